@@ -1,0 +1,191 @@
+- op: add
+  summary: Add x and y
+  operands: {x: Tensor, y: Tensor}
+  results: {out: Tensor}
+  infer: broadcast
+  promote: common
+  inplace: {x: out}
+  traits: [pure, elementwise]
+
+- op: subtract
+  summary: Subtract y from x
+  operands: {x: NumericTensor, y: NumericTensor}
+  results: {out: Tensor}
+  infer: broadcast
+  promote: common
+  inplace: {x: out}
+  traits: [pure, elementwise]
+
+- op: multiply
+  summary: Multiply x by y
+  operands: {x: Tensor, y: Tensor}
+  results: {out: Tensor}
+  infer: broadcast
+  promote: common
+  inplace: {x: out}
+  traits: [pure, elementwise]
+
+- op: divide
+  summary: Divide x by y; integers give float32
+  operands: {x: InexactTensor, y: InexactTensor}
+  results: {out: Tensor}
+  infer: broadcast
+  promote: float
+  inplace: {x: out}
+  traits: [pure, elementwise]
+
+- op: floor_divide
+  summary: Divide and round down
+  operands: {x: RealTensor, y: RealTensor}
+  results: {out: Tensor}
+  infer: broadcast
+  promote: common
+  inplace: {x: out}
+  traits: [pure, elementwise]
+
+- op: remainder
+  summary: Take what floor_divide leaves over, with the sign of y
+  operands: {x: RealTensor, y: RealTensor}
+  results: {out: Tensor}
+  infer: broadcast
+  promote: common
+  inplace: {x: out}
+  traits: [pure, elementwise]
+
+- op: elementwise_pow
+  summary: Raise x to the power y
+  operands: {x: NumericTensor, y: NumericTensor}
+  results: {out: Tensor}
+  infer: broadcast
+  promote: common
+  traits: [pure, elementwise]
+
+- op: maximum
+  summary: Take the larger element, or NaN
+  operands: {x: RealTensor, y: RealTensor}
+  results: {out: Tensor}
+  infer: broadcast
+  promote: common
+  traits: [pure, elementwise]
+
+- op: minimum
+  summary: Take the smaller element, or NaN
+  operands: {x: RealTensor, y: RealTensor}
+  results: {out: Tensor}
+  infer: broadcast
+  promote: common
+  traits: [pure, elementwise]
+
+- op: bitwise_and
+  summary: Keep the bits set in both
+  operands: {x: BitTensor, y: BitTensor}
+  results: {out: Tensor}
+  infer: broadcast
+  promote: common
+  inplace: {x: out}
+  traits: [pure, elementwise]
+
+- op: bitwise_or
+  summary: Keep the bits set in either
+  operands: {x: BitTensor, y: BitTensor}
+  results: {out: Tensor}
+  infer: broadcast
+  promote: common
+  inplace: {x: out}
+  traits: [pure, elementwise]
+
+- op: bitwise_xor
+  summary: Keep the bits set in just one
+  operands: {x: BitTensor, y: BitTensor}
+  results: {out: Tensor}
+  infer: broadcast
+  promote: common
+  inplace: {x: out}
+  traits: [pure, elementwise]
+
+- op: equal
+  summary: Test x == y
+  operands: {x: Tensor, y: Tensor}
+  results: {out: Tensor}
+  infer: compare
+  promote: common
+  traits: [pure, elementwise]
+
+- op: not_equal
+  summary: Test x != y
+  operands: {x: Tensor, y: Tensor}
+  results: {out: Tensor}
+  infer: compare
+  promote: common
+  traits: [pure, elementwise]
+
+- op: less_than
+  summary: Test x < y
+  operands: {x: RealTensor, y: RealTensor}
+  results: {out: Tensor}
+  infer: compare
+  promote: common
+  traits: [pure, elementwise]
+
+- op: less_equal
+  summary: Test x <= y
+  operands: {x: RealTensor, y: RealTensor}
+  results: {out: Tensor}
+  infer: compare
+  promote: common
+  traits: [pure, elementwise]
+
+- op: greater_than
+  summary: Test x > y
+  operands: {x: RealTensor, y: RealTensor}
+  results: {out: Tensor}
+  infer: compare
+  promote: common
+  traits: [pure, elementwise]
+
+- op: greater_equal
+  summary: Test x >= y
+  operands: {x: RealTensor, y: RealTensor}
+  results: {out: Tensor}
+  infer: compare
+  promote: common
+  traits: [pure, elementwise]
+
+- op: logical_and
+  summary: Test that both are nonzero
+  operands: {x: Tensor, y: Tensor}
+  results: {out: Tensor}
+  infer: compare
+  promote: common
+  traits: [pure, elementwise]
+
+- op: logical_or
+  summary: Test that either is nonzero
+  operands: {x: Tensor, y: Tensor}
+  results: {out: Tensor}
+  infer: compare
+  promote: common
+  traits: [pure, elementwise]
+
+- op: logical_xor
+  summary: Test that just one is nonzero
+  operands: {x: Tensor, y: Tensor}
+  results: {out: Tensor}
+  infer: compare
+  promote: common
+  traits: [pure, elementwise]
+
+- op: where
+  summary: Take x where the condition holds and y elsewhere
+  operands: {condition: BoolTensor, x: Tensor, y: Tensor}
+  results: {out: Tensor}
+  infer: where
+  promote: common
+  traits: [pure, elementwise]
+
+- op: add_n
+  summary: Add tensors of one shape
+  operands: {inputs: list of NumericTensor}
+  results: {out: Tensor}
+  infer: add_n
+  traits: [pure]

@@ -1,0 +1,94 @@
+- op: full
+  summary: Fill a tensor of fixed shape with a number
+  attrs:
+    shape: list of int
+    value: scalar
+    dtype: {type: dtype, default: float32}
+    place: {type: place, default: null}
+  results: {out: Tensor}
+  infer: full
+  traits: [pure]
+
+- op: full_int_array
+  summary: Make a vector of the given integers
+  attrs:
+    value: list of int
+    dtype: {type: dtype, default: int64}
+    place: {type: place, default: null}
+  results: {out: Tensor}
+  infer: full_int_array
+  traits: [pure]
+
+- op: full_with_tensor
+  summary: Fill a tensor with the one element of another
+  operands: {value: Tensor}
+  attrs:
+    shape: {type: list of int, mutable: size}
+    dtype: {type: dtype, default: float32}
+  results: {out: Tensor}
+  infer: full_with_tensor
+  traits: [pure]
+
+- op: full_like
+  summary: Fill a tensor shaped like x with a number
+  operands: {x: Tensor}
+  attrs:
+    value: {type: scalar, mutable: value}
+    dtype: {type: dtype, default: null}
+    place: {type: place, default: null}
+  results: {out: Tensor}
+  infer: full_like
+  no_gradient: [x]
+  traits: [pure]
+
+- op: assign_value
+  summary: Make a tensor from its elements in row-major order
+  attrs: &literal
+    shape: list of int
+    dtype: dtype
+    values: list of scalar
+    place: {type: place, default: null}
+  results: {out: Tensor}
+  infer: assign_value
+  traits: [pure]
+
+- op: assign_value_
+  summary: Replace a tensor by the given elements
+  operands: {output: Tensor}
+  attrs: *literal
+  results: {out: Tensor}
+  infer: assign_value
+  inplace: {output: out}
+  no_gradient: [output]
+  traits: [pure]
+
+- op: arange
+  summary: Count from start up to, but not including, end
+  operands: {start: SizeTensor, end: SizeTensor, step: SizeTensor}
+  attrs:
+    dtype: {type: dtype, default: int64}
+    place: {type: place, default: null}
+  results: {out: Tensor}
+  infer: arange
+  traits: [pure]
+
+- op: shape64
+  summary: Give the shape as an int64 vector
+  operands: {input: Tensor}
+  results: {out: Tensor}
+  infer: shape64
+  traits: [pure]
+
+- op: shape
+  summary: Give the shape as an int32 vector
+  operands: {input: Tensor}
+  results: {out: Tensor}
+  infer: shape32
+  traits: [pure]
+
+- op: numel
+  summary: Count the elements
+  operands: {x: Tensor}
+  results: {size: Tensor}
+  infer: numel
+  traits: [pure]

@@ -1,0 +1,47 @@
+- op: slice
+  summary: Take a range along some axes; those in decrease_axis are then removed
+  operands: {input: Tensor}
+  attrs:
+    axes: list of int
+    starts: &bounds {type: list of int, mutable: size}
+    ends: *bounds
+    infer_flags: {type: list of int, default: []}
+    decrease_axis: {type: list of int, default: []}
+  results: {out: Tensor}
+  infer: slice
+  traits: [pure, view]
+
+- op: strided_slice
+  summary: Take a range with a step along some axes
+  operands: {x: Tensor}
+  attrs:
+    axes: list of int
+    starts: *bounds
+    ends: *bounds
+    strides: {type: list of int, mutable: static}
+  results: {out: Tensor}
+  infer: slice
+  traits: [pure, view]
+
+- op: set_value_with_tensor
+  summary: Overwrite a slice of x with broadcast values
+  operands: {x: Tensor, values: Tensor}
+  attrs:
+    starts: *bounds
+    ends: *bounds
+    steps: {type: list of int, mutable: static}
+    axes: list of int
+    decrease_axes: {type: list of int, default: []}
+    none_axes: {type: list of int, default: []}
+  results: {out: Tensor}
+  infer: set_value
+  inplace: {x: out}
+  traits: [pure]
+
+- op: gather
+  summary: Take the entries at some positions along an axis
+  operands: {x: Tensor, index: IndexTensor}
+  attrs: {axis: {type: int, default: 0, mutable: static}}
+  results: {out: Tensor}
+  infer: gather
+  traits: [pure]

@@ -1,0 +1,37 @@
+- op: batch_norm
+  summary: Normalise each channel, by the batch's statistics or by the running ones
+  operands:
+    x: FloatTensor
+    mean: FloatTensor
+    variance: FloatTensor
+    scale: optional FloatTensor
+    bias: optional FloatTensor
+  attrs:
+    is_test: {type: bool, default: false}
+    momentum: {type: float32, default: 0.9}
+    epsilon: {type: float32, default: 1.0e-5}
+    data_format: {type: str, default: NCHW, choices: [NCHW, NHWC, AnyLayout]}
+    use_global_stats: {type: bool, default: false}
+    trainable_statistics: {type: bool, default: false}
+  results:
+    out: Tensor
+    mean_out: Tensor
+    variance_out: Tensor
+    saved_mean: Tensor
+    saved_variance: Tensor
+    reserve_space: optional Tensor
+  infer: batch_norm
+  inplace: {mean: mean_out, variance: variance_out}
+  no_gradient: [mean, variance, mean_out, variance_out, saved_mean, saved_variance, reserve_space]
+  traits: [pure]
+
+- op: layer_norm
+  summary: Normalise over the axes from begin_norm_axis on
+  operands: {x: FloatTensor, scale: optional FloatTensor, bias: optional FloatTensor}
+  attrs:
+    epsilon: {type: float32, default: 1.0e-5}
+    begin_norm_axis: {type: int, default: 1}
+  results: {out: Tensor, mean: Tensor, variance: Tensor}
+  infer: layer_norm
+  intermediate: [mean, variance]
+  traits: [pure]

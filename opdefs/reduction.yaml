@@ -1,0 +1,95 @@
+- op: sum
+  summary: Add up along axes, or along all if none is listed
+  operands: {x: Tensor}
+  attrs:
+    axis: {type: list of int, default: [], mutable: static}
+    dtype: {type: dtype, default: null}
+    keepdim: {type: bool, default: false}
+  results: {out: Tensor}
+  infer: sum
+  traits: [pure]
+
+- op: mean
+  summary: Average along axes
+  operands: {x: Tensor}
+  attrs:
+    axis: {type: list of int, default: [], mutable: static}
+    keepdim: {type: bool, default: false}
+  results: {out: Tensor}
+  infer: reduce
+  traits: [pure]
+
+- op: prod
+  summary: Multiply along axes
+  operands: {x: NumericTensor}
+  attrs:
+    axis: {type: list of int, default: [], mutable: static}
+    keepdim: {type: bool, default: false}
+    reduce_all: {type: bool, default: false}
+  results: {out: Tensor}
+  infer: reduce
+  traits: [pure]
+
+- op: max
+  summary: Take the largest element along axes, or NaN
+  operands: {x: RealTensor}
+  attrs:
+    axis: {type: list of int, default: [], mutable: static}
+    keepdim: {type: bool, default: false}
+  results: {out: Tensor}
+  infer: extremum
+  traits: [pure]
+
+- op: min
+  summary: Take the smallest element along axes, or NaN
+  operands: {x: RealTensor}
+  attrs:
+    axis: {type: list of int, default: [], mutable: static}
+    keepdim: {type: bool, default: false}
+  results: {out: Tensor}
+  infer: extremum
+  traits: [pure]
+
+- op: all
+  summary: Test that every element along axes is nonzero
+  operands: {x: Tensor}
+  attrs:
+    axis: {type: list of int, default: []}
+    keepdim: {type: bool, default: false}
+  results: {out: Tensor}
+  infer: reduce_to_bool
+  traits: [pure]
+
+- op: any
+  summary: Test that some element along axes is nonzero
+  operands: {x: Tensor}
+  attrs:
+    axis: {type: list of int, default: []}
+    keepdim: {type: bool, default: false}
+  results: {out: Tensor}
+  infer: reduce_to_bool
+  traits: [pure]
+
+- op: argmax
+  summary: Find the first of the largest elements along an axis
+  operands: {x: RealTensor}
+  attrs:
+    axis: {type: int, mutable: static}
+    keepdims: {type: bool, default: false}
+    flatten: {type: bool, default: false}
+    dtype: {type: dtype, default: int64, choices: [int32, int64]}
+  results: {out: Tensor}
+  infer: arg_extremum
+  traits: [pure]
+
+- op: argmin
+  summary: Find the first of the smallest elements along an axis
+  operands: {x: RealTensor}
+  attrs:
+    axis: {type: int, mutable: static}
+    keepdims: {type: bool, default: false}
+    flatten: {type: bool, default: false}
+    dtype: {type: dtype, default: int64, choices: [int32, int64]}
+  results: {out: Tensor}
+  infer: arg_extremum
+  traits: [pure]

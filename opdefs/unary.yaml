@@ -1,0 +1,224 @@
+- op: exp
+  summary: Raise e to the power x
+  operands: {x: InexactTensor}
+  results: {out: Tensor}
+  infer: same_as_input
+  promote: float
+  inplace: {x: out}
+  traits: [pure, elementwise]
+
+- op: log
+  summary: Take the natural logarithm
+  operands: {x: InexactTensor}
+  results: {out: Tensor}
+  infer: same_as_input
+  promote: float
+  inplace: {x: out}
+  traits: [pure, elementwise]
+
+- op: sqrt
+  summary: Take the square root
+  operands: {x: InexactTensor}
+  results: {out: Tensor}
+  infer: same_as_input
+  promote: float
+  inplace: {x: out}
+  traits: [pure, elementwise]
+
+- op: rsqrt
+  summary: Take the reciprocal of the square root
+  operands: {x: FloatTensor}
+  results: {out: Tensor}
+  infer: same_as_input
+  promote: float
+  inplace: {x: out}
+  traits: [pure, elementwise]
+
+- op: reciprocal
+  summary: Divide 1 by x
+  operands: {x: InexactTensor}
+  results: {out: Tensor}
+  infer: same_as_input
+  promote: float
+  inplace: {x: out}
+  traits: [pure, elementwise]
+
+- op: sin
+  summary: Take the sine
+  operands: {x: InexactTensor}
+  results: {out: Tensor}
+  infer: same_as_input
+  promote: float
+  inplace: {x: out}
+  traits: [pure, elementwise]
+
+- op: cos
+  summary: Take the cosine
+  operands: {x: InexactTensor}
+  results: {out: Tensor}
+  infer: same_as_input
+  promote: float
+  inplace: {x: out}
+  traits: [pure, elementwise]
+
+- op: tanh
+  summary: Take the hyperbolic tangent
+  operands: {x: InexactTensor}
+  results: {out: Tensor}
+  infer: same_as_input
+  promote: float
+  inplace: {x: out}
+  traits: [pure, elementwise]
+
+- op: erf
+  summary: Apply the error function
+  operands: {x: FloatTensor}
+  results: {out: Tensor}
+  infer: same_as_input
+  promote: float
+  inplace: {x: out}
+  traits: [pure, elementwise]
+
+- op: square
+  summary: Multiply x by itself
+  operands: {x: NumericTensor}
+  results: {out: Tensor}
+  infer: same_as_input
+  inplace: {x: out}
+  traits: [pure, elementwise]
+
+- op: floor
+  summary: Round down
+  operands: {x: RealTensor}
+  results: {out: Tensor}
+  infer: same_as_input
+  inplace: {x: out}
+  traits: [pure, elementwise]
+
+- op: ceil
+  summary: Round up
+  operands: {x: RealTensor}
+  results: {out: Tensor}
+  infer: same_as_input
+  inplace: {x: out}
+  traits: [pure, elementwise]
+
+- op: bitwise_not
+  summary: Flip every bit
+  operands: {x: BitTensor}
+  results: {out: Tensor}
+  infer: same_as_input
+  inplace: {x: out}
+  traits: [pure, elementwise]
+
+- op: sign
+  summary: Give -1, 0 or 1
+  operands: {x: NumericTensor}
+  results: {out: Tensor}
+  infer: same_as_input
+  traits: [pure, elementwise]
+
+- op: abs
+  summary: Take the magnitude
+  operands: {x: NumericTensor}
+  results: {out: Tensor}
+  infer: magnitude
+  inplace: {x: out}
+  traits: [pure, elementwise]
+
+- op: round
+  summary: Round to the nearest, ties to even
+  operands: {x: RealTensor}
+  attrs:
+    decimals: {type: int, default: 0}
+  results: {out: Tensor}
+  infer: same_as_input
+  inplace: {x: out}
+  traits: [pure, elementwise]
+
+- op: isnan
+  summary: Test for NaN
+  operands: {x: Tensor}
+  results: {out: Tensor}
+  infer: predicate
+  traits: [pure, elementwise]
+
+- op: isinf
+  summary: Test for an infinity
+  operands: {x: Tensor}
+  results: {out: Tensor}
+  infer: predicate
+  traits: [pure, elementwise]
+
+- op: isfinite
+  summary: Test for neither NaN nor an infinity
+  operands: {x: Tensor}
+  results: {out: Tensor}
+  infer: predicate
+  traits: [pure, elementwise]
+
+- op: logical_not
+  summary: Test for zero
+  operands: {x: Tensor}
+  results: {out: Tensor}
+  infer: predicate
+  traits: [pure, elementwise]
+
+- op: pow
+  summary: Raise x to a fixed power
+  operands: {x: NumericTensor}
+  attrs:
+    y: {type: scalar, default: 1}
+  results: {out: Tensor}
+  infer: same_as_input
+  inplace: {x: out}
+  traits: [pure, elementwise]
+
+- op: scale
+  summary: Multiply by a number and add another, both in the type of x
+  operands: {x: Tensor}
+  attrs:
+    scale: {type: scalar, default: 1, mutable: value}
+    bias: {type: scalar, default: 0}
+    bias_after_scale: {type: bool, default: true}
+  results: {out: Tensor}
+  infer: same_as_input
+  inplace: {x: out}
+  traits: [pure, elementwise]
+
+- op: clip
+  summary: Limit x to a range
+  operands: {x: RealTensor}
+  attrs:
+    min: {type: scalar, mutable: value}
+    max: {type: scalar, mutable: value}
+  results: {out: Tensor}
+  infer: clip
+  inplace: {x: out}
+  traits: [pure, elementwise]
+
+- op: cast
+  summary: Convert to another element type
+  operands: {x: Tensor}
+  attrs:
+    dtype: dtype
+  results: {out: Tensor}
+  infer: cast
+  inplace: {x: out}
+  traits: [pure, elementwise]
+
+- op: assign
+  summary: Copy x
+  operands: {x: Tensor}
+  results: {out: Tensor}
+  infer: identity
+  inplace: {x: out}
+  traits: [pure, elementwise]
+
+- op: share_data_
+  summary: Pass x on without its gradient
+  operands: {x: Tensor}
+  results: {out: Tensor}
+  infer: identity
+  no_gradient: [x]
+  traits: [pure, elementwise]

@@ -1,0 +1,234 @@
+"""Generated from opdefs/binary.yaml by `python -m pirjax.codegen`. Do not edit."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from pirjax.dispatch import Tensor, TensorLike, bind
+
+__all__ = [
+    "add",
+    "add_",
+    "add_n",
+    "bitwise_and",
+    "bitwise_and_",
+    "bitwise_or",
+    "bitwise_or_",
+    "bitwise_xor",
+    "bitwise_xor_",
+    "divide",
+    "divide_",
+    "elementwise_pow",
+    "equal",
+    "floor_divide",
+    "floor_divide_",
+    "greater_equal",
+    "greater_than",
+    "less_equal",
+    "less_than",
+    "logical_and",
+    "logical_or",
+    "logical_xor",
+    "maximum",
+    "minimum",
+    "multiply",
+    "multiply_",
+    "not_equal",
+    "remainder",
+    "remainder_",
+    "subtract",
+    "subtract_",
+    "where",
+]
+
+
+def add(x: TensorLike, y: TensorLike) -> Tensor:
+    """Add x and y."""
+    result: Tensor = bind("pd_op.add", x, y)[0]
+    return result
+
+
+def add_(x: TensorLike, y: TensorLike) -> Tensor:
+    """`add`, updating x in place."""
+    result: Tensor = bind("pd_op.add_", x, y)[0]
+    return result
+
+
+def subtract(x: TensorLike, y: TensorLike) -> Tensor:
+    """Subtract y from x."""
+    result: Tensor = bind("pd_op.subtract", x, y)[0]
+    return result
+
+
+def subtract_(x: TensorLike, y: TensorLike) -> Tensor:
+    """`subtract`, updating x in place."""
+    result: Tensor = bind("pd_op.subtract_", x, y)[0]
+    return result
+
+
+def multiply(x: TensorLike, y: TensorLike) -> Tensor:
+    """Multiply x by y."""
+    result: Tensor = bind("pd_op.multiply", x, y)[0]
+    return result
+
+
+def multiply_(x: TensorLike, y: TensorLike) -> Tensor:
+    """`multiply`, updating x in place."""
+    result: Tensor = bind("pd_op.multiply_", x, y)[0]
+    return result
+
+
+def divide(x: TensorLike, y: TensorLike) -> Tensor:
+    """Divide x by y; integers give float32."""
+    result: Tensor = bind("pd_op.divide", x, y)[0]
+    return result
+
+
+def divide_(x: TensorLike, y: TensorLike) -> Tensor:
+    """`divide`, updating x in place."""
+    result: Tensor = bind("pd_op.divide_", x, y)[0]
+    return result
+
+
+def floor_divide(x: TensorLike, y: TensorLike) -> Tensor:
+    """Divide and round down."""
+    result: Tensor = bind("pd_op.floor_divide", x, y)[0]
+    return result
+
+
+def floor_divide_(x: TensorLike, y: TensorLike) -> Tensor:
+    """`floor_divide`, updating x in place."""
+    result: Tensor = bind("pd_op.floor_divide_", x, y)[0]
+    return result
+
+
+def remainder(x: TensorLike, y: TensorLike) -> Tensor:
+    """Take what floor_divide leaves over, with the sign of y."""
+    result: Tensor = bind("pd_op.remainder", x, y)[0]
+    return result
+
+
+def remainder_(x: TensorLike, y: TensorLike) -> Tensor:
+    """`remainder`, updating x in place."""
+    result: Tensor = bind("pd_op.remainder_", x, y)[0]
+    return result
+
+
+def elementwise_pow(x: TensorLike, y: TensorLike) -> Tensor:
+    """Raise x to the power y."""
+    result: Tensor = bind("pd_op.elementwise_pow", x, y)[0]
+    return result
+
+
+def maximum(x: TensorLike, y: TensorLike) -> Tensor:
+    """Take the larger element, or NaN."""
+    result: Tensor = bind("pd_op.maximum", x, y)[0]
+    return result
+
+
+def minimum(x: TensorLike, y: TensorLike) -> Tensor:
+    """Take the smaller element, or NaN."""
+    result: Tensor = bind("pd_op.minimum", x, y)[0]
+    return result
+
+
+def bitwise_and(x: TensorLike, y: TensorLike) -> Tensor:
+    """Keep the bits set in both."""
+    result: Tensor = bind("pd_op.bitwise_and", x, y)[0]
+    return result
+
+
+def bitwise_and_(x: TensorLike, y: TensorLike) -> Tensor:
+    """`bitwise_and`, updating x in place."""
+    result: Tensor = bind("pd_op.bitwise_and_", x, y)[0]
+    return result
+
+
+def bitwise_or(x: TensorLike, y: TensorLike) -> Tensor:
+    """Keep the bits set in either."""
+    result: Tensor = bind("pd_op.bitwise_or", x, y)[0]
+    return result
+
+
+def bitwise_or_(x: TensorLike, y: TensorLike) -> Tensor:
+    """`bitwise_or`, updating x in place."""
+    result: Tensor = bind("pd_op.bitwise_or_", x, y)[0]
+    return result
+
+
+def bitwise_xor(x: TensorLike, y: TensorLike) -> Tensor:
+    """Keep the bits set in just one."""
+    result: Tensor = bind("pd_op.bitwise_xor", x, y)[0]
+    return result
+
+
+def bitwise_xor_(x: TensorLike, y: TensorLike) -> Tensor:
+    """`bitwise_xor`, updating x in place."""
+    result: Tensor = bind("pd_op.bitwise_xor_", x, y)[0]
+    return result
+
+
+def equal(x: TensorLike, y: TensorLike) -> Tensor:
+    """Test x == y."""
+    result: Tensor = bind("pd_op.equal", x, y)[0]
+    return result
+
+
+def not_equal(x: TensorLike, y: TensorLike) -> Tensor:
+    """Test x != y."""
+    result: Tensor = bind("pd_op.not_equal", x, y)[0]
+    return result
+
+
+def less_than(x: TensorLike, y: TensorLike) -> Tensor:
+    """Test x < y."""
+    result: Tensor = bind("pd_op.less_than", x, y)[0]
+    return result
+
+
+def less_equal(x: TensorLike, y: TensorLike) -> Tensor:
+    """Test x <= y."""
+    result: Tensor = bind("pd_op.less_equal", x, y)[0]
+    return result
+
+
+def greater_than(x: TensorLike, y: TensorLike) -> Tensor:
+    """Test x > y."""
+    result: Tensor = bind("pd_op.greater_than", x, y)[0]
+    return result
+
+
+def greater_equal(x: TensorLike, y: TensorLike) -> Tensor:
+    """Test x >= y."""
+    result: Tensor = bind("pd_op.greater_equal", x, y)[0]
+    return result
+
+
+def logical_and(x: TensorLike, y: TensorLike) -> Tensor:
+    """Test that both are nonzero."""
+    result: Tensor = bind("pd_op.logical_and", x, y)[0]
+    return result
+
+
+def logical_or(x: TensorLike, y: TensorLike) -> Tensor:
+    """Test that either is nonzero."""
+    result: Tensor = bind("pd_op.logical_or", x, y)[0]
+    return result
+
+
+def logical_xor(x: TensorLike, y: TensorLike) -> Tensor:
+    """Test that just one is nonzero."""
+    result: Tensor = bind("pd_op.logical_xor", x, y)[0]
+    return result
+
+
+def where(condition: TensorLike, x: TensorLike, y: TensorLike) -> Tensor:
+    """Take x where the condition holds and y elsewhere."""
+    result: Tensor = bind("pd_op.where", condition, x, y)[0]
+    return result
+
+
+def add_n(inputs: Sequence[TensorLike]) -> Tensor:
+    """Add tensors of one shape."""
+    result: Tensor = bind("pd_op.add_n", inputs)[0]
+    return result

@@ -1,0 +1,130 @@
+"""Generated from opdefs/creation.yaml by `python -m pirjax.codegen`. Do not edit."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from pirjax.dispatch import Tensor, TensorLike, bind
+from pirjax.dtypes import DTypeLike
+from pirjax.ir import Place
+
+__all__ = [
+    "arange",
+    "assign_value",
+    "assign_value_",
+    "full",
+    "full_int_array",
+    "full_like",
+    "full_with_tensor",
+    "numel",
+    "shape",
+    "shape64",
+]
+
+
+def full(
+    shape: Sequence[int],
+    value: complex,
+    dtype: DTypeLike | None = "float32",
+    place: Place | None = None,
+) -> Tensor:
+    """Fill a tensor of fixed shape with a number."""
+    result: Tensor = bind("pd_op.full", shape=shape, value=value, dtype=dtype, place=place)[0]
+    return result
+
+
+def full_int_array(
+    value: Sequence[int],
+    dtype: DTypeLike | None = "int64",
+    place: Place | None = None,
+) -> Tensor:
+    """Make a vector of the given integers."""
+    result: Tensor = bind("pd_op.full_int_array", value=value, dtype=dtype, place=place)[0]
+    return result
+
+
+def full_with_tensor(
+    value: TensorLike,
+    shape: Sequence[TensorLike] | TensorLike,
+    dtype: DTypeLike | None = "float32",
+) -> Tensor:
+    """Fill a tensor with the one element of another."""
+    result: Tensor = bind("pd_op.full_with_tensor", value, shape=shape, dtype=dtype)[0]
+    return result
+
+
+def full_like(
+    x: TensorLike,
+    value: TensorLike,
+    dtype: DTypeLike | None = None,
+    place: Place | None = None,
+) -> Tensor:
+    """Fill a tensor shaped like x with a number."""
+    result: Tensor = bind("pd_op.full_like", x, value=value, dtype=dtype, place=place)[0]
+    return result
+
+
+def assign_value(
+    shape: Sequence[int],
+    dtype: DTypeLike | None,
+    values: Sequence[complex],
+    place: Place | None = None,
+) -> Tensor:
+    """Make a tensor from its elements in row-major order."""
+    result: Tensor = bind(
+        "pd_op.assign_value",
+        shape=shape,
+        dtype=dtype,
+        values=values,
+        place=place,
+    )[0]
+    return result
+
+
+def assign_value_(
+    output: TensorLike,
+    shape: Sequence[int],
+    dtype: DTypeLike | None,
+    values: Sequence[complex],
+    place: Place | None = None,
+) -> Tensor:
+    """Replace a tensor by the given elements."""
+    result: Tensor = bind(
+        "pd_op.assign_value_",
+        output,
+        shape=shape,
+        dtype=dtype,
+        values=values,
+        place=place,
+    )[0]
+    return result
+
+
+def arange(
+    start: TensorLike,
+    end: TensorLike,
+    step: TensorLike,
+    dtype: DTypeLike | None = "int64",
+    place: Place | None = None,
+) -> Tensor:
+    """Count from start up to, but not including, end."""
+    result: Tensor = bind("pd_op.arange", start, end, step, dtype=dtype, place=place)[0]
+    return result
+
+
+def shape64(input: TensorLike) -> Tensor:
+    """Give the shape as an int64 vector."""
+    result: Tensor = bind("pd_op.shape64", input)[0]
+    return result
+
+
+def shape(input: TensorLike) -> Tensor:
+    """Give the shape as an int32 vector."""
+    result: Tensor = bind("pd_op.shape", input)[0]
+    return result
+
+
+def numel(x: TensorLike) -> Tensor:
+    """Count the elements."""
+    result: Tensor = bind("pd_op.numel", x)[0]
+    return result

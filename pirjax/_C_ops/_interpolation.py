@@ -1,0 +1,78 @@
+"""Generated from opdefs/interpolation.yaml by `python -m pirjax.codegen`. Do not edit."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from pirjax.dispatch import Tensor, TensorLike, bind
+
+__all__ = [
+    "bilinear_interp",
+    "nearest_interp",
+]
+
+
+def nearest_interp(
+    x: TensorLike,
+    out_size: TensorLike | None,
+    size_tensor: Sequence[TensorLike] | None,
+    scale_tensor: TensorLike | None,
+    data_format: str = "NCHW",
+    out_d: int = 0,
+    out_h: int = 0,
+    out_w: int = 0,
+    scale: Sequence[float] = (),
+    interp_method: str = "bilinear",
+    align_corners: bool = True,
+    align_mode: int = 1,
+) -> Tensor:
+    """Resize images by taking the nearest pixel."""
+    result: Tensor = bind(
+        "pd_op.nearest_interp",
+        x,
+        out_size,
+        size_tensor,
+        scale_tensor,
+        data_format=data_format,
+        out_d=out_d,
+        out_h=out_h,
+        out_w=out_w,
+        scale=scale,
+        interp_method=interp_method,
+        align_corners=align_corners,
+        align_mode=align_mode,
+    )[0]
+    return result
+
+
+def bilinear_interp(
+    x: TensorLike,
+    out_size: TensorLike | None,
+    size_tensor: Sequence[TensorLike] | None,
+    scale_tensor: TensorLike | None,
+    data_format: str = "NCHW",
+    out_d: int = 0,
+    out_h: int = 0,
+    out_w: int = 0,
+    scale: Sequence[float] = (),
+    interp_method: str = "bilinear",
+    align_corners: bool = True,
+    align_mode: int = 1,
+) -> Tensor:
+    """Resize images by blending the four nearest pixels."""
+    result: Tensor = bind(
+        "pd_op.bilinear_interp",
+        x,
+        out_size,
+        size_tensor,
+        scale_tensor,
+        data_format=data_format,
+        out_d=out_d,
+        out_h=out_h,
+        out_w=out_w,
+        scale=scale,
+        interp_method=interp_method,
+        align_corners=align_corners,
+        align_mode=align_mode,
+    )[0]
+    return result

@@ -1,0 +1,92 @@
+"""Generated from opdefs/normalization.yaml by `python -m pirjax.codegen`. Do not edit."""
+
+from __future__ import annotations
+
+from pirjax.dispatch import Tensor, TensorLike, bind
+
+__all__ = [
+    "batch_norm",
+    "batch_norm_",
+    "layer_norm",
+]
+
+
+def batch_norm(
+    x: TensorLike,
+    mean: TensorLike,
+    variance: TensorLike,
+    scale: TensorLike | None,
+    bias: TensorLike | None,
+    is_test: bool = False,
+    momentum: float = 0.9,
+    epsilon: float = 1e-5,
+    data_format: str = "NCHW",
+    use_global_stats: bool = False,
+    trainable_statistics: bool = False,
+) -> tuple[Tensor, Tensor, Tensor, Tensor, Tensor, Tensor | None]:
+    """Normalise each channel, by the batch's statistics or by the running ones."""
+    results = bind(
+        "pd_op.batch_norm",
+        x,
+        mean,
+        variance,
+        scale,
+        bias,
+        is_test=is_test,
+        momentum=momentum,
+        epsilon=epsilon,
+        data_format=data_format,
+        use_global_stats=use_global_stats,
+        trainable_statistics=trainable_statistics,
+    )
+    return results[0], results[1], results[2], results[3], results[4], results[5]
+
+
+def batch_norm_(
+    x: TensorLike,
+    mean: TensorLike,
+    variance: TensorLike,
+    scale: TensorLike | None,
+    bias: TensorLike | None,
+    is_test: bool = False,
+    momentum: float = 0.9,
+    epsilon: float = 1e-5,
+    data_format: str = "NCHW",
+    use_global_stats: bool = False,
+    trainable_statistics: bool = False,
+) -> tuple[Tensor, Tensor, Tensor, Tensor, Tensor, Tensor | None]:
+    """`batch_norm`, updating mean and variance in place."""
+    results = bind(
+        "pd_op.batch_norm_",
+        x,
+        mean,
+        variance,
+        scale,
+        bias,
+        is_test=is_test,
+        momentum=momentum,
+        epsilon=epsilon,
+        data_format=data_format,
+        use_global_stats=use_global_stats,
+        trainable_statistics=trainable_statistics,
+    )
+    return results[0], results[1], results[2], results[3], results[4], results[5]
+
+
+def layer_norm(
+    x: TensorLike,
+    scale: TensorLike | None,
+    bias: TensorLike | None,
+    epsilon: float = 1e-5,
+    begin_norm_axis: int = 1,
+) -> Tensor:
+    """Normalise over the axes from begin_norm_axis on."""
+    result: Tensor = bind(
+        "pd_op.layer_norm",
+        x,
+        scale,
+        bias,
+        epsilon=epsilon,
+        begin_norm_axis=begin_norm_axis,
+    )[0]
+    return result

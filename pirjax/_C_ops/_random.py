@@ -1,0 +1,93 @@
+"""Generated from opdefs/random.yaml by `python -m pirjax.codegen`. Do not edit."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from pirjax.dispatch import Tensor, TensorLike, bind
+from pirjax.dtypes import DTypeLike
+from pirjax.ir import Place
+
+__all__ = [
+    "dropout",
+    "dropout_grad",
+    "gaussian",
+    "uniform",
+]
+
+
+def uniform(
+    shape: Sequence[TensorLike] | TensorLike,
+    dtype: DTypeLike | None,
+    min: TensorLike,
+    max: TensorLike,
+    seed: int = 0,
+    place: Place | None = None,
+) -> Tensor:
+    """Draw evenly from min up to max."""
+    result: Tensor = bind(
+        "pd_op.uniform",
+        shape=shape,
+        dtype=dtype,
+        min=min,
+        max=max,
+        seed=seed,
+        place=place,
+    )[0]
+    return result
+
+
+def gaussian(
+    shape: Sequence[TensorLike] | TensorLike,
+    mean: float,
+    std: float,
+    seed: int,
+    dtype: DTypeLike | None,
+    place: Place | None = None,
+) -> Tensor:
+    """Draw from a normal distribution."""
+    result: Tensor = bind(
+        "pd_op.gaussian",
+        shape=shape,
+        mean=mean,
+        std=std,
+        seed=seed,
+        dtype=dtype,
+        place=place,
+    )[0]
+    return result
+
+
+def dropout(
+    x: TensorLike,
+    seed_tensor: TensorLike | None,
+    p: TensorLike = 0.5,
+    is_test: bool = False,
+    mode: str = "downgrade_in_infer",
+    seed: int = 0,
+    fix_seed: bool = False,
+) -> Tensor:
+    """Zero each element with probability p."""
+    result: Tensor = bind(
+        "pd_op.dropout",
+        x,
+        seed_tensor,
+        p=p,
+        is_test=is_test,
+        mode=mode,
+        seed=seed,
+        fix_seed=fix_seed,
+    )[0]
+    return result
+
+
+def dropout_grad(
+    mask: TensorLike,
+    out_grad: TensorLike,
+    p: TensorLike = 0.5,
+    is_test: bool = False,
+    mode: str = "downgrade_in_infer",
+) -> Tensor:
+    """Apply the mask that dropout drew to a gradient."""
+    result: Tensor = bind("pd_op.dropout_grad", mask, out_grad, p=p, is_test=is_test, mode=mode)[0]
+    return result

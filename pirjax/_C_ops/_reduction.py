@@ -1,0 +1,122 @@
+"""Generated from opdefs/reduction.yaml by `python -m pirjax.codegen`. Do not edit."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from pirjax.dispatch import Tensor, TensorLike, bind
+from pirjax.dtypes import DTypeLike
+
+__all__ = [
+    "all",
+    "any",
+    "argmax",
+    "argmin",
+    "max",
+    "mean",
+    "min",
+    "prod",
+    "sum",
+]
+
+
+def sum(
+    x: TensorLike,
+    axis: Sequence[TensorLike] | TensorLike = (),
+    dtype: DTypeLike | None = None,
+    keepdim: bool = False,
+) -> Tensor:
+    """Add up along axes, or along all if none is listed."""
+    result: Tensor = bind("pd_op.sum", x, axis=axis, dtype=dtype, keepdim=keepdim)[0]
+    return result
+
+
+def mean(
+    x: TensorLike,
+    axis: Sequence[TensorLike] | TensorLike = (),
+    keepdim: bool = False,
+) -> Tensor:
+    """Average along axes."""
+    result: Tensor = bind("pd_op.mean", x, axis=axis, keepdim=keepdim)[0]
+    return result
+
+
+def prod(
+    x: TensorLike,
+    axis: Sequence[TensorLike] | TensorLike = (),
+    keepdim: bool = False,
+    reduce_all: bool = False,
+) -> Tensor:
+    """Multiply along axes."""
+    result: Tensor = bind("pd_op.prod", x, axis=axis, keepdim=keepdim, reduce_all=reduce_all)[0]
+    return result
+
+
+def max(
+    x: TensorLike,
+    axis: Sequence[TensorLike] | TensorLike = (),
+    keepdim: bool = False,
+) -> Tensor:
+    """Take the largest element along axes, or NaN."""
+    result: Tensor = bind("pd_op.max", x, axis=axis, keepdim=keepdim)[0]
+    return result
+
+
+def min(
+    x: TensorLike,
+    axis: Sequence[TensorLike] | TensorLike = (),
+    keepdim: bool = False,
+) -> Tensor:
+    """Take the smallest element along axes, or NaN."""
+    result: Tensor = bind("pd_op.min", x, axis=axis, keepdim=keepdim)[0]
+    return result
+
+
+def all(x: TensorLike, axis: Sequence[int] = (), keepdim: bool = False) -> Tensor:
+    """Test that every element along axes is nonzero."""
+    result: Tensor = bind("pd_op.all", x, axis=axis, keepdim=keepdim)[0]
+    return result
+
+
+def any(x: TensorLike, axis: Sequence[int] = (), keepdim: bool = False) -> Tensor:
+    """Test that some element along axes is nonzero."""
+    result: Tensor = bind("pd_op.any", x, axis=axis, keepdim=keepdim)[0]
+    return result
+
+
+def argmax(
+    x: TensorLike,
+    axis: TensorLike,
+    keepdims: bool = False,
+    flatten: bool = False,
+    dtype: DTypeLike | None = "int64",
+) -> Tensor:
+    """Find the first of the largest elements along an axis."""
+    result: Tensor = bind(
+        "pd_op.argmax",
+        x,
+        axis=axis,
+        keepdims=keepdims,
+        flatten=flatten,
+        dtype=dtype,
+    )[0]
+    return result
+
+
+def argmin(
+    x: TensorLike,
+    axis: TensorLike,
+    keepdims: bool = False,
+    flatten: bool = False,
+    dtype: DTypeLike | None = "int64",
+) -> Tensor:
+    """Find the first of the smallest elements along an axis."""
+    result: Tensor = bind(
+        "pd_op.argmin",
+        x,
+        axis=axis,
+        keepdims=keepdims,
+        flatten=flatten,
+        dtype=dtype,
+    )[0]
+    return result

@@ -1,0 +1,40 @@
+"""pirjax: Paddle's PIR in pure Python, on JAX. Use it as `import pirjax as paddle`."""
+
+from pirjax import _C_ops as _C_ops
+from pirjax import autograd as autograd
+from pirjax import device as device
+from pirjax import errors as errors
+from pirjax import geometric as geometric
+from pirjax import inference as inference
+from pirjax import jit as jit
+from pirjax import nn as nn
+from pirjax import pir as pir
+from pirjax import static as static
+from pirjax import vision as vision
+from pirjax.autograd import enable_grad as enable_grad
+from pirjax.autograd import grad as grad
+from pirjax.autograd import is_grad_enabled as is_grad_enabled
+from pirjax.autograd import no_grad as no_grad
+from pirjax.autograd import set_grad_enabled as set_grad_enabled
+from pirjax.device import *
+from pirjax.dispatch import Tensor as Tensor
+from pirjax.dtypes import *
+from pirjax.dtypes import DType as dtype  # noqa: F401
+from pirjax.dtypes import bool_ as bool  # noqa: F401
+from pirjax.nn.parameters import ParamAttr as ParamAttr
+from pirjax.nn.parameters import create_parameter as create_parameter
+from pirjax.static.graph import disable_static as disable_static
+from pirjax.static.graph import enable_static as enable_static
+from pirjax.static.graph import in_dynamic_mode as in_dynamic_mode
+from pirjax.tensor import *
+
+__version__ = "0.1.0"
+
+
+def __getattr__(name: str) -> object:
+    """`pirjax.testing` brings in unittest, so it is imported on first use."""
+    if name == "testing":
+        import importlib
+
+        return importlib.import_module("pirjax.testing")
+    raise AttributeError(f"module 'pirjax' has no attribute {name!r}")

@@ -1,0 +1,5 @@
+import sys
+
+from pirjax.cli import main
+
+sys.exit(main())

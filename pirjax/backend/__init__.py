@@ -1,0 +1,20 @@
+"""From programs to JAX functions, and running those on XLA."""
+
+from pirjax.backend.cache import BoundedCache
+from pirjax.backend.devices import DeviceLike, default_options, find_device, options_for, place_of
+from pirjax.backend.executable import Executable, Function
+from pirjax.backend.kernel import Datum, Kernel, Status
+
+__all__ = [
+    "BoundedCache",
+    "Datum",
+    "DeviceLike",
+    "Executable",
+    "Function",
+    "Kernel",
+    "Status",
+    "default_options",
+    "find_device",
+    "options_for",
+    "place_of",
+]

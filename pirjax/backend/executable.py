@@ -1,0 +1,134 @@
+"""A program as a function from arrays to arrays."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Sequence
+from functools import lru_cache, partial
+from typing import Any
+
+import jax
+
+from pirjax.backend.kernel import Datum, Status
+from pirjax.backend.plan import Call, KernelCache, Plan
+from pirjax.backend.signature import solve_symbols
+from pirjax.errors import UnsupportedError
+from pirjax.ir import Operation, Value, locate
+from pirjax.ir.verifier import verify_structure
+from pirjax.ops import Program
+from pirjax.ops.context import Options
+from pirjax.ops.lower import pull_back
+from pirjax.passes import differentiable_values, remove_dead_code
+from pirjax.symbolic import TensorMeta
+
+Report = Callable[[Status], None]
+
+
+class Function(ABC):
+    """A function of arrays and a random key. Its gradient is another such function."""
+
+    def __init__(self, kernels: KernelCache, is_one_kernel: bool) -> None:
+        self.kernels = kernels
+        self.is_one_kernel = is_one_kernel
+        self._pullbacks: dict[Any, Function] = {}
+
+    @abstractmethod
+    def __call__(
+        self, arrays: Sequence[Any], key: Any, report: Report = Status.raise_if_failed
+    ) -> list[Any]: ...
+
+    @abstractmethod
+    def differentiable_results(self, sources: tuple[int, ...]) -> Sequence[bool]:
+        """For each result, whether gradients flow from it to any of these arguments."""
+
+    def pullback(self, wanted: tuple[int, ...], seeded: tuple[bool, ...]) -> Function:
+        """From the arguments and the `seeded` results' gradients to the `wanted` gradients."""
+        return self._pullbacks.setdefault((wanted, seeded), _Pullback(self, wanted, seeded))
+
+
+class Executable(Function):
+    """Takes the inputs, then the weights. Gives the outputs, then the values to be written.
+
+    It works on a copy of the program, so later edits of the original do not reach it.
+    """
+
+    def __init__(
+        self, program: Program, options: Options, *, optimize: bool = True, cache_size: int = 64
+    ) -> None:
+        verify_structure(program)
+        self.program = program = program.clone()
+        if optimize:
+            remove_dead_code(program)
+        _require_known_ops(program)
+        self.inputs, self.weights = program.inputs, program.all_parameters()
+        last_writes = {(op.op_name, op.label): op for op in program.ops_with("write")}
+        self.writes: list[Operation] = list(last_writes.values())
+        self.draws = any(op.has("random") for op in program.walk())
+        for fetch in program.ops_with("output"):
+            fetch.replace_all_uses_with(fetch.reads()[: len(fetch.outputs)])
+        self.results = [*program.outputs, *(op.reads()[0] for op in self.writes)]
+        program.infer_shapes()
+        self.ops = [
+            op for op in program.global_block().ops if op.regions or not op.has("structural")
+        ]
+        self.plan = Plan(self.ops, self.results)
+        super().__init__(KernelCache(options, cache_size), self.plan.is_one_kernel)
+        self.solve_symbols = lru_cache(cache_size)(partial(solve_symbols, program))
+        self._differentiable: dict[tuple[int, ...], list[bool]] = {}
+
+    def __call__(
+        self, arrays: Sequence[Any], key: Any, report: Report = Status.raise_if_failed
+    ) -> list[Any]:
+        self.solve_symbols(tuple([array.shape for array in arrays[: len(self.inputs)]]))
+        results = self.plan.run(Call(self.kernels, key, report), self.bind(arrays))
+        return [result.array for result in results]
+
+    def bind(self, arrays: Sequence[Any]) -> dict[Value, Datum]:
+        return {
+            value: Datum(TensorMeta(array.shape, value.dtype), array)
+            for value, array in zip([*self.inputs, *self.weights], arrays, strict=True)
+        }
+
+    def differentiable_results(self, sources: tuple[int, ...]) -> Sequence[bool]:
+        if sources not in self._differentiable:
+            arguments = [*self.inputs, *self.weights]
+            active = differentiable_values(self.program, (arguments[i] for i in sources))
+            self._differentiable[sources] = [value in active for value in self.results]
+        return self._differentiable[sources]
+
+
+class _Pullback(Function):
+    """Runs the forward pass again with the same key, so a call keeps nothing but its arguments."""
+
+    def __init__(
+        self, forward: Function, wanted: tuple[int, ...], seeded: tuple[bool, ...]
+    ) -> None:
+        super().__init__(forward.kernels, forward.is_one_kernel)
+        self._forward, self._wanted, self._seeded = forward, wanted, seeded
+
+    def __call__(
+        self, arrays: Sequence[Any], key: Any, report: Report = Status.raise_if_failed
+    ) -> list[Any]:
+        if not self.is_one_kernel:
+            return self._compute(arrays, key)
+        shapes = tuple([array.shape for array in arrays])
+        # A new partial for each entry, so that JAX's own cache dies with ours.
+        jitted = self.kernels.get((self, shapes), lambda: jax.jit(partial(self._compute)))
+        return list(jitted(arrays, key))
+
+    def _compute(self, arrays: Sequence[Any], key: Any) -> list[Any]:
+        count = len(arrays) - sum(self._seeded)
+        seeds = iter(arrays[count:])
+        cotangents = [next(seeds) if is_seeded else None for is_seeded in self._seeded]
+        forward = partial(self._forward, key=key, report=lambda status: None)
+        return pull_back(forward, arrays[:count], self._wanted, cotangents)
+
+    def differentiable_results(self, sources: tuple[int, ...]) -> Sequence[bool]:
+        return [True] * len(self._wanted)
+
+
+def _require_known_ops(program: Program) -> None:
+    unknown = [op for op in program.walk() if op.info is None]
+    if unknown:
+        names = ", ".join(sorted({op.op_name for op in unknown}))
+        raise UnsupportedError(f"pirjax cannot run these ops: {names}").within(*locate(unknown[0]))

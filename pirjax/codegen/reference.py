@@ -1,0 +1,44 @@
+"""The reference page of ops."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+
+from pirjax.codegen.functions import literal
+from pirjax.ops.opdef import NO_DEFAULT, Attr, OpDef, Slot
+
+_INTRODUCTION = """\
+# Ops
+
+Generated from `opdefs/` by `python -m pirjax.codegen`.
+
+`x?` is optional and `x[]` a list. An attribute marked `*` is mutable: it takes a tensor too, and is
+an operand in the IR. `(_)` marks an op with an in-place variant. Every op also has a derived
+`_grad` op.
+"""
+
+
+def reference_page(families: Mapping[str, Sequence[OpDef]]) -> str:
+    page = _INTRODUCTION
+    for family, ops in families.items():
+        page += f"\n## {family}\n\n| Op | Operands | Attributes | Results | What it does |\n"
+        page += "|---|---|---|---|---|\n"
+        page += "".join(_row(opdef) for opdef in ops if not opdef.variant_of)
+    return page
+
+
+def _row(opdef: OpDef) -> str:
+    has_variant = bool(opdef.inplace) and not opdef.updates
+    name = f"`{opdef.name.removeprefix('pd_op.')}`" + " (_)" * has_variant
+    columns = map(_slot, opdef.tensors), map(_attr, opdef.attrs), map(_slot, opdef.results)
+    cells = [", ".join(f"`{item}`" for item in column) for column in columns]
+    return f"| {' | '.join([name, *cells, opdef.summary])} |\n"
+
+
+def _slot(slot: Slot) -> str:
+    return slot.name + "[]" * slot.is_list + "?" * slot.is_optional
+
+
+def _attr(attr: Attr) -> str:
+    default = "" if attr.default is NO_DEFAULT else f"={literal(attr.default)}"
+    return attr.name + "*" * bool(attr.mutable) + default

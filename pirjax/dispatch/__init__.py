@@ -1,0 +1,28 @@
+"""`bind`, and what it works on: tensors, traces and the gradient tape."""
+
+from pirjax.dispatch.bind import apply, bind
+from pirjax.dispatch.convert import TensorLike, as_tensor, constant
+from pirjax.dispatch.sizes import SymbolicSize
+from pirjax.dispatch.state import STATE, grad_mode, unique_name
+from pirjax.dispatch.tensor import Parameter, Tensor
+from pirjax.dispatch.trace import Trace, TracedTensor, current_trace, tracing
+from pirjax.dispatch.writes import write
+
+__all__ = [
+    "STATE",
+    "Parameter",
+    "SymbolicSize",
+    "Tensor",
+    "TensorLike",
+    "Trace",
+    "TracedTensor",
+    "apply",
+    "as_tensor",
+    "bind",
+    "constant",
+    "current_trace",
+    "grad_mode",
+    "tracing",
+    "unique_name",
+    "write",
+]

@@ -1,0 +1,82 @@
+"""Running one op now."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import jax
+import numpy as np
+
+from pirjax import dtypes
+from pirjax.backend import BoundedCache, Datum, Kernel, default_options, interpreter
+from pirjax.backend.kernel import ABSENT
+from pirjax.backend.plan import read_elements
+from pirjax.dispatch.state import GENERATOR, user_line
+from pirjax.dispatch.tensor import Tensor
+from pirjax.dispatch.trace import TracedTensor, leaked
+from pirjax.errors import PirjaxError
+from pirjax.ops import OpDef
+from pirjax.ops.builder import scalar_dtype
+from pirjax.ops.infer import blame
+from pirjax.ops.opdef import Attr, Slot
+from pirjax.symbolic import TensorMeta, VectorMeta
+
+_KERNELS: BoundedCache[Kernel] = BoundedCache(4096)
+
+
+def run(opdef: OpDef, tensors: list[Any], attrs: dict[str, Any]) -> list[Any]:
+    operands: list[Datum] = []
+    try:
+        operands += map(_operand, opdef.tensors, tensors)
+        for slot in opdef.operands[len(tensors) :]:
+            assert slot.attr
+            operands.append(_mutable(slot, slot.attr, attrs.get(slot.name, slot.attr.default)))
+        return list(map(_result, _launch(opdef, operands, opdef.convert_attrs(attrs))))
+    except PirjaxError as error:
+        blame(error, opdef, [operand.meta for operand in operands], user_line())
+        raise
+
+
+def _launch(opdef: OpDef, operands: list[Datum], attrs: dict[str, Any]) -> list[Datum]:
+    metas = tuple([operand.meta for operand in operands])
+
+    def make() -> Kernel:
+        return Kernel(
+            lambda run, xs: interpreter.apply(run, opdef, xs, attrs), metas, default_options()
+        )
+
+    # The text of the attributes tells 0.0 from -0.0, and lets NaN equal NaN.
+    kernel = _KERNELS.get((opdef, metas, repr(attrs)), make)
+    key = GENERATOR.next_key() if "random" in opdef.traits else None
+    with jax.enable_x64(True):
+        return kernel([operand.array for operand in operands], key, lambda s: s.raise_if_failed())
+
+
+def _operand(slot: Slot, given: Any) -> Datum:
+    if given is None:
+        return ABSENT
+    if isinstance(given, list):
+        items = [_operand(slot, item) for item in given]
+        return Datum(VectorMeta(item.meta for item in items), [item.array for item in items])  # type: ignore[misc]
+    if isinstance(given, TracedTensor):
+        raise leaked(given)
+    datum = Datum(given.meta, given.payload)
+    return Datum(read_elements(datum), None) if slot.is_read_on_host else datum
+
+
+def _mutable(slot: Slot, attr: Attr, given: Any) -> Datum:
+    if isinstance(given, Tensor):
+        return _operand(slot, given)
+    value: Any = attr.convert(given)
+    if not slot.is_read_on_host:
+        dtype = scalar_dtype(value)
+        return Datum(TensorMeta((), dtype), np.asarray(value, dtype.numpy))
+    sizes = value if attr.kind.is_list else (value,)
+    return Datum(TensorMeta((len(sizes),), dtypes.int64, sizes), None)
+
+
+def _result(datum: Datum) -> Any:
+    meta, array = datum
+    if isinstance(meta, VectorMeta):
+        return list(map(_result, map(Datum, meta, array)))
+    return meta and Tensor.holding(array, meta if meta.data is None else meta.like())

@@ -1,0 +1,69 @@
+"""Calling a whole program on tensors: compiled when eager, op by op inside another trace."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import partial
+from typing import Any
+
+import jax
+
+from pirjax.backend import Function
+from pirjax.dispatch import tape
+from pirjax.dispatch.bind import apply
+from pirjax.dispatch.state import STATE, grad_mode
+from pirjax.dispatch.tensor import Tensor
+from pirjax.ir import Operation, Value
+from pirjax.ops.program import opdef_of
+from pirjax.passes.activity import NO_GRAD
+
+
+def call_function(
+    function: Function, tensors: Sequence[Tensor], arrays: Sequence[Any], key: Any
+) -> list[Tensor]:
+    """Run compiled code on the `arrays` of `tensors`, and put the call on the tape as one step."""
+    with jax.enable_x64(True):
+        results = list(map(Tensor.holding, function(arrays, key)))
+    if tape.is_recorded(tensors):
+        edges = list(map(tape.edge_of, tensors))
+        carries = function.differentiable_results(tuple(i for i, edge in enumerate(edges) if edge))
+        saved = [tensor.snapshot() for tensor in tensors]
+        outputs = [result if is_carrier else None for result, is_carrier in zip(results, carries)]
+        tape.record(edges, outputs, partial(_backward, function, saved, arrays, key))
+    return results
+
+
+def _backward(
+    function: Function,
+    saved: list[Tensor],
+    arrays: Sequence[Any],
+    key: Any,
+    gradients: tape.Gradients,
+    wanted: Sequence[bool],
+) -> tape.Gradients:
+    positions = tuple(i for i, is_wanted in enumerate(wanted) if is_wanted)
+    pullback = function.pullback(positions, tuple(gradient is not None for gradient in gradients))
+    seeds = [gradient for gradient in gradients if gradient is not None]
+    results = call_function(pullback, saved + seeds, [*arrays, *(s.payload for s in seeds)], key)
+    found = dict(zip(positions, results))
+    return [found.get(position) for position in range(len(wanted))]
+
+
+def replay(ops: Sequence[Operation], env: dict[Value, Any]) -> None:
+    """Call `ops` again on the tensors in `env`, and add their results to it."""
+    for op in ops:
+        with grad_mode(STATE.records_gradients and not op.has_attr(NO_GRAD)):
+            env.update(
+                zip(op.outputs, _replay_op(op, [value and env[value] for value in op.inputs]))
+            )
+
+
+def _replay_op(op: Operation, operands: list[Any]) -> Sequence[Any]:
+    if op.op_name == "builtin.combine":
+        return [operands]
+    if op.op_name == "builtin.split":
+        return list(operands[0])
+    opdef = opdef_of(op)
+    count = len(opdef.tensors)
+    mutable = dict(zip(opdef.operand_names[count:], operands[count:]))
+    return apply(opdef, operands[:count], opdef.convert_attrs(op.attributes) | mutable)

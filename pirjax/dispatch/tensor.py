@@ -1,0 +1,227 @@
+"""The Tensor: a mutable name for an immutable array, with its place in the gradient tape."""
+
+from __future__ import annotations
+
+import textwrap
+import weakref
+from typing import TYPE_CHECKING, Any, Self
+
+import jax
+import numpy as np
+
+from pirjax import dtypes
+from pirjax.backend import DeviceLike, find_device, place_of
+from pirjax.dispatch.state import STATE, unique_name
+from pirjax.dtypes import DType, DTypeLike, as_dtype
+from pirjax.errors import DTypeError, ShapeError
+from pirjax.ir import Place
+from pirjax.symbolic import TensorMeta, format_shape
+
+if TYPE_CHECKING:
+    from pirjax.dispatch.tape import Edge
+    from pirjax.dispatch.writes import View
+
+NDArray = np.ndarray[Any, np.dtype[Any]]
+
+
+class Tensor:
+    """A dense array. `pirjax.tensor` adds the operators and the methods that are also functions."""
+
+    __array_priority__ = 1000  # So that `ndarray + tensor` comes to us.
+
+    payload: Any
+    """A JAX array or, in a TracedTensor, a value of the program."""
+    meta: TensorMeta
+    edge: Edge | None = None
+    """Where the tape takes this tensor's gradient."""
+    view: View | None = None
+    views: weakref.WeakValueDictionary[int, Tensor] | None = None
+    grad: Tensor | None = None
+    persistable = False
+    _stop_gradient = True
+    _name: str | None = None
+
+    def __init__(self, data: Any, dtype: DTypeLike | None = None, place: DeviceLike = None) -> None:
+        self.hold(to_device(data, dtype, place))
+
+    @classmethod
+    def holding(cls, payload: Any, meta: TensorMeta | None = None) -> Self:
+        """Wrap an array as it is: it is neither converted nor copied."""
+        tensor = cls.__new__(cls)
+        tensor.hold(payload, meta)
+        return tensor
+
+    def hold(self, payload: Any, meta: TensorMeta | None = None) -> None:
+        self.payload = payload
+        self.meta = meta or TensorMeta(payload.shape, as_dtype(payload.dtype))
+
+    def snapshot(self) -> Tensor:
+        """The present value and gradient edge, safe from later writes to this tensor."""
+        twin = Tensor.holding(self.payload, self.meta)
+        twin.edge, twin._stop_gradient = self.edge, self._stop_gradient
+        return twin
+
+    @property
+    def shape(self) -> list[Any]:
+        return list(self.meta.shape)
+
+    @property
+    def dtype(self) -> DType:
+        return self.meta.dtype
+
+    @property
+    def ndim(self) -> int:
+        return self.meta.rank
+
+    @property
+    def size(self) -> Any:
+        return self.meta.size
+
+    @property
+    def place(self) -> Place:
+        return place_of(next(iter(self.payload.devices())))
+
+    @property
+    def name(self) -> str:
+        self._name = self._name or unique_name("generated_tensor")
+        return self._name
+
+    @name.setter
+    def name(self, name: str) -> None:
+        self._name = name
+
+    @property
+    def stop_gradient(self) -> bool:
+        return self._stop_gradient
+
+    @stop_gradient.setter
+    def stop_gradient(self, stop: bool) -> None:
+        self._stop_gradient = bool(stop)
+
+    @property
+    def is_leaf(self) -> bool:
+        return self.edge is None or self.edge.node.leaf is not None
+
+    def dim(self) -> int:
+        return self.ndim
+
+    def read(self, how: str) -> NDArray:
+        """The elements, read-only, for the Python code that `how` describes."""
+        if STATE.trace is not None:
+            STATE.trace.note_read(self, how)
+        return np.asarray(self.payload)
+
+    def numpy(self) -> NDArray:
+        """A copy of the elements."""
+        return np.array(self.read(".numpy()"))
+
+    def tolist(self) -> Any:
+        return self.read(".tolist()").tolist()
+
+    def item(self, *index: int) -> Any:
+        return self.read(".item()").item(*index) if index else self._only_element(".item()")
+
+    def _only_element(self, how: str) -> Any:
+        elements = self.read(how)
+        if elements.size != 1:
+            raise ShapeError(
+                f"{how} needs one element, but the shape is {format_shape(elements.shape)}"
+            )
+        return elements.item()
+
+    def __array__(self, dtype: Any = None, copy: bool | None = None) -> NDArray:
+        return np.array(self.read("np.asarray()"), dtype, copy=copy)
+
+    def __bool__(self) -> bool:
+        return bool(self._only_element("bool()"))
+
+    def __int__(self) -> int:
+        return int(self._only_element("int()"))
+
+    def __float__(self) -> float:
+        return float(self._only_element("float()"))
+
+    def __complex__(self) -> complex:
+        return complex(self._only_element("complex()"))
+
+    def __index__(self) -> int:
+        if self.dtype.kind > dtypes.Kind.INT:
+            raise DTypeError(f"an index must be an integer, not {self.dtype.label}")
+        return int(self)
+
+    def __format__(self, spec: str) -> str:
+        return format(self._only_element("format()"), spec) if spec else str(self)
+
+    def __hash__(self) -> int:
+        return id(self)
+
+    def __getstate__(self) -> dict[str, Any]:
+        """A copy or a pickle has the value, and none of the links to other tensors."""
+        state = {k: v for k, v in vars(self).items() if k not in ("edge", "view", "views", "meta")}
+        return state | {"payload": self.read("a copy")}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state)
+        self.hold(to_device(state["payload"]))
+
+    def __repr__(self) -> str:
+        elements = np.array2string(np.asarray(self.payload), separator=", ")
+        return (
+            f"Tensor(shape={self.shape}, dtype={self.dtype.label}, place={self.place}, "
+            f"stop_gradient={self.stop_gradient},\n{textwrap.indent(elements, ' ' * 7)})"
+        )
+
+    if TYPE_CHECKING:
+
+        def __getattr__(self, name: str) -> Any: ...
+
+
+class Parameter(Tensor):
+    """A tensor that a layer owns and training updates."""
+
+    persistable = True
+    _stop_gradient = False
+
+    @property
+    def trainable(self) -> bool:
+        return not self.stop_gradient
+
+    @trainable.setter
+    def trainable(self, trainable: bool) -> None:
+        self.stop_gradient = not trainable
+
+    def __repr__(self) -> str:
+        return f"Parameter containing:\n{super().__repr__()}"
+
+
+def to_numpy(data: Any, dtype: DTypeLike | None = None) -> NDArray:
+    """Convert with Paddle's defaults: Python floats give float32, and arrays keep their type."""
+    try:
+        array = np.asarray(data)
+    except ValueError as error:
+        raise ShapeError(f"the data is not rectangular: {error}") from None
+    if array.dtype.kind in "OSUMm":
+        raise DTypeError(
+            f"a tensor holds numbers, but the data is {textwrap.shorten(repr(data), 60)}"
+        )
+    if array.dtype == np.uint16:  # Paddle keeps bfloat16 in NumPy as its bit pattern.
+        array = array.view(dtypes.bfloat16.numpy)
+    if dtype is None:
+        dtype = as_dtype(array.dtype.newbyteorder("="))
+        if dtype.is_inexact and not hasattr(data, "dtype"):
+            dtype = dtypes.DEFAULT_OF_KIND[dtype.kind]
+    with np.errstate(all="ignore"):
+        return array.astype(as_dtype(dtype).numpy, copy=False)
+
+
+def to_device(data: Any, dtype: DTypeLike | None = None, place: DeviceLike = None) -> jax.Array:
+    """An array that nothing can change behind our back."""
+    device = None if place is None else find_device(place)
+    with jax.enable_x64(True):
+        if isinstance(data, jax.Array):
+            array: Any = data.astype(as_dtype(dtype or data.dtype).numpy)
+        else:
+            array = np.array(
+                to_numpy(data, dtype)
+            )  # `device_put` may share the memory it is given.
+        return jax.device_put(array, device)  # type: ignore[no-any-return]

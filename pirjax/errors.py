@@ -1,0 +1,95 @@
+"""pirjax's exceptions. Each is also the built-in class that Paddle raises for the same mistake."""
+
+from __future__ import annotations
+
+from typing import Self
+
+
+class PirjaxError(Exception):
+    """A message that states the broken rule, followed by lines that say where and what to do."""
+
+    def __init__(self, message: str, *, hint: str | None = None) -> None:
+        super().__init__(message)
+        self.message = message
+        self.hint = hint
+        self.context: list[str] = []
+
+    def within(self, *lines: str) -> Self:
+        """Say where the error arose, unless code closer to the fault already has."""
+        self.context = self.context or [line for line in lines if line]
+        return self
+
+    def __str__(self) -> str:
+        hint = [f"hint: {self.hint}"] if self.hint else []
+        return "\n  ".join([self.message, *self.context, *hint])
+
+
+class ArgumentError(PirjaxError, ValueError):
+    """An argument has a value that the function does not take."""
+
+
+class ShapeError(PirjaxError, ValueError):
+    """Shapes do not fit an op, or inputs do not fit a program."""
+
+
+class DTypeError(PirjaxError, TypeError, ValueError):
+    """An element type, or the Python type of an argument, is wrong."""
+
+
+class OutOfRangeError(PirjaxError, IndexError, ValueError):
+    """An index or an axis lies outside its tensor."""
+
+
+class DivisionByZeroError(PirjaxError, ZeroDivisionError, ValueError):
+    """An integer was divided by zero."""
+
+
+class TracingError(PirjaxError, TypeError):
+    """Python code asked for something that a trace cannot give, such as a tensor's value."""
+
+
+class UnknownSizeError(TracingError):
+    """Python code needs a fact about symbolic sizes that the constraints do not decide."""
+
+    def __init__(
+        self, message: str, *, hint: str | None = None, symbols: frozenset[str] = frozenset()
+    ) -> None:
+        super().__init__(message, hint=hint)
+        self.symbols = symbols
+
+
+class GradientError(PirjaxError, RuntimeError, ValueError):
+    """A gradient cannot be computed as asked."""
+
+
+class DeviceError(PirjaxError, RuntimeError, ValueError):
+    """The requested device is not there."""
+
+
+class UnsupportedError(PirjaxError, NotImplementedError):
+    """Paddle has this op or option and pirjax does not."""
+
+
+class IRError(PirjaxError, ValueError):
+    """A program is malformed, or an edit would make it so."""
+
+
+class FormatError(PirjaxError, ValueError):
+    """A file or a text cannot be read."""
+
+
+class MissingFileError(FormatError, FileNotFoundError):
+    """A model's file is not there."""
+
+
+class ParseError(FormatError):
+    """PIR text is malformed at `line` and `column`, both counted from 1."""
+
+    def __init__(self, message: str, line: int = 0, column: int = 0) -> None:
+        super().__init__(message)
+        self.line = line
+        self.column = column
+
+
+class OpDefError(PirjaxError, ValueError):
+    """An op's declaration, shape rule or lowering is wrong."""

@@ -1,0 +1,151 @@
+"""Which model to run, and where."""
+
+from __future__ import annotations
+
+import enum
+import os
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from pirjax.errors import ArgumentError, UnsupportedError
+from pirjax.formats import ModelFiles, find_model
+
+PathLike = str | os.PathLike[str]
+
+HINTS = (
+    "delete_pass",
+    "disable_glog_info",
+    "disable_mkldnn",
+    "disable_mkldnn_fc_passes",
+    "disable_onednn",
+    "disable_onednn_fc_passes",
+    "disable_onnxruntime",
+    "enable_cinn",
+    "enable_custom_passes",
+    "enable_memory_optim",
+    "enable_mkldnn",
+    "enable_mkldnn_bfloat16",
+    "enable_new_executor",
+    "enable_new_ir",
+    "enable_onednn",
+    "enable_onednn_bfloat16",
+    "enable_profile",
+    "enable_save_optim_model",
+    "set_bfloat16_op",
+    "set_cpu_math_library_num_threads",
+    "set_mkldnn_cache_capacity",
+    "set_mkldnn_op",
+    "set_onednn_cache_capacity",
+    "set_onednn_op",
+    "set_optim_cache_dir",
+    "set_optimization_level",
+    "switch_ir_debug",
+    "switch_ir_optim",
+    "switch_specify_input_names",
+    "switch_use_feed_fetch_ops",
+    "use_optimized_model",
+)
+"""Switches that tune Paddle's own engine. `Config.hints` records them, and no result changes."""
+
+
+class PrecisionType(enum.Enum):
+    Float32 = 0
+    Int8 = 1
+    Half = 2
+    Bfloat16 = 3
+
+
+class Config:
+    """Takes a model's folder, or its two files. As in Paddle, it runs on the CPU unless told not to."""
+
+    def __init__(
+        self, prog_file: PathLike | None = None, params_file: PathLike | None = None
+    ) -> None:
+        self.hints: dict[str, tuple[Any, ...]] = {}
+        """The arguments that each tuning switch was last called with."""
+        self._gpu: int | None = None
+        self.set_model(prog_file, params_file)
+
+    def set_model(self, prog_file: PathLike | None, params_file: PathLike | None = None) -> None:
+        self._model, self._weights = prog_file, params_file
+
+    def set_prog_file(self, path: PathLike) -> None:
+        self._model = path
+
+    def set_params_file(self, path: PathLike) -> None:
+        self._weights = path
+
+    def prog_file(self) -> str:
+        return os.fspath(self._model or "")
+
+    def params_file(self) -> str:
+        return os.fspath(self._weights or "")
+
+    def files(self) -> ModelFiles:
+        if not self._model:
+            raise ArgumentError("the Config names no model", hint="call set_model")
+        if (
+            self._weights and Path(self._model).is_dir()
+        ):  # Paddle 3 also takes a folder and a prefix.
+            return find_model(Path(self._model, self._weights))
+        found = find_model(self._model)
+        return found._replace(weights=Path(self._weights)) if self._weights else found
+
+    def enable_use_gpu(
+        self,
+        memory_pool_init_size_mb: int = 100,
+        device_id: int = 0,
+        precision_mode: PrecisionType = PrecisionType.Float32,
+    ) -> None:
+        """Run on this GPU. JAX manages its memory, so the pool's size is only a hint."""
+        if precision_mode is not PrecisionType.Float32:
+            raise UnsupportedError(f"models run in their saved precision, not in {precision_mode}")
+        self._gpu = device_id
+
+    def disable_gpu(self) -> None:
+        self._gpu = None
+
+    def use_gpu(self) -> bool:
+        return self._gpu is not None
+
+    def gpu_device_id(self) -> int:
+        return self._gpu or 0
+
+    def device(self) -> str:
+        return "cpu" if self._gpu is None else f"gpu:{self._gpu}"
+
+    def pass_builder(self) -> _PassBuilder:
+        return _PassBuilder(self)
+
+    def mkldnn_enabled(self) -> bool:
+        return False
+
+    onednn_enabled = mkldnn_enabled
+
+
+class _PassBuilder:
+    """Paddle's list of passes, none of which pirjax runs."""
+
+    def __init__(self, config: Config) -> None:
+        self.hints = config.hints
+
+    def all_passes(self) -> list[str]:
+        return []
+
+
+def _hint(name: str) -> Callable[..., None]:
+    def record(self: Config, *args: Any, **kwargs: Any) -> None:
+        self.hints[name] = (*args, *kwargs.values())
+
+    record.__name__, record.__doc__ = (
+        name,
+        "A hint for Paddle's own engine; it changes nothing here.",
+    )
+    return record
+
+
+for _name in HINTS:
+    setattr(Config, _name, _hint(_name))
+for _name in ("append_pass", "delete_pass", "insert_pass", "set_passes", "turn_on_debug"):
+    setattr(_PassBuilder, _name, _hint(_name))

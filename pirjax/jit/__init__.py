@@ -1,0 +1,18 @@
+"""From Python functions and model files to programs, and from programs to compiled code."""
+
+from pirjax.jit.compiled import CompiledProgram, compile
+from pirjax.jit.jax_function import to_jax
+from pirjax.jit.loading import TranslatedLayer, load
+from pirjax.jit.static_function import StaticFunction, to_static
+from pirjax.jit.tracer import trace
+
+__all__ = [
+    "CompiledProgram",
+    "StaticFunction",
+    "TranslatedLayer",
+    "compile",
+    "load",
+    "to_jax",
+    "to_static",
+    "trace",
+]

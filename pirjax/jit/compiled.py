@@ -1,0 +1,154 @@
+"""Programs compiled for calls on tensors."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any
+
+import jax
+
+from pirjax.backend import DeviceLike, Executable, find_device, options_for
+from pirjax.dispatch import (
+    STATE,
+    SymbolicSize,
+    Tensor,
+    TracedTensor,
+    as_tensor,
+    constant,
+    grad_mode,
+    write,
+)
+from pirjax.dispatch.programs import call_function, replay
+from pirjax.dispatch.state import GENERATOR
+from pirjax.dispatch.tensor import to_numpy
+from pirjax.dispatch.trace import leaked
+from pirjax.errors import ArgumentError, DTypeError, PirjaxError, UnsupportedError
+from pirjax.ir import Value
+from pirjax.jit.calling import Convention, require_dtype, weights_of
+from pirjax.ops import Program
+
+
+class CompiledProgram:
+    """Call it with the inputs, by position or by name. XLA compiles once for each set of shapes.
+
+    It reads the weights at every call, takes part in the gradient tape, and can be called inside
+    another trace.
+    """
+
+    def __init__(self, program: Program, executable: Executable, device: Any | None) -> None:
+        self._executable = executable
+        self._device = device
+        self._convention = Convention(program)
+        self._dtypes = [value.dtype for value in executable.inputs]
+        self._weights = weights_of(program, executable.weights)
+        self._targets = [
+            self._convention.names.index(op.label or "")
+            if op.op_name == "builtin.set_input"
+            else _weight_named(program, op.label)
+            for op in executable.writes
+        ]
+        self._moved: dict[int, tuple[Any, Any]] = {}
+
+    @property
+    def compilations(self) -> int:
+        """How many computations XLA has been given so far, backward passes included."""
+        return self._executable.kernels.compilations
+
+    def __call__(self, /, *args: Any, **kwargs: Any) -> Any:
+        return self._convention.result(self.run(self._convention.inputs(args, kwargs)))
+
+    def run(self, inputs: Sequence[Any]) -> list[Tensor]:
+        """From a flat list of the inputs to a flat list of the outputs."""
+        tensors = list(map(self._as_input, self._convention.names, self._dtypes, inputs))
+        results = self._execute(tensors) if STATE.trace is None else self._inline(tensors)
+        count = len(results) - len(self._targets)
+        for target, value in zip(self._targets, results[count:]):
+            with grad_mode(STATE.records_gradients and not value.stop_gradient):
+                write(tensors[target] if isinstance(target, int) else target, value)
+        return results[:count]
+
+    def accepts(self, shapes: Sequence[Sequence[Any]]) -> bool:
+        """Whether inputs of these shapes meet the program's requirements."""
+        try:
+            self._executable.solve_symbols(tuple(map(tuple, shapes)))
+        except PirjaxError:
+            return False
+        return True
+
+    def _as_input(self, name: str, dtype: Any, given: Any) -> Tensor:
+        if isinstance(given, (Tensor, Value, SymbolicSize)) or hasattr(given, "dtype"):
+            tensor = as_tensor(given)
+        else:
+            plain = to_numpy(given)  # Python numbers have a kind, but no width.
+            fits = not plain.size or Tensor.holding(plain).dtype.kind <= dtype.kind
+            tensor = constant(given, dtype if fits else None)
+        require_dtype(name, tensor.dtype, dtype)
+        if isinstance(tensor, TracedTensor) and STATE.trace is None:
+            raise leaked(tensor)
+        return tensor
+
+    def _execute(self, inputs: list[Tensor]) -> list[Tensor]:
+        tensors = inputs + self._weights
+        arrays = [tensor.payload for tensor in tensors]
+        key = GENERATOR.next_key() if self._executable.draws else None
+        if self._device is None:
+            return call_function(self._executable, tensors, arrays, key)
+        with jax.default_device(self._device), jax.enable_x64(True):
+            count = len(inputs)
+            arrays = [*map(self._move, arrays[:count]), *map(self._move_once, self._weights)]
+            return call_function(self._executable, tensors, arrays, key)
+
+    def _move(self, array: Any) -> Any:
+        return array if array.devices() == {self._device} else jax.device_put(array, self._device)
+
+    def _move_once(self, weight: Tensor) -> Any:
+        """A weight stays on the device until it is next written."""
+        source, moved = self._moved.get(id(weight), (None, None))
+        if source is not weight.payload:
+            moved = self._move(weight.payload)
+            self._moved[id(weight)] = weight.payload, moved
+        return moved
+
+    def _inline(self, inputs: list[Tensor]) -> list[Tensor]:
+        executable = self._executable
+        env = dict(zip([*executable.inputs, *executable.weights], inputs + self._weights))
+        replay(executable.ops, env)
+        return [env[value] for value in executable.results]
+
+
+def compile(
+    program: Program,
+    *,
+    device: DeviceLike = None,
+    optimize: bool = True,
+    mesh: Any = None,
+    precision: str = "float32",
+    cache_size: int = 64,
+) -> CompiledProgram:
+    """Make a program callable. Later edits of the program do not change the result.
+
+    `device` defaults to JAX's, which is a GPU if there is one. `precision="tf32"` lets a GPU round
+    the operands of float32 products. `cache_size` is how many compiled computations are kept.
+    """
+    if mesh is not None:
+        raise UnsupportedError("running on a mesh of devices is not supported")
+    require_program(program)
+    found = None if device is None else find_device(device)
+    options = options_for((found or find_device()).platform, precision)
+    executable = Executable(program, options, optimize=optimize, cache_size=cache_size)
+    return CompiledProgram(program, executable, found)
+
+
+def require_program(program: object) -> None:
+    if not isinstance(program, Program):
+        raise DTypeError(
+            f"expected a Program, not {type(program).__name__}",
+            hint="get one from jit.trace, pir.parse, or a loaded model's .program()",
+        )
+
+
+def _weight_named(program: Program, name: str | None) -> Tensor:
+    weight = program.weights.get(name or "")
+    if not isinstance(weight, Tensor):
+        raise ArgumentError(f"the program writes to {name!r}, which is not in program.weights")
+    return weight

@@ -1,0 +1,73 @@
+"""Describing an input without giving its value."""
+
+from __future__ import annotations
+
+import operator
+from collections.abc import Sequence
+from typing import Any, Self
+
+from pirjax.dispatch import Tensor
+from pirjax.dtypes import DTypeLike, as_dtype
+from pirjax.errors import ArgumentError
+from pirjax.symbolic import Dim, parse_dim
+
+
+class InputSpec:
+    """The shape, element type and name of an input.
+
+    A size is an int; None or -1, if it varies; or a string such as `"batch"` or `"32*h"`, which ties
+    it to other sizes.
+    """
+
+    def __init__(
+        self,
+        shape: Sequence[int | str | None],
+        dtype: DTypeLike = "float32",
+        name: str | None = None,
+        stop_gradient: bool = False,
+    ) -> None:
+        if isinstance(shape, (str, int)) or shape is None:
+            raise ArgumentError(f"a shape must be a list of sizes, not {shape!r}")
+        self.dims = tuple(map(_dim, shape))
+        """As `shape`, but with None for an unnamed size and an expression for a named one."""
+        self.dtype = as_dtype(dtype)
+        self.name = name
+        self.stop_gradient = stop_gradient
+
+    @property
+    def shape(self) -> tuple[int | str, ...]:
+        return tuple(-1 if d is None else d if isinstance(d, int) else str(d) for d in self.dims)
+
+    @classmethod
+    def from_tensor(cls, tensor: Tensor, name: str | None = None) -> Self:
+        return cls(tensor.shape, tensor.dtype, name or tensor.name, tensor.stop_gradient)
+
+    @classmethod
+    def from_numpy(cls, ndarray: Any, name: str | None = None) -> Self:
+        return cls(ndarray.shape, ndarray.dtype, name)
+
+    def _key(self) -> tuple[Any, ...]:
+        return self.dims, self.dtype, self.name, self.stop_gradient
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, InputSpec) and self._key() == other._key()
+
+    def __hash__(self) -> int:
+        return hash(self._key())
+
+    def __repr__(self) -> str:
+        return (
+            f"InputSpec(shape={self.shape}, dtype={self.dtype}, name={self.name}, "
+            f"stop_gradient={self.stop_gradient})"
+        )
+
+
+def _dim(size: Any) -> Dim | None:
+    if size is None:
+        return None
+    if not isinstance(size, str) and not hasattr(size, "__index__"):
+        raise ArgumentError(f"a size must be an int, None or a string, not {size!r}")
+    dim = parse_dim(size) if isinstance(size, str) else operator.index(size)
+    if isinstance(dim, int) and dim < -1:
+        raise ArgumentError(f"a size must be 0 or more, or -1 if it varies, not {dim}")
+    return None if dim == -1 else dim

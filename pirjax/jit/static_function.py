@@ -1,0 +1,263 @@
+"""`to_static`: a function that traces and compiles itself for each kind of call."""
+
+from __future__ import annotations
+
+import copy
+import functools
+import inspect
+import warnings
+from collections.abc import Callable, Hashable, Sequence
+from types import MethodType
+from typing import Any
+
+from pirjax.backend import BoundedCache
+from pirjax.backend.signature import solve_symbols
+from pirjax.dispatch import STATE, Tensor, Trace, as_tensor
+from pirjax.errors import ArgumentError, ShapeError, TracingError, UnknownSizeError
+from pirjax.ir import Value
+from pirjax.jit import structure
+from pirjax.jit.calling import require_dtype
+from pirjax.jit.compiled import CompiledProgram, compile
+from pirjax.jit.spec import InputSpec
+from pirjax.jit.tracer import argument_names, record
+from pirjax.nn import Layer
+from pirjax.ops import Program
+from pirjax.symbolic import format_shape, symbols_of
+
+_SIGNATURES_KEPT = 64
+_STATES_KEPT = 8
+"""For one signature: how many modes and versions of the layers involved."""
+
+
+class ConcreteProgram:
+    """One trace of a static function."""
+
+    def __init__(self, recorder: Trace) -> None:
+        self.main_program: Program = recorder.program
+        self._guards = [(guard, guard()) for guard in recorder.guards.values()]
+
+    @property
+    def inputs(self) -> list[Value]:
+        return self.main_program.inputs
+
+    @property
+    def outputs(self) -> list[Value]:
+        return self.main_program.outputs
+
+    @property
+    def parameters(self) -> list[Tensor]:
+        return list(self.main_program.weights.values())
+
+    @functools.cached_property
+    def compiled(self) -> CompiledProgram:
+        return compile(self.main_program)
+
+    def is_current(self) -> bool:
+        return all(guard() == seen for guard, seen in self._guards)
+
+
+class StaticFunction:
+    """What `to_static` returns.
+
+    A trace is reused while the tensors' shapes and types, the other arguments, and the layers that
+    it called stay the same. Sizes that `input_spec` leaves open do not count.
+    """
+
+    def __init__(
+        self, function: Callable[..., Any], input_spec: Sequence[Any] | None, full_graph: bool
+    ) -> None:
+        functools.update_wrapper(self, function, updated=())
+        self.dygraph_function = function
+        self._input_spec = input_spec
+        self._full_graph = full_graph
+        self._traces: BoundedCache[list[ConcreteProgram | None]] = BoundedCache(_SIGNATURES_KEPT)
+        """A None in a list marks a signature that has to run eagerly."""
+        self._fixed_axes: set[tuple[int, int]] = set()
+        """The (input, axis) pairs whose size Python code has been found to need."""
+        self._latest: ConcreteProgram | None = None
+        self._has_warned = False
+
+    def __get__(self, instance: Any, owner: type | None = None) -> StaticFunction:
+        """As a method, each instance gets traces of its own."""
+        if instance is None:
+            return self
+        bound = vars(instance).setdefault("_static_methods", {})
+        key = self.dygraph_function
+        if key not in bound or bound[key].dygraph_function.__self__ is not instance:
+            bound[key] = StaticFunction(
+                MethodType(key, instance), self._input_spec, self._full_graph
+            )
+        method: StaticFunction = bound[key]
+        return method
+
+    def __deepcopy__(self, memo: dict[int, Any]) -> StaticFunction:
+        function = copy.deepcopy(self.dygraph_function, memo)
+        return StaticFunction(function, self._input_spec, self._full_graph)
+
+    def __call__(self, /, *args: Any, **kwargs: Any) -> Any:
+        if STATE.trace is not None:
+            return self._run_python(*args, **kwargs)
+        if kwargs and self._input_spec is not None:
+            bound = inspect.signature(self.dygraph_function).bind(*args, **kwargs)
+            args, kwargs = bound.args, bound.kwargs
+        call = structure.map_leaves(as_tensor, (args, kwargs))
+        tensors = [tensor for _, tensor in structure.leaves(call)]
+        concrete = self._concrete_for(call, tensors)
+        if concrete is None:
+            return self.dygraph_function(*call[0], **call[1])
+        self._latest = concrete
+        return structure.fill(
+            concrete.main_program.structure.result, concrete.compiled.run(tensors)
+        )
+
+    @property
+    def concrete_program(self) -> ConcreteProgram:
+        """The trace that ran last or, before any call, the one that `input_spec` gives."""
+        if self._latest is None:
+            if self._input_spec is None:
+                raise ArgumentError(
+                    "there is no program yet", hint="call the function, or give an input_spec"
+                )
+            self._latest = self._trace(tuple(self._input_spec), {})
+        return self._latest
+
+    @property
+    def main_program(self) -> Program:
+        return self.concrete_program.main_program
+
+    def _run_python(self, /, *args: Any, **kwargs: Any) -> Any:
+        owner = getattr(self.dygraph_function, "__self__", None)
+        if isinstance(owner, Layer):
+            owner.guard_trace()
+        return self.dygraph_function(*args, **kwargs)
+
+    def _trace(self, args: Sequence[Any], kwargs: dict[str, Any]) -> ConcreteProgram:
+        function = functools.wraps(self.dygraph_function)(functools.partial(self._run_python))
+        return ConcreteProgram(record(function, args, kwargs, "to_static"))
+
+    def _concrete_for(self, call: Any, tensors: list[Tensor]) -> ConcreteProgram | None:
+        declared = self._declared_specs(call[0], len(tensors))
+        exact = [
+            _spec_for(tensor, spec, range(tensor.ndim)) for tensor, spec in zip(tensors, declared)
+        ]
+        while True:
+            specs = [
+                _spec_for(tensor, spec, [axis for i, axis in self._fixed_axes if i == position])
+                for position, (tensor, spec) in enumerate(zip(tensors, declared))
+            ]
+            if specs == exact:
+                break
+            try:
+                concrete = self._cached(
+                    call, specs, gives_up=lambda e: not isinstance(e, UnknownSizeError)
+                )
+            except UnknownSizeError as error:
+                if not self._fix_axes(specs, error.symbols):
+                    break
+            else:
+                if concrete is None or concrete.compiled.accepts([t.shape for t in tensors]):
+                    return concrete
+                _require_consistent(specs, tensors)
+                break  # The trace assumed something about sizes that these inputs do not have.
+        return self._cached(call, exact, gives_up=lambda error: True)
+
+    def _cached(
+        self, call: Any, specs: list[InputSpec], gives_up: Callable[[TracingError], bool]
+    ) -> ConcreteProgram | None:
+        key: Hashable = structure.fingerprint(call), tuple(specs)
+        known = self._traces.get(key, list)
+        for concrete in known:
+            if concrete is None or concrete.is_current():
+                return concrete
+        try:
+            concrete = self._trace(*structure.fill(call, specs))
+        except TracingError as error:
+            if self._full_graph or not gives_up(error):
+                raise
+            concrete = None
+            self._warn(error)
+        known[:] = [concrete, *known][:_STATES_KEPT]
+        return concrete
+
+    def _declared_specs(self, args: Sequence[Any], count: int) -> list[InputSpec | None]:
+        """For each tensor of the call, the spec that `input_spec` has in its place."""
+        declared: list[InputSpec | None] = []
+        names = argument_names(self.dygraph_function, len(args)) if self._input_spec else ()
+        for name, template, given in zip(names, self._input_spec or (), args):
+            specs = {
+                path: spec
+                for path, spec in structure.leaves(template)
+                if isinstance(spec, InputSpec)
+            }
+            for path, tensor in structure.leaves(given):
+                declared.append(spec := specs.get(path))
+                if spec is not None:
+                    _require_fit(spec.name or name, spec, tensor)
+        return declared + [None] * (count - len(declared))
+
+    def _fix_axes(self, specs: list[InputSpec], symbols: frozenset[str]) -> bool:
+        """Stop treating the axes behind `symbols` as open, and say whether there were any."""
+        before = len(self._fixed_axes)
+        for position, value in enumerate(_inputs_only(specs).inputs):
+            shape = value.meta.shape  # type: ignore[union-attr]
+            self._fixed_axes |= {
+                (position, i) for i, dim in enumerate(shape) if symbols_of(dim) & symbols
+            }
+        return len(self._fixed_axes) > before
+
+    def _warn(self, error: TracingError) -> None:
+        if not self._has_warned:
+            self._has_warned = True
+            name = getattr(self.dygraph_function, "__qualname__", "the function")
+            warnings.warn(f"to_static runs {name} eagerly: {error}", stacklevel=5)
+
+
+def _spec_for(tensor: Tensor, declared: InputSpec | None, fixed_axes: Sequence[int]) -> InputSpec:
+    if declared is None:
+        return InputSpec(tensor.shape, tensor.dtype, None, tensor.stop_gradient)
+    shape = [tensor.shape[i] if i in fixed_axes else size for i, size in enumerate(declared.shape)]
+    return InputSpec(shape, tensor.dtype, declared.name, tensor.stop_gradient)
+
+
+def _require_fit(name: str, spec: InputSpec, tensor: Tensor) -> None:
+    require_dtype(name, tensor.dtype, spec.dtype)
+    sizes = zip(spec.dims, tensor.shape)
+    if len(spec.dims) != tensor.ndim or any(isinstance(a, int) and a != b for a, b in sizes):
+        raise ShapeError(
+            f"`{name}` has shape {format_shape(tensor.shape)}, "
+            f"but its InputSpec says {format_shape(spec.shape)}"
+        )
+
+
+def _inputs_only(specs: list[InputSpec]) -> Program:
+    """A program that takes these inputs, with the symbols that any such program gives them."""
+    return record(lambda *inputs: None, specs, {}, "trace").program
+
+
+def _require_consistent(specs: list[InputSpec], tensors: list[Tensor]) -> None:
+    """Raise if the inputs break what the specs themselves say, such as one name with two sizes."""
+    solve_symbols(_inputs_only(specs), [tensor.shape for tensor in tensors])
+
+
+def to_static(
+    function: Any = None,
+    input_spec: Sequence[Any] | None = None,
+    build_strategy: Any = None,
+    backend: Any = None,
+    *,
+    full_graph: bool = False,
+) -> Any:
+    """Make a function, a method or a layer run as compiled code.
+
+    Python that needs a size which `input_spec` leaves open is traced again for each such size.
+    Python that needs a tensor's value runs eagerly, with a warning, or raises if `full_graph` is
+    set. `build_strategy` and `backend` tune Paddle's own compiler, and change nothing here.
+    """
+    if function is None:
+        return functools.partial(to_static, input_spec=input_spec, full_graph=full_graph)
+    if input_spec is not None and not isinstance(input_spec, (list, tuple)):
+        raise ArgumentError(f"input_spec must be a list, not {type(input_spec).__name__}")
+    if isinstance(function, Layer):
+        function.forward = to_static(function.forward, input_spec, full_graph=full_graph)
+        return function
+    return StaticFunction(getattr(function, "dygraph_function", function), input_spec, full_graph)

@@ -1,0 +1,128 @@
+"""Tensors nested in lists, tuples, dicts and dataclasses.
+
+JAX's pytrees will not do: they sort a dict's keys, and traced code can depend on their order.
+"""
+
+from __future__ import annotations
+
+import copy
+import dataclasses
+from collections.abc import Callable, Hashable, Iterator
+from typing import Any, NamedTuple
+
+import jax
+import numpy as np
+
+from pirjax.dispatch import SymbolicSize, Tensor
+from pirjax.errors import ArgumentError
+from pirjax.ir import Value
+from pirjax.jit.spec import InputSpec
+
+_LEAVES = (Tensor, InputSpec, np.ndarray, jax.Array, SymbolicSize, Value)
+
+
+class _Hole:
+    """Where a tensor was."""
+
+
+HOLE = _Hole()
+
+
+class Structure(NamedTuple):
+    """How a traced function's arguments and result were nested, with holes for the tensors."""
+
+    arguments: dict[str, Any]
+    result: Any
+
+
+def _children(node: Any) -> dict[Any, Any] | None:
+    if isinstance(node, dict):
+        return node
+    if isinstance(node, (list, tuple)):
+        return dict(enumerate(node))
+    if dataclasses.is_dataclass(node) and not isinstance(node, type) and any(leaves(_fields(node))):
+        return _fields(node)
+    return None
+
+
+def _fields(node: Any) -> dict[str, Any]:
+    return {field.name: getattr(node, field.name) for field in dataclasses.fields(node)}
+
+
+def _is_leaf(node: Any) -> bool:
+    return node is HOLE or isinstance(node, _LEAVES)
+
+
+def leaves(node: Any, path: str = "") -> Iterator[tuple[str, Any]]:
+    """Each tensor in `node`, with a path such as `inputs.image`."""
+    if _is_leaf(node):
+        yield path, node
+    else:
+        for key, child in (_children(node) or {}).items():
+            yield from leaves(child, f"{path}.{key}" if path else str(key))
+
+
+def map_leaves(function: Callable[[Any], Any], node: Any) -> Any:
+    """A copy of `node` with each tensor replaced."""
+    if _is_leaf(node):
+        return function(node)
+    children = _children(node)
+    if children is None:
+        return node
+    mapped = {key: map_leaves(function, child) for key, child in children.items()}
+    if isinstance(node, (list, tuple)):
+        return getattr(node, "_make", type(node))(mapped.values())
+    twin = copy.copy(node)
+    for key, child in mapped.items():
+        if isinstance(twin, dict):
+            twin[key] = child
+        else:
+            object.__setattr__(twin, key, child)
+    return twin
+
+
+def hollow(node: Any) -> Any:
+    return map_leaves(lambda _: HOLE, node)
+
+
+def fill(template: Any, items: Any) -> Any:
+    remaining = iter(items)
+    return map_leaves(lambda _: next(remaining), template)
+
+
+def match(template: Any, node: Any, path: str) -> Iterator[Any]:
+    """What `node` has in the places where `template` has a tensor."""
+    if _is_leaf(template):
+        yield node
+        return
+    found = _children(node) or {}
+    for key, child in (_children(template) or {}).items():
+        if any(leaves(child)):
+            if key not in found:
+                raise ArgumentError(f"{path}.{key} is missing from the inputs")
+            yield from match(child, found[key], f"{path}.{key}")
+
+
+def fingerprint(node: Any) -> Hashable:
+    """Equal for two nests that differ only in their tensors."""
+    if _is_leaf(node):
+        return HOLE
+    children = _children(node)
+    if children is not None:
+        return type(node), tuple((key, fingerprint(child)) for key, child in children.items())
+    if isinstance(node, (float, complex, set)) or dataclasses.is_dataclass(node):
+        return type(node), repr(node)
+    return type(node), node if isinstance(node, Hashable) else _Identity(node)
+
+
+class _Identity:
+    """Stands for an unhashable object, which it keeps alive so that its id is not reused."""
+
+    def __init__(self, item: object) -> None:
+        self.item = item
+
+    def __hash__(self) -> int:
+        return id(self.item)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, _Identity) and other.item is self.item

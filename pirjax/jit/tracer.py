@@ -1,0 +1,68 @@
+"""Running a Python function once to record its program."""
+
+from __future__ import annotations
+
+import inspect
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from pirjax.dispatch import Tensor, Trace, as_tensor, grad_mode, tracing
+from pirjax.dispatch.trace import Mode
+from pirjax.errors import ArgumentError
+from pirjax.jit import structure
+from pirjax.jit.spec import InputSpec
+from pirjax.nn import Layer
+from pirjax.ops import Program
+
+
+def trace(fn_or_layer: Callable[..., Any], /, *specs: Any, **named_specs: Any) -> Program:
+    """Call the function once, on stand-ins for its inputs, and return the ops that it called.
+
+    Each spec is an `InputSpec` or an example array, alone or nested in lists, tuples and dicts.
+    Any other argument is passed on as it is, and so is fixed in the program.
+    """
+    return record(fn_or_layer, specs, named_specs, "trace").program
+
+
+def record(
+    function: Callable[..., Any], args: Sequence[Any], kwargs: dict[str, Any], mode: Mode
+) -> Trace:
+    recorder = Trace(Program(), mode)
+    arguments = dict(zip(argument_names(function, len(args)), args)) | kwargs
+    specs = [(path, _as_spec(leaf)) for path, leaf in structure.leaves(arguments)]
+    for _, spec in specs:
+        recorder.program.constraints.declare(*filter(None, spec.dims))
+    # Whether gradients are recorded is decided at each call of the program, not now.
+    with tracing(recorder), grad_mode(True):
+        inputs = [
+            recorder.add_input(spec.name or path, spec.dims, spec.dtype, spec.stop_gradient)
+            for path, spec in specs
+        ]
+        filled = list(structure.fill(arguments, inputs).values())
+        result = function(*filled[: len(args)], **dict(zip(kwargs, filled[len(args) :])))
+        for position, (_, leaf) in enumerate(structure.leaves(result)):
+            recorder.builder.output(f"output_{position}", recorder.lift(as_tensor(leaf)).payload)
+    taken = {name: structure.hollow(a) for name, a in arguments.items() if any(structure.leaves(a))}
+    recorder.program.structure = structure.Structure(taken, structure.hollow(result))
+    return recorder
+
+
+def argument_names(function: Callable[..., Any], count: int) -> list[str]:
+    """The names of the first `count` positional parameters, made up where there are none."""
+    if not callable(function):
+        raise ArgumentError(f"expected a function or a layer, not {type(function).__name__}")
+    try:
+        parameters = inspect.signature(
+            function.forward if isinstance(function, Layer) else function
+        ).parameters
+    except (TypeError, ValueError):
+        return [f"input_{position}" for position in range(count)]
+    named = [p.name for p in parameters.values() if p.kind <= p.POSITIONAL_OR_KEYWORD]
+    return [*named, *(f"input_{position}" for position in range(len(named), count))][:count]
+
+
+def _as_spec(example: Any) -> InputSpec:
+    if isinstance(example, InputSpec):
+        return example
+    stop_gradient = example.stop_gradient if isinstance(example, Tensor) else False
+    return InputSpec(example.shape, example.dtype, stop_gradient=stop_gradient)

@@ -1,0 +1,5 @@
+"""The functions behind the layers."""
+
+from pirjax.nn.functional.activation import *
+from pirjax.nn.functional.dense import *
+from pirjax.nn.functional.image import *

@@ -1,0 +1,41 @@
+"""One module for each family of ops. Importing it registers its rules and lowerings."""
+
+from pirjax.ops.families import (
+    activation,
+    binary,
+    builtin,
+    convolution,
+    creation,
+    geometric,
+    indexing,
+    interpolation,
+    linalg,
+    manipulation,
+    normalization,
+    pooling,
+    random,
+    reduction,
+    roi_align,
+    roi_pool,
+    unary,
+)
+
+__all__ = [
+    "activation",
+    "binary",
+    "builtin",
+    "convolution",
+    "creation",
+    "geometric",
+    "indexing",
+    "interpolation",
+    "linalg",
+    "manipulation",
+    "normalization",
+    "pooling",
+    "random",
+    "reduction",
+    "roi_align",
+    "roi_pool",
+    "unary",
+]

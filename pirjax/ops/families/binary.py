@@ -1,0 +1,145 @@
+"""Elementwise functions of several tensors, which broadcast."""
+
+from __future__ import annotations
+
+import operator
+from collections.abc import Callable
+from functools import partial, reduce
+from typing import Any
+
+import jax.numpy as jnp
+from jax import Array
+
+from pirjax import dtypes
+from pirjax.errors import DivisionByZeroError
+from pirjax.ops.context import Context
+from pirjax.ops.elements import Elements, each
+from pirjax.ops.families.common import broadcast_shapes, common_dtype, exact_divide, same_shape
+from pirjax.ops.registry import data_rule, lowering, rule
+from pirjax.symbolic import Dim, Ratio, Solver, TensorMeta, VectorMeta
+
+
+@rule("broadcast")
+def broadcast_rule(dims: Solver, x: TensorMeta, y: TensorMeta) -> TensorMeta:
+    return TensorMeta(broadcast_shapes(dims, x.shape, y.shape), common_dtype(x, y))
+
+
+@rule("compare")
+def compare_rule(dims: Solver, x: TensorMeta, y: TensorMeta) -> TensorMeta:
+    return broadcast_rule(dims, x, y).like(dtype=dtypes.bool_)
+
+
+@rule("where")
+def where_rule(dims: Solver, condition: TensorMeta, x: TensorMeta, y: TensorMeta) -> TensorMeta:
+    out = broadcast_rule(dims, x, y)
+    return out.like(broadcast_shapes(dims, condition.shape, out.shape))
+
+
+@rule("add_n")
+def add_n_rule(dims: Solver, inputs: VectorMeta) -> TensorMeta:
+    return TensorMeta(same_shape(dims, [x.shape for x in inputs]), common_dtype(*inputs))
+
+
+_PLAIN: dict[str, Callable[..., Any]] = {
+    "add": jnp.add,
+    "subtract": jnp.subtract,
+    "multiply": jnp.multiply,
+    "divide": exact_divide,
+    "maximum": jnp.maximum,
+    "minimum": jnp.minimum,
+    "bitwise_and": jnp.bitwise_and,
+    "bitwise_or": jnp.bitwise_or,
+    "bitwise_xor": jnp.bitwise_xor,
+    "equal": jnp.equal,
+    "not_equal": jnp.not_equal,
+    "less_than": jnp.less,
+    "less_equal": jnp.less_equal,
+    "greater_than": jnp.greater,
+    "greater_equal": jnp.greater_equal,
+    "logical_and": jnp.logical_and,
+    "logical_or": jnp.logical_or,
+    "logical_xor": jnp.logical_xor,
+    "where": jnp.where,
+    "add_n": lambda inputs: reduce(operator.add, inputs),
+}
+for _name, _function in _PLAIN.items():
+    lowering(f"pd_op.{_name}")(_function)
+
+
+def _check_divisor(ctx: Context, y: Array) -> None:
+    if not jnp.issubdtype(y.dtype, jnp.floating):
+        ctx.check(y != 0, y, DivisionByZeroError, "an integer was divided by {}")
+
+
+@lowering("pd_op.floor_divide")
+def floor_divide(ctx: Context, x: Array, y: Array) -> Array:
+    _check_divisor(ctx, y)
+    if not jnp.issubdtype(x.dtype, jnp.floating):
+        return (x // y).astype(x.dtype)
+    return jnp.where(y == 0, jnp.floor(x / y), x // y)
+
+
+@lowering("pd_op.remainder")
+def remainder(ctx: Context, x: Array, y: Array) -> Array:
+    _check_divisor(ctx, y)
+    return (x % y).astype(x.dtype)
+
+
+@lowering("pd_op.elementwise_pow")
+def power(x: Array, y: Array) -> Array:
+    if not jnp.issubdtype(x.dtype, jnp.integer):
+        return x**y
+    # A negative power of an integer truncates to 0, unless the base is 1 or -1.
+    return jnp.where((y < 0) & (jnp.abs(x) != 1), 0, x ** jnp.where(y < 0, y % 2, y))
+
+
+# The same functions on known elements
+
+
+def _at_least(dims: Solver, a: Dim, b: Dim) -> bool | None:
+    return True if dims.proves_at_least(a, b) else False if dims.proves_at_least(b, a + 1) else None
+
+
+def _equal(dims: Solver, a: Dim, b: Dim) -> bool | None:
+    answers = _at_least(dims, a, b), _at_least(dims, b, a)
+    return False if False in answers else None if None in answers else True
+
+
+def _not_equal(dims: Solver, a: Dim, b: Dim) -> bool | None:
+    is_equal = _equal(dims, a, b)
+    return None if is_equal is None else not is_equal
+
+
+_ON_INTEGERS: dict[str, Callable[[Solver, Any, Any], Any]] = {
+    "floor_divide": lambda dims, a, b: a // b if b != 0 else None,
+    "remainder": lambda dims, a, b: a % b if b != 0 else None,
+    "maximum": lambda dims, a, b: dims.max(a, b),
+    "minimum": lambda dims, a, b: dims.min(a, b),
+    "equal": _equal,
+    "not_equal": _not_equal,
+    "less_than": lambda dims, a, b: _at_least(dims, b, a + 1),
+    "less_equal": lambda dims, a, b: _at_least(dims, b, a),
+    "greater_than": lambda dims, a, b: _at_least(dims, a, b + 1),
+    "greater_equal": _at_least,
+}
+_ON_NUMBERS: dict[str, Callable[[Any, Any], Any]] = {
+    "add": operator.add,
+    "subtract": operator.sub,
+    "multiply": operator.mul,
+    "divide": lambda a, b: a / b if isinstance(b, float) and b else None,
+    "logical_and": lambda a, b: a and b if {a, b} <= {0, 1} else None,
+    "logical_or": lambda a, b: a or b if {a, b} <= {0, 1} else None,
+}
+
+
+def _integer_data(function: Callable[..., Any], dims: Solver, x: Elements, y: Elements) -> Any:
+    return each(lambda a, b: None if isinstance(a, (float, Ratio)) else function(dims, a, b), x, y)
+
+
+def _number_data(function: Callable[..., Any], dims: Solver, x: Elements, y: Elements) -> Any:
+    return each(function, x, y)
+
+
+for _table, _apply in ((_ON_INTEGERS, _integer_data), (_ON_NUMBERS, _number_data)):
+    for _name, _function in _table.items():
+        data_rule(f"pd_op.{_name}")(partial(_apply, _function))

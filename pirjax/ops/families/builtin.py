@@ -1,0 +1,46 @@
+"""Lists of tensors. In a lowering they are Python lists, so XLA never sees them."""
+
+from __future__ import annotations
+
+from jax import Array
+
+from pirjax.errors import DTypeError, OutOfRangeError
+from pirjax.ops.registry import lowering, rule
+from pirjax.symbolic import Meta, Solver, TensorMeta, VectorMeta
+
+
+@rule("combine")
+def combine_rule(dims: Solver, *items: Meta | None) -> list[VectorMeta]:
+    tensors = [item for item in items if isinstance(item, TensorMeta)]
+    if len(tensors) != len(items):
+        raise DTypeError("every operand must be a tensor")
+    return [VectorMeta(tensors)]
+
+
+@lowering("builtin.combine")
+def combine(*items: Array) -> list[list[Array]]:
+    return [list(items)]
+
+
+@rule("uncombine")
+def split_rule(dims: Solver, *operands: Meta | None) -> VectorMeta:
+    if len(operands) != 1 or not isinstance(operands[0], VectorMeta):
+        raise DTypeError("the one operand must be a list of tensors")
+    return operands[0]
+
+
+@lowering("builtin.split")
+def split(items: list[Array]) -> list[Array]:
+    return items
+
+
+@rule("list_item")
+def item_rule(dims: Solver, x: VectorMeta, *, index: int) -> TensorMeta:
+    if not 0 <= index < len(x):
+        raise OutOfRangeError(f"index {index} is out of range for a list of {len(x)} tensors")
+    return x[index]
+
+
+@lowering("builtin.slice")
+def item(x: list[Array], *, index: int) -> Array:
+    return x[index]

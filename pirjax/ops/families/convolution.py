@@ -1,0 +1,129 @@
+"""Convolutions."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any
+
+import jax.numpy as jnp
+from jax import Array, lax
+
+from pirjax.errors import ArgumentError
+from pirjax.ops.context import Context
+from pirjax.ops.families.common import (
+    Sizes,
+    as_size,
+    ceil_divide,
+    common_dtype,
+    require_positive,
+    require_rank,
+)
+from pirjax.ops.families.windows import Layout, windows
+from pirjax.ops.registry import lowering, rule
+from pirjax.symbolic import Dim, Solver, TensorMeta, format_shape
+
+
+def _dimension_numbers(data_format: str) -> tuple[str, str, str]:
+    images = "NHWC" if data_format == "NHWC" else "NCHW"
+    return images, "OIHW", images
+
+
+@rule("conv")
+def conv_rule(
+    dims: Solver, x: TensorMeta, filter: TensorMeta, *, groups: int, data_format: str, **attrs: Any
+) -> TensorMeta:
+    layout = Layout.of(data_format)
+    batch, channels, sizes = layout.take_apart(x)
+    require_rank(filter, "the filter", 4)
+    require_positive("groups", [groups])
+    dims.equal(
+        channels, filter.shape[1] * groups, "the input has {} channels, but the filter takes {}"
+    )
+    dims.divide(filter.shape[0], groups, "{} filters cannot form {} equal groups")
+    out: list[Dim] = []
+    for size, window in zip(sizes, windows(dims, sizes, filter.shape[2:], **attrs)):
+        if attrs["padding_algorithm"] == "SAME":
+            out.append(ceil_divide(size, window.stride))
+        else:
+            window.require_fit(dims, size)
+            out.append(window.slack(size) // window.stride + 1)
+    return TensorMeta(layout.arrange(batch, filter.shape[0], out), common_dtype(x, filter))
+
+
+@lowering("pd_op.conv2d", "pd_op.depthwise_conv2d")
+def conv(
+    ctx: Context, x: Array, filter: Array, *, groups: int, data_format: str, **attrs: Any
+) -> Array:
+    found = windows(ctx.dims, Layout.of(data_format).sizes(x.shape), filter.shape[2:], **attrs)
+    return lax.conv_general_dilated(
+        x,
+        filter,
+        window_strides=[window.stride for window in found],
+        padding=[window.padding for window in found],
+        rhs_dilation=[window.dilation for window in found],
+        dimension_numbers=_dimension_numbers(data_format),
+        feature_group_count=groups,
+        precision=ctx.precision,
+    )
+
+
+@rule("conv_transpose")
+def conv_transpose_rule(
+    dims: Solver,
+    x: TensorMeta,
+    filter: TensorMeta,
+    *,
+    output_padding: Sequence[int],
+    output_size: Sizes,
+    groups: int,
+    data_format: str,
+    **attrs: Any,
+) -> TensorMeta:
+    layout = Layout.of(data_format)
+    batch, channels, sizes = layout.take_apart(x)
+    require_rank(filter, "the filter", 4)
+    require_positive("groups", [groups])
+    dims.equal(channels, filter.shape[0], "the input has {} channels, but the filter takes {}")
+    dims.divide(channels, groups, "{} channels cannot form {} equal groups")
+    for name, given in (("output_padding", output_padding), ("output_size", output_size)):
+        if len(given) not in (0, 2):
+            raise ArgumentError(f"{name} must be empty or 2 sizes, not {format_shape(given)}")
+    out = []
+    for axis, window in enumerate(windows(dims, sizes, filter.shape[2:], **attrs)):
+        least = (sizes[axis] - 1) * window.stride + window.extent - sum(window.padding)
+        if output_size:
+            size, spare = as_size(dims, output_size[axis]), window.stride
+        else:
+            size = least + (output_padding[axis] if output_padding else 0)
+            spare = max(window.stride, window.dilation)
+        dims.at_least(size, dims.max(least, 1), "the output's size is {}, but must be at least {}")
+        dims.at_least(least + spare - 1, size, "the output's size can be at most {}, not {}")
+        out.append(size)
+    return TensorMeta(layout.arrange(batch, filter.shape[1] * groups, out), common_dtype(x, filter))
+
+
+@lowering("pd_op.conv2d_transpose", "pd_op.depthwise_conv2d_transpose")
+def conv_transpose(
+    ctx: Context, x: Array, filter: Array, *, groups: int, data_format: str, **attrs: Any
+) -> Array:
+    layout = Layout.of(data_format)
+    sizes, (inputs, outputs, *kernel) = layout.sizes(x.shape), filter.shape
+    found = windows(ctx.dims, sizes, tuple(kernel), **attrs)
+    # Convolve the input, spread out by the strides, with each group's mirrored, transposed filters.
+    grouped = jnp.flip(filter, (2, 3)).reshape(groups, inputs // groups, outputs, *kernel)
+    mirrored = grouped.swapaxes(1, 2).reshape(groups * outputs, inputs // groups, *kernel)
+    padding = [
+        (w.extent - 1 - w.padding[0], out - (size - 1) * w.stride - 1 + w.padding[0])
+        for w, size, out in zip(found, sizes, layout.sizes(ctx.shape))
+    ]
+    return lax.conv_general_dilated(
+        x,
+        mirrored,
+        window_strides=(1, 1),
+        padding=padding,
+        lhs_dilation=[window.stride for window in found],
+        rhs_dilation=[window.dilation for window in found],
+        dimension_numbers=_dimension_numbers(data_format),
+        feature_group_count=groups,
+        precision=ctx.precision,
+    )

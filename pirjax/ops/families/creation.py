@@ -1,0 +1,155 @@
+"""Ops that make tensors from numbers and shapes."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from itertools import repeat
+from typing import Any
+
+import jax.numpy as jnp
+import numpy as np
+from jax import Array
+
+from pirjax import dtypes
+from pirjax.dtypes import DType
+from pirjax.errors import ArgumentError, ShapeError
+from pirjax.ops.context import Context, index_dtype
+from pirjax.ops.elements import is_small, with_data
+from pirjax.ops.families.common import Sizes, as_shape, ceil_divide, require_dtype
+from pirjax.ops.registry import lowering, rule
+from pirjax.symbolic import Dim, Element, Solver, TensorMeta
+
+
+def _filled(meta: TensorMeta, value: Any) -> TensorMeta:
+    return with_data(meta, repeat(value, meta.size)) if is_small(meta) else meta  # type: ignore[arg-type]
+
+
+def _literal(values: Any, dtype: np.dtype[Any]) -> Array:
+    """Convert Python numbers as a C++ cast would: overflow wraps, or gives an infinity."""
+    exact = np.asarray(values)
+    with np.errstate(all="ignore"):
+        return jnp.asarray((exact if dtype.kind == "c" else exact.real).astype(dtype))
+
+
+@rule("full")
+def full_rule(dims: Solver, *, shape: Sizes, value: Any, dtype: DType, **_: Any) -> TensorMeta:
+    return _filled(TensorMeta(as_shape(dims, shape), require_dtype(dtype)), value)
+
+
+@lowering("pd_op.full")
+def full(ctx: Context, *, value: complex, **_: Any) -> Array:
+    return jnp.full(ctx.shape, _literal(value, ctx.dtype))
+
+
+@rule("full_with_tensor")
+def full_with_tensor_rule(dims: Solver, value: TensorMeta, **attrs: Any) -> TensorMeta:
+    dims.equal(value.size, 1, "value has {} elements, but must have {}")
+    return full_rule(dims, value=value.data[0] if value.data else None, **attrs)
+
+
+@lowering("pd_op.full_with_tensor")
+def full_with_tensor(ctx: Context, value: Array, **_: Any) -> Array:
+    return jnp.full(ctx.shape, value.reshape(()).astype(ctx.dtype))
+
+
+@rule("full_like")
+def full_like_rule(
+    dims: Solver, x: TensorMeta, *, value: TensorMeta, dtype: DType | None, **_: Any
+) -> TensorMeta:
+    return _filled(x.like(dtype=dtype), value.data[0] if value.data else None)
+
+
+@lowering("pd_op.full_like")
+def full_like(ctx: Context, x: Array, *, value: Array, **_: Any) -> Array:
+    return full_with_tensor(ctx, value)
+
+
+@rule("full_int_array")
+def full_int_array_rule(
+    dims: Solver, *, value: Sequence[int], dtype: DType, **_: Any
+) -> TensorMeta:
+    # However long the list, an op that takes it as a size must see it.
+    meta = TensorMeta((len(value),), require_dtype(dtype))
+    return meta._replace(data=tuple(value)) if dtype is dtypes.int64 else with_data(meta, value)
+
+
+@lowering("pd_op.full_int_array")
+def full_int_array(ctx: Context, *, value: Sequence[int], **_: Any) -> Array:
+    return _literal(value, ctx.dtype)
+
+
+@rule("assign_value")
+def assign_value_rule(
+    dims: Solver, *_: TensorMeta, shape: Sizes, dtype: DType, values: Sequence[Any], **__: Any
+) -> TensorMeta:
+    meta = TensorMeta(as_shape(dims, shape), require_dtype(dtype))
+    dims.equal(len(values), meta.size, "{} values cannot fill a shape of {} elements")
+    return with_data(meta, values)
+
+
+@lowering("pd_op.assign_value", "pd_op.assign_value_")
+def assign_value(ctx: Context, *_: Array, values: Sequence[complex], **__: Any) -> Array:
+    return _literal(values, ctx.dtype).reshape(ctx.shape)
+
+
+@rule("arange")
+def arange_rule(dims: Solver, *bounds: Sequence[Element], dtype: DType, **_: Any) -> TensorMeta:
+    if any(len(bound) != 1 for bound in bounds):
+        raise ShapeError("start, end and step must each have one element")
+    start, end, step = (_as_int_if_whole(bound[0]) for bound in bounds)
+    if step == 0:
+        raise ArgumentError("step must not be 0")
+    meta = TensorMeta((_count(dims, start, end, step),), require_dtype(dtype))
+    if not is_small(meta) or any(isinstance(n, float) or n is None for n in (start, step)):
+        return meta
+    return with_data(meta, (start + step * i for i in range(meta.size)))  # type: ignore[arg-type]
+
+
+def _as_int_if_whole(number: Any) -> Any:
+    return int(number) if isinstance(number, float) and number.is_integer() else number
+
+
+def _count(dims: Solver, start: Any, end: Any, step: Any) -> Dim:
+    numbers = start, end, step
+    if all(isinstance(n, (int, float)) for n in numbers) and float in map(type, numbers):
+        if not all(map(math.isfinite, numbers)):
+            raise ArgumentError(f"start, end and step must be finite, not {start}, {end}, {step}")
+        return max(math.ceil((end - start) / step), 0)  # type: ignore[no-any-return]
+    if any(n is None or isinstance(n, float) for n in numbers):
+        return dims.fresh()
+    if isinstance(step, int):
+        return ceil_divide(dims.max(end - start if step > 0 else start - end, 0), abs(step))
+    dims.at_least(step, 1, "a symbolic step ({}) must be {} or more")
+    return (dims.max(end - start, 0) + step - 1) // step  # type: ignore[no-any-return]
+
+
+@lowering("pd_op.arange")
+def arange(ctx: Context, start: Any, end: Any, step: Any, **_: Any) -> Array:
+    first, stride = _as_int_if_whole(start[0]), _as_int_if_whole(step[0])
+    return (jnp.arange(ctx.shape[0], dtype=index_dtype()) * stride + first).astype(ctx.dtype)
+
+
+@rule("shape64")
+def shape64_rule(dims: Solver, input: TensorMeta) -> TensorMeta:
+    return TensorMeta((input.rank,), dtypes.int64, input.shape)
+
+
+@rule("shape32")
+def shape32_rule(dims: Solver, input: TensorMeta) -> TensorMeta:
+    return TensorMeta((input.rank,), dtypes.int32, input.shape)
+
+
+@lowering("pd_op.shape64", "pd_op.shape")
+def shape(ctx: Context, input: Array) -> Array:
+    return jnp.array(input.shape, ctx.dtype)
+
+
+@rule("numel")
+def numel_rule(dims: Solver, x: TensorMeta) -> TensorMeta:
+    return TensorMeta((), dtypes.int64, (x.size,))
+
+
+@lowering("pd_op.numel")
+def numel(ctx: Context, x: Array) -> Array:
+    return jnp.array(x.size, ctx.dtype)

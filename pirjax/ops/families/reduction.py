@@ -1,0 +1,132 @@
+"""Reductions. An empty list of axes means all of them."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import Any
+
+import jax.numpy as jnp
+import numpy as np
+from jax import Array, lax
+
+from pirjax import dtypes
+from pirjax.dtypes import DType
+from pirjax.ops.context import Context, index_dtype
+from pirjax.ops.elements import Elements
+from pirjax.ops.families.common import accumulator, exact_divide, normalize_axes
+from pirjax.ops.registry import data_rule, lowering, rule
+from pirjax.symbolic import Ratio, Solver, TensorMeta, product
+
+
+def reduced_axes(rank: int, axis: Sequence[int], reduce_all: bool = False) -> tuple[int, ...]:
+    return normalize_axes(axis, rank) if axis and not reduce_all else tuple(range(rank))
+
+
+@rule("reduce")
+def reduce_rule(
+    dims: Solver, x: TensorMeta, *, axis: Sequence[int], keepdim: bool, reduce_all: bool = False
+) -> TensorMeta:
+    axes = reduced_axes(x.rank, axis, reduce_all)
+    return x.like(1 if i in axes else n for i, n in enumerate(x.shape) if keepdim or i not in axes)
+
+
+@rule("sum")
+def sum_rule(dims: Solver, x: TensorMeta, *, dtype: DType | None, **attrs: Any) -> TensorMeta:
+    widened = dtypes.int64 if x.dtype in (dtypes.bool_, dtypes.int32) else x.dtype
+    return reduce_rule(dims, x, **attrs).like(dtype=dtype or widened)
+
+
+@rule("reduce_to_bool")
+def reduce_to_bool_rule(dims: Solver, x: TensorMeta, **attrs: Any) -> TensorMeta:
+    return reduce_rule(dims, x, **attrs).like(dtype=dtypes.bool_)
+
+
+@rule("extremum")
+def extremum_rule(dims: Solver, x: TensorMeta, *, axis: Sequence[int], keepdim: bool) -> TensorMeta:
+    for i in reduced_axes(x.rank, axis):
+        dims.at_least(
+            x.shape[i], 1, f"axis {i} has {{}} elements, but an extremum needs {{}} or more"
+        )
+    return reduce_rule(dims, x, axis=axis, keepdim=keepdim)
+
+
+@rule("arg_extremum")
+def arg_extremum_rule(
+    dims: Solver, x: TensorMeta, *, axis: int, keepdims: bool, flatten: bool, dtype: DType
+) -> TensorMeta:
+    return extremum_rule(dims, x, axis=[] if flatten else [axis], keepdim=keepdims).like(
+        dtype=dtype
+    )
+
+
+@lowering("pd_op.sum")
+def sum_(ctx: Context, x: Array, *, axis: Sequence[int], keepdim: bool, **_: Any) -> Array:
+    total = jnp.sum(x.astype(ctx.dtype), reduced_axes(x.ndim, axis), keepdims=keepdim)
+    return total.astype(ctx.dtype)
+
+
+@lowering("pd_op.mean")
+def mean(x: Array, *, axis: Sequence[int], keepdim: bool) -> Array:
+    axes = reduced_axes(x.ndim, axis)
+    is_inexact = jnp.issubdtype(x.dtype, jnp.inexact)
+    wide = accumulator(x.dtype) if is_inexact else index_dtype()
+    total = jnp.sum(x, axes, dtype=wide, keepdims=keepdim)
+    count = jnp.asarray(product(x.shape[i] for i in axes)).astype(wide)
+    if x.dtype == bool:
+        return total > 0
+    return (exact_divide(total, count) if is_inexact else lax.div(total, count)).astype(x.dtype)
+
+
+@lowering("pd_op.prod")
+def prod(x: Array, *, axis: Sequence[int], keepdim: bool, reduce_all: bool) -> Array:
+    return jnp.prod(x, reduced_axes(x.ndim, axis, reduce_all), x.dtype, keepdims=keepdim)
+
+
+def _extremum(
+    function: Callable[..., Array], x: Array, *, axis: Sequence[int], keepdim: bool
+) -> Array:
+    axes = reduced_axes(x.ndim, axis)
+    found = function(x, axes, keepdims=keepdim)
+    if not jnp.issubdtype(x.dtype, jnp.floating):
+        return found
+    # On a CPU, XLA's large reductions lose a NaN.
+    return jnp.where(jnp.isnan(x).any(axes, keepdims=keepdim), jnp.nan, found)
+
+
+def _logical(
+    function: Callable[..., Array], x: Array, *, axis: Sequence[int], keepdim: bool
+) -> Array:
+    return function(x != 0, reduced_axes(x.ndim, axis), keepdims=keepdim)
+
+
+def _arg_extremum(
+    function: Callable[..., Array], ctx: Context, x: Array, *, axis: int, flatten: bool, **_: Any
+) -> Array:
+    found = function(x, None if flatten or not x.ndim else axis)
+    return found.astype(ctx.dtype).reshape(ctx.shape)
+
+
+lowering("pd_op.max")(partial(_extremum, jnp.max))
+lowering("pd_op.min")(partial(_extremum, jnp.min))
+lowering("pd_op.all")(partial(_logical, jnp.all))
+lowering("pd_op.any")(partial(_logical, jnp.any))
+lowering("pd_op.argmax")(partial(_arg_extremum, jnp.argmax))
+lowering("pd_op.argmin")(partial(_arg_extremum, jnp.argmin))
+
+
+def _fold(
+    combine: Callable[[Solver, Any, Any], Any], dims: Solver, x: Elements, **attrs: Any
+) -> Any:
+    if not x.size or any(item is None or isinstance(item, (float, Ratio)) for item in x.flat):
+        return None
+    fold = np.frompyfunc(partial(combine, dims), 2, 1)
+    for axis in reduced_axes(x.ndim, attrs["axis"], attrs.get("reduce_all", False)):
+        x = fold.reduce(x, axis, keepdims=True)
+    return x
+
+
+data_rule("pd_op.sum")(partial(_fold, lambda dims, a, b: a + b))
+data_rule("pd_op.prod")(partial(_fold, lambda dims, a, b: a * b))
+data_rule("pd_op.max")(partial(_fold, lambda dims, a, b: dims.max(a, b)))
+data_rule("pd_op.min")(partial(_fold, lambda dims, a, b: dims.min(a, b)))

@@ -1,0 +1,155 @@
+"""RoI Pool."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+import jax
+import jax.numpy as jnp
+from jax import Array, lax
+
+from pirjax import dtypes
+from pirjax.ops.context import Context, index_dtype
+from pirjax.ops.families import roi
+from pirjax.ops.families.common import accumulator, exact_divide
+from pirjax.ops.registry import lowering, rule
+from pirjax.symbolic import Solver, TensorMeta
+
+_COLUMNS_PER_STEP = 3
+
+
+@rule("roi_pool")
+def roi_pool_rule(dims: Solver, *operands: Any, **attrs: Any) -> tuple[TensorMeta, TensorMeta]:
+    out = roi.pooled_meta(dims, *operands, **attrs)
+    return out, out.like(dtype=dtypes.int64)
+
+
+def _bin_edges(start: Array, end: Array, bins: int, size: Any) -> tuple[Array, Array]:
+    """The first pixel of each bin and the one after its last, as [box, bin]."""
+    # Paddle divides in float32 whatever the data's type, and the rounding moves edges.
+    bin_size = exact_divide(jnp.maximum(end - start + 1, 1).astype(jnp.float32), bins)[:, None]
+    numbers = jnp.arange(bins, dtype=jnp.float32)
+    edges = jnp.floor(numbers * bin_size), jnp.ceil((numbers + 1) * bin_size)
+    shifted = (start[:, None] + edge.astype(start.dtype) for edge in edges)
+    low, high = (jnp.where(e > 0, jnp.minimum(e, size), 0).astype(jnp.int32) for e in shifted)
+    return low, high
+
+
+def _search(
+    table: Array, shape: Any, bins: Any, corners: Array, first_rows: Array
+) -> tuple[Array, Array]:
+    """Scan some boxes' bins in row-major order, all at once, keeping the first maximum."""
+    _, channels, height, width = shape
+    top, bottom = (e[:, :, None] for e in _bin_edges(corners[:, 1], corners[:, 3], bins[0], height))
+    left, right = (e[:, None, :] for e in _bin_edges(corners[:, 0], corners[:, 2], bins[1], width))
+    is_empty = (bottom <= top) | (right <= left)
+    steps_down = jnp.where(is_empty, 0, bottom - top).max()
+    steps_across = -(-jnp.where(is_empty, 0, right - left).max() // _COLUMNS_PER_STEP)
+
+    def visit(number: Array, state: tuple[Array, Array]) -> tuple[Array, Array]:
+        best, where = state
+        # A bin that is finished reads its last row or column again, which changes nothing.
+        y = jnp.maximum(jnp.minimum(top + number // steps_across, bottom - 1), 0)
+        for column in range(_COLUMNS_PER_STEP):
+            x = left + number % steps_across * _COLUMNS_PER_STEP + column
+            pixel = (y * width + jnp.maximum(jnp.minimum(x, right - 1), 0)).astype(jnp.int32)
+            value = roi.take_rows(table, first_rows[:, None, None] + pixel)
+            is_better = value > best
+            best, where = (
+                jnp.where(is_better, value, best),
+                jnp.where(is_better, pixel[..., None], where),
+            )
+        return best, where
+
+    pooled = (*is_empty.shape, channels)
+    start = jnp.full(pooled, jnp.finfo(table.dtype).min), jnp.full(pooled, -1, jnp.int32)
+    best, where = lax.fori_loop(jnp.int32(0), steps_down * steps_across, visit, start)
+    is_empty = is_empty[..., None]
+    found = jnp.where(is_empty, 0, best), jnp.where(is_empty, -1, where)
+    return found[0].transpose(0, 3, 1, 2), found[1].transpose(0, 3, 1, 2)
+
+
+@dataclass(frozen=True)
+class _Pooler:
+    map_shape: tuple[int, ...]
+    bins: tuple[int, ...]
+    step: int
+    platform: str
+
+    @staticmethod
+    def of(ctx: Context, x: Array, pooled_shape: tuple[int, ...]) -> _Pooler:
+        return _Pooler(x.shape, pooled_shape[2:], roi.boxes_per_step(ctx), ctx.platform)
+
+    def gather(self, x: Array, corners: Array, first_rows: Array) -> Any:
+        table = roi.to_table(x)
+
+        def search(numbers: Array) -> tuple[Array, Array]:
+            chosen = roi.of_boxes(corners, numbers), roi.of_boxes(first_rows, numbers)
+            return _search(table, self.map_shape, self.bins, *chosen)
+
+        return roi.map_boxes(search, corners.shape[0], self.step)
+
+    def scatter(self, first_rows: Array, where: Array, values: Array) -> Array:
+        """Add each of `values` to the element at which its bin's maximum lies."""
+        images, channels, height, width = self.map_shape
+        pixels = images * height * width
+
+        def one_channel(channel: Array) -> Array:
+            pixel = where[:, channel].astype(first_rows.dtype)
+            target = jnp.where(pixel >= 0, first_rows[:, None, None] + pixel, -1)
+            plane = jnp.zeros(pixels, values.dtype).at[target]
+            return plane.add(values[:, channel], mode="drop", wrap_negative_indices=False)
+
+        # On a CPU, a channel at a time needs no index array as large as the result.
+        each = partial(lax.map, one_channel) if self.platform == "cpu" else jax.vmap(one_channel)
+        planes: Array = each(jnp.arange(channels))
+        return planes.reshape(channels, images, height, width).swapaxes(0, 1)
+
+
+# Reverse mode cannot cross the search, whose length depends on the boxes.
+@partial(jax.custom_vjp, nondiff_argnums=(0,))
+def _pool(pooler: _Pooler, x: Array, corners: Array, first_rows: Array) -> Any:
+    return pooler.gather(x, corners, first_rows)
+
+
+def _pool_forward(pooler: _Pooler, x: Array, corners: Array, first_rows: Array) -> Any:
+    out, where = _pool(pooler, x, corners, first_rows)
+    return (out, where), (first_rows, where)
+
+
+def _pool_backward(pooler: _Pooler, saved: tuple[Array, Array], cotangents: Any) -> Any:
+    return pooler.scatter(*saved, cotangents[0]), None, None
+
+
+_pool.defvjp(_pool_forward, _pool_backward)
+
+
+@lowering("pd_op.roi_pool")
+def roi_pool(
+    ctx: Context, x: Array, boxes: Array, boxes_num: Array | None, *, spatial_scale: float, **_: Any
+) -> tuple[Array, Array]:
+    first_rows = roi.first_rows(ctx, x, boxes, boxes_num)
+    if 0 in (*x.shape, boxes.shape[0]):
+        return jnp.zeros(ctx.shape, x.dtype), jnp.full(ctx.shape, -1, index_dtype())
+    scaled = boxes.astype(accumulator(x.dtype)) * spatial_scale
+    corners = lax.round(scaled, lax.RoundingMethod.AWAY_FROM_ZERO)
+    out, where = _pool(_Pooler.of(ctx, x, ctx.shape), x, corners, first_rows)
+    return out, where.astype(index_dtype())
+
+
+@lowering("pd_op.roi_pool_grad")
+def roi_pool_grad(
+    ctx: Context,
+    x: Array,
+    boxes: Array,
+    boxes_num: Array | None,
+    arg_max: Array,
+    out_grad: Array,
+    **_: Any,
+) -> Array:
+    if 0 in (*x.shape, boxes.shape[0]):
+        return jnp.zeros_like(x)
+    first_rows = roi.first_rows(ctx, x, boxes, boxes_num)
+    return _Pooler.of(ctx, x, arg_max.shape).scatter(first_rows, arg_max, out_grad)

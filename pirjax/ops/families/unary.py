@@ -1,0 +1,166 @@
+"""Elementwise functions of one tensor."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+import jax.numpy as jnp
+from jax import Array, lax
+
+from pirjax import dtypes
+from pirjax.dtypes import DType, Kind
+from pirjax.errors import ArgumentError
+from pirjax.ops.context import Context
+from pirjax.ops.elements import Elements, each
+from pirjax.ops.families.binary import power
+from pirjax.ops.families.common import exact_divide, require_dtype
+from pirjax.ops.registry import data_rule, lowering, rule
+from pirjax.symbolic import Ratio, Solver, TensorMeta
+
+_PLAIN: dict[str, Callable[[Array], Array]] = {
+    "exp": jnp.exp,
+    "log": jnp.log,
+    "sqrt": jnp.sqrt,
+    "rsqrt": lax.rsqrt,
+    "reciprocal": jnp.reciprocal,
+    "sin": jnp.sin,
+    "cos": jnp.cos,
+    "tanh": jnp.tanh,
+    "erf": lax.erf,
+    "square": jnp.square,
+    "floor": jnp.floor,
+    "ceil": jnp.ceil,
+    "sign": jnp.sign,
+    "bitwise_not": jnp.bitwise_not,
+    "logical_not": jnp.logical_not,
+    "isnan": jnp.isnan,
+    "isinf": jnp.isinf,
+    "isfinite": jnp.isfinite,
+}
+for _name, _function in _PLAIN.items():
+    lowering(f"pd_op.{_name}")(_function)
+
+data_rule("pd_op.floor")(lambda dims, x: each(partial(_round_element, math.floor), x))
+data_rule("pd_op.ceil")(lambda dims, x: each(partial(_round_element, math.ceil), x))
+data_rule("pd_op.logical_not")(lambda dims, x: each(lambda n: {0: 1, 1: 0}.get(n), x))
+
+
+def _round_element(function: Callable[[Any], Any], item: Any) -> Any:
+    return function(item) if isinstance(item, (float, Ratio)) else item
+
+
+@rule("predicate")
+def predicate_rule(dims: Solver, x: TensorMeta) -> TensorMeta:
+    return x.like(dtype=dtypes.bool_)
+
+
+@rule("identity")
+def identity_rule(dims: Solver, x: TensorMeta) -> TensorMeta:
+    return x
+
+
+@lowering("pd_op.assign", "pd_op.share_data_")
+def identity(x: Array) -> Array:
+    return x
+
+
+@rule("magnitude")
+def magnitude_rule(dims: Solver, x: TensorMeta) -> TensorMeta:
+    real = {dtypes.complex64: dtypes.float32, dtypes.complex128: dtypes.float64}
+    return x.like(dtype=real.get(x.dtype))
+
+
+@lowering("pd_op.abs")
+def magnitude(x: Array) -> Array:
+    # The gradient at zero is 0 in Paddle, and 1 in JAX.
+    return jnp.abs(jnp.where(x == 0, 0, x))
+
+
+@lowering("pd_op.round")
+def round_(x: Array, *, decimals: int) -> Array:
+    if decimals == 0 or (decimals > 0 and not jnp.issubdtype(x.dtype, jnp.floating)):
+        return jnp.round(x) if jnp.issubdtype(x.dtype, jnp.floating) else x
+    factor = 10.0 ** abs(decimals)
+    if decimals > 0:
+        return exact_divide(jnp.round(x * factor), factor)
+    return (jnp.round(exact_divide(x * 1.0, factor)) * factor).astype(x.dtype)
+
+
+@lowering("pd_op.pow")
+def pow_(x: Array, *, y: complex) -> Array:
+    is_integer_power = isinstance(y, int) and 0 <= y < 64
+    return x**y if is_integer_power else power(x, jnp.asarray(y).astype(x.dtype))
+
+
+@lowering("pd_op.scale")
+def scale_(x: Array, *, scale: Array, bias: complex, bias_after_scale: bool) -> Array:
+    factor, offset = scale.astype(x.dtype), jnp.asarray(bias).astype(x.dtype)
+    if bias == 0:
+        return x * factor
+    return x * factor + offset if bias_after_scale else (x + offset) * factor
+
+
+@data_rule("pd_op.scale")
+def scale_data(
+    dims: Solver, x: Elements, *, scale: TensorMeta, bias: Any, bias_after_scale: bool
+) -> Any:
+    factor = scale.data[0] if scale.data else None
+
+    def apply(item: Any) -> Any:
+        # A float is scaled only when one rounding is all that can happen.
+        if isinstance(item, (float, Ratio)):
+            is_exact = isinstance(factor, (int, float)) and Ratio.of(factor) and bias == 0
+            return item * factor if is_exact else item + bias if factor == 1 else None  # type: ignore[operator]
+        if factor is None or isinstance(factor, Ratio) or isinstance(bias, complex):
+            return None
+        whole = int(factor) if isinstance(factor, float) else factor
+        return item * whole + int(bias) if bias_after_scale else (item + int(bias)) * whole
+
+    return each(apply, x)
+
+
+@rule("clip")
+def clip_rule(dims: Solver, x: TensorMeta, *, min: TensorMeta, max: TensorMeta) -> TensorMeta:
+    match min.data, max.data:
+        case [int() | float() as low], [int() | float() as high] if low > high:
+            raise ArgumentError(f"min ({low}) must not exceed max ({high})")
+    return x.like()
+
+
+@lowering("pd_op.clip")
+def clip(x: Array, *, min: Array, max: Array) -> Array:
+    low, high = (_saturate(bound, x.dtype) for bound in (min, max))
+    # Selecting, unlike `jnp.clip`, makes the gradient at a bound 1, as in Paddle.
+    return jnp.where(x < low, low, jnp.where(x > high, high, x))
+
+
+def _saturate(bound: Array, dtype: Any) -> Array:
+    if jnp.issubdtype(dtype, jnp.integer) and jnp.issubdtype(bound.dtype, jnp.integer):
+        narrow, wide = jnp.iinfo(dtype), jnp.iinfo(bound.dtype)
+        bound = jnp.clip(bound, max(narrow.min, wide.min), min(narrow.max, wide.max))
+    return bound.astype(dtype)
+
+
+@rule("cast")
+def cast_rule(dims: Solver, x: TensorMeta, *, dtype: DType | None) -> TensorMeta:
+    return x.like(dtype=require_dtype(dtype))
+
+
+@data_rule("pd_op.cast")
+def cast_data(dims: Solver, x: Elements, *, dtype: DType) -> Any:
+    def convert(item: Any) -> Any:
+        if not isinstance(item, Ratio) or dtype.kind != Kind.INT:
+            return item
+        truncates_down = item.denominator == 1 or dims.proves_at_least(item.numerator, 0)
+        return math.floor(item) if truncates_down else None
+
+    return each(convert, x)
+
+
+@lowering("pd_op.cast")
+def cast(ctx: Context, x: Array, *, dtype: DType) -> Array:
+    drops_imaginary = jnp.iscomplexobj(x) and dtype.kind in (Kind.INT, Kind.FLOAT)
+    return (x.real if drops_imaginary else x).astype(ctx.dtype)

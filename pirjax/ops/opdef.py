@@ -1,0 +1,147 @@
+"""The declaration of an op, as read from `opdefs/`."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any, Literal, NamedTuple
+
+from pirjax import dtypes
+from pirjax.dtypes import DType, Kind
+from pirjax.errors import ArgumentError, DTypeError
+from pirjax.ir import Attribute, AttrKind
+
+Mutability = Literal["value", "size", "static"]
+"""How an op reads an attribute that is passed as an operand: on the device, on the host when the
+program runs, or on the host when the program is built."""
+
+
+def _of_kind(*kinds: Kind) -> frozenset[DType]:
+    return frozenset(dtype for dtype in dtypes.BY_LABEL.values() if dtype.kind in kinds)
+
+
+TENSOR_CLASSES: dict[str, tuple[str, frozenset[DType]]] = {
+    "Tensor": ("any", _of_kind(*Kind)),
+    "BoolTensor": ("bool", _of_kind(Kind.BOOL)),
+    "BitTensor": ("bool or integer", _of_kind(Kind.BOOL, Kind.INT)),
+    "IndexTensor": ("int32 or int64", frozenset([dtypes.int32, dtypes.int64])),
+    "FloatTensor": ("floating-point", _of_kind(Kind.FLOAT)),
+    "InexactTensor": ("floating-point or complex", _of_kind(Kind.FLOAT, Kind.COMPLEX)),
+    "RealTensor": ("real", _of_kind(Kind.BOOL, Kind.INT, Kind.FLOAT)),
+    "NumericTensor": ("numeric", _of_kind(Kind.INT, Kind.FLOAT, Kind.COMPLEX)),
+    "SizeTensor": ("integer or floating-point", _of_kind(Kind.INT, Kind.FLOAT)),
+}
+"""The operand types of the YAML schema: how each is described, and its element types."""
+
+NO_DEFAULT: Any = object()
+
+
+@dataclass(frozen=True)
+class Attr:
+    name: str
+    kind: AttrKind
+    default: Any = NO_DEFAULT
+    choices: tuple[Attribute, ...] = ()
+    mutable: Mutability | None = None
+
+    def convert(self, value: Any) -> Attribute:
+        if value is NO_DEFAULT:
+            raise ArgumentError(f"attribute {self.name} is missing")
+        try:
+            converted = self.kind.convert(value)
+        except DTypeError as error:
+            raise DTypeError(f"{self.name} {error.message}") from None
+        if self.choices and converted not in self.choices:
+            choices = ", ".join(map(repr, self.choices))
+            raise ArgumentError(f"{self.name} must be one of {choices}, not {value!r}")
+        return converted
+
+
+@dataclass(frozen=True)
+class Slot:
+    """An operand or a result."""
+
+    name: str
+    tensor_class: str = "Tensor"
+    is_optional: bool = False
+    is_list: bool = False
+    is_intermediate: bool = False
+    """A result that only the backward pass needs. `_C_ops` does not return it."""
+    has_gradient: bool = True
+    attr: Attr | None = None
+    """The mutable attribute that this operand carries."""
+
+    @cached_property
+    def is_read_on_host(self) -> bool:
+        """Whether the op needs this operand's elements in order to know its results' shapes."""
+        return self.attr.mutable != "value" if self.attr else self.tensor_class == "SizeTensor"
+
+
+class Source(NamedTuple):
+    """Where an operand of a grad op comes from, relative to the forward op."""
+
+    role: Literal["operand", "result", "cotangent"]
+    position: int
+
+
+@dataclass(frozen=True, eq=False)
+class OpDef:
+    name: str
+    summary: str = ""
+    source: str = ""
+    tensors: tuple[Slot, ...] = ()
+    attrs: tuple[Attr, ...] = ()
+    """In the order of Paddle's function, mutable ones included."""
+    results: tuple[Slot, ...] = ()
+    infer: str | None = None
+    traits: frozenset[str] = frozenset()
+    promote: Literal["common", "float"] | None = None
+    inplace: Mapping[int, int] = field(default_factory=dict)
+    """For the variant with a trailing underscore: the result that each updated operand becomes."""
+    backward: str | None = None
+    retired_results: int = 0
+    """How many further results, never used, older versions of Paddle wrote."""
+    variant_of: OpDef | None = None
+    """For an in-place variant, the op whose lowering it shares."""
+    forward: OpDef | None = None
+    """For a derived grad op, the op that it differentiates."""
+
+    @cached_property
+    def short_name(self) -> str:
+        return self.name.partition(".")[2]
+
+    @cached_property
+    def operands(self) -> tuple[Slot, ...]:
+        """The operands in the IR: the tensors, then the mutable attributes."""
+        mutable = (Slot(a.name, has_gradient=False, attr=a) for a in self.attrs if a.mutable)
+        return (*self.tensors, *mutable)
+
+    @cached_property
+    def fixed_attrs(self) -> tuple[Attr, ...]:
+        """The attributes in the IR."""
+        return tuple(attr for attr in self.attrs if not attr.mutable)
+
+    @cached_property
+    def operand_names(self) -> tuple[str, ...]:
+        return tuple(slot.name for slot in self.operands)
+
+    @cached_property
+    def result_names(self) -> tuple[str, ...]:
+        return tuple(slot.name for slot in self.results)
+
+    @cached_property
+    def attribute_kinds(self) -> Mapping[str, AttrKind]:
+        return {attr.name: attr.kind for attr in self.fixed_attrs}
+
+    @cached_property
+    def updates(self) -> Mapping[int, int]:
+        """The operands that this very op writes to, each with its result."""
+        return self.inplace if self.name.endswith("_") else {}
+
+    def convert_attrs(self, given: Mapping[str, Any]) -> dict[str, Attribute]:
+        """Check the fixed attributes in `given` and fill in defaults. Other keys are dropped."""
+        return {a.name: a.convert(given.get(a.name, a.default)) for a in self.fixed_attrs}
+
+    def __repr__(self) -> str:
+        return f"OpDef({self.name})"

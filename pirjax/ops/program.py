@@ -1,0 +1,128 @@
+"""Programs over the declared ops: their verification and shape inference."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+from typing import Any
+
+from pirjax import ir
+from pirjax.errors import IRError, PirjaxError, UnsupportedError
+from pirjax.ir import Block, Operation, TensorType, Type, VectorType, locate
+from pirjax.ops import registry
+from pirjax.ops.infer import blame, infer
+from pirjax.ops.opdef import OpDef
+from pirjax.symbolic import Constraints, Dim, Meta, TensorMeta, VectorMeta, parse_dim
+
+
+class Program(ir.Program):
+    """A program whose ops are those declared in `opdefs/`."""
+
+    def __init__(self) -> None:
+        super().__init__(_DeclaredOps())
+        self.structure: Any = None
+        """How the traced function nested its results, if it was traced."""
+
+
+class _DeclaredOps:
+    lookup = staticmethod(registry.lookup)
+
+    def verify(self, op: Operation) -> None:
+        if isinstance(op.info, OpDef):
+            _check_counts(op, op.info)
+            op.info.convert_attrs(op.attributes)
+
+    def infer_shapes(self, program: ir.Program) -> None:
+        constraints = program.constraints
+        for op in program.ops_with("input"):
+            constraints.declare(*filter(None, _named_dims(op)))
+        infer_block(program.global_block(), constraints)
+
+
+def opdef_of(op: Operation) -> OpDef:
+    if not isinstance(op.info, OpDef):
+        raise UnsupportedError(f"pirjax has no op {op.op_name}").within(*locate(op))
+    return op.info
+
+
+def infer_block(block: Block, constraints: Constraints) -> None:
+    for op in block.ops:
+        constraints.origin = op
+        for result, meta in zip(op.outputs, _infer_op(op, constraints)):
+            result.meta = meta
+
+
+def current_metas(values: Iterable[ir.Value | None], constraints: Constraints) -> list[Meta | None]:
+    """The values' metas, without the symbols that have been eliminated since they were inferred."""
+    metas = [value and value.meta for value in values]
+    if not constraints.solved:
+        return metas
+    return [meta and meta.map_dims(constraints.simplify) for meta in metas]
+
+
+def input_meta(op: Operation, constraints: Constraints) -> Meta | None:
+    """An input's sizes are those named in its `dims` attribute, else those of its type."""
+    meta = _meta_of_type(op.outputs[0].ir_type, constraints.new_symbol, _named_dims(op))
+    if isinstance(meta, TensorMeta):
+        constraints.declare(*meta.shape)
+    return meta
+
+
+def _infer_op(op: Operation, constraints: Constraints) -> Iterable[Meta | None]:
+    opdef = op.info
+    if not isinstance(opdef, OpDef) or op.has("structural"):
+        return _infer_from_types(op, constraints)
+    operands = current_metas(op.inputs, constraints)
+    try:
+        _check_counts(op, opdef)
+        results = infer(opdef, constraints, operands, opdef.convert_attrs(op.attributes))
+        if len(results) != len(op.outputs):
+            raise IRError(f"expected {len(results)} results, found {len(op.outputs)}")
+    except PirjaxError as error:
+        blame(error, opdef, operands, *locate(op))
+        raise
+    return results
+
+
+def _infer_from_types(op: Operation, constraints: Constraints) -> Iterable[Meta | None]:
+    """Without a rule, the recorded types are all that there is to go by."""
+    if op.has("input") and op.outputs:
+        return [input_meta(op, constraints)]
+    if op.has("output") and op.inputs:
+        return current_metas(op.inputs, constraints)
+    with constraints.hypothetically():
+        for block in op.blocks():
+            for argument in block.arguments:
+                argument.meta = _meta_of_type(argument.ir_type, constraints.fresh)
+            infer_block(block, constraints)
+    return [_meta_of_type(result.ir_type, constraints.fresh) for result in op.outputs]
+
+
+def _named_dims(op: Operation) -> list[Dim | None]:
+    names = op.attributes.get("dims", ())
+    if not isinstance(names, tuple) or not all(isinstance(name, str) for name in names):
+        raise IRError(f"dims must be a list of strings, not {names!r}").within(*locate(op))
+    return [parse_dim(name) if name else None for name in names]
+
+
+def _meta_of_type(
+    type_: Type | None, unknown: Callable[[], Dim], named: Iterable[Dim | None] = ()
+) -> Meta | None:
+    def convert(tensor: TensorType) -> TensorMeta:
+        names = dict(enumerate(named))
+        shape = [n if n >= 0 else names.get(i) or unknown() for i, n in enumerate(tensor.shape)]
+        return TensorMeta(tuple(shape), tensor.dtype)
+
+    if isinstance(type_, VectorType):
+        return VectorMeta(map(convert, type_.elements))
+    return convert(type_) if isinstance(type_, TensorType) else None
+
+
+def _check_counts(op: Operation, opdef: OpDef) -> None:
+    if "variadic" in opdef.traits:
+        return
+    for what, names, found in (
+        ("operands", opdef.operand_names, op.inputs),
+        ("results", opdef.result_names, op.outputs),
+    ):
+        if len(names) != len(found):
+            raise IRError(f"expected {len(names)} {what} ({', '.join(names)}), found {len(found)}")

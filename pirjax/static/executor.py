@@ -1,0 +1,76 @@
+"""Running a static program."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from pirjax import jit
+from pirjax.backend import BoundedCache, DeviceLike, find_device
+from pirjax.dispatch import TracedTensor, grad_mode, tracing
+from pirjax.errors import ArgumentError
+from pirjax.ir import Value
+from pirjax.jit.compiled import require_program
+from pirjax.ops import Program
+from pirjax.passes import prune
+from pirjax.static.graph import default_main_program
+
+_PROGRAMS_KEPT = 32
+
+
+class Executor:
+    """Compiles the part of a program that the fetches need, and keeps it for later runs."""
+
+    def __init__(self, place: DeviceLike = None) -> None:
+        self._device = None if place is None else find_device(place)
+        self.close()
+
+    def run(
+        self,
+        program: Program | None = None,
+        feed: Mapping[str, Any] | None = None,
+        fetch_list: Any = None,
+        *,
+        return_numpy: bool = True,
+    ) -> list[Any]:
+        """Compute `fetch_list`: tensors or values of the program, or the names of some."""
+        main = default_main_program() if program is None else program
+        require_program(main)
+        wanted = (
+            fetch_list
+            if isinstance(fetch_list, Sequence) and not isinstance(fetch_list, str)
+            else [fetch_list]
+        )
+        fetches = tuple(_find(main, item) for item in wanted if item is not None)
+
+        def build() -> tuple[jit.CompiledProgram, set[str | None]]:
+            pruned = prune(main, fetches)
+            names = [{op.label for op in each.ops_with("input")} for each in (main, pruned)]
+            return jit.compile(pruned, device=self._device), names[0] - names[1]
+
+        with tracing(None), grad_mode(False):
+            compiled, unused = self._compiled.get((main, main.revision, fetches), build)
+            result = compiled(**{name: x for name, x in (feed or {}).items() if name not in unused})
+            outputs = result if isinstance(result, list) else [result]
+            return [output.numpy() for output in outputs] if return_numpy else outputs
+
+    def close(self) -> None:
+        """Drop the compiled programs."""
+        self._compiled: BoundedCache[Any] = BoundedCache(_PROGRAMS_KEPT)
+
+
+def _find(program: Program, item: Any) -> Value:
+    if isinstance(item, (Value, TracedTensor)):
+        value = item.as_value()
+        if value.block is not program.global_block():
+            raise ArgumentError(
+                "a fetched value belongs to another program, or to a region of this one"
+            )
+        return value
+    names = [name for name, weight in program.weights.items() if weight is item] or [item]
+    for op in program.global_block().ops:
+        if isinstance(names[0], str) and op.label == names[0] and not op.has("write"):
+            return op.reads()[0] if op.has("output") else op.result(0)
+    raise ArgumentError(
+        f"cannot fetch {item!r}: it is no input, output or parameter of the program"
+    )

@@ -1,0 +1,75 @@
+"""Static mode: which program calls are added to."""
+
+from __future__ import annotations
+
+import threading
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+
+from pirjax.dispatch import STATE, Trace, TracedTensor, tracing
+from pirjax.dtypes import DTypeLike
+from pirjax.errors import TracingError, UnsupportedError
+from pirjax.jit.compiled import require_program
+from pirjax.jit.spec import InputSpec
+from pirjax.ops import Program
+
+
+class _Defaults(threading.local):
+    def __init__(self) -> None:
+        self.main, self.startup = Program(), Program()
+
+
+_DEFAULTS = _Defaults()
+
+
+def enable_static() -> None:
+    """From now on, this thread's calls add ops to the default main program."""
+    if STATE.trace is None:
+        STATE.trace = Trace(_DEFAULTS.main, "static")
+
+
+def disable_static() -> None:
+    """From now on, this thread's calls run at once."""
+    STATE.trace = None
+
+
+def in_dynamic_mode() -> bool:
+    return STATE.trace is None
+
+
+def default_main_program() -> Program:
+    return _DEFAULTS.main if STATE.trace is None else STATE.trace.program
+
+
+def default_startup_program() -> Program:
+    """Always empty, since parameters get their values when they are created."""
+    return _DEFAULTS.startup
+
+
+@contextmanager
+def program_guard(main_program: Program, startup_program: Program | None = None) -> Iterator[None]:
+    """Add the block's calls to `main_program`, whether or not static mode is enabled."""
+    require_program(main_program)
+    previous, _DEFAULTS.startup = _DEFAULTS.startup, startup_program or _DEFAULTS.startup
+    try:
+        with tracing(Trace(main_program, "static")):
+            yield
+    finally:
+        _DEFAULTS.startup = previous
+
+
+def data(
+    name: str, shape: Sequence[int | str | None], dtype: DTypeLike | None = None, lod_level: int = 0
+) -> TracedTensor:
+    """Add an input to the program. Sizes are written as in an InputSpec."""
+    if STATE.trace is None or STATE.trace.mode != "static":
+        raise TracingError(
+            "static.data needs a static program to add the input to",
+            hint="call it under static.program_guard, or after enable_static()",
+        )
+    if lod_level:
+        raise UnsupportedError(
+            "inputs have no LoD", hint="pass the lengths as an input of their own"
+        )
+    spec = InputSpec(shape, dtype or "float32")
+    return STATE.trace.add_input(name, spec.dims, spec.dtype, stop_gradient=True)

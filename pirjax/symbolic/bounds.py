@@ -1,0 +1,101 @@
+"""Sound bounds on an expression's value, given ranges for its symbols."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterable, Mapping
+from functools import reduce
+from typing import NamedTuple, TypeAlias
+
+from pirjax.symbolic.expr import Atom, Dim, DimExpr, linear_atoms
+
+# Each level of case splitting can double the work; deeper than this, intervals have to do.
+_SPLIT_DEPTH = 4
+
+
+class Interval(NamedTuple):
+    """Both ends are included. Each is an int or an infinity."""
+
+    low: float = 0
+    high: float = math.inf
+
+
+Ranges: TypeAlias = Mapping[str, Interval]
+NO_RANGES: Ranges = {}
+
+
+def bounds(dim: Dim, ranges: Ranges = NO_RANGES) -> Interval:
+    """Symbols that `ranges` leaves out are sizes: 0 or more."""
+    return Interval(lower_bound(dim, ranges), -lower_bound(-dim, ranges))
+
+
+def lower_bound(dim: Dim, ranges: Ranges = NO_RANGES, depth: int = _SPLIT_DEPTH) -> float:
+    if isinstance(dim, int):
+        return dim
+    low = _interval(dim, ranges).low
+    # Intervals forget that terms move together, as in `n - n//2`. Opening an atom restores that.
+    if depth and sum(bool(monomial) for monomial, _ in dim.terms) > 1:
+        openable = [split for split in linear_atoms(dim) if split[0].function != "symbol"]
+        if openable:
+            outermost = max(openable, key=lambda split: len(split[0].text))
+            low = max(low, _lower_bound_by_opening(*outermost, ranges, depth - 1))
+    return low
+
+
+def _lower_bound_by_opening(
+    atom: Atom, factor: int, rest: Dim, ranges: Ranges, depth: int
+) -> float:
+    if atom.function == "floordiv":
+        numerator, divisor = atom.args
+        if not isinstance(divisor, int):
+            return -math.inf
+        slack = divisor - 1 if factor > 0 else 0
+        scaled = lower_bound(factor * (numerator - slack) + divisor * rest, ranges, depth)
+        return -_floordiv(-scaled, divisor)
+    cases = [lower_bound(factor * arg + rest, ranges, depth) for arg in atom.args]
+    is_largest_case = atom.function == ("max" if factor > 0 else "min")
+    return max(cases) if is_largest_case else min(cases)
+
+
+def _interval(dim: Dim, ranges: Ranges) -> Interval:
+    if not isinstance(dim, DimExpr):
+        return Interval(dim, dim)
+    terms = [
+        reduce(_product, (_atom_interval(a, ranges) for a in monomial), Interval(factor, factor))
+        for monomial, factor in dim.terms
+    ]
+    return Interval(sum(term.low for term in terms), sum(term.high for term in terms))
+
+
+def _atom_interval(atom: Atom, ranges: Ranges) -> Interval:
+    if atom.function == "symbol":
+        return ranges.get(atom.text, Interval())
+    args = [_interval(arg, ranges) for arg in atom.args]
+    lows, highs = zip(*args)
+    match atom.function:
+        case "min":
+            return Interval(min(lows), min(highs))
+        case "max":
+            return Interval(max(lows), max(highs))
+        case "broadcast":
+            return _hull(lows + highs)
+    numerator, divisor = args
+    if divisor.low < 0:
+        return Interval(-math.inf, math.inf)
+    # Where the quotient is defined, the divisor is not 0.
+    return _hull(_floordiv(n, max(d, 1)) for n in numerator for d in divisor)
+
+
+def _product(left: Interval, right: Interval) -> Interval:
+    return _hull(a * b if a and b else 0 for a in left for b in right)
+
+
+def _floordiv(numerator: float, divisor: float) -> float:
+    if abs(numerator) == math.inf:
+        return numerator
+    return -(numerator < 0) if divisor == math.inf else numerator // divisor
+
+
+def _hull(values: Iterable[float]) -> Interval:
+    ordered = sorted(values)
+    return Interval(ordered[0], ordered[-1])

@@ -1,0 +1,303 @@
+"""What is known about the symbols of one program."""
+
+from __future__ import annotations
+
+import bisect
+import math
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from typing import Literal
+
+from pirjax.errors import ShapeError
+from pirjax.symbolic import functions
+from pirjax.symbolic.bounds import Interval, bounds, lower_bound
+from pirjax.symbolic.expr import (
+    Dim,
+    DimExpr,
+    exact_quotient,
+    linear_atoms,
+    symbol,
+    symbols_of,
+    terms_of,
+)
+from pirjax.symbolic.solver import Solver
+
+Relation = Literal["==", ">=", "multiple of", "broadcasts with"]
+_LARGEST_SIZE = 2**62
+
+
+@dataclass(frozen=True)
+class Requirement:
+    """A relation between two sizes that some op needs, and that only the inputs can settle."""
+
+    left: Dim
+    relation: Relation
+    right: Dim
+    rule: str = field(compare=False)
+    origin: object = field(compare=False)
+
+    def check(self, sizes: Mapping[str, int]) -> None:
+        """Raise if `sizes` break the requirement. It passes while a symbol has no size."""
+        try:
+            a, b = (functions.substitute(side, sizes) for side in (self.left, self.right))
+        except ZeroDivisionError:
+            return  # The op that divides reports it.
+        if isinstance(a, int) and isinstance(b, int) and not _holds(a, self.relation, b):
+            raise ShapeError(self.rule.format(_explain(self.left, a), _explain(self.right, b)))
+
+    def __str__(self) -> str:
+        return f"{self.left} {self.relation} {self.right}"
+
+
+class Constraints(Solver):
+    """Hands out symbols, records what ops demand of them, and answers questions from that."""
+
+    def __init__(self) -> None:
+        self.requirements: dict[Requirement, None] = {}
+        self.ranges: dict[str, Interval] = {}
+        self.solved: dict[str, Dim] = {}
+        """Symbols that equalities have eliminated, each in terms of the remaining ones."""
+        self.ceilings: dict[str, Dim | None] = {}
+        """The symbols that depend on data, each with the largest value that it can have."""
+        self.makers: dict[object, list[str]] = {}
+        """The origins that have asked for such symbols, each with its symbols."""
+        self.origin: object = None
+        """Whatever is making demands now; requirements remember it."""
+        self._ages: dict[str, int] = {}
+        self._next_number = 0
+        self._is_hypothetical = False
+        self._simplified: dict[Dim, Dim] = {}
+
+    def declare(self, *dims: Dim) -> None:
+        """Reserve the names in `dims`. Of two equal symbols, the one declared first survives."""
+        for dim in dims:
+            for name in sorted(symbols_of(dim)):
+                self._ages.setdefault(name, len(self._ages))
+
+    def new_symbol(self) -> DimExpr:
+        """The first of `S0`, `S1`, ... that is unused."""
+        while f"S{self._next_number}" in self._ages:
+            self._next_number += 1
+        fresh = symbol(f"S{self._next_number}")
+        self.declare(fresh)
+        return fresh
+
+    def fresh(self, at_most: Dim | None = None) -> Dim:
+        size = self.new_symbol()
+        self.ceilings[str(size)] = at_most
+        self.makers.setdefault(self.origin, []).append(str(size))
+        if at_most is not None:
+            self.ranges[str(size)] = Interval(0, self.bounds(at_most).high)
+        return size
+
+    @contextmanager
+    def hypothetically(self) -> Iterator[None]:
+        """For code that may never run: its demands teach nothing about the inputs."""
+        previous, self._is_hypothetical = self._is_hypothetical, True
+        try:
+            yield
+        finally:
+            self._is_hypothetical = previous
+
+    # Questions
+
+    def simplify(self, dim: Dim) -> Dim:
+        """Rewrite `dim` with everything known so far."""
+        if isinstance(dim, int):
+            return dim
+        if dim not in self._simplified:
+            self._simplified[dim] = functions.substitute(dim, self.solved, self.ranges)
+        return self._simplified[dim]
+
+    def bounds(self, dim: Dim) -> Interval:
+        return bounds(self.simplify(dim), self.ranges)
+
+    def proves_at_least(self, a: Dim, b: Dim) -> bool:
+        if isinstance(a, int) and isinstance(b, int):
+            return a >= b
+        gap = self.simplify(a - b)
+        if lower_bound(gap, self.ranges) >= 0:
+            return True
+        return isinstance(gap, DimExpr) and any(
+            lower_bound(gap - known, self.ranges) >= 0 for known in self._nonnegatives(gap.symbols)
+        )
+
+    def proves_divisible(self, a: Dim, b: Dim) -> bool:
+        return b != 0 and self.proves_equal(self.simplify(a) % self.simplify(b), 0)
+
+    def proves_broadcastable(self, a: Dim, b: Dim) -> bool:
+        pair = {self.simplify(a), self.simplify(b)}
+        recorded = (r for r in self.requirements if r.relation == "broadcasts with")
+        return (
+            1 in pair
+            or self.proves_equal(a, b)
+            or any({self.simplify(r.left), self.simplify(r.right)} == pair for r in recorded)
+        )
+
+    def proves_same_shape(self, a: Sequence[Dim], b: Sequence[Dim]) -> bool:
+        return len(a) == len(b) and all(map(self.proves_equal, a, b))
+
+    def proves_same_count(self, a: Iterable[Dim], b: Iterable[Dim]) -> bool:
+        """Whether tensors of these shapes have equally many elements."""
+        return self.proves_equal(product(a), product(b))
+
+    def max(self, a: Dim, b: Dim) -> Dim:
+        if isinstance(a, int) and isinstance(b, int):
+            return max(a, b)
+        return functions.maximum(self.simplify(a), self.simplify(b), ranges=self.ranges)
+
+    def min(self, a: Dim, b: Dim) -> Dim:
+        if isinstance(a, int) and isinstance(b, int):
+            return min(a, b)
+        return functions.minimum(self.simplify(a), self.simplify(b), ranges=self.ranges)
+
+    # Demands
+
+    def equal(self, a: Dim, b: Dim, rule: str) -> Dim:
+        if a == b or self.proves_equal(a, b):
+            return b if isinstance(b, int) else a
+        if self._proves_different(a, b):
+            raise self._contradiction(a, b, rule)
+        if self._require(a, "==", b, rule):
+            self._eliminate(self.simplify(a - b))
+        return b if isinstance(b, int) else self.simplify(a)
+
+    def at_least(self, a: Dim, b: Dim, rule: str) -> None:
+        if self.proves_at_least(a, b):
+            return
+        if self.proves_at_least(b, a + 1):
+            raise self._contradiction(a, b, rule)
+        if self._require(a, ">=", b, rule):
+            self._narrow(self.simplify(a - b))
+
+    def divide(self, a: Dim, b: Dim, rule: str) -> Dim:
+        if b == 0 or self._proves_different(a % b, 0):
+            raise self._contradiction(a, b, rule)
+        if not self.proves_divisible(a, b):
+            self._require(a, "multiple of", b, rule)
+        return a // b
+
+    def broadcast(self, a: Dim, b: Dim, rule: str) -> Dim:
+        if a == b or b == 1:
+            return a
+        if a == 1:
+            return b
+        if functions.is_never_one(a, self.ranges) and functions.is_never_one(b, self.ranges):
+            return self.equal(a, b, rule)
+        if self.proves_equal(a, b):
+            return a
+        self._require(a, "broadcasts with", b, rule)
+        return functions.broadcast(a, b, ranges=self.ranges)
+
+    def _require(self, a: Dim, relation: Relation, b: Dim, rule: str) -> bool:
+        if not self._is_hypothetical:
+            self.requirements.setdefault(Requirement(a, relation, b, rule, self.origin))
+        return not self._is_hypothetical
+
+    def _contradiction(self, a: Dim, b: Dim, rule: str) -> ShapeError:
+        return ShapeError(rule.format(*(_explain(side, self.simplify(side)) for side in (a, b))))
+
+    def _proves_different(self, a: Dim, b: Dim) -> bool:
+        terms = dict(terms_of(self.simplify(a - b)))
+        constant = terms.pop((), 0)
+        if not terms:
+            return constant != 0
+        return (
+            constant % math.gcd(*terms.values()) != 0
+            or self.proves_at_least(a, b + 1)
+            or self.proves_at_least(b, a + 1)
+        )
+
+    def _nonnegatives(self, symbols: frozenset[str]) -> Iterator[Dim]:
+        """Expressions in `symbols` that recorded facts keep at 0 or above."""
+        for name in symbols & self.ceilings.keys():
+            if (ceiling := self.ceilings[name]) is not None:
+                yield self.simplify(ceiling - symbol(name))
+        for fact in self.requirements:
+            left, right = self.simplify(fact.left), self.simplify(fact.right)
+            if fact.relation == "broadcasts with" or not symbols & symbols_of(left, right):
+                continue
+            gap = left % right if fact.relation == "multiple of" else left - right
+            yield from [gap] if fact.relation == ">=" else [gap, -gap]
+
+    def _eliminate(self, zero: Dim) -> None:
+        """Solve `zero == 0` for its youngest symbol that can be isolated."""
+        solutions = {
+            atom.text: value
+            for atom, factor, rest in linear_atoms(zero)
+            if atom.function == "symbol"
+            and atom.text not in symbols_of(rest)
+            and (value := exact_quotient(-rest, factor)) is not None
+            # An input's size must stay computable before the program runs.
+            and (atom.text in self.ceilings or not symbols_of(value) & self.ceilings.keys())
+        }
+        if not solutions:
+            self._narrow(zero)
+            self._narrow(-zero)
+            return
+        name = max(solutions, key=lambda name: (self._ages.get(name, math.inf), name))
+        value = solutions[name]
+        self.solved = {n: functions.substitute(v, {name: value}) for n, v in self.solved.items()}
+        self.solved[name] = value
+        self._simplified.clear()
+        low, high = self.ranges.get(name, Interval())
+        self._narrow(value - int(low))
+        if high < math.inf:
+            self._narrow(int(high) - value)
+
+    def _narrow(self, nonnegative: Dim) -> None:
+        """Turn `nonnegative >= 0` into a range, if it is monotonic in its only symbol."""
+        if not isinstance(nonnegative, DimExpr) or len(nonnegative.symbols) != 1:
+            return
+        (name,) = nonnegative.symbols
+        low, high = self.ranges.get(name, Interval())
+
+        def holds(size: int) -> bool:
+            return lower_bound(functions.substitute(nonnegative, {name: size})) >= 0
+
+        sizes = range(_LARGEST_SIZE)
+        if _never_falls(nonnegative):
+            low = max(low, bisect.bisect_left(sizes, True, key=holds))
+        elif _never_falls(-nonnegative):
+            high = min(high, bisect.bisect_left(sizes, True, key=lambda n: not holds(n)) - 1)
+        self.ranges[name] = Interval(low, high)
+        self._simplified.clear()
+
+
+def product(dims: Iterable[Dim]) -> Dim:
+    total: Dim = 1
+    for dim in dims:
+        total = total * dim
+    return total
+
+
+def _never_falls(dim: Dim) -> bool:
+    """Whether `dim` is visibly non-decreasing in all its symbols."""
+    for monomial, factor in terms_of(dim):
+        if monomial and factor < 0:
+            return False
+        for atom in monomial:
+            divides_by_symbol = atom.function == "floordiv" and not isinstance(atom.args[1], int)
+            may_flip_signs = len(monomial) > 1 and any(lower_bound(a) < 0 for a in atom.args)
+            if divides_by_symbol or may_flip_signs or atom.function == "broadcast":
+                return False
+            if not all(map(_never_falls, atom.args)):
+                return False
+    return True
+
+
+def _holds(a: int, relation: Relation, b: int) -> bool:
+    match relation:
+        case "==":
+            return a == b
+        case ">=":
+            return a >= b
+        case "multiple of":
+            return b != 0 and a % b == 0
+        case "broadcasts with":
+            return a == b or 1 in (a, b)
+
+
+def _explain(dim: Dim, value: Dim) -> str:
+    return str(dim) if dim == value else f"{dim} = {value}"

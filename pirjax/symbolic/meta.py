@@ -1,0 +1,76 @@
+"""What is known about a tensor before it is computed."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+from typing import NamedTuple, TypeAlias
+
+from pirjax.dtypes import DType
+from pirjax.symbolic.constraints import product
+from pirjax.symbolic.expr import Dim
+from pirjax.symbolic.ratio import Ratio
+
+Shape: TypeAlias = tuple[Dim, ...]
+Element: TypeAlias = "Dim | float | Ratio | None"
+"""One element of a small tensor; None where only running the program will tell."""
+
+
+class TensorMeta(NamedTuple):
+    """A tensor's shape and element type and, if it is small enough to be a size, its elements."""
+
+    shape: Shape
+    dtype: DType
+    data: tuple[Element, ...] | None = None
+
+    @property
+    def rank(self) -> int:
+        return len(self.shape)
+
+    @property
+    def size(self) -> Dim:
+        return product(self.shape)
+
+    @property
+    def is_known(self) -> bool:
+        """Whether every element is known."""
+        return self.data is not None and all(item is not None for item in self.data)
+
+    def like(self, shape: Iterable[Dim] | None = None, dtype: DType | None = None) -> TensorMeta:
+        """A tensor of this shape and type, or of the given ones, with unknown elements."""
+        return TensorMeta(self.shape if shape is None else tuple(shape), dtype or self.dtype)
+
+    def map_dims(self, function: Callable[[Dim], Dim]) -> TensorMeta:
+        def convert(item: Element) -> Element:
+            if isinstance(item, Ratio):
+                size = function(item.numerator)
+                is_number = isinstance(size, int)
+                return size / item.denominator if is_number else Ratio(size, item.denominator)  # type: ignore[operator]
+            return item if item is None or isinstance(item, float) else function(item)
+
+        data = self.data and tuple(map(convert, self.data))
+        return TensorMeta(tuple(map(function, self.shape)), self.dtype, data)
+
+    def __str__(self) -> str:
+        data = ["?" if item is None else item for item in self.data or ()]
+        return (
+            f"{format_shape(self.shape)}_{format_shape(['nullopt'] if self.data is None else data)}"
+        )
+
+
+class VectorMeta(tuple[TensorMeta, ...]):
+    """The metas of a list of tensors."""
+
+    __slots__ = ()
+
+    def map_dims(self, function: Callable[[Dim], Dim]) -> VectorMeta:
+        return VectorMeta(item.map_dims(function) for item in self)
+
+    def __str__(self) -> str:
+        return format_shape(self)
+
+
+Meta: TypeAlias = TensorMeta | VectorMeta
+
+
+def format_shape(dims: Iterable[object]) -> str:
+    return f"[{','.join(map(str, dims))}]"

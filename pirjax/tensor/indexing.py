@@ -1,0 +1,109 @@
+"""`x[...]` and `x[...] = v`."""
+
+from __future__ import annotations
+
+from numbers import Integral
+from typing import Any
+
+from pirjax import _C_ops
+from pirjax.dispatch import SymbolicSize, Tensor, TensorLike, as_tensor, constant
+from pirjax.dtypes import Kind
+from pirjax.errors import DTypeError, OutOfRangeError, UnsupportedError
+from pirjax.ir import Value
+
+_END = 2**63 - 1
+
+
+class _Index:
+    """An index, sorted into what it does along each axis of the tensor."""
+
+    def __init__(self, index: Any, rank: int) -> None:
+        self.positions: dict[int, Any] = {}
+        self.ranges: dict[int, tuple[Any, Any, Any]] = {}
+        self.new_axes: list[int] = []
+        """Where `None` puts axes in the result."""
+        self.new_axes_before: list[int] = []
+        """The same, as the axis of the tensor that each precedes."""
+        axis = 0
+        for item in _expanded(index, rank):
+            if item is None:
+                self.new_axes.append(axis - len(self.positions) + len(self.new_axes))
+                self.new_axes_before.append(axis)
+                continue
+            if not isinstance(item, slice):
+                self.positions[axis] = item
+            elif any(part is not None for part in (item.start, item.stop, item.step)):
+                self.ranges[axis] = _range(item)
+            axis += 1
+
+
+def _expanded(index: Any, rank: int) -> list[Any]:
+    """The items of an index, with `...` written out."""
+    items = list(map(_item, index if isinstance(index, tuple) else (index,)))
+    ellipses = [position for position, item in enumerate(items) if item is Ellipsis]
+    used = sum(item is not None and item is not Ellipsis for item in items)
+    if len(ellipses) > 1:
+        raise OutOfRangeError("an index can have only one `...`")
+    if used > rank:
+        raise OutOfRangeError(f"{used} indices are too many for a tensor of rank {rank}")
+    if ellipses:
+        items[ellipses[0] : ellipses[0] + 1] = [slice(None)] * (rank - used)
+    return items
+
+
+def _item(item: Any) -> Any:
+    if item is None or item is Ellipsis or isinstance(item, (slice, SymbolicSize)):
+        return item
+    if isinstance(item, Integral) and not isinstance(item, bool):
+        return int(item)
+    tensor = as_tensor(item)
+    if tensor.dtype.kind > Kind.INT:
+        raise DTypeError(f"an index must be an integer or a bool, not {tensor.dtype.label}")
+    if tensor.ndim or tensor.dtype.kind == Kind.BOOL:
+        raise UnsupportedError("indexing with arrays is not supported", hint="use gather")
+    return tensor
+
+
+def _range(item: slice) -> tuple[Any, Any, Any]:
+    step = 1 if item.step is None else int(item.step)
+    start, stop = (0, _END) if step > 0 else (-1, -_END)
+    return (
+        start if item.start is None else item.start,
+        stop if item.stop is None else item.stop,
+        step,
+    )
+
+
+def _columns(ranges: dict[int, tuple[Any, Any, Any]]) -> tuple[list[Any], ...]:
+    """Axes, starts, ends and steps."""
+    axes = sorted(ranges)
+    return axes, *([ranges[axis][part] for axis in axes] for part in range(3))
+
+
+def _single(position: Any) -> tuple[Any, Any, Any]:
+    return position, _END if isinstance(position, int) and position == -1 else position + 1, 1
+
+
+def getitem(x: Tensor, index: Any) -> Tensor:
+    parts = _Index(index, x.ndim)
+    strided = {axis: taken for axis, taken in parts.ranges.items() if taken[2] != 1}
+    plain = {axis: taken for axis, taken in parts.ranges.items() if axis not in strided}
+    plain |= {axis: _single(position) for axis, position in parts.positions.items()}
+    if strided:
+        x = _C_ops.strided_slice(x, *_columns(strided))
+    if plain or not (strided or parts.new_axes):
+        axes, starts, ends, flags = _columns(plain)
+        x = _C_ops.slice(x, axes, starts, ends, flags, list(parts.positions))
+    return _C_ops.unsqueeze(x, parts.new_axes) if parts.new_axes else x
+
+
+def setitem(x: Tensor, index: Any, value: TensorLike) -> None:
+    parts = _Index(index, x.ndim)
+    is_tensor = isinstance(value, (Tensor, Value, SymbolicSize))
+    values = as_tensor(value).astype(x.dtype) if is_tensor else constant(value, x.dtype)
+    singles = {axis: _single(position) for axis, position in parts.positions.items()}
+    axes, starts, ends, steps = _columns(parts.ranges | singles)
+    dropped = list(parts.positions)
+    _C_ops.set_value_with_tensor_(
+        x, values, starts, ends, steps, axes, dropped, parts.new_axes_before
+    )

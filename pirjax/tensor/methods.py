@@ -1,0 +1,144 @@
+"""Gives Tensor its operators and methods."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from typing import Any
+
+import numpy as np
+
+from pirjax import _C_ops
+from pirjax.dispatch import (
+    STATE,
+    SymbolicSize,
+    Tensor,
+    TracedTensor,
+    as_tensor,
+    constant,
+    grad_mode,
+    write,
+)
+from pirjax.dispatch.gradients import backward, clear_gradient
+from pirjax.dispatch.writes import View, link
+from pirjax.errors import DTypeError, ShapeError, TracingError
+from pirjax.ir import Value
+from pirjax.symbolic import format_shape
+from pirjax.tensor import arithmetic, creation, elementwise, indexing, manipulation, reduction
+from pirjax.tensor.arguments import promoted
+
+_NOT_METHODS = {"add_n", "concat", "stack", "slice"}
+_REFLECTED = {
+    "add": arithmetic.add,
+    "sub": arithmetic.subtract,
+    "mul": arithmetic.multiply,
+    "truediv": arithmetic.divide,
+    "floordiv": arithmetic.floor_divide,
+    "mod": arithmetic.remainder,
+    "pow": arithmetic.pow,
+    "matmul": lambda x, y: arithmetic.matmul(*promoted(as_tensor(x), as_tensor(y))),
+    "and": arithmetic.bitwise_and,
+    "or": arithmetic.bitwise_or,
+    "xor": arithmetic.bitwise_xor,
+}
+_COMPARISONS = {
+    "eq": arithmetic.equal,
+    "ne": arithmetic.not_equal,
+    "lt": arithmetic.less_than,
+    "le": arithmetic.less_equal,
+    "gt": arithmetic.greater_than,
+    "ge": arithmetic.greater_equal,
+}
+_OPERANDS = (Tensor, int, float, complex, np.generic, np.ndarray, list, Value, SymbolicSize)
+
+
+def _operator(function: Callable[[Any, Any], Tensor], is_reflected: bool = False) -> Any:
+    def method(self: Tensor, other: Any) -> Any:
+        if not isinstance(other, _OPERANDS):
+            return NotImplemented
+        return function(other, self) if is_reflected else function(self, other)
+
+    return method
+
+
+def _length(x: Tensor) -> int:
+    if x.ndim == 0:
+        raise DTypeError("a 0-D tensor has no length")
+    size = x.shape[0]
+    if isinstance(size, int) and size < 0:
+        raise TracingError(
+            "len() needs a size that varies from run to run", hint="use paddle.shape(x)[0]"
+        )
+    return int(size)
+
+
+def _rows(x: Tensor) -> Iterator[Tensor]:
+    return (indexing.getitem(x, row) for row in range(_length(x)))
+
+
+def detach(x: Tensor) -> Tensor:
+    """A view of x that gradients do not pass through."""
+    detached = _share(x)
+    link(detached, View(x, _share, lambda base, value: value, passes_gradient=False))
+    return detached
+
+
+def _share(x: Tensor) -> Tensor:
+    is_eager = STATE.trace is None and not isinstance(x, TracedTensor)
+    return Tensor.holding(x.payload, x.meta) if is_eager else _C_ops.share_data_(x)
+
+
+def set_value(x: Tensor, value: Any) -> None:
+    """Replace the elements of x, leaving its place in the gradient tape as it is."""
+    new = (
+        value
+        if isinstance(value, Tensor)
+        else constant(value, None if hasattr(value, "dtype") else x.dtype)
+    )
+    if new.meta.shape != x.meta.shape:
+        shapes = format_shape(x.meta.shape), format_shape(new.meta.shape)
+        raise ShapeError("set_value: the tensor has shape {}, but the value has {}".format(*shapes))
+    if new.dtype is not x.dtype:
+        raise DTypeError(
+            f"set_value: the tensor is {x.dtype.label}, but the value is {new.dtype.label}"
+        )
+    with grad_mode(False):
+        write(x, new)
+
+
+def fill_(x: Tensor, value: complex) -> Tensor:
+    """Set every element to `value`."""
+    indexing.setitem(x, ..., value)
+    return x
+
+
+_METHODS: dict[str, Any] = {
+    name: getattr(module, name)
+    for module in (arithmetic, elementwise, manipulation, reduction)
+    for name in module.__all__
+    if name not in _NOT_METHODS
+}
+_METHODS |= {f"__{name}__": _operator(f) for name, f in (_REFLECTED | _COMPARISONS).items()}
+_METHODS |= {f"__r{name}__": _operator(f, is_reflected=True) for name, f in _REFLECTED.items()}
+_METHODS |= {
+    "__neg__": elementwise.neg,
+    "__pos__": lambda x: x,
+    "__abs__": elementwise.abs,
+    "__invert__": elementwise.bitwise_not,
+    "__getitem__": indexing.getitem,
+    "__setitem__": indexing.setitem,
+    "__len__": _length,
+    "__iter__": _rows,
+    "_shape_tensor": creation.shape,
+    "T": property(lambda x: manipulation.transpose(x, range(x.ndim)[::-1])),
+    "astype": elementwise.cast,
+    "backward": backward,
+    "clear_grad": clear_gradient,
+    "clear_gradient": clear_gradient,
+    "detach": detach,
+    "fill_": fill_,
+    "numel": creation.numel,
+    "set_value": set_value,
+    "zero_": lambda x: fill_(x, 0),
+}
+for _name, _method in _METHODS.items():
+    setattr(Tensor, _name, _method)

@@ -1,0 +1,67 @@
+"""Checks of an op's results and of its text."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any
+
+import jax
+import numpy as np
+
+from pirjax import jit, pir
+from pirjax.dtypes import as_dtype
+from pirjax.testing.case import OpCase, as_arrays, as_tensors
+
+_TOLERANCES = {2: 2e-2, 4: 1e-5, 8: 1e-10}
+"""By the size of a real number in bytes; both absolute and relative."""
+
+
+def assert_close(got: Any, want: Any, what: str, tolerance: float | None = None) -> None:
+    """The structure, shapes and types must be the same, and integers exact."""
+    if isinstance(want, list) or want is None:
+        assert type(got) is type(want), f"{what}: got {got!r}, expected {want!r}"
+        for got_item, want_item in zip(got or (), want or (), strict=True):
+            assert_close(got_item, want_item, what, tolerance)
+        return
+    got, want = np.asarray(got), np.asarray(want)
+    described = [f"{array.dtype}{list(array.shape)}" for array in (got, want)]
+    assert described[0] == described[1], f"{what}: got {described[0]}, expected {described[1]}"
+    if not as_dtype(want.dtype).is_inexact:
+        np.testing.assert_array_equal(got, want, err_msg=what)
+        return
+    tolerance = tolerance or _TOLERANCES[want.real.dtype.itemsize]
+    wide = complex if want.dtype.kind == "c" else float
+    np.testing.assert_allclose(
+        got.astype(wide), want.astype(wide), tolerance, tolerance, err_msg=what
+    )
+
+
+def compare(
+    case: OpCase, results: Sequence[Any], mode: str, tolerance: float | None = None
+) -> None:
+    arrays = as_arrays(results)
+    if case.holds is not None:
+        assert case.holds(*arrays), f"{case}, {mode}: the results fail the row's test"
+        return
+    assert case.want is not None, f"{case} has neither `want` nor `holds`"
+    for position, want in case.expected(case.operands).items():
+        assert_close(arrays[position], want, f"{case}, {mode}, result {position}", tolerance)
+
+
+def check_values(case: OpCase, tolerance: float | None = None) -> None:
+    """The eager op and the compiled program both give the reference's results."""
+    compare(case, case.call(*as_tensors(case.operands)), "eager", tolerance)
+    compiled = jit.compile(case.trace(case.operands))
+    results = compiled(case.operands) if jax.tree.leaves(case.operands) else compiled()
+    compare(case, results, "compiled", tolerance)
+
+
+def check_text(case: OpCase) -> None:
+    """The op's program verifies, and its text parses back to the same attributes and text."""
+    program = case.trace(case.operands)
+    parsed = pir.parse(str(program))
+    parsed.verify()
+    assert parsed.text(symbolic_shapes=True) == program.text(symbolic_shapes=True)
+    for original, twin in zip(program.walk(), parsed.walk(), strict=True):
+        # By their text, so that NaN equals NaN, and 1 does not equal 1.0.
+        assert repr(sorted(twin.attrs().items())) == repr(sorted(original.attrs().items()))

@@ -1,0 +1,114 @@
+"""Checks of an op's shape rule against its lowering."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import Any
+
+import jax
+import numpy as np
+
+from pirjax import jit
+from pirjax.backend.signature import solve_symbols
+from pirjax.dispatch import constant
+from pirjax.errors import ShapeError
+from pirjax.ir import Operation
+from pirjax.ops import Program
+from pirjax.ops.context import Context, Options, Run
+from pirjax.ops.infer import tensors_in
+from pirjax.ops.lower import lower
+from pirjax.static import InputSpec
+from pirjax.symbolic import Constraints, Ratio, substitute
+from pirjax.testing.case import OpCase
+from pirjax.testing.outputs import assert_close, compare
+
+_GROWTHS = (0, 1, 4)
+
+
+def check_rule(case: OpCase, tolerance: float | None = None) -> None:
+    """The rule agrees with the lowering: on shapes, on known elements, and symbolically."""
+    _check_known_elements(case, tolerance)
+    symbolic = _trace(case, lambda size: size if size < 2 else f"n{size}")
+    for growth in _GROWTHS:
+        static = partial(_trace, case, lambda size, by=growth: size if size < 2 else size + by)
+        shapes = [[n if n < 2 else n + growth for n in x.shape] for x in _device_operands(case)]
+        try:
+            sizes = solve_symbols(symbolic, shapes)
+        except ShapeError:
+            assert growth, f"{case}: the symbolic rule refuses the row's own shapes"
+            continue
+        op = _the_op(case, static())
+        lowered = jax.tree.leaves(_lowered(op, jax.eval_shape, _specs(op)))
+        inferred = tensors_in(*(result.meta for result in _the_op(case, symbolic).outputs))
+        for meta, array in zip(inferred, lowered, strict=True):
+            shape = tuple(substitute(dim, sizes) for dim in meta.shape)
+            assert shape == array.shape, (
+                f"{case}: the rule gives {meta} = {shape}, the lowering {array.shape}"
+            )
+
+
+def _check_known_elements(case: OpCase, tolerance: float | None) -> None:
+    """With constant operands, the backend trusts the rule's elements and skips the lowering."""
+    program = jit.trace(lambda: case.call(*jax.tree.map(constant, case.operands)))
+    op = _the_op(case, program)
+    mutable = [
+        np.reshape(m.data, m.shape).astype(m.dtype.numpy) for m in _metas(op)[len(case.operands) :]
+    ]
+    results = _lowered(
+        op, lambda function, *args: jax.jit(function)(*args), case.operands + mutable
+    )
+    compare(case, results, "lowering", tolerance)
+    for meta, array in zip(tensors_in(*(r.meta for r in op.outputs)), jax.tree.leaves(results)):
+        for item, actual in zip(meta.data or (), np.asarray(array).flat):
+            if item is not None and not isinstance(item, Ratio):
+                assert_close(np.asarray(item, actual.dtype), actual, f"{case}, the rule's elements")
+
+
+def _device_operands(case: OpCase) -> list[Any]:
+    return jax.tree.leaves(
+        [x for x, s in zip(case.operands, case.opdef.tensors) if not s.is_read_on_host]
+    )
+
+
+def _trace(case: OpCase, resize: Callable[[int], Any]) -> Program:
+    """Trace with the operands resized. Those that hold sizes become constants."""
+
+    def function(inputs: list[Any]) -> Any:
+        remaining = iter(inputs)
+        operands = [
+            jax.tree.map(constant if slot.is_read_on_host else lambda _: next(remaining), operand)
+            for operand, slot in zip(case.operands, case.opdef.tensors)
+        ]
+        return case.call(*operands)
+
+    return jit.trace(
+        function, [InputSpec(list(map(resize, x.shape)), x.dtype) for x in _device_operands(case)]
+    )
+
+
+def _the_op(case: OpCase, program: Program) -> Operation:
+    return [op for op in program.walk() if op.op_name == case.opdef.name][-1]
+
+
+def _metas(op: Operation) -> list[Any]:
+    return [value and value.meta for value in op.inputs]
+
+
+def _specs(op: Operation) -> list[Any]:
+    specs = [
+        [jax.ShapeDtypeStruct(t.shape, t.dtype.numpy) for t in tensors_in(m)] for m in _metas(op)
+    ]
+    return [s if v and v.is_combine() else s[0] if v else None for v, s in zip(op.inputs, specs)]
+
+
+def _lowered(op: Operation, transform: Callable[..., Any], operands: Sequence[Any]) -> Any:
+    """Call the lowering itself, which checks its shapes and types against the rule's."""
+    opdef: Any = op.info
+
+    def function(key: jax.Array, *arrays: Any) -> list[Any]:
+        ctx = Context(Run(Constraints(), Options(), key), [result.meta for result in op.outputs])
+        return lower(opdef, ctx, _metas(op), arrays, opdef.convert_attrs(op.attributes))
+
+    with jax.enable_x64(True):
+        return transform(function, np.array([1, 2], np.uint32), *operands)

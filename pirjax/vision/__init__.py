@@ -1,0 +1,5 @@
+"""Computer vision."""
+
+from pirjax.vision import ops
+
+__all__ = ["ops"]

@@ -1,0 +1,30 @@
+import os
+from pathlib import Path
+
+import jax
+import pytest
+from hypothesis import settings
+
+import pirjax
+
+ROOT = Path(__file__).parents[1]
+
+jax.config.update("jax_compilation_cache_dir", str(ROOT / ".cache" / "jax"))
+jax.config.update("jax_persistent_cache_min_compile_time_secs", 0)
+settings.register_profile("repeatable", derandomize=True, deadline=None, database=None)
+settings.load_profile("repeatable")
+
+
+@pytest.fixture(autouse=True)
+def _fresh_modes():
+    pirjax.seed(0)
+    yield
+    pirjax.disable_static()
+
+
+@pytest.fixture
+def corpus():
+    """The folder of unpacked public models."""
+    if "PIRJAX_CORPUS" not in os.environ:
+        pytest.skip("PIRJAX_CORPUS does not name a folder of unpacked models")
+    return Path(os.environ["PIRJAX_CORPUS"])

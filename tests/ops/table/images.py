@@ -1,0 +1,348 @@
+"""Rows for convolution, pooling, normalisation, resizing and the RoI ops."""
+
+from functools import partial
+
+import numpy as np
+
+from pirjax.testing import OpCase as Row
+from tests.helpers import f32, i32, i64, normal, positive
+from tests.ops.table import references as ref
+
+IMAGES, FILTER = normal(2, 4, 5, 7), normal(6, 4, 3, 3) / 4
+MAPS = normal(3, 2, 9, 12)
+# Inside, across the border, thinner than a pixel, a point, outside, and larger than the map.
+BOXES = f32(
+    [
+        [1.3, 2.1, 9.4, 7.7],
+        [-3.2, 4.4, 4.9, 12.3],
+        [5.2, 3.1, 5.6, 8.2],
+        [4.2, 4.2, 4.2, 4.2],
+        [20, 20, 30, 30],
+        [-9.1, -7.3, 31.2, 22.9],
+    ]
+)
+COUNTS = i32([2, 0, 4])
+INVERTED = f32([[7.2, 1.3, 2.1, 6.4], [8.3, 7.1, 1.2, 2.4]])
+STATISTICS = [normal(4), positive(4), normal(4, seed=1), normal(4, seed=2)]
+
+
+def channels_last(reference):
+    return lambda x, *rest: reference(x.transpose(0, 3, 1, 2), *rest).transpose(0, 2, 3, 1)
+
+
+def pool(kind, kernel, reference, label, **attrs):
+    return Row(
+        "pool2d",
+        [IMAGES],
+        {"pooling_type": kind, "kernel_size": kernel, **attrs},
+        reference,
+        label=label,
+    )
+
+
+def windows(reduce, rows, columns):
+    return partial(ref.pool, reduce, rows=rows, columns=columns)
+
+
+def padded_average(x):
+    """Kernel 3, stride 2, padding 1 and ceil_mode on 5×7, counting the padding."""
+    x = np.pad(x, [(0, 0), (0, 0), (1, 1), (1, 1)])
+    return ref.pool(np.mean, x, [(i, i + 3) for i in (0, 2, 4)], [(i, i + 3) for i in (0, 2, 4, 6)])
+
+
+def resize(op, rows, columns, label, sizes=(), **attrs):
+    attrs = {
+        "interp_method": op,
+        "align_corners": False,
+        "align_mode": 0,
+        "out_h": -1,
+        "out_w": -1,
+        **attrs,
+    }
+    return Row(
+        f"{op}_interp",
+        [IMAGES, *sizes],
+        attrs,
+        lambda x, *_: ref.resize(x, rows, columns),
+        label=label,
+    )
+
+
+def training_batch_norm(x, mean, variance, scale, bias):
+    centre, spread = x.mean((0, 2, 3)), x.var((0, 2, 3))
+    out = ref.normalize(x, *(v[:, None, None] for v in (centre, spread, scale, bias)))
+    return (
+        out,
+        0.9 * mean + 0.1 * centre,
+        0.9 * variance + 0.1 * spread,
+        centre,
+        (spread + 1e-5) ** -0.5,
+    )
+
+
+def roi_align(
+    label, boxes=BOXES, counts=COUNTS, maps=MAPS, bins=(2, 3), scale=1.0, ratio=-1, aligned=False
+):
+    attrs = {"pooled_height": bins[0], "pooled_width": bins[1], "spatial_scale": scale}
+    attrs |= {"sampling_ratio": ratio, "aligned": aligned}
+    reference = partial(ref.roi_align, bins=bins, scale=scale, ratio=ratio, aligned=aligned)
+    return Row("roi_align", [maps, boxes, counts], attrs, reference, label=label)
+
+
+def roi_pool(label, boxes=BOXES, counts=COUNTS, maps=MAPS, bins=(2, 3), scale=1.0, **more):
+    attrs = {"pooled_height": bins[0], "pooled_width": bins[1], "spatial_scale": scale}
+    return Row(
+        "roi_pool",
+        [maps, boxes, counts],
+        attrs,
+        partial(ref.roi_pool, bins=bins, scale=scale),
+        label=label,
+        **more,
+    )
+
+
+ROWS = [
+    Row("conv2d", [IMAGES, FILTER], want=ref.conv2d),
+    Row(
+        "conv2d",
+        [IMAGES, normal(6, 2, 2, 3)],
+        {"strides": [2, 1], "paddings": [1, 0, 2, 1], "dilations": [1, 2], "groups": 2},
+        partial(ref.conv2d, strides=(2, 1), pads=(1, 0, 2, 1), dilations=(1, 2), groups=2),
+        label="everything",
+    ),
+    Row(
+        "conv2d",
+        [IMAGES, normal(6, 4, 2, 3)],
+        {"strides": [2, 2], "padding_algorithm": "SAME", "dilations": [2, 2]},
+        partial(ref.conv2d, strides=(2, 2), pads=(0, 1, 1, 1)),
+        label="same",
+    ),
+    Row(
+        "conv2d",
+        [normal(2, 5, 7, 4), FILTER],
+        {"data_format": "NHWC", "paddings": [1, 2]},
+        channels_last(partial(ref.conv2d, pads=(1, 1, 2, 2))),
+        label="channels-last",
+    ),
+    Row(
+        "depthwise_conv2d",
+        [IMAGES, normal(8, 1, 3, 3)],
+        {"groups": 4, "paddings": [1, 1]},
+        partial(ref.conv2d, pads=(1, 1, 1, 1), groups=4),
+    ),
+    Row(
+        "conv2d_transpose",
+        [IMAGES, normal(4, 3, 2, 2)],
+        {"strides": [2, 2]},
+        partial(ref.conv2d_transpose, size=(10, 14), strides=(2, 2)),
+    ),
+    Row(
+        "conv2d_transpose",
+        [IMAGES, normal(4, 3, 3, 2)],
+        {
+            "strides": [2, 3],
+            "paddings": [1, 2],
+            "output_padding": [1, 2],
+            "dilations": [1, 2],
+            "groups": 2,
+        },
+        partial(
+            ref.conv2d_transpose,
+            size=(10, 19),
+            strides=(2, 3),
+            pads=(1, 2),
+            dilations=(1, 2),
+            groups=2,
+        ),
+        label="everything",
+    ),
+    Row(
+        "conv2d_transpose",
+        [IMAGES, normal(4, 3, 3, 3)],
+        {"strides": [2, 2], "output_size": [12, 15]},
+        partial(ref.conv2d_transpose, size=(12, 15), strides=(2, 2)),
+        label="output-size",
+    ),
+    Row(
+        "depthwise_conv2d_transpose",
+        [IMAGES, normal(4, 1, 3, 3)],
+        {"groups": 4},
+        partial(ref.conv2d_transpose, size=(7, 9), groups=4),
+    ),
+    pool(
+        "max",
+        [2, 3],
+        windows(np.max, [(0, 2), (2, 4)], [(0, 3), (2, 5), (4, 7)]),
+        "max",
+        strides=[2, 2],
+    ),
+    pool(
+        "avg",
+        [2, 2],
+        windows(np.mean, [(0, 2), (2, 4), (4, 5)], [(0, 2), (2, 4), (4, 6), (6, 7)]),
+        "ceil",
+        strides=[2, 2],
+        ceil_mode=True,
+    ),
+    pool(
+        "avg",
+        [3, 3],
+        windows(np.mean, [(0, 2), (1, 4), (3, 5)], [(0, 2), (1, 4), (3, 6), (5, 7)]),
+        "exclusive",
+        strides=[2, 2],
+        paddings=[1, 1],
+    ),
+    pool(
+        "avg",
+        [3, 3],
+        padded_average,
+        "inclusive",
+        strides=[2, 2],
+        paddings=[1, 1],
+        exclusive=False,
+        ceil_mode=True,
+    ),
+    pool(
+        "max",
+        [2, 2],
+        windows(np.max, [(0, 2), (2, 4), (4, 5)], [(0, 2), (2, 4), (4, 6), (6, 7)]),
+        "same",
+        strides=[2, 2],
+        padding_algorithm="SAME",
+    ),
+    pool(
+        "avg",
+        [3, 2],
+        windows(np.mean, [(0, 2), (1, 4), (3, 5)], [(0, 4), (3, 7)]),
+        "adaptive",
+        adaptive=True,
+    ),
+    pool(
+        "max",
+        [2, 7],
+        windows(np.max, [(0, 3), (2, 5)], [(i, i + 1) for i in range(7)]),
+        "adaptive-max",
+        adaptive=True,
+    ),
+    pool(
+        "avg", [2, 2], partial(np.mean, axis=(2, 3), keepdims=True), "global", global_pooling=True
+    ),
+    Row(
+        "pool2d",
+        [np.ones((1, 1, 2, 2), np.float32)],
+        {"pooling_type": "max", "kernel_size": [2, 2]},
+        f32([[[[1]]]]),
+        want_grads={"x": [[[[1, 0], [0, 0]]]]},
+        label="tie",
+    ),
+    Row(
+        "batch_norm",
+        [IMAGES, *STATISTICS],
+        {"is_test": True},
+        lambda x, *vs: (ref.normalize(x, *(v[:, None, None] for v in vs)), *vs[:2]),
+    ),
+    Row("batch_norm", [IMAGES, *STATISTICS], want=training_batch_norm, label="training"),
+    Row(
+        "batch_norm",
+        [normal(3, 5, 4), *STATISTICS[:2]],
+        {"use_global_stats": True, "data_format": "NHWC"},
+        lambda x, m, v, *_: ref.normalize(x, m, v),
+        label="channels-last",
+    ),
+    Row(
+        "layer_norm",
+        [normal(2, 3, 4), normal(12), normal(12, seed=1)],
+        want=lambda x, s, b: (
+            ref.normalize(
+                x,
+                x.mean((1, 2), keepdims=True),
+                x.var((1, 2), keepdims=True),
+                s.reshape(3, 4),
+                b.reshape(3, 4),
+            ),
+            x.mean((1, 2)),
+            x.var((1, 2)),
+        ),
+    ),
+    Row(
+        "layer_norm",
+        [normal(2, 3, 4)],
+        {"begin_norm_axis": 2},
+        lambda x, *_: ref.normalize(x, x.mean(2, keepdims=True), x.var(2, keepdims=True)),
+        label="plain",
+    ),
+    resize("nearest", np.arange(10) // 2, np.arange(10) * 2 // 3, "scale", scale=[2, 1.5]),
+    resize("nearest", [0, 1, 3], [0, 1, 3, 5], "size", out_h=3, out_w=4),
+    resize("nearest", [0, 2, 4], [0, 2, 4, 6], "corners", [i32([3, 4])], align_corners=True),
+    resize(
+        "bilinear",
+        (np.arange(8) + 0.5) * 5 / 8 - 0.5,
+        (np.arange(3) + 0.5) * 7 / 3 - 0.5,
+        "half-pixel",
+        out_h=8,
+        out_w=3,
+    ),
+    resize(
+        "bilinear",
+        np.arange(8) * 5 / 8,
+        np.arange(3) * 7 / 3,
+        "asymmetric",
+        [None, [i32([8]), i32([3])]],
+        align_mode=1,
+    ),
+    resize(
+        "bilinear",
+        np.linspace(0, 4, 7),
+        np.linspace(0, 6, 4),
+        "corners",
+        out_h=7,
+        out_w=4,
+        align_corners=True,
+    ),
+    resize(
+        "bilinear",
+        (np.arange(7) + 0.5) / 1.5 - 0.5,
+        (np.arange(10) + 0.5) / 1.5 - 0.5,
+        "scale-tensor",
+        [None, None, f32([1.5])],
+    ),
+    roi_align("adaptive"),
+    roi_align("adaptive-aligned", BOXES[[0, 1, 2, 4, 5]], i64([1, 1, 3]), aligned=True, scale=0.75),
+    roi_align(
+        "adaptive-degenerate", np.concatenate([INVERTED, BOXES[3:4]]), i32([1, 1, 1]), aligned=True
+    ),
+    *(
+        roi_align(f"ratio-{ratio}", ratio=ratio, aligned=ratio > 2, scale=0.5)
+        for ratio in (1, 2, 3, 4)
+    ),
+    roi_align("inverted", INVERTED, i32([0, 2, 0]), ratio=2, aligned=True),
+    roi_align("no-boxes", BOXES[:0], i32([0, 0, 0])),
+    roi_align("one-image", counts=None, maps=MAPS[:1]),
+    roi_align("float64", BOXES.astype(np.float64), maps=MAPS.astype(np.float64)),
+    roi_pool("mixed"),
+    roi_pool(
+        "halves", f32([[5, 3, 21, 17], [-5, -3, 9, 7]]), i32([1, 0, 1]), scale=0.5, bins=(3, 3)
+    ),
+    roi_pool("inverted", INVERTED, i32([0, 2, 0])),
+    roi_pool("no-boxes", BOXES[:0], i32([0, 0, 0])),
+    roi_pool(
+        "tie",
+        f32([[0, 0, 1, 1]]),
+        None,
+        np.ones((1, 1, 2, 2), np.float32),
+        (1, 2),
+        want_grads={"x": [[[[1, 1], [0, 0]]]]},
+    ),
+    Row(
+        "roi_pool_grad",
+        [
+            normal(2, 1, 2, 2),
+            normal(2, 4),
+            i32([0, 2]),
+            i64([3, -1, 3, 0]).reshape(2, 1, 1, 2),
+            f32([1, 2, 4, 8]).reshape(2, 1, 1, 2),
+        ],
+        {"pooled_width": 2},
+        f32([0, 0, 0, 0, 8, 0, 0, 5]).reshape(2, 1, 2, 2),
+    ),
+]

@@ -1,0 +1,19 @@
+import pytest
+
+from pirjax.testing import OpTest, missing_pieces
+from pirjax.testing.gradients import has_gradient
+from tests.ops.table import ROWS
+
+
+@pytest.mark.parametrize("row", ROWS, ids=str)
+def test_output(row):
+    OpTest.of(row).check_output()
+
+
+@pytest.mark.parametrize("row", list(filter(has_gradient, ROWS)), ids=str)
+def test_gradient(row):
+    OpTest.of(row).check_grad()
+
+
+def test_every_op_has_a_rule_a_lowering_and_a_row():
+    assert missing_pieces(ROWS, "opdefs/") == []

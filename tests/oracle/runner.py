@@ -1,0 +1,45 @@
+"""Runs a function under Paddle, in a subprocess with time and memory limits."""
+
+import importlib
+import importlib.util
+import pickle
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+_MEMORY_BYTES = 12 * 2**30
+_ROOT = Path(__file__).parents[2]
+
+
+def has_paddle():
+    return importlib.util.find_spec("paddle") is not None
+
+
+def in_paddle(function, *args, seconds=240):
+    """Return `function(paddle, *args)`. The function must be at the top level of its module."""
+    module = sys.modules[function.__module__].__spec__.name
+    with tempfile.TemporaryDirectory() as folder:
+        exchange = Path(folder, "exchange.pickle")
+        exchange.write_bytes(pickle.dumps((module, function.__name__, args)))
+        command = [sys.executable, "-m", __name__, str(exchange)]
+        done = subprocess.run(command, cwd=_ROOT, timeout=seconds, capture_output=True, text=True)
+        if done.returncode:
+            raise RuntimeError(f"Paddle exited with {done.returncode}:\n{done.stderr[-3000:]}")
+        return pickle.loads(exchange.read_bytes())
+
+
+def _main(exchange):
+    import resource
+
+    resource.setrlimit(resource.RLIMIT_DATA, (_MEMORY_BYTES, _MEMORY_BYTES))
+    import paddle
+
+    module, name, args = pickle.loads(exchange.read_bytes())
+    exchange.write_bytes(
+        pickle.dumps(getattr(importlib.import_module(module), name)(paddle, *args))
+    )
+
+
+if __name__ == "__main__":
+    _main(Path(sys.argv[1]))

@@ -1,0 +1,91 @@
+"""The public functions against Paddle's: each line runs under both, eagerly and traced."""
+
+import numpy as np
+import pytest
+
+import pirjax
+from tests.helpers import check, normal
+from tests.oracle.runner import in_paddle
+
+pytestmark = pytest.mark.oracle
+
+ARRAYS = {
+    "x": normal(2, 3, 4),
+    "m": normal(3, 4),
+    "d": normal(4, dtype=np.float64),
+    "d0": np.array(1.5),
+    "h": normal(4, dtype=np.float16),
+    "i": np.array([-7, 7, 2, 3]),
+    "j": np.int32([2, -2, 3, 1]),
+    "j0": np.array(1, np.int32),
+    "i0": np.array(2),
+    "b": np.array([True, False, True, True]),
+    "img": normal(2, 4, 7, 9),
+    "w": normal(4, 2, 3, 3),
+    "c": normal(4, seed=1),
+}
+LINES = """
+x + 1; 2 - x; x * 2.5; x / 4; 3 / x; x ** 2; 2 ** x; x // 0.5; x % 0.75; -x; abs(x); x @ m.T
+i + 1; i * 1.5; i / 2; i // -2; i % -2; i ** 2; i / i; j * 2; j > 1.5; b + 1; b * 2.5; ~b; b & b; i | i
+x + d; h + c; x + d0; j + i0; j + d0; j0 + i0; x * i0; x > d0; x == 1; i + j; i + c; b + j; i < j
+x * 1j; x @ d; paddle.concat([c, d]); paddle.where(b, c, d); paddle.where(b, 1.0, 2.5)
+paddle.exp(i); paddle.sqrt(j * j); paddle.floor(i); i.clip(0.5, 3.0); i.clip(max=2); x.clip(min=0)
+x.sum(); j.sum(); b.sum(); i.mean(); j.prod(); x.mean(axis=[]); x.max(1, keepdim=True); x.min([0, -1])
+x.sum(1, dtype="float64"); x.argmax(); x.argmin(axis=-1, keepdim=True); x.argmax(keepdim=True); b.all(); b.any(0)
+x[0]; x[-1]; x[1, 2, 3]; x[:, 1:]; x[..., ::2]; x[::-1, None, 1]; x[None]; x[:, -2:, None, 3:0:-2]; x[5:]
+x[j0]; x[:, i0]; x[:, :i0]; x[...]; x[3]; x[0, 0, 0, 0]; d0[None]; x[:, -9:9]
+x.reshape([0, -1]); x.reshape([i0, -1]); x.reshape([5]); x.flatten(); x.flatten(1); x.unsqueeze([0, -1]).squeeze()
+x.squeeze(0); x.transpose([2, 0, 1]); x.T; m.t(); c.expand([2, -1]); c.expand_as(m); c.tile([2, 2])
+paddle.split(x, 2, -1); paddle.split(x, [1, -1], 1); paddle.split(x, 2, 1); paddle.chunk(m, 3); paddle.stack([m, m], 1)
+paddle.gather(x, i[2:], 2); paddle.gather(x, i); paddle.slice(x, [1, 2], [0, -3], [2, 100]); paddle.add_n([m, m])
+paddle.to_tensor(3); paddle.to_tensor([1.5, 2]); paddle.to_tensor([[True]]); paddle.to_tensor(1j); paddle.to_tensor(2**40 + 1)
+paddle.full([2], 1); paddle.full([1], True); paddle.ones([2, i0]); paddle.zeros([], "int32"); paddle.full_like(j, 2.7)
+paddle.arange(4); paddle.arange(1, 2, 0.25); paddle.arange(5, 0, -2, "int32"); paddle.shape(x); x.numel(); x.astype("int32")
+paddle.scale(x, 2, 1, False); paddle.round(x * 3); paddle.maximum(m, c); paddle.logical_xor(b, b); paddle.pow(x, 3)
+F.leaky_relu(x); F.hardsigmoid(x * 3); F.gelu(x); F.softmax(x, 1); F.log_softmax(x); F.linear(x, m.T, c[:3])
+F.dropout(x, 0.3, training=False); F.dropout(x, 0.3, training=False, mode="downscale_in_infer")
+F.conv2d(img, w, c, stride=2, padding=[1, 2], groups=2); F.conv2d(img, w, padding="same", groups=2)
+F.conv2d(img, w, padding=[[0, 0], [0, 0], [1, 2], [0, 1]], groups=2); F.conv2d(img, w)
+F.conv2d_transpose(img, w, c[:2], stride=2, padding=1, output_padding=1); F.conv2d_transpose(img, w, stride=2, padding="SAME")
+F.max_pool2d(img, 2); F.max_pool2d(img, 3, 2, 1, ceil_mode=True); F.max_pool2d(img, 8); F.avg_pool2d(img, 3, 2, "SAME")
+F.avg_pool2d(img, 2, ceil_mode=True, exclusive=False); F.avg_pool2d(img, 2, divisor_override=3); F.adaptive_avg_pool2d(img, [None, 4])
+F.interpolate(img, scale_factor=1.7); F.interpolate(img, size=[3, 20]); F.interpolate(img, size=[i0, 5], mode="bilinear")
+F.interpolate(img, scale_factor=[0.6, 2.3], mode="bilinear"); F.interpolate(img, size=[1, 14], mode="bilinear", align_corners=True)
+F.batch_norm(img, c, c * c, c, c); F.batch_norm(img, c + 0, c * c, c, c, training=True); F.layer_norm(x, 4, c, c)
+paddle.geometric.send_u_recv(m, i[2:] - 1, i[2:] - 2, "mean"); paddle.geometric.send_u_recv(m, i[2:] - 1, i[2:], "max", i0 + 3)
+"""
+EXPRESSIONS = [part.strip() for line in LINES.strip().splitlines() for part in line.split(";")]
+
+
+def evaluate(paddle, expression, wrap=lambda function: function):
+    """The arrays that the expression gives, or the built-in classes of what it raises."""
+
+    def function(tensors):
+        return eval(expression, {"paddle": paddle, "F": paddle.nn.functional}, tensors)
+
+    try:
+        result = wrap(function)({name: paddle.to_tensor(array) for name, array in ARRAYS.items()})
+    except Exception as error:
+        return {cls for cls in (TypeError, ValueError, IndexError) if isinstance(error, cls)}
+    return [tensor.numpy() for tensor in (result if isinstance(result, list) else [result])]
+
+
+def evaluate_all(paddle):
+    return {expression: evaluate(paddle, expression) for expression in EXPRESSIONS}
+
+
+@pytest.fixture(scope="module")
+def paddles():
+    return in_paddle(evaluate_all)
+
+
+@pytest.mark.parametrize("expression", EXPRESSIONS)
+def test_expression(expression, paddles):
+    want = paddles[expression]
+    for wrap in (lambda function: function), pirjax.jit.to_static(full_graph=True):
+        got = evaluate(pirjax, expression, wrap)
+        if isinstance(want, set):
+            assert isinstance(got, set)
+            assert got >= want
+        else:
+            check(got, want)
