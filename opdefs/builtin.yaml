@@ -62,3 +62,11 @@
   results: {out: Tensor}
   infer: list_item
   traits: [pure, internal]
+
+- op: builtin.overwrite
+  summary: Give x, but pass its gradient to the value that it replaces, as a write under no_grad does
+  operands: {x: InexactTensor, replaced: InexactTensor}
+  results: {out: Tensor}
+  infer: same_as_input
+  no_gradient: [x]
+  traits: [pure, internal, elementwise]

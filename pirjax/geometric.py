@@ -20,7 +20,7 @@ def send_u_recv(
 ) -> Tensor:
     """Row d of the result reduces `x[src_index[e]]` over the edges e with `dst_index[e] == d`.
 
-    A row without edges is 0. There are `out_size` rows or, if that is not positive, as many as in x.
+    A row without edges is 0. There are `out_size` rows if that is positive, else as many as in x.
     """
     if reduce_op not in ("sum", "mean", "max", "min"):
         raise ArgumentError(f"reduce_op must be 'sum', 'mean', 'max' or 'min', not {reduce_op!r}")

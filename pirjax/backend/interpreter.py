@@ -69,5 +69,5 @@ def _as_constant(meta: Meta | None) -> Any:
         return None
     dtype = jax_dtype(meta.dtype)
     if all(isinstance(item, (int, float)) for item in meta.data):
-        return jnp.asarray(np.array(meta.data).astype(dtype).reshape(meta.shape))  # type: ignore[arg-type]
+        return jnp.asarray(np.array(meta.data).astype(dtype).reshape(meta.shape))
     return jnp.array(meta.data, dtype).reshape(meta.shape)

@@ -137,7 +137,7 @@ def _groups(ops: Sequence[Operation]) -> Iterator[list[Operation]]:
 
 
 def _unknown_sizes(op: Operation) -> Iterator[Value]:
-    """The operands whose elements, unknown to shape inference, decide the shape of `op`'s results."""
+    """The operands whose elements decide a result's shape, yet are unknown to inference."""
     if op not in op.get_parent_block().program.constraints.makers:
         return
     for slot, value in zip(opdef_of(op).operands, op.inputs):

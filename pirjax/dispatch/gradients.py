@@ -69,7 +69,7 @@ def grad(
                 f"input {position} has no gradient: {reason}",
                 hint="pass allow_unused=True to get None for it",
             ).within(user_line())
-    return [found[edge].snapshot() if edge in found else None for edge in edges]  # type: ignore[index]
+    return [found[edge].snapshot() if edge in found else None for edge in edges]
 
 
 def clear_gradient(tensor: Tensor, set_to_zero: bool = True) -> None:

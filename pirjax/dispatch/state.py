@@ -40,7 +40,7 @@ def grad_mode(enabled: bool) -> Iterator[None]:
 
 
 class Generator:
-    """A seed and a count of draws. Each draw's key is passed to the compiled code as an argument."""
+    """A seed and a count of draws. Compiled code takes each draw's key as an argument."""
 
     def __init__(self) -> None:
         self.manual_seed(np.random.SeedSequence().entropy)  # type: ignore[arg-type]

@@ -48,8 +48,8 @@ def write(target: Tensor, value: Tensor) -> None:
 def rearrange(target: Tensor, value: Tensor, view: View) -> None:
     """For `reshape_` and its kin: `target` becomes a view of the memory that it had."""
     memory = view.base
-    if target.view is not None:
-        del (target.view.base.views or {})[id(target)]
+    if target.view is not None and target.view.base.views:
+        del target.view.base.views[id(target)]
         link(memory, target.view)
     for child in list((target.views or {}).values()):
         assert child.view
@@ -66,7 +66,10 @@ def _live(tensor: Tensor) -> Tensor:
 def _become(target: Tensor, value: Tensor) -> None:
     live, value = _live(target), _live(value)
     if STATE.trace is not None and isinstance(live, TracedTensor):
+        replaced, keeps_shape = live.payload, live.meta.like() == value.meta.like()
         STATE.trace.rebind(live, value.payload)
+        if wants_gradient(live) and keeps_shape and not STATE.records_gradients:
+            live.hold(STATE.trace.builder.emit("builtin.overwrite", value.payload, replaced)[0])
     else:
         live.hold(value.payload, value.meta)
     if STATE.records_gradients:

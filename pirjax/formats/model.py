@@ -44,7 +44,7 @@ def _only_graph(folder: Path) -> Path:
 
 
 def read_model(files: ModelFiles) -> Program:
-    """The program, with NumPy arrays as its weights. One without parameters needs no weights file."""
+    """The program, with arrays as its weights. Without parameters it needs no weights file."""
     current = files.graph
     try:
         program = read_program(current.read_bytes(), str(current))

@@ -1,7 +1,7 @@
 """Reading PIR JSON, versions 1 to 4.
 
 The versions differ in the widths of numbers and in attributes added since. Attributes take their
-kinds from the op's declaration, and `upgrade` fills in the rest, so no version needs code of its own.
+kinds from the op's declaration, and `upgrade` fills in the rest, so one reader serves them all.
 """
 
 from __future__ import annotations
@@ -93,7 +93,7 @@ class _Reader:
     def _parameter(self, op: dict[str, Any]) -> None:
         *_, name = op["A"]
         persistable, stop_gradient, trainable = op.get("OA", (1, 0, 1))
-        attributes = {
+        attributes: dict[str, Attribute] = {
             "parameter_name": _text(name),
             "persistable": (bool(persistable),),
             "stop_gradient": (bool(stop_gradient),),
@@ -113,7 +113,7 @@ class _Reader:
                 attributes[key] = kinds[key].convert(attributes[key])
         cells = [self._cell(operand["%"]) for operand in op["I"]]
         regions = [Region(*map(self._block, region["blocks"])) for region in op.get("regions", ())]
-        operands = [cell and cell.value for cell in cells]
+        operands = [cell.value if cell else None for cell in cells]
         types = [_type(result["TT"]) for result in op["O"]]
         created = self._builder.create(name, operands, attributes, types, regions)
         results = list(map(_Cell, created.outputs))

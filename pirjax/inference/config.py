@@ -57,7 +57,7 @@ class PrecisionType(enum.Enum):
 
 
 class Config:
-    """Takes a model's folder, or its two files. As in Paddle, it runs on the CPU unless told not to."""
+    """Takes a model's folder, or its two files. As in Paddle, the default device is the CPU."""
 
     def __init__(
         self, prog_file: PathLike | None = None, params_file: PathLike | None = None

@@ -14,7 +14,7 @@ from pirjax.ops import Program
 
 
 class TranslatedLayer(Layer):
-    """A saved program with its weights as parameters. Its ops stay in the mode they were saved in."""
+    """A saved program with its weights as parameters. Its ops keep their saved mode."""
 
     def __init__(self, program: Program) -> None:
         super().__init__()

@@ -15,8 +15,8 @@ from pirjax.symbolic import Dim, parse_dim
 class InputSpec:
     """The shape, element type and name of an input.
 
-    A size is an int; None or -1, if it varies; or a string such as `"batch"` or `"32*h"`, which ties
-    it to other sizes.
+    A size is an int; None or -1, if it varies; or a string such as `"batch"` or `"32*h"`, which
+    ties it to other sizes.
     """
 
     def __init__(

@@ -103,7 +103,7 @@ def match(template: Any, node: Any, path: str) -> Iterator[Any]:
             yield from match(child, found[key], f"{path}.{key}")
 
 
-def fingerprint(node: Any) -> Hashable:
+def fingerprint(node: Any) -> Any:
     """Equal for two nests that differ only in their tensors."""
     if _is_leaf(node):
         return HOLE

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
 from pirjax import dtypes, ir
@@ -106,9 +107,9 @@ class Builder(ir.Builder):
         """The operand that carries a mutable attribute."""
         if isinstance(given, Value):
             return given
-        if attr.kind.is_list and isinstance(given, (list, tuple)):
-            if any(isinstance(item, Value) for item in given):
-                return self._one("pd_op.stack", [self._list_item(attr, item) for item in given])
+        items = given if attr.kind.is_list and isinstance(given, (list, tuple)) else ()
+        if any(isinstance(item, Value) for item in items):
+            return self._one("pd_op.stack", [self._list_item(attr, item) for item in given])
         value = attr.convert(given)
         if attr.kind.is_list:
             return self._one("pd_op.full_int_array", value=value, place=_HOST)
@@ -118,7 +119,7 @@ class Builder(ir.Builder):
 
     def _list_item(self, attr: Attr, item: Any) -> Value:
         if not isinstance(item, Value):
-            (value,) = attr.convert([item])  # type: ignore[misc]
+            value = replace(attr, kind=ir.AttrKind("int")).convert(item)
             return self._one("pd_op.full", shape=[], value=value, dtype=dtypes.int64, place=_HOST)
         if item.dtype.kind != dtypes.Kind.INT:
             raise DTypeError(f"{attr.name} must hold integers, not {item.dtype.label}")

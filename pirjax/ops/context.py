@@ -95,7 +95,8 @@ class Context:
 
 def as_key(words: Any) -> Array:
     """Keys are passed around as two 32-bit words."""
-    return jax.random.wrap_key_data(words, impl="threefry2x32")
+    key: Array = jax.random.wrap_key_data(words, impl="threefry2x32")
+    return key
 
 
 def jax_dtype(dtype: DType) -> np.dtype[Any]:

@@ -40,7 +40,8 @@ def with_data(meta: TensorMeta, data: Iterable[Any]) -> TensorMeta:
 def elements_of(meta: Meta | None) -> Any:
     if meta is None or not isinstance(meta, TensorMeta):
         return meta and [elements_of(item) for item in meta]
-    elements = np.empty(meta.shape, object)  # type: ignore[arg-type]
+    shape: Any = meta.shape
+    elements: Elements = np.empty(shape, np.object_)
     for position, item in enumerate(meta.data or ()):
         elements.flat[position] = item
     return elements

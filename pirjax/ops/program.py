@@ -53,7 +53,7 @@ def infer_block(block: Block, constraints: Constraints) -> None:
 
 def current_metas(values: Iterable[ir.Value | None], constraints: Constraints) -> list[Meta | None]:
     """The values' metas, without the symbols that have been eliminated since they were inferred."""
-    metas = [value and value.meta for value in values]
+    metas = [value.meta if value else None for value in values]
     if not constraints.solved:
         return metas
     return [meta and meta.map_dims(constraints.simplify) for meta in metas]

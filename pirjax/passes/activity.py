@@ -18,7 +18,7 @@ def differentiable_values(program: Program, sources: Iterable[Value]) -> set[Val
         if not op.has_attr(NO_GRAD) and not active.isdisjoint(
             _carriers(op, op.reads(), "operands")
         ):
-            active.update(filter(_is_inexact, _carriers(op, op.results(), "results")))
+            active.update(v for v in _carriers(op, op.results(), "results") if v and _is_inexact(v))
     return active
 
 
@@ -30,7 +30,7 @@ def _carriers(op: Operation, everything: list[Value], side: str) -> Iterator[Val
     return (value for slot, value in zip(getattr(op.info, side), values) if slot.has_gradient)
 
 
-def _is_inexact(value: Value | None) -> bool:
-    if value is None or value.ir_type is None:
+def _is_inexact(value: Value) -> bool:
+    if value.ir_type is None:
         return False
     return isinstance(value.ir_type, VectorType) or value.dtype.is_inexact

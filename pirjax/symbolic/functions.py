@@ -63,7 +63,7 @@ def _substitute_atom(atom: Atom, values: Mapping[str, Dim], ranges: Ranges) -> D
 def _extremum(function: Literal["min", "max"], dims: tuple[Dim, ...], ranges: Ranges) -> Dim:
     sign = 1 if function == "max" else -1
     kept: list[Dim] = []
-    for dim in sorted({part for dim in dims for part in _spread(function, dim)}, key=str):
+    for dim in sorted({part for whole in dims for part in _spread(function, whole)}, key=str):
         if not any(lower_bound(sign * (other - dim), ranges) >= 0 for other in kept):
             kept = [other for other in kept if lower_bound(sign * (dim - other), ranges) < 0]
             kept.append(dim)

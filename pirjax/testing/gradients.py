@@ -51,7 +51,7 @@ def check_grad(
     assert varied, f"{case} has no operand with a gradient"
 
     def forward(*tensors: Tensor) -> list[Tensor]:
-        results = zip(case.opdef.results, case.call(*tree.unflatten(tensors)))
+        results = zip(case.opdef.results, case.call(*jax.tree.unflatten(tree, tensors)))
         kept = [
             r for slot, r in results if slot.has_gradient and slot.name in (outputs or [slot.name])
         ]

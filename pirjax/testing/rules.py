@@ -31,14 +31,14 @@ def check_rule(case: OpCase, tolerance: float | None = None) -> None:
     _check_known_elements(case, tolerance)
     symbolic = _trace(case, lambda size: size if size < 2 else f"n{size}")
     for growth in _GROWTHS:
-        static = partial(_trace, case, lambda size, by=growth: size if size < 2 else size + by)
-        shapes = [[n if n < 2 else n + growth for n in x.shape] for x in _device_operands(case)]
+        grow = partial(_grown, growth)
+        shapes = [list(map(grow, x.shape)) for x in _device_operands(case)]
         try:
             sizes = solve_symbols(symbolic, shapes)
         except ShapeError:
             assert growth, f"{case}: the symbolic rule refuses the row's own shapes"
             continue
-        op = _the_op(case, static())
+        op = _the_op(case, _trace(case, grow))
         lowered = jax.tree.leaves(_lowered(op, jax.eval_shape, _specs(op)))
         inferred = tensors_in(*(result.meta for result in _the_op(case, symbolic).outputs))
         for meta, array in zip(inferred, lowered, strict=True):
@@ -46,6 +46,11 @@ def check_rule(case: OpCase, tolerance: float | None = None) -> None:
             assert shape == array.shape, (
                 f"{case}: the rule gives {meta} = {shape}, the lowering {array.shape}"
             )
+
+
+def _grown(growth: int, size: int) -> int:
+    """Sizes 0 and 1 stay, since ops treat them specially."""
+    return size if size < 2 else size + growth
 
 
 def _check_known_elements(case: OpCase, tolerance: float | None) -> None:

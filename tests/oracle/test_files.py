@@ -39,7 +39,9 @@ def save(paddle, prefix):
     outputs = [model(paddle.to_tensor(x)).numpy() for x in INPUTS]
     state = {name: tensor.numpy() for name, tensor in model.state_dict().items()}
     paddle.jit.save(model, prefix, [paddle.static.InputSpec([None, 3, None, None], name="image")])
-    return outputs, state, str(paddle.jit.load(prefix).program())
+    paddle.enable_static()
+    program, _, _ = paddle.static.load_inference_model(prefix, paddle.static.Executor())
+    return outputs, state, str(program)
 
 
 @pytest.fixture(scope="module")

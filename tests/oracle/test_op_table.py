@@ -15,6 +15,7 @@ pytestmark = pytest.mark.oracle
 
 NOT_COMPARED = {
     "builtin.slice": "Paddle has no function for it",
+    "builtin.overwrite": "it is pirjax's own",
     "share_data_": "Paddle has it in static mode only",
     "assign_value": "Paddle has it in static mode only",
     "where": "Paddle's op does not broadcast; its public function does, which test_api compares",
@@ -23,6 +24,7 @@ NOT_COMPARED = {
         ["argmax", "argmax-tie", "argmin"],
         "Paddle's `_C_ops` has the public signature here; test_api compares that",
     ),
+    "pool2d-adaptive-max": "Paddle's kernel ignores `adaptive` when it takes maxima",
     "roi_align-adaptive-degenerate": "Paddle hangs or gives NaN",
     "roi_align-one-image": "Paddle needs boxes_num in eager mode",
     "roi_pool-tie": "Paddle needs boxes_num in eager mode",
@@ -31,6 +33,10 @@ GRADIENT_NOT_COMPARED = {
     **dict.fromkeys(
         ["exp-float16", "floor_divide", "dropout_grad", "full_with_tensor", "roi_pool_grad"],
         "Paddle has no gradient for it on a CPU",
+    ),
+    **dict.fromkeys(
+        [f"roi_align-{label}" for label in ("adaptive-aligned", "ratio-3", "ratio-4", "inverted")],
+        "for an aligned side under 1, Paddle's gradient is that of a larger box",
     ),
     "matmul-batches": "Paddle's gradient raises",
 }

@@ -1,7 +1,8 @@
-"""Lists of tensors. In a lowering they are Python lists, so XLA never sees them."""
+"""The IR's own ops. In a lowering, a list of tensors is a Python list that XLA never sees."""
 
 from __future__ import annotations
 
+import jax
 from jax import Array
 
 from pirjax.errors import DTypeError, OutOfRangeError
@@ -44,3 +45,13 @@ def item_rule(dims: Solver, x: VectorMeta, *, index: int) -> TensorMeta:
 @lowering("builtin.slice")
 def item(x: list[Array], *, index: int) -> Array:
     return x[index]
+
+
+# The gradient is not that of the result's value, so autodiff cannot find it.
+@lowering("builtin.overwrite")
+@jax.custom_jvp
+def overwrite(x: Array, replaced: Array) -> Array:
+    return x
+
+
+overwrite.defjvps(None, lambda tangent, *_: tangent)

@@ -115,7 +115,7 @@ def _count(dims: Solver, start: Any, end: Any, step: Any) -> Dim:
     if all(isinstance(n, (int, float)) for n in numbers) and float in map(type, numbers):
         if not all(map(math.isfinite, numbers)):
             raise ArgumentError(f"start, end and step must be finite, not {start}, {end}, {step}")
-        return max(math.ceil((end - start) / step), 0)  # type: ignore[no-any-return]
+        return max(math.ceil((end - start) / step), 0)
     if any(n is None or isinstance(n, float) for n in numbers):
         return dims.fresh()
     if isinstance(step, int):
@@ -127,7 +127,7 @@ def _count(dims: Solver, start: Any, end: Any, step: Any) -> Dim:
 @lowering("pd_op.arange")
 def arange(ctx: Context, start: Any, end: Any, step: Any, **_: Any) -> Array:
     first, stride = _as_int_if_whole(start[0]), _as_int_if_whole(step[0])
-    return (jnp.arange(ctx.shape[0], dtype=index_dtype()) * stride + first).astype(ctx.dtype)
+    return jnp.astype(jnp.arange(ctx.shape[0], dtype=index_dtype()) * stride + first, ctx.dtype)
 
 
 @rule("shape64")

@@ -48,7 +48,7 @@ class _Range(NamedTuple):
         )
 
     def positions(self) -> Array:
-        return jnp.arange(self.length) * self.step + self.first  # type: ignore[arg-type, no-any-return]
+        return jnp.arange(self.length) * self.step + self.first  # type: ignore[no-any-return]
 
 
 def _from_start(dims: Solver, index: Dim, size: Dim) -> Dim:

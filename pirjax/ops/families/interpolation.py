@@ -31,7 +31,7 @@ def _factors(
 
 def _scaled(dims: Solver, size: Dim, factor: Any) -> Dim:
     if not isinstance(factor, float):
-        return dims.fresh() if factor is None else size * factor  # type: ignore[no-any-return]
+        return dims.fresh() if factor is None else size * factor
     if isinstance(size, int):
         return int(size * factor)
     fraction = Fraction(factor).limit_denominator(10_000)

@@ -61,7 +61,7 @@ def pool(ctx: Context, x: Array, *, data_format: str, pooling_type: str, **attrs
         (w.padding[0], w.padding[1] + ctx.dims.max((count - 1) * w.stride - w.slack(size), 0))
         for w, size, count in zip(found, sizes, counts)
     ]
-    pooled = lax.reduce_window(
+    pooled: Array = lax.reduce_window(
         wide,
         -jnp.inf if is_max else 0.0,
         lax.max if is_max else lax.add,

@@ -152,7 +152,8 @@ class _Sampler:
             chosen = roi.of_boxes(boxes, numbers), roi.of_boxes(first_rows, numbers)
             return self._fold_tiles(add, *chosen, zeros).transpose(0, 3, 1, 2)
 
-        return roi.map_boxes(pool, boxes.shape[0], self.step)
+        pooled: Array = roi.map_boxes(pool, boxes.shape[0], self.step)
+        return pooled
 
     def scatter(self, pooled: Array, boxes: Array, first_rows: Array) -> Array:
         images, channels, height, width = self.map_shape

@@ -97,7 +97,7 @@ class _Pooler:
         pixels = images * height * width
 
         def one_channel(channel: Array) -> Array:
-            pixel = where[:, channel].astype(first_rows.dtype)
+            pixel = where[:, channel]
             target = jnp.where(pixel >= 0, first_rows[:, None, None] + pixel, -1)
             plane = jnp.zeros(pixels, values.dtype).at[target]
             return plane.add(values[:, channel], mode="drop", wrap_negative_indices=False)
@@ -152,4 +152,6 @@ def roi_pool_grad(
     if 0 in (*x.shape, boxes.shape[0]):
         return jnp.zeros_like(x)
     first_rows = roi.first_rows(ctx, x, boxes, boxes_num)
-    return _Pooler.of(ctx, x, arg_max.shape).scatter(first_rows, arg_max, out_grad)
+    # Narrowed here, so that XLA never has to store the wide form between the two ops.
+    where = arg_max.astype(first_rows.dtype)
+    return _Pooler.of(ctx, x, where.shape).scatter(first_rows, where, out_grad)

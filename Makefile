@@ -1,0 +1,40 @@
+# Each target sets up .venv first, so it works on a machine that has only Python 3.11 or later.
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: demo test test-more lint generate bench
+
+demo: .venv/has-base
+	$(BIN)/pirjax demo
+
+test: .venv/has-dev
+	$(BIN)/pytest -n auto --dist worksteal
+
+# The tests that `make test` leaves out. Those on public models need PIRJAX_CORPUS.
+test-more: .venv/has-dev .venv/has-oracle .venv/has-notebook
+	$(BIN)/pytest -n auto --dist loadfile -m "oracle or corpus or notebook or slow"
+
+lint: .venv/has-dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+	$(BIN)/python -m pirjax.codegen --check
+
+generate: .venv/has-base
+	$(BIN)/python -m pirjax.codegen
+
+bench: .venv/has-oracle
+	$(BIN)/python -m benchmarks.roi
+	$(BIN)/python -m benchmarks.tracing
+
+$(BIN)/python:
+	$(PYTHON) -m venv .venv
+
+.venv/has-base: pyproject.toml | $(BIN)/python
+	$(BIN)/python -m pip install --quiet --editable .
+	touch $@
+
+.venv/has-%: pyproject.toml | $(BIN)/python
+	$(BIN)/python -m pip install --quiet --editable ".[$*]"
+	touch $@

@@ -1,0 +1,112 @@
+import json
+import random
+
+import numpy as np
+import pytest
+
+import pirjax as paddle
+from pirjax.errors import FormatError, PirjaxError
+from tests.formats import models
+from tests.helpers import check, f32
+
+X = f32([[1, 2], [-9, -9]])
+
+
+@pytest.mark.parametrize("version", [1, 2, 3, 4])
+def test_each_version_loads_and_runs(tmp_path, version):
+    models.save(tmp_path, version)
+    model = paddle.jit.load(tmp_path)
+    model.program().verify()
+    check(model(X), models.expected(X))
+
+
+@pytest.mark.parametrize("name", ["", "inference", "inference.json", "inference.pdiparams"])
+def test_each_way_to_name_a_model(tmp_path, name):
+    models.save(tmp_path)
+    (tmp_path / "config.json").write_text("{}")
+    check(paddle.jit.load(str(tmp_path / name))(x=X), models.expected(X))
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_json_as_an_editor_saves_it(tmp_path, encoding):
+    graph, _ = models.save(tmp_path)
+    graph.write_text(json.dumps(models.document(), indent=2), encoding=encoding, newline="\r\n")
+    check(paddle.jit.load(graph)(X), models.expected(X))
+
+
+def test_a_loaded_model_is_a_layer(tmp_path):
+    models.save(tmp_path)
+    model = paddle.jit.load(tmp_path)
+    model(X).sum().backward()
+    check(model.state_dict()["w_10"].grad, f32([1.5, 2]))
+    check(paddle.jit.to_static(lambda x: model(x) + 1)(X), models.expected(X) + 1)
+
+
+def test_an_unknown_op_loads_and_prints(tmp_path):
+    graph, _ = models.save(tmp_path)
+    graph.write_text(graph.read_text().replace("leaky_relu", "mystery"))
+    model = paddle.jit.load(graph)
+    assert '"pd_op.mystery" (%4) {negative_slope:0.5}' in str(model.program())
+    with pytest.raises(NotImplementedError, match="pd_op.mystery"):
+        model(X)
+
+
+@pytest.mark.parametrize(
+    ("suffix", "damage", "message"),
+    [
+        ("json", lambda data: data[:-9], "not PIR JSON"),
+        ("json", lambda data: b"[" * 10**6, "not PIR JSON"),
+        ("json", lambda data: b"{}", "not a Paddle program"),
+        (
+            "json",
+            lambda data: data.replace(b'"version": 4', b'"version": 9'),
+            "version 9 is not supported",
+        ),
+        (
+            "json",
+            lambda data: data.replace(b'[{"%": 4}]', b'[{"%": 44}]'),
+            "value 44 is used but not defined",
+        ),
+        ("pdiparams", lambda data: data[:-1], "weight 'w_2' .2 of 2.: the file is cut short"),
+        ("pdiparams", lambda data: data + b"\0", "1 bytes follow"),
+        (
+            "pdiparams",
+            lambda data: models.record(np.zeros(3, np.float32)),
+            "has tensor<3xf32>, but the program needs tensor<2xf32>",
+        ),
+        ("pdiparams", lambda data: b"<html>", "not a Paddle tensor"),
+    ],
+)
+def test_a_bad_file_is_named_with_the_cause(tmp_path, suffix, damage, message):
+    models.save(tmp_path)
+    path = tmp_path / f"inference.{suffix}"
+    path.write_bytes(damage(path.read_bytes()))
+    with pytest.raises(FormatError, match=f"inference.{suffix}: .*{message}"):
+        paddle.jit.load(tmp_path)
+
+
+def test_missing_files(tmp_path):
+    with pytest.raises(FileNotFoundError, match="holds no model"):
+        paddle.jit.load(tmp_path)
+    models.save(tmp_path)[1].unlink()
+    with pytest.raises(FileNotFoundError, match="inference.pdiparams"):
+        paddle.jit.load(tmp_path)
+
+
+def test_damaged_files_give_only_our_errors(tmp_path):
+    graph, _ = models.save(tmp_path)
+    rng, refused = random.Random(0), 0
+    for _ in range(600):
+        node = document = models.document()
+        while True:
+            key = rng.choice(list(node) if isinstance(node, dict) else range(len(node)))
+            if not node[key] or not isinstance(node[key], (dict, list)) or rng.random() < 0.05:
+                break
+            node = node[key] if key != "base_code" else node["program"]
+        node[key] = rng.choice([None, -1, 0, 3, 10**30, 1.5, "", "x", [], {}, [[]], True])
+        graph.write_text(json.dumps(document))
+        try:
+            paddle.jit.load(graph).program().verify()
+        except PirjaxError:
+            refused += 1
+    assert refused > 200

@@ -1,0 +1,125 @@
+import copy
+
+import numpy as np
+import pytest
+
+import pirjax as paddle
+from pirjax import nn
+from pirjax.errors import ShapeError, TracingError
+from pirjax.jit import to_static
+from pirjax.static import InputSpec
+from tests.helpers import check, f32, normal, op_names
+
+
+def counted(function, **options):
+    """A static function, and a list that grows whenever its Python runs."""
+    runs = []
+
+    def noting(*args, **kwargs):
+        runs.append(1)
+        return function(*args, **kwargs)
+
+    return to_static(noting, **options), runs
+
+
+def test_one_trace_for_each_signature():
+    function, runs = counted(lambda x, scale=1: x * scale)
+    for x, scale in (
+        (normal(2), 1),
+        (normal(2, seed=1), 1),
+        (normal(3), 1),
+        (normal(2), 2),
+        (normal(2), 2.0),
+        (normal(2), 1),
+    ):
+        check(function(x, scale=scale), x * scale)
+    assert len(runs) == 4
+
+
+def test_an_input_spec_shares_one_trace_among_sizes():
+    function, runs = counted(paddle.exp, input_spec=[InputSpec([None, 2], name="rows")])
+    assert op_names(function.main_program) == ["data", "exp", "builtin.shadow_output"]
+    runs.clear()
+    for rows in (1, 2, 3):
+        check(function(normal(rows, 2)), np.exp(normal(rows, 2)))
+    assert len(runs) == 1
+    assert [value.name for value in function.concrete_program.inputs] == ["rows"]
+    with pytest.raises(
+        ShapeError, match=r"`rows` has shape \[2,3\], but its InputSpec says \[-1,2\]"
+    ):
+        function(normal(2, 3))
+
+
+def test_nested_inputs_and_outputs():
+    function = to_static(
+        lambda batch: {"sum": batch["xs"][0] + batch["xs"][1], "tag": batch["tag"]}
+    )
+    result = function({"xs": (f32(1), f32(2)), "tag": "a"})
+    assert (result["sum"].item(), result["tag"]) == (3, "a")
+
+
+def test_python_that_needs_a_value_runs_eagerly_with_one_warning():
+    def absolute(x):
+        return x if x.sum() > 0 else -x
+
+    function = to_static(absolute)
+    with pytest.warns(UserWarning, match=r"(?s)test_to_static.py:\d+.*cond.*while_loop") as caught:
+        results = [function(f32(values)) for values in ([1], [-2], [-3, 1])]
+    check(results, [f32([1]), f32([2]), f32([3, -1])])
+    assert len(caught) == 1
+    with pytest.raises(TracingError):
+        to_static(absolute, full_graph=True)(f32([1]))
+
+
+def test_a_captured_tensors_value_is_never_frozen():
+    gate = paddle.to_tensor(1.0)
+    function = to_static(lambda x: x * float(gate))
+    with pytest.warns(UserWarning, match="eagerly"):
+        function(f32(2))
+    gate.set_value(f32(5))
+    assert function(f32(2)).item() == 10
+
+
+def test_a_layer_sees_new_weights_without_a_new_trace():
+    layer = to_static(nn.Linear(2, 1))
+    layer(normal(2))
+    program = layer.forward.main_program
+    layer.set_state_dict({"weight": f32([[1], [2]]), "bias": f32([10])})
+    check(layer(f32([1, 1])), f32([13]))
+    assert layer.forward.main_program is program
+
+
+def test_modes_statistics_and_masks():
+    eager = nn.Sequential(nn.Conv2D(1, 2, 1), nn.BatchNorm2D(2))
+    static, x = to_static(copy.deepcopy(eager)), normal(3, 1, 2, 2)
+    for mode in ("train", "train", "eval", "train"):
+        check(getattr(static, mode)()(x), getattr(eager, mode)()(x).numpy())
+    check(static[1]._variance, eager[1]._variance.numpy())
+    dropout = to_static(nn.Dropout())
+    assert (dropout(normal(50)) != dropout(normal(50))).any()
+
+
+class Counter(nn.Layer):
+    def __init__(self):
+        super().__init__()
+        self.step = 1
+        self.register_buffer("count", paddle.zeros([]))
+
+    @to_static
+    def forward(self, x):
+        self.count = self.count + self.step
+        return x * self.count
+
+
+def test_a_method_keeps_state_for_each_instance_and_follows_its_attributes():
+    first, second = Counter(), Counter()
+    assert [layer(f32(1)).item() for layer in (first, first, second)] == [1, 2, 1]
+    first.step = 10
+    assert first(f32(1)).item() == 12
+    assert (copy.deepcopy(first)(f32(1)).item(), first.count.item()) == (22, 12)
+
+
+def test_a_write_to_an_input_reaches_the_caller():
+    x = paddle.ones([2])
+    to_static(lambda x: x[0].scale_(5))(x)
+    check(x, f32([5, 1]))

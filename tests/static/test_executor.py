@@ -1,0 +1,66 @@
+import numpy as np
+import pytest
+
+import pirjax as paddle
+from pirjax import static
+from pirjax.errors import ArgumentError, DTypeError, TracingError
+from tests.helpers import check, f32, i32, i64, normal
+
+
+@pytest.fixture
+def main():
+    paddle.enable_static()
+    with static.program_guard(program := static.Program(), static.Program()):
+        yield program
+
+
+def test_feed_and_fetch(main):
+    x, y = static.data("x", [None, 2]), static.data("y", [])
+    doubled = x * 2
+    assert (x.shape, doubled.get_defining_op().name()) == ([-1, 2], "pd_op.multiply")
+    executor = static.Executor(paddle.CPUPlace())
+    assert executor.run(static.default_startup_program()) == []
+    check(executor.run(main, {"x": normal(3, 2)}, [doubled]), [2 * normal(3, 2)])
+    check(
+        executor.run(feed={"x": normal(1, 2), "y": 0.5}, fetch_list=[doubled + y, "y"]),
+        [2 * normal(1, 2) + 0.5, f32(0.5)],
+    )
+
+
+def test_an_intermediate_result_can_be_fetched(main):
+    pooled = paddle.vision.ops.roi_pool(
+        static.data("x", [1, 1, 2, 2]), f32([[0, 0, 1, 1]]), i32([1]), 1
+    )
+    arg_max = pooled.get_defining_op().result(1)
+    check(
+        static.Executor().run(main, {"x": f32([[[[1, 2], [9, 3]]]])}, [arg_max]), [i64([[[[2]]]])]
+    )
+
+
+def test_state_carries_over_from_run_to_run(main):
+    norm = paddle.nn.BatchNorm2D(1)
+    out, executor = norm(static.data("x", [None, 1, 1, 1])), static.Executor()
+    for _ in range(2):
+        executor.run(main, {"x": np.ones((2, 1, 1, 1), np.float32)}, [out])
+    check(np.asarray(norm._mean.payload), f32([0.19]))
+
+
+def test_wrong_feeds_and_fetches(main):
+    x, run = static.data("x", [2]), static.Executor().run
+    with pytest.raises(ArgumentError, match="no value is given for x"):
+        run(main, {}, [x + 1])
+    with pytest.raises(ArgumentError, match="no input named 'z'"):
+        run(main, {"x": normal(2), "z": 1}, [x])
+    with pytest.raises(DTypeError, match="`x` is int64"):
+        run(main, {"x": i64([1, 2])}, [x])
+    with pytest.raises(ArgumentError, match="cannot fetch 'nothing'"):
+        run(main, {"x": normal(2)}, ["nothing"])
+    with pytest.raises(ArgumentError, match="another program"):
+        run(static.Program(), {}, [x])
+    with pytest.raises(ArgumentError, match="already has an input named 'x'"):
+        static.data("x", [1])
+
+
+def test_data_needs_a_program():
+    with pytest.raises(TracingError, match="program_guard"):
+        static.data("x", [1])
