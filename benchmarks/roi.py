@@ -75,9 +75,8 @@ def main():
             ours, got, scratch = measure_pirjax(name, with_backward)
             for pair in zip(got, want, strict=True):
                 np.testing.assert_allclose(*pair, atol=1e-3)
-            print(
-                f"| {name} | {label} | {ours * 1e3:.0f} | {theirs * 1e3:.0f} | {theirs / ours:.1f}× | {scratch / 1e6:.0f} |"
-            )
+            times = f"{ours * 1e3:.0f} | {theirs * 1e3:.0f} | {theirs / ours:.1f}×"
+            print(f"| {name} | {label} | {times} | {scratch / 1e6:.0f} |")
 
 
 if __name__ == "__main__":
