@@ -45,3 +45,19 @@
   results: {out: Tensor}
   infer: gather
   traits: [pure]
+
+- op: gather_nd
+  summary: Take the entries whose leading coordinates are the rows of index
+  operands: {x: Tensor, index: IndexTensor}
+  results: {out: Tensor}
+  infer: gather_nd
+  traits: [pure]
+
+- op: index_put
+  summary: Write, or add, broadcast values where the leading coordinates are the given ones
+  operands: {x: Tensor, indices: list of IndexTensor, value: Tensor}
+  attrs: {accumulate: {type: bool, default: false}}
+  results: {out: Tensor}
+  infer: index_put
+  inplace: {x: out}
+  traits: [pure]

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from pirjax.ir import Block, Operation, OpOperand, Region, Value, erase_dead, parse_into, replace_op
 from pirjax.ops import Builder, Program
+from pirjax.ops.ssa import rebind_updates
 from pirjax.ops.upgrade import upgrade
 
 __all__ = [
@@ -28,4 +29,5 @@ def parse(text: str, source: str = "<text>") -> Program:
     program = Program()
     parse_into(program, text, source)
     upgrade(program)
+    rebind_updates(program, lambda op: op.has("array"))
     return program

@@ -14,4 +14,5 @@ from pirjax._C_ops._pooling import *
 from pirjax._C_ops._random import *
 from pirjax._C_ops._reduction import *
 from pirjax._C_ops._roi import *
+from pirjax._C_ops._search import *
 from pirjax._C_ops._unary import *

@@ -8,6 +8,9 @@ from pirjax.dispatch import Tensor, TensorLike, bind
 
 __all__ = [
     "gather",
+    "gather_nd",
+    "index_put",
+    "index_put_",
     "set_value_with_tensor",
     "set_value_with_tensor_",
     "slice",
@@ -108,4 +111,32 @@ def set_value_with_tensor_(
 def gather(x: TensorLike, index: TensorLike, axis: TensorLike = 0) -> Tensor:
     """Take the entries at some positions along an axis."""
     result: Tensor = bind("pd_op.gather", x, index, axis=axis)[0]
+    return result
+
+
+def gather_nd(x: TensorLike, index: TensorLike) -> Tensor:
+    """Take the entries whose leading coordinates are the rows of index."""
+    result: Tensor = bind("pd_op.gather_nd", x, index)[0]
+    return result
+
+
+def index_put(
+    x: TensorLike,
+    indices: Sequence[TensorLike],
+    value: TensorLike,
+    accumulate: bool = False,
+) -> Tensor:
+    """Write, or add, broadcast values where the leading coordinates are the given ones."""
+    result: Tensor = bind("pd_op.index_put", x, indices, value, accumulate=accumulate)[0]
+    return result
+
+
+def index_put_(
+    x: TensorLike,
+    indices: Sequence[TensorLike],
+    value: TensorLike,
+    accumulate: bool = False,
+) -> Tensor:
+    """`index_put`, updating x in place."""
+    result: Tensor = bind("pd_op.index_put_", x, indices, value, accumulate=accumulate)[0]
     return result

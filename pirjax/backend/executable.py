@@ -3,23 +3,26 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import lru_cache, partial
 from typing import Any
 
 import jax
 
 from pirjax.backend.kernel import Datum, Status
+from pirjax.backend.padding import PaddedCall
 from pirjax.backend.plan import Call, KernelCache, Plan
 from pirjax.backend.signature import solve_symbols
+from pirjax.backend.solver import ActualSizes
 from pirjax.errors import UnsupportedError
 from pirjax.ir import Operation, Value, locate
 from pirjax.ir.verifier import verify_structure
 from pirjax.ops import Program
-from pirjax.ops.context import Options
+from pirjax.ops.context import Options, Run
+from pirjax.ops.infer import tensors_in
 from pirjax.ops.lower import pull_back
 from pirjax.passes import differentiable_values, remove_dead_code
-from pirjax.symbolic import TensorMeta
+from pirjax.symbolic import Dim, TensorMeta, symbols_of
 
 Report = Callable[[Status], None]
 
@@ -57,6 +60,7 @@ class Executable(Function):
     ) -> None:
         verify_structure(program)
         self.program = program = program.clone()
+        program.infer_shapes()  # First, so that the symbols keep the names that the user has seen.
         if optimize:
             remove_dead_code(program)
         _require_known_ops(program)
@@ -67,11 +71,8 @@ class Executable(Function):
         for fetch in program.ops_with("output"):
             fetch.replace_all_uses_with(fetch.reads()[: len(fetch.outputs)])
         self.results = [*program.outputs, *(op.reads()[0] for op in self.writes)]
-        program.infer_shapes()
-        self.ops = [
-            op for op in program.global_block().ops if op.regions or not op.has("structural")
-        ]
-        self.plan = Plan(self.ops, self.results)
+        program.note_inferred()
+        self.plan = Plan(program.global_block(), self.results)
         super().__init__(KernelCache(options, cache_size), self.plan.is_one_kernel)
         self.solve_symbols = lru_cache(cache_size)(partial(solve_symbols, program))
         self._differentiable: dict[tuple[int, ...], list[bool]] = {}
@@ -82,6 +83,29 @@ class Executable(Function):
         self.solve_symbols(tuple([array.shape for array in arrays[: len(self.inputs)]]))
         results = self.plan.run(Call(self.kernels, key, report), self.bind(arrays))
         return [result.array for result in results]
+
+    def run_padded(
+        self, arrays: Sequence[Any], key: Any, sizes: Mapping[str, Any], bounds: Mapping[str, int]
+    ) -> tuple[list[Any], dict[str, Any], Status]:
+        """Run within the caller's JAX trace. Returns the results, the true sizes, and the checks."""
+        run = Run(ActualSizes(), self.kernels.options, key)
+        call = PaddedCall(self.program, run, sizes, bounds)
+        results = call.finish(self.results, self.plan.run(call, self.bind(arrays)))
+        sizes = {str(dim): call.length(dim) for dim in self.padded_sizes}
+        return results, sizes, Status(run.failures, run.current_status())
+
+    @property
+    def padded_sizes(self) -> list[Dim]:
+        """The sizes of the outputs that depend on data."""
+        facts = self.program.constraints
+        shapes = (
+            meta.shape for meta in tensors_in(*(v.symbolic_shape for v in self.program.outputs))
+        )
+        return list(
+            dict.fromkeys(
+                d for shape in shapes for d in shape if symbols_of(d) & facts.ceilings.keys()
+            )
+        )
 
     def bind(self, arrays: Sequence[Any]) -> dict[Value, Datum]:
         return {

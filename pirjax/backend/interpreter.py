@@ -6,25 +6,27 @@ the result's shape, and evaluates shape arithmetic on the host, so XLA never see
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from functools import partial
 from typing import Any
 
 import jax.numpy as jnp
 import numpy as np
 from jax import lax
 
-from pirjax.backend.kernel import ABSENT, Datum
+from pirjax.backend.kernel import ABSENT, Datum, Env, Padded
+from pirjax.backend.regions import lower_if, lower_while
+from pirjax.backend.solver import ActualSizes
 from pirjax.errors import PirjaxError
-from pirjax.ir import Operation, Value
+from pirjax.ir import Operation
 from pirjax.ops.context import Context, Run, jax_dtype
-from pirjax.ops.infer import blame, infer
+from pirjax.ops.infer import Metas, blame, infer
 from pirjax.ops.lower import lower
 from pirjax.ops.opdef import OpDef
 from pirjax.ops.program import opdef_of
 from pirjax.passes.activity import NO_GRAD
 from pirjax.symbolic import Meta, Ratio, TensorMeta
-
-Env = dict[Value, Datum]
 
 
 def apply(
@@ -33,32 +35,79 @@ def apply(
     """Infer and lower one op. Eager calls and programs both come through here."""
     metas = [operand.meta for operand in operands]
     results = infer(opdef, run.dims, metas, attrs)
-    if len(results) == 1 and (constant := _as_constant(results[0])) is not None:
+    if (
+        len(results) == 1
+        and run.options.trusts_rules
+        and (constant := _as_constant(results[0])) is not None
+    ):
         return [Datum(results[0], constant)]
-    arrays = lower(opdef, Context(run, results), metas, [o.array for o in operands], attrs)
+    ctx = Context(run, results)
+    arrays = lower(opdef, ctx, metas, [operand.array for operand in operands], attrs)
+    if ctx.count is not None:
+        exact = partial(_exact_meta, opdef, metas, attrs)
+        arrays = [
+            x if x is None else Padded(x, ctx.count, partial(exact, i))
+            for i, x in enumerate(arrays)
+        ]
     return list(map(Datum, results, arrays))
 
 
 def interpret(run: Run, ops: Iterable[Operation], env: Env) -> None:
     """Add the results of `ops` to `env`."""
     for op in ops:
-        env.update(zip(op.outputs, _evaluate(run, op, env)))
+        if op.regions:
+            results = (lower_while if op.has("loop") else lower_if)(interpret, run, op, env)
+            env.update(zip(op.outputs, results))
+        else:
+            env.update(zip(op.outputs, evaluate(run, op, operands_of(op, env))))
 
 
-def _evaluate(run: Run, op: Operation, env: Env) -> list[Datum]:
+def evaluate(run: Run, op: Operation, operands: Sequence[Datum]) -> list[Datum]:
     opdef, known_failures = opdef_of(op), len(run.failures)
-    operands = [ABSENT if value is None else env[value] for value in op.inputs]
-    where = f"at {op.location}" if op.location else ""
-    try:
+    with blaming(op, operands):
         results = apply(run, opdef, operands, opdef.convert_attrs(op.attributes))
-    except PirjaxError as error:
-        blame(error, opdef, [operand.meta for operand in operands], where)
-        raise
     for position in range(known_failures, len(run.failures)):
-        run.failures[position] = run.failures[position]._replace(where=(where, f"  {op.op_name}"))
-    if op.has_attr(NO_GRAD):
-        return [Datum(meta, lax.stop_gradient(array)) for meta, array in results]
-    return results
+        run.failures[position] = run.failures[position]._replace(
+            where=(_where(op), f"  {op.op_name}")
+        )
+    return without_gradients(results) if op.has_attr(NO_GRAD) else results
+
+
+def operands_of(op: Operation, env: Env) -> list[Datum]:
+    return [ABSENT if value is None else env[value] for value in op.inputs]
+
+
+@contextmanager
+def blaming(op: Operation, operands: Sequence[Datum] = ()) -> Iterator[None]:
+    try:
+        yield
+    except PirjaxError as error:
+        blame(error, opdef_of(op), [operand.meta for operand in operands], _where(op))
+        raise
+
+
+def without_gradients(results: Iterable[Datum]) -> list[Datum]:
+    def cut(x: Any) -> Any:
+        return (
+            x._replace(array=lax.stop_gradient(x.array))
+            if isinstance(x, Padded)
+            else lax.stop_gradient(x)
+        )
+
+    return [
+        result if result.meta is None else Datum(result.meta, cut(result.array))
+        for result in results
+    ]
+
+
+def _where(op: Operation) -> str:
+    return f"at {op.location}" if op.location else ""
+
+
+def _exact_meta(
+    opdef: OpDef, metas: Metas, attrs: Mapping[str, Any], position: int, count: int
+) -> Any:
+    return infer(opdef, ActualSizes(count), metas, attrs)[position]
 
 
 def _as_constant(meta: Meta | None) -> Any:

@@ -1,7 +1,8 @@
-"""Cutting a block into segments that XLA can compile.
+"""Cutting a block into segments that XLA can compile, and steps that run on the host.
 
-XLA needs every shape before it starts. Where an op takes a size from a tensor's elements, the
-segment ends, the host reads the tensor, and the next segment is compiled for what it found.
+XLA needs every shape before it starts. So a segment ends where a size depends on data: the host
+reads the size, and the next segment is compiled for it. Tensor arrays, and the branches and loops
+that such sizes pass through, are also driven from the host.
 """
 
 from __future__ import annotations
@@ -11,16 +12,18 @@ from dataclasses import dataclass
 from typing import Any
 
 import jax
-import numpy as np
 
+from pirjax.backend.arrays import ARRAY_OPS
 from pirjax.backend.cache import BoundedCache
-from pirjax.backend.interpreter import Env, interpret
-from pirjax.backend.kernel import Datum, Kernel, Status
-from pirjax.ir import Operation, Value
+from pirjax.backend.interpreter import blaming, interpret, operands_of, without_gradients
+from pirjax.backend.kernel import Datum, Env, Kernel, Status, read_elements
+from pirjax.ir import ArrayType, Block, Operation, Value
 from pirjax.ops.context import Options, Run, as_key
 from pirjax.ops.infer import host_value, tensors_in, without_data
 from pirjax.ops.program import opdef_of
-from pirjax.symbolic import Meta, VectorMeta
+from pirjax.ops.regions import body_of, yielded
+from pirjax.passes.activity import NO_GRAD
+from pirjax.symbolic import Meta
 
 
 class KernelCache:
@@ -39,16 +42,39 @@ class KernelCache:
         return self._entries.get(key, counted)
 
 
+class Driver:
+    """Decides how a plan's segments run, and may watch the values go by."""
+
+    def run_segment(self, segment: Segment, env: Env) -> None:
+        raise NotImplementedError
+
+    def before_host_op(self, op: Operation) -> None:
+        pass
+
+    def after_binding(self, maker: Operation, values: Sequence[Value], env: Env) -> None:
+        """A host op has given its results, or a loop's arguments, new values."""
+
+
 @dataclass
-class Call:
-    """The state of one call of a program."""
+class Call(Driver):
+    """One ordinary call of a program: each segment is a kernel."""
 
     kernels: KernelCache
     key: Any
     report: Callable[[Status], None]
     keys_given: int = 0
 
-    def next_key(self) -> Any:
+    def run_segment(self, segment: Segment, env: Env) -> None:
+        metas = segment.specialisation(env)
+        kernel = self.kernels.get(
+            (segment, metas), lambda: Kernel(segment.body, metas, self.kernels.options)
+        )
+        key = self._next_key() if segment.draws else None
+        env.update(
+            zip(segment.gives, kernel([env[v].array for v in segment.reads], key, self.report))
+        )
+
+    def _next_key(self) -> Any:
         self.keys_given += 1
         if self.keys_given == 1:
             return self.key
@@ -59,89 +85,135 @@ class Call:
 class Segment:
     """Ops that are compiled together."""
 
-    def __init__(self, ops: list[Operation], results: set[Value]) -> None:
+    def __init__(self, ops: list[Operation], needed: Callable[[Value], bool]) -> None:
         self.ops = ops
         inside = set(ops)
         self.reads = list(
             dict.fromkeys(v for op in ops for v in op.reads() if v.owner not in inside)
         )
-        self.gives = [value for op in ops for value in op.outputs if value in results]
-        self._draws = any(nested.has("random") for op in ops for nested in op.walk())
-        self._sizes = set(_unknown_sizes(ops[0]))
+        self.gives = [value for op in ops for value in op.outputs if needed(value)]
+        self.draws = any(nested.has("random") for op in ops for nested in op.walk())
+        self._sizes = set(unknown_sizes(ops[0]))
+        self.needs_host = bool(self._sizes) or ops[-1].has("sized")
         # Elements that follow from shapes alone may specialise the kernel: shapes do so anyway.
-        self._specialising = self._sizes | {
+        self._specialising = {
             v for v in self.reads if any(t.data is not None for t in tensors_in(v.meta))
         }
 
-    def run(self, call: Call, env: Env) -> None:
-        metas = tuple([self._meta(value, env[value]) for value in self.reads])
-        kernel = call.kernels.get(
-            (self, metas), lambda: Kernel(self._body, metas, call.kernels.options)
-        )
-        key = call.next_key() if self._draws else None
-        env.update(zip(self.gives, kernel([env[v].array for v in self.reads], key, call.report)))
+    def run(self, driver: Driver, env: Env) -> None:
+        driver.run_segment(self, env)
+
+    def specialisation(self, env: Env) -> tuple[Meta | None, ...]:
+        return tuple([self._meta(value, env[value]) for value in self.reads])
 
     def _meta(self, value: Value, datum: Datum) -> Meta | None:
         if value in self._sizes:
             return read_elements(datum)
         return datum.meta if value in self._specialising else without_data(datum.meta)
 
-    def _body(self, run: Run, arguments: list[Datum]) -> list[Datum]:
+    def body(self, run: Run, arguments: list[Datum]) -> list[Datum]:
         env = dict(zip(self.reads, arguments))
         interpret(run, self.ops, env)
         return [env[value] for value in self.gives]
 
 
+class HostOp:
+    """An array op, a branch or a loop that Python drives."""
+
+    needs_host = True
+
+    def __init__(self, op: Operation, shows_all: bool) -> None:
+        self._op = op
+        self.reads = op.reads()
+        self._plans = [Plan(block, yielded(block), shows_all) for block in op.blocks()]
+
+    def run(self, driver: Driver, env: Env) -> None:
+        op, operands = self._op, operands_of(self._op, env)
+        driver.before_host_op(op)
+        with blaming(op):
+            if op.has("branch"):
+                results = self._plans[0 if _holds(operands[0]) else 1].run(driver, env)
+            elif op.has("loop"):
+                results = self._loop(driver, env, *operands)
+            else:
+                results = ARRAY_OPS[op.op_name](
+                    *operands, **opdef_of(op).convert_attrs(op.attributes)
+                )
+        env.update(zip(op.outputs, without_gradients(results) if op.has_attr(NO_GRAD) else results))
+        driver.after_binding(op, op.outputs, env)
+
+    def _loop(self, driver: Driver, env: Env, condition: Datum, *start: Datum) -> list[Datum]:
+        arguments, carried = self._op.blocks()[0].arguments, list(start)
+        while _holds(condition):
+            env.update(zip(arguments, carried))
+            driver.after_binding(self._op, arguments, env)
+            condition, *carried = self._plans[0].run(driver, env)
+        return carried
+
+
 class Plan:
-    """The steps that compute `results` from what `ops` read."""
+    """The steps that compute `results` from what a block's ops read.
 
-    def __init__(self, ops: Sequence[Operation], results: Sequence[Value]) -> None:
-        self.results = results
-        self.steps: list[Segment] = []
+    With `shows_all`, every value reaches the host, those in regions too.
+    """
+
+    def __init__(self, block: Block, results: Sequence[Value], shows_all: bool = False) -> None:
+        self._results = results
+        self._steps: list[Segment | HostOp] = []
         needed = set(results)
-        for group in reversed(list(_groups(ops))):
-            self.steps.append(Segment(group, needed))
-            needed.update(self.steps[-1].reads)
-        self.steps.reverse()
+        for group in reversed(list(_groups(block, shows_all))):
+            if isinstance(group, Operation):
+                self._steps.append(HostOp(group, shows_all))
+            else:
+                self._steps.append(Segment(group, lambda value: shows_all or value in needed))
+            needed.update(self._steps[-1].reads)
+        self._steps.reverse()
+        self.is_one_kernel = not any(step.needs_host for step in self._steps)
 
-    def run(self, call: Call, env: Env) -> list[Datum]:
-        for step in self.steps:
-            step.run(call, env)
-        return [env[value] for value in self.results]
-
-    @property
-    def is_one_kernel(self) -> bool:
-        return len(self.steps) <= 1 and not any(step._sizes for step in self.steps)
-
-
-def read_elements(datum: Datum) -> Meta | None:
-    """The meta of `datum` with its elements, which are fetched from the device if need be."""
-    meta = datum.meta
-    if isinstance(meta, VectorMeta):
-        return VectorMeta(map(read_elements, map(Datum, meta, datum.array)))  # type: ignore[arg-type]
-    if meta is None or meta.is_known:
-        return meta
-    elements = np.asarray(jax.lax.stop_gradient(datum.array))
-    return meta._replace(data=tuple(elements.ravel().tolist()))
+    def run(self, driver: Driver, env: Env) -> list[Datum]:
+        for step in self._steps:
+            step.run(driver, env)
+        return [env[value] for value in self._results]
 
 
-def _groups(ops: Sequence[Operation]) -> Iterator[list[Operation]]:
-    group: list[Operation] = []
-    for op in ops:
-        if group and any(_unknown_sizes(op)):
-            yield group
-            group = []
-        group.append(op)
-    if group:
-        yield group
-
-
-def _unknown_sizes(op: Operation) -> Iterator[Value]:
+def unknown_sizes(op: Operation) -> Iterator[Value]:
     """The operands whose elements decide a result's shape, yet are unknown to inference."""
-    if op not in op.get_parent_block().program.constraints.makers:
+    if not makes_symbols(op):
         return
     for slot, value in zip(opdef_of(op).operands, op.inputs):
         if slot.is_read_on_host and value is not None and value.meta is not None:
             sizes = host_value(slot, value.meta)
             if any(size is None for size in (sizes if isinstance(sizes, tuple) else [sizes])):
                 yield value
+
+
+def makes_symbols(op: Operation) -> bool:
+    return op in op.get_parent_block().program.constraints.makers
+
+
+def _groups(block: Block, shows_all: bool) -> Iterator[list[Operation] | Operation]:
+    group: list[Operation] = []
+    for op in body_of(block):
+        is_host_op = op.has("array") or bool(op.regions and (shows_all or _is_dynamic(op)))
+        if group and (is_host_op or group[-1].has("sized") or any(unknown_sizes(op))):
+            yield group
+            group = []
+        if is_host_op:
+            yield op
+        else:
+            group.append(op)
+    if group:
+        yield group
+
+
+def _is_dynamic(op: Operation) -> bool:
+    return any(
+        makes_symbols(nested)
+        or any(isinstance(v.ir_type, ArrayType) for v in (*nested.reads(), *nested.outputs))
+        for nested in op.walk()
+    )
+
+
+def _holds(condition: Datum) -> bool:
+    meta: Any = read_elements(condition)
+    return bool(meta.data[0])

@@ -43,7 +43,7 @@ def solve_symbols(program: Program, shapes: Sequence[Sequence[int]]) -> dict[str
         except ShapeError as error:
             involved = sorted(symbols_of(requirement.left, requirement.right))
             facts = [f"{sources[name].describe()}, so {name} is {sizes[name]}" for name in involved]
-            raise error.within(*facts, *_origin(requirement.origin)) from None
+            raise error.within(*facts, *describe_origin(requirement.origin)) from None
     return sizes
 
 
@@ -58,8 +58,13 @@ def _bind(axes: list[_Axis]) -> tuple[dict[str, int], dict[str, _Axis]]:
             if isinstance(rest, int):
                 if rest != axis.size:
                     raise _mismatch(axis, rest, sizes, sources)
-            elif solved := _solve(axis, rest):
-                sizes[solved[0]], sources[solved[0]] = solved[1], axis
+            elif solved := solve_for(rest, axis.size):
+                if substitute(rest, solved) != axis.size:
+                    raise ShapeError(
+                        f"{axis.describe()}, which is not {axis.declared} for any size {min(solved)}"
+                    )
+                sizes |= solved
+                sources |= dict.fromkeys(solved, axis)
             else:
                 waiting.append(axis)
         if len(waiting) == len(axes):
@@ -68,16 +73,12 @@ def _bind(axes: list[_Axis]) -> tuple[dict[str, int], dict[str, _Axis]]:
     return sizes, sources
 
 
-def _solve(axis: _Axis, declared: Dim) -> tuple[str, int] | None:
-    for atom, factor, offset in linear_atoms(declared):
+def solve_for(dim: Dim, size: int) -> dict[str, int]:
+    """The size of its one symbol that brings a linear `dim` nearest to `size`; else nothing."""
+    for atom, factor, offset in linear_atoms(dim):
         if atom.function == "symbol" and isinstance(offset, int):
-            size, remainder = divmod(axis.size - offset, factor)
-            if remainder or size < 0:
-                raise ShapeError(
-                    f"{axis.describe()}, which is not {axis.declared} for any size {atom.text}"
-                )
-            return atom.text, size
-    return None
+            return {atom.text: max((size - offset) // factor, 0)}
+    return {}
 
 
 def _mismatch(
@@ -90,7 +91,7 @@ def _mismatch(
     return ShapeError(f"{axis.describe()}, but {', as '.join(reasons)}")
 
 
-def _origin(origin: object) -> list[str]:
+def describe_origin(origin: object) -> list[str]:
     if isinstance(origin, Operation):
         origin = origin.op_name, origin.location
     match origin:

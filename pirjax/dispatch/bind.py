@@ -163,6 +163,8 @@ def _backward(
     wanted: Sequence[bool],
 ) -> tape.Gradients:
     """Bind the op's grad op. The tape deals in single tensors, and ops in lists of them too."""
+    if "structural" in opdef.traits:
+        tape.refuse(gradients, wanted)
     grad, sources = backward_of(opdef)
     positions = (i for i, slot in enumerate(opdef.results) if slot.has_gradient)
     saved = saved | {"cotangent": dict(zip(positions, _regrouped(templates, iter(gradients))))}

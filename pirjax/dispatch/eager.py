@@ -9,8 +9,7 @@ import numpy as np
 
 from pirjax import dtypes
 from pirjax.backend import BoundedCache, Datum, Kernel, default_options, interpreter
-from pirjax.backend.kernel import ABSENT
-from pirjax.backend.plan import read_elements
+from pirjax.backend.kernel import ABSENT, read_elements
 from pirjax.dispatch.state import GENERATOR, user_line
 from pirjax.dispatch.tensor import Tensor
 from pirjax.dispatch.trace import TracedTensor, leaked

@@ -11,10 +11,12 @@ import jax
 from pirjax.backend import Function
 from pirjax.dispatch import tape
 from pirjax.dispatch.bind import apply
+from pirjax.dispatch.control_flow import trace_if, trace_while
 from pirjax.dispatch.state import STATE, grad_mode
 from pirjax.dispatch.tensor import Tensor
-from pirjax.ir import Operation, Value
+from pirjax.ir import Block, Operation, Value
 from pirjax.ops.program import opdef_of
+from pirjax.ops.regions import body_of, yielded
 from pirjax.passes.activity import NO_GRAD
 
 
@@ -49,16 +51,24 @@ def _backward(
     return [found.get(position) for position in range(len(wanted))]
 
 
-def replay(ops: Sequence[Operation], env: dict[Value, Any]) -> None:
-    """Call `ops` again on the tensors in `env`, and add their results to it."""
-    for op in ops:
+def replay(block: Block, env: dict[Value, Any]) -> None:
+    """Call a block's ops again on the tensors in `env`, and add their results to it."""
+    for op in body_of(block):
         with grad_mode(STATE.records_gradients and not op.has_attr(NO_GRAD)):
-            env.update(
-                zip(op.outputs, _replay_op(op, [value and env[value] for value in op.inputs]))
-            )
+            env.update(zip(op.outputs, _replay_op(op, env)))
 
 
-def _replay_op(op: Operation, operands: list[Any]) -> Sequence[Any]:
+def _replay_op(op: Operation, env: dict[Value, Any]) -> Sequence[Any]:
+    def run(block: Block, arguments: Sequence[Tensor] = ()) -> list[Tensor]:
+        env.update(zip(block.arguments, arguments))
+        replay(block, env)
+        return [env[value] for value in yielded(block)]
+
+    operands: list[Any] = [value and env[value] for value in op.inputs]
+    if op.has("branch"):
+        return trace_if(operands[0], *(partial(run, block) for block in op.blocks()))
+    if op.has("loop"):
+        return trace_while(operands[0], operands[1:], partial(run, op.blocks()[0]))
     if op.op_name == "builtin.combine":
         return [operands]
     if op.op_name == "builtin.split":

@@ -5,11 +5,11 @@ from __future__ import annotations
 import itertools
 import weakref
 from collections.abc import Callable, Collection, Iterable, Sequence
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple, NoReturn, TypeAlias
 
 from pirjax.dispatch.state import STATE
 from pirjax.dispatch.tensor import Tensor
-from pirjax.errors import GradientError
+from pirjax.errors import GradientError, TracingError
 
 Gradients: TypeAlias = Sequence[Tensor | None]
 Backward: TypeAlias = Callable[[Gradients, Sequence[bool]], Gradients]
@@ -63,6 +63,14 @@ def record(edges: Sequence[Edge | None], outputs: Gradients, backward: Backward)
         if output is not None and output.dtype.is_inexact:
             output.edge = Edge(node, position)
             output.stop_gradient = False
+
+
+def refuse(gradients: Gradients, wanted: Sequence[bool]) -> NoReturn:
+    """The backward step of the ops that have no grad op."""
+    raise TracingError(
+        "inside a trace, paddle.grad cannot cross cond, while_loop or a tensor array",
+        hint="differentiate the compiled program instead",
+    )
 
 
 def propagate(

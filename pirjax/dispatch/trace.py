@@ -13,9 +13,9 @@ from pirjax.dispatch.sizes import SymbolicSize, symbols_behind
 from pirjax.dispatch.state import STATE, user_line, user_location
 from pirjax.dispatch.tensor import NDArray, Tensor
 from pirjax.errors import DTypeError, ShapeError, TracingError, UnknownSizeError
-from pirjax.ir import Operation, Place, Value
+from pirjax.ir import Block, Operation, Place, Value
 from pirjax.ops import Builder, OpDef, Program
-from pirjax.symbolic import Meta, TensorMeta
+from pirjax.symbolic import Meta, TensorMeta, VectorMeta
 
 Mode = Literal["static", "trace", "to_static"]
 _CONTROL_FLOW_HINT = (
@@ -33,15 +33,18 @@ class Home(NamedTuple):
 
 
 class TracedTensor(Tensor):
-    """A tensor that stands for a value of a program, and answers for that value too."""
+    """Stands for a tensor or a tensor array of a program, and answers for that value too."""
 
     home: Home | None = None
+    depth: int
+    """How many regions were open when it was made."""
 
     def hold(self, payload: Value, meta: TensorMeta | None = None) -> None:
-        found = payload.meta or payload.symbolic_shape
-        if not isinstance(found, TensorMeta):
+        found: Any = payload.meta or payload.symbolic_shape
+        if isinstance(found, VectorMeta):
             raise DTypeError(f"expected a tensor, not a value of type {payload.ir_type}")
         self.payload, self.meta = payload, found
+        vars(self).setdefault("depth", len(STATE.trace.regions) if STATE.trace else 0)
 
     def snapshot(self) -> Tensor:
         twin = TracedTensor.holding(self.payload)
@@ -131,6 +134,12 @@ for _name in (
     setattr(TracedTensor, _name, _forwarded(_name))
 
 
+class OpenRegion(NamedTuple):
+    block: Block
+    written: dict[TracedTensor, Tensor]
+    """The outer tensors that the region's code has written to, each as it was before."""
+
+
 class Trace:
     """A program under construction, and the eager tensors that have become its weights."""
 
@@ -140,6 +149,7 @@ class Trace:
         self.builder = Builder(program.global_block())
         self.guards: dict[int, Callable[[], Any]] = {}
         """Functions of Python state. The program is valid only while they return the same."""
+        self.regions: list[OpenRegion] = []
         self._twins: dict[Tensor, TracedTensor] = {}
         self._writes: dict[Home, Operation] = {}
         for value in program.all_parameters():
@@ -151,6 +161,10 @@ class Trace:
 
     def owns(self, tensor: Tensor) -> bool:
         return isinstance(tensor, TracedTensor) and tensor.payload.block.program is self.program
+
+    def _is_visible(self, value: Value) -> bool:
+        block = value.block
+        return block is self.program.global_block() or any(block is r.block for r in self.regions)
 
     def add_input(self, name: str, shape: Any, dtype: Any, stop_gradient: bool) -> TracedTensor:
         self.builder.location = user_location()
@@ -164,7 +178,7 @@ class Trace:
     def lift(self, tensor: Tensor) -> TracedTensor:
         """The tensor's stand-in in this program. An eager tensor becomes a weight."""
         if isinstance(tensor, TracedTensor):
-            if not self.owns(tensor):
+            if not self._is_visible(tensor.payload):
                 raise leaked(tensor)
             return tensor
         if tensor not in self._twins:
@@ -179,6 +193,7 @@ class Trace:
 
     def _adopt(self, tensor: Tensor, value: Value) -> None:
         self._twins[tensor] = twin = TracedTensor.holding(value)
+        twin.depth = 0
         twin.home = Home("builtin.set_parameter", "parameter_name", value.name)
         twin._stop_gradient = tensor.stop_gradient
         flag_gradient(value, tensor.stop_gradient)
@@ -201,8 +216,10 @@ class Trace:
     def rebind(self, tensor: TracedTensor, value: Value) -> None:
         """Make later uses of `tensor` see `value`, outside the program too if it lives there."""
         before, home = tensor.meta, tensor.home
+        if tensor.depth < len(self.regions):
+            self.regions[-1].written.setdefault(tensor, tensor.snapshot())
         tensor.hold(value)
-        if home is None:
+        if home is None or self.regions:
             return
         is_weight = home.op_name == "builtin.set_parameter"
         if is_weight and tensor.meta.like() != before.like():
@@ -243,8 +260,8 @@ def leaked(tensor: TracedTensor) -> TracingError:
     op = tensor.as_value().get_defining_op()
     origin = f" at {op.location}" if op and op.location else ""
     return TracingError(
-        f"a tensor traced{origin} is used outside the program that it belongs to",
-        hint="return it from the traced function, or use it under its own program_guard",
+        f"a tensor traced{origin} is used outside the program, branch or loop that made it",
+        hint="return it from that function, or use it under its own program_guard",
     ).within(user_line())
 
 

@@ -17,7 +17,6 @@ from pirjax.ir import (
     ArrayType,
     Attribute,
     Block,
-    Operation,
     Place,
     Region,
     TensorType,
@@ -25,7 +24,8 @@ from pirjax.ir import (
     Value,
     VectorType,
 )
-from pirjax.ops import OpDef, Program
+from pirjax.ops import Program
+from pirjax.ops.ssa import rebind_updates
 from pirjax.ops.upgrade import upgrade
 
 VERSIONS = range(1, 5)
@@ -52,6 +52,7 @@ def read_program(content: bytes, source: str) -> Program:
         program = Program()
         _Reader(program, source).read_ops(block["ops"])
     upgrade(program)
+    rebind_updates(program, lambda op: not op.attributes.get("is_test"))
     return program
 
 
@@ -68,19 +69,11 @@ def _reading(what: str) -> Iterator[None]:
         raise FormatError(f"malformed PIR JSON: {cause}").within(f"in {what}") from None
 
 
-class _Cell:
-    """A variable of the file. In-place ops give it new values, and new ids that name it too."""
-
-    def __init__(self, value: Value) -> None:
-        self.value = value
-        self.parameter = value.name if value.defined_by("builtin.parameter") else None
-
-
 class _Reader:
     def __init__(self, program: Program, source: str) -> None:
         self._builder = ir.Builder(program.global_block())
         self._builder.location = ir.Location(source)
-        self._scopes: list[dict[int, _Cell]] = [{}]
+        self._scopes: list[dict[int, Value]] = [{}]
 
     def read_ops(self, ops: list[Any]) -> None:
         for position, op in enumerate(ops):
@@ -100,7 +93,7 @@ class _Reader:
             "trainable": (bool(trainable),),
         }
         created = self._builder.create("builtin.parameter", (), attributes, [_type(op["O"]["TT"])])
-        self._scopes[-1][op["O"]["%"]] = _Cell(created.result(0))
+        self._scopes[-1][op["O"]["%"]] = created.result(0)
 
     def _operation(self, op: dict[str, Any]) -> None:
         dialect, _, short_name = op["#"].partition(".")
@@ -111,30 +104,13 @@ class _Reader:
         for key in attributes.keys() & kinds.keys():
             with _reading(f"attribute {key} of {name}"):
                 attributes[key] = kinds[key].convert(attributes[key])
-        cells = [self._cell(operand["%"]) for operand in op["I"]]
+        operands = [self._value(operand["%"]) for operand in op["I"]]
         regions = [Region(*map(self._block, region["blocks"])) for region in op.get("regions", ())]
-        operands = [cell.value if cell else None for cell in cells]
         types = [_type(result["TT"]) for result in op["O"]]
         created = self._builder.create(name, operands, attributes, types, regions)
-        results = list(map(_Cell, created.outputs))
-        if isinstance(info, OpDef) and not attributes.get("is_test"):
-            for operand, result in info.updates.items():
-                results[result] = self._update(cells[operand], created, result)
-        self._scopes[-1].update(zip((result["%"] for result in op["O"]), results))
+        self._scopes[-1].update(zip((result["%"] for result in op["O"]), created.outputs))
 
-    def _update(self, cell: _Cell | None, op: Operation, position: int) -> _Cell:
-        if cell is None:
-            raise FormatError(f"{op.op_name} has no operand to update")
-        if cell.value.block is not self._builder.block:
-            raise UnsupportedError(f"{op.op_name} in a region updates a value from outside it")
-        cell.value = op.result(position)
-        if cell.parameter is not None:
-            self._builder.create(
-                "builtin.set_parameter", [cell.value], {"parameter_name": cell.parameter}
-            )
-        return cell
-
-    def _cell(self, number: int) -> _Cell | None:
+    def _value(self, number: int) -> Value | None:
         if number == 0:
             return None
         for scope in reversed(self._scopes):
@@ -148,7 +124,7 @@ class _Reader:
         created = Block(
             self._builder.program, [_type(argument["TT"]) for argument in block["args"]]
         )
-        self._scopes.append({a["#"]: _Cell(v) for a, v in zip(block["args"], created.arguments)})
+        self._scopes.append({a["#"]: v for a, v in zip(block["args"], created.arguments)})
         with self._builder.at(created):
             self.read_ops(block["ops"])
         self._scopes.pop()

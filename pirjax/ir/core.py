@@ -290,6 +290,15 @@ class Operation:
             value.uses[use] = None
         self._note_edit()
 
+    def add_operand(self, value: Value) -> None:
+        self.inputs.append(None)
+        self.set_operand(len(self.inputs) - 1, value)
+
+    def add_result(self, ir_type: Type | None) -> Value:
+        self.outputs += (Value(self, len(self.outputs), ir_type),)
+        self._note_edit()
+        return self.outputs[-1]
+
     def set_attr(self, name: str, value: Any) -> None:
         kind = self.info.attribute_kinds.get(name) if self.info else None
         self.attributes[name] = kind.convert(value) if kind else _frozen(value)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import TypeAlias
 
 from pirjax.dtypes import DType
-from pirjax.symbolic import Meta, TensorMeta
+from pirjax.symbolic import ArrayMeta, Meta, TensorMeta
 
 UNKNOWN = -1
 
@@ -51,6 +51,8 @@ def type_of(meta: Meta | None) -> Type | None:
         return None
     if isinstance(meta, TensorMeta):
         return _tensor_type(meta)
+    if isinstance(meta, ArrayMeta):
+        return ArrayType(meta.dtype)
     return VectorType(tuple(map(_tensor_type, meta)))
 
 

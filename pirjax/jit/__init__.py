@@ -1,6 +1,7 @@
 """From Python functions and model files to programs, and from programs to compiled code."""
 
 from pirjax.jit.compiled import CompiledProgram, compile
+from pirjax.jit.exporting import export
 from pirjax.jit.jax_function import to_jax
 from pirjax.jit.loading import TranslatedLayer, load
 from pirjax.jit.static_function import StaticFunction, to_static
@@ -11,6 +12,7 @@ __all__ = [
     "StaticFunction",
     "TranslatedLayer",
     "compile",
+    "export",
     "load",
     "to_jax",
     "to_static",

@@ -112,7 +112,7 @@ class CompiledProgram:
     def _inline(self, inputs: list[Tensor]) -> list[Tensor]:
         executable = self._executable
         env = dict(zip([*executable.inputs, *executable.weights], inputs + self._weights))
-        replay(executable.ops, env)
+        replay(executable.program.global_block(), env)
         return [env[value] for value in executable.results]
 
 

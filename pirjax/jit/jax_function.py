@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
+from contextlib import suppress
 from typing import Any
 
 import jax
@@ -11,7 +12,7 @@ import numpy as np
 
 from pirjax.backend import Executable, Status, find_device, options_for
 from pirjax.dispatch import Tensor
-from pirjax.errors import ArgumentError
+from pirjax.errors import ArgumentError, TracingError
 from pirjax.ir import Value
 from pirjax.jit.calling import Convention, require_dtype, weights_of
 from pirjax.jit.compiled import require_program
@@ -20,13 +21,20 @@ from pirjax.ops.context import jax_dtype
 
 
 def to_jax(
-    program: Program, *, with_state: bool = False, precision: str = "float32"
+    program: Program,
+    *,
+    bounds: Mapping[str, int] | None = None,
+    with_state: bool = False,
+    precision: str = "float32",
 ) -> tuple[Callable[..., Any], dict[str, jax.Array]]:
     """A pure `fn(params, *inputs)` for `jax.jit`, `jax.grad` and `jax.vmap`, and its `params`.
 
     A program that draws random numbers needs `fn(..., key=key)`. One that writes to its weights, as
     batch norm does in training, needs `with_state`: `fn` then returns `(result, new_params)`.
     `fn` follows its caller's x64 mode, so with x64 off, 64-bit tensors are computed in 32 bits.
+
+    Under `jax.jit` or `jax.vmap`, a size that depends on data is padded. If an output has one, pass
+    `bounds` as for `export`: the result is then `(padded result, sizes)`.
     """
     require_program(program)
     executable = Executable(program, options_for(find_device().platform, precision))
@@ -50,14 +58,33 @@ def to_jax(
         given = [*convention.inputs(args, kwargs), *(params[name] for name in names)]
         arrays = list(map(_as_array, [*executable.inputs, *executable.weights], given))
         words = None if key is None else jax.random.bits(key, (2,), jnp.uint32)
-        results = executable(arrays, words, _report)
+        results, sizes = _run(executable, arrays, words, bounds)
         count = len(results) - len(updates)
         result = convention.result(results[:count])
+        result = result if bounds is None else (result, sizes)
         written = {name: value for name, value in zip(updates, results[count:]) if name}
         return (result, params | written) if with_state else result
 
     weights = weights_of(program, executable.weights)
     return fn, dict(zip(names, map(_as_array, executable.weights, weights)))
+
+
+def _run(
+    executable: Executable, arrays: list[jax.Array], key: Any, bounds: Mapping[str, int] | None
+) -> tuple[list[Any], dict[str, Any]]:
+    if bounds is None:
+        with suppress(TracingError):  # The caller's trace hides a size that the host would read.
+            return executable(arrays, key, _report), {}
+    symbols = executable.solve_symbols(tuple(x.shape for x in arrays[: len(executable.inputs)]))
+    results, sizes, status = executable.run_padded(arrays, key, symbols, bounds or {})
+    if sizes and bounds is None:
+        raise TracingError(
+            f"the outputs have the size {', '.join(sizes)}, which depends on data",
+            hint="pass bounds={} to to_jax, to get padded outputs together with their true sizes",
+        )
+    if status.failures:
+        _report(status)
+    return results, sizes
 
 
 def _as_array(value: Value, given: Any) -> jax.Array:

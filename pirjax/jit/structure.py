@@ -62,14 +62,14 @@ def leaves(node: Any, path: str = "") -> Iterator[tuple[str, Any]]:
             yield from leaves(child, f"{path}.{key}" if path else str(key))
 
 
-def map_leaves(function: Callable[[Any], Any], node: Any) -> Any:
-    """A copy of `node` with each tensor replaced."""
-    if _is_leaf(node):
+def map_leaves(function: Callable[[Any], Any], node: Any, also: tuple[type, ...] = ()) -> Any:
+    """A copy of `node` with each tensor, and each instance of `also`, replaced."""
+    if _is_leaf(node) or isinstance(node, also):
         return function(node)
     children = _children(node)
     if children is None:
         return node
-    mapped = {key: map_leaves(function, child) for key, child in children.items()}
+    mapped = {key: map_leaves(function, child, also) for key, child in children.items()}
     if isinstance(node, (list, tuple)):
         return getattr(node, "_make", type(node))(mapped.values())
     twin = copy.copy(node)
@@ -103,6 +103,18 @@ def match(template: Any, node: Any, path: str) -> Iterator[Any]:
             yield from match(child, found[key], f"{path}.{key}")
 
 
+def outline(node: Any) -> str:
+    """The nesting as text, in which lists are like tuples and a dict's order does not count."""
+    children = None if _is_leaf(node) else _children(node)
+    if children is None:
+        return "tensor" if _is_leaf(node) else repr(node)
+    if isinstance(node, (list, tuple)):
+        return f"[{', '.join(map(outline, node))}]"
+    return (
+        "{" + ", ".join(sorted(f"{key}: {outline(child)}" for key, child in children.items())) + "}"
+    )
+
+
 def fingerprint(node: Any) -> Any:
     """Equal for two nests that differ only in their tensors."""
     if _is_leaf(node):
@@ -126,3 +138,12 @@ class _Identity:
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, _Identity) and other.item is self.item
+
+
+def is_plain(node: Any) -> bool:
+    """Whether `node` is only tensors and None in lists, tuples and dicts with string keys."""
+    if type(node) is dict:
+        return all(isinstance(key, str) and is_plain(child) for key, child in node.items())
+    return (
+        all(map(is_plain, node)) if type(node) in (list, tuple) else node is None or _is_leaf(node)
+    )

@@ -63,10 +63,11 @@ class Builder(ir.Builder):
         operands: Sequence[Value | None],
         attrs: Mapping[str, Any],
         results: Sequence[Meta | None] = (),
+        regions: Sequence[ir.Region] = (),
     ) -> Operation:
         """Add an op whose results' metas the caller knows."""
         self.program.infer_shapes()
-        op = self.create(name, operands, attrs, map(type_of, results))
+        op = self.create(name, operands, attrs, map(type_of, results), regions)
         for result, meta in zip(op.outputs, results):
             result.meta = meta
         self.program.note_inferred()

@@ -21,6 +21,8 @@ class Options(NamedTuple):
 
     platform: str = "cpu"
     precision: lax.Precision = lax.Precision.HIGHEST
+    trusts_rules: bool = True
+    """Whether a result whose elements the shape rule has found becomes a constant."""
 
 
 class Failure(NamedTuple):
@@ -43,6 +45,9 @@ class Run:
     status: Array | None = None
     """0, or the first failure's position plus 1; then its offending number."""
 
+    def current_status(self) -> Array:
+        return jnp.zeros(2, index_dtype()) if self.status is None else self.status
+
 
 @dataclass
 class Context:
@@ -50,6 +55,8 @@ class Context:
 
     run: Run
     results: Sequence[Meta | None]
+    count: Array | None = None
+    """A `sized` op's lowering sets this to the size that it found."""
 
     @property
     def dims(self) -> Solver:
@@ -82,11 +89,12 @@ class Context:
         return jax.random.fold_in(as_key(self.run.key), self.run.draws)
 
     def check(self, ok: Array, culprits: Array, error: type[PirjaxError], message: str) -> None:
-        """Make the call raise unless all of `ok` holds, naming the first of `culprits` to fail."""
+        """Make the call raise unless all of `ok` holds, naming the largest of `culprits` to fail."""
         if ok.size == 0:
             return
         self.run.failures.append(Failure(error, message))
-        culprit = jnp.broadcast_to(culprits, ok.shape).ravel()[jnp.argmin(ok.ravel())]
+        culprits = jnp.broadcast_to(culprits, ok.shape).astype(index_dtype())
+        culprit = culprits.max(where=~ok, initial=jnp.iinfo(culprits.dtype).min)
         code = jnp.where(ok.all(), 0, len(self.run.failures))
         status = jnp.stack([code, culprit]).astype(index_dtype())
         earlier = self.run.status

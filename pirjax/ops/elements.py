@@ -10,7 +10,7 @@ import numpy as np
 
 from pirjax import dtypes
 from pirjax.dtypes import DType, Kind
-from pirjax.symbolic import Element, Meta, Ratio, TensorMeta
+from pirjax.symbolic import Element, Ratio, TensorMeta, VectorMeta
 
 Elements: TypeAlias = np.ndarray[Any, np.dtype[Any]]
 """An object array of `Element`s."""
@@ -37,9 +37,9 @@ def with_data(meta: TensorMeta, data: Iterable[Any]) -> TensorMeta:
     return TensorMeta(meta.shape, meta.dtype, held) if is_useful else meta
 
 
-def elements_of(meta: Meta | None) -> Any:
-    if meta is None or not isinstance(meta, TensorMeta):
-        return meta and [elements_of(item) for item in meta]
+def elements_of(meta: TensorMeta | VectorMeta) -> Any:
+    if isinstance(meta, VectorMeta):
+        return [elements_of(item) for item in meta]
     shape: Any = meta.shape
     elements: Elements = np.empty(shape, np.object_)
     for position, item in enumerate(meta.data or ()):

@@ -19,7 +19,16 @@ from pirjax.errors import (
 from pirjax.ops.elements import elements_of, is_small, with_data
 from pirjax.ops.opdef import TENSOR_CLASSES, OpDef, Slot
 from pirjax.ops.registry import DATA_RULES, RULES
-from pirjax.symbolic import Element, Meta, Ratio, Solver, TensorMeta, VectorMeta, format_shape
+from pirjax.symbolic import (
+    ArrayMeta,
+    Element,
+    Meta,
+    Ratio,
+    Solver,
+    TensorMeta,
+    VectorMeta,
+    format_shape,
+)
 
 Metas: TypeAlias = Sequence[Meta | None]
 
@@ -77,14 +86,14 @@ def host_value(slot: Slot, meta: Meta) -> Any:
 
 def tensors_in(*metas: Meta | None) -> Iterator[TensorMeta]:
     for meta in metas:
-        if meta is not None:
+        if isinstance(meta, (TensorMeta, VectorMeta)):
             yield from [meta] if isinstance(meta, TensorMeta) else meta
 
 
 def without_data(meta: Meta | None) -> Meta | None:
     if isinstance(meta, VectorMeta):
         return VectorMeta(item.like() for item in meta)
-    return meta if meta is None or meta.data is None else meta.like()
+    return meta.like() if isinstance(meta, TensorMeta) and meta.data is not None else meta
 
 
 def blame(error: PirjaxError, opdef: OpDef, operands: Metas, *where: str) -> None:
@@ -132,6 +141,10 @@ def _check_operand(slot: Slot, meta: Meta | None) -> None:
         if not slot.is_optional:
             raise ArgumentError(f"{slot.name} is required")
         return
+    if isinstance(meta, ArrayMeta) != (slot.tensor_class == "TensorArray"):
+        raise DTypeError(
+            f"{slot.name} must {'not ' * isinstance(meta, ArrayMeta)}be a tensor array"
+        )
     if slot.attr and slot.attr.mutable == "value":
         if not isinstance(meta, TensorMeta) or meta.size != 1:
             raise ShapeError(f"{slot.name} must have one element")

@@ -95,7 +95,12 @@ def _lower_grad(
         inferred = infer(forward, run.dims, primal_metas, forward_attrs)
         ctx = Context(Run(run.dims, run.options), inferred)
         results = lower(forward, ctx, primal_metas, operands, forward_attrs)
-        return [result for slot, result in zip(forward.results, results) if slot.has_gradient]
+        results = [result for slot, result in zip(forward.results, results) if slot.has_gradient]
+        if ctx.count is None:
+            return results
+        # A sized op's results are padded, and their gradients are not.
+        pairs = zip(results, cotangents)
+        return [r if g is None else lax.slice(r, (0,) * g.ndim, g.shape) for r, g in pairs]
 
     positions = [i for i, slot in enumerate(forward.tensors) if slot.has_gradient]
     chosen = attrs[grad.attrs[-1].name]

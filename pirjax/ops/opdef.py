@@ -23,6 +23,7 @@ def _of_kind(*kinds: Kind) -> frozenset[DType]:
 
 TENSOR_CLASSES: dict[str, tuple[str, frozenset[DType]]] = {
     "Tensor": ("any", _of_kind(*Kind)),
+    "TensorArray": ("any", _of_kind(*Kind)),
     "BoolTensor": ("bool", _of_kind(Kind.BOOL)),
     "BitTensor": ("bool or integer", _of_kind(Kind.BOOL, Kind.INT)),
     "IndexTensor": ("int32 or int64", frozenset([dtypes.int32, dtypes.int64])),

@@ -8,10 +8,10 @@ from typing import Any
 from pirjax import ir
 from pirjax.errors import IRError, PirjaxError, UnsupportedError
 from pirjax.ir import Block, Operation, TensorType, Type, VectorType, locate
-from pirjax.ops import registry
+from pirjax.ops import regions, registry
 from pirjax.ops.infer import blame, infer
 from pirjax.ops.opdef import OpDef
-from pirjax.symbolic import Constraints, Dim, Meta, TensorMeta, VectorMeta, parse_dim
+from pirjax.symbolic import ArrayMeta, Constraints, Dim, Meta, TensorMeta, VectorMeta, parse_dim
 
 
 class Program(ir.Program):
@@ -30,6 +30,8 @@ class _DeclaredOps:
         if isinstance(op.info, OpDef):
             _check_counts(op, op.info)
             op.info.convert_attrs(op.attributes)
+            if op.has("branch") or op.has("loop"):
+                regions.check_form(op)
 
     def infer_shapes(self, program: ir.Program) -> None:
         constraints = program.constraints
@@ -69,10 +71,13 @@ def input_meta(op: Operation, constraints: Constraints) -> Meta | None:
 
 def _infer_op(op: Operation, constraints: Constraints) -> Iterable[Meta | None]:
     opdef = op.info
-    if not isinstance(opdef, OpDef) or op.has("structural"):
+    has_regions = op.has("branch") or op.has("loop")
+    if not isinstance(opdef, OpDef) or (op.has("structural") and not (opdef.infer or has_regions)):
         return _infer_from_types(op, constraints)
     operands = current_metas(op.inputs, constraints)
     try:
+        if has_regions:
+            return _infer_regions(op, operands, constraints)
         _check_counts(op, opdef)
         results = infer(opdef, constraints, operands, opdef.convert_attrs(op.attributes))
         if len(results) != len(op.outputs):
@@ -81,6 +86,32 @@ def _infer_op(op: Operation, constraints: Constraints) -> Iterable[Meta | None]:
         blame(error, opdef, operands, *locate(op))
         raise
     return results
+
+
+def _infer_regions(
+    op: Operation, operands: regions.Metas, constraints: Constraints
+) -> regions.Metas:
+    regions.check_form(op)
+    regions.check_condition(constraints, operands[0])
+
+    def through(block: Block, arguments: regions.Metas = ()) -> regions.Metas:
+        for argument, meta in zip(block.arguments, arguments):
+            argument.meta = meta
+        infer_block(block, constraints)
+        return current_metas(regions.yielded(block), constraints)
+
+    def iterate(carried: regions.Metas) -> regions.Metas:
+        condition, *after = through(op.blocks()[0], carried)
+        regions.check_condition(constraints, condition)
+        return after
+
+    if op.has("loop"):
+        return regions.loop_invariant(constraints, operands[1:], iterate)
+    since = set(constraints.ceilings)
+    with constraints.hypothetically():
+        then, otherwise = map(through, op.blocks())
+    constraints.origin = op
+    return regions.join_branches(constraints, then, otherwise, since)
 
 
 def _infer_from_types(op: Operation, constraints: Constraints) -> Iterable[Meta | None]:
@@ -112,6 +143,8 @@ def _meta_of_type(
         shape = [n if n >= 0 else names.get(i) or unknown() for i, n in enumerate(tensor.shape)]
         return TensorMeta(tuple(shape), tensor.dtype)
 
+    if isinstance(type_, ir.ArrayType):
+        return ArrayMeta(type_.dtype, item=None, length=None)
     if isinstance(type_, VectorType):
         return VectorMeta(map(convert, type_.elements))
     return convert(type_) if isinstance(type_, TensorType) else None

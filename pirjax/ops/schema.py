@@ -24,8 +24,10 @@ TRAITS = {
     "elementwise": "computes each element from the broadcast operands' elements at that place",
     "random": "draws random numbers",
     "view": "gives a result that shares its first operand's memory in Paddle's eager mode",
+    "sized": "has a result whose size depends on the data, up to a bound",
+    "array": "works on a tensor array",
     "internal": "has no function in `_C_ops`",
-    "structural": "is interpreted by the backend, so it has no shape rule and no lowering",
+    "structural": "is interpreted by the backend, so it has no lowering",
     "input": "stands for an input of the program",
     "output": "marks an output of the program",
     "parameter": "reads a weight",
@@ -139,7 +141,9 @@ class _Entry:
             tensors=tensors,
             attrs=attrs,
             results=results,
-            infer=None if "structural" in traits else self._get("infer", _identifier),
+            infer=self._get(
+                "infer", lambda name: name if "structural" in traits else _identifier(name)
+            ),
             traits=traits,
             promote=self._get("promote", lambda value: _one_of(value, (None, "common", "float"))),
             inplace=dict(self._each("inplace", inplace)),

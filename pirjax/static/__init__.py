@@ -2,6 +2,7 @@
 
 from pirjax.jit.spec import InputSpec
 from pirjax.ops import Program
+from pirjax.static import nn
 from pirjax.static.executor import Executor
 from pirjax.static.graph import data, default_main_program, default_startup_program, program_guard
 
@@ -12,5 +13,6 @@ __all__ = [
     "data",
     "default_main_program",
     "default_startup_program",
+    "nn",
     "program_guard",
 ]

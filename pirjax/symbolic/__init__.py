@@ -4,12 +4,21 @@ from pirjax.symbolic.bounds import Interval, bounds
 from pirjax.symbolic.constraints import Constraints, Requirement, product
 from pirjax.symbolic.expr import Dim, DimExpr, symbol, symbols_of
 from pirjax.symbolic.functions import broadcast, maximum, minimum, substitute
-from pirjax.symbolic.meta import Element, Meta, Shape, TensorMeta, VectorMeta, format_shape
+from pirjax.symbolic.meta import (
+    ArrayMeta,
+    Element,
+    Meta,
+    Shape,
+    TensorMeta,
+    VectorMeta,
+    format_shape,
+)
 from pirjax.symbolic.parse import parse_dim
 from pirjax.symbolic.ratio import Ratio
 from pirjax.symbolic.solver import Solver
 
 __all__ = [
+    "ArrayMeta",
     "Constraints",
     "Dim",
     "DimExpr",

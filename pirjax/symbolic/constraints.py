@@ -160,7 +160,7 @@ class Constraints(Solver):
         if self._proves_different(a, b):
             raise self._contradiction(a, b, rule)
         if self._require(a, "==", b, rule):
-            self._eliminate(self.simplify(a - b))
+            self._solve(self.simplify(a - b))
         return b if isinstance(b, int) else self.simplify(a)
 
     def at_least(self, a: Dim, b: Dim, rule: str) -> None:
@@ -221,7 +221,7 @@ class Constraints(Solver):
             gap = left % right if fact.relation == "multiple of" else left - right
             yield from [gap] if fact.relation == ">=" else [gap, -gap]
 
-    def _eliminate(self, zero: Dim) -> None:
+    def _solve(self, zero: Dim) -> None:
         """Solve `zero == 0` for its youngest symbol that can be isolated."""
         solutions = {
             atom.text: value
@@ -237,7 +237,10 @@ class Constraints(Solver):
             self._narrow(-zero)
             return
         name = max(solutions, key=lambda name: (self._ages.get(name, math.inf), name))
-        value = solutions[name]
+        self.eliminate(name, solutions[name])
+
+    def eliminate(self, name: str, value: Dim) -> None:
+        """From now on, write `value` for the symbol `name`."""
         self.solved = {n: functions.substitute(v, {name: value}) for n, v in self.solved.items()}
         self.solved[name] = value
         self._simplified.clear()

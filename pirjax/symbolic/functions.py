@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator, Mapping
-from typing import Literal
+import operator
+from collections.abc import Callable, Iterator, Mapping
+from functools import reduce
+from typing import Any, Literal
 
 from pirjax.symbolic.bounds import NO_RANGES, Ranges, bounds, lower_bound
 from pirjax.symbolic.expr import Atom, Dim, as_atom, linear_atoms, opaque, symbol, terms_of
@@ -47,6 +49,22 @@ def substitute(dim: Dim, values: Mapping[str, Dim], ranges: Ranges = NO_RANGES) 
             term *= _substitute_atom(atom, values, ranges)
         total += term
     return total
+
+
+def compute(
+    dim: Dim, values: Mapping[str, Any], smaller: Callable[..., Any], larger: Callable[..., Any]
+) -> Any:
+    """Evaluate `dim` in another arithmetic, such as JAX's. Sizes that broadcast must be equal."""
+
+    def of_atom(atom: Atom) -> Any:
+        if atom.function == "symbol":
+            return values[atom.text]
+        combine = {"floordiv": operator.floordiv, "min": smaller}.get(atom.function, larger)
+        return reduce(combine, (compute(arg, values, smaller, larger) for arg in atom.args))
+
+    return sum(
+        math.prod(map(of_atom, monomial), start=factor) for monomial, factor in terms_of(dim)
+    )
 
 
 def _substitute_atom(atom: Atom, values: Mapping[str, Dim], ranges: Ranges) -> Dim:

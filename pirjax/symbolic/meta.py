@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
+from dataclasses import dataclass
 from typing import NamedTuple, TypeAlias
 
 from pirjax.dtypes import DType
@@ -69,7 +70,30 @@ class VectorMeta(tuple[TensorMeta, ...]):
         return format_shape(self)
 
 
-Meta: TypeAlias = TensorMeta | VectorMeta
+@dataclass(frozen=True)
+class ArrayMeta:
+    """A tensor array. None stands for a size, or a length, that is not the same throughout."""
+
+    dtype: DType
+    item: tuple[Dim | None, ...] | None
+    """The items' shape, or None while nothing has been written."""
+    length: Dim | None
+
+    def like(self) -> ArrayMeta:
+        return self
+
+    def map_dims(self, function: Callable[[Dim], Dim]) -> ArrayMeta:
+        length, *item = (
+            None if n is None else function(n) for n in (self.length, *(self.item or ()))
+        )
+        return ArrayMeta(self.dtype, self.item and tuple(item), length)
+
+    def __str__(self) -> str:
+        length, *item = ("?" if n is None else n for n in (self.length, *(self.item or ())))
+        return f"[{length}]x{format_shape(item)}"
+
+
+Meta: TypeAlias = TensorMeta | VectorMeta | ArrayMeta
 
 
 def format_shape(dims: Iterable[object]) -> str:

@@ -9,7 +9,7 @@ import numpy as np
 
 from pirjax.dispatch import Tensor, TensorLike, as_tensor
 from pirjax.dispatch.convert import scalar
-from pirjax.dispatch.promotion import common_type, type_with_number
+from pirjax.dispatch.promotion import type_with_number
 from pirjax.dispatch.sizes import SymbolicSize
 from pirjax.errors import ArgumentError
 
@@ -49,11 +49,6 @@ def operands(x: TensorLike, y: TensorLike) -> tuple[Tensor, Tensor]:
         second, first = _with_number(as_tensor(y), x)
         return first, second
     return as_tensor(x), as_tensor(y)
-
-
-def promoted(x: Tensor, y: Tensor) -> tuple[Tensor, Tensor]:
-    dtype = common_type(x.meta, y.meta)
-    return x.astype(dtype), y.astype(dtype)
 
 
 def _is_number(x: Any) -> bool:

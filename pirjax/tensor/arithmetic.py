@@ -7,7 +7,7 @@ from typing import Protocol
 
 from pirjax import _C_ops
 from pirjax.dispatch import Tensor, TensorLike, as_tensor, write
-from pirjax.errors import ArgumentError, DTypeError
+from pirjax.errors import DTypeError
 from pirjax.tensor.arguments import operands
 
 __all__ = [
@@ -42,7 +42,6 @@ __all__ = [
     "remainder_",
     "subtract",
     "subtract_",
-    "where",
 ]
 
 
@@ -108,15 +107,3 @@ def matmul(
 def add_n(inputs: Sequence[TensorLike] | TensorLike, name: str | None = None) -> Tensor:
     """Add tensors of one shape."""
     return _C_ops.add_n(inputs if isinstance(inputs, Sequence) else [as_tensor(inputs)])
-
-
-def where(
-    condition: TensorLike,
-    x: TensorLike | None = None,
-    y: TensorLike | None = None,
-    name: str | None = None,
-) -> Tensor:
-    """Take x where the condition holds and y elsewhere."""
-    if x is None or y is None:
-        raise ArgumentError("where needs both x and y")
-    return _C_ops.where(condition, *operands(x, y))

@@ -29,6 +29,7 @@ __all__ = [
     "exp_",
     "floor",
     "floor_",
+    "increment",
     "isfinite",
     "isinf",
     "isnan",
@@ -97,6 +98,11 @@ sign = unary(_C_ops.sign)
 def neg(x: TensorLike, name: str | None = None) -> Tensor:
     """Negate x."""
     return _C_ops.scale(x, -1)
+
+
+def increment(x: Tensor, value: float = 1.0, name: str | None = None) -> Tensor:
+    """Add a number to x in place, as a loop does to its counter."""
+    return _C_ops.scale_(x, 1, value)
 
 
 def round(x: TensorLike, decimals: int = 0, name: str | None = None) -> Tensor:

@@ -6,18 +6,20 @@ from numbers import Integral
 from typing import Any
 
 from pirjax import _C_ops
-from pirjax.dispatch import SymbolicSize, Tensor, TensorLike, as_tensor, constant
+from pirjax.dispatch import SymbolicSize, Tensor, TensorLike, as_tensor, constant, write
 from pirjax.dtypes import Kind
-from pirjax.errors import DTypeError, OutOfRangeError, UnsupportedError
+from pirjax.errors import DTypeError, OutOfRangeError
 from pirjax.ir import Value
+from pirjax.tensor.creation import to_tensor
+from pirjax.tensor.selection import Selection, axes_used, is_array_index, is_mask, require_mask_fits
 
 _END = 2**63 - 1
 
 
 class _Index:
-    """An index, sorted into what it does along each axis of the tensor."""
+    """A basic index, sorted into what it does along each axis of the tensor."""
 
-    def __init__(self, index: Any, rank: int) -> None:
+    def __init__(self, items: list[Any]) -> None:
         self.positions: dict[int, Any] = {}
         self.ranges: dict[int, tuple[Any, Any, Any]] = {}
         self.new_axes: list[int] = []
@@ -25,7 +27,7 @@ class _Index:
         self.new_axes_before: list[int] = []
         """The same, as the axis of the tensor that each precedes."""
         axis = 0
-        for item in _expanded(index, rank):
+        for item in items:
             if item is None:
                 self.new_axes.append(axis - len(self.positions) + len(self.new_axes))
                 self.new_axes_before.append(axis)
@@ -41,7 +43,7 @@ def _expanded(index: Any, rank: int) -> list[Any]:
     """The items of an index, with `...` written out."""
     items = list(map(_item, index if isinstance(index, tuple) else (index,)))
     ellipses = [position for position, item in enumerate(items) if item is Ellipsis]
-    used = sum(item is not None and item is not Ellipsis for item in items)
+    used = sum(map(axes_used, items))
     if len(ellipses) > 1:
         raise OutOfRangeError("an index can have only one `...`")
     if used > rank:
@@ -56,11 +58,10 @@ def _item(item: Any) -> Any:
         return item
     if isinstance(item, Integral) and not isinstance(item, bool):
         return int(item)
-    tensor = as_tensor(item)
+    is_list = isinstance(item, (list, tuple, range))
+    tensor = to_tensor(list(item), None if len(item) else "int64") if is_list else as_tensor(item)
     if tensor.dtype.kind > Kind.INT:
         raise DTypeError(f"an index must be an integer or a bool, not {tensor.dtype.label}")
-    if tensor.ndim or tensor.dtype.kind == Kind.BOOL:
-        raise UnsupportedError("indexing with arrays is not supported", hint="use gather")
     return tensor
 
 
@@ -85,7 +86,11 @@ def _single(position: Any) -> tuple[Any, Any, Any]:
 
 
 def getitem(x: Tensor, index: Any) -> Tensor:
-    parts = _Index(index, x.ndim)
+    items = _expanded(index, x.ndim)
+    if any(map(is_array_index, items)):
+        selection = Selection(x, items)
+        return selection.take(getitem(x, selection.basic))
+    parts = _Index(items)
     strided = {axis: taken for axis, taken in parts.ranges.items() if taken[2] != 1}
     plain = {axis: taken for axis, taken in parts.ranges.items() if axis not in strided}
     plain |= {axis: _single(position) for axis, position in parts.positions.items()}
@@ -98,9 +103,20 @@ def getitem(x: Tensor, index: Any) -> Tensor:
 
 
 def setitem(x: Tensor, index: Any, value: TensorLike) -> None:
-    parts = _Index(index, x.ndim)
+    items = _expanded(index, x.ndim)
     is_tensor = isinstance(value, (Tensor, Value, SymbolicSize))
     values = as_tensor(value).astype(x.dtype) if is_tensor else constant(value, x.dtype)
+    if len(items) == 1 and is_mask(items[0]) and items[0].ndim == x.ndim and not values.ndim:
+        require_mask_fits(items[0], x, 0)  # No size depends on the data here.
+        write(x, _C_ops.where(items[0], values, x))
+    elif any(map(is_array_index, items)):
+        selection = Selection(x, items)
+        selection.put(getitem(x, selection.basic), values)
+    else:
+        _set_basic(x, _Index(items), values)
+
+
+def _set_basic(x: Tensor, parts: _Index, values: Tensor) -> None:
     singles = {axis: _single(position) for axis, position in parts.positions.items()}
     axes, starts, ends, steps = _columns(parts.ranges | singles)
     dropped = list(parts.positions)

@@ -10,6 +10,7 @@ from pirjax import _C_ops
 from pirjax.dispatch import Tensor, TensorLike, as_tensor
 from pirjax.errors import ShapeError
 from pirjax.tensor.arguments import Ints, as_ints, from_varargs
+from pirjax.tensor.array import is_array, tensor_array_to_tensor
 
 __all__ = [
     "broadcast_to",
@@ -20,6 +21,7 @@ __all__ = [
     "flatten",
     "flatten_",
     "gather",
+    "gather_nd",
     "reshape",
     "reshape_",
     "slice",
@@ -108,12 +110,12 @@ def tile(x: TensorLike, repeat_times: Ints, name: str | None = None) -> Tensor:
 
 def concat(x: Sequence[TensorLike], axis: TensorLike = 0, name: str | None = None) -> Tensor:
     """Join tensors along an axis."""
-    return _C_ops.concat(x, axis)
+    return _C_ops.concat(x, axis) if not is_array(x) else tensor_array_to_tensor(x, axis)[0]
 
 
 def stack(x: Sequence[TensorLike], axis: int = 0, name: str | None = None) -> Tensor:
     """Join tensors of one shape along a new axis."""
-    return _C_ops.stack(x, axis)
+    return _C_ops.stack(x, axis) if not is_array(x) else tensor_array_to_tensor(x, axis, True)[0]
 
 
 def split(
@@ -154,3 +156,8 @@ def gather(
 ) -> Tensor:
     """Take the entries at `index` along an axis."""
     return _C_ops.gather(x, index, 0 if axis is None else axis)
+
+
+def gather_nd(x: TensorLike, index: TensorLike, name: str | None = None) -> Tensor:
+    """Take the entries whose leading coordinates are the rows of `index`."""
+    return _C_ops.gather_nd(x, index)

@@ -23,8 +23,15 @@ from pirjax.dispatch.writes import View, link
 from pirjax.errors import DTypeError, ShapeError, TracingError
 from pirjax.ir import Value
 from pirjax.symbolic import format_shape
-from pirjax.tensor import arithmetic, creation, elementwise, indexing, manipulation, reduction
-from pirjax.tensor.arguments import promoted
+from pirjax.tensor import (
+    arithmetic,
+    creation,
+    elementwise,
+    indexing,
+    manipulation,
+    reduction,
+    search,
+)
 
 _NOT_METHODS = {"add_n", "concat", "stack", "slice"}
 _REFLECTED = {
@@ -35,7 +42,8 @@ _REFLECTED = {
     "floordiv": arithmetic.floor_divide,
     "mod": arithmetic.remainder,
     "pow": arithmetic.pow,
-    "matmul": lambda x, y: arithmetic.matmul(*promoted(as_tensor(x), as_tensor(y))),
+    # Unlike the function, Paddle's operator converts its right operand to the left one's type.
+    "matmul": lambda x, y: arithmetic.matmul(x, elementwise.cast(y, as_tensor(x).dtype)),
     "and": arithmetic.bitwise_and,
     "or": arithmetic.bitwise_or,
     "xor": arithmetic.bitwise_xor,
@@ -113,7 +121,7 @@ def fill_(x: Tensor, value: complex) -> Tensor:
 
 _METHODS: dict[str, Any] = {
     name: getattr(module, name)
-    for module in (arithmetic, elementwise, manipulation, reduction)
+    for module in (arithmetic, elementwise, manipulation, reduction, search)
     for name in module.__all__
     if name not in _NOT_METHODS
 }

@@ -2,5 +2,6 @@
 
 from pirjax.testing.case import OpCase
 from pirjax.testing.op_test import OpTest, missing_pieces
+from pirjax.testing.shape_checker import check_shapes
 
-__all__ = ["OpCase", "OpTest", "missing_pieces"]
+__all__ = ["OpCase", "OpTest", "check_shapes", "missing_pieces"]

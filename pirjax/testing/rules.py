@@ -11,6 +11,7 @@ import numpy as np
 
 from pirjax import jit
 from pirjax.backend.signature import solve_symbols
+from pirjax.backend.solver import ActualSizes
 from pirjax.dispatch import constant
 from pirjax.errors import ShapeError
 from pirjax.ir import Operation
@@ -19,7 +20,7 @@ from pirjax.ops.context import Context, Options, Run
 from pirjax.ops.infer import tensors_in
 from pirjax.ops.lower import lower
 from pirjax.static import InputSpec
-from pirjax.symbolic import Constraints, Ratio, substitute
+from pirjax.symbolic import Ratio, substitute
 from pirjax.testing.case import OpCase
 from pirjax.testing.outputs import assert_close, compare
 
@@ -30,6 +31,7 @@ def check_rule(case: OpCase, tolerance: float | None = None) -> None:
     """The rule agrees with the lowering: on shapes, on known elements, and symbolically."""
     _check_known_elements(case, tolerance)
     symbolic = _trace(case, lambda size: size if size < 2 else f"n{size}")
+    ceilings = _ceilings(symbolic)
     for growth in _GROWTHS:
         grow = partial(_grown, growth)
         shapes = [list(map(grow, x.shape)) for x in _device_operands(case)]
@@ -42,7 +44,7 @@ def check_rule(case: OpCase, tolerance: float | None = None) -> None:
         lowered = jax.tree.leaves(_lowered(op, jax.eval_shape, _specs(op)))
         inferred = tensors_in(*(result.meta for result in _the_op(case, symbolic).outputs))
         for meta, array in zip(inferred, lowered, strict=True):
-            shape = tuple(substitute(dim, sizes) for dim in meta.shape)
+            shape = tuple(substitute(substitute(dim, ceilings), sizes) for dim in meta.shape)
             assert shape == array.shape, (
                 f"{case}: the rule gives {meta} = {shape}, the lowering {array.shape}"
             )
@@ -63,7 +65,8 @@ def _check_known_elements(case: OpCase, tolerance: float | None) -> None:
     results = _lowered(
         op, lambda function, *args: jax.jit(function)(*args), case.operands + mutable
     )
-    compare(case, results, "lowering", tolerance)
+    if not op.has("sized"):  # Its bare results are padded.
+        compare(case, results, "lowering", tolerance)
     for meta, array in zip(tensors_in(*(r.meta for r in op.outputs)), jax.tree.leaves(results)):
         for item, actual in zip(meta.data or (), np.asarray(array).flat):
             if item is not None and not isinstance(item, Ratio):
@@ -92,6 +95,11 @@ def _trace(case: OpCase, resize: Callable[[int], Any]) -> Program:
     )
 
 
+def _ceilings(program: Any) -> dict[str, Any]:
+    """A sized op's lowering pads its results to these."""
+    return {name: size for name, size in program.constraints.ceilings.items() if size is not None}
+
+
 def _the_op(case: OpCase, program: Program) -> Operation:
     return [op for op in program.walk() if op.op_name == case.opdef.name][-1]
 
@@ -110,9 +118,13 @@ def _specs(op: Operation) -> list[Any]:
 def _lowered(op: Operation, transform: Callable[..., Any], operands: Sequence[Any]) -> Any:
     """Call the lowering itself, which checks its shapes and types against the rule's."""
     opdef: Any = op.info
+    ceilings = _ceilings(op.get_parent_block().program)
 
     def function(key: jax.Array, *arrays: Any) -> list[Any]:
-        ctx = Context(Run(Constraints(), Options(), key), [result.meta for result in op.outputs])
+        metas = [
+            r.meta and r.meta.map_dims(partial(substitute, values=ceilings)) for r in op.outputs
+        ]
+        ctx = Context(Run(ActualSizes(), Options(), key), metas)
         return lower(opdef, ctx, _metas(op), arrays, opdef.convert_attrs(op.attributes))
 
     with jax.enable_x64(True):

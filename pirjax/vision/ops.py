@@ -3,13 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from typing import Any
 
 from pirjax import _C_ops
-from pirjax.dispatch import Tensor, TensorLike
+from pirjax.dispatch import Tensor, TensorLike, as_tensor
+from pirjax.errors import ArgumentError
 from pirjax.nn import Layer
+from pirjax.tensor import argsort, concat, gather, ones, to_tensor, where
 from pirjax.tensor.arguments import repeated
 
-__all__ = ["RoIAlign", "RoIPool", "roi_align", "roi_pool"]
+__all__ = ["RoIAlign", "RoIPool", "nms", "roi_align", "roi_pool"]
 
 
 def roi_align(
@@ -49,6 +52,45 @@ def roi_pool(
     """
     height, width = repeated(output_size, 2, "output_size")
     return _C_ops.roi_pool(x, boxes, boxes_num, height, width, spatial_scale)
+
+
+def nms(
+    boxes: TensorLike,
+    iou_threshold: float = 0.3,
+    scores: TensorLike | None = None,
+    category_idxs: TensorLike | None = None,
+    categories: Sequence[int] | None = None,
+    top_k: int | None = None,
+) -> Tensor:
+    """The positions of the boxes that no better kept box overlaps by more than `iou_threshold`.
+
+    Boxes rank by `scores`, or else by their order, and are returned best first. With
+    `category_idxs`, only boxes of one category compete, and only those in `categories` are kept.
+    """
+    if scores is None:
+        if category_idxs is not None:
+            raise ArgumentError("nms: category_idxs needs scores")
+        kept = _C_ops.nms(boxes, iou_threshold)
+    else:
+        order = argsort(scores, descending=True)
+        ranked = (
+            boxes if category_idxs is None else _apart(as_tensor(boxes), as_tensor(category_idxs))
+        )
+        kept = order.gather(_C_ops.nms(gather(ranked, order), iou_threshold))
+    if category_idxs is not None:
+        if categories is None:
+            raise ArgumentError("nms: category_idxs needs categories, the list of those to keep")
+        found = gather(category_idxs, kept).unsqueeze(1)
+        kept = kept.masked_select((found == to_tensor(categories, found.dtype)).any(1))
+    return kept if top_k is None else kept[:top_k]
+
+
+def _apart(boxes: Tensor, categories: Tensor) -> Any:
+    """Move each category's boxes clear of the others'. In float64 that loses no precision."""
+    wide = boxes.astype("float64")
+    finite = where(wide.isfinite(), wide.abs(), 0).flatten()
+    span = 2 * concat([finite, ones([1], "float64")]).max().ceil() + 1
+    return wide + categories.astype("float64").unsqueeze(1) * span
 
 
 class _RoILayer(Layer):

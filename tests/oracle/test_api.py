@@ -24,6 +24,9 @@ ARRAYS = {
     "w": normal(4, 2, 3, 3),
     "c": normal(4, seed=1),
 }
+CORNERS = normal(40, 2) * 4
+ARRAYS["boxes"] = np.hstack([CORNERS, CORNERS + 3 + abs(normal(40, 2, seed=1))])
+ARRAYS |= {"scores": normal(40), "kinds": np.arange(40) % 3}
 LINES = """
 x + 1; 2 - x; x * 2.5; x / 4; 3 / x; x ** 2; 2 ** x; x // 0.5; x % 0.75; -x; abs(x); x @ m.T
 i + 1; i * 1.5; i / 2; i // -2; i % -2; i ** 2; i / i; j * 2; j > 1.5; b + 1; b * 2.5; ~b; b & b; i | i
@@ -42,6 +45,12 @@ paddle.to_tensor(3); paddle.to_tensor([1.5, 2]); paddle.to_tensor([[True]]); pad
 paddle.full([2], 1); paddle.full([1], True); paddle.ones([2, i0]); paddle.zeros([], "int32"); paddle.full_like(j, 2.7)
 paddle.arange(4); paddle.arange(1, 2, 0.25); paddle.arange(5, 0, -2, "int32"); paddle.shape(x); x.numel(); x.astype("int32")
 paddle.scale(x, 2, 1, False); paddle.round(x * 3); paddle.maximum(m, c); paddle.logical_xor(b, b); paddle.pow(x, 3)
+x[x > 0]; m[:, b]; x[:, i[2:] - 1]; x[[0, 1], :, [3, 0]]; x[:, [[0], [2]], [1, 3]]; x[1, :, b]; x[..., [True, False, True, False]]; x[True]; m[b]
+paddle.nonzero(x > 1); paddle.nonzero(m > 9); list(paddle.where(m > 0)); m.masked_select(b); paddle.sort(x, 1); x.argsort(descending=True)
+list(paddle.unique((x * 2).astype("int64"), True, True, True)); paddle.unique((m > 0).astype("int32"), axis=1); list(paddle.unique_consecutive(b.astype("int32"), True, True))
+nms(boxes, 0.3); nms(boxes, 0.1, scores); nms(boxes, 0.1, scores, kinds, [0, 2]); nms(boxes, 0.2, scores, kinds, [0, 1, 2], 5)
+paddle.static.nn.cond(i0 > 1, lambda: m + 1, lambda: m[:1]); paddle.static.nn.switch_case(j0, {3: lambda: c, 7: lambda: -c})
+paddle.static.nn.case([(i0 < 0, lambda: c), (i0 < 1, lambda: 2 * c)]); list(paddle.static.nn.while_loop(lambda k, v: k < 5, lambda k, v: [k + 1, v * 2], [i0, c]))
 F.leaky_relu(x); F.hardsigmoid(x * 3); F.gelu(x); F.softmax(x, 1); F.log_softmax(x); F.linear(x, m.T, c[:3])
 F.dropout(x, 0.3, training=False); F.dropout(x, 0.3, training=False, mode="downscale_in_infer")
 F.conv2d(img, w, c, stride=2, padding=[1, 2], groups=2); F.conv2d(img, w, padding="same", groups=2)
@@ -61,7 +70,10 @@ def evaluate(paddle, expression, wrap=lambda function: function):
     """The arrays that the expression gives, or the built-in classes of what it raises."""
 
     def function(tensors):
-        return eval(expression, {"paddle": paddle, "F": paddle.nn.functional}, tensors)
+        return eval(
+            expression,
+            {"paddle": paddle, "F": paddle.nn.functional, "nms": paddle.vision.ops.nms} | tensors,
+        )
 
     try:
         result = wrap(function)({name: paddle.to_tensor(array) for name, array in ARRAYS.items()})

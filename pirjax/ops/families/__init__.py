@@ -2,6 +2,7 @@
 
 from pirjax.ops.families import (
     activation,
+    arrays,
     binary,
     builtin,
     convolution,
@@ -17,11 +18,13 @@ from pirjax.ops.families import (
     reduction,
     roi_align,
     roi_pool,
+    search,
     unary,
 )
 
 __all__ = [
     "activation",
+    "arrays",
     "binary",
     "builtin",
     "convolution",
@@ -37,5 +40,6 @@ __all__ = [
     "reduction",
     "roi_align",
     "roi_pool",
+    "search",
     "unary",
 ]

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import partial, reduce
 from typing import Any, NamedTuple
 
 import jax.numpy as jnp
@@ -14,6 +15,7 @@ from pirjax.ops.context import Context
 from pirjax.ops.elements import Elements
 from pirjax.ops.families.common import (
     Sizes,
+    broadcast_shapes,
     ceil_divide,
     check_indices,
     common_dtype,
@@ -23,7 +25,7 @@ from pirjax.ops.families.common import (
     require_stretches_to,
 )
 from pirjax.ops.registry import data_rule, lowering, rule
-from pirjax.symbolic import Dim, Shape, Solver, TensorMeta, format_shape
+from pirjax.symbolic import Dim, Shape, Solver, TensorMeta, VectorMeta, format_shape
 
 _FAR = 2**31 - 1
 """Paddle's programs write this, or more, for the end of an axis whose size is unknown."""
@@ -161,21 +163,27 @@ def _target_shape(ranges: Sequence[_Range], none_axes: Sequence[int]) -> Shape:
     return (*shape, *(1 for axis in none_axes if axis >= len(ranges)))
 
 
-@rule("set_value")
-def set_value_rule(dims: Solver, x: TensorMeta, values: TensorMeta, **attrs: Any) -> TensorMeta:
-    target = _target_shape(_ranges(dims, x.shape, **attrs), attrs["none_axes"])
+def _assigned(dims: Solver, x: TensorMeta, values: TensorMeta, target: Shape) -> TensorMeta:
     for size, wanted in zip(reversed(values.shape), (*reversed(target), *[1] * values.rank)):
         require_stretches_to(dims, size, wanted)
     return x.like(dtype=common_dtype(x, values))
+
+
+def _without_leading_ones(values: Array, rank: int) -> Array:
+    return values.reshape(values.shape[max(values.ndim - rank, 0) :])
+
+
+@rule("set_value")
+def set_value_rule(dims: Solver, x: TensorMeta, values: TensorMeta, **attrs: Any) -> TensorMeta:
+    target = _target_shape(_ranges(dims, x.shape, **attrs), attrs["none_axes"])
+    return _assigned(dims, x, values, target)
 
 
 @lowering("pd_op.set_value_with_tensor")
 def set_value(ctx: Context, x: Array, values: Array, **attrs: Any) -> Array:
     ranges = _checked_ranges(ctx, x, **attrs)
     target: Any = _target_shape(ranges, attrs["none_axes"])
-    values = jnp.broadcast_to(
-        values.reshape(values.shape[-len(target) :] if target else ()), target
-    )
+    values = jnp.broadcast_to(_without_leading_ones(values, len(target)), target)
     values = values.reshape([taken.length for taken in ranges])
     if all(r.is_static() for r in ranges) and all(isinstance(size, int) for size in x.shape):
         return x.at[tuple(taken.as_slice() for taken in ranges)].set(values)
@@ -206,3 +214,51 @@ def gather(ctx: Context, x: Array, index: Array, *, axis: int) -> Array:
     if x.shape[axis] == 0:
         return jnp.zeros(ctx.shape, x.dtype)
     return jnp.take(x, index, axis, mode="clip")
+
+
+def _leading(x: TensorMeta, count: Dim) -> Shape:
+    """What is left of the shape once `count` coordinates are given."""
+    if not isinstance(count, int) or count > x.rank:
+        raise ShapeError(f"{count} coordinates cannot index a tensor of rank {x.rank}")
+    return x.shape[count:]
+
+
+def _coordinates(ctx: Context, x: Array, indices: Sequence[Array]) -> tuple[Array, ...]:
+    return tuple(wrapped_index(ctx, index, size) for index, size in zip(indices, x.shape))
+
+
+@rule("gather_nd")
+def gather_nd_rule(dims: Solver, x: TensorMeta, index: TensorMeta) -> TensorMeta:
+    if index.rank == 0:
+        raise ShapeError("index must have rank 1 or more")
+    return x.like(index.shape[:-1] + _leading(x, index.shape[-1]))
+
+
+@data_rule("pd_op.gather_nd")
+def gather_nd_data(dims: Solver, x: Elements, index: Elements) -> Any:
+    return gather_data(dims, x, index, axis=0) if index.shape[-1] == 1 else None
+
+
+@lowering("pd_op.gather_nd")
+def gather_nd(ctx: Context, x: Array, index: Array) -> Array:
+    where = _coordinates(ctx, x, [index[..., axis] for axis in range(index.shape[-1])])
+    if 0 in x.shape:
+        return jnp.zeros(ctx.shape, x.dtype)
+    return jnp.broadcast_to(x.at[where].get(mode="clip"), ctx.shape)
+
+
+@rule("index_put")
+def index_put_rule(
+    dims: Solver, x: TensorMeta, indices: VectorMeta, value: TensorMeta, **_: Any
+) -> TensorMeta:
+    places = reduce(partial(broadcast_shapes, dims), (index.shape for index in indices), ())
+    return _assigned(dims, x, value, places + _leading(x, len(indices)))
+
+
+@lowering("pd_op.index_put")
+def index_put(
+    ctx: Context, x: Array, indices: list[Array], value: Array, *, accumulate: bool
+) -> Array:
+    target = x.at[_coordinates(ctx, x, indices)]
+    value = _without_leading_ones(value, max(i.ndim for i in indices) + x.ndim - len(indices))
+    return x if 0 in x.shape else target.add(value) if accumulate else target.set(value)

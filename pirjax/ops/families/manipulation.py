@@ -10,6 +10,7 @@ import jax.numpy as jnp
 import numpy as np
 from jax import Array, lax
 
+from pirjax import dtypes
 from pirjax.errors import ArgumentError, ShapeError, UnknownSizeError
 from pirjax.ops.context import Context
 from pirjax.ops.elements import Elements
@@ -113,6 +114,9 @@ def transpose(x: Array, *, perm: Sequence[int]) -> Array:
     return x.transpose(perm)
 
 
+data_rule("pd_op.transpose")(lambda dims, x, perm: x.transpose(perm))
+
+
 @rule("expand")
 def expand_rule(dims: Solver, x: TensorMeta, *, shape: Sizes) -> TensorMeta:
     added = len(shape) - x.rank
@@ -132,8 +136,9 @@ def expand(ctx: Context, x: Array, **_: Any) -> Array:
 
 
 @data_rule("pd_op.expand")
-def expand_data(dims: Solver, x: Elements, **_: Any) -> Any:
-    return x.item() if x.size == 1 else None
+def expand_data(dims: Solver, x: Elements, *, shape: Sizes) -> Any:
+    sizes: Any = expand_rule(dims, TensorMeta(x.shape, dtypes.int64), shape=shape).shape
+    return np.broadcast_to(x, sizes)
 
 
 @rule("tile")
@@ -146,6 +151,11 @@ def tile_rule(dims: Solver, x: TensorMeta, *, repeat_times: Sizes) -> TensorMeta
 @lowering("pd_op.tile")
 def tile(x: Array, *, repeat_times: Sequence[int]) -> Array:
     return jnp.tile(x, repeat_times)
+
+
+@data_rule("pd_op.tile")
+def tile_data(dims: Solver, x: Elements, *, repeat_times: Sequence[int]) -> Elements:
+    return np.tile(x, repeat_times)
 
 
 @rule("concat")

@@ -108,5 +108,10 @@ def map_boxes(compute: Callable[[Array], Any], count: Any, size: int) -> Any:
     return jax.tree.map(lambda x: x.reshape(steps * size, *x.shape[2:])[:count], stacked)
 
 
+def with_a_spare(x: Array) -> Array:
+    """A symbolic number of boxes may turn out to be 0, and XLA cannot gather from nothing."""
+    return x if isinstance(x.shape[0], int) else jnp.pad(x, [(0, 1)] + [(0, 0)] * (x.ndim - 1))
+
+
 def of_boxes(x: Array, numbers: Array) -> Array:
-    return jnp.take(x, numbers, axis=0, mode="clip")
+    return jnp.take(with_a_spare(x), numbers, axis=0, mode="clip")

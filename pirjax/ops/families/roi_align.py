@@ -157,6 +157,7 @@ class _Sampler:
 
     def scatter(self, pooled: Array, boxes: Array, first_rows: Array) -> Array:
         images, channels, height, width = self.map_shape
+        pooled = roi.with_a_spare(pooled)
 
         def spread(numbers: Array, table: Array) -> Array:
             values = jnp.take(pooled, numbers, axis=0, mode="fill", fill_value=0).transpose(

@@ -1,0 +1,44 @@
+- op: if
+  summary: Run the first region if the one operand holds, else the second
+  traits: [structural, internal, variadic, pure, branch]
+
+- op: while
+  summary: Run the region while a condition holds; it is the first operand, and the first value yielded
+  traits: [structural, internal, variadic, pure, loop]
+
+- op: create_array
+  summary: Make an empty tensor array
+  attrs: {dtype: dtype}
+  results: {out: TensorArray}
+  infer: create_array
+  traits: [structural, internal, pure, array]
+
+- op: array_write_
+  summary: Replace item i of a tensor array, or append if i is its length
+  operands: {array: TensorArray, x: Tensor, i: IndexTensor}
+  results: {out: TensorArray}
+  infer: array_write
+  inplace: {array: out}
+  traits: [structural, internal, pure, array]
+
+- op: array_read
+  summary: Give item i of a tensor array
+  operands: {array: TensorArray, i: IndexTensor}
+  results: {out: Tensor}
+  infer: array_read
+  traits: [structural, internal, pure, array]
+
+- op: array_length
+  summary: Count the items of a tensor array
+  operands: {x: TensorArray}
+  results: {out: Tensor}
+  infer: array_length
+  traits: [structural, internal, pure, array]
+
+- op: array_to_tensor
+  summary: Concatenate or stack the items of a tensor array, and give each one's size on that axis
+  operands: {x: TensorArray}
+  attrs: {axis: {type: int, default: 0}, use_stack: {type: bool, default: false}}
+  results: {out: Tensor, out_index: Tensor}
+  infer: array_to_tensor
+  traits: [structural, internal, pure, array]

@@ -1,0 +1,68 @@
+"""Tensor arrays while a program runs: Python lists, so that their growth compiles nothing."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from typing import Any
+
+import jax.numpy as jnp
+
+from pirjax import dtypes
+from pirjax.backend.kernel import Datum, read_elements
+from pirjax.backend.solver import ActualSizes
+from pirjax.errors import OutOfRangeError
+from pirjax.ops.context import jax_dtype
+from pirjax.ops.families.manipulation import concat_rule, stack_rule
+from pirjax.symbolic import TensorMeta, VectorMeta
+
+# An array's Datum has no meta, and a tuple of its items' Datums in place of an array.
+
+
+def _position(i: Datum, limit: int, length: int) -> int:
+    meta: Any = read_elements(i)
+    if not 0 <= meta.data[0] < limit:
+        raise OutOfRangeError(
+            f"index {meta.data[0]} is out of range for an array of {length} tensors"
+        )
+    return int(meta.data[0])
+
+
+def _create(**_: Any) -> list[Datum]:
+    return [Datum(None, ())]
+
+
+def _write(array: Datum, x: Datum, i: Datum) -> list[Datum]:
+    items = array.array
+    position = _position(i, len(items) + 1, len(items))
+    return [Datum(None, (*items[:position], x, *items[position + 1 :]))]
+
+
+def _read(array: Datum, i: Datum) -> list[Datum]:
+    return [array.array[_position(i, len(array.array), len(array.array))]]
+
+
+def _length(x: Datum) -> list[Datum]:
+    return [_sizes([len(x.array)], dtypes.int64)]
+
+
+def _to_tensor(x: Datum, *, axis: int, use_stack: bool) -> list[Datum]:
+    shape_rule, combine = (stack_rule, jnp.stack) if use_stack else (concat_rule, jnp.concatenate)
+    meta = shape_rule(ActualSizes(), VectorMeta(item.meta for item in x.array), axis=axis)
+    sizes = [1 if use_stack else item.meta.shape[axis] for item in x.array]
+    return [
+        Datum(meta, combine([item.array for item in x.array], axis)),
+        _sizes(sizes, dtypes.int32),
+    ]
+
+
+def _sizes(sizes: list[Any], dtype: dtypes.DType) -> Datum:
+    return Datum(TensorMeta((len(sizes),), dtype, tuple(sizes)), jnp.array(sizes, jax_dtype(dtype)))
+
+
+ARRAY_OPS: Mapping[str, Callable[..., list[Datum]]] = {
+    "pd_op.create_array": _create,
+    "pd_op.array_write_": _write,
+    "pd_op.array_read": _read,
+    "pd_op.array_length": _length,
+    "pd_op.array_to_tensor": _to_tensor,
+}

@@ -1,0 +1,128 @@
+"""Restating a program's symbols and requirements in the terms of JAX's shape polymorphism.
+
+JAX's sizes are 1 or more, cannot broadcast against each other, and are equal only if they are
+spelled alike. So equalities are substituted away, a size that must divide evenly is written as a
+multiple, and a lower bound becomes an offset.
+"""
+
+from __future__ import annotations
+
+import itertools
+import math
+from collections.abc import Collection, Iterator
+from typing import Any
+
+import jax
+
+from pirjax.backend.signature import describe_origin
+from pirjax.errors import ShapeError
+from pirjax.ops import Program
+from pirjax.ops.infer import tensors_in
+from pirjax.symbolic import Constraints, Dim, Requirement, substitute, symbol, symbols_of
+from pirjax.symbolic.expr import terms_of
+from pirjax.symbolic.functions import compute
+
+_LARGEST_MULTIPLE = 4096
+
+
+class Polymorphism:
+    """The sizes that an export of `program` admits."""
+
+    def __init__(self, program: Program) -> None:
+        known = program.constraints
+        shapes = [meta.shape for meta in tensors_in(*(value.meta for value in program.inputs))]
+        self._names = list(
+            dict.fromkeys(n for dim in itertools.chain(*shapes) for n in sorted(symbols_of(dim)))
+        )
+        self._facts = Constraints()
+        self._facts.declare(*map(symbol, self._names))
+        self.assumptions: list[str] = []
+        """What the export demands of its inputs that the program itself does not."""
+        on_inputs = [
+            r for r in known.requirements if not symbols_of(r.left, r.right) & known.ceilings.keys()
+        ]
+        for requirement in on_inputs:
+            if requirement.relation != ">=":
+                self._settle(requirement)
+        self._inequalities = [r for r in on_inputs if r.relation == ">="]
+        for requirement in self._inequalities:
+            self._facts.at_least(requirement.left, requirement.right, requirement.rule)
+
+    def may_be_zero(self) -> list[str]:
+        """The free variables that the program lets be 0."""
+        return [name for name in self._variables() if self._facts.bounds(symbol(name)).low == 0]
+
+    def sizes(self, zeros: Collection[str]) -> dict[str, Any]:
+        """Each of the program's symbols as a JAX size. Of the variables, `zeros` may be 0."""
+
+        def in_scope(scope: Any) -> dict[str, Any]:
+            variables = {}
+            for name in self._variables():
+                low = max(int(self._facts.bounds(symbol(name)).low), name not in zeros)
+                variables[name] = jax.export.symbolic_shape(name, scope=scope)[0] + (low - 1)
+            return {
+                name: _in_jax(self._facts.simplify(symbol(name)), variables) for name in self._names
+            }
+
+        draft = in_scope(jax.export.SymbolicScope())
+        gaps = (_in_jax(r.left - r.right, draft) for r in self._inequalities)
+        return in_scope(
+            jax.export.SymbolicScope([f"{gap} >= 0" for gap in gaps if not _is_evident(gap)])
+        )
+
+    def _variables(self) -> list[str]:
+        return sorted(symbols_of(*(self._facts.simplify(symbol(name)) for name in self._names)))
+
+    def _settle(self, requirement: Requirement) -> None:
+        """Make the requirement hold for every size that the export admits."""
+        left, right = (
+            self._facts.simplify(requirement.left),
+            self._facts.simplify(requirement.right),
+        )
+        is_broadcast = requirement.relation == "broadcasts with"
+        gap = left % right if requirement.relation == "multiple of" else left - right
+        if gap == 0 or (is_broadcast and 1 in (left, right)):
+            return
+        for name, multiple in _multiples(gap):
+            if substitute(gap, {name: multiple * symbol(f"{name}_")}) == 0:
+                self._facts.declare(symbol(f"{name}_"))
+                self._facts.eliminate(name, multiple * symbol(f"{name}_"))
+                return
+        if requirement.relation != "multiple of":
+            self._facts.equal(left, right, requirement.rule)
+        if self._facts.simplify(gap) != 0:
+            raise ShapeError(
+                f"an export cannot make sure that {left} {requirement.relation} {right}",
+                hint="name the sizes in the InputSpecs so that this always holds, "
+                'as with "32*h" for a multiple or one name for equal sizes',
+            ).within(*describe_origin(requirement.origin))
+        if is_broadcast:
+            self.assumptions.append(
+                f"{left} == {right} ({', '.join(describe_origin(requirement.origin))})"
+            )
+
+
+def _in_jax(dim: Dim, values: dict[str, Any]) -> Any:
+    return compute(dim, values, jax.core.min_dim, jax.core.max_dim)
+
+
+def _is_evident(gap: Any) -> bool:
+    try:
+        return bool(gap >= 0)
+    except jax.errors.InconclusiveDimensionOperation:
+        return False
+
+
+def _multiples(dim: Dim) -> Iterator[tuple[str, int]]:
+    """The substitutions that might clear `dim` of floor divisions, smallest first."""
+    common = math.lcm(*_divisors(dim))
+    factors = (n for n in range(2, min(common, _LARGEST_MULTIPLE) + 1) if common % n == 0)
+    return ((name, factor) for factor in factors for name in sorted(symbols_of(dim)))
+
+
+def _divisors(dim: Dim) -> Iterator[int]:
+    for monomial, _ in terms_of(dim):
+        for atom in monomial:
+            inner = [divisor for arg in atom.args for divisor in _divisors(arg)]
+            own = atom.args[1] if atom.function == "floordiv" else 1
+            yield (own if isinstance(own, int) else 1) * math.lcm(*inner)

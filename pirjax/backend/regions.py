@@ -1,0 +1,114 @@
+"""Branches and loops whose shapes are stable, as XLA's own control flow."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+from dataclasses import replace
+from typing import Any
+
+import jax
+import jax.numpy as jnp
+from jax import Array, lax
+
+from pirjax.backend import loops
+from pirjax.backend.kernel import Datum, Env
+from pirjax.errors import OutOfRangeError, PirjaxError, ShapeError
+from pirjax.ir import Block, Operation
+from pirjax.ops.context import Context, Run, as_key
+from pirjax.ops.infer import tensors_in, without_data
+from pirjax.ops.regions import body_of, yielded
+from pirjax.symbolic.join import join
+
+Interpret = Callable[[Run, Iterable[Operation], Env], None]
+
+
+def lower_if(interpret: Interpret, run: Run, op: Operation, env: Env) -> list[Datum]:
+    condition, blocks, key = env[op.reads()[0]], op.blocks(), _region_key(run)
+    known = _known(condition)
+    if known is not None:
+        return _run_block(interpret, run, blocks[0 if known else 1], env)
+    metas: list[list[Any]] = []
+
+    def branch(block: Block) -> Any:
+        inner = replace(run, key=key, status=run.current_status())
+        results = _run_block(interpret, inner, block, env)
+        metas.append([result.meta for result in results])
+        return [result.array for result in results], inner.status
+
+    holds, known_failures = condition.array.reshape(()), len(run.failures)
+    try:
+        arrays, status = lax.cond(holds, lambda: branch(blocks[0]), lambda: branch(blocks[1]))
+    except (ShapeError, OutOfRangeError) as error:
+        # One branch does not fit these sizes, which matters only if it is taken.
+        else_failed = bool(metas)
+        _fail_if(run, ~holds if else_failed else holds, error)
+        return _run_block(interpret, run, blocks[0 if else_failed else 1], env)
+    if len(run.failures) > known_failures:
+        run.status = status
+    return [Datum(join(run.dims, a, b), array) for a, b, array in zip(metas[0], metas[1], arrays)]
+
+
+def lower_while(interpret: Interpret, run: Run, op: Operation, env: Env) -> list[Datum]:
+    (block,), key = op.blocks(), _region_key(run)
+    condition, *starts = [env[value] for value in op.inputs if value]
+    if _known(condition) is False:
+        return starts
+    # Elements stay known only where inference has shown that no iteration changes them.
+    metas = [
+        _with_known(start.meta, argument.meta) for argument, start in zip(block.arguments, starts)
+    ]
+    outer = op.reads()
+    constants, tree = jax.tree.flatten(([env[value].array for value in outer], key))
+
+    def step(state: list[Array], flat: list[Array]) -> list[Array]:
+        _, iteration, status, *carried = state
+        arrays, loop_key = jax.tree.unflatten(tree, flat)
+        inner = replace(run, key=_folded(loop_key, iteration), status=status, draws=0)
+        scope = {value: Datum(env[value].meta, array) for value, array in zip(outer, arrays)}
+        scope.update(zip(block.arguments, map(Datum, metas, carried)))
+        again, *results = (result.array for result in _run_block(interpret, inner, block, scope))
+        status = inner.current_status()
+        return [again.reshape(()) & (status[0] == 0), iteration + 1, status, *results]
+
+    holds, known_failures = condition.array.reshape(()), len(run.failures)
+    start = [holds & (run.current_status()[0] == 0), jnp.uint32(0), run.current_status()]
+    try:
+        _, _, status, *arrays = loops.while_loop(step, start + [s.array for s in starts], constants)
+    except (ShapeError, OutOfRangeError) as error:
+        _fail_if(run, holds, error)
+        return starts
+    if len(run.failures) > known_failures:
+        run.status = status
+    return list(map(Datum, metas, arrays))
+
+
+def _run_block(interpret: Interpret, run: Run, block: Block, env: Env) -> list[Datum]:
+    scope = dict(env)
+    interpret(run, body_of(block), scope)
+    return [scope[value] for value in yielded(block)]
+
+
+def _known(condition: Datum) -> bool | None:
+    (meta,) = tensors_in(condition.meta)
+    return bool(meta.data[0]) if meta.data and meta.is_known else None
+
+
+def _with_known(actual: Any, inferred: Any) -> Any:
+    if inferred.data is None or actual.data is None:
+        return without_data(actual)
+    return actual._replace(
+        data=tuple(None if i is None else a for a, i in zip(actual.data, inferred.data))
+    )
+
+
+def _region_key(run: Run) -> Array | None:
+    return None if run.key is None else jax.random.key_data(Context(run, ()).key())
+
+
+def _folded(key: Array | None, iteration: Array) -> Array | None:
+    return None if key is None else jax.random.key_data(jax.random.fold_in(as_key(key), iteration))
+
+
+def _fail_if(run: Run, is_reached: Array, error: PirjaxError) -> None:
+    message = str(error).replace("{", "{{").replace("}", "}}")
+    Context(run, ()).check(~is_reached, jnp.int32(0), type(error), message)

@@ -1,0 +1,187 @@
+"""Tracing branches and loops into regions.
+
+Code in a region may write to a tensor from outside it. Each such tensor becomes one more result of
+the op and, in a loop, one more loop variable.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any
+
+from pirjax.dispatch import tape
+from pirjax.dispatch.state import STATE, user_line, user_location
+from pirjax.dispatch.tensor import Tensor
+from pirjax.dispatch.trace import OpenRegion, Trace, TracedTensor
+from pirjax.errors import PirjaxError
+from pirjax.ir import Block, Operation, Region, Value, type_of
+from pirjax.ops import regions
+from pirjax.ops.infer import without_data
+from pirjax.ops.program import current_metas
+from pirjax.ops.regions import Metas
+from pirjax.passes.activity import NO_GRAD
+
+
+def trace_if(
+    condition: Tensor,
+    then: Callable[[], Sequence[Tensor]],
+    otherwise: Callable[[], Sequence[Tensor]],
+) -> list[Tensor]:
+    """Add a `pd_op.if`. Both functions must return equally many tensors."""
+    trace, predicate = _start(condition)
+    constraints = trace.program.constraints
+    since, blocks = set(constraints.ceilings), [Block(trace.program), Block(trace.program)]
+    returned: list[list[Tensor]] = []
+    writes: list[dict[TracedTensor, Tensor]] = []
+    with _discarding_on_error(trace, blocks):
+        for block, function in zip(blocks, (then, otherwise)):
+            with constraints.hypothetically(), _region(trace, block) as written:
+                returned.append([trace.lift(tensor).snapshot() for tensor in function()])
+            writes.append(written)
+        targets = list(writes[0] | writes[1])
+        for block, tensors, written in zip(blocks, returned, writes):
+            tensors += [written.get(target, target) for target in targets]
+            _yield(trace, block, tensors)
+        metas = regions.join_branches(
+            constraints, *(_metas(trace, tensors) for tensors in returned), since
+        )
+    return _finish(
+        trace, "pd_op.if", [predicate], metas, blocks, targets, returned[0] + returned[1]
+    )
+
+
+def trace_while(
+    condition: Tensor, start: Sequence[Tensor], step: Callable[[list[Tensor]], Sequence[Tensor]]
+) -> list[Tensor]:
+    """Add a `pd_op.while`. `step` returns the next condition, and then the next loop variables.
+
+    It is called again whenever it turns out to change a size, or to write to an outer tensor.
+    """
+    trace, predicate = _start(condition)
+    starts, count = [trace.lift(tensor) for tensor in start], len(start)
+    targets: list[TracedTensor] = []
+    blocks: list[Block] = []
+    returned: list[Tensor] = []
+
+    def iterate(carried: Metas) -> Metas:
+        _discard(trace, blocks)
+        blocks.append(block := Block(trace.program, map(type_of, carried)))
+        for argument, meta in zip(block.arguments, carried):
+            argument.meta = meta
+        with _region(trace, block) as written:
+            for target, argument in zip(targets, block.arguments[count:]):
+                trace.rebind(target, argument)
+            variables = list(map(_standing_for, block.arguments, starts))
+            returned[:] = [trace.lift(tensor).snapshot() for tensor in step(variables)]
+        if len(written) > len(targets):
+            raise _MoreTargets(list(written))
+        returned.extend(written.values())
+        _yield(trace, block, returned)
+        again, *after = _metas(trace, returned)
+        regions.check_condition(trace.program.constraints, again)
+        return after
+
+    with _discarding_on_error(trace, blocks):
+        while True:
+            operands = [*starts, *targets]
+            try:
+                first = list(map(without_data, _metas(trace, operands)))
+                metas = regions.loop_invariant(trace.program.constraints, first, iterate)
+                break
+            except _MoreTargets as found:
+                (targets[:],) = found.args
+    return _finish(
+        trace, "pd_op.while", [predicate, *operands], metas, blocks, targets, [*returned, *starts]
+    )
+
+
+class _MoreTargets(Exception):
+    """The loop has more variables than it was being traced with."""
+
+
+def _start(condition: Tensor) -> tuple[Trace, TracedTensor]:
+    trace = STATE.trace
+    assert trace is not None
+    predicate = trace.lift(condition)
+    with _discarding_on_error(trace, []):
+        regions.check_condition(trace.program.constraints, predicate.meta)
+    return trace, predicate
+
+
+@contextmanager
+def _region(trace: Trace, block: Block) -> Iterator[dict[TracedTensor, Tensor]]:
+    """Trace into `block`. Afterwards the outer tensors are as before, and the dict has what each
+    of those that were written came to hold."""
+    region, final = OpenRegion(block, {}), dict[TracedTensor, Tensor]()
+    trace.regions.append(region)
+    try:
+        with trace.builder.at(block):
+            yield final
+    finally:
+        trace.regions.pop()
+        for tensor, before in region.written.items():
+            final[tensor] = tensor.snapshot()
+            tensor.hold(before.payload)
+            tensor.edge, tensor._stop_gradient = before.edge, before.stop_gradient
+
+
+@contextmanager
+def _discarding_on_error(trace: Trace, blocks: list[Block]) -> Iterator[None]:
+    try:
+        yield
+    except BaseException as error:
+        _discard(trace, blocks)
+        if isinstance(error, PirjaxError):
+            error.within(user_line())
+        raise
+
+
+def _discard(trace: Trace, blocks: list[Block]) -> None:
+    """Drop blocks that will not be used, so that no outer value counts their ops as users."""
+    Operation("", regions=[Region(*blocks)]).erase()
+    blocks.clear()
+    trace.program.note_inferred()
+
+
+def _standing_for(argument: Value, start: Tensor) -> Tensor:
+    tensor = TracedTensor.holding(argument)
+    tape.record(
+        [tape.edge_of(start)], [tensor if tape.wants_gradient(start) else None], tape.refuse
+    )
+    return tensor
+
+
+def _metas(trace: Trace, tensors: Sequence[Tensor]) -> Metas:
+    return current_metas([tensor.payload for tensor in tensors], trace.program.constraints)
+
+
+def _yield(trace: Trace, block: Block, tensors: Sequence[Tensor]) -> None:
+    with trace.builder.at(block):
+        trace.builder.create_inferred("cf.yield", [tensor.payload for tensor in tensors], {})
+
+
+def _finish(
+    trace: Trace,
+    name: str,
+    operands: Sequence[Tensor],
+    metas: Metas,
+    blocks: list[Block],
+    targets: list[TracedTensor],
+    sources: list[Tensor],
+) -> list[Tensor]:
+    trace.builder.location = user_location()
+    values = [tensor.payload for tensor in operands]
+    op = trace.builder.create_inferred(name, values, {}, metas, [Region(block) for block in blocks])
+    results: list[Any] = list(map(TracedTensor.holding, op.outputs))
+    if tape.is_recorded(sources):
+        tape.record(list(map(tape.edge_of, sources)), results, tape.refuse)
+    elif not STATE.records_gradients:
+        op.attributes[NO_GRAD] = True
+    count = len(results) - len(targets)
+    for target, result in zip(targets, results[count:]):
+        is_trained = tape.wants_gradient(target) and target.is_leaf
+        trace.rebind(target, result.payload)
+        if result.edge and not is_trained:
+            target.edge, target._stop_gradient = result.edge, False
+    return results[:count]

@@ -1,0 +1,133 @@
+"""Programs as StableHLO that works for every size, and needs only JAX to run."""
+
+from __future__ import annotations
+
+import warnings
+from collections.abc import Collection, Mapping, Sequence
+from typing import Any
+
+import jax
+import jax.numpy as jnp
+import numpy as np
+
+from pirjax.backend import Executable, options_for
+from pirjax.backend.polymorphism import Polymorphism
+from pirjax.errors import ArgumentError, PirjaxError, ShapeError
+from pirjax.ir import Value
+from pirjax.jit import structure
+from pirjax.jit.calling import Convention, weights_of
+from pirjax.jit.compiled import require_program
+from pirjax.ops import Program
+from pirjax.symbolic.functions import compute
+
+_PLATFORMS = {"cpu": "cpu", "cuda": "cuda", "gpu": "cuda", "rocm": "rocm", "tpu": "tpu"}
+_SHAPE_FAILURES = (jax.errors.InconclusiveDimensionOperation, TypeError, ValueError, IndexError)
+
+
+def export(
+    program: Program,
+    *,
+    platforms: Sequence[str] | None = None,
+    bounds: Mapping[str, int] | None = None,
+    with_status: bool = False,
+    precision: str = "float32",
+) -> jax.export.Exported:
+    """Lower a program, with its weights, for all the input sizes that it admits.
+
+    The export takes the inputs by position, and then a `uint32[2]` key if the program draws random
+    numbers. `.serialize(vjp_order=1)` includes its gradient. `platforms` defaults to CPU and CUDA.
+
+    A size that depends on data is padded, to the largest that it can be or to its entry in `bounds`.
+    With such a size in an output, with `bounds` or with `with_status`, the export returns
+    `(result, status)`: `status["ok"]`, and the true value of each padded size. When a bound is
+    exceeded or an index is out of range, `ok` is false and every float output is NaN.
+    """
+    require_program(program)
+    targets = _targets(platforms)
+    executable = Executable(program, options_for("cpu" if targets == ["cpu"] else "gpu", precision))
+    if written := [op.label for op in executable.writes if op.op_name == "builtin.set_parameter"]:
+        raise ArgumentError(
+            f"an export cannot write to its weights, as this program does to {written[0]}",
+            hint="trace the layer after .eval()",
+        )
+    weights = [np.asarray(weight.payload) for weight in weights_of(program, executable.weights)]
+    polymorphism, convention = Polymorphism(executable.program), Convention(program)
+    for assumption in polymorphism.assumptions:
+        warnings.warn(
+            f"sizes that could broadcast must be equal in the export: {assumption}", stacklevel=2
+        )
+    count = len(executable.inputs)
+
+    def lowered(zeros: Collection[str]) -> jax.export.Exported:
+        sizes = polymorphism.sizes(zeros)
+
+        def pirjax_export(*arguments: jax.Array) -> Any:
+            key = arguments[count] if executable.draws else None
+            arrays = [*arguments[:count], *map(jnp.asarray, weights)]
+            with jax.enable_x64(True):
+                results, padded, status = executable.run_padded(arrays, key, sizes, bounds or {})
+            ok, outputs = status.code[0] == 0, results[: len(executable.program.outputs)]
+            result = _plain(
+                convention, [_spoilt_unless(ok, x) for x in outputs] if status.failures else outputs
+            )
+            return (result, {"ok": ok, **padded}) if padded or bounds or with_status else result
+
+        specs = [_spec(value, sizes) for value in executable.inputs]
+        specs += [jax.ShapeDtypeStruct((2,), np.uint32)] * executable.draws
+        with jax.enable_x64(True):
+            return jax.export.export(jax.jit(pirjax_export), platforms=targets)(*specs)
+
+    return _admitting_zeros(lowered, polymorphism.may_be_zero())
+
+
+def _admitting_zeros(lowered: Any, candidates: list[str]) -> jax.export.Exported:
+    """Admit 0 for each size for which JAX can still follow the shapes."""
+    try:
+        best: jax.export.Exported = lowered(())
+    except PirjaxError:
+        raise
+    except _SHAPE_FAILURES as error:
+        raise ShapeError(
+            f"JAX cannot follow this program's shapes for all sizes: {str(error).splitlines()[0]}",
+            hint='fix a size in the InputSpec, or write it as a multiple such as "32*h"',
+        ) from error
+    zeros: list[str] = []
+    for name in candidates:
+        try:
+            best = lowered([*zeros, name])
+        except _SHAPE_FAILURES:
+            continue
+        zeros.append(name)
+    return best
+
+
+def _targets(platforms: Sequence[str] | None) -> list[str]:
+    names = (
+        ["cpu", "cuda"]
+        if platforms is None
+        else [platforms]
+        if isinstance(platforms, str)
+        else platforms
+    )
+    if not names or not _PLATFORMS.keys() >= set(names):
+        raise ArgumentError(f"platforms must be among {', '.join(_PLATFORMS)}, not {platforms!r}")
+    return list(dict.fromkeys(_PLATFORMS[name] for name in names))
+
+
+def _spec(value: Value, sizes: Mapping[str, Any]) -> Any:
+    meta: Any = value.meta
+    shape = [compute(dim, sizes, jax.core.min_dim, jax.core.max_dim) for dim in meta.shape]
+    return jax.ShapeDtypeStruct(shape, value.dtype.numpy)
+
+
+def _spoilt_unless(ok: jax.Array, x: jax.Array) -> jax.Array:
+    """StableHLO cannot raise, so a failure shows as values that nobody could take for results."""
+    if jnp.issubdtype(x.dtype, jnp.integer):
+        return jnp.where(ok, x, jnp.iinfo(x.dtype).min)
+    return jnp.where(ok, x, jnp.nan) if jnp.issubdtype(x.dtype, jnp.inexact) else x & ok
+
+
+def _plain(convention: Convention, outputs: list[jax.Array]) -> Any:
+    """The traced function's nesting if JAX can serialise that, else a flat list."""
+    result = convention.result(outputs)
+    return result if structure.is_plain(result) else outputs

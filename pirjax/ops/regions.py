@@ -1,0 +1,104 @@
+"""What `pd_op.if` and `pd_op.while` must look like, and the shapes that come out of them."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from pirjax import dtypes
+from pirjax.errors import DTypeError, IRError, PirjaxError
+from pirjax.ir import Block, Operation, Value
+from pirjax.symbolic import Constraints, Meta, TensorMeta, symbols_of
+from pirjax.symbolic.join import join
+
+Metas = Sequence[Meta | None]
+
+
+def yielded(block: Block) -> list[Value]:
+    last = block.back()
+    if last is None or not last.has("terminator") or None in last.inputs:
+        raise IRError("a region must end in a cf.yield of values")
+    return [value for value in last.inputs if value]
+
+
+def body_of(block: Block) -> list[Operation]:
+    """The ops that compute something: not inputs, weights, outputs, writes or the terminator."""
+    markers = ("input", "parameter", "output", "write", "terminator")
+    return [op for op in block.ops if not any(map(op.has, markers))]
+
+
+def check_form(op: Operation) -> None:
+    """A branch has two regions without arguments; a loop has one, with one for each result."""
+    count, is_loop = len(op.outputs), op.has("loop")
+    carried = count if is_loop else 0
+    if [len(region.blocks) for region in op.regions] != [1] * (1 if is_loop else 2):
+        raise IRError(
+            f"{op.op_name} needs {'one region' if is_loop else 'two regions'} of one block"
+        )
+    if len(op.inputs) != carried + 1 or None in op.inputs:
+        raise IRError(f"{op.op_name} needs {carried + 1} operands, the first being its condition")
+    for block in op.blocks():
+        if (len(block.arguments), len(yielded(block))) != (carried, count + is_loop):
+            raise IRError(
+                f"a region of {op.op_name} must take {carried} values and yield {count + is_loop}"
+            )
+
+
+def check_condition(constraints: Constraints, meta: Meta | None) -> None:
+    if not isinstance(meta, TensorMeta) or meta.dtype is not dtypes.bool_:
+        found = meta.dtype.label if isinstance(meta, TensorMeta) else "that"
+        raise DTypeError(f"a condition must be a bool tensor, not {found}")
+    constraints.equal(meta.size, 1, "a condition has {} elements, but must have {}")
+
+
+def join_all(
+    constraints: Constraints, first: Metas, second: Metas, since: set[str], what: str
+) -> list[Meta]:
+    """Join values pairwise. Symbols made after those in `since` belong to the region."""
+    local, joined = constraints.ceilings.keys() - since, []
+    for position, pair in enumerate(zip(first, second, strict=True)):
+        try:
+            joined.append(join(constraints, *pair, local))
+        except PirjaxError as error:
+            error.message = f"{what.format(position)}: {error.message}"
+            raise
+    return joined
+
+
+def join_branches(
+    constraints: Constraints, then: Metas, otherwise: Metas, since: set[str]
+) -> list[Meta]:
+    return join_all(constraints, then, otherwise, since, "result {} differs between the branches")
+
+
+def loop_invariant(constraints: Constraints, start: Metas, step: Callable[[Metas], Metas]) -> Metas:
+    """Metas that hold before every iteration. `step` gives those after one, from those before.
+
+    A size that changes gets a symbol, which stands for its value in the iteration at hand.
+    """
+    origin, since = constraints.origin, set(constraints.ceilings)
+    carried: list[Any] = list(start)
+    while True:
+        with constraints.hypothetically():
+            after = step(carried)
+        constraints.origin = origin
+        settled = [
+            _keeping(a, b, constraints.ceilings.keys() - since) for a, b in zip(carried, after)
+        ]
+        joined = join_all(constraints, carried, settled, since, "the body changes loop variable {}")
+        if joined == carried:
+            return carried
+        carried = joined
+
+
+def _keeping(before: Meta, after: Meta | None, varying: set[str]) -> Meta | None:
+    """`after`, but with the symbols of `before` for the sizes already known to vary."""
+    if (
+        not (isinstance(before, TensorMeta) and isinstance(after, TensorMeta))
+        or before.rank != after.rank
+    ):
+        return after
+    sizes = zip(before.shape, after.shape)
+    return after._replace(
+        shape=tuple(old if symbols_of(old) & varying else new for old, new in sizes)
+    )

@@ -1,0 +1,145 @@
+"""Branches and loops on tensors. They are plain Python when eager, and regions when traced."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
+from typing import Any
+
+from pirjax.dispatch import STATE, Tensor, as_tensor
+from pirjax.dispatch.control_flow import trace_if, trace_while
+from pirjax.errors import ArgumentError, DTypeError
+from pirjax.jit import structure
+
+__all__ = ["case", "cond", "switch_case", "while_loop"]
+
+Branch = Callable[[], Any]
+
+
+def cond(
+    pred: Any,
+    true_fn: Branch | None = None,
+    false_fn: Branch | None = None,
+    name: str | None = None,
+) -> Any:
+    """The result of `true_fn()` if `pred`, a bool tensor of one element, holds; else `false_fn()`.
+
+    Both must return the same nesting, with tensors of the same types and ranks. Sizes may differ.
+    """
+    branches = [_callable(true_fn or (lambda: None)), _callable(false_fn or (lambda: None))]
+    if STATE.trace is None or isinstance(pred, bool):
+        return branches[0 if pred else 1]()
+    templates: list[Any] = []
+
+    def run(branch: Branch) -> list[Tensor]:
+        result = _numbers_as_tensors(branch())
+        templates.append(structure.hollow(result))
+        return _tensors_like(templates[0], result, "the branches return")
+
+    results = trace_if(as_tensor(pred), *(partial(run, branch) for branch in branches))
+    return structure.fill(templates[0], results)
+
+
+def case(
+    pred_fn_pairs: Sequence[tuple[Any, Branch]],
+    default: Branch | None = None,
+    name: str | None = None,
+) -> Any:
+    """The first function whose predicate holds; else `default`, or without one the last function."""
+    if not all(isinstance(pair, tuple) and len(pair) == 2 for pair in pred_fn_pairs):
+        raise DTypeError("pred_fn_pairs must be a list of (predicate, function) tuples")
+    if not pred_fn_pairs:
+        return _callable(default)()
+    (pred, function), *rest = pred_fn_pairs
+    if not rest and default is None:
+        return _callable(function)()
+    return cond(pred, function, lambda: case(rest, default))
+
+
+def switch_case(
+    branch_index: Any,
+    branch_fns: Mapping[int, Branch] | Sequence[Any],
+    default: Branch | None = None,
+    name: str | None = None,
+) -> Any:
+    """The function at this index; else `default`, or without one that of the largest index.
+
+    `branch_fns` is a list of functions, a list of (index, function) pairs, or a dict.
+    """
+    items = branch_fns.items() if isinstance(branch_fns, Mapping) else branch_fns
+    pairs = [(i, item) if callable(item) else tuple(item) for i, item in enumerate(items)]
+    if len(dict(pairs)) != len(pairs):
+        raise ArgumentError("an index appears twice in branch_fns")
+    if as_tensor(branch_index).dtype.is_inexact:
+        raise DTypeError("branch_index must be an integer")
+    return case(
+        [(branch_index == i, function) for i, function in sorted(dict(pairs).items())], default
+    )
+
+
+def while_loop(
+    cond: Callable[..., Any],
+    body: Callable[..., Any],
+    loop_vars: Sequence[Any],
+    is_test: bool = False,
+    name: str | None = None,
+) -> list[Any]:
+    """Replace `loop_vars` by `body(*loop_vars)` for as long as `cond(*loop_vars)` holds.
+
+    Each variable must keep its type and rank. Its sizes may change. `is_test` is a hint for
+    Paddle's own executor, and changes nothing here.
+    """
+    if not isinstance(loop_vars, (list, tuple)) or not loop_vars:
+        raise ArgumentError("loop_vars must be a list of one or more variables")
+    _callable(cond), _callable(body)
+
+    def advance(variables: list[Any]) -> list[Any]:
+        result = body(*variables)
+        is_single = not isinstance(result, (list, tuple)) or (
+            len(variables) == 1 and len(result) != 1
+        )
+        if len(following := [result] if is_single else list(result)) != len(variables):
+            raise ArgumentError(
+                f"the body takes {len(variables)} variables, but returns {len(following)}"
+            )
+        return following
+
+    variables = list(loop_vars)
+    if STATE.trace is None:
+        while cond(*variables):
+            variables = advance(variables)
+        return variables
+    variables = _numbers_as_tensors(variables)
+    template = structure.hollow(variables)
+
+    def step(tensors: list[Tensor]) -> list[Tensor]:
+        following = _numbers_as_tensors(advance(structure.fill(template, tensors)))
+        return [
+            as_tensor(cond(*following)),
+            *_tensors_like(template, following, "the body takes and returns"),
+        ]
+
+    start = _tensors_like(template, variables, "")
+    results: list[Any] = structure.fill(
+        template, trace_while(as_tensor(cond(*variables)), start, step)
+    )
+    return results
+
+
+def _callable(function: Any) -> Branch:
+    if not callable(function):
+        raise DTypeError(f"expected a function, not {type(function).__name__}")
+    branch: Branch = function
+    return branch
+
+
+def _numbers_as_tensors(node: Any) -> Any:
+    return structure.map_leaves(as_tensor, node, also=(bool, int, float))
+
+
+def _tensors_like(template: Any, node: Any, subject: str) -> list[Tensor]:
+    """The tensors of `node`, in the order of `template`, whose nesting it must have."""
+    if structure.outline(template) != structure.outline(node):
+        outlines = (structure.outline(each) for each in (template, node))
+        raise ArgumentError("{} different structures: {} and {}".format(subject, *outlines))
+    return list(structure.match(template, node, ""))

@@ -1,0 +1,87 @@
+"""Holding the inferred shapes and elements of a whole program against a real run."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+import jax
+import numpy as np
+
+from pirjax.backend import Executable, Status, default_options
+from pirjax.backend.kernel import Datum, Env
+from pirjax.backend.plan import Call, Plan, Segment
+from pirjax.backend.signature import solve_for
+from pirjax.dispatch import Tensor
+from pirjax.dispatch.state import GENERATOR
+from pirjax.ir import Operation, Value, locate
+from pirjax.jit.calling import Convention, require_dtype, weights_of
+from pirjax.ops import Program
+from pirjax.ops.infer import tensors_in
+from pirjax.symbolic import TensorMeta, format_shape, substitute
+
+
+def check_shapes(program: Program, /, *args: Any, **kwargs: Any) -> int:
+    """Run the program on these inputs, and compare each value with its `symbolic_shape`.
+
+    Every op's lowering runs, those in regions once for each time that they are reached. Raises
+    AssertionError at the first value that differs; returns how many were compared. Writes are dropped.
+    """
+    executable = Executable(program, default_options()._replace(trusts_rules=False), optimize=False)
+    inputs = [
+        given
+        if isinstance(given, Tensor)
+        else Tensor(given, None if hasattr(given, "dtype") else value.dtype)
+        for value, given in zip(executable.inputs, Convention(program).inputs(args, kwargs))
+    ]
+    for value, tensor in zip(executable.inputs, inputs):
+        require_dtype(value.name, tensor.dtype, value.dtype)
+    sizes = executable.solve_symbols(tuple(tuple(tensor.shape) for tensor in inputs))
+    env = executable.bind([t.payload for t in (*inputs, *weights_of(program, executable.weights))])
+    checker = _Checker(
+        executable.kernels, GENERATOR.next_key(), Status.raise_if_failed, sizes=dict(sizes)
+    )
+    with jax.enable_x64(True):
+        Plan(executable.program.global_block(), [], shows_all=True).run(checker, env)
+    return checker.compared
+
+
+@dataclass
+class _Checker(Call):
+    sizes: dict[str, int] = field(default_factory=dict)
+    compared: int = 0
+
+    def run_segment(self, segment: Segment, env: Env) -> None:
+        super().run_segment(segment, env)
+        for op in segment.ops:
+            self.after_binding(op, op.outputs, env)
+
+    def after_binding(self, maker: Operation, values: Sequence[Value], env: Env) -> None:
+        for name in maker.get_parent_block().program.constraints.makers.get(maker, ()):
+            self.sizes.pop(name, None)  # The op has chosen these sizes anew.
+        for value in values:
+            for inferred, array in _pairs(value, env[value]):
+                self.compared += 1
+                if problem := self._difference(inferred, array):
+                    raise AssertionError(
+                        "\n  ".join([f"{inferred} was inferred, but {problem}", *locate(maker)])
+                    )
+
+    def _difference(self, inferred: TensorMeta, array: Any) -> str | None:
+        for dim, size in zip(inferred.shape, array.shape):
+            self.sizes.update(solve_for(substitute(dim, self.sizes), size))
+        expected = inferred.map_dims(lambda dim: substitute(dim, self.sizes))
+        if (expected.shape, expected.dtype.numpy) != (array.shape, array.dtype):
+            return f"the value is {format_shape(array.shape)} {array.dtype}, not {format_shape(expected.shape)}"
+        if expected.data is not None:
+            elements = np.asarray(array).ravel().tolist()
+            if any(want is not None and want != got for want, got in zip(expected.data, elements)):
+                return (
+                    f"the elements are {format_shape(elements)}, not {format_shape(expected.data)}"
+                )
+        return None
+
+
+def _pairs(value: Value, datum: Datum) -> list[tuple[TensorMeta, Any]]:
+    return list(zip(tensors_in(value.meta), jax.tree.leaves(datum.array)))
