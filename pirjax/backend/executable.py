@@ -21,8 +21,9 @@ from pirjax.ops import Program
 from pirjax.ops.context import Options, Run
 from pirjax.ops.infer import tensors_in
 from pirjax.ops.lower import pull_back
+from pirjax.ops.program import draws
 from pirjax.passes import differentiable_values, remove_dead_code
-from pirjax.symbolic import Dim, TensorMeta, symbols_of
+from pirjax.symbolic import TensorMeta
 
 Report = Callable[[Status], None]
 
@@ -67,7 +68,7 @@ class Executable(Function):
         self.inputs, self.weights = program.inputs, program.all_parameters()
         last_writes = {(op.op_name, op.label): op for op in program.ops_with("write")}
         self.writes: list[Operation] = list(last_writes.values())
-        self.draws = any(op.has("random") for op in program.walk())
+        self.draws = draws(program.global_block())
         for fetch in program.ops_with("output"):
             fetch.replace_all_uses_with(fetch.reads()[: len(fetch.outputs)])
         self.results = [*program.outputs, *(op.reads()[0] for op in self.writes)]
@@ -87,24 +88,16 @@ class Executable(Function):
     def run_padded(
         self, arrays: Sequence[Any], key: Any, sizes: Mapping[str, Any], bounds: Mapping[str, int]
     ) -> tuple[list[Any], dict[str, Any], Status]:
-        """Run within the caller's JAX trace. Returns the results, the true sizes, and the checks."""
+        """Run within the caller's JAX trace. Gives the results, their true sizes, the checks."""
         run = Run(ActualSizes(), self.kernels.options, key)
         call = PaddedCall(self.program, run, sizes, bounds)
         results = call.finish(self.results, self.plan.run(call, self.bind(arrays)))
-        sizes = {str(dim): call.length(dim) for dim in self.padded_sizes}
-        return results, sizes, Status(run.failures, run.current_status())
-
-    @property
-    def padded_sizes(self) -> list[Dim]:
-        """The sizes of the outputs that depend on data."""
-        facts = self.program.constraints
-        shapes = (
-            meta.shape for meta in tensors_in(*(v.symbolic_shape for v in self.program.outputs))
-        )
-        return list(
-            dict.fromkeys(
-                d for shape in shapes for d in shape if symbols_of(d) & facts.ceilings.keys()
-            )
+        outputs = tensors_in(*(value.symbolic_shape for value in self.program.outputs))
+        padded = filter(call.is_padded, (dim for meta in outputs for dim in meta.shape))
+        return (
+            results,
+            {str(dim): call.length(dim) for dim in padded},
+            Status(run.failures, run.current_status()),
         )
 
     def bind(self, arrays: Sequence[Any]) -> dict[Value, Datum]:

@@ -27,7 +27,7 @@ class Padded(NamedTuple):
     """In place of an array: a result of a `sized` op, before its size has been read."""
 
     array: Array
-    count: Array
+    size: Array
     exact_meta: Callable[[int], Any]
 
 
@@ -64,7 +64,7 @@ class Kernel:
             self._results, self._failures = [result.meta for result in results], run.failures
             self._exact_metas = {i: result.exact_meta for i, result in padded.items()}
             arrays = [padded.get(i, result).array for i, result in enumerate(results)]
-            return arrays, {i: result.count for i, result in padded.items()}, run.status
+            return arrays, {i: result.size for i, result in padded.items()}, run.status
 
         self.function = jax.jit(pirjax_kernel)
 

@@ -102,7 +102,7 @@ class PaddedCall(Driver):
                 nested.has("sized") for nested in op.walk()
             ):
                 raise TracingError(
-                    "a size that depends on data cannot be padded in a branch, a loop or a tensor array",
+                    "a size that depends on data cannot be padded in a region or a tensor array",
                     hint=COMPILE_INSTEAD,
                 )
 
@@ -115,6 +115,16 @@ class PaddedCall(Driver):
             with blaming(op):
                 results = self._from_sizes(op) or self._evaluate(op, operands_of(op, env))
             env.update(zip(op.outputs, results))
+            self.after_binding(op, op.outputs, env)
+
+    def after_binding(self, maker: Operation, values: Sequence[Value], env: Env) -> None:
+        """Note the sizes that inference left open, but that have turned out to be known."""
+        names = set(self._facts.makers.get(maker, ())) - self.counts.keys()
+        for value in values if names else ():
+            for inferred, actual in zip(tensors_in(value.meta), tensors_in(env[value].meta)):
+                found = {str(a): b for a, b in zip(inferred.shape, actual.shape) if str(a) in names}
+                self._sizes |= found
+                self._capacities |= found
 
     def finish(self, values: Sequence[Value], results: Sequence[Datum]) -> list[Any]:
         """Check what ops demanded of the padded sizes, and zero the results' padding."""
@@ -159,7 +169,7 @@ class PaddedCall(Driver):
         )
         if op.has("sized"):
             (name,) = self._facts.makers[op]
-            self._bind(name, results[0].array.count)
+            self._bind(name, results[0].array.size)
         results = [self._resized(value.meta, result) for value, result in zip(op.outputs, results)]
         return without_gradients(results) if op.has_attr(NO_GRAD) else results
 

@@ -89,7 +89,7 @@ def _refuse(call: Ragged) -> NoReturn:
         {str(dim) for meta in metas for dim in meta.shape if call.padding.is_padded(dim)}
     )
     raise TracingError(
-        f"the size {', '.join(sizes)} depends on data, and padding it would change this op's result",
+        f"the size {', '.join(sizes)} depends on data, and padding it would change the result",
         hint=COMPILE_INSTEAD,
     )
 
@@ -231,10 +231,10 @@ def _gather_nd(call: Ragged) -> list[Datum]:
 def _nms(call: Ragged) -> list[Datum]:
     """Boxes in the padding come last, so they suppress none that count."""
     ((meta, kept),) = call.evaluate()
-    is_real = (jnp.arange(kept.array.size) < kept.count) & (
+    is_real = (jnp.arange(kept.array.size) < kept.size) & (
         kept.array < call.padding.length(call.meta(0).shape[0])
     )
-    return [Datum(meta, kept._replace(count=is_real.sum(dtype=kept.count.dtype)))]
+    return [Datum(meta, kept._replace(size=is_real.sum(dtype=kept.size.dtype)))]
 
 
 def _filling(fill: Fill) -> Rule:

@@ -20,7 +20,7 @@ from pirjax.backend.kernel import Datum, Env, Kernel, Status, read_elements
 from pirjax.ir import ArrayType, Block, Operation, Value
 from pirjax.ops.context import Options, Run, as_key
 from pirjax.ops.infer import host_value, tensors_in, without_data
-from pirjax.ops.program import opdef_of
+from pirjax.ops.program import draws, opdef_of
 from pirjax.ops.regions import body_of, yielded
 from pirjax.passes.activity import NO_GRAD
 from pirjax.symbolic import Meta
@@ -92,7 +92,7 @@ class Segment:
             dict.fromkeys(v for op in ops for v in op.reads() if v.owner not in inside)
         )
         self.gives = [value for op in ops for value in op.outputs if needed(value)]
-        self.draws = any(nested.has("random") for op in ops for nested in op.walk())
+        self.draws = draws(ops)
         self._sizes = set(unknown_sizes(ops[0]))
         self.needs_host = bool(self._sizes) or ops[-1].has("sized")
         # Elements that follow from shapes alone may specialise the kernel: shapes do so anyway.

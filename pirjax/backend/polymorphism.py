@@ -10,6 +10,7 @@ from __future__ import annotations
 import itertools
 import math
 from collections.abc import Collection, Iterator
+from dataclasses import replace
 from typing import Any
 
 import jax
@@ -19,7 +20,7 @@ from pirjax.errors import ShapeError
 from pirjax.ops import Program
 from pirjax.ops.infer import tensors_in
 from pirjax.symbolic import Constraints, Dim, Requirement, substitute, symbol, symbols_of
-from pirjax.symbolic.expr import terms_of
+from pirjax.symbolic.expr import linear_atoms, terms_of
 from pirjax.symbolic.functions import compute
 
 _LARGEST_MULTIPLE = 4096
@@ -41,10 +42,10 @@ class Polymorphism:
         on_inputs = [
             r for r in known.requirements if not symbols_of(r.left, r.right) & known.ceilings.keys()
         ]
+        self._inequalities = [r for r in on_inputs if r.relation == ">="]
         for requirement in on_inputs:
             if requirement.relation != ">=":
                 self._settle(requirement)
-        self._inequalities = [r for r in on_inputs if r.relation == ">="]
         for requirement in self._inequalities:
             self._facts.at_least(requirement.left, requirement.right, requirement.rule)
 
@@ -83,14 +84,9 @@ class Polymorphism:
         gap = left % right if requirement.relation == "multiple of" else left - right
         if gap == 0 or (is_broadcast and 1 in (left, right)):
             return
-        for name, multiple in _multiples(gap):
-            if substitute(gap, {name: multiple * symbol(f"{name}_")}) == 0:
-                self._facts.declare(symbol(f"{name}_"))
-                self._facts.eliminate(name, multiple * symbol(f"{name}_"))
-                return
-        if requirement.relation != "multiple of":
-            self._facts.equal(left, right, requirement.rule)
-        if self._facts.simplify(gap) != 0:
+        if self._by_a_multiple(gap):
+            return
+        if not (self._by_a_bound(gap, requirement) or self._by_solving(gap, requirement)):
             raise ShapeError(
                 f"an export cannot make sure that {left} {requirement.relation} {right}",
                 hint="name the sizes in the InputSpecs so that this always holds, "
@@ -100,6 +96,35 @@ class Polymorphism:
             self.assumptions.append(
                 f"{left} == {right} ({', '.join(describe_origin(requirement.origin))})"
             )
+
+    def _by_a_multiple(self, gap: Dim) -> bool:
+        for name, factor in _multiples(gap):
+            multiple = factor * symbol(f"{name}_")
+            if substitute(gap, {name: multiple}) == 0:
+                self._facts.declare(multiple)
+                self._facts.eliminate(name, multiple)
+                return True
+        return False
+
+    def _by_a_bound(self, gap: Dim, requirement: Requirement) -> bool:
+        """`n == min(n, 512)` holds if `n <= 512`."""
+        for atom, factor, rest in linear_atoms(gap):
+            chosen = [arg for arg in atom.args if factor * arg + rest == 0]
+            if atom.function in ("min", "max") and chosen:
+                for other in atom.args:
+                    left, right = (
+                        (other, chosen[0]) if atom.function == "min" else (chosen[0], other)
+                    )
+                    self._inequalities.append(
+                        replace(requirement, left=left, relation=">=", right=right)
+                    )
+                return True
+        return False
+
+    def _by_solving(self, gap: Dim, requirement: Requirement) -> bool:
+        if requirement.relation != "multiple of":
+            self._facts.equal(requirement.left, requirement.right, requirement.rule)
+        return self._facts.simplify(gap) == 0
 
 
 def _in_jax(dim: Dim, values: dict[str, Any]) -> Any:

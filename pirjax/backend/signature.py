@@ -60,9 +60,7 @@ def _bind(axes: list[_Axis]) -> tuple[dict[str, int], dict[str, _Axis]]:
                     raise _mismatch(axis, rest, sizes, sources)
             elif solved := solve_for(rest, axis.size):
                 if substitute(rest, solved) != axis.size:
-                    raise ShapeError(
-                        f"{axis.describe()}, which is not {axis.declared} for any size {min(solved)}"
-                    )
+                    raise ShapeError(f"{axis.describe()}, but {axis.declared} never has that size")
                 sizes |= solved
                 sources |= dict.fromkeys(solved, axis)
             else:

@@ -1,4 +1,4 @@
-"""The sizes that shape rules see while a program is lowered: ints or, in an export, JAX's symbols."""
+"""The sizes that rules see while a program is lowered: ints or, in an export, JAX's symbols."""
 
 from __future__ import annotations
 

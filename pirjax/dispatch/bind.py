@@ -137,7 +137,7 @@ def _record(
     results: list[Any],
     sources: list[Tensor],
 ) -> None:
-    edges = list(map(tape.edge_of, sources))
+    edges = list(map(Tensor.gradient_edge, sources))
     saved = {"operand": _frozen(tensors), "result": _frozen(results) if opdef.backward else None}
     outputs = [result for slot, result in zip(opdef.results, results) if slot.has_gradient]
     # Lists need their metas later, to fill in zeros for the items that get no gradient.

@@ -43,9 +43,8 @@ def trace_if(
         for block, tensors, written in zip(blocks, returned, writes):
             tensors += [written.get(target, target) for target in targets]
             _yield(trace, block, tensors)
-        metas = regions.join_branches(
-            constraints, *(_metas(trace, tensors) for tensors in returned), since
-        )
+        first, second = (_metas(trace, tensors) for tensors in returned)
+        metas = regions.join_branches(constraints, first, second, since)
     return _finish(
         trace, "pd_op.if", [predicate], metas, blocks, targets, returned[0] + returned[1]
     )
@@ -146,9 +145,7 @@ def _discard(trace: Trace, blocks: list[Block]) -> None:
 
 def _standing_for(argument: Value, start: Tensor) -> Tensor:
     tensor = TracedTensor.holding(argument)
-    tape.record(
-        [tape.edge_of(start)], [tensor if tape.wants_gradient(start) else None], tape.refuse
-    )
+    tape.record([start.gradient_edge()], [tensor if start.wants_gradient else None], tape.refuse)
     return tensor
 
 
@@ -175,12 +172,12 @@ def _finish(
     op = trace.builder.create_inferred(name, values, {}, metas, [Region(block) for block in blocks])
     results: list[Any] = list(map(TracedTensor.holding, op.outputs))
     if tape.is_recorded(sources):
-        tape.record(list(map(tape.edge_of, sources)), results, tape.refuse)
+        tape.record(list(map(Tensor.gradient_edge, sources)), results, tape.refuse)
     elif not STATE.records_gradients:
         op.attributes[NO_GRAD] = True
     count = len(results) - len(targets)
     for target, result in zip(targets, results[count:]):
-        is_trained = tape.wants_gradient(target) and target.is_leaf
+        is_trained = target.wants_gradient and target.is_leaf
         trace.rebind(target, result.payload)
         if result.edge and not is_trained:
             target.edge, target._stop_gradient = result.edge, False

@@ -78,4 +78,4 @@ def _result(datum: Datum) -> Any:
     meta, array = datum
     if isinstance(meta, VectorMeta):
         return list(map(_result, map(Datum, meta, array)))
-    return meta and Tensor.holding(array, meta if meta.data is None else meta.like())
+    return Tensor.holding(array, meta.like()) if isinstance(meta, TensorMeta) else None

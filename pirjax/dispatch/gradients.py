@@ -8,6 +8,7 @@ from typing import Any
 from pirjax.dispatch import tape
 from pirjax.dispatch.bind import bind
 from pirjax.dispatch.convert import as_tensor
+from pirjax.dispatch.nodes import Edge
 from pirjax.dispatch.state import STATE, grad_mode, user_line
 from pirjax.dispatch.tensor import Tensor
 from pirjax.errors import ArgumentError, GradientError, ShapeError, TracingError
@@ -50,12 +51,12 @@ def grad(
     """
     if not only_inputs:
         raise ArgumentError("only_inputs must be True, as in Paddle")
-    edges = [tape.edge_of(tensor) for tensor in _listed(inputs)]
+    edges = [tensor.gradient_edge() for tensor in _listed(inputs)]
     with grad_mode(create_graph):
         found = tape.propagate(
             _seeds(outputs, grad_outputs),
             set(filter(None, edges)),
-            blocked=set(filter(None, map(tape.edge_of, _listed(no_grad_vars)))),
+            blocked=set(filter(None, map(Tensor.gradient_edge, _listed(no_grad_vars)))),
             retain_graph=create_graph if retain_graph is None else retain_graph,
         )
     for position, edge in enumerate(edges):
@@ -85,7 +86,7 @@ def _listed(given: Any) -> list[Any]:
     return [t if t is None or trace is None else trace.lift(t) for t in tensors]
 
 
-def _seeds(outputs: Tensors, gradients: Seeds) -> list[tuple[tape.Edge, Tensor]]:
+def _seeds(outputs: Tensors, gradients: Seeds) -> list[tuple[Edge, Tensor]]:
     tensors = _listed(outputs)
     given = _listed(gradients) or [None] * len(tensors)
     if len(given) != len(tensors):
@@ -97,7 +98,7 @@ def _seeds(outputs: Tensors, gradients: Seeds) -> list[tuple[tape.Edge, Tensor]]
                 f"{format_shape(t.meta.shape)} {t.dtype.label}" for t in (tensor, gradient)
             )
             raise ShapeError(f"an output is {want}, but its gradient is {got}").within(user_line())
-        if edge := tape.edge_of(tensor):
+        if edge := tensor.gradient_edge():
             seeds.append(
                 (
                     edge,

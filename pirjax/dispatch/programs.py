@@ -27,7 +27,7 @@ def call_function(
     with jax.enable_x64(True):
         results = list(map(Tensor.holding, function(arrays, key)))
     if tape.is_recorded(tensors):
-        edges = list(map(tape.edge_of, tensors))
+        edges = list(map(Tensor.gradient_edge, tensors))
         carries = function.differentiable_results(tuple(i for i, edge in enumerate(edges) if edge))
         saved = [tensor.snapshot() for tensor in tensors]
         outputs = [result if is_carrier else None for result, is_carrier in zip(results, carries)]

@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-import itertools
-import weakref
 from collections.abc import Callable, Collection, Iterable, Sequence
-from typing import NamedTuple, NoReturn, TypeAlias
+from typing import NoReturn, TypeAlias
 
+from pirjax.dispatch.nodes import Edge, Node
 from pirjax.dispatch.state import STATE
 from pirjax.dispatch.tensor import Tensor
 from pirjax.errors import GradientError, TracingError
@@ -15,45 +14,9 @@ Gradients: TypeAlias = Sequence[Tensor | None]
 Backward: TypeAlias = Callable[[Gradients, Sequence[bool]], Gradients]
 """From the results' gradients, and which operands want one, to the operands' gradients."""
 
-_CLOCK = itertools.count()
-
-
-class Node:
-    """One recorded call, or a leaf: a tensor at which gradients end."""
-
-    __slots__ = ("backward", "inputs", "leaf", "outputs", "time")
-
-    def __init__(
-        self, inputs: Sequence[Edge | None], outputs: int, backward: Backward | None
-    ) -> None:
-        self.inputs = inputs
-        self.outputs = outputs
-        self.backward = backward
-        self.leaf: weakref.ref[Tensor] | None = None
-        self.time = next(_CLOCK)
-
-
-class Edge(NamedTuple):
-    node: Node
-    output: int
-
-
-def wants_gradient(tensor: Tensor) -> bool:
-    return not tensor.stop_gradient and tensor.dtype.is_inexact
-
-
-def edge_of(tensor: Tensor) -> Edge | None:
-    """Where the gradient of `tensor` goes, if it has one."""
-    if not wants_gradient(tensor):
-        return None
-    if tensor.edge is None:
-        tensor.edge = Edge(Node((), 1, None), 0)
-        tensor.edge.node.leaf = weakref.ref(tensor)
-    return tensor.edge
-
 
 def is_recorded(inputs: Iterable[Tensor]) -> bool:
-    return STATE.records_gradients and any(map(wants_gradient, inputs))
+    return STATE.records_gradients and any(tensor.wants_gradient for tensor in inputs)
 
 
 def record(edges: Sequence[Edge | None], outputs: Gradients, backward: Backward) -> None:
@@ -115,7 +78,8 @@ def _run(node: Node, cotangents: Gradients, wanted: Sequence[bool]) -> Gradients
             "this part of the graph was freed by an earlier backward pass",
             hint="pass retain_graph=True to the earlier one",
         )
-    return node.backward(cotangents, wanted)
+    gradients: Gradients = node.backward(cotangents, wanted)
+    return gradients
 
 
 def _accumulate(found: dict[Edge, Tensor], edge: Edge, gradient: Tensor) -> None:

@@ -11,6 +11,7 @@ import numpy as np
 
 from pirjax import dtypes
 from pirjax.backend import DeviceLike, find_device, place_of
+from pirjax.dispatch.nodes import Edge, Node
 from pirjax.dispatch.state import STATE, unique_name
 from pirjax.dtypes import DType, DTypeLike, as_dtype
 from pirjax.errors import DTypeError, ShapeError
@@ -18,7 +19,6 @@ from pirjax.ir import Place
 from pirjax.symbolic import TensorMeta, format_shape
 
 if TYPE_CHECKING:
-    from pirjax.dispatch.tape import Edge
     from pirjax.dispatch.writes import View
 
 NDArray = np.ndarray[Any, np.dtype[Any]]
@@ -57,9 +57,23 @@ class Tensor:
 
     def snapshot(self) -> Tensor:
         """The present value and gradient edge, safe from later writes to this tensor."""
-        twin = Tensor.holding(self.payload, self.meta)
-        twin.edge, twin._stop_gradient = self.edge, self._stop_gradient
+        twin = self._plain_class().holding(self.payload, self.meta)
+        twin.edge, twin._stop_gradient = self.gradient_edge() or self.edge, self._stop_gradient
         return twin
+
+    def _plain_class(self) -> type[Tensor]:
+        return Tensor
+
+    @property
+    def wants_gradient(self) -> bool:
+        return not self._stop_gradient and self.meta.dtype.is_inexact
+
+    def gradient_edge(self) -> Edge | None:
+        """Where this tensor's gradient goes, if it wants one. A leaf gets its node here."""
+        if not self.wants_gradient:
+            return None
+        self.edge = self.edge or Edge(Node(leaf=self), 0)
+        return self.edge
 
     @property
     def shape(self) -> list[Any]:
@@ -174,6 +188,13 @@ class Tensor:
     if TYPE_CHECKING:
 
         def __getattr__(self, name: str) -> Any: ...
+        def __getitem__(self, index: Any) -> Tensor: ...
+        def __setitem__(self, index: Any, value: Any) -> None: ...
+        def __neg__(self) -> Tensor: ...
+        def __add__(self, other: Any) -> Tensor: ...
+
+        __sub__ = __mul__ = __truediv__ = __floordiv__ = __mod__ = __pow__ = __matmul__ = __add__
+        __radd__ = __rsub__ = __rmul__ = __rtruediv__ = __lt__ = __le__ = __gt__ = __ge__ = __add__
 
 
 class Parameter(Tensor):

@@ -46,10 +46,8 @@ class TracedTensor(Tensor):
         self.payload, self.meta = payload, found
         vars(self).setdefault("depth", len(STATE.trace.regions) if STATE.trace else 0)
 
-    def snapshot(self) -> Tensor:
-        twin = TracedTensor.holding(self.payload)
-        twin.edge, twin._stop_gradient = self.edge, self._stop_gradient
-        return twin
+    def _plain_class(self) -> type[Tensor]:
+        return TracedTensor
 
     def as_value(self) -> Value:
         value: Value = self.payload

@@ -7,7 +7,6 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from pirjax.dispatch.state import STATE, grad_mode, user_line
-from pirjax.dispatch.tape import wants_gradient
 from pirjax.dispatch.tensor import Tensor
 from pirjax.dispatch.trace import TracedTensor
 from pirjax.errors import GradientError
@@ -37,7 +36,7 @@ def write(target: Tensor, value: Tensor) -> None:
         with grad_mode(STATE.records_gradients and view.passes_gradient):
             write(view.base, view.put(view.base, value))
         return
-    if STATE.records_gradients and wants_gradient(target) and _live(target).is_leaf:
+    if STATE.records_gradients and target.wants_gradient and _live(target).is_leaf:
         raise GradientError(
             "a leaf tensor that wants its gradient cannot be changed in place",
             hint="do it under paddle.no_grad(), or work on x.clone()",
@@ -68,7 +67,7 @@ def _become(target: Tensor, value: Tensor) -> None:
     if STATE.trace is not None and isinstance(live, TracedTensor):
         replaced, keeps_shape = live.payload, live.meta.like() == value.meta.like()
         STATE.trace.rebind(live, value.payload)
-        if wants_gradient(live) and keeps_shape and not STATE.records_gradients:
+        if live.wants_gradient and keeps_shape and not STATE.records_gradients:
             live.hold(STATE.trace.builder.emit("builtin.overwrite", value.payload, replaced)[0])
     else:
         live.hold(value.payload, value.meta)

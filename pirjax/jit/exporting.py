@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import dataclasses
 import warnings
 from collections.abc import Collection, Mapping, Sequence
 from typing import Any
@@ -37,7 +38,7 @@ def export(
     The export takes the inputs by position, and then a `uint32[2]` key if the program draws random
     numbers. `.serialize(vjp_order=1)` includes its gradient. `platforms` defaults to CPU and CUDA.
 
-    A size that depends on data is padded, to the largest that it can be or to its entry in `bounds`.
+    A size that depends on data is padded, to its entry in `bounds` or else its largest value.
     With such a size in an output, with `bounds` or with `with_status`, the export returns
     `(result, status)`: `status["ok"]`, and the true value of each padded size. When a bound is
     exceeded or an index is out of range, `ok` is false and every float output is NaN.
@@ -64,8 +65,7 @@ def export(
         def pirjax_export(*arguments: jax.Array) -> Any:
             key = arguments[count] if executable.draws else None
             arrays = [*arguments[:count], *map(jnp.asarray, weights)]
-            with jax.enable_x64(True):
-                results, padded, status = executable.run_padded(arrays, key, sizes, bounds or {})
+            results, padded, status = executable.run_padded(arrays, key, sizes, bounds or {})
             ok, outputs = status.code[0] == 0, results[: len(executable.program.outputs)]
             result = _plain(
                 convention, [_spoilt_unless(ok, x) for x in outputs] if status.failures else outputs
@@ -77,7 +77,22 @@ def export(
         with jax.enable_x64(True):
             return jax.export.export(jax.jit(pirjax_export), platforms=targets)(*specs)
 
-    return _admitting_zeros(lowered, polymorphism.may_be_zero())
+    exported = _admitting_zeros(lowered, polymorphism.may_be_zero())
+    return _Exported.like(exported)
+
+
+class _Exported(jax.export.Exported):
+    """JAX traces the gradient only when it is asked for, and that too must happen with x64 on."""
+
+    @classmethod
+    def like(cls, exported: jax.export.Exported) -> _Exported:
+        return cls(
+            **{field.name: getattr(exported, field.name) for field in dataclasses.fields(exported)}
+        )
+
+    def vjp(self) -> jax.export.Exported:
+        with jax.enable_x64(True):
+            return self.like(super().vjp())
 
 
 def _admitting_zeros(lowered: Any, candidates: list[str]) -> jax.export.Exported:

@@ -42,8 +42,8 @@ def record(
         result = function(*filled[: len(args)], **dict(zip(kwargs, filled[len(args) :])))
         for position, (_, leaf) in enumerate(structure.leaves(result)):
             recorder.builder.output(f"output_{position}", recorder.lift(as_tensor(leaf)).payload)
-    if recorder.program.constraints.ceilings:
-        # Loops were traced more than once. Inferring afresh numbers the symbols as any copy will.
+    if recorder.program.num_blocks > 1:
+        # A loop was traced knowing less than inference finds, and perhaps more than once.
         recorder.program.note_edit()
     taken = {name: structure.hollow(a) for name, a in arguments.items() if any(structure.leaves(a))}
     recorder.program.structure = structure.Structure(taken, structure.hollow(result))

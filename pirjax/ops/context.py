@@ -89,7 +89,7 @@ class Context:
         return jax.random.fold_in(as_key(self.run.key), self.run.draws)
 
     def check(self, ok: Array, culprits: Array, error: type[PirjaxError], message: str) -> None:
-        """Make the call raise unless all of `ok` holds, naming the largest of `culprits` to fail."""
+        """Make the call raise unless all of `ok` holds, naming the largest failing culprit."""
         if ok.size == 0:
             return
         self.run.failures.append(Failure(error, message))

@@ -46,6 +46,12 @@ def opdef_of(op: Operation) -> OpDef:
     return op.info
 
 
+def draws(ops: Iterable[Operation]) -> bool:
+    """Whether any of `ops` needs a random key. Dropout at inference does not."""
+    nested = (each for op in ops for each in op.walk())
+    return any(op.has("random") and not op.attributes.get("is_test") for op in nested)
+
+
 def infer_block(block: Block, constraints: Constraints) -> None:
     for op in block.ops:
         constraints.origin = op

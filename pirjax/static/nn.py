@@ -45,7 +45,7 @@ def case(
     default: Branch | None = None,
     name: str | None = None,
 ) -> Any:
-    """The first function whose predicate holds; else `default`, or without one the last function."""
+    """The first function whose predicate holds; else `default` or, without one, the last."""
     if not all(isinstance(pair, tuple) and len(pair) == 2 for pair in pred_fn_pairs):
         raise DTypeError("pred_fn_pairs must be a list of (predicate, function) tuples")
     if not pred_fn_pairs:
@@ -67,7 +67,9 @@ def switch_case(
     `branch_fns` is a list of functions, a list of (index, function) pairs, or a dict.
     """
     items = branch_fns.items() if isinstance(branch_fns, Mapping) else branch_fns
-    pairs = [(i, item) if callable(item) else tuple(item) for i, item in enumerate(items)]
+    pairs: list[Any] = [
+        (i, item) if callable(item) else tuple(item) for i, item in enumerate(items)
+    ]
     if len(dict(pairs)) != len(pairs):
         raise ArgumentError("an index appears twice in branch_fns")
     if as_tensor(branch_index).dtype.is_inexact:

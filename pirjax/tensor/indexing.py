@@ -11,7 +11,7 @@ from pirjax.dtypes import Kind
 from pirjax.errors import DTypeError, OutOfRangeError
 from pirjax.ir import Value
 from pirjax.tensor.creation import to_tensor
-from pirjax.tensor.selection import Selection, axes_used, is_array_index, is_mask, require_mask_fits
+from pirjax.tensor.selection import Selection, axes_used, fitted, is_array_index, is_mask
 
 _END = 2**63 - 1
 
@@ -107,8 +107,7 @@ def setitem(x: Tensor, index: Any, value: TensorLike) -> None:
     is_tensor = isinstance(value, (Tensor, Value, SymbolicSize))
     values = as_tensor(value).astype(x.dtype) if is_tensor else constant(value, x.dtype)
     if len(items) == 1 and is_mask(items[0]) and items[0].ndim == x.ndim and not values.ndim:
-        require_mask_fits(items[0], x, 0)  # No size depends on the data here.
-        write(x, _C_ops.where(items[0], values, x))
+        write(x, _C_ops.where(fitted(items[0], x, 0), values, x))  # No size depends on the data.
     elif any(map(is_array_index, items)):
         selection = Selection(x, items)
         selection.put(getitem(x, selection.basic), values)

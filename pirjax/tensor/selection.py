@@ -1,4 +1,7 @@
-"""Indexing with arrays of integers and with masks, by NumPy's rules."""
+"""Indexing with arrays of integers and with masks.
+
+The rules are NumPy's, except that, as in Paddle, a plain integer is applied before the arrays are.
+"""
 
 from __future__ import annotations
 
@@ -6,11 +9,11 @@ from functools import reduce
 from typing import Any
 
 from pirjax import _C_ops
-from pirjax.dispatch import STATE, Tensor, as_tensor
-from pirjax.dispatch.state import user_line, user_location
+from pirjax.dispatch import Tensor, as_tensor
+from pirjax.dispatch.state import user_line
 from pirjax.dtypes import Kind
-from pirjax.errors import OutOfRangeError, ShapeError
-from pirjax.symbolic import Constraints
+from pirjax.errors import OutOfRangeError
+from pirjax.symbolic import format_shape, symbols_of
 
 
 def is_mask(item: Any) -> bool:
@@ -25,36 +28,38 @@ def axes_used(item: Any) -> int:
     return 0 if item is None or item is Ellipsis else item.ndim if is_mask(item) else 1
 
 
-def require_mask_fits(mask: Tensor, x: Tensor, first_axis: int) -> None:
-    facts = Constraints() if STATE.trace is None else STATE.trace.program.constraints
-    facts.origin = "a mask", user_location()
-    for axis, (size, wanted) in enumerate(
-        zip(mask.meta.shape, x.meta.shape[first_axis:]), first_axis
-    ):
-        try:
-            facts.equal(
-                size, wanted, f"the mask has size {{}} on axis {axis}, but the tensor has {{}}"
-            )
-        except ShapeError as error:
-            raise OutOfRangeError(error.message).within(user_line()) from None
+def fitted(mask: Tensor, x: Tensor, first_axis: int) -> Tensor:
+    """`mask`, checked to have the shape of the axes of `x` that it indexes."""
+    stop = first_axis + mask.ndim
+    given, wanted = mask.meta.shape, x.meta.shape[first_axis:stop]
+    if given == wanted:
+        return mask
+    if not symbols_of(*given, *wanted):
+        raise OutOfRangeError(
+            f"the mask's shape {format_shape(given)} "
+            f"and the indexed sizes {format_shape(wanted)} must match"
+        ).within(user_line())
+    # `stack` demands equal shapes, so this leaves the check in the program.
+    like = _C_ops.full_with_tensor(False, _C_ops.shape64(x)[first_axis:stop], "bool")
+    return _C_ops.slice(_C_ops.stack([mask, like]), [0], [0], [1], [1], [0])
 
 
 class Selection:
-    """An index taken apart into a basic one, and coordinates along some axes of that one's result."""
+    """An index taken apart: a basic one, and coordinates along some axes of its result."""
 
     def __init__(self, x: Tensor, items: list[Any]) -> None:
         basic: list[Any] = []
         self._coordinates: dict[int, Tensor] = {}
-        axis = 0
+        axis = kept = 0  # Counted in `x`, and in the basic index's result.
         for item in items:
-            if item is None or isinstance(item, slice):
-                basic.append(item)
-            else:
-                if is_mask(item):
-                    require_mask_fits(item, x, axis)
-                for column in _columns(item):
-                    self._coordinates[len(basic)] = column
+            if is_array_index(item):
+                for column in _columns(fitted(item, x, axis) if is_mask(item) else item):
+                    self._coordinates[kept] = column
                     basic.append(slice(None) if axes_used(item) else None)
+                    kept += 1
+            else:
+                basic.append(item)
+                kept += item is None or isinstance(item, slice)
             axis += axes_used(item)
         self.basic = tuple(basic)
         first, last = min(self._coordinates), max(self._coordinates)

@@ -13,7 +13,7 @@ from pirjax import jit
 from pirjax.backend.signature import solve_symbols
 from pirjax.backend.solver import ActualSizes
 from pirjax.dispatch import constant
-from pirjax.errors import ShapeError
+from pirjax.errors import ShapeError, UnknownSizeError
 from pirjax.ir import Operation
 from pirjax.ops import Program
 from pirjax.ops.context import Context, Options, Run
@@ -30,10 +30,16 @@ _GROWTHS = (0, 1, 4)
 def check_rule(case: OpCase, tolerance: float | None = None) -> None:
     """The rule agrees with the lowering: on shapes, on known elements, and symbolically."""
     _check_known_elements(case, tolerance)
-    symbolic = _trace(case, lambda size: size if size < 2 else f"n{size}")
+    fixed = {0, 1}  # Ops treat these sizes specially.
+    while True:
+        try:
+            symbolic = _trace(case, partial(_named, fixed))
+            break
+        except UnknownSizeError as error:  # Such as a size that decides a rank.
+            fixed |= {int(name[1:]) for name in error.symbols}
     ceilings = _ceilings(symbolic)
     for growth in _GROWTHS:
-        grow = partial(_grown, growth)
+        grow = partial(_grown, growth, fixed)
         shapes = [list(map(grow, x.shape)) for x in _device_operands(case)]
         try:
             sizes = solve_symbols(symbolic, shapes)
@@ -50,9 +56,12 @@ def check_rule(case: OpCase, tolerance: float | None = None) -> None:
             )
 
 
-def _grown(growth: int, size: int) -> int:
-    """Sizes 0 and 1 stay, since ops treat them specially."""
-    return size if size < 2 else size + growth
+def _named(fixed: set[int], size: int) -> int | str:
+    return size if size in fixed else f"n{size}"
+
+
+def _grown(growth: int, fixed: set[int], size: int) -> int:
+    return size if size in fixed else size + growth
 
 
 def _check_known_elements(case: OpCase, tolerance: float | None) -> None:

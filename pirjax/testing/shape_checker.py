@@ -26,7 +26,8 @@ def check_shapes(program: Program, /, *args: Any, **kwargs: Any) -> int:
     """Run the program on these inputs, and compare each value with its `symbolic_shape`.
 
     Every op's lowering runs, those in regions once for each time that they are reached. Raises
-    AssertionError at the first value that differs; returns how many were compared. Writes are dropped.
+    AssertionError at the first value that differs, and returns how many were compared. The
+    program's writes are dropped.
     """
     executable = Executable(program, default_options()._replace(trusts_rules=False), optimize=False)
     inputs = [
@@ -73,7 +74,8 @@ class _Checker(Call):
             self.sizes.update(solve_for(substitute(dim, self.sizes), size))
         expected = inferred.map_dims(lambda dim: substitute(dim, self.sizes))
         if (expected.shape, expected.dtype.numpy) != (array.shape, array.dtype):
-            return f"the value is {format_shape(array.shape)} {array.dtype}, not {format_shape(expected.shape)}"
+            shapes = format_shape(array.shape), format_shape(expected.shape)
+            return f"the value is {shapes[0]} {array.dtype}, not {shapes[1]}"
         if expected.data is not None:
             elements = np.asarray(array).ravel().tolist()
             if any(want is not None and want != got for want, got in zip(expected.data, elements)):

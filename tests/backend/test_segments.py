@@ -20,7 +20,7 @@ INDICES = [
     np.s_[:, [True, False, True]],
     np.s_[[1, 0], :, [3, -1]],
     np.s_[:, [[0], [2]], [1, 3]],
-    np.s_[1, 1:, [0, 2]],
+    np.s_[1:, 1, [0, 2]],
     np.s_[None, ..., [3, 1]],
     np.s_[[]],
     True,
@@ -44,10 +44,14 @@ def test_indexing_with_arrays_follows_numpy(run, index):
 
 @every_mode
 def test_a_mask_must_fit(run):
-    with pytest.raises(ValueError, match="the mask has size .*1 on axis 0, but the tensor has .*2"):
+    with pytest.raises(ValueError, match="must match"):
         run(lambda x, mask: x[mask], CUBE, np.array([True]))
     with pytest.raises(OutOfRangeError, match="index 3"):
         run(lambda x: x[[0, 1], [3, 0]], CUBE)
+
+
+def test_an_integer_is_applied_before_the_arrays():
+    check(paddle.to_tensor(CUBE)[1, :, [3, 0]], CUBE[1][:, [3, 0]])
 
 
 def test_what_follows_sees_the_exact_size_and_only_it_recompiles():

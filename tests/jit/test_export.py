@@ -77,7 +77,6 @@ def test_the_roi_head_at_several_sizes_without_pirjax():
         ("ppocrv5_mobile_rec", [(1, 3, 48, 32), (2, 3, 48, 75), (3, 3, 48, 18)]),
     ],
 )
-@pytest.mark.filterwarnings("ignore:sizes that could broadcast")
 def test_public_models_at_three_sizes_without_pirjax(corpus, name, shapes):
     check_in_another_process(
         jit.load(corpus / name).program(), [(normal(*shape),) for shape in shapes], 1e-4
@@ -169,6 +168,7 @@ def test_random_numbers_take_a_key_and_state_is_refused():
     one, again, other = (call(exported, normal(99), np.uint32([0, n])) for n in (1, 1, 2))
     assert (one == again).all()
     assert (one != other).any()
+    check(call(jit.export(jit.trace(nn.Dropout().eval(), InputSpec([None]))), normal(3)), normal(3))
     with pytest.raises(ArgumentError, match=r"\.eval\(\)"):
         jit.export(jit.trace(nn.BatchNorm2D(1), InputSpec([None, 1, 2, 2])))
 

@@ -68,7 +68,8 @@ def arrays(x, n):
         return i + 1
 
     while_loop(lambda i: i < n, body, [paddle.zeros([], "int64")])
-    return tensor_array_to_tensor(array, 0, use_stack=True)[0] * array_length(array)
+    length = paddle.cast(array_length(array), "float32")
+    return tensor_array_to_tensor(array, 0, use_stack=True)[0] * length
 
 
 def writes_to_outer_tensors(x, n):
@@ -137,13 +138,11 @@ def test_stable_shapes_compile_once_and_work_under_jax(function):
     program = traced(function)
     compiled, (fn, params) = jit.compile(program), jit.to_jax(program)
     for n in (1, 4):
-        x = leaf(X)
+        x = leaf(X / 4)
         out = function(x, paddle.to_tensor(n))
-        check(compiled(X, n), out.numpy())
-        check(
-            jax.jit(jax.grad(lambda x, n: fn(params, x, n).sum()))(X, n),
-            paddle.grad(out, x)[0].numpy(),
-        )
+        check(compiled(X / 4, n), out.numpy())
+        gradient = jax.jit(jax.grad(lambda x, n: fn(params, x, n).sum()))(X / 4, n)
+        check(gradient, paddle.grad(out, x)[0].numpy())
     assert compiled.compilations == 1
 
 

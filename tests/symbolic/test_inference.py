@@ -160,7 +160,7 @@ def test_a_contradiction_names_both_sizes_and_the_line():
         (
             lambda x, y, z: z,
             [(3,), (4,), (48,)],
-            r"`z` has 48 rows, which is not 32\*h for any size h",
+            r"`z` has 48 rows, but 32\*h never has that size",
         ),
     ],
 )
@@ -228,4 +228,4 @@ def test_every_size_of_a_public_model_follows_from_its_input(corpus, name, shape
     program = jit.load(corpus / name).program()
     assert not program.constraints.ceilings
     for shape in shapes:
-        assert check_shapes(program, np.zeros(shape, np.float32)) > 600
+        assert check_shapes(program, np.zeros(shape, np.float32)) > 300

@@ -3,14 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from functools import partial, reduce
 from typing import Any, NamedTuple
 
 import jax.numpy as jnp
 import numpy as np
 from jax import Array, lax
 
-from pirjax.errors import ArgumentError, OutOfRangeError, ShapeError
+from pirjax.errors import ArgumentError, OutOfRangeError, ShapeError, UnknownSizeError
 from pirjax.ops.context import Context
 from pirjax.ops.elements import Elements
 from pirjax.ops.families.common import (
@@ -218,7 +217,13 @@ def gather(ctx: Context, x: Array, index: Array, *, axis: int) -> Array:
 
 def _leading(x: TensorMeta, count: Dim) -> Shape:
     """What is left of the shape once `count` coordinates are given."""
-    if not isinstance(count, int) or count > x.rank:
+    if not isinstance(count, int):
+        raise UnknownSizeError(
+            f"the result's rank depends on the size {count}",
+            hint="fix the last size of the index",
+            symbols=getattr(count, "symbols", frozenset()),
+        )
+    if count > x.rank:
         raise ShapeError(f"{count} coordinates cannot index a tensor of rank {x.rank}")
     return x.shape[count:]
 
@@ -251,7 +256,9 @@ def gather_nd(ctx: Context, x: Array, index: Array) -> Array:
 def index_put_rule(
     dims: Solver, x: TensorMeta, indices: VectorMeta, value: TensorMeta, **_: Any
 ) -> TensorMeta:
-    places = reduce(partial(broadcast_shapes, dims), (index.shape for index in indices), ())
+    places: Shape = ()
+    for index in indices:
+        places = broadcast_shapes(dims, places, index.shape)
     return _assigned(dims, x, value, places + _leading(x, len(indices)))
 
 

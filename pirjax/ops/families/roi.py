@@ -88,6 +88,11 @@ def boxes_per_step(ctx: Context) -> int:
     return 4 if ctx.platform == "cpu" else 64
 
 
+def _steps(count: Any, size: int) -> Any:
+    """JAX needs to see that a symbolic number of steps is not 0."""
+    return (count + size - 1) // size if isinstance(count, int) else count // size + 1
+
+
 def fold_boxes(step: Callable[[Array, T], T], count: Any, size: int, start: T) -> T:
     """Call `step` with `size` box numbers at a time. The last call's may reach past `count`."""
     offsets = jnp.arange(size, dtype=jnp.int32)
@@ -95,14 +100,14 @@ def fold_boxes(step: Callable[[Array, T], T], count: Any, size: int, start: T) -
     def body(number: Array, state: T) -> T:
         return step(number * size + offsets, state)
 
-    steps = jnp.asarray((count + size - 1) // size).astype(jnp.int32)
+    steps = jnp.asarray(_steps(count, size)).astype(jnp.int32)
     final: T = lax.fori_loop(jnp.int32(0), steps, body, start)
     return final
 
 
 def map_boxes(compute: Callable[[Array], Any], count: Any, size: int) -> Any:
     """Concatenate `compute`'s results for `size` box numbers at a time."""
-    steps = (count + size - 1) // size
+    steps = _steps(count, size)
     numbers = jnp.arange(steps * size, dtype=jnp.int32).reshape(steps, size)
     stacked = lax.map(compute, numbers)
     return jax.tree.map(lambda x: x.reshape(steps * size, *x.shape[2:])[:count], stacked)

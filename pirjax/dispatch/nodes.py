@@ -1,0 +1,34 @@
+"""The graph that the gradient tape is made of."""
+
+from __future__ import annotations
+
+import itertools
+import weakref
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple
+
+_CLOCK = itertools.count()
+
+
+class Node:
+    """One recorded call, or a leaf: a tensor at which gradients end."""
+
+    __slots__ = ("backward", "inputs", "leaf", "outputs", "time")
+
+    def __init__(
+        self,
+        inputs: Sequence[Edge | None] = (),
+        outputs: int = 1,
+        backward: Callable[..., Any] | None = None,
+        leaf: Any = None,
+    ) -> None:
+        self.inputs = inputs
+        self.outputs = outputs
+        self.backward = backward
+        self.leaf = None if leaf is None else weakref.ref(leaf)
+        self.time = next(_CLOCK)
+
+
+class Edge(NamedTuple):
+    node: Node
+    output: int
