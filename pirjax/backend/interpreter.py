@@ -26,7 +26,7 @@ from pirjax.ops.lower import lower
 from pirjax.ops.opdef import OpDef
 from pirjax.ops.program import opdef_of
 from pirjax.passes.activity import NO_GRAD
-from pirjax.symbolic import Meta, Ratio, TensorMeta
+from pirjax.symbolic import Meta, TensorMeta
 
 
 def apply(
@@ -111,12 +111,10 @@ def _exact_meta(
 
 
 def _as_constant(meta: Meta | None) -> Any:
-    """The array, if the shape rule has already found every element."""
-    if not isinstance(meta, TensorMeta) or meta.data is None:
-        return None
-    if any(item is None or isinstance(item, Ratio) for item in meta.data):
+    """The array, if the rule has found every element. Floats keep their ops, for gradients."""
+    if not isinstance(meta, TensorMeta) or meta.dtype.is_inexact or not meta.is_known:
         return None
     dtype = jax_dtype(meta.dtype)
-    if all(isinstance(item, (int, float)) for item in meta.data):
-        return jnp.asarray(np.array(meta.data).astype(dtype).reshape(meta.shape))
+    if all(isinstance(item, int) for item in meta.data or ()):
+        return jnp.asarray(np.array(meta.data, np.int64).astype(dtype).reshape(meta.shape))
     return jnp.array(meta.data, dtype).reshape(meta.shape)

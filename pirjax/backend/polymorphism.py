@@ -9,21 +9,27 @@ from __future__ import annotations
 
 import itertools
 import math
-from collections.abc import Collection, Iterator
+import re
+from collections.abc import Callable, Collection, Iterator
+from contextlib import suppress
 from dataclasses import replace
-from typing import Any
+from typing import Any, TypeVar
 
 import jax
 
 from pirjax.backend.signature import describe_origin
-from pirjax.errors import ShapeError
+from pirjax.errors import PirjaxError, ShapeError
 from pirjax.ops import Program
 from pirjax.ops.infer import tensors_in
 from pirjax.symbolic import Constraints, Dim, Requirement, substitute, symbol, symbols_of
 from pirjax.symbolic.expr import linear_atoms, terms_of
 from pirjax.symbolic.functions import compute
 
+T = TypeVar("T")
+
 _LARGEST_MULTIPLE = 4096
+_SHAPE_FAILURES = (jax.errors.InconclusiveDimensionOperation, TypeError, ValueError, IndexError)
+_OPEN_QUESTION = re.compile(r"comparison '([^']+)' >= '([01])' is inconclusive")
 
 
 class Polymorphism:
@@ -49,12 +55,42 @@ class Polymorphism:
         for requirement in self._inequalities:
             self._facts.at_least(requirement.left, requirement.right, requirement.rule)
 
-    def may_be_zero(self) -> list[str]:
-        """The free variables that the program lets be 0."""
-        return [name for name in self._variables() if self._facts.bounds(symbol(name)).low == 0]
+    def lower(self, attempt: Callable[[dict[str, Any]], T]) -> T:
+        """Call `attempt` with each symbol as a JAX size, admitting 0 wherever that succeeds."""
+        try:
+            best = self._with_lemmas(attempt)
+        except PirjaxError:
+            raise
+        except _SHAPE_FAILURES as error:
+            raise ShapeError(
+                f"JAX cannot follow the shapes for all sizes: {str(error).splitlines()[0]}",
+                hint='fix a size in the InputSpec, or write it as a multiple such as "32*h"',
+            ) from error
+        zeros: list[str] = []
+        for name in self._variables():
+            if self._facts.bounds(symbol(name)).low == 0:
+                with suppress(*_SHAPE_FAILURES):
+                    best = attempt(self._sizes([*zeros, name], lemmas=[]))
+                    zeros.append(name)
+        return best
 
-    def sizes(self, zeros: Collection[str]) -> dict[str, Any]:
-        """Each of the program's symbols as a JAX size. Of the variables, `zeros` may be 0."""
+    def _with_lemmas(self, attempt: Callable[[dict[str, Any]], T]) -> T:
+        """JAX cannot see that a product of sizes such as `a * (2*b - 1)` is positive.
+
+        So each such fact that it gets stuck on becomes a constraint, which it checks at the call.
+        """
+        lemmas: list[str] = []
+        while True:
+            try:
+                return attempt(self._sizes((), lemmas))
+            except jax.errors.InconclusiveDimensionOperation as error:
+                found = _OPEN_QUESTION.search(str(error))
+                if not found or (lemma := found.expand(r"\1 >= \2")) in lemmas:
+                    raise
+                lemmas.append(lemma)
+
+    def _sizes(self, zeros: Collection[str], lemmas: list[str]) -> dict[str, Any]:
+        """Of the variables, `zeros` may be 0."""
 
         def in_scope(scope: Any) -> dict[str, Any]:
             variables = {}
@@ -67,9 +103,8 @@ class Polymorphism:
 
         draft = in_scope(jax.export.SymbolicScope())
         gaps = (_in_jax(r.left - r.right, draft) for r in self._inequalities)
-        return in_scope(
-            jax.export.SymbolicScope([f"{gap} >= 0" for gap in gaps if not _is_evident(gap)])
-        )
+        facts = [f"{gap} >= 0" for gap in gaps if not _is_evident(gap)]
+        return in_scope(jax.export.SymbolicScope(facts + lemmas))
 
     def _variables(self) -> list[str]:
         return sorted(symbols_of(*(self._facts.simplify(symbol(name)) for name in self._names)))
@@ -99,7 +134,10 @@ class Polymorphism:
 
     def _by_a_multiple(self, gap: Dim) -> bool:
         for name, factor in _multiples(gap):
-            multiple = factor * symbol(f"{name}_")
+            quotient = f"{name}_"
+            while quotient in self._names:
+                quotient += "_"
+            multiple = factor * symbol(quotient)
             if substitute(gap, {name: multiple}) == 0:
                 self._facts.declare(multiple)
                 self._facts.eliminate(name, multiple)

@@ -83,9 +83,8 @@ def lower_while(interpret: Interpret, run: Run, op: Operation, env: Env) -> list
 
 
 def _run_block(interpret: Interpret, run: Run, block: Block, env: Env) -> list[Datum]:
-    scope = dict(env)
-    interpret(run, body_of(block), scope)
-    return [scope[value] for value in yielded(block)]
+    interpret(run, body_of(block), env)
+    return [env[value] for value in yielded(block)]
 
 
 def _known(condition: Datum) -> bool | None:

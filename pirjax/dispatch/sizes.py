@@ -76,6 +76,9 @@ class SymbolicSize:
             return self * self ** (exponent - 1) if exponent else 1
         return self._arithmetic(operator.pow, self, exponent)
 
+    def __divmod__(self, other: Any) -> tuple[Any, ...]:
+        return tuple(self._arithmetic(f, self, other) for f in (operator.floordiv, operator.mod))
+
     def __neg__(self) -> Any:
         return self._arithmetic(operator.sub, 0, self)
 

@@ -208,7 +208,8 @@ class Trace:
     def note_read(self, tensor: Tensor, how: str) -> None:
         """Python is about to read an eager tensor, whose value would be frozen into the program."""
         twin = self._twins.get(tensor)
-        if self.mode == "to_static" or (twin is not None and twin.home in self._writes):
+        is_outdated = self.mode == "trace" and twin is not None and twin.home in self._writes
+        if self.mode == "to_static" or is_outdated:
             raise _needs_value(how)
 
     def rebind(self, tensor: TracedTensor, value: Value) -> None:

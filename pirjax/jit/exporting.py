@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import dataclasses
 import warnings
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import jax
@@ -13,7 +13,7 @@ import numpy as np
 
 from pirjax.backend import Executable, options_for
 from pirjax.backend.polymorphism import Polymorphism
-from pirjax.errors import ArgumentError, PirjaxError, ShapeError
+from pirjax.errors import ArgumentError
 from pirjax.ir import Value
 from pirjax.jit import structure
 from pirjax.jit.calling import Convention, weights_of
@@ -22,7 +22,6 @@ from pirjax.ops import Program
 from pirjax.symbolic.functions import compute
 
 _PLATFORMS = {"cpu": "cpu", "cuda": "cuda", "gpu": "cuda", "rocm": "rocm", "tpu": "tpu"}
-_SHAPE_FAILURES = (jax.errors.InconclusiveDimensionOperation, TypeError, ValueError, IndexError)
 
 
 def export(
@@ -59,9 +58,7 @@ def export(
         )
     count = len(executable.inputs)
 
-    def lowered(zeros: Collection[str]) -> jax.export.Exported:
-        sizes = polymorphism.sizes(zeros)
-
+    def lowered(sizes: dict[str, Any]) -> jax.export.Exported:
         def pirjax_export(*arguments: jax.Array) -> Any:
             key = arguments[count] if executable.draws else None
             arrays = [*arguments[:count], *map(jnp.asarray, weights)]
@@ -77,8 +74,7 @@ def export(
         with jax.enable_x64(True):
             return jax.export.export(jax.jit(pirjax_export), platforms=targets)(*specs)
 
-    exported = _admitting_zeros(lowered, polymorphism.may_be_zero())
-    return _Exported.like(exported)
+    return _Exported.like(polymorphism.lower(lowered))
 
 
 class _Exported(jax.export.Exported):
@@ -93,27 +89,6 @@ class _Exported(jax.export.Exported):
     def vjp(self) -> jax.export.Exported:
         with jax.enable_x64(True):
             return self.like(super().vjp())
-
-
-def _admitting_zeros(lowered: Any, candidates: list[str]) -> jax.export.Exported:
-    """Admit 0 for each size for which JAX can still follow the shapes."""
-    try:
-        best: jax.export.Exported = lowered(())
-    except PirjaxError:
-        raise
-    except _SHAPE_FAILURES as error:
-        raise ShapeError(
-            f"JAX cannot follow this program's shapes for all sizes: {str(error).splitlines()[0]}",
-            hint='fix a size in the InputSpec, or write it as a multiple such as "32*h"',
-        ) from error
-    zeros: list[str] = []
-    for name in candidates:
-        try:
-            best = lowered([*zeros, name])
-        except _SHAPE_FAILURES:
-            continue
-        zeros.append(name)
-    return best
 
 
 def _targets(platforms: Sequence[str] | None) -> list[str]:

@@ -8,7 +8,7 @@ from typing import Any
 from pirjax import jit
 from pirjax.backend import BoundedCache, DeviceLike, find_device
 from pirjax.dispatch import TracedTensor, grad_mode, tracing
-from pirjax.errors import ArgumentError
+from pirjax.errors import ArgumentError, UnsupportedError
 from pirjax.ir import Value
 from pirjax.jit.compiled import require_program
 from pirjax.ops import Program
@@ -30,10 +30,20 @@ class Executor:
         program: Program | None = None,
         feed: Mapping[str, Any] | None = None,
         fetch_list: Any = None,
-        *,
+        feed_var_name: str = "feed",
+        fetch_var_name: str = "fetch",
+        scope: None = None,
         return_numpy: bool = True,
+        use_program_cache: bool = False,
+        use_prune: bool = False,
     ) -> list[Any]:
-        """Compute `fetch_list`: tensors or values of the program, or the names of some."""
+        """Compute `fetch_list`: tensors or values of the program, or the names of some.
+
+        Programs are always pruned and cached, and no variable holds the feeds or the fetches, so
+        Paddle's arguments about these change nothing.
+        """
+        if scope is not None:
+            raise UnsupportedError("there are no scopes: a program's state is in program.weights")
         main = default_main_program() if program is None else program
         require_program(main)
         wanted = (

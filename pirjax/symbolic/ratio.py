@@ -53,7 +53,8 @@ class Ratio:
         return -self + number
 
     def __truediv__(self, number: Ratio | float) -> Ratio | None:
-        return self * (1 / number) if isinstance(number, float) and number else None
+        is_short = isinstance(number, float) and number and Ratio.of(number)
+        return self * (1 / number) if is_short else None  # type: ignore[operator]
 
     def __floor__(self) -> Dim:
         return self.numerator // self.denominator

@@ -16,6 +16,7 @@ from pirjax.dispatch import (
     as_tensor,
     constant,
     grad_mode,
+    tracing,
     write,
 )
 from pirjax.dispatch.gradients import backward, clear_gradient
@@ -97,6 +98,11 @@ def _share(x: Tensor) -> Tensor:
 
 def set_value(x: Tensor, value: Any) -> None:
     """Replace the elements of x, leaving its place in the gradient tape as it is."""
+    is_traced = isinstance(x, TracedTensor) or isinstance(value, TracedTensor)
+    if STATE.trace is not None and STATE.trace.mode == "static" and not is_traced:
+        with tracing(None):  # This loads a weight; it is no statement of the program.
+            set_value(x, value)
+        return
     new = (
         value
         if isinstance(value, Tensor)

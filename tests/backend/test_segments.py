@@ -90,6 +90,11 @@ def test_gradients_cross_segments(values):
     check(jit.to_static(lambda x: paddle.grad(function(x), x), full_graph=True)(x), [want])
 
 
+def test_a_float_that_is_read_as_a_size_keeps_its_gradient():
+    n = leaf(3.0)
+    check(paddle.grad(jit.to_static(lambda n: paddle.arange(n).sum() + n * 2)(n), n), [f32(2)])
+
+
 def test_segments_draw_different_numbers():
     first, second = jit.to_static(lambda n: (paddle.rand([4]), paddle.rand([n])))(i64(4))
     assert (first != second).all()

@@ -110,6 +110,18 @@ def test_a_multiple_is_derived_and_checked_at_the_call():
         exported.call(normal(1, 1, 12, 16))
 
 
+def test_same_padding_is_symbolic():
+    layers = (
+        nn.Conv2D(1, 1, 3, 2, "SAME"),
+        nn.MaxPool2D(3, 2, "SAME"),
+        nn.Conv2DTranspose(1, 1, 3, 2, "SAME"),
+    )
+    model = nn.Sequential(*layers)
+    exported = jit.export(jit.trace(model, InputSpec([1, 1, None, None])))
+    for shape in (1, 1, 9, 16), (1, 1, 14, 7):
+        check(call(exported, normal(*shape)), model(normal(*shape)).numpy())
+
+
 def test_bounds_on_sizes_are_derived_and_checked_at_the_call():
     table = paddle.to_tensor(normal(6))
     exported = jit.export(

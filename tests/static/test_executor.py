@@ -42,7 +42,10 @@ def test_state_carries_over_from_run_to_run(main):
     out, executor = norm(static.data("x", [None, 1, 1, 1])), static.Executor()
     for _ in range(2):
         executor.run(main, {"x": np.ones((2, 1, 1, 1), np.float32)}, [out])
-    check(np.asarray(norm._mean.payload), f32([0.19]))
+    check(norm._mean, f32([0.19]))
+    norm._mean.set_value(f32([2]))
+    executor.run(main, {"x": np.ones((2, 1, 1, 1), np.float32)}, [out])
+    check(norm._mean, f32([1.9]))
 
 
 def test_wrong_feeds_and_fetches(main):

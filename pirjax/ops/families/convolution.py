@@ -18,14 +18,43 @@ from pirjax.ops.families.common import (
     require_positive,
     require_rank,
 )
-from pirjax.ops.families.windows import Layout, windows
+from pirjax.ops.families.windows import Layout, Window, windows
 from pirjax.ops.registry import lowering, rule
 from pirjax.symbolic import Dim, Solver, TensorMeta, format_shape
 
 
-def _dimension_numbers(data_format: str) -> tuple[str, str, str]:
+def _convolve(
+    ctx: Context,
+    x: Array,
+    filter: Array,
+    found: Sequence[Window],
+    padding: Sequence[tuple[Any, Any]],
+    groups: int,
+    data_format: str,
+    is_transposed: bool,
+) -> Array:
+    """The windows' strides step over the input or, if transposed, spread it out."""
+    strides, ones = [window.stride for window in found], [1, 1]
+    steps, spread = (ones, strides) if is_transposed else (strides, ones)
+    if not all(isinstance(size, int) for pair in padding for size in pair):
+        # A convolution's own padding cannot be symbolic.
+        spatial = [(*pair, gap - 1) for pair, gap in zip(padding, spread)]
+        x = lax.pad(
+            x, jnp.zeros((), x.dtype), Layout.of(data_format).arrange((0, 0, 0), (0, 0, 0), spatial)
+        )
+        padding, spread = [(0, 0)] * 2, ones
     images = "NHWC" if data_format == "NHWC" else "NCHW"
-    return images, "OIHW", images
+    return lax.conv_general_dilated(
+        x,
+        filter,
+        window_strides=steps,
+        padding=padding,
+        lhs_dilation=spread,
+        rhs_dilation=[window.dilation for window in found],
+        dimension_numbers=(images, "OIHW", images),
+        feature_group_count=groups,
+        precision=ctx.precision,
+    )
 
 
 @rule("conv")
@@ -55,16 +84,8 @@ def conv(
     ctx: Context, x: Array, filter: Array, *, groups: int, data_format: str, **attrs: Any
 ) -> Array:
     found = windows(ctx.dims, Layout.of(data_format).sizes(x.shape), filter.shape[2:], **attrs)
-    return lax.conv_general_dilated(
-        x,
-        filter,
-        window_strides=[window.stride for window in found],
-        padding=[window.padding for window in found],
-        rhs_dilation=[window.dilation for window in found],
-        dimension_numbers=_dimension_numbers(data_format),
-        feature_group_count=groups,
-        precision=ctx.precision,
-    )
+    padding = [window.padding for window in found]
+    return _convolve(ctx, x, filter, found, padding, groups, data_format, is_transposed=False)
 
 
 @rule("conv_transpose")
@@ -116,14 +137,4 @@ def conv_transpose(
         (w.extent - 1 - w.padding[0], out - (size - 1) * w.stride - 1 + w.padding[0])
         for w, size, out in zip(found, sizes, layout.sizes(ctx.shape))
     ]
-    return lax.conv_general_dilated(
-        x,
-        mirrored,
-        window_strides=(1, 1),
-        padding=padding,
-        lhs_dilation=[window.stride for window in found],
-        rhs_dilation=[window.dilation for window in found],
-        dimension_numbers=_dimension_numbers(data_format),
-        feature_group_count=groups,
-        precision=ctx.precision,
-    )
+    return _convolve(ctx, x, mirrored, found, padding, groups, data_format, is_transposed=True)
