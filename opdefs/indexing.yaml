@@ -61,3 +61,11 @@
   infer: index_put
   inplace: {x: out}
   traits: [pure]
+
+- op: one_hot
+  summary: Give each index a float32 row that is 1 at that position and 0 elsewhere
+  operands: {x: IndexTensor}
+  attrs: {num_classes: {type: int, mutable: size}}
+  results: {out: Tensor}
+  infer: one_hot
+  traits: [pure]

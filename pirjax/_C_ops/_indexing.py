@@ -11,6 +11,7 @@ __all__ = [
     "gather_nd",
     "index_put",
     "index_put_",
+    "one_hot",
     "set_value_with_tensor",
     "set_value_with_tensor_",
     "slice",
@@ -139,4 +140,10 @@ def index_put_(
 ) -> Tensor:
     """`index_put`, updating x in place."""
     result: Tensor = bind("pd_op.index_put_", x, indices, value, accumulate=accumulate)[0]
+    return result
+
+
+def one_hot(x: TensorLike, num_classes: TensorLike) -> Tensor:
+    """Give each index a float32 row that is 1 at that position and 0 elsewhere."""
+    result: Tensor = bind("pd_op.one_hot", x, num_classes=num_classes)[0]
     return result

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import copy
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from functools import lru_cache, partial
@@ -45,9 +46,18 @@ class Function(ABC):
     def differentiable_results(self, sources: tuple[int, ...]) -> Sequence[bool]:
         """For each result, whether gradients flow from it to any of these arguments."""
 
+    @abstractmethod
+    def with_host_loops(self) -> Function:
+        """The same function with its loops run from Python, where gradients have any order."""
+
     def pullback(self, wanted: tuple[int, ...], seeded: tuple[bool, ...]) -> Function:
         """From the arguments and the `seeded` results' gradients to the `wanted` gradients."""
-        return self._pullbacks.setdefault((wanted, seeded), _Pullback(self, wanted, seeded))
+        if (wanted, seeded) not in self._pullbacks:
+            self._pullbacks[wanted, seeded] = self._new_pullback(wanted, seeded)
+        return self._pullbacks[wanted, seeded]
+
+    def _new_pullback(self, wanted: tuple[int, ...], seeded: tuple[bool, ...]) -> Function:
+        return _Pullback(self, wanted, seeded)
 
 
 class Executable(Function):
@@ -113,6 +123,14 @@ class Executable(Function):
             self._differentiable[sources] = [value in active for value in self.results]
         return self._differentiable[sources]
 
+    def with_host_loops(self) -> Function:
+        if not any(op.has("loop") for op in self.program.walk()):
+            return self
+        twin = copy.copy(self)
+        twin.plan = Plan(self.program.global_block(), self.results, shows_all=True)
+        Function.__init__(twin, self.kernels, is_one_kernel=False)
+        return twin
+
 
 class _Pullback(Function):
     """Runs the forward pass again with the same key, so a call keeps nothing but its arguments."""
@@ -142,6 +160,13 @@ class _Pullback(Function):
 
     def differentiable_results(self, sources: tuple[int, ...]) -> Sequence[bool]:
         return [True] * len(self._wanted)
+
+    def with_host_loops(self) -> Function:
+        return _Pullback(self._forward.with_host_loops(), self._wanted, self._seeded)
+
+    def _new_pullback(self, wanted: tuple[int, ...], seeded: tuple[bool, ...]) -> Function:
+        """A compiled loop's backward pass is itself a loop that reverse mode cannot cross."""
+        return _Pullback(self.with_host_loops(), wanted, seeded)
 
 
 def _require_known_ops(program: Program) -> None:

@@ -7,6 +7,10 @@ from pirjax.errors import PirjaxError
 from pirjax.ir import Operation, Program, locate
 from pirjax.ops.builder import scalar_dtype
 from pirjax.ops.opdef import NO_DEFAULT, Attr, OpDef
+from pirjax.ops.regions import check_form
+
+_FLAGS = {"stop_gradient", "persistable"}
+"""The attributes that have an entry for each result."""
 
 
 def upgrade(program: Program) -> None:
@@ -18,6 +22,42 @@ def upgrade(program: Program) -> None:
             except PirjaxError as error:
                 error.within(*locate(op))
                 raise
+
+
+def drop_unused_loop_variables(program: Program) -> None:
+    """Paddle carries a variable that only the body assigns, starting it as a 0-D placeholder.
+
+    It would change its rank in the first iteration, so it goes if nothing reads it.
+    """
+    for op in [op for op in program.walk() if op.has("loop")]:
+        check_form(op)
+        (old,) = op.blocks()
+        kept = [i for i, result in enumerate(op.outputs) if result.uses or old.arguments[i].uses]
+        if len(kept) == len(op.outputs):
+            continue
+        new = ir.Block(program, [old.arguments[i].ir_type for i in kept])
+        values = {old.arguments[i]: argument for i, argument in zip(kept, new.arguments)}
+        builder, operands = ir.Builder(new), [0, *(i + 1 for i in kept)]
+        *body, last = old.ops
+        for nested in body:
+            old.detach(nested)
+            new.insert(nested)
+        builder.create(last.op_name, [last.inputs[i] for i in operands])
+        for before, after in values.items():
+            before.replace_all_uses_with(after)
+        attributes = {k: v for k, v in op.attributes.items() if k not in _FLAGS}
+        twin = ir.Builder(op.get_parent_block(), before=op).create(
+            op.op_name,
+            [op.inputs[i] for i in operands],
+            attributes,
+            [op.outputs[i].ir_type for i in kept],
+            [ir.Region(new)],
+        )
+        for position, result in zip(kept, twin.outputs):
+            op.outputs[position].replace_all_uses_with(result)
+        placeholders = [value.owner for value in op.reads() if isinstance(value.owner, Operation)]
+        op.erase()
+        ir.erase_dead(placeholders)
 
 
 def _upgrade(op: Operation, opdef: OpDef) -> None:
@@ -37,7 +77,7 @@ def _upgrade(op: Operation, opdef: OpDef) -> None:
     retired = results[len(opdef.results) :]
     if 0 < len(retired) <= opdef.retired_results and not any(value.uses for value in retired):
         del results[len(opdef.results) :]
-        for flags in attributes.keys() & {"stop_gradient", "persistable"}:
+        for flags in attributes.keys() & _FLAGS:
             if isinstance(attributes[flags], tuple):
                 attributes[flags] = attributes[flags][: len(results)]
     if (len(operands), len(results)) != (len(op.inputs), len(op.outputs)):

@@ -42,6 +42,39 @@ def test_a_loaded_model_is_a_layer(tmp_path):
     check(paddle.jit.to_static(lambda x: model(x) + 1)(X), models.expected(X) + 1)
 
 
+def test_a_loop_that_updates_an_outer_value_and_carries_a_placeholder(tmp_path):
+    """`while x.max() < 10: x += x; unused = x`, where x is not among the loop's variables."""
+
+    def typed(op, mnemonic, *shape):
+        op["O"][0]["TT"] = {"#": "0.t_dtensor", "D": [{"#": f"0.t_{mnemonic}"}, list(shape)]}
+        return op
+
+    def is_small(result):
+        return [
+            typed(models.op("1.max", [3], result - 1, axis=("1.a_intarray", [])), "f32"),
+            typed(models.op("1.less_than", [result - 1, 4], result), "bool"),
+        ]
+
+    document = models.document()
+    (block,) = document["program"]["regions"][0]["blocks"]
+    ten = typed(
+        models.op("1.full", [], 4, shape=("1.a_intarray", []), value=("0.a_f64", 10)), "f32"
+    )
+    body = [
+        models.op("1.add_", [3, 3], 8),
+        *is_small(10),
+        models.op("2.yield", [10, 8], 0) | {"O": []},
+    ]
+    inner = {"args": [{"#": -1, "TT": models.tensor_type(-1, 2)}], "ops": body}
+    loop = models.op("1.while", [6, 4], 7) | {"regions": [{"blocks": [inner]}]}
+    fetch = models.op("1.fetch", [3], 11, name=("0.a_str", "y"), col=("0.a_i32", 0))
+    block["ops"] = [block["ops"][2], ten, *is_small(6), loop, fetch]
+    (tmp_path / "loop.json").write_text(json.dumps(document))
+    model = paddle.jit.load(tmp_path)
+    model.program().verify()
+    check(model(f32([[1, 3]])), f32([[4, 12]]))
+
+
 def test_an_unknown_op_loads_and_prints(tmp_path):
     graph, _ = models.save(tmp_path)
     graph.write_text(graph.read_text().replace("leaky_relu", "mystery"))

@@ -65,5 +65,7 @@ def test_public_models_match_paddles_recorded_outputs(corpus, name):
 @pytest.mark.corpus
 @pytest.mark.parametrize("name", ["ppocrv5_mobile_det", "ppocrv5_mobile_rec", "slanet_pir"])
 def test_public_models_print_and_parse_back(corpus, name):
-    text = str(paddle.jit.load(corpus / name).program())
+    program = paddle.jit.load(corpus / name).program()
+    program.verify()
+    text = str(program)
     assert str(paddle.pir.parse(text)) == text

@@ -168,6 +168,18 @@ def test_the_gradient_of_a_loop_longer_than_its_checkpoints_allow_for():
     check(paddle.grad(power(x, i64(steps)), x), [np.float64((steps + 1) * 1.00001**steps)])
 
 
+def test_higher_orders_through_a_loop():
+    def power(x, n):
+        return while_loop(lambda i, y: i < n, lambda i, y: [i + 1, y * x], [0, x])[1]
+
+    x = leaf(2.0)
+    y, seen = jit.to_static(power, full_graph=True)(x, i64(3)), []
+    for _ in range(3):
+        (y,) = paddle.grad(y, x, create_graph=True)
+        seen.append(y.item())
+    assert seen == [32, 48, 48]
+
+
 def test_a_host_loop_does_not_compile_for_each_iteration():
     compiled = jit.compile(traced(arrays))
     compiled(X, 2)

@@ -11,7 +11,7 @@ from pirjax.symbolic import format_shape
 from pirjax.tensor import add, multiply, ones
 from pirjax.tensor.arguments import as_ints
 
-__all__ = ["batch_norm", "dropout", "layer_norm", "linear"]
+__all__ = ["batch_norm", "dropout", "layer_norm", "linear", "one_hot"]
 
 _DROPOUT_MODES = {
     "upscale_in_train": "upscale_in_train",
@@ -25,6 +25,11 @@ def linear(
     """`x @ weight + bias`, where the weight is [in, out]."""
     out = _C_ops.matmul(x, weight)
     return out if bias is None else add(out, bias)
+
+
+def one_hot(x: TensorLike, num_classes: TensorLike, name: str | None = None) -> Tensor:
+    """For each index, a float32 row that is 1 at that position and 0 elsewhere."""
+    return _C_ops.one_hot(x, num_classes)
 
 
 def batch_norm(

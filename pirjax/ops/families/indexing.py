@@ -9,11 +9,13 @@ import jax.numpy as jnp
 import numpy as np
 from jax import Array, lax
 
+from pirjax import dtypes
 from pirjax.errors import ArgumentError, OutOfRangeError, ShapeError, UnknownSizeError
 from pirjax.ops.context import Context
 from pirjax.ops.elements import Elements
 from pirjax.ops.families.common import (
     Sizes,
+    as_size,
     broadcast_shapes,
     ceil_divide,
     check_indices,
@@ -269,3 +271,14 @@ def index_put(
     target = x.at[_coordinates(ctx, x, indices)]
     value = _without_leading_ones(value, max(i.ndim for i in indices) + x.ndim - len(indices))
     return x if 0 in x.shape else target.add(value) if accumulate else target.set(value)
+
+
+@rule("one_hot")
+def one_hot_rule(dims: Solver, x: TensorMeta, *, num_classes: Dim | None) -> TensorMeta:
+    return x.like([*x.shape, as_size(dims, num_classes)], dtypes.float32)
+
+
+@lowering("pd_op.one_hot")
+def one_hot(ctx: Context, x: Array, *, num_classes: int) -> Array:
+    check_indices(ctx, "class", x, num_classes, wraps=False)
+    return (x[..., None] == jnp.arange(num_classes)).astype(ctx.dtype)

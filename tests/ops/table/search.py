@@ -19,6 +19,7 @@ def put(x, indices, value):
 
 
 ROWS = [
+    Row("one_hot", [i64([[2, 0]])], {"num_classes": 3}, f32([[[0, 0, 1], [1, 0, 0]]])),
     Row("argsort", [X], {"axis": 0}, (np.sort(X, 0), np.argsort(X, 0))),
     Row(
         "argsort",
