@@ -15,8 +15,8 @@ from pirjax.backend.padding import PaddedCall
 from pirjax.backend.plan import Call, KernelCache, Plan
 from pirjax.backend.signature import solve_symbols
 from pirjax.backend.solver import ActualSizes
-from pirjax.errors import UnsupportedError
-from pirjax.ir import Operation, Value, locate
+from pirjax.errors import TracingError, UnsupportedError
+from pirjax.ir import Operation, TensorType, Value, locate
 from pirjax.ir.verifier import verify_structure
 from pirjax.ops import Program
 from pirjax.ops.context import Options, Run
@@ -82,6 +82,7 @@ class Executable(Function):
         for fetch in program.ops_with("output"):
             fetch.replace_all_uses_with(fetch.reads()[: len(fetch.outputs)])
         self.results = [*program.outputs, *(op.reads()[0] for op in self.writes)]
+        require_tensors([*self.inputs, *self.results])
         program.note_inferred()
         self.plan = Plan(program.global_block(), self.results)
         super().__init__(KernelCache(options, cache_size), self.plan.is_one_kernel)
@@ -167,6 +168,15 @@ class _Pullback(Function):
     def _new_pullback(self, wanted: tuple[int, ...], seeded: tuple[bool, ...]) -> Function:
         """A compiled loop's backward pass is itself a loop that reverse mode cannot cross."""
         return _Pullback(self.with_host_loops(), wanted, seeded)
+
+
+def require_tensors(values: Sequence[Value]) -> None:
+    for value in values:
+        if not isinstance(value.ir_type, TensorType):
+            raise TracingError(
+                f"a program takes and gives tensors, not values of type {value.ir_type}",
+                hint="stack or concatenate the items of a tensor array",
+            )
 
 
 def _require_known_ops(program: Program) -> None:

@@ -39,6 +39,8 @@ from pirjax.symbolic.functions import compute
 
 
 class PaddedCall(Driver):
+    """`sizes` are those of the inputs' symbols, and `bounds` the user's limits on the others."""
+
     def __init__(
         self, program: Program, run: Run, sizes: Mapping[str, Any], bounds: Mapping[str, int]
     ) -> None:
@@ -97,10 +99,10 @@ class PaddedCall(Driver):
     # Driving
 
     def before_host_op(self, op: Operation) -> None:
+        inside = list(op.walk())
+        values = [*op.reads(), *(result for nested in inside for result in nested.outputs)]
         with blaming(op):
-            if self._touches_padding(op.reads()) or any(
-                nested.has("sized") for nested in op.walk()
-            ):
+            if self._touches_padding(values) or any(nested.has("sized") for nested in inside):
                 raise TracingError(
                     "a size that depends on data cannot be padded in a region or a tensor array",
                     hint=COMPILE_INSTEAD,

@@ -6,6 +6,7 @@ import inspect
 from collections.abc import Callable, Sequence
 from typing import Any
 
+from pirjax.backend.executable import require_tensors
 from pirjax.dispatch import Tensor, Trace, as_tensor, grad_mode, tracing
 from pirjax.dispatch.trace import Mode
 from pirjax.errors import ArgumentError
@@ -42,6 +43,7 @@ def record(
         result = function(*filled[: len(args)], **dict(zip(kwargs, filled[len(args) :])))
         for position, (_, leaf) in enumerate(structure.leaves(result)):
             recorder.builder.output(f"output_{position}", recorder.lift(as_tensor(leaf)).payload)
+    require_tensors(recorder.program.outputs)
     if recorder.program.num_blocks > 1:
         # A loop was traced knowing less than inference finds, and perhaps more than once.
         recorder.program.note_edit()

@@ -52,7 +52,8 @@ def to_tensor(
     data: Any, dtype: DTypeLike | None = None, place: DeviceLike = None, stop_gradient: bool = True
 ) -> Tensor:
     """A new tensor with a copy of `data`. Python ints give int64 and Python floats float32."""
-    if STATE.trace is None and not isinstance(data, TracedTensor):
+    is_tensor_list = isinstance(data, (list, tuple)) and is_tensor(next(_leaves(data), None))
+    if STATE.trace is None and not isinstance(data, TracedTensor) and not is_tensor_list:
         tensor = Tensor(data.payload if isinstance(data, Tensor) else data, dtype, place)
     elif any(isinstance(leaf, _TENSORS) for leaf in _leaves(data)):
         tensor = _C_ops.share_data_(_stacked(data, dtype))

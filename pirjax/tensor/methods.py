@@ -156,3 +156,8 @@ _METHODS |= {
 }
 for _name, _method in _METHODS.items():
     setattr(Tensor, _name, _method)
+
+# An op's results take arithmetic too. Their `==` stays identity, since they are keys everywhere.
+for _name in _REFLECTED:
+    for _special in f"__{_name}__", f"__r{_name}__":
+        setattr(Value, _special, _METHODS[_special])

@@ -60,6 +60,10 @@ def test_64_bit_numbers_are_real(run):
     assert not jax.config.jax_enable_x64
 
 
+def test_a_list_of_tensors_keeps_their_type():
+    check(paddle.to_tensor([paddle.to_tensor(0.1, "float64")] * 2), np.array([0.1, 0.1]))
+
+
 def test_no_memory_is_shared_with_numpy():
     array = np.zeros(4096, np.float32)
     tensor = paddle.to_tensor(array)

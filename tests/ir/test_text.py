@@ -93,6 +93,11 @@ def test_errors_give_line_and_column(line, column, message):
     assert f"model.pir: line 3, column {column}" in str(caught.value)
 
 
+def test_only_text_is_parsed():
+    with pytest.raises(TypeError, match="takes a str, not bytes"):
+        pir.parse(b"{}")
+
+
 def test_deep_regions_are_refused():
     with pytest.raises(ParseError, match="regions are nested more than"):
         pir.parse("{" + '() = "a.b" () {} : () -> {' * 5000)

@@ -303,6 +303,7 @@ def test_an_empty_selection_that_an_op_cannot_take_is_reported():
         lambda x: x[x > 0][::-1],
         lambda x: x[x > 0][-1],
         lambda x: x[x > 0].tile([2]),
+        lambda x: (lambda n: cond(x[0] > 0, lambda: x[:n].sum(), lambda: x[0]))(x[x > 0].numel()),
         lambda x: x[x > 0] + x[x < 0],
         lambda x: cond(x[0] > 0, lambda: x[x > 0].sum(), lambda: x[0]),
     ],

@@ -326,6 +326,7 @@ def leaks(x, n):
             TracingError,
             "cannot cross cond, while_loop",
         ),
+        (lambda x, n: array_write(x, 0), TracingError, "stack or concatenate"),
         (leaks, TracingError, "outside the program, branch or loop"),
     ],
 )

@@ -32,6 +32,8 @@ def test_an_intermediate_result_can_be_fetched(main):
         static.data("x", [1, 1, 2, 2]), f32([[0, 0, 1, 1]]), i32([1]), 1
     )
     arg_max = pooled.get_defining_op().result(1)
+    assert isinstance(arg_max, paddle.pir.Value)
+    assert isinstance(2 * arg_max, paddle.pir.Value)
     check(
         static.Executor().run(main, {"x": f32([[[[1, 2], [9, 3]]]])}, [arg_max]), [i64([[[[2]]]])]
     )
