@@ -83,10 +83,13 @@ def test_public_models_at_three_sizes_without_pirjax(corpus, name, shapes):
     )
 
 
+@pytest.mark.parametrize("platforms", [["cpu"], ["cpu", "cuda"]], ids=str)
 @pytest.mark.parametrize("op", [roi_align, roi_pool])
-def test_the_gradient_can_be_included(op):
+def test_the_gradient_can_be_included(op, platforms):
     program = jit.trace(lambda *inputs: op(*inputs, 2, 0.25).square().sum(), *ROI_SPECS)
-    exported = jax.export.deserialize(jit.export(program, platforms=["cpu"]).serialize(vjp_order=1))
+    exported = jax.export.deserialize(
+        jit.export(program, platforms=platforms).serialize(vjp_order=1)
+    )
     maps, *rest = roi_inputs([2, 3], 6, 7)
     x = leaf(maps)
     check(

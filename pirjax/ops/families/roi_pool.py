@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
@@ -18,6 +19,7 @@ from pirjax.ops.registry import lowering, rule
 from pirjax.symbolic import Solver, TensorMeta
 
 _COLUMNS_PER_STEP = 3
+_CHANNELS_PER_BLOCK = 32
 
 
 @rule("roi_pool")
@@ -96,15 +98,23 @@ class _Pooler:
         images, channels, height, width = self.map_shape
         pixels = images * height * width
 
-        def one_channel(channel: Array) -> Array:
-            pixel = where[:, channel]
+        def one_channel(channel: tuple[Array, Array]) -> Array:
+            pixel, shares = channel
             target = jnp.where(pixel >= 0, first_rows[:, None, None] + pixel, -1)
             plane = jnp.zeros(pixels, values.dtype).at[target]
-            return plane.add(values[:, channel], mode="drop", wrap_negative_indices=False)
+            return plane.add(shares, mode="drop", wrap_negative_indices=False)
 
-        # On a CPU, a channel at a time needs no index array as large as the result.
-        each = partial(lax.map, one_channel) if self.platform == "cpu" else jax.vmap(one_channel)
-        planes: Array = each(jnp.arange(channels))
+        def one_block(start: Array) -> Array:
+            parts = [lax.dynamic_slice_in_dim(x, start, block, 1) for x in (where, values)]
+            planes: Array = lax.map(one_channel, tuple(part.swapaxes(0, 1) for part in parts))
+            return planes
+
+        if self.platform == "cpu":
+            # One plane at a time stays in the cache, and a block of them is transposed at once.
+            block = math.gcd(channels, _CHANNELS_PER_BLOCK) if isinstance(channels, int) else 1
+            planes: Array = lax.map(one_block, jnp.arange(channels // block) * block)
+        else:
+            planes = jax.vmap(one_channel, 1)((where, values))
         return planes.reshape(channels, images, height, width).swapaxes(0, 1)
 
 
