@@ -20,6 +20,7 @@ from pirjax.backend.regions import lower_if, lower_while
 from pirjax.backend.solver import ActualSizes
 from pirjax.errors import PirjaxError
 from pirjax.ir import Operation
+from pirjax.ir.location import at
 from pirjax.ops.context import Context, Run, jax_dtype
 from pirjax.ops.infer import Metas, blame, infer
 from pirjax.ops.lower import lower
@@ -68,7 +69,7 @@ def evaluate(run: Run, op: Operation, operands: Sequence[Datum]) -> list[Datum]:
         results = apply(run, opdef, operands, opdef.convert_attrs(op.attributes))
     for position in range(known_failures, len(run.failures)):
         run.failures[position] = run.failures[position]._replace(
-            where=(_where(op), f"  {op.op_name}")
+            where=(at(op.location), f"  {op.op_name}")
         )
     return without_gradients(results) if op.has_attr(NO_GRAD) else results
 
@@ -82,7 +83,7 @@ def blaming(op: Operation, operands: Sequence[Datum] = ()) -> Iterator[None]:
     try:
         yield
     except PirjaxError as error:
-        blame(error, opdef_of(op), [operand.meta for operand in operands], _where(op))
+        blame(error, opdef_of(op), [operand.meta for operand in operands], at(op.location))
         raise
 
 
@@ -98,10 +99,6 @@ def without_gradients(results: Iterable[Datum]) -> list[Datum]:
         result if result.meta is None else Datum(result.meta, cut(result.array))
         for result in results
     ]
-
-
-def _where(op: Operation) -> str:
-    return f"at {op.location}" if op.location else ""
 
 
 def _exact_meta(

@@ -5,7 +5,7 @@ from pirjax.dispatch.convert import TensorLike, as_tensor, constant
 from pirjax.dispatch.sizes import SymbolicSize
 from pirjax.dispatch.state import STATE, grad_mode, unique_name
 from pirjax.dispatch.tensor import Parameter, Tensor
-from pirjax.dispatch.trace import Trace, TracedTensor, current_trace, tracing
+from pirjax.dispatch.trace import Trace, TracedTensor, tracing
 from pirjax.dispatch.writes import write
 
 __all__ = [
@@ -20,7 +20,6 @@ __all__ = [
     "as_tensor",
     "bind",
     "constant",
-    "current_trace",
     "grad_mode",
     "tracing",
     "unique_name",

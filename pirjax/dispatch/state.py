@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from pirjax.ir import Location
+from pirjax.ir.location import Location, at
 
 if TYPE_CHECKING:
     from pirjax.dispatch.trace import Trace
@@ -71,5 +71,4 @@ def user_location() -> Location | None:
 
 
 def user_line() -> str:
-    location = user_location()
-    return f"at {location}" if location else ""
+    return at(user_location())

@@ -232,10 +232,6 @@ class Trace:
             self.program.note_inferred()
 
 
-def current_trace() -> Trace | None:
-    return STATE.trace
-
-
 @contextmanager
 def tracing(trace: Trace | None) -> Iterator[None]:
     """Record this thread's calls in `trace`; with None, run them eagerly."""

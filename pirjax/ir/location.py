@@ -15,3 +15,8 @@ class Location(NamedTuple):
     def __str__(self) -> str:
         where = self.file if self.line is None else f"{self.file}:{self.line}"
         return f"{where}, in {self.function}" if self.function else where
+
+
+def at(location: Location | None) -> str:
+    """The line of an error message that says where; empty if that is not known."""
+    return f"at {location}" if location else ""

@@ -11,6 +11,7 @@ import numpy as np
 from pirjax.dtypes import DType
 from pirjax.ir.attributes import Attribute, AttrKind
 from pirjax.ir.core import Block, Operation, Value
+from pirjax.ir.location import at
 
 NULL_VALUE = "<<NULL VALUE>>"
 NULL_TYPE = "<<NULL TYPE>>"
@@ -93,7 +94,7 @@ class Printer:
 
 def locate(op: Operation) -> list[str]:
     """Lines for an error message: where `op` came from, and its text."""
-    return [f"at {op.location}" if op.location else "", "  " + str(op).partition("\n")[0]]
+    return [at(op.location), "  " + str(op).partition("\n")[0]]
 
 
 def _fits_branch_syntax(op: Operation) -> bool:

@@ -9,6 +9,7 @@ from typing import Any
 from pirjax import dtypes, ir
 from pirjax.errors import ArgumentError, DTypeError, PirjaxError
 from pirjax.ir import Operation, Place, TensorType, Value, type_of
+from pirjax.ir.location import at
 from pirjax.ops.infer import blame, infer
 from pirjax.ops.opdef import Attr, OpDef
 from pirjax.ops.program import current_metas, input_meta
@@ -36,7 +37,7 @@ class Builder(ir.Builder):
                 operands.append(self.mutable(slot.attr, attrs.get(slot.name, slot.attr.default)))
             fixed = opdef.convert_attrs(attrs)
         except PirjaxError as error:
-            blame(error, opdef, [], self._where())
+            blame(error, opdef, [], at(self.location))
             raise
         return [
             self.split(result) if result.is_combine() else result if result.ir_type else None
@@ -53,7 +54,7 @@ class Builder(ir.Builder):
         try:
             results = infer(opdef, constraints, metas, attrs)
         except PirjaxError as error:
-            blame(error, opdef, metas, self._where())
+            blame(error, opdef, metas, at(self.location))
             raise
         return self.create_inferred(opdef.name, operands, attrs, results)
 
@@ -131,9 +132,6 @@ class Builder(ir.Builder):
     def _one(self, name: str, /, *tensors: Any, **attrs: Any) -> Value:
         value: Value = self.emit(name, *tensors, **attrs)[0]
         return value
-
-    def _where(self) -> str:
-        return f"at {self.location}" if self.location else ""
 
 
 def check_arguments(opdef: OpDef, tensors: Sequence[Any], attrs: Mapping[str, Any]) -> None:
