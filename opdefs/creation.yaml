@@ -1,7 +1,7 @@
 - op: full
   summary: Fill a tensor of fixed shape with a number
   attrs:
-    shape: list of int
+    shape: list of size
     value: scalar
     dtype: {type: dtype, default: float32}
     place: {type: place, default: null}
@@ -12,7 +12,7 @@
 - op: full_int_array
   summary: Make a vector of the given integers
   attrs:
-    value: list of int
+    value: list of int64
     dtype: {type: dtype, default: int64}
     place: {type: place, default: null}
   results: {out: Tensor}

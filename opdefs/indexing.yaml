@@ -2,11 +2,11 @@
   summary: Take a range along some axes; those in decrease_axis are then removed
   operands: {input: Tensor}
   attrs:
-    axes: list of int
+    axes: list of int64
     starts: &bounds {type: list of int, mutable: size}
     ends: *bounds
-    infer_flags: {type: list of int, default: []}
-    decrease_axis: {type: list of int, default: []}
+    infer_flags: {type: list of int64, default: []}
+    decrease_axis: {type: list of int64, default: []}
   results: {out: Tensor}
   infer: slice
   traits: [pure, view]
@@ -30,9 +30,9 @@
     starts: *bounds
     ends: *bounds
     steps: {type: list of int, mutable: static}
-    axes: list of int
-    decrease_axes: {type: list of int, default: []}
-    none_axes: {type: list of int, default: []}
+    axes: list of int64
+    decrease_axes: {type: list of int64, default: []}
+    none_axes: {type: list of int64, default: []}
   results: {out: Tensor}
   infer: set_value
   inplace: {x: out}

@@ -3,8 +3,8 @@
   operands: {x: FloatTensor}
   attrs:
     kernel_size: {type: list of int, mutable: size}
-    strides: {type: list of int, default: [1, 1]}
-    paddings: {type: list of int, default: [0, 0]}
+    strides: {type: list of int64, default: [1, 1]}
+    paddings: {type: list of int64, default: [0, 0]}
     ceil_mode: {type: bool, default: false}
     exclusive: {type: bool, default: true}
     data_format: {type: str, default: NCHW, choices: [NCHW, NHWC, AnyLayout]}

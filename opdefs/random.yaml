@@ -15,8 +15,8 @@
   summary: Draw from a normal distribution
   attrs:
     shape: {type: list of int, mutable: size}
-    mean: float
-    std: float
+    mean: float32
+    std: float32
     seed: int
     dtype: dtype
     place: {type: place, default: null}

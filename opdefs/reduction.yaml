@@ -54,7 +54,7 @@
   summary: Test that every element along axes is nonzero
   operands: {x: Tensor}
   attrs:
-    axis: {type: list of int, default: []}
+    axis: {type: list of int64, default: []}
     keepdim: {type: bool, default: false}
   results: {out: Tensor}
   infer: reduce_to_bool
@@ -64,7 +64,7 @@
   summary: Test that some element along axes is nonzero
   operands: {x: Tensor}
   attrs:
-    axis: {type: list of int, default: []}
+    axis: {type: list of int64, default: []}
     keepdim: {type: bool, default: false}
   results: {out: Tensor}
   infer: reduce_to_bool

@@ -12,6 +12,8 @@ from pirjax.ops.opdef import NO_DEFAULT, Attr, OpDef, Slot
 
 _WIDTH = 100
 _PYTHON_TYPES = {
+    "int64": "int",
+    "size": "int",
     "float32": "float",
     "scalar": "complex",
     "dtype": "DTypeLike | None",

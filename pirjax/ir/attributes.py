@@ -108,6 +108,8 @@ def _dtype(value: Any) -> DType | None:
 ELEMENT_KINDS: dict[str, Callable[[Any], Attribute]] = {
     "bool": _bool,
     "int": operator.index,
+    "int64": operator.index,
+    "size": operator.index,
     "float": _float,
     "float32": _float32,
     "scalar": _scalar,
@@ -115,3 +117,4 @@ ELEMENT_KINDS: dict[str, Callable[[Any], Attribute]] = {
     "dtype": _dtype,
     "place": lambda value: Place() if value is None else _instance_of(Place)(value),
 }
+"""The integer kinds differ only in how files store them. A list of `size` is Paddle's IntArray."""

@@ -29,6 +29,13 @@ def in_paddle(function, *args, seconds=240):
         return pickle.loads(exchange.read_bytes())
 
 
+def selected(request, parameter):
+    """The values of `parameter` among the module's tests that this run has selected."""
+    items = [item for item in request.session.items if item.module is request.module]
+    given = [item.callspec.params for item in items if hasattr(item, "callspec")]
+    return [params[parameter] for params in given if parameter in params]
+
+
 def _main(exchange):
     import resource
 

@@ -8,38 +8,11 @@ import pirjax
 from pirjax.dtypes import DType
 from pirjax.testing.gradients import has_gradient
 from tests.helpers import check, normal
-from tests.ops.table import ROWS
-from tests.oracle.runner import in_paddle
+from tests.ops.table import GRADIENT_NOT_COMPARED, NOT_COMPARED, ROWS
+from tests.oracle.runner import in_paddle, selected
 
 pytestmark = pytest.mark.oracle
 
-NOT_COMPARED = {
-    "builtin.slice": "Paddle has no function for it",
-    "builtin.overwrite": "it is pirjax's own",
-    "share_data_": "Paddle has it in static mode only",
-    "assign_value": "Paddle has it in static mode only",
-    "where": "Paddle's op does not broadcast; its public function does, which test_api compares",
-    "split_with_num": "Paddle's op takes no negative axis; test_api compares the public function",
-    **dict.fromkeys(
-        ["argmax", "argmax-tie", "argmin"],
-        "Paddle's `_C_ops` has the public signature here; test_api compares that",
-    ),
-    "pool2d-adaptive-max": "Paddle's kernel ignores `adaptive` when it takes maxima",
-    "roi_align-adaptive-degenerate": "Paddle hangs or gives NaN",
-    "roi_align-one-image": "Paddle needs boxes_num in eager mode",
-    "roi_pool-tie": "Paddle needs boxes_num in eager mode",
-}
-GRADIENT_NOT_COMPARED = {
-    **dict.fromkeys(
-        ["exp-float16", "floor_divide", "dropout_grad", "full_with_tensor", "roi_pool_grad"],
-        "Paddle has no gradient for it on a CPU",
-    ),
-    **dict.fromkeys(
-        [f"roi_align-{label}" for label in ("adaptive-aligned", "ratio-3", "ratio-4", "inverted")],
-        "for an aligned side under 1, Paddle's gradient is that of a larger box",
-    ),
-    "matmul-batches": "Paddle's gradient raises",
-}
 CASES = {str(row): row for row in ROWS if row.holds is None and str(row) not in NOT_COMPARED}
 
 
@@ -72,7 +45,7 @@ def call(paddle, name, with_gradients):
 
 def call_all(paddle, gradients):
     results = {}
-    for name in CASES:
+    for name in gradients:
         try:
             results[name] = call(paddle, name, gradients[name])
         except Exception as error:
@@ -85,8 +58,9 @@ def compares_gradients(name):
 
 
 @pytest.fixture(scope="module")
-def paddles():
-    return in_paddle(call_all, {name: compares_gradients(name) for name in CASES})
+def paddles(request):
+    names = selected(request, "name")
+    return in_paddle(call_all, {name: compares_gradients(name) for name in names})
 
 
 @pytest.mark.parametrize("name", CASES)

@@ -1,45 +1,7 @@
 """One module for each family of ops. Importing it registers its rules and lowerings."""
 
-from pirjax.ops.families import (
-    activation,
-    arrays,
-    binary,
-    builtin,
-    convolution,
-    creation,
-    geometric,
-    indexing,
-    interpolation,
-    linalg,
-    manipulation,
-    normalization,
-    pooling,
-    random,
-    reduction,
-    roi_align,
-    roi_pool,
-    search,
-    unary,
-)
+import importlib
+import pkgutil
 
-__all__ = [
-    "activation",
-    "arrays",
-    "binary",
-    "builtin",
-    "convolution",
-    "creation",
-    "geometric",
-    "indexing",
-    "interpolation",
-    "linalg",
-    "manipulation",
-    "normalization",
-    "pooling",
-    "random",
-    "reduction",
-    "roi_align",
-    "roi_pool",
-    "search",
-    "unary",
-]
+for _family in pkgutil.iter_modules(__path__):
+    importlib.import_module(f"{__name__}.{_family.name}")

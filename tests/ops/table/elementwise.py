@@ -236,3 +236,17 @@ ROWS = [
         lambda m, g: 2 * m * g,
     ),
 ]
+
+NOT_COMPARED = {
+    "where": "Paddle's op does not broadcast; its public function does, which test_api compares",
+    **dict.fromkeys(
+        ["argmax", "argmax-tie", "argmin"],
+        "Paddle's `_C_ops` has the public signature here; test_api compares that",
+    ),
+}
+GRADIENT_NOT_COMPARED = {
+    **dict.fromkeys(
+        ["exp-float16", "floor_divide", "dropout_grad"], "Paddle has no gradient for it on a CPU"
+    ),
+    "matmul-batches": "Paddle's gradient raises",
+}

@@ -346,3 +346,17 @@ ROWS = [
         f32([0, 0, 0, 0, 8, 0, 0, 5]).reshape(2, 1, 2, 2),
     ),
 ]
+
+NOT_COMPARED = {
+    "pool2d-adaptive-max": "Paddle's kernel ignores `adaptive` when it takes maxima",
+    "roi_align-adaptive-degenerate": "Paddle hangs or gives NaN",
+    "roi_align-one-image": "Paddle needs boxes_num in eager mode",
+    "roi_pool-tie": "Paddle needs boxes_num in eager mode",
+}
+GRADIENT_NOT_COMPARED = {
+    "roi_pool_grad": "Paddle has no gradient for it on a CPU",
+    **dict.fromkeys(
+        [f"roi_align-{label}" for label in ("adaptive-aligned", "ratio-3", "ratio-4", "inverted")],
+        "for an aligned side under 1, Paddle's gradient is that of a larger box",
+    ),
+}

@@ -172,3 +172,12 @@ ROWS = [
     ),
     Row("send_u_recv", [NODES, i64([]), i64([])], want=0 * NODES, label="no-edges"),
 ]
+
+NOT_COMPARED = {
+    "builtin.slice": "Paddle has no function for it",
+    "builtin.overwrite": "it is pirjax's own",
+    "share_data_": "Paddle has it in static mode only",
+    "assign_value": "Paddle has it in static mode only",
+    "split_with_num": "Paddle's op takes no negative axis; test_api compares the public function",
+}
+GRADIENT_NOT_COMPARED = {"full_with_tensor": "Paddle has no gradient for it on a CPU"}
