@@ -1,4 +1,5 @@
-- op: batch_norm
+- &batch_norm
+  op: batch_norm
   summary: Normalise each channel, by the batch's statistics or by the running ones
   operands:
     x: FloatTensor
@@ -24,6 +25,10 @@
   inplace: {mean: mean_out, variance: variance_out}
   no_gradient: [mean, variance, mean_out, variance_out, saved_mean, saved_variance, reserve_space]
   traits: [pure]
+
+- <<: *batch_norm
+  op: sync_batch_norm_
+  summary: Normalise each channel over all devices, which on one device is batch_norm_
 
 - op: layer_norm
   summary: Normalise over the axes from begin_norm_axis on

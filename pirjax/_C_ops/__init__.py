@@ -2,6 +2,7 @@
 
 from pirjax._C_ops._activation import *
 from pirjax._C_ops._binary import *
+from pirjax._C_ops._channels import *
 from pirjax._C_ops._convolution import *
 from pirjax._C_ops._creation import *
 from pirjax._C_ops._geometric import *
@@ -10,6 +11,7 @@ from pirjax._C_ops._interpolation import *
 from pirjax._C_ops._linalg import *
 from pirjax._C_ops._manipulation import *
 from pirjax._C_ops._normalization import *
+from pirjax._C_ops._padding import *
 from pirjax._C_ops._pooling import *
 from pirjax._C_ops._random import *
 from pirjax._C_ops._reduction import *

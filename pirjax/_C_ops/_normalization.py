@@ -8,6 +8,7 @@ __all__ = [
     "batch_norm",
     "batch_norm_",
     "layer_norm",
+    "sync_batch_norm_",
 ]
 
 
@@ -58,6 +59,37 @@ def batch_norm_(
     """`batch_norm`, updating mean and variance in place."""
     results = bind(
         "pd_op.batch_norm_",
+        x,
+        mean,
+        variance,
+        scale,
+        bias,
+        is_test=is_test,
+        momentum=momentum,
+        epsilon=epsilon,
+        data_format=data_format,
+        use_global_stats=use_global_stats,
+        trainable_statistics=trainable_statistics,
+    )
+    return results[0], results[1], results[2], results[3], results[4], results[5]
+
+
+def sync_batch_norm_(
+    x: TensorLike,
+    mean: TensorLike,
+    variance: TensorLike,
+    scale: TensorLike | None,
+    bias: TensorLike | None,
+    is_test: bool = False,
+    momentum: float = 0.9,
+    epsilon: float = 1e-5,
+    data_format: str = "NCHW",
+    use_global_stats: bool = False,
+    trainable_statistics: bool = False,
+) -> tuple[Tensor, Tensor, Tensor, Tensor, Tensor, Tensor | None]:
+    """Normalise each channel over all devices, which on one device is batch_norm_."""
+    results = bind(
+        "pd_op.sync_batch_norm_",
         x,
         mean,
         variance,

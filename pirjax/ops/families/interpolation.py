@@ -1,40 +1,57 @@
-"""Resizing images, one axis at a time."""
+"""Resizing signals, images and volumes, one axis at a time."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
-from typing import Any
+from functools import partial
+from typing import Any, NamedTuple
 
 import jax.numpy as jnp
+import numpy as np
 from jax import Array
 
 from pirjax.errors import ArgumentError
 from pirjax.ops.context import Context
-from pirjax.ops.families.common import Sizes, accumulator, as_shape, exact_divide, rounded
+from pirjax.ops.families.common import (
+    Sizes,
+    accumulator,
+    as_shape,
+    exact_divide,
+    require_rank,
+    rounded,
+)
 from pirjax.ops.families.windows import Layout
 from pirjax.ops.registry import lowering, rule
 from pirjax.symbolic import Dim, Solver, TensorMeta, format_shape
 
+_RANKS = {"nearest": (4, 5), "linear": (3,), "bilinear": (4,), "bicubic": (4,), "trilinear": (5,)}
 
-def _factors(
-    out_size: Any, size_tensor: Any, scale_tensor: Any, scale: Sequence[float]
-) -> Sequence[Any] | None:
-    """The scale factors, unless an explicit size takes precedence."""
+
+def _factors(count: int, size_tensor: Any, scale_tensor: Any, scale: Any) -> Sequence[Any] | None:
+    """A scale factor for each axis. They set the spacing even if `out_size` sets the size."""
     factors = scale_tensor or scale
-    if out_size or size_tensor or not factors:
+    if size_tensor or not factors:
         return None
-    if len(factors) > 2 or any(isinstance(f, (int, float)) and not f > 0 for f in factors):
-        raise ArgumentError(f"scale must be 1 or 2 positive numbers, not {format_shape(factors)}")
-    return (*factors, *factors)[:2]
+    is_positive = all(f > 0 for f in factors if isinstance(f, (int, float)))
+    if len(factors) not in (1, count) or not is_positive:
+        raise ArgumentError(
+            f"scale must be 1 or {count} positive numbers, not {format_shape(factors)}"
+        )
+    return tuple(factors) * (count // len(factors))
 
 
-def _scaled(dims: Solver, size: Dim, factor: Any) -> Dim:
+def _scaled(dims: Solver, size: Dim, factor: Any, real: Any) -> Dim:
+    """The whole part of `size * factor`, when they are multiplied in the type `real`."""
     if not isinstance(factor, float):
         return dims.fresh() if factor is None else size * factor
     if isinstance(size, int):
-        return int(size * factor)
+        return int(real(size) * real(factor))
     fraction = Fraction(factor).limit_denominator(10_000)
+    error = Fraction(float(real(factor))) - fraction
+    # A factor too far below its fraction makes some products fall short: 100 * 0.29 is 28.99...
+    if not -float(np.finfo(real).eps) / 4 * fraction <= error <= 2**-23 * fraction:
+        return dims.fresh()
     return size * fraction.numerator // fraction.denominator
 
 
@@ -47,63 +64,123 @@ def interpolate_rule(
     scale_tensor: Any,
     *,
     data_format: str,
-    out_h: int,
-    out_w: int,
-    scale: Sequence[float],
-    **_: Any,
+    interp_method: str,
+    real: Any = np.float64,
+    **attrs: Any,
 ) -> TensorMeta:
-    layout = Layout.of(data_format)
+    require_rank(x, f"the input of {interp_method} interpolation", *_RANKS[interp_method])
+    layout = Layout.of(data_format, x.rank)
     batch, channels, sizes = layout.take_apart(x)
-    if factors := _factors(out_size, size_tensor, scale_tensor, scale):
-        out = tuple(_scaled(dims, size, factor) for size, factor in zip(sizes, factors))
+    factors = _factors(len(sizes), size_tensor, scale_tensor, attrs["scale"])
+    if factors and not out_size:
+        out = tuple(_scaled(dims, size, factor, real) for size, factor in zip(sizes, factors))
     else:
-        out = as_shape(dims, size_tensor or out_size or (out_h, out_w))
-    if len(out) != 2:
-        raise ArgumentError(f"the new size must be a height and a width, not {format_shape(out)}")
+        fixed = (attrs["out_d"], attrs["out_h"], attrs["out_w"])[-len(sizes) :]
+        out = as_shape(dims, size_tensor or out_size or fixed)
+    if len(out) != len(sizes):
+        raise ArgumentError(f"the new size must be {len(sizes)} numbers, not {format_shape(out)}")
     for size in (*sizes, *out):
         dims.at_least(size, 1, "a height or width is {}, but resizing needs {} or more")
     return x.like(layout.arrange(batch, channels, out))
 
 
+rule("legacy_interpolate")(partial(interpolate_rule, real=np.float32))
+
+
+@rule("interpolate_antialias")
+def antialias_rule(dims: Solver, x: TensorMeta, *sizes: Any, **attrs: Any) -> TensorMeta:
+    if attrs["interp_method"] not in ("bilinear", "bicubic"):
+        raise ArgumentError(f"antialiasing is bilinear or bicubic, not {attrs['interp_method']}")
+    return interpolate_rule(dims, x, *sizes, **attrs)
+
+
+class _Axis(NamedTuple):
+    """An axis to resize."""
+
+    number: int
+    positions: Array
+    """0, 1, 2... in the output."""
+    step: Array
+    """How far apart they are in the input."""
+
+
 def _axes(
     ctx: Context, x: Array, sizes: Sequence[Any], dtype: Any, **attrs: Any
-) -> Iterator[tuple[int, Array, Array]]:
-    """Yield each axis to resize, its output positions, and their spacing in input pixels."""
-    factors = _factors(*sizes, attrs["scale"]) or (None, None)  # type: ignore[call-arg]
-    for axis, factor in zip(Layout.of(attrs["data_format"]).spatial, factors):
+) -> Iterator[_Axis]:
+    if x.shape == ctx.shape:
+        return  # Paddle copies an image whose size stays, even if the scale is not quite 1.
+    spatial = Layout.of(attrs["data_format"], x.ndim).spatial
+    factors = _factors(len(spatial), sizes[1], sizes[2], attrs["scale"]) or [None] * len(spatial)
+    for axis, factor in zip(spatial, factors):
         old, new = (jnp.asarray(shape[axis]).astype(dtype) for shape in (x.shape, ctx.shape))
         if attrs["align_corners"]:
-            step = exact_divide(old - 1, jnp.maximum(new - 1, 1))
+            step = jnp.where(new > 1, exact_divide(old - 1, jnp.maximum(new - 1, 1)), 0)
         else:
             step = exact_divide(old, new) if factor is None else jnp.asarray(1 / factor, dtype)
-        yield axis, jnp.arange(ctx.shape[axis]).astype(dtype), jnp.where(new > 1, step, 0)
+        yield _Axis(axis, jnp.arange(ctx.shape[axis]).astype(dtype), step)
 
 
-def _is_unchanged(ctx: Context, x: Array) -> bool:
-    """Paddle copies an image whose size stays, even if the scale factor is not quite 1."""
-    return x.shape == ctx.shape
+def _triangle(distance: Array) -> Array:
+    return jnp.maximum(1 - jnp.abs(distance), 0)
 
 
-@lowering("pd_op.nearest_interp")
-def nearest(ctx: Context, x: Array, *sizes: Any, **attrs: Any) -> Array:
-    if _is_unchanged(ctx, x):
+def _cubic(distance: Array, a: float) -> Array:
+    """Keys' kernel, whose slope at a distance of 1 is `a`."""
+    d = jnp.abs(distance)
+    near, far = ((a + 2) * d - (a + 3)) * d * d + 1, (((d - 5) * d + 8) * d - 4) * a
+    return jnp.where(d < 1, near, jnp.where(d < 2, far, 0))
+
+
+def _nearest(x: Array, axis: _Axis, align_corners: bool) -> Array:
+    source = rounded(axis.positions * axis.step) + (0.5 if align_corners else 0)
+    return jnp.take(x, source.astype(jnp.int32), axis.number, mode="clip")
+
+
+def _blend(x: Array, axis: _Axis, is_cubic: bool, offset: float) -> Array:
+    """Weigh the two or four neighbours of each position. The edge's pixels repeat beyond it."""
+    # Only in images does Paddle put a lone output at the start, rather than at the centre.
+    step = jnp.where((axis.positions[-1] == 0) & (x.ndim == 4), 0, axis.step)
+    source = rounded((axis.positions + offset) * step) - offset
+    source = source if is_cubic else jnp.maximum(source, 0)
+    below = jnp.floor(source)
+    past = jnp.expand_dims(source - below, range(1, x.ndim - axis.number))
+    weights = (
+        {tap: _cubic(past - tap, -0.75) for tap in (-1, 0, 1, 2)}
+        if is_cubic
+        else {0: 1 - past, 1: past}
+    )
+    first, *others = (
+        weight * jnp.take(x, below.astype(jnp.int32) + tap, axis.number, mode="clip")
+        for tap, weight in weights.items()
+    )
+    return sum(others, first)
+
+
+@lowering(*(f"pd_op.{method}_interp" for method in _RANKS))
+def interpolate(ctx: Context, x: Array, *sizes: Any, interp_method: str, **attrs: Any) -> Array:
+    if interp_method == "nearest":
+        for axis in _axes(ctx, x, sizes, jnp.float32, **attrs):
+            x = _nearest(x, axis, attrs["align_corners"])
         return x
-    for axis, positions, step in _axes(ctx, x, sizes, jnp.float32, **attrs):
-        source = rounded(positions * step) + (0.5 if attrs["align_corners"] else 0)
-        x = jnp.take(x, source.astype(jnp.int32), axis, mode="clip")
-    return x
+    out, is_cubic = x.astype(accumulator(x.dtype)), interp_method == "bicubic"
+    is_half_pixel = not attrs["align_corners"] and (is_cubic or attrs["align_mode"] == 0)
+    for axis in _axes(ctx, x, sizes, out.dtype, **attrs):
+        out = _blend(out, axis, is_cubic, 0.5 if is_half_pixel else 0)
+    return out.astype(x.dtype)
 
 
-@lowering("pd_op.bilinear_interp")
-def bilinear(ctx: Context, x: Array, *sizes: Any, **attrs: Any) -> Array:
-    if _is_unchanged(ctx, x):
-        return x
+@lowering("legacy.interp")
+def legacy_interpolate(ctx: Context, x: Array, *_: Any, scale: Any, **attrs: Any) -> Array:
+    return interpolate(ctx, x, None, None, None, scale=(), **attrs)
+
+
+@lowering("pd_op.interp_antialias")
+def antialias(ctx: Context, x: Array, *sizes: Any, interp_method: str, **attrs: Any) -> Array:
     out = x.astype(accumulator(x.dtype))
-    offset = 0.5 if attrs["align_mode"] == 0 and not attrs["align_corners"] else 0
-    for axis, positions, step in _axes(ctx, x, sizes, out.dtype, **attrs):
-        source = jnp.maximum((positions + offset) * step - offset, 0)
-        below = source.astype(jnp.int32)
-        weight = (source - below.astype(out.dtype)).reshape(-1, *[1] * (3 - axis))
-        low, high = (jnp.take(out, index, axis, mode="clip") for index in (below, below + 1))
-        out = low * (1 - weight) + high * weight
+    for number, positions, step in _axes(ctx, x, sizes, out.dtype, **attrs):
+        pixels = jnp.arange(x.shape[number]).astype(out.dtype) + 0.5
+        distance = (pixels[:, None] - (positions + 0.5) * step) / jnp.maximum(step, 1)
+        weights = _cubic(distance, -0.5) if interp_method == "bicubic" else _triangle(distance)
+        out = jnp.tensordot(out, weights / weights.sum(0), (number, 0), precision=ctx.precision)
+        out = jnp.moveaxis(out, -1, number)
     return out.astype(x.dtype)

@@ -10,18 +10,13 @@ from jax import Array, lax
 from pirjax import dtypes
 from pirjax.dtypes import DType
 from pirjax.ops.families.common import accumulator, normalize_axis, require_rank
+from pirjax.ops.families.windows import require_elements
 from pirjax.ops.registry import lowering, rule
-from pirjax.symbolic import Dim, Solver, TensorMeta, product
+from pirjax.symbolic import Solver, TensorMeta, product
 
 
 def _statistics_dtype(x: TensorMeta) -> DType:
     return dtypes.float64 if x.dtype is dtypes.float64 else dtypes.float32
-
-
-def _require_size(dims: Solver, count: Dim, **tensors: TensorMeta | None) -> None:
-    for name, tensor in tensors.items():
-        if tensor is not None:
-            dims.equal(tensor.size, count, f"{name} has {{}} elements, but x needs {{}}")
 
 
 def _affine(x: Array, scale: Array | None, bias: Array | None, shape: Any) -> Array:
@@ -49,12 +44,12 @@ def batch_norm_rule(
     require_rank(mean, "mean", 1)
     require_rank(variance, "variance", 1)
     channels = x.shape[_channel_axis(x.rank, data_format)]
-    _require_size(dims, channels, mean=mean, variance=variance, scale=scale, bias=bias)
+    require_elements(dims, channels, mean=mean, variance=variance, scale=scale, bias=bias)
     saved = mean.like(dtype=_statistics_dtype(x))
     return x.like(), mean.like(), variance.like(), saved, saved, None
 
 
-@lowering("pd_op.batch_norm")
+@lowering("pd_op.batch_norm", "pd_op.sync_batch_norm_")
 def batch_norm(
     x: Array,
     mean: Array,
@@ -95,7 +90,7 @@ def layer_norm_rule(
     **_: Any,
 ) -> tuple[TensorMeta, ...]:
     begin = normalize_axis(begin_norm_axis, x.rank)
-    _require_size(dims, product(x.shape[begin:]), scale=scale, bias=bias)
+    require_elements(dims, product(x.shape[begin:]), scale=scale, bias=bias)
     statistics = TensorMeta(x.shape[:begin], _statistics_dtype(x))
     return x.like(), statistics, statistics
 

@@ -5,30 +5,49 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
+from jax import Array
+
 from pirjax.errors import ArgumentError
 from pirjax.ops.families.common import ceil_divide, require_positive, require_rank
 from pirjax.symbolic import Dim, Shape, Solver, TensorMeta, format_shape
 
 
 class Layout(NamedTuple):
-    """Which axes of a batch of images hold the channels, and which the height and width."""
+    """Which axis of a batch of signals, images or volumes holds the channels, and which space."""
 
     channels: int
-    spatial: tuple[int, int]
+    spatial: tuple[int, ...]
 
     @staticmethod
-    def of(data_format: str) -> Layout:
-        return Layout(3, (1, 2)) if data_format == "NHWC" else Layout(1, (2, 3))
+    def of(data_format: str, rank: int = 4) -> Layout:
+        """Paddle writes NCHW and NHWC for other ranks too, so only the channels' place counts."""
+        if data_format.endswith("C"):
+            return Layout(rank - 1, tuple(range(1, rank - 1)))
+        return Layout(1, tuple(range(2, rank)))
+
+    @property
+    def rank(self) -> int:
+        return len(self.spatial) + 2
 
     def take_apart(self, x: TensorMeta) -> tuple[Dim, Dim, Shape]:
-        require_rank(x, "the input", 4)
+        require_rank(x, "the input", self.rank)
         return x.shape[0], x.shape[self.channels], self.sizes(x.shape)
+
+    def per_channel(self, values: Array) -> Array:
+        """One value for each channel, shaped to broadcast against the batch."""
+        return values.reshape(self.arrange(1, values.size, [1] * len(self.spatial)))
 
     def sizes(self, shape: Sequence[Any]) -> tuple[Any, ...]:
         return tuple(shape[axis] for axis in self.spatial)
 
     def arrange(self, batch: Any, channels: Any, spatial: Sequence[Any]) -> tuple[Any, ...]:
         return (batch, channels, *spatial) if self.channels == 1 else (batch, *spatial, channels)
+
+
+def require_elements(dims: Solver, count: Dim, **weights: TensorMeta | None) -> None:
+    for name, tensor in weights.items():
+        if tensor is not None:
+            dims.equal(tensor.size, count, f"{name} has {{}} elements, but x needs {{}}")
 
 
 class Window(NamedTuple):
@@ -59,21 +78,25 @@ def windows(
     *,
     strides: Sequence[int],
     paddings: Sequence[int],
-    padding_algorithm: str,
-    dilations: Sequence[int] = (1, 1),
+    padding_algorithm: str = "EXPLICIT",
+    dilations: Sequence[int] | None = None,
     **_: Any,
 ) -> list[Window]:
-    require_positive("strides", strides, 2)
-    require_positive("dilations", dilations, 2)
-    if len(paddings) not in (2, 4) or min(paddings) < 0:
-        raise ArgumentError(f"paddings must be 2 or 4 sizes, not {format_shape(paddings)}")
+    count = len(input_sizes)
+    dilations = (1,) * count if dilations is None else dilations
+    require_positive("strides", strides, count)
+    require_positive("dilations", dilations, count)
+    if len(paddings) not in (count, 2 * count) or min(paddings) < 0:
+        raise ArgumentError(
+            f"paddings must be {count} or {2 * count} sizes, not {format_shape(paddings)}"
+        )
     pairs: list[tuple[Dim, Dim]] = list(
-        zip(paddings, paddings) if len(paddings) == 2 else zip(paddings[::2], paddings[1::2])
+        zip(paddings, paddings) if len(paddings) == count else zip(paddings[::2], paddings[1::2])
     )
     if padding_algorithm == "VALID":
-        pairs = [(0, 0), (0, 0)]
+        pairs = [(0, 0)] * count
     elif padding_algorithm == "SAME":
-        dilations = (1, 1)  # Paddle resets them.
+        dilations = (1,) * count  # Paddle resets them.
         totals = [
             dims.max((ceil_divide(size, stride) - 1) * stride + k - size, 0)
             for size, k, stride in zip(input_sizes, kernel, strides)

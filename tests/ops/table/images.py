@@ -50,19 +50,15 @@ def padded_average(x):
     return ref.pool(np.mean, x, [(i, i + 3) for i in (0, 2, 4)], [(i, i + 3) for i in (0, 2, 4, 6)])
 
 
+def resizing(method, **attrs):
+    return {"interp_method": method, "align_corners": False, "align_mode": 0, **attrs}
+
+
 def resize(op, rows, columns, label, sizes=(), **attrs):
-    attrs = {
-        "interp_method": op,
-        "align_corners": False,
-        "align_mode": 0,
-        "out_h": -1,
-        "out_w": -1,
-        **attrs,
-    }
     return Row(
         f"{op}_interp",
         [IMAGES, *sizes],
-        attrs,
+        resizing(op, **{"out_h": -1, "out_w": -1, **attrs}),
         lambda x, *_: ref.resize(x, rows, columns),
         label=label,
     )
@@ -306,6 +302,41 @@ ROWS = [
         "scale-tensor",
         [None, None, f32([1.5])],
     ),
+    Row(
+        "linear_interp",
+        [f32([[[0, 4, 2]]])],
+        resizing("linear", out_w=6),
+        f32([[[0, 1, 3, 3.5, 2.5, 2]]]),
+    ),
+    Row(
+        "trilinear_interp",
+        [normal(1, 2, 2, 4, 2)],
+        resizing("trilinear", out_d=1, out_h=2, out_w=1),
+        lambda x, *_: x.reshape(1, 2, 1, 2, 2, 2, 1, 2).mean((3, 5, 7)),
+    ),
+    Row(
+        "bicubic_interp",
+        [f32([[[[0, 0, 32, 0, 0, 0]]]])],
+        resizing("bicubic", out_h=1, out_w=3),
+        f32([[[[-3, 19, 0]]]]),
+    ),
+    Row(
+        "interp_antialias",
+        [f32([[[[7, 0, 8, 0, 0, 14]]]])],
+        resizing("bilinear", out_h=1, out_w=3),
+        f32([[[[3 + 8 / 7, 3, 6]]]]),
+    ),
+    Row(
+        "legacy.interp",
+        [f32([[[[0, 4, 8]]]])],
+        resizing("bilinear", scale=[1.5], align_mode=1),
+        f32([[[[0, 3, 6, 8]]]]),
+    ),
+    Row(
+        "sync_batch_norm_",
+        [normal(2, 4, 1, 3), *STATISTICS],
+        want=training_batch_norm,
+    ),
     roi_align("adaptive"),
     roi_align("adaptive-aligned", BOXES[[0, 1, 2, 4, 5]], i64([1, 1, 3]), aligned=True, scale=0.75),
     roi_align(
@@ -348,6 +379,8 @@ ROWS = [
 ]
 
 NOT_COMPARED = {
+    "legacy.interp": "Paddle 3 cannot call it",
+    "sync_batch_norm_": "Paddle has no kernel for it on a CPU",
     "pool2d-adaptive-max": "Paddle's kernel ignores `adaptive` when it takes maxima",
     "roi_align-adaptive-degenerate": "Paddle hangs or gives NaN",
     "roi_align-one-image": "Paddle needs boxes_num in eager mode",
