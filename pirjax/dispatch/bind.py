@@ -41,8 +41,9 @@ def bind(name: str, /, *operands: Any, **attrs: Any) -> list[Any]:
     if "view" in opdef.traits:
         return _as_view(opdef, tensors[0], results[0], attrs)
     for operand, result in opdef.updates.items():
-        write(tensors[operand], results[result])
-        results[result] = tensors[operand]
+        if tensors[operand] is not None:
+            write(tensors[operand], results[result])
+            results[result] = tensors[operand]
     return results
 
 
