@@ -43,6 +43,12 @@ def require_rank(x: TensorMeta, name: str, *ranks: int) -> None:
         raise ShapeError(f"{name} must have rank {' or '.join(map(str, ranks))}, not {x.rank}")
 
 
+def require_shape(dims: Solver, x: TensorMeta, name: str, shape: Sequence[Dim]) -> None:
+    require_rank(x, name, len(shape))
+    for axis, (size, wanted) in enumerate(zip(x.shape, shape)):
+        dims.equal(size, wanted, f"{name} has size {{}} along axis {axis}, but must have {{}}")
+
+
 def require_positive(name: str, values: Sequence[int], count: int = 1) -> None:
     if len(values) != count or any(value < 1 for value in values):
         wanted = "positive" if count == 1 else f"{count} positive numbers"
