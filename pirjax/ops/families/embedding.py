@@ -1,0 +1,28 @@
+"""Looking up rows of a table."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import jax.numpy as jnp
+from jax import Array
+
+from pirjax.ops.context import Context
+from pirjax.ops.families.common import check_indices, require_rank
+from pirjax.ops.families.packing import rows_at
+from pirjax.ops.registry import lowering, rule
+from pirjax.symbolic import Solver, TensorMeta
+
+
+@rule("embedding")
+def embedding_rule(dims: Solver, x: TensorMeta, weight: TensorMeta, **_: Any) -> TensorMeta:
+    require_rank(weight, "weight", 2)
+    return weight.like([*x.shape, weight.shape[1]])
+
+
+@lowering("pd_op.embedding")
+def embedding(ctx: Context, x: Array, weight: Array, *, padding_idx: int, **_: Any) -> Array:
+    """`sparse` only says how Paddle stores the gradient."""
+    is_padding = (x == padding_idx) | (x == -1)
+    check_indices(ctx, "id", jnp.where(is_padding, 0, x), weight.shape[0], wraps=False)
+    return jnp.where(is_padding[..., None], jnp.zeros((), weight.dtype), rows_at(weight, x))
