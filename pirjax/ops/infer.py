@@ -68,9 +68,11 @@ def host_value(slot: Slot, meta: Meta) -> Any:
     for tensor in tensors_in(meta):
         if not isinstance(tensor.size, int):
             raise ShapeError(f"the length of {slot.name} must be fixed, but it is {tensor.size}")
-        if slot.attr and tensor.dtype.kind != Kind.INT:
+        if slot.attr and slot.attr.kind.is_list and tensor.dtype.kind != Kind.INT:
             raise DTypeError(f"{slot.name} must hold integers, not {tensor.dtype.label}")
         elements += tuple(map(_whole, tensor.data or (None,) * tensor.size))
+    if slot.attr:  # Paddle's programs may carry a single integer in a float tensor.
+        elements = tuple(int(item) if isinstance(item, float) else item for item in elements)
     if (
         slot.attr
         and slot.attr.mutable == "static"
