@@ -92,3 +92,57 @@
   results: {size: Tensor}
   infer: numel
   traits: [pure]
+
+- op: is_empty
+  summary: Test whether there are no elements
+  operands: {x: Tensor}
+  results: {out: Tensor}
+  infer: is_empty
+  traits: [pure]
+
+- op: full_batch_size_like
+  summary: Fill a shape, one of whose sizes is taken from the input, with a number
+  operands: {input: Tensor}
+  attrs:
+    shape: list of int
+    dtype: dtype
+    value: scalar
+    input_dim_idx: {type: int, default: 0}
+    output_dim_idx: {type: int, default: 0}
+    place: {type: place, default: null}
+  results: {out: Tensor}
+  infer: full_batch_size_like
+  no_gradient: [input]
+  traits: [pure]
+
+- op: empty
+  summary: Make a tensor whose elements do not matter; they are 0
+  attrs:
+    shape: {type: list of int, mutable: size}
+    dtype: {type: dtype, default: float32}
+    place: {type: place, default: null}
+  results: {out: Tensor}
+  infer: empty
+  traits: [pure]
+
+- op: empty_like
+  summary: Make a tensor shaped like x whose elements do not matter; they are 0
+  operands: {x: Tensor}
+  attrs:
+    dtype: {type: dtype, default: null}
+    place: {type: place, default: null}
+  results: {out: Tensor}
+  infer: empty_like
+  no_gradient: [x]
+  traits: [pure]
+
+- op: linspace
+  summary: Space a number of values evenly from start to stop, both included
+  operands: {start: NumericTensor, stop: NumericTensor, number: SizeTensor}
+  attrs:
+    dtype: dtype
+    place: {type: place, default: null}
+  results: {out: Tensor}
+  infer: linspace
+  no_gradient: [start, stop]
+  traits: [pure]

@@ -1,43 +1,3 @@
-- op: slice
-  summary: Take a range along some axes; those in decrease_axis are then removed
-  operands: {input: Tensor}
-  attrs:
-    axes: list of int64
-    starts: &bounds {type: list of int, mutable: size}
-    ends: *bounds
-    infer_flags: {type: list of int64, default: []}
-    decrease_axis: {type: list of int64, default: []}
-  results: {out: Tensor}
-  infer: slice
-  traits: [pure, view]
-
-- op: strided_slice
-  summary: Take a range with a step along some axes
-  operands: {x: Tensor}
-  attrs:
-    axes: list of int
-    starts: *bounds
-    ends: *bounds
-    strides: {type: list of int, mutable: static}
-  results: {out: Tensor}
-  infer: slice
-  traits: [pure, view]
-
-- op: set_value_with_tensor
-  summary: Overwrite a slice of x with broadcast values
-  operands: {x: Tensor, values: Tensor}
-  attrs:
-    starts: *bounds
-    ends: *bounds
-    steps: {type: list of int, mutable: static}
-    axes: list of int64
-    decrease_axes: {type: list of int64, default: []}
-    none_axes: {type: list of int64, default: []}
-  results: {out: Tensor}
-  infer: set_value
-  inplace: {x: out}
-  traits: [pure]
-
 - op: gather
   summary: Take the entries at some positions along an axis
   operands: {x: Tensor, index: IndexTensor}
@@ -53,13 +13,29 @@
   infer: gather_nd
   traits: [pure]
 
-- op: index_put
-  summary: Write, or add, broadcast values where the leading coordinates are the given ones
-  operands: {x: Tensor, indices: list of IndexTensor, value: Tensor}
-  attrs: {accumulate: {type: bool, default: false}}
+- op: index_select
+  summary: Take the entries at the listed positions along an axis
+  operands: {x: Tensor, index: IndexTensor}
+  attrs:
+    axis: {type: int, default: 0}
   results: {out: Tensor}
-  infer: index_put
-  inplace: {x: out}
+  infer: gather
+  traits: [pure]
+
+- op: take_along_axis
+  summary: For each index, take the element at its own place but at that position along an axis
+  operands: {arr: Tensor, indices: IndexTensor}
+  attrs:
+    axis: int
+  results: {out: Tensor}
+  infer: take_along_axis
+  traits: [pure]
+
+- op: index_sample
+  summary: From each row of x, take the columns that the same row of index lists
+  operands: {x: Tensor, index: IndexTensor}
+  results: {out: Tensor}
+  infer: index_sample
   traits: [pure]
 
 - op: one_hot

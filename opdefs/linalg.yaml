@@ -7,3 +7,42 @@
   results: {out: Tensor}
   infer: matmul
   traits: [pure]
+
+- op: bmm
+  summary: Multiply two equally long batches of matrices
+  operands: {x: NumericTensor, y: NumericTensor}
+  results: {out: Tensor}
+  infer: bmm
+  traits: [pure]
+
+- op: mv
+  summary: Multiply a matrix by a vector
+  operands: {x: NumericTensor, vec: NumericTensor}
+  results: {out: Tensor}
+  infer: mv
+  traits: [pure]
+
+- op: dot
+  summary: Take the inner product of two vectors, or of each pair of rows
+  operands: {x: NumericTensor, y: NumericTensor}
+  results: {out: Tensor}
+  infer: dot
+  traits: [pure]
+
+- op: addmm
+  summary: Add beta times input to alpha times the product of two matrices
+  operands: {input: InexactTensor, x: InexactTensor, y: InexactTensor}
+  attrs:
+    beta: {type: float32, default: 1.0}
+    alpha: {type: float32, default: 1.0}
+  results: {out: Tensor}
+  infer: addmm
+  inplace: {input: out}
+  traits: [pure]
+
+- op: inverse
+  summary: Invert the matrices in the last two axes
+  operands: {x: InexactTensor}
+  results: {out: Tensor}
+  infer: inverse
+  traits: [pure]

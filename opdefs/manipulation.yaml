@@ -47,22 +47,6 @@
   inplace: {x: out}
   traits: [pure, view]
 
-- op: expand
-  summary: Broadcast to a shape, in which -1 keeps a size of x
-  operands: {x: Tensor}
-  attrs: {shape: {type: list of int, default: [], mutable: size}}
-  results: {out: Tensor}
-  infer: expand
-  traits: [pure]
-
-- op: tile
-  summary: Repeat x along each axis
-  operands: {x: Tensor}
-  attrs: {repeat_times: {type: list of int, default: [], mutable: size}}
-  results: {out: Tensor}
-  infer: tile
-  traits: [pure]
-
 - op: concat
   summary: Join tensors along an axis
   operands: {x: list of Tensor}
@@ -95,4 +79,51 @@
   attrs: {num: int, axis: {type: int, mutable: static}}
   results: {out: list of Tensor}
   infer: split_with_num
+  traits: [pure]
+
+- op: unstack
+  summary: List the entries along an axis, of which there must be num unless that is 0
+  operands: {x: Tensor}
+  attrs:
+    axis: {type: int, default: 0}
+    num: {type: int, default: 0}
+  results: {out: list of Tensor}
+  infer: unstack
+  traits: [pure]
+
+- op: unbind
+  summary: List the entries along an axis
+  operands: {input: Tensor}
+  attrs:
+    axis: {type: int, default: 0}
+  results: {out: list of Tensor}
+  infer: unstack
+  traits: [pure]
+
+- op: flip
+  summary: Reverse the order along some axes
+  operands: {x: Tensor}
+  attrs:
+    axis: list of int
+  results: {out: Tensor}
+  infer: flip
+  traits: [pure]
+
+- op: reverse
+  summary: Reverse the order along some axes, under the older name
+  operands: {x: Tensor}
+  attrs:
+    axis: {type: list of int, mutable: static}
+  results: {out: Tensor}
+  infer: flip
+  traits: [pure]
+
+- op: roll
+  summary: Shift cyclically along some axes, or along the flattened tensor if none is listed
+  operands: {x: Tensor}
+  attrs:
+    shifts: {type: list of int, default: [], mutable: size}
+    axis: {type: list of int64, default: []}
+  results: {out: Tensor}
+  infer: roll
   traits: [pure]

@@ -93,3 +93,41 @@
   results: {out: Tensor}
   infer: arg_extremum
   traits: [pure]
+
+- op: mean_all
+  summary: Average all elements
+  operands: {x: InexactTensor}
+  results: {out: Tensor}
+  infer: reduce_all
+  traits: [pure]
+
+- op: amax
+  summary: Take the largest element along fixed axes, or NaN
+  operands: {x: RealTensor}
+  attrs:
+    axis: {type: list of int64, default: []}
+    keepdim: {type: bool, default: false}
+  results: {out: Tensor}
+  infer: extremum
+  traits: [pure]
+
+- op: amin
+  summary: Take the smallest element along fixed axes, or NaN
+  operands: {x: RealTensor}
+  attrs:
+    axis: {type: list of int64, default: []}
+    keepdim: {type: bool, default: false}
+  results: {out: Tensor}
+  infer: extremum
+  traits: [pure]
+
+- op: logsumexp
+  summary: Take the logarithm of the sum of exponentials along axes, without overflow
+  operands: {x: FloatTensor}
+  attrs:
+    axis: {type: list of int, default: []}
+    keepdim: {type: bool, default: false}
+    reduce_all: {type: bool, default: false}
+  results: {out: Tensor}
+  infer: reduce
+  traits: [pure]

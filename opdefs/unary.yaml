@@ -207,18 +207,12 @@
   inplace: {x: out}
   traits: [pure, elementwise]
 
-- op: assign
-  summary: Copy x
-  operands: {x: Tensor}
+- op: increment
+  summary: Add a number to a tensor of one element
+  operands: {x: RealTensor}
+  attrs:
+    value: {type: float32, default: 1.0}
   results: {out: Tensor}
-  infer: identity
+  infer: increment
   inplace: {x: out}
-  traits: [pure, elementwise]
-
-- op: share_data_
-  summary: Pass x on without its gradient
-  operands: {x: Tensor}
-  results: {out: Tensor}
-  infer: identity
-  no_gradient: [x]
   traits: [pure, elementwise]

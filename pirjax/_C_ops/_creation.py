@@ -12,10 +12,15 @@ __all__ = [
     "arange",
     "assign_value",
     "assign_value_",
+    "empty",
+    "empty_like",
     "full",
+    "full_batch_size_like",
     "full_int_array",
     "full_like",
     "full_with_tensor",
+    "is_empty",
+    "linspace",
     "numel",
     "shape",
     "shape64",
@@ -127,4 +132,61 @@ def shape(input: TensorLike) -> Tensor:
 def numel(x: TensorLike) -> Tensor:
     """Count the elements."""
     result: Tensor = bind("pd_op.numel", x)[0]
+    return result
+
+
+def is_empty(x: TensorLike) -> Tensor:
+    """Test whether there are no elements."""
+    result: Tensor = bind("pd_op.is_empty", x)[0]
+    return result
+
+
+def full_batch_size_like(
+    input: TensorLike,
+    shape: Sequence[int],
+    dtype: DTypeLike | None,
+    value: complex,
+    input_dim_idx: int = 0,
+    output_dim_idx: int = 0,
+    place: Place | None = None,
+) -> Tensor:
+    """Fill a shape, one of whose sizes is taken from the input, with a number."""
+    result: Tensor = bind(
+        "pd_op.full_batch_size_like",
+        input,
+        shape=shape,
+        dtype=dtype,
+        value=value,
+        input_dim_idx=input_dim_idx,
+        output_dim_idx=output_dim_idx,
+        place=place,
+    )[0]
+    return result
+
+
+def empty(
+    shape: Sequence[TensorLike] | TensorLike,
+    dtype: DTypeLike | None = "float32",
+    place: Place | None = None,
+) -> Tensor:
+    """Make a tensor whose elements do not matter; they are 0."""
+    result: Tensor = bind("pd_op.empty", shape=shape, dtype=dtype, place=place)[0]
+    return result
+
+
+def empty_like(x: TensorLike, dtype: DTypeLike | None = None, place: Place | None = None) -> Tensor:
+    """Make a tensor shaped like x whose elements do not matter; they are 0."""
+    result: Tensor = bind("pd_op.empty_like", x, dtype=dtype, place=place)[0]
+    return result
+
+
+def linspace(
+    start: TensorLike,
+    stop: TensorLike,
+    number: TensorLike,
+    dtype: DTypeLike | None,
+    place: Place | None = None,
+) -> Tensor:
+    """Space a number of values evenly from start to stop, both included."""
+    result: Tensor = bind("pd_op.linspace", start, stop, number, dtype=dtype, place=place)[0]
     return result

@@ -8,21 +8,24 @@ from pirjax.dispatch import Tensor, TensorLike, bind
 
 __all__ = [
     "concat",
-    "expand",
     "flatten",
     "flatten_",
+    "flip",
     "reshape",
     "reshape_",
+    "reverse",
+    "roll",
     "split",
     "split_with_num",
     "squeeze",
     "squeeze_",
     "stack",
-    "tile",
     "transpose",
     "transpose_",
+    "unbind",
     "unsqueeze",
     "unsqueeze_",
+    "unstack",
 ]
 
 
@@ -86,18 +89,6 @@ def transpose_(x: TensorLike, perm: Sequence[int]) -> Tensor:
     return result
 
 
-def expand(x: TensorLike, shape: Sequence[TensorLike] | TensorLike = ()) -> Tensor:
-    """Broadcast to a shape, in which -1 keeps a size of x."""
-    result: Tensor = bind("pd_op.expand", x, shape=shape)[0]
-    return result
-
-
-def tile(x: TensorLike, repeat_times: Sequence[TensorLike] | TensorLike = ()) -> Tensor:
-    """Repeat x along each axis."""
-    result: Tensor = bind("pd_op.tile", x, repeat_times=repeat_times)[0]
-    return result
-
-
 def concat(x: Sequence[TensorLike], axis: TensorLike = 0) -> Tensor:
     """Join tensors along an axis."""
     result: Tensor = bind("pd_op.concat", x, axis=axis)[0]
@@ -123,4 +114,38 @@ def split(
 def split_with_num(x: TensorLike, num: int, axis: TensorLike) -> list[Tensor]:
     """Cut along an axis into equal parts."""
     result: list[Tensor] = bind("pd_op.split_with_num", x, num=num, axis=axis)[0]
+    return result
+
+
+def unstack(x: TensorLike, axis: int = 0, num: int = 0) -> list[Tensor]:
+    """List the entries along an axis, of which there must be num unless that is 0."""
+    result: list[Tensor] = bind("pd_op.unstack", x, axis=axis, num=num)[0]
+    return result
+
+
+def unbind(input: TensorLike, axis: int = 0) -> list[Tensor]:
+    """List the entries along an axis."""
+    result: list[Tensor] = bind("pd_op.unbind", input, axis=axis)[0]
+    return result
+
+
+def flip(x: TensorLike, axis: Sequence[int]) -> Tensor:
+    """Reverse the order along some axes."""
+    result: Tensor = bind("pd_op.flip", x, axis=axis)[0]
+    return result
+
+
+def reverse(x: TensorLike, axis: Sequence[TensorLike] | TensorLike) -> Tensor:
+    """Reverse the order along some axes, under the older name."""
+    result: Tensor = bind("pd_op.reverse", x, axis=axis)[0]
+    return result
+
+
+def roll(
+    x: TensorLike,
+    shifts: Sequence[TensorLike] | TensorLike = (),
+    axis: Sequence[int] = (),
+) -> Tensor:
+    """Shift cyclically along some axes, or along the flattened tensor if none is listed."""
+    result: Tensor = bind("pd_op.roll", x, shifts=shifts, axis=axis)[0]
     return result

@@ -9,11 +9,15 @@ from pirjax.dtypes import DTypeLike
 
 __all__ = [
     "all",
+    "amax",
+    "amin",
     "any",
     "argmax",
     "argmin",
+    "logsumexp",
     "max",
     "mean",
+    "mean_all",
     "min",
     "prod",
     "sum",
@@ -118,5 +122,40 @@ def argmin(
         keepdims=keepdims,
         flatten=flatten,
         dtype=dtype,
+    )[0]
+    return result
+
+
+def mean_all(x: TensorLike) -> Tensor:
+    """Average all elements."""
+    result: Tensor = bind("pd_op.mean_all", x)[0]
+    return result
+
+
+def amax(x: TensorLike, axis: Sequence[int] = (), keepdim: bool = False) -> Tensor:
+    """Take the largest element along fixed axes, or NaN."""
+    result: Tensor = bind("pd_op.amax", x, axis=axis, keepdim=keepdim)[0]
+    return result
+
+
+def amin(x: TensorLike, axis: Sequence[int] = (), keepdim: bool = False) -> Tensor:
+    """Take the smallest element along fixed axes, or NaN."""
+    result: Tensor = bind("pd_op.amin", x, axis=axis, keepdim=keepdim)[0]
+    return result
+
+
+def logsumexp(
+    x: TensorLike,
+    axis: Sequence[int] = (),
+    keepdim: bool = False,
+    reduce_all: bool = False,
+) -> Tensor:
+    """Take the logarithm of the sum of exponentials along axes, without overflow."""
+    result: Tensor = bind(
+        "pd_op.logsumexp",
+        x,
+        axis=axis,
+        keepdim=keepdim,
+        reduce_all=reduce_all,
     )[0]
     return result

@@ -8,8 +8,6 @@ from pirjax.dtypes import DTypeLike
 __all__ = [
     "abs",
     "abs_",
-    "assign",
-    "assign_",
     "bitwise_not",
     "bitwise_not_",
     "cast",
@@ -26,6 +24,8 @@ __all__ = [
     "exp_",
     "floor",
     "floor_",
+    "increment",
+    "increment_",
     "isfinite",
     "isinf",
     "isnan",
@@ -42,7 +42,6 @@ __all__ = [
     "rsqrt_",
     "scale",
     "scale_",
-    "share_data_",
     "sign",
     "sin",
     "sin_",
@@ -335,19 +334,13 @@ def cast_(x: TensorLike, dtype: DTypeLike | None) -> Tensor:
     return result
 
 
-def assign(x: TensorLike) -> Tensor:
-    """Copy x."""
-    result: Tensor = bind("pd_op.assign", x)[0]
+def increment(x: TensorLike, value: float = 1.0) -> Tensor:
+    """Add a number to a tensor of one element."""
+    result: Tensor = bind("pd_op.increment", x, value=value)[0]
     return result
 
 
-def assign_(x: TensorLike) -> Tensor:
-    """`assign`, updating x in place."""
-    result: Tensor = bind("pd_op.assign_", x)[0]
-    return result
-
-
-def share_data_(x: TensorLike) -> Tensor:
-    """Pass x on without its gradient."""
-    result: Tensor = bind("pd_op.share_data_", x)[0]
+def increment_(x: TensorLike, value: float = 1.0) -> Tensor:
+    """`increment`, updating x in place."""
+    result: Tensor = bind("pd_op.increment_", x, value=value)[0]
     return result

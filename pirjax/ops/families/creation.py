@@ -14,9 +14,18 @@ from jax import Array
 from pirjax import dtypes
 from pirjax.dtypes import DType
 from pirjax.errors import ArgumentError, ShapeError
-from pirjax.ops.context import Context, index_dtype
+from pirjax.ops.context import Context, index_dtype, jax_dtype
 from pirjax.ops.elements import is_small, with_data
-from pirjax.ops.families.common import Sizes, as_shape, ceil_divide, require_dtype
+from pirjax.ops.families.common import (
+    Sizes,
+    as_shape,
+    as_size,
+    ceil_divide,
+    exact_divide,
+    normalize_axis,
+    require_dtype,
+    rounded,
+)
 from pirjax.ops.registry import lowering, rule
 from pirjax.symbolic import Dim, Element, Solver, TensorMeta
 
@@ -25,7 +34,7 @@ def _filled(meta: TensorMeta, value: Any) -> TensorMeta:
     return with_data(meta, repeat(value, meta.size)) if is_small(meta) else meta  # type: ignore[arg-type]
 
 
-def _literal(values: Any, dtype: np.dtype[Any]) -> Array:
+def literal(values: Any, dtype: np.dtype[Any]) -> Array:
     """Convert Python numbers as a C++ cast would: overflow wraps, or gives an infinity."""
     exact = np.asarray(values)
     with np.errstate(all="ignore"):
@@ -37,9 +46,37 @@ def full_rule(dims: Solver, *, shape: Sizes, value: Any, dtype: DType, **_: Any)
     return _filled(TensorMeta(as_shape(dims, shape), require_dtype(dtype)), value)
 
 
-@lowering("pd_op.full")
-def full(ctx: Context, *, value: complex, **_: Any) -> Array:
-    return jnp.full(ctx.shape, _literal(value, ctx.dtype))
+@rule("full_batch_size_like")
+def full_batch_size_like_rule(
+    dims: Solver,
+    input: TensorMeta,
+    *,
+    shape: Sizes,
+    input_dim_idx: int,
+    output_dim_idx: int,
+    **attrs: Any,
+) -> TensorMeta:
+    if not input.rank or not shape:
+        raise ShapeError("input and shape must each have an axis for the batch")
+    sizes = list(shape)
+    batch = input.shape[normalize_axis(input_dim_idx, input.rank)]
+    sizes[normalize_axis(output_dim_idx, len(shape))] = batch
+    return full_rule(dims, shape=sizes, **attrs)
+
+
+@rule("empty")
+def empty_rule(dims: Solver, **attrs: Any) -> TensorMeta:
+    return full_rule(dims, value=0, **attrs)
+
+
+@rule("empty_like")
+def empty_like_rule(dims: Solver, x: TensorMeta, *, dtype: DType | None, **_: Any) -> TensorMeta:
+    return x.like(dtype=dtype)
+
+
+@lowering("pd_op.full", "pd_op.full_batch_size_like", "pd_op.empty", "pd_op.empty_like")
+def full(ctx: Context, *_: Array, value: complex = 0, **__: Any) -> Array:
+    return jnp.full(ctx.shape, literal(value, ctx.dtype))
 
 
 @rule("full_with_tensor")
@@ -76,7 +113,7 @@ def full_int_array_rule(
 
 @lowering("pd_op.full_int_array")
 def full_int_array(ctx: Context, *, value: Sequence[int], **_: Any) -> Array:
-    return _literal(value, ctx.dtype)
+    return literal(value, ctx.dtype)
 
 
 @rule("assign_value")
@@ -90,7 +127,7 @@ def assign_value_rule(
 
 @lowering("pd_op.assign_value", "pd_op.assign_value_")
 def assign_value(ctx: Context, *_: Array, values: Sequence[complex], **__: Any) -> Array:
-    return _literal(values, ctx.dtype).reshape(ctx.shape)
+    return literal(values, ctx.dtype).reshape(ctx.shape)
 
 
 @rule("arange")
@@ -130,6 +167,28 @@ def arange(ctx: Context, start: Any, end: Any, step: Any, **_: Any) -> Array:
     return jnp.astype(jnp.arange(ctx.shape[0], dtype=index_dtype()) * stride + first, ctx.dtype)
 
 
+@rule("linspace")
+def linspace_rule(
+    dims: Solver, start: TensorMeta, stop: TensorMeta, number: Any, *, dtype: DType, **_: Any
+) -> TensorMeta:
+    for size in start.size, stop.size, len(number):
+        dims.equal(size, 1, "start, stop or number has {} elements, but each must have {}")
+    count = int(number[0]) if isinstance(number[0], float) else number[0]
+    return TensorMeta((as_size(dims, count),), require_dtype(dtype))
+
+
+@lowering("pd_op.linspace")
+def linspace(ctx: Context, start: Array, stop: Array, *_: Any, **__: Any) -> Array:
+    """Each half is counted from its own end, so that both ends are exact."""
+    (count,), wide = ctx.shape, jnp.promote_types(ctx.dtype, jax_dtype(dtypes.float64))
+    start, stop = (end.reshape(()).astype(ctx.dtype) for end in (start, stop))
+    step = exact_divide((stop - start).astype(wide), jnp.asarray(ctx.dims.max(count - 1, 1), wide))
+    ahead = jnp.arange(count, dtype=index_dtype())
+    rising = start + rounded(step * ahead)
+    falling = stop - rounded(step * (count - 1 - ahead))
+    return jnp.where((ahead == 0) | (ahead < count // 2), rising, falling).astype(ctx.dtype)
+
+
 @rule("shape64")
 def shape64_rule(dims: Solver, input: TensorMeta) -> TensorMeta:
     return TensorMeta((input.rank,), dtypes.int64, input.shape)
@@ -153,3 +212,14 @@ def numel_rule(dims: Solver, x: TensorMeta) -> TensorMeta:
 @lowering("pd_op.numel")
 def numel(ctx: Context, x: Array) -> Array:
     return jnp.array(x.size, ctx.dtype)
+
+
+@rule("is_empty")
+def is_empty_rule(dims: Solver, x: TensorMeta) -> TensorMeta:
+    answer = True if 0 in x.shape else False if dims.proves_at_least(x.size, 1) else None
+    return with_data(TensorMeta((), dtypes.bool_), [answer])
+
+
+@lowering("pd_op.is_empty")
+def is_empty(x: Array) -> Array:
+    return jnp.asarray(x.size) == 0

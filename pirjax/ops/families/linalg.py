@@ -2,14 +2,26 @@
 
 from __future__ import annotations
 
+from functools import partial
+
 import jax.numpy as jnp
 from jax import Array
 
-from pirjax.errors import ShapeError
+from pirjax.errors import ArgumentError, ShapeError
 from pirjax.ops.context import Context
-from pirjax.ops.families.common import broadcast_shapes, common_dtype
+from pirjax.ops.families.common import (
+    accumulator,
+    broadcast_shapes,
+    common_dtype,
+    require_rank,
+    same_shape,
+)
+from pirjax.ops.families.diagonals import matrices_rule
+from pirjax.ops.families.scattering import assigned
 from pirjax.ops.registry import lowering, rule
 from pirjax.symbolic import Shape, Solver, TensorMeta
+
+_INNER = "x's row length ({}) must equal y's column length ({})"
 
 
 def _oriented(shape: Shape, is_transposed: bool) -> Shape:
@@ -24,7 +36,7 @@ def matmul_rule(
         raise ShapeError("the operands must have rank 1 or more")
     left, right = _oriented(x.shape, transpose_x), _oriented(y.shape, transpose_y)
     try:
-        dims.equal(left[-1], right[-2:][0], "x's row length ({}) must equal y's column length ({})")
+        dims.equal(left[-1], right[-2:][0], _INNER)
     except ShapeError as error:
         if y.rank > 1 and left[-1] == right[-1]:
             error.hint = f"y fits if transposed; pass transpose_y={not transpose_y}"
@@ -34,8 +46,63 @@ def matmul_rule(
     return TensorMeta((*batch, *left[-2:-1], *columns), common_dtype(x, y))
 
 
-@lowering("pd_op.matmul")
-def matmul(ctx: Context, x: Array, y: Array, *, transpose_x: bool, transpose_y: bool) -> Array:
+def _product(dims: Solver, x: TensorMeta, y: TensorMeta, ranks: tuple[int, int]) -> TensorMeta:
+    if (x.rank, y.rank) != ranks:
+        raise ShapeError(f"the factors must have the ranks {ranks}, not {x.rank, y.rank}")
+    same_shape(dims, [x.shape[:-2], y.shape[:-2]])
+    dims.equal(x.shape[-1], y.shape[-2:][0], _INNER)
+    return TensorMeta((*x.shape[:-1], *y.shape[1:][-1:]), common_dtype(x, y))
+
+
+rule("bmm")(partial(_product, ranks=(3, 3)))
+rule("mv")(partial(_product, ranks=(2, 1)))
+
+
+@lowering("pd_op.matmul", "pd_op.bmm", "pd_op.mv")
+def matmul(
+    ctx: Context, x: Array, y: Array, *, transpose_x: bool = False, transpose_y: bool = False
+) -> Array:
     x = x.mT if transpose_x and x.ndim > 1 else x
     y = y.mT if transpose_y and y.ndim > 1 else y
     return jnp.matmul(x, y, precision=ctx.precision)
+
+
+@rule("dot")
+def dot_rule(dims: Solver, x: TensorMeta, y: TensorMeta) -> TensorMeta:
+    require_rank(x, "x", 1, 2)
+    return TensorMeta(same_shape(dims, [x.shape, y.shape])[:-1], common_dtype(x, y))
+
+
+@lowering("pd_op.dot")
+def dot(ctx: Context, x: Array, y: Array) -> Array:
+    return jnp.einsum("...i,...i", x, y, precision=ctx.precision)
+
+
+@rule("addmm")
+def addmm_rule(
+    dims: Solver, input: TensorMeta, x: TensorMeta, y: TensorMeta, **_: float
+) -> TensorMeta:
+    require_rank(input, "input", 1, 2)
+    out = _product(dims, x, y, (2, 2))
+    return assigned(dims, out, input, out.shape)
+
+
+@lowering("pd_op.addmm")
+def addmm(ctx: Context, input: Array, x: Array, y: Array, *, beta: float, alpha: float) -> Array:
+    out = alpha * matmul(ctx, x, y)
+    return out + beta * input if beta else out  # As in BLAS, a beta of 0 also drops a NaN.
+
+
+@rule("inverse")
+def inverse_rule(dims: Solver, x: TensorMeta) -> TensorMeta:
+    *batch, rows, columns = matrices_rule(dims, x).shape
+    size = dims.equal(rows, columns, "a matrix must be square, but has {} rows and {} columns")
+    return x.like([*batch, size, size])
+
+
+@lowering("pd_op.inverse")
+def inverse(ctx: Context, x: Array) -> Array:
+    out: Array = jnp.linalg.inv(x.astype(accumulator(x.dtype)))
+    ok = (jnp.isfinite(out).all((-2, -1)) | ~jnp.isfinite(x).all((-2, -1))).ravel()
+    ctx.check(ok, jnp.arange(ok.size), ArgumentError, "matrix {} is singular")
+    return out.astype(x.dtype)

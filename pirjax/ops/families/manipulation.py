@@ -10,19 +10,16 @@ import jax.numpy as jnp
 import numpy as np
 from jax import Array, lax
 
-from pirjax import dtypes
 from pirjax.errors import ArgumentError, ShapeError, UnknownSizeError
 from pirjax.ops.context import Context
 from pirjax.ops.elements import Elements
 from pirjax.ops.families.common import (
     Sizes,
-    as_shape,
     as_size,
     common_dtype,
     normalize_axes,
     normalize_axis,
     require_positive,
-    require_stretches_to,
     same_shape,
 )
 from pirjax.ops.registry import data_rule, lowering, rule
@@ -117,47 +114,6 @@ def transpose(x: Array, *, perm: Sequence[int]) -> Array:
 data_rule("pd_op.transpose")(lambda dims, x, perm: x.transpose(perm))
 
 
-@rule("expand")
-def expand_rule(dims: Solver, x: TensorMeta, *, shape: Sizes) -> TensorMeta:
-    added = len(shape) - x.rank
-    if added < 0:
-        raise ShapeError(f"x has rank {x.rank}, so it cannot expand to {format_shape(shape)}")
-    sizes = list(as_shape(dims, shape[:added]))
-    for old, new in zip(x.shape, shape[added:]):
-        is_kept = new == -1 or (new is None and dims.proves_at_least(old, 2))
-        sizes.append(old if is_kept else as_size(dims, new))
-        require_stretches_to(dims, old, sizes[-1])
-    return x.like(sizes)
-
-
-@lowering("pd_op.expand")
-def expand(ctx: Context, x: Array, **_: Any) -> Array:
-    return jnp.broadcast_to(x, ctx.shape)
-
-
-@data_rule("pd_op.expand")
-def expand_data(dims: Solver, x: Elements, *, shape: Sizes) -> Any:
-    sizes: Any = expand_rule(dims, TensorMeta(x.shape, dtypes.int64), shape=shape).shape
-    return np.broadcast_to(x, sizes)
-
-
-@rule("tile")
-def tile_rule(dims: Solver, x: TensorMeta, *, repeat_times: Sizes) -> TensorMeta:
-    rank = max(x.rank, len(repeat_times))
-    shape, counts = ((1,) * (rank - len(s)) + s for s in (x.shape, as_shape(dims, repeat_times)))
-    return x.like(size * count for size, count in zip(shape, counts))
-
-
-@lowering("pd_op.tile")
-def tile(x: Array, *, repeat_times: Sequence[int]) -> Array:
-    return jnp.tile(x, repeat_times)
-
-
-@data_rule("pd_op.tile")
-def tile_data(dims: Solver, x: Elements, *, repeat_times: Sequence[int]) -> Elements:
-    return np.tile(x, repeat_times)
-
-
 @rule("concat")
 def concat_rule(dims: Solver, x: VectorMeta, *, axis: int) -> TensorMeta:
     if any(item.rank == 0 for item in x):
@@ -227,3 +183,63 @@ def split_data(dims: Solver, x: Elements, *, sections: Sizes, axis: int) -> list
 
 
 data_rule("pd_op.split_with_num")(lambda dims, x, num, axis: np.split(x, num, axis))
+
+
+@rule("unstack")
+def unstack_rule(dims: Solver, x: TensorMeta, *, axis: int, num: int = 0) -> list[TensorMeta]:
+    axis = _axis_to_split(x, axis)
+    count = x.shape[axis]
+    if num > 0:
+        count = dims.equal(count, num, "the axis has size {}, but num is {}")
+    if not isinstance(count, int):
+        raise UnknownSizeError(
+            f"the number of results depends on the size {count}",
+            hint="fix the size of that axis",
+            symbols=getattr(count, "symbols", frozenset()),
+        )
+    return [x.like(x.shape[:axis] + x.shape[axis + 1 :])] * count
+
+
+@lowering("pd_op.unstack", "pd_op.unbind")
+def unstack(x: Array, *, axis: int, **_: Any) -> list[Array]:
+    return list(jnp.unstack(x, axis=axis)) if x.shape[axis] else []
+
+
+@data_rule("pd_op.unstack", "pd_op.unbind")
+def unstack_data(dims: Solver, x: Elements, *, axis: int, **_: Any) -> list[Elements]:
+    return list(np.moveaxis(x, axis, 0))
+
+
+@rule("flip")
+def flip_rule(dims: Solver, x: TensorMeta, *, axis: Sequence[int]) -> TensorMeta:
+    normalize_axes(axis, x.rank)
+    return x.like()
+
+
+@lowering("pd_op.flip", "pd_op.reverse")
+def flip(x: Array, *, axis: Sequence[int]) -> Array:
+    return jnp.flip(x, normalize_axes(axis, x.ndim))
+
+
+@data_rule("pd_op.flip", "pd_op.reverse")
+def flip_data(dims: Solver, x: Elements, *, axis: Sequence[int]) -> Elements:
+    return np.flip(x, normalize_axes(axis, x.ndim))
+
+
+@rule("roll")
+def roll_rule(dims: Solver, x: TensorMeta, *, shifts: Sizes, axis: Sequence[int]) -> TensorMeta:
+    if len(shifts) != max(len(axis), 1):
+        raise ArgumentError(f"there are {len(shifts)} shifts for the axes {format_shape(axis)}")
+    for each in axis:
+        normalize_axis(each, x.rank)
+    return x.like()
+
+
+@lowering("pd_op.roll")
+def roll(x: Array, *, shifts: Sequence[Any], axis: Sequence[int]) -> Array:
+    if x.size == 0:
+        return x
+    rolled = jnp.atleast_1d(x) if axis else x.ravel()
+    for shift, along in zip(shifts, axis or [0]):
+        rolled = jnp.roll(rolled, shift, along)
+    return rolled.reshape(x.shape)

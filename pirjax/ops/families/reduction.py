@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any
 
+import jax
 import jax.numpy as jnp
 import numpy as np
 from jax import Array, lax
@@ -29,6 +30,11 @@ def reduce_rule(
 ) -> TensorMeta:
     axes = reduced_axes(x.rank, axis, reduce_all)
     return x.like(1 if i in axes else n for i, n in enumerate(x.shape) if keepdim or i not in axes)
+
+
+@rule("reduce_all")
+def reduce_all_rule(dims: Solver, x: TensorMeta) -> TensorMeta:
+    return x.like(())
 
 
 @rule("sum")
@@ -66,8 +72,8 @@ def sum_(ctx: Context, x: Array, *, axis: Sequence[int], keepdim: bool, **_: Any
     return total.astype(ctx.dtype)
 
 
-@lowering("pd_op.mean")
-def mean(x: Array, *, axis: Sequence[int], keepdim: bool) -> Array:
+@lowering("pd_op.mean", "pd_op.mean_all")
+def mean(x: Array, *, axis: Sequence[int] = (), keepdim: bool = False) -> Array:
     axes = reduced_axes(x.ndim, axis)
     is_inexact = jnp.issubdtype(x.dtype, jnp.inexact)
     wide = accumulator(x.dtype) if is_inexact else index_dtype()
@@ -83,7 +89,13 @@ def prod(x: Array, *, axis: Sequence[int], keepdim: bool, reduce_all: bool) -> A
     return jnp.prod(x, reduced_axes(x.ndim, axis, reduce_all), x.dtype, keepdims=keepdim)
 
 
-def _extremum(
+@lowering("pd_op.logsumexp")
+def logsumexp(x: Array, *, axis: Sequence[int], keepdim: bool, reduce_all: bool) -> Array:
+    axes = reduced_axes(x.ndim, axis, reduce_all)
+    return jax.nn.logsumexp(x.astype(accumulator(x.dtype)), axes, keepdims=keepdim).astype(x.dtype)
+
+
+def extremum(
     function: Callable[..., Array], x: Array, *, axis: Sequence[int], keepdim: bool
 ) -> Array:
     axes = reduced_axes(x.ndim, axis)
@@ -107,8 +119,8 @@ def _arg_extremum(
     return found.astype(ctx.dtype).reshape(ctx.shape)
 
 
-lowering("pd_op.max")(partial(_extremum, jnp.max))
-lowering("pd_op.min")(partial(_extremum, jnp.min))
+lowering("pd_op.max", "pd_op.amax")(partial(extremum, jnp.max))
+lowering("pd_op.min", "pd_op.amin")(partial(extremum, jnp.min))
 lowering("pd_op.all")(partial(_logical, jnp.all))
 lowering("pd_op.any")(partial(_logical, jnp.any))
 lowering("pd_op.argmax")(partial(_arg_extremum, jnp.argmax))

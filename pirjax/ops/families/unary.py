@@ -57,16 +57,6 @@ def predicate_rule(dims: Solver, x: TensorMeta) -> TensorMeta:
     return x.like(dtype=dtypes.bool_)
 
 
-@rule("identity")
-def identity_rule(dims: Solver, x: TensorMeta) -> TensorMeta:
-    return x
-
-
-@lowering("pd_op.assign", "pd_op.share_data_")
-def identity(x: Array) -> Array:
-    return x
-
-
 @rule("magnitude")
 def magnitude_rule(dims: Solver, x: TensorMeta) -> TensorMeta:
     real = {dtypes.complex64: dtypes.float32, dtypes.complex128: dtypes.float64}
@@ -120,6 +110,22 @@ def scale_data(
         return item * whole + int(bias) if bias_after_scale else (item + int(bias)) * whole
 
     return each(apply, x)
+
+
+@rule("increment")
+def increment_rule(dims: Solver, x: TensorMeta, *, value: float) -> TensorMeta:
+    dims.equal(x.size, 1, "x has {} elements, but must have {}")
+    return x.like()
+
+
+@lowering("pd_op.increment")
+def increment(x: Array, *, value: float) -> Array:
+    return x + jnp.asarray(value).astype(x.dtype)
+
+
+@data_rule("pd_op.increment")
+def increment_data(dims: Solver, x: Elements, *, value: float) -> Any:
+    return each(lambda n: n + (value if isinstance(n, (float, Ratio)) else int(value)), x)
 
 
 @rule("clip")

@@ -1,0 +1,32 @@
+- op: topk
+  summary: Take the k largest or smallest elements along an axis, in order, and say where they were
+  operands: {x: RealTensor}
+  attrs:
+    k: {type: int, default: 1, mutable: size}
+    axis: {type: int, default: -1}
+    largest: {type: bool, default: true}
+    sorted: {type: bool, default: true}
+  results: {out: Tensor, indices: Tensor}
+  infer: topk
+  traits: [pure]
+
+- op: kthvalue
+  summary: Take the k-th smallest element along an axis, and say where it was
+  operands: {x: RealTensor}
+  attrs:
+    k: {type: int64, default: 1}
+    axis: {type: int, default: -1}
+    keepdim: {type: bool, default: false}
+  results: {out: Tensor, indices: Tensor}
+  infer: kthvalue
+  traits: [pure]
+
+- op: searchsorted
+  summary: Find where each value would be inserted into its ascending row
+  operands: {sorted_sequence: RealTensor, values: RealTensor}
+  attrs:
+    out_int32: {type: bool, default: false}
+    right: {type: bool, default: false}
+  results: {out: Tensor}
+  infer: searchsorted
+  traits: [pure]

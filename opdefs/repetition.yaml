@@ -1,0 +1,39 @@
+- op: expand
+  summary: Broadcast to a shape, in which -1 keeps a size of x
+  operands: {x: Tensor}
+  attrs: {shape: {type: list of int, default: [], mutable: size}}
+  results: {out: Tensor}
+  infer: expand
+  traits: [pure]
+
+- op: tile
+  summary: Repeat x along each axis
+  operands: {x: Tensor}
+  attrs: {repeat_times: {type: list of int, default: [], mutable: size}}
+  results: {out: Tensor}
+  infer: tile
+  traits: [pure]
+
+- op: expand_as
+  summary: Broadcast to the shape of y or, without y, to target_shape
+  operands: {x: Tensor, y: optional Tensor}
+  attrs:
+    target_shape: {type: list of int64, default: []}
+  results: {out: Tensor}
+  infer: expand_as
+  no_gradient: [y]
+  traits: [pure]
+
+- op: broadcast_tensors
+  summary: Broadcast tensors to their common shape
+  operands: {input: list of Tensor}
+  results: {out: list of Tensor}
+  infer: broadcast_tensors
+  traits: [pure]
+
+- op: meshgrid
+  summary: Lay each vector along its own axis of a grid, and repeat it along the others
+  operands: {inputs: list of Tensor}
+  results: {out: list of Tensor}
+  infer: meshgrid
+  traits: [pure]

@@ -1,0 +1,77 @@
+"""Generated from opdefs/diagonals.yaml by `python -m pirjax.codegen`. Do not edit."""
+
+from __future__ import annotations
+
+from pirjax.dispatch import Tensor, TensorLike, bind
+from pirjax.dtypes import DTypeLike
+from pirjax.ir import Place
+
+__all__ = [
+    "diag",
+    "diagonal",
+    "eye",
+    "trace",
+    "tril",
+    "tril_",
+    "triu",
+    "triu_",
+]
+
+
+def tril(x: TensorLike, diagonal: int = 0) -> Tensor:
+    """Zero the elements above a diagonal of the last two axes."""
+    result: Tensor = bind("pd_op.tril", x, diagonal=diagonal)[0]
+    return result
+
+
+def tril_(x: TensorLike, diagonal: int = 0) -> Tensor:
+    """`tril`, updating x in place."""
+    result: Tensor = bind("pd_op.tril_", x, diagonal=diagonal)[0]
+    return result
+
+
+def triu(x: TensorLike, diagonal: int = 0) -> Tensor:
+    """Zero the elements below a diagonal of the last two axes."""
+    result: Tensor = bind("pd_op.triu", x, diagonal=diagonal)[0]
+    return result
+
+
+def triu_(x: TensorLike, diagonal: int = 0) -> Tensor:
+    """`triu`, updating x in place."""
+    result: Tensor = bind("pd_op.triu_", x, diagonal=diagonal)[0]
+    return result
+
+
+def eye(
+    num_rows: TensorLike,
+    num_columns: TensorLike = -1,
+    dtype: DTypeLike | None = "float32",
+    place: Place | None = None,
+) -> Tensor:
+    """Make a matrix with ones on its diagonal; -1 columns make it square."""
+    result: Tensor = bind(
+        "pd_op.eye",
+        num_rows=num_rows,
+        num_columns=num_columns,
+        dtype=dtype,
+        place=place,
+    )[0]
+    return result
+
+
+def diagonal(x: TensorLike, offset: int = 0, axis1: int = 0, axis2: int = 1) -> Tensor:
+    """Take a diagonal of two axes as the last axis."""
+    result: Tensor = bind("pd_op.diagonal", x, offset=offset, axis1=axis1, axis2=axis2)[0]
+    return result
+
+
+def trace(x: TensorLike, offset: int = 0, axis1: int = 0, axis2: int = 1) -> Tensor:
+    """Add up a diagonal of two axes."""
+    result: Tensor = bind("pd_op.trace", x, offset=offset, axis1=axis1, axis2=axis2)[0]
+    return result
+
+
+def diag(x: TensorLike, offset: int = 0, padding_value: float = 0.0) -> Tensor:
+    """Put a vector on a diagonal of a new matrix, or take a diagonal of a matrix."""
+    result: Tensor = bind("pd_op.diag", x, offset=offset, padding_value=padding_value)[0]
+    return result

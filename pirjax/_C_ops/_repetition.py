@@ -1,0 +1,45 @@
+"""Generated from opdefs/repetition.yaml by `python -m pirjax.codegen`. Do not edit."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from pirjax.dispatch import Tensor, TensorLike, bind
+
+__all__ = [
+    "broadcast_tensors",
+    "expand",
+    "expand_as",
+    "meshgrid",
+    "tile",
+]
+
+
+def expand(x: TensorLike, shape: Sequence[TensorLike] | TensorLike = ()) -> Tensor:
+    """Broadcast to a shape, in which -1 keeps a size of x."""
+    result: Tensor = bind("pd_op.expand", x, shape=shape)[0]
+    return result
+
+
+def tile(x: TensorLike, repeat_times: Sequence[TensorLike] | TensorLike = ()) -> Tensor:
+    """Repeat x along each axis."""
+    result: Tensor = bind("pd_op.tile", x, repeat_times=repeat_times)[0]
+    return result
+
+
+def expand_as(x: TensorLike, y: TensorLike | None, target_shape: Sequence[int] = ()) -> Tensor:
+    """Broadcast to the shape of y or, without y, to target_shape."""
+    result: Tensor = bind("pd_op.expand_as", x, y, target_shape=target_shape)[0]
+    return result
+
+
+def broadcast_tensors(input: Sequence[TensorLike]) -> list[Tensor]:
+    """Broadcast tensors to their common shape."""
+    result: list[Tensor] = bind("pd_op.broadcast_tensors", input)[0]
+    return result
+
+
+def meshgrid(inputs: Sequence[TensorLike]) -> list[Tensor]:
+    """Lay each vector along its own axis of a grid, and repeat it along the others."""
+    result: list[Tensor] = bind("pd_op.meshgrid", inputs)[0]
+    return result

@@ -1,0 +1,80 @@
+"""Diagonals and triangles of matrices. A positive offset lies above the main diagonal."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import jax.numpy as jnp
+from jax import Array
+
+from pirjax.dtypes import DType
+from pirjax.errors import ShapeError
+from pirjax.ops.context import Context
+from pirjax.ops.families.common import as_size, normalize_axes, require_dtype, require_rank
+from pirjax.ops.families.creation import literal
+from pirjax.ops.registry import lowering, rule
+from pirjax.symbolic import Dim, Solver, TensorMeta
+
+
+@rule("triangle")
+def matrices_rule(dims: Solver, x: TensorMeta, **_: Any) -> TensorMeta:
+    if x.rank < 2:
+        raise ShapeError(f"x must have rank 2 or more, not {x.rank}")
+    return x.like()
+
+
+lowering("pd_op.tril")(lambda x, diagonal: jnp.tril(x, diagonal))
+lowering("pd_op.triu")(lambda x, diagonal: jnp.triu(x, diagonal))
+
+
+@rule("eye")
+def eye_rule(
+    dims: Solver, *, num_rows: Dim | None, num_columns: Dim | None, dtype: DType, **_: Any
+) -> TensorMeta:
+    rows = as_size(dims, num_rows)
+    columns = rows if num_columns == -1 else as_size(dims, num_columns)
+    return TensorMeta((rows, columns), require_dtype(dtype))
+
+
+@lowering("pd_op.eye")
+def eye(ctx: Context, **_: Any) -> Array:
+    return jnp.eye(ctx.shape[0], ctx.shape[1], dtype=ctx.dtype)
+
+
+@rule("diagonal")
+def diagonal_rule(
+    dims: Solver, x: TensorMeta, *, offset: int, axis1: int, axis2: int
+) -> TensorMeta:
+    axes = normalize_axes((axis1, axis2), matrices_rule(dims, x).rank)
+    length = dims.min(x.shape[axis1] + min(offset, 0), x.shape[axis2] - max(offset, 0))
+    return x.like([*(n for i, n in enumerate(x.shape) if i not in axes), dims.max(length, 0)])
+
+
+lowering("pd_op.diagonal")(jnp.diagonal)
+
+
+@rule("trace")
+def trace_rule(dims: Solver, x: TensorMeta, **attrs: int) -> TensorMeta:
+    return x.like(diagonal_rule(dims, x, **attrs).shape[:-1])
+
+
+@lowering("pd_op.trace")
+def trace(x: Array, **attrs: int) -> Array:
+    return jnp.sum(jnp.diagonal(x, **attrs), -1, x.dtype)
+
+
+@rule("diag")
+def diag_rule(dims: Solver, x: TensorMeta, *, offset: int, **_: Any) -> TensorMeta:
+    require_rank(x, "x", 0, 1, 2)
+    if x.rank == 2:
+        return diagonal_rule(dims, x, offset=offset, axis1=0, axis2=1)
+    return x.like([x.size + abs(offset)] * 2)
+
+
+@lowering("pd_op.diag")
+def diag(ctx: Context, x: Array, *, offset: int, padding_value: float) -> Array:
+    if x.ndim == 2:
+        return x.diagonal(offset)
+    along = jnp.arange(x.size)
+    matrix = jnp.full(ctx.shape, literal(padding_value, x.dtype))
+    return matrix.at[along - min(offset, 0), along + max(offset, 0)].set(x.ravel())

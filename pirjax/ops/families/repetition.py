@@ -1,0 +1,98 @@
+"""Ops that repeat elements."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any
+
+import jax.numpy as jnp
+import numpy as np
+from jax import Array
+
+from pirjax import dtypes
+from pirjax.errors import ShapeError
+from pirjax.ops.context import Context
+from pirjax.ops.elements import Elements
+from pirjax.ops.families.common import (
+    Sizes,
+    as_shape,
+    as_size,
+    broadcast_shapes,
+    require_rank,
+    require_stretches_to,
+)
+from pirjax.ops.registry import data_rule, lowering, rule
+from pirjax.symbolic import Shape, Solver, TensorMeta, VectorMeta, format_shape
+
+
+@rule("expand")
+def expand_rule(dims: Solver, x: TensorMeta, *, shape: Sizes) -> TensorMeta:
+    added = len(shape) - x.rank
+    if added < 0:
+        raise ShapeError(f"x has rank {x.rank}, so it cannot expand to {format_shape(shape)}")
+    sizes = list(as_shape(dims, shape[:added]))
+    for old, new in zip(x.shape, shape[added:]):
+        is_kept = new == -1 or (new is None and dims.proves_at_least(old, 2))
+        sizes.append(old if is_kept else as_size(dims, new))
+        require_stretches_to(dims, old, sizes[-1])
+    return x.like(sizes)
+
+
+@rule("expand_as")
+def expand_as_rule(
+    dims: Solver, x: TensorMeta, y: TensorMeta | None, *, target_shape: Sizes
+) -> TensorMeta:
+    return expand_rule(dims, x, shape=target_shape if y is None else y.shape)
+
+
+@lowering("pd_op.expand", "pd_op.expand_as")
+def expand(ctx: Context, x: Array, *_: Any, **__: Any) -> Array:
+    return jnp.broadcast_to(x, ctx.shape)
+
+
+@data_rule("pd_op.expand")
+def expand_data(dims: Solver, x: Elements, *, shape: Sizes) -> Any:
+    sizes: Any = expand_rule(dims, TensorMeta(x.shape, dtypes.int64), shape=shape).shape
+    return np.broadcast_to(x, sizes)
+
+
+@rule("tile")
+def tile_rule(dims: Solver, x: TensorMeta, *, repeat_times: Sizes) -> TensorMeta:
+    rank = max(x.rank, len(repeat_times))
+    shape, counts = ((1,) * (rank - len(s)) + s for s in (x.shape, as_shape(dims, repeat_times)))
+    return x.like(size * count for size, count in zip(shape, counts))
+
+
+@lowering("pd_op.tile")
+def tile(x: Array, *, repeat_times: Sequence[int]) -> Array:
+    return jnp.tile(x, repeat_times)
+
+
+@data_rule("pd_op.tile")
+def tile_data(dims: Solver, x: Elements, *, repeat_times: Sequence[int]) -> Elements:
+    return np.tile(x, repeat_times)
+
+
+@rule("broadcast_tensors")
+def broadcast_tensors_rule(dims: Solver, input: VectorMeta) -> list[TensorMeta]:
+    shape: Shape = ()
+    for x in input:
+        shape = broadcast_shapes(dims, shape, x.shape)
+    return [x.like(shape) for x in input]
+
+
+@lowering("pd_op.broadcast_tensors")
+def broadcast_tensors(input: list[Array]) -> list[Array]:
+    return list(jnp.broadcast_arrays(*input))
+
+
+@rule("meshgrid")
+def meshgrid_rule(dims: Solver, inputs: VectorMeta) -> list[TensorMeta]:
+    for x in inputs:
+        require_rank(x, "each input", 0, 1)
+    return [x.like(each.size for each in inputs) for x in inputs]
+
+
+@lowering("pd_op.meshgrid")
+def meshgrid(inputs: list[Array]) -> list[Array]:
+    return list(jnp.meshgrid(*(x.ravel() for x in inputs), indexing="ij"))
