@@ -47,24 +47,24 @@ def pooled_meta(
     return TensorMeta(shape, common_dtype(x, boxes))
 
 
+def image_numbers(ctx: Context, name: str, lengths: Array | None, count: Any) -> Array:
+    """The image of each of `count` boxes, given how many each image has. None means one image."""
+    if lengths is None:
+        return jnp.zeros(count, jnp.int32)
+    total = lengths.sum()
+    ctx.check(lengths >= 0, lengths, ArgumentError, f"{name} holds {{}}, which is negative")
+    message = f"{name} adds up to {{}}, but there are {count} boxes"
+    ctx.check(total == count, total, ArgumentError, message)
+    return (jnp.arange(count)[:, None] >= jnp.cumsum(lengths)[:-1]).sum(1, dtype=jnp.int32)
+
+
 def first_rows(ctx: Context, x: Array, boxes: Array, boxes_num: Array | None) -> Array:
     """For each box, the row of the pixel table at which its image begins."""
     images, _, height, width = x.shape
-    count = boxes.shape[0]
     # Narrow indices are faster, and any table that fits in memory nearly always allows them.
     is_huge = isinstance(x.size, int) and images * height * width >= 2**31
     dtype = index_dtype() if is_huge else jnp.int32
-    if boxes_num is None:
-        return jnp.zeros(count, dtype)
-    total = boxes_num.sum()
-    ctx.check(boxes_num >= 0, boxes_num, ArgumentError, "boxes_num holds {}, which is negative")
-    ctx.check(
-        total == count,
-        total,
-        ArgumentError,
-        f"boxes_num adds up to {{}}, but there are {count} boxes",
-    )
-    image = (jnp.arange(count)[:, None] >= jnp.cumsum(boxes_num)[:-1]).sum(1)
+    image = image_numbers(ctx, "boxes_num", boxes_num, boxes.shape[0])
     return image.astype(dtype) * jnp.asarray(height * width).astype(dtype)
 
 
