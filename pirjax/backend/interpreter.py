@@ -44,10 +44,10 @@ def apply(
         return [Datum(results[0], constant)]
     ctx = Context(run, results)
     arrays = lower(opdef, ctx, metas, [operand.array for operand in operands], attrs)
-    if ctx.count is not None:
+    if ctx.counts is not None:
         exact = partial(_exact_meta, opdef, metas, attrs)
         arrays = [
-            x if x is None else Padded(x, ctx.count, partial(exact, i))
+            x if x is None else Padded(x, ctx.counts, partial(exact, i))
             for i, x in enumerate(arrays)
         ]
     return list(map(Datum, results, arrays))
@@ -102,9 +102,9 @@ def without_gradients(results: Iterable[Datum]) -> list[Datum]:
 
 
 def _exact_meta(
-    opdef: OpDef, metas: Metas, attrs: Mapping[str, Any], position: int, count: int
+    opdef: OpDef, metas: Metas, attrs: Mapping[str, Any], position: int, counts: Sequence[int]
 ) -> Any:
-    return infer(opdef, ActualSizes(count), metas, attrs)[position]
+    return infer(opdef, ActualSizes(iter(counts)), metas, attrs)[position]
 
 
 def _as_constant(meta: Meta | None) -> Any:

@@ -13,6 +13,7 @@ from pirjax.backend.solver import ActualSizes
 from pirjax.errors import TracingError
 from pirjax.ir import Value
 from pirjax.ops.context import Failure, Options, Run
+from pirjax.ops.lower import unpadded
 from pirjax.symbolic import Meta, TensorMeta, VectorMeta
 
 
@@ -24,11 +25,11 @@ class Datum(NamedTuple):
 
 
 class Padded(NamedTuple):
-    """In place of an array: a result of a `sized` op, before its size has been read."""
+    """In place of an array: a result of a `sized` op, before the op's sizes have been read."""
 
-    array: Array
-    size: Array
-    exact_meta: Callable[[int], Any]
+    array: Any
+    counts: Array
+    exact_meta: Callable[[Sequence[int]], Any]
 
 
 ABSENT = Datum(None, None)
@@ -54,7 +55,7 @@ class Kernel:
 
     def __init__(self, body: Body, metas: Sequence[Meta | None], options: Options) -> None:
         self._results: list[Meta | None] = []
-        self._exact_metas: dict[int, Callable[[int], Any]] = {}
+        self._exact_metas: dict[int, Callable[[Sequence[int]], Any]] = {}
         self._failures: Sequence[Failure] = ()
 
         def pirjax_kernel(arrays: list[Any], key: Array | None) -> Any:
@@ -64,7 +65,7 @@ class Kernel:
             self._results, self._failures = [result.meta for result in results], run.failures
             self._exact_metas = {i: result.exact_meta for i, result in padded.items()}
             arrays = [padded.get(i, result).array for i, result in enumerate(results)]
-            return arrays, {i: result.size for i, result in padded.items()}, run.status
+            return arrays, {i: result.counts for i, result in padded.items()}, run.status
 
         self.function = jax.jit(pirjax_kernel)
 
@@ -75,11 +76,9 @@ class Kernel:
         if code is not None:
             report(Status(self._failures, code))
         results = list(map(Datum, self._results, arrays))
-        for position, count in counts.items():
-            meta = self._exact_metas[position](int(to_host(count)))
-            results[position] = Datum(
-                meta, lax.slice(arrays[position], (0,) * meta.rank, meta.shape)
-            )
+        for position, sizes in counts.items():
+            meta = self._exact_metas[position](to_host(sizes).tolist())
+            results[position] = Datum(meta, unpadded(arrays[position], meta))
         return results
 
 

@@ -14,7 +14,7 @@ import jax.numpy as jnp
 from jax import Array, lax
 
 from pirjax.backend.interpreter import blaming, evaluate, interpret, operands_of, without_gradients
-from pirjax.backend.kernel import Datum, Env, Padded
+from pirjax.backend.kernel import Datum, Env
 from pirjax.backend.padding_rules import COMPILE_INSTEAD, Ragged, rule_for
 from pirjax.backend.plan import Driver, Segment, unknown_sizes
 from pirjax.errors import ArgumentError, ShapeError, TracingError
@@ -170,8 +170,9 @@ class PaddedCall(Driver):
             else evaluate(self.run, op, operands)
         )
         if op.has("sized"):
-            (name,) = self._facts.makers[op]
-            self._bind(name, results[0].array.size)
+            for name, count in zip(self._facts.makers[op], results[0].array.counts, strict=True):
+                self._bind(name, count)
+            results = [Datum(meta, padded and padded.array) for meta, padded in results]
         results = [self._resized(value.meta, result) for value, result in zip(op.outputs, results)]
         return without_gradients(results) if op.has_attr(NO_GRAD) else results
 
@@ -246,11 +247,14 @@ class PaddedCall(Driver):
 
     def _resized(self, meta: Any, datum: Datum) -> Datum:
         """Pad or cut a result to the capacities. Its elements are then no longer known."""
+        if isinstance(meta, VectorMeta):
+            items: Any = list(map(self._resized, meta, map(Datum, datum.meta, datum.array)))  # type: ignore[arg-type]
+            return Datum(VectorMeta(item.meta for item in items), [item.array for item in items])
         if not isinstance(meta, TensorMeta) or self.counts.keys().isdisjoint(
             symbols_of(*meta.shape)
         ):
             return datum
-        array = datum.array.array if isinstance(datum.array, Padded) else datum.array
+        array = datum.array
         sizes = zip(meta.shape, array.shape)
         shape = [
             self._capacity(dim) if symbols_of(dim) & self.counts.keys() else n for dim, n in sizes

@@ -231,10 +231,10 @@ def _gather_nd(call: Ragged) -> list[Datum]:
 def _nms(call: Ragged) -> list[Datum]:
     """Boxes in the padding come last, so they suppress none that count."""
     ((meta, kept),) = call.evaluate()
-    is_real = (jnp.arange(kept.array.size) < kept.size) & (
+    is_real = (jnp.arange(kept.array.size) < kept.counts) & (
         kept.array < call.padding.length(call.meta(0).shape[0])
     )
-    return [Datum(meta, kept._replace(size=is_real.sum(dtype=kept.size.dtype)))]
+    return [Datum(meta, kept._replace(counts=is_real.sum(dtype=kept.counts.dtype, keepdims=True)))]
 
 
 def _filling(fill: Fill) -> Rule:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
@@ -15,13 +16,13 @@ from pirjax.symbolic import Solver
 class ActualSizes(Solver):
     """Demands on ints are checked. Those on symbols were settled before the export began."""
 
-    count: int | None = None
-    """The size that depends on data, once it has been read. Until then its bound stands in."""
+    counts: Iterator[int] | None = None
+    """The sizes that depend on data, once they have been read. Until then their bounds stand in."""
 
     def fresh(self, at_most: Any = None) -> Any:
-        if self.count is None and at_most is None:
+        if self.counts is None and at_most is None:
             raise TracingError("a size depends on a tensor's elements, which are not known here")
-        return at_most if self.count is None else self.count
+        return at_most if self.counts is None else next(self.counts)
 
     def equal(self, a: Any, b: Any, rule: str) -> Any:
         _require(a, b, a == b, rule)

@@ -55,8 +55,8 @@ class Context:
 
     run: Run
     results: Sequence[Meta | None]
-    count: Array | None = None
-    """A `sized` op's lowering sets this to the size that it found."""
+    counts: Array | None = None
+    """A `sized` op's lowering sets this to its sizes, in the order in which its rule made them."""
 
     @property
     def dims(self) -> Solver:

@@ -64,6 +64,13 @@ def pull_back(
     return list(jax.tree.map(_conjugate, vjp(seeds)))
 
 
+def unpadded(padded: Any, exact: Any) -> Any:
+    """Cut a `sized` op's result, an array or a list of them, to the shapes that `exact` has."""
+    if isinstance(padded, list):
+        return list(map(unpadded, padded, exact))
+    return lax.slice(padded, (0,) * padded.ndim, exact.shape)
+
+
 def _completed(known: Any, array: Any) -> Any:
     """Where no shape depends on an element, such as a position, it may stay on the device."""
     if not isinstance(known, tuple) or all(item is not None for item in known):
@@ -96,11 +103,10 @@ def _lower_grad(
         ctx = Context(Run(run.dims, run.options), inferred)
         results = lower(forward, ctx, primal_metas, operands, forward_attrs)
         results = [result for slot, result in zip(forward.results, results) if slot.has_gradient]
-        if ctx.count is None:
+        if ctx.counts is None:
             return results
         # A sized op's results are padded, and their gradients are not.
-        pairs = zip(results, cotangents)
-        return [r if g is None else lax.slice(r, (0,) * g.ndim, g.shape) for r, g in pairs]
+        return [r if g is None else unpadded(r, g) for r, g in zip(results, cotangents)]
 
     positions = [i for i, slot in enumerate(forward.tensors) if slot.has_gradient]
     chosen = attrs[grad.attrs[-1].name]

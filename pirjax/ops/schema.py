@@ -24,7 +24,7 @@ TRAITS = {
     "elementwise": "computes each element from the broadcast operands' elements at that place",
     "random": "draws random numbers",
     "view": "gives a result that shares its first operand's memory in Paddle's eager mode",
-    "sized": "has a result whose size depends on the data, up to a bound",
+    "sized": "has results whose sizes depend on the data, each up to a bound",
     "array": "works on a tensor array",
     "internal": "has no function in `_C_ops`",
     "structural": "is interpreted by the backend, so it has no lowering",

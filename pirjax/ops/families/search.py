@@ -44,7 +44,7 @@ def argsort(x: Array, *, axis: int, descending: bool, **_: Any) -> tuple[Array, 
 
 def _positions(ctx: Context, mask: Array) -> Array:
     """Where a flat mask holds, followed by zeros."""
-    ctx.count = mask.sum(dtype=index_dtype())
+    ctx.counts = mask.sum(dtype=index_dtype(), keepdims=True)
     everywhere = jnp.arange(mask.size, dtype=index_dtype())
     target = jnp.where(mask, jnp.cumsum(mask, dtype=index_dtype()) - 1, mask.size)
     return jnp.zeros_like(everywhere).at[target].set(everywhere, mode="drop")
