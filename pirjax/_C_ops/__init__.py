@@ -2,6 +2,7 @@
 
 from pirjax._C_ops._activation import *
 from pirjax._C_ops._binary import *
+from pirjax._C_ops._boxes import *
 from pirjax._C_ops._channels import *
 from pirjax._C_ops._convolution import *
 from pirjax._C_ops._copies import *
@@ -13,11 +14,14 @@ from pirjax._C_ops._indexing import *
 from pirjax._C_ops._interpolation import *
 from pirjax._C_ops._linalg import *
 from pirjax._C_ops._manipulation import *
+from pirjax._C_ops._nms import *
 from pirjax._C_ops._normalization import *
 from pirjax._C_ops._norms import *
 from pirjax._C_ops._optimizer import *
 from pirjax._C_ops._padding import *
 from pirjax._C_ops._pooling import *
+from pirjax._C_ops._priors import *
+from pirjax._C_ops._proposals import *
 from pirjax._C_ops._random import *
 from pirjax._C_ops._ranking import *
 from pirjax._C_ops._recurrent import *

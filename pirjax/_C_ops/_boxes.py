@@ -1,0 +1,95 @@
+"""Generated from opdefs/boxes.yaml by `python -m pirjax.codegen`. Do not edit."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from pirjax.dispatch import Tensor, TensorLike, bind
+
+__all__ = [
+    "box_clip",
+    "box_coder",
+    "psroi_pool",
+    "yolo_box",
+]
+
+
+def box_coder(
+    prior_box: TensorLike,
+    prior_box_var: TensorLike | None,
+    target_box: TensorLike,
+    code_type: str = "encode_center_size",
+    box_normalized: bool = True,
+    axis: int = 0,
+    variance: Sequence[float] = (),
+) -> Tensor:
+    """Turn boxes into offsets from prior boxes, or offsets back into boxes."""
+    result: Tensor = bind(
+        "pd_op.box_coder",
+        prior_box,
+        prior_box_var,
+        target_box,
+        code_type=code_type,
+        box_normalized=box_normalized,
+        axis=axis,
+        variance=variance,
+    )[0]
+    return result
+
+
+def box_clip(input: TensorLike, im_info: TensorLike) -> Tensor:
+    """Clip one image's boxes to the size that it had before it was scaled."""
+    result: Tensor = bind("pd_op.box_clip", input, im_info)[0]
+    return result
+
+
+def yolo_box(
+    x: TensorLike,
+    img_size: TensorLike,
+    anchors: Sequence[int] = (),
+    class_num: int = 1,
+    conf_thresh: float = 0.01,
+    downsample_ratio: int = 32,
+    clip_bbox: bool = True,
+    scale_x_y: float = 1.0,
+    iou_aware: bool = False,
+    iou_aware_factor: float = 0.5,
+) -> tuple[Tensor, Tensor]:
+    """Decode a YOLO head into boxes and class scores."""
+    results = bind(
+        "pd_op.yolo_box",
+        x,
+        img_size,
+        anchors=anchors,
+        class_num=class_num,
+        conf_thresh=conf_thresh,
+        downsample_ratio=downsample_ratio,
+        clip_bbox=clip_bbox,
+        scale_x_y=scale_x_y,
+        iou_aware=iou_aware,
+        iou_aware_factor=iou_aware_factor,
+    )
+    return results[0], results[1]
+
+
+def psroi_pool(
+    x: TensorLike,
+    boxes: TensorLike,
+    boxes_num: TensorLike | None,
+    pooled_height: int = 1,
+    pooled_width: int = 1,
+    output_channels: int = 1,
+    spatial_scale: float = 1.0,
+) -> Tensor:
+    """Average over a grid of bins in each box, each bin reading channels of its own."""
+    result: Tensor = bind(
+        "pd_op.psroi_pool",
+        x,
+        boxes,
+        boxes_num,
+        pooled_height=pooled_height,
+        pooled_width=pooled_width,
+        output_channels=output_channels,
+        spatial_scale=spatial_scale,
+    )[0]
+    return result

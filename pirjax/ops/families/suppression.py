@@ -1,0 +1,138 @@
+"""Choosing among scored boxes. A score of -inf marks a box that is no candidate.
+
+Nothing here sorts all the boxes or compares all pairs: the work follows the number of boxes that
+are kept, or that are candidates, and the memory is linear in the number of boxes.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+import jax.numpy as jnp
+from jax import Array, lax
+
+from pirjax.ops.context import Context, index_dtype
+from pirjax.ops.families.geometry import overlap
+from pirjax.symbolic import Dim, Solver
+
+_TILE = 128
+
+
+def limited(dims: Solver, count: Dim, limit: int) -> Any:
+    """A negative limit is none."""
+    return count if limit < 0 else dims.min(count, limit)
+
+
+def concatenation(ctx: Context, lengths: Array) -> tuple[Array, Array]:
+    """Report the size of a result that holds `lengths[i]` entries of each image i in turn.
+
+    Returns, for each of its rows, the image and the entry. The padding repeats the last image's.
+    """
+    ends, rows = jnp.cumsum(lengths), jnp.arange(ctx.shape[0], dtype=lengths.dtype)
+    ctx.counts = lengths.sum(dtype=index_dtype(), keepdims=True)
+    images = (rows[:, None] >= ends[:-1]).sum(1, dtype=lengths.dtype)
+    return images, rows - (ends - lengths)[images]
+
+
+class _Search(NamedTuple):
+    overlaps: Array
+    """For each box, its largest overlap with a kept box of its group; NaN once it is kept."""
+    thresholds: Array
+    leaders: Array
+    """For each group, the best box that is still in the running."""
+    leading_scores: Array
+    kept: Array
+    count: Array  # type: ignore[assignment]
+
+
+def suppress(
+    boxes: Array, scores: Array, *, limit: Any, threshold: float, eta: float, extra: int
+) -> tuple[Array, Array, Array]:
+    """Greedy suppression within each group: `boxes` [4, groups or 1, n], `scores` [groups, n].
+
+    Returns the groups and the positions of the best `limit` survivors, best first, and their
+    number. Each step keeps the best box of any group, so the search can stop at `limit`. Among
+    equal scores the first group wins, then the first box. With `eta` below 1, a group's threshold
+    shrinks by that factor for each box that it keeps, until it is 0.5 or less.
+    """
+
+    def goes_on(search: _Search) -> Array:
+        return jnp.logical_and(search.count < limit, (search.leading_scores > -jnp.inf).any())
+
+    def keep_next(search: _Search) -> _Search:
+        group = lax.argmax(search.leading_scores, 0, jnp.int32)
+        best, rivals = search.leaders[group], boxes[:, 0 if boxes.shape[1] == 1 else group]
+        overlaps = jnp.maximum(search.overlaps[group], overlap(rivals, rivals[:, best], extra))
+        overlaps = search.overlaps.at[group].set(overlaps.at[best].set(jnp.nan))
+        allowed = search.thresholds[group]
+        allowed = jnp.where(allowed > 0.5, allowed * min(eta, 1), allowed)
+        running = jnp.where(overlaps[group] <= allowed, scores[group], -jnp.inf)
+        leader = lax.argmax(running, 0, jnp.int32)
+        return _Search(
+            overlaps,
+            search.thresholds.at[group].set(allowed),
+            search.leaders.at[group].set(leader),
+            search.leading_scores.at[group].set(running[leader]),
+            search.kept.at[search.count].set(jnp.stack([group, best])),
+            search.count + 1,
+        )
+
+    start = _Search(
+        jnp.full(scores.shape, -jnp.inf, boxes.dtype),
+        jnp.full(scores.shape[0], threshold, boxes.dtype),
+        lax.argmax(scores, 1, jnp.int32),
+        scores.max(1),
+        jnp.zeros((limit, 2), jnp.int32),
+        jnp.int32(0),
+    )
+    found = lax.while_loop(goes_on, keep_next, start)
+    return found.kept[:, 0], found.kept[:, 1], found.count
+
+
+def decay_scores(
+    boxes: Array, scores: Array, *, limit: Any, decay: Callable[[Array, Array], Array], extra: int
+) -> tuple[Array, Array]:
+    """Matrix suppression of the best `limit` of `boxes` [4, n]: their new scores and positions.
+
+    A box's crowding is its largest overlap with a better box. Its score is multiplied by the least
+    `decay(overlap, crowding)` that a better box gives it. Candidates are taken a tile at a time.
+    """
+    count = jnp.minimum((scores > -jnp.inf).sum(), limit).astype(jnp.int32)
+    tiles = (limit // _TILE + 1, _TILE)
+    is_better = jnp.arange(_TILE)[:, None] < jnp.arange(_TILE)
+    boxes = jnp.pad(boxes, [(0, 0), (0, _TILE)])
+    scores = jnp.pad(scores, (0, _TILE), constant_values=-jnp.inf)
+
+    def most(overlaps: Array, so_far: Array) -> Array:
+        return jnp.maximum(so_far, jnp.where(overlaps > 0, overlaps, 0).max(0))
+
+    def least(overlaps: Array, crowding: Array, so_far: Array) -> Array:
+        factors = decay(overlaps, crowding[:, None])
+        return jnp.minimum(so_far, jnp.where(factors < 1, factors, 1).min(0))
+
+    def add_tile(tile: Array, state: tuple[Array, ...]) -> tuple[Array, ...]:
+        remaining, decayed, positions, crowdings = state
+        best, chosen = lax.top_k(remaining, _TILE)
+        own = boxes[:, chosen]
+
+        def meet(earlier: Array, found: tuple[Array, Array]) -> tuple[Array, Array]:
+            overlaps = overlap(boxes[:, positions[earlier], None], own, extra)
+            return most(overlaps, found[0]), least(overlaps, crowdings[earlier], found[1])
+
+        start = jnp.zeros(_TILE, boxes.dtype), jnp.ones(_TILE, boxes.dtype)
+        crowding, factor = lax.fori_loop(jnp.int32(0), tile, meet, start)
+        overlaps = jnp.where(is_better, overlap(own[..., None], own, extra), jnp.nan)
+        crowding = most(overlaps, crowding)
+        return (
+            remaining.at[chosen].set(-jnp.inf),
+            decayed.at[tile].set(best * least(overlaps, crowding, factor)),
+            positions.at[tile].set(chosen),
+            crowdings.at[tile].set(crowding),
+        )
+
+    blank = jnp.zeros(tiles, boxes.dtype)
+    start = scores, blank, jnp.zeros(tiles, jnp.int32), blank
+    _, decayed, positions, _ = lax.fori_loop(jnp.int32(0), -(-count // _TILE), add_tile, start)
+    is_candidate = jnp.arange(decayed.size) < count
+    return jnp.where(is_candidate, decayed.ravel(), -jnp.inf), positions.ravel()
