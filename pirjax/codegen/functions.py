@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import keyword
 import re
 from collections.abc import Iterable, Sequence
 
@@ -52,12 +53,12 @@ def function_source(opdef: OpDef) -> str:
     for position, attr in enumerate(opdef.attrs):
         has_default = all(later.default is not NO_DEFAULT for later in opdef.attrs[position:])
         default = f" = {literal(attr.default)}" if has_default else ""
-        parameters.append(f"{attr.name}: {_attr_type(attr)}{default}")
+        parameters.append(f"{_parameter(attr)}: {_attr_type(attr)}{default}")
     returned = {i: slot for i, slot in enumerate(opdef.results) if not slot.is_intermediate}
     types = [_slot_type(slot, "Tensor", "list") for slot in returned.values()]
     result_type = types[0] if len(types) == 1 else f"tuple[{', '.join(types)}]"
     arguments = [f'"{opdef.name}"', *(slot.name for slot in opdef.tensors)]
-    arguments += [f"{attr.name}={attr.name}" for attr in opdef.attrs]
+    arguments += map(_argument, opdef.attrs)
     updated = " and ".join(opdef.operand_names[position] for position in opdef.updates)
     summary = (
         f"`{opdef.variant_of.short_name}`, updating {updated} in place"
@@ -85,6 +86,15 @@ def literal(value: Attribute) -> str:
         case float():
             return f"{value:.7g}".replace("e-0", "e-") + ".0" * value.is_integer()
     return repr(value)
+
+
+def _parameter(attr: Attr) -> str:
+    return attr.name + "_" * keyword.iskeyword(attr.name)
+
+
+def _argument(attr: Attr) -> str:
+    name = _parameter(attr)
+    return f"{name}={name}" if name == attr.name else f'**{{"{attr.name}": {name}}}'
 
 
 def _notice(source: str) -> str:

@@ -110,7 +110,8 @@ class _Entry:
         items = []
         for key, spec in self._get(name, lambda value: _typed(value, dict), {}).items():
             with self._field(f"{name}.{key}"):
-                items.append(read(_identifier(key), spec))
+                is_keyword_attr = name == "attrs" and keyword.iskeyword(key)  # mish has `lambda`.
+                items.append(read(key if is_keyword_attr else _identifier(key), spec))
         return tuple(items)
 
     def _names(self, name: str, allowed: Collection[str]) -> list[str]:
