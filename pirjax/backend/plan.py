@@ -181,7 +181,9 @@ def unknown_sizes(op: Operation) -> Iterator[Value]:
     if not makes_symbols(op):
         return
     for slot, value in zip(opdef_of(op).operands, op.inputs):
-        if slot.is_read_on_host and value is not None and value.meta is not None:
+        if slot.holds_counts and value is not None:
+            yield value
+        elif slot.is_read_on_host and value is not None and value.meta is not None:
             sizes = host_value(slot, value.meta)
             if any(size is None for size in (sizes if isinstance(sizes, tuple) else [sizes])):
                 yield value

@@ -60,6 +60,8 @@ def _operand(slot: Slot, given: Any) -> Datum:
     if isinstance(given, TracedTensor):
         raise leaked(given)
     datum = Datum(given.meta, given.payload)
+    if slot.holds_counts:
+        return datum._replace(meta=read_elements(datum))
     return Datum(read_elements(datum), None) if slot.is_read_on_host else datum
 
 

@@ -31,6 +31,7 @@ TENSOR_CLASSES: dict[str, tuple[str, frozenset[DType]]] = {
     "InexactTensor": ("floating-point or complex", _of_kind(Kind.FLOAT, Kind.COMPLEX)),
     "RealTensor": ("real", _of_kind(Kind.BOOL, Kind.INT, Kind.FLOAT)),
     "NumericTensor": ("numeric", _of_kind(Kind.INT, Kind.FLOAT, Kind.COMPLEX)),
+    "CountTensor": ("int32 or int64", frozenset([dtypes.int32, dtypes.int64])),
     "SizeTensor": ("integer or floating-point", _of_kind(Kind.INT, Kind.FLOAT)),
 }
 """The operand types of the YAML schema: how each is described, and its element types."""
@@ -77,6 +78,11 @@ class Slot:
     def is_read_on_host(self) -> bool:
         """Whether the op needs this operand's elements in order to know its results' shapes."""
         return self.attr.mutable != "value" if self.attr else self.tensor_class == "SizeTensor"
+
+    @cached_property
+    def holds_counts(self) -> bool:
+        """Whether this is a tensor of any shape whose meta has its elements at run time."""
+        return self.tensor_class == "CountTensor"
 
 
 class Source(NamedTuple):

@@ -19,6 +19,7 @@ from pirjax.ops import Program
 from pirjax.ops.context import Context, Options, Run
 from pirjax.ops.infer import tensors_in
 from pirjax.ops.lower import lower
+from pirjax.ops.opdef import Slot
 from pirjax.static import InputSpec
 from pirjax.symbolic import Ratio, substitute
 from pirjax.testing.case import OpCase
@@ -82,9 +83,13 @@ def _check_known_elements(case: OpCase, tolerance: float | None) -> None:
                 assert_close(np.asarray(item, actual.dtype), actual, f"{case}, the rule's elements")
 
 
+def _holds_sizes(slot: Slot) -> bool:
+    return slot.is_read_on_host or slot.holds_counts
+
+
 def _device_operands(case: OpCase) -> list[Any]:
     return jax.tree.leaves(
-        [x for x, s in zip(case.operands, case.opdef.tensors) if not s.is_read_on_host]
+        [x for x, s in zip(case.operands, case.opdef.tensors) if not _holds_sizes(s)]
     )
 
 
@@ -94,7 +99,7 @@ def _trace(case: OpCase, resize: Callable[[int], Any]) -> Program:
     def function(inputs: list[Any]) -> Any:
         remaining = iter(inputs)
         operands = [
-            jax.tree.map(constant if slot.is_read_on_host else lambda _: next(remaining), operand)
+            jax.tree.map(constant if _holds_sizes(slot) else lambda _: next(remaining), operand)
             for operand, slot in zip(case.operands, case.opdef.tensors)
         ]
         return case.call(*operands)
