@@ -90,3 +90,122 @@
   results: {out: Tensor}
   infer: along_axis
   traits: [pure]
+
+- op: elu
+  summary: Replace negative elements by alpha * (exp(x) - 1)
+  operands: {x: FloatTensor}
+  attrs:
+    alpha: {type: float32, default: 1.0}
+  results: {out: Tensor}
+  infer: same_as_input
+  inplace: {x: out}
+  traits: [pure, elementwise]
+
+- op: selu
+  summary: Multiply elu by scale
+  operands: {x: FloatTensor}
+  attrs:
+    scale: {type: float32, default: 1.0507009873554805}
+    alpha: {type: float32, default: 1.6732632423543772}
+  results: {out: Tensor}
+  infer: same_as_input
+  traits: [pure, elementwise]
+
+- op: celu
+  summary: Replace negative elements by alpha * (exp(x / alpha) - 1)
+  operands: {x: FloatTensor}
+  attrs:
+    alpha: {type: float32, default: 1.0}
+  results: {out: Tensor}
+  infer: same_as_input
+  traits: [pure, elementwise]
+
+- op: softplus
+  summary: Take log(1 + exp(beta * x)) / beta, or x where beta * x exceeds the threshold
+  operands: {x: FloatTensor}
+  attrs:
+    beta: {type: float, default: 1.0}
+    threshold: {type: float, default: 20.0}
+  results: {out: Tensor}
+  infer: same_as_input
+  traits: [pure, elementwise]
+
+- op: mish
+  summary: Multiply x by the tanh of its softplus, whose threshold is lambda
+  operands: {x: FloatTensor}
+  attrs:
+    lambda: {type: float32, default: 20.0}
+  results: {out: Tensor}
+  infer: same_as_input
+  traits: [pure, elementwise]
+
+- op: softsign
+  summary: Divide x by 1 + |x|
+  operands: {x: FloatTensor}
+  results: {out: Tensor}
+  infer: same_as_input
+  traits: [pure, elementwise]
+
+- op: logsigmoid
+  summary: Take the logarithm of the sigmoid
+  operands: {x: FloatTensor}
+  results: {out: Tensor}
+  infer: same_as_input
+  traits: [pure, elementwise]
+
+- op: stanh
+  summary: Take scale_b * tanh(scale_a * x)
+  operands: {x: FloatTensor}
+  attrs:
+    scale_a: {type: float32, default: 0.67}
+    scale_b: {type: float32, default: 1.7159}
+  results: {out: Tensor}
+  infer: same_as_input
+  traits: [pure, elementwise]
+
+- op: hardtanh
+  summary: Limit x to the range from t_min to t_max
+  operands: {x: FloatTensor}
+  attrs:
+    t_min: {type: float32, default: 0.0}
+    t_max: {type: float32, default: 24.0}
+  results: {out: Tensor}
+  infer: same_as_input
+  inplace: {x: out}
+  traits: [pure, elementwise]
+
+- op: hardshrink
+  summary: Zero the elements within the threshold of 0
+  operands: {x: FloatTensor}
+  attrs:
+    threshold: {type: float32, default: 0.5}
+  results: {out: Tensor}
+  infer: same_as_input
+  traits: [pure, elementwise]
+
+- op: softshrink
+  summary: Move each element toward 0 by the threshold, but not past it
+  operands: {x: FloatTensor}
+  attrs:
+    threshold: {type: float32, default: 0.5}
+  results: {out: Tensor}
+  infer: same_as_input
+  traits: [pure, elementwise]
+
+- op: tanh_shrink
+  summary: Subtract tanh(x) from x
+  operands: {x: FloatTensor}
+  results: {out: Tensor}
+  infer: same_as_input
+  traits: [pure, elementwise]
+
+- op: thresholded_relu
+  summary: Replace the elements that do not exceed the threshold by a value
+  operands: {x: FloatTensor}
+  attrs:
+    threshold: {type: float32, default: 1.0}
+    value: {type: float32, default: 0.0}
+  results: {out: Tensor}
+  infer: same_as_input
+  inplace: {x: out}
+  traits: [pure, elementwise]

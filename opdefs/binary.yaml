@@ -26,8 +26,8 @@
   traits: [pure, elementwise]
 
 - op: divide
-  summary: Divide x by y; integers give float32
-  operands: {x: InexactTensor, y: InexactTensor}
+  summary: Divide x by y; a call makes integers float32, but in a saved program they truncate
+  operands: {x: NumericTensor, y: NumericTensor}
   results: {out: Tensor}
   infer: broadcast
   promote: float
@@ -189,3 +189,51 @@
   results: {out: Tensor}
   infer: add_n
   traits: [pure]
+
+- op: fmax
+  summary: Take the larger element, or the one that is not NaN
+  operands: {x: RealTensor, y: RealTensor}
+  results: {out: Tensor}
+  infer: broadcast
+  promote: common
+  traits: [pure, elementwise]
+
+- op: fmin
+  summary: Take the smaller element, or the one that is not NaN
+  operands: {x: RealTensor, y: RealTensor}
+  results: {out: Tensor}
+  infer: broadcast
+  promote: common
+  traits: [pure, elementwise]
+
+- op: atan2
+  summary: Take the angle of the point (y, x); integers give float64
+  operands: {x: RealTensor, y: RealTensor}
+  results: {out: Tensor}
+  infer: atan2
+  promote: common
+  traits: [pure, elementwise]
+
+- op: heaviside
+  summary: Give 1 where x is positive, y where it is 0, and 0 elsewhere
+  operands: {x: RealTensor, y: RealTensor}
+  results: {out: Tensor}
+  infer: broadcast
+  promote: common
+  traits: [pure, elementwise]
+
+- op: lerp
+  summary: Go the fraction weight of the way from x to y
+  operands: {x: FloatTensor, y: FloatTensor, weight: FloatTensor}
+  results: {out: Tensor}
+  infer: lerp
+  inplace: {x: out}
+  traits: [pure, elementwise]
+
+- op: masked_fill
+  summary: Take value where the mask holds and x elsewhere
+  operands: {x: Tensor, mask: BoolTensor, value: Tensor}
+  results: {out: Tensor}
+  infer: masked_fill
+  inplace: {x: out}
+  traits: [pure, elementwise]

@@ -45,3 +45,13 @@
   results: {out: Tensor}
   infer: one_hot
   traits: [pure]
+
+- op: sequence_mask
+  summary: Give each length a row that starts with that many ones; a negative max_len is the largest
+  operands: {x: CountTensor}
+  attrs:
+    max_len: {type: int, default: -1, mutable: size}
+    out_dtype: {type: dtype, default: int64}
+  results: {y: Tensor}
+  infer: sequence_mask
+  traits: [pure]

@@ -46,3 +46,13 @@
   results: {out: Tensor}
   infer: inverse
   traits: [pure]
+
+- op: einsum
+  summary: Multiply tensors and sum over the labels that the equation leaves out of its result
+  operands: {x: list of NumericTensor}
+  attrs:
+    equation: str
+  results: {out: Tensor, inner_cache: list of Tensor, xshape: list of Tensor}
+  infer: einsum
+  intermediate: [inner_cache, xshape]
+  traits: [pure]

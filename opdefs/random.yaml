@@ -47,3 +47,59 @@
   results: {x_grad: Tensor}
   infer: dropout_grad
   traits: [pure]
+
+- op: truncated_gaussian_random
+  summary: Draw from the part of a normal distribution between a and b
+  attrs:
+    shape: list of int
+    mean: {type: float32, default: 0.0}
+    std: {type: float32, default: 1.0}
+    seed: {type: int, default: 0}
+    a: {type: float32, default: -2.0}
+    b: {type: float32, default: 2.0}
+    dtype: {type: dtype, default: float32}
+    place: {type: place, default: null}
+  results: {out: Tensor}
+  infer: draw
+  traits: [pure, random]
+
+- op: randint
+  summary: Draw integers evenly from low up to, but not including, high
+  attrs:
+    low: int
+    high: int
+    shape: {type: list of int, mutable: size}
+    dtype: {type: dtype, default: int64, choices: [int32, int64]}
+    place: {type: place, default: null}
+  results: {out: Tensor}
+  infer: randint
+  traits: [pure, random]
+
+- op: randperm
+  summary: Shuffle the numbers from 0 to n - 1
+  attrs:
+    n: int
+    dtype: {type: dtype, default: int64}
+    place: {type: place, default: null}
+  results: {out: Tensor}
+  infer: randperm
+  traits: [pure, random]
+
+- op: bernoulli
+  summary: Draw 1 with probability x, and otherwise 0
+  operands: {x: FloatTensor}
+  results: {out: Tensor}
+  infer: same_as_input
+  no_gradient: [x]
+  traits: [pure, random]
+
+- op: multinomial
+  summary: Draw positions in each row, in proportion to the weights there
+  operands: {x: FloatTensor}
+  attrs:
+    num_samples: {type: int, default: 1, mutable: size}
+    replacement: {type: bool, default: false}
+  results: {out: Tensor}
+  infer: multinomial
+  no_gradient: [x]
+  traits: [pure, random]

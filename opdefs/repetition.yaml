@@ -37,3 +37,24 @@
   results: {out: list of Tensor}
   infer: meshgrid
   traits: [pure]
+
+- op: repeat_interleave
+  summary: Repeat each entry along an axis; output_size, unless negative, is the total
+  operands: {x: Tensor}
+  attrs:
+    repeats: int
+    axis: int
+    output_size: {type: int64, default: -1}
+  results: {out: Tensor}
+  infer: repeat_interleave
+  traits: [pure]
+
+- op: repeat_interleave_with_tensor_index
+  summary: Repeat each entry along an axis as often as its own count says
+  operands: {x: Tensor, repeats: CountTensor}
+  attrs:
+    axis: int
+    output_size: {type: int64, default: -1}
+  results: {out: Tensor}
+  infer: repeat_each
+  traits: [pure]

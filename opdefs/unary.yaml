@@ -216,3 +216,11 @@
   infer: increment
   inplace: {x: out}
   traits: [pure, elementwise]
+
+- op: trunc
+  summary: Round toward zero
+  operands: {input: RealTensor}
+  results: {out: Tensor}
+  infer: same_as_input
+  inplace: {input: out}
+  traits: [pure, elementwise]

@@ -5,21 +5,37 @@ from __future__ import annotations
 from pirjax.dispatch import Tensor, TensorLike, bind
 
 __all__ = [
+    "celu",
+    "elu",
+    "elu_",
     "gelu",
+    "hardshrink",
     "hardsigmoid",
     "hardswish",
+    "hardtanh",
+    "hardtanh_",
     "leaky_relu",
     "leaky_relu_",
     "log_softmax",
+    "logsigmoid",
+    "mish",
     "relu",
     "relu6",
     "relu_",
+    "selu",
     "sigmoid",
     "sigmoid_",
     "silu",
     "softmax",
     "softmax_",
+    "softplus",
+    "softshrink",
+    "softsign",
+    "stanh",
     "swish",
+    "tanh_shrink",
+    "thresholded_relu",
+    "thresholded_relu_",
 ]
 
 
@@ -110,4 +126,100 @@ def softmax_(x: TensorLike, axis: int = -1) -> Tensor:
 def log_softmax(x: TensorLike, axis: int = -1) -> Tensor:
     """Take the logarithm of the softmax."""
     result: Tensor = bind("pd_op.log_softmax", x, axis=axis)[0]
+    return result
+
+
+def elu(x: TensorLike, alpha: float = 1.0) -> Tensor:
+    """Replace negative elements by alpha * (exp(x) - 1)."""
+    result: Tensor = bind("pd_op.elu", x, alpha=alpha)[0]
+    return result
+
+
+def elu_(x: TensorLike, alpha: float = 1.0) -> Tensor:
+    """`elu`, updating x in place."""
+    result: Tensor = bind("pd_op.elu_", x, alpha=alpha)[0]
+    return result
+
+
+def selu(x: TensorLike, scale: float = 1.050701, alpha: float = 1.673263) -> Tensor:
+    """Multiply elu by scale."""
+    result: Tensor = bind("pd_op.selu", x, scale=scale, alpha=alpha)[0]
+    return result
+
+
+def celu(x: TensorLike, alpha: float = 1.0) -> Tensor:
+    """Replace negative elements by alpha * (exp(x / alpha) - 1)."""
+    result: Tensor = bind("pd_op.celu", x, alpha=alpha)[0]
+    return result
+
+
+def softplus(x: TensorLike, beta: float = 1.0, threshold: float = 20.0) -> Tensor:
+    """Take log(1 + exp(beta * x)) / beta, or x where beta * x exceeds the threshold."""
+    result: Tensor = bind("pd_op.softplus", x, beta=beta, threshold=threshold)[0]
+    return result
+
+
+def mish(x: TensorLike, lambda_: float = 20.0) -> Tensor:
+    """Multiply x by the tanh of its softplus, whose threshold is lambda."""
+    result: Tensor = bind("pd_op.mish", x, **{"lambda": lambda_})[0]
+    return result
+
+
+def softsign(x: TensorLike) -> Tensor:
+    """Divide x by 1 + |x|."""
+    result: Tensor = bind("pd_op.softsign", x)[0]
+    return result
+
+
+def logsigmoid(x: TensorLike) -> Tensor:
+    """Take the logarithm of the sigmoid."""
+    result: Tensor = bind("pd_op.logsigmoid", x)[0]
+    return result
+
+
+def stanh(x: TensorLike, scale_a: float = 0.67, scale_b: float = 1.7159) -> Tensor:
+    """Take scale_b * tanh(scale_a * x)."""
+    result: Tensor = bind("pd_op.stanh", x, scale_a=scale_a, scale_b=scale_b)[0]
+    return result
+
+
+def hardtanh(x: TensorLike, t_min: float = 0.0, t_max: float = 24.0) -> Tensor:
+    """Limit x to the range from t_min to t_max."""
+    result: Tensor = bind("pd_op.hardtanh", x, t_min=t_min, t_max=t_max)[0]
+    return result
+
+
+def hardtanh_(x: TensorLike, t_min: float = 0.0, t_max: float = 24.0) -> Tensor:
+    """`hardtanh`, updating x in place."""
+    result: Tensor = bind("pd_op.hardtanh_", x, t_min=t_min, t_max=t_max)[0]
+    return result
+
+
+def hardshrink(x: TensorLike, threshold: float = 0.5) -> Tensor:
+    """Zero the elements within the threshold of 0."""
+    result: Tensor = bind("pd_op.hardshrink", x, threshold=threshold)[0]
+    return result
+
+
+def softshrink(x: TensorLike, threshold: float = 0.5) -> Tensor:
+    """Move each element toward 0 by the threshold, but not past it."""
+    result: Tensor = bind("pd_op.softshrink", x, threshold=threshold)[0]
+    return result
+
+
+def tanh_shrink(x: TensorLike) -> Tensor:
+    """Subtract tanh(x) from x."""
+    result: Tensor = bind("pd_op.tanh_shrink", x)[0]
+    return result
+
+
+def thresholded_relu(x: TensorLike, threshold: float = 1.0, value: float = 0.0) -> Tensor:
+    """Replace the elements that do not exceed the threshold by a value."""
+    result: Tensor = bind("pd_op.thresholded_relu", x, threshold=threshold, value=value)[0]
+    return result
+
+
+def thresholded_relu_(x: TensorLike, threshold: float = 1.0, value: float = 0.0) -> Tensor:
+    """`thresholded_relu`, updating x in place."""
+    result: Tensor = bind("pd_op.thresholded_relu_", x, threshold=threshold, value=value)[0]
     return result

@@ -10,6 +10,7 @@ __all__ = [
     "add",
     "add_",
     "add_n",
+    "atan2",
     "bitwise_and",
     "bitwise_and_",
     "bitwise_or",
@@ -22,13 +23,20 @@ __all__ = [
     "equal",
     "floor_divide",
     "floor_divide_",
+    "fmax",
+    "fmin",
     "greater_equal",
     "greater_than",
+    "heaviside",
+    "lerp",
+    "lerp_",
     "less_equal",
     "less_than",
     "logical_and",
     "logical_or",
     "logical_xor",
+    "masked_fill",
+    "masked_fill_",
     "maximum",
     "minimum",
     "multiply",
@@ -79,7 +87,7 @@ def multiply_(x: TensorLike, y: TensorLike) -> Tensor:
 
 
 def divide(x: TensorLike, y: TensorLike) -> Tensor:
-    """Divide x by y; integers give float32."""
+    """Divide x by y; a call makes integers float32, but in a saved program they truncate."""
     result: Tensor = bind("pd_op.divide", x, y)[0]
     return result
 
@@ -231,4 +239,52 @@ def where(condition: TensorLike, x: TensorLike, y: TensorLike) -> Tensor:
 def add_n(inputs: Sequence[TensorLike]) -> Tensor:
     """Add tensors of one shape."""
     result: Tensor = bind("pd_op.add_n", inputs)[0]
+    return result
+
+
+def fmax(x: TensorLike, y: TensorLike) -> Tensor:
+    """Take the larger element, or the one that is not NaN."""
+    result: Tensor = bind("pd_op.fmax", x, y)[0]
+    return result
+
+
+def fmin(x: TensorLike, y: TensorLike) -> Tensor:
+    """Take the smaller element, or the one that is not NaN."""
+    result: Tensor = bind("pd_op.fmin", x, y)[0]
+    return result
+
+
+def atan2(x: TensorLike, y: TensorLike) -> Tensor:
+    """Take the angle of the point (y, x); integers give float64."""
+    result: Tensor = bind("pd_op.atan2", x, y)[0]
+    return result
+
+
+def heaviside(x: TensorLike, y: TensorLike) -> Tensor:
+    """Give 1 where x is positive, y where it is 0, and 0 elsewhere."""
+    result: Tensor = bind("pd_op.heaviside", x, y)[0]
+    return result
+
+
+def lerp(x: TensorLike, y: TensorLike, weight: TensorLike) -> Tensor:
+    """Go the fraction weight of the way from x to y."""
+    result: Tensor = bind("pd_op.lerp", x, y, weight)[0]
+    return result
+
+
+def lerp_(x: TensorLike, y: TensorLike, weight: TensorLike) -> Tensor:
+    """`lerp`, updating x in place."""
+    result: Tensor = bind("pd_op.lerp_", x, y, weight)[0]
+    return result
+
+
+def masked_fill(x: TensorLike, mask: TensorLike, value: TensorLike) -> Tensor:
+    """Take value where the mask holds and x elsewhere."""
+    result: Tensor = bind("pd_op.masked_fill", x, mask, value)[0]
+    return result
+
+
+def masked_fill_(x: TensorLike, mask: TensorLike, value: TensorLike) -> Tensor:
+    """`masked_fill`, updating x in place."""
+    result: Tensor = bind("pd_op.masked_fill_", x, mask, value)[0]
     return result

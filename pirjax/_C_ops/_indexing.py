@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from pirjax.dispatch import Tensor, TensorLike, bind
+from pirjax.dtypes import DTypeLike
 
 __all__ = [
     "gather",
@@ -10,6 +11,7 @@ __all__ = [
     "index_sample",
     "index_select",
     "one_hot",
+    "sequence_mask",
     "take_along_axis",
 ]
 
@@ -47,4 +49,14 @@ def index_sample(x: TensorLike, index: TensorLike) -> Tensor:
 def one_hot(x: TensorLike, num_classes: TensorLike) -> Tensor:
     """Give each index a float32 row that is 1 at that position and 0 elsewhere."""
     result: Tensor = bind("pd_op.one_hot", x, num_classes=num_classes)[0]
+    return result
+
+
+def sequence_mask(
+    x: TensorLike,
+    max_len: TensorLike = -1,
+    out_dtype: DTypeLike | None = "int64",
+) -> Tensor:
+    """Give each length a row that starts with that many ones; a negative max_len is the largest."""
+    result: Tensor = bind("pd_op.sequence_mask", x, max_len=max_len, out_dtype=out_dtype)[0]
     return result

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 from pirjax.dispatch import Tensor, TensorLike, bind
 
 __all__ = [
@@ -9,6 +11,7 @@ __all__ = [
     "addmm_",
     "bmm",
     "dot",
+    "einsum",
     "inverse",
     "matmul",
     "mv",
@@ -71,4 +74,10 @@ def addmm_(
 def inverse(x: TensorLike) -> Tensor:
     """Invert the matrices in the last two axes."""
     result: Tensor = bind("pd_op.inverse", x)[0]
+    return result
+
+
+def einsum(x: Sequence[TensorLike], equation: str) -> Tensor:
+    """Multiply tensors and sum over the labels that the equation leaves out of its result."""
+    result: Tensor = bind("pd_op.einsum", x, equation=equation)[0]
     return result

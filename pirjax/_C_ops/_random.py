@@ -9,9 +9,14 @@ from pirjax.dtypes import DTypeLike
 from pirjax.ir import Place
 
 __all__ = [
+    "bernoulli",
     "dropout",
     "dropout_grad",
     "gaussian",
+    "multinomial",
+    "randint",
+    "randperm",
+    "truncated_gaussian_random",
     "uniform",
 ]
 
@@ -90,4 +95,71 @@ def dropout_grad(
 ) -> Tensor:
     """Apply the mask that dropout drew to a gradient."""
     result: Tensor = bind("pd_op.dropout_grad", mask, out_grad, p=p, is_test=is_test, mode=mode)[0]
+    return result
+
+
+def truncated_gaussian_random(
+    shape: Sequence[int],
+    mean: float = 0.0,
+    std: float = 1.0,
+    seed: int = 0,
+    a: float = -2.0,
+    b: float = 2.0,
+    dtype: DTypeLike | None = "float32",
+    place: Place | None = None,
+) -> Tensor:
+    """Draw from the part of a normal distribution between a and b."""
+    result: Tensor = bind(
+        "pd_op.truncated_gaussian_random",
+        shape=shape,
+        mean=mean,
+        std=std,
+        seed=seed,
+        a=a,
+        b=b,
+        dtype=dtype,
+        place=place,
+    )[0]
+    return result
+
+
+def randint(
+    low: int,
+    high: int,
+    shape: Sequence[TensorLike] | TensorLike,
+    dtype: DTypeLike | None = "int64",
+    place: Place | None = None,
+) -> Tensor:
+    """Draw integers evenly from low up to, but not including, high."""
+    result: Tensor = bind(
+        "pd_op.randint",
+        low=low,
+        high=high,
+        shape=shape,
+        dtype=dtype,
+        place=place,
+    )[0]
+    return result
+
+
+def randperm(n: int, dtype: DTypeLike | None = "int64", place: Place | None = None) -> Tensor:
+    """Shuffle the numbers from 0 to n - 1."""
+    result: Tensor = bind("pd_op.randperm", n=n, dtype=dtype, place=place)[0]
+    return result
+
+
+def bernoulli(x: TensorLike) -> Tensor:
+    """Draw 1 with probability x, and otherwise 0."""
+    result: Tensor = bind("pd_op.bernoulli", x)[0]
+    return result
+
+
+def multinomial(x: TensorLike, num_samples: TensorLike = 1, replacement: bool = False) -> Tensor:
+    """Draw positions in each row, in proportion to the weights there."""
+    result: Tensor = bind(
+        "pd_op.multinomial",
+        x,
+        num_samples=num_samples,
+        replacement=replacement,
+    )[0]
     return result

@@ -11,6 +11,8 @@ __all__ = [
     "expand",
     "expand_as",
     "meshgrid",
+    "repeat_interleave",
+    "repeat_interleave_with_tensor_index",
     "tile",
 ]
 
@@ -42,4 +44,33 @@ def broadcast_tensors(input: Sequence[TensorLike]) -> list[Tensor]:
 def meshgrid(inputs: Sequence[TensorLike]) -> list[Tensor]:
     """Lay each vector along its own axis of a grid, and repeat it along the others."""
     result: list[Tensor] = bind("pd_op.meshgrid", inputs)[0]
+    return result
+
+
+def repeat_interleave(x: TensorLike, repeats: int, axis: int, output_size: int = -1) -> Tensor:
+    """Repeat each entry along an axis; output_size, unless negative, is the total."""
+    result: Tensor = bind(
+        "pd_op.repeat_interleave",
+        x,
+        repeats=repeats,
+        axis=axis,
+        output_size=output_size,
+    )[0]
+    return result
+
+
+def repeat_interleave_with_tensor_index(
+    x: TensorLike,
+    repeats: TensorLike,
+    axis: int,
+    output_size: int = -1,
+) -> Tensor:
+    """Repeat each entry along an axis as often as its own count says."""
+    result: Tensor = bind(
+        "pd_op.repeat_interleave_with_tensor_index",
+        x,
+        repeats,
+        axis=axis,
+        output_size=output_size,
+    )[0]
     return result

@@ -51,6 +51,8 @@ __all__ = [
     "square_",
     "tanh",
     "tanh_",
+    "trunc",
+    "trunc_",
 ]
 
 
@@ -343,4 +345,16 @@ def increment(x: TensorLike, value: float = 1.0) -> Tensor:
 def increment_(x: TensorLike, value: float = 1.0) -> Tensor:
     """`increment`, updating x in place."""
     result: Tensor = bind("pd_op.increment_", x, value=value)[0]
+    return result
+
+
+def trunc(input: TensorLike) -> Tensor:
+    """Round toward zero."""
+    result: Tensor = bind("pd_op.trunc", input)[0]
+    return result
+
+
+def trunc_(input: TensorLike) -> Tensor:
+    """`trunc`, updating input in place."""
+    result: Tensor = bind("pd_op.trunc_", input)[0]
     return result

@@ -6,14 +6,16 @@ import jax
 import jax.numpy as jnp
 from jax import Array
 
+from pirjax.errors import ArgumentError
 from pirjax.ops.families.common import accumulator, normalize_axis
 from pirjax.ops.registry import lowering, rule
 from pirjax.symbolic import Solver, TensorMeta
 
 
-def _clamp(x: Array, high: float) -> Array:
-    """Limit to [0, high], with gradient 0 at both ends. NaN passes through."""
-    return jnp.where(x <= 0, 0, jnp.where(x >= high, high, x))
+@lowering("pd_op.hardtanh")
+def hardtanh(x: Array, t_min: float, t_max: float) -> Array:
+    """The gradient is 0 at both ends. NaN passes through."""
+    return jnp.where(x <= t_min, t_min, jnp.where(x >= t_max, t_max, x))
 
 
 @lowering("pd_op.relu")
@@ -23,7 +25,7 @@ def relu(x: Array) -> Array:
 
 @lowering("pd_op.relu6")
 def relu6(x: Array) -> Array:
-    return _clamp(x, 6)
+    return hardtanh(x, 0, 6)
 
 
 @lowering("pd_op.leaky_relu")
@@ -33,12 +35,12 @@ def leaky_relu(x: Array, *, negative_slope: float) -> Array:
 
 @lowering("pd_op.hardsigmoid")
 def hardsigmoid(x: Array, *, slope: float, offset: float) -> Array:
-    return _clamp(x * slope + offset, 1)
+    return hardtanh(x * slope + offset, 0, 1)
 
 
 @lowering("pd_op.hardswish")
 def hardswish(x: Array) -> Array:
-    return x * _clamp(x + 3, 6) / 6
+    return x * hardtanh(x + 3, 0, 6) / 6
 
 
 @lowering("pd_op.sigmoid")
@@ -54,6 +56,62 @@ def silu(x: Array) -> Array:
 @lowering("pd_op.gelu")
 def gelu(x: Array, *, approximate: bool) -> Array:
     return jax.nn.gelu(x, approximate=approximate)
+
+
+@lowering("pd_op.elu")
+def elu(x: Array, *, alpha: float) -> Array:
+    return jax.nn.elu(x, alpha)
+
+
+@lowering("pd_op.selu")
+def selu(x: Array, *, scale: float, alpha: float) -> Array:
+    return scale * elu(x, alpha=alpha)
+
+
+@lowering("pd_op.celu")
+def celu(x: Array, *, alpha: float) -> Array:
+    if alpha == 0:
+        raise ArgumentError("alpha must not be 0")
+    return jnp.where(x < 0, alpha * jnp.expm1(jnp.where(x < 0, x, 0) / alpha), x)
+
+
+@lowering("pd_op.softplus")
+def softplus(x: Array, *, beta: float, threshold: float) -> Array:
+    return jnp.where(beta * x > threshold, x, jax.nn.softplus(beta * x) / beta)
+
+
+@lowering("pd_op.mish")
+def mish(x: Array, **attrs: float) -> Array:
+    return x * jnp.tanh(softplus(x, beta=1, threshold=attrs["lambda"]))
+
+
+lowering("pd_op.softsign")(jax.nn.soft_sign)
+lowering("pd_op.logsigmoid")(jax.nn.log_sigmoid)
+
+
+@lowering("pd_op.stanh")
+def stanh(x: Array, *, scale_a: float, scale_b: float) -> Array:
+    return scale_b * jnp.tanh(scale_a * x)
+
+
+@lowering("pd_op.hardshrink")
+def hardshrink(x: Array, *, threshold: float) -> Array:
+    return jnp.where(jnp.abs(x) <= threshold, 0, x)
+
+
+@lowering("pd_op.softshrink")
+def softshrink(x: Array, *, threshold: float) -> Array:
+    return jnp.where(jnp.abs(x) <= threshold, 0, x - jnp.sign(x) * threshold)
+
+
+@lowering("pd_op.tanh_shrink")
+def tanh_shrink(x: Array) -> Array:
+    return x - jnp.tanh(x)
+
+
+@lowering("pd_op.thresholded_relu")
+def thresholded_relu(x: Array, *, threshold: float, value: float) -> Array:
+    return jnp.where(x <= threshold, value, x)
 
 
 @rule("along_axis")

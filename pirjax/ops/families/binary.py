@@ -8,7 +8,7 @@ from functools import partial, reduce
 from typing import Any
 
 import jax.numpy as jnp
-from jax import Array
+from jax import Array, lax
 
 from pirjax import dtypes
 from pirjax.errors import DivisionByZeroError
@@ -35,6 +35,23 @@ def where_rule(dims: Solver, condition: TensorMeta, x: TensorMeta, y: TensorMeta
     return out.like(broadcast_shapes(dims, condition.shape, out.shape))
 
 
+@rule("masked_fill")
+def masked_fill_rule(
+    dims: Solver, x: TensorMeta, mask: TensorMeta, value: TensorMeta
+) -> TensorMeta:
+    return where_rule(dims, mask, x, value)
+
+
+@rule("lerp")
+def lerp_rule(dims: Solver, x: TensorMeta, y: TensorMeta, weight: TensorMeta) -> TensorMeta:
+    return broadcast_rule(dims, broadcast_rule(dims, x, y), weight)
+
+
+@rule("atan2")
+def atan2_rule(dims: Solver, x: TensorMeta, y: TensorMeta) -> TensorMeta:
+    return broadcast_rule(dims, x, y).like(dtype=None if x.dtype.is_inexact else dtypes.float64)
+
+
 @rule("add_n")
 def add_n_rule(dims: Solver, inputs: VectorMeta) -> TensorMeta:
     return TensorMeta(same_shape(dims, [x.shape for x in inputs]), common_dtype(*inputs))
@@ -44,9 +61,14 @@ _PLAIN: dict[str, Callable[..., Any]] = {
     "add": jnp.add,
     "subtract": jnp.subtract,
     "multiply": jnp.multiply,
-    "divide": exact_divide,
     "maximum": jnp.maximum,
     "minimum": jnp.minimum,
+    # On a tie, x gets the whole gradient, as in Paddle.
+    "fmax": lambda x, y: jnp.where((x >= y) | jnp.isnan(y), x, y),
+    "fmin": lambda x, y: jnp.where((x <= y) | jnp.isnan(y), x, y),
+    "heaviside": lambda x, y: jnp.where(x == 0, y, x > 0),
+    "lerp": lambda x, y, weight: x + weight * (y - x),
+    "masked_fill": lambda x, mask, value: jnp.where(mask, value, x),
     "bitwise_and": jnp.bitwise_and,
     "bitwise_or": jnp.bitwise_or,
     "bitwise_xor": jnp.bitwise_xor,
@@ -66,9 +88,21 @@ for _name, _function in _PLAIN.items():
     lowering(f"pd_op.{_name}")(_function)
 
 
+@lowering("pd_op.atan2")
+def atan2(ctx: Context, x: Array, y: Array) -> Array:
+    return jnp.atan2(x.astype(ctx.dtype), y.astype(ctx.dtype))
+
+
 def _check_divisor(ctx: Context, y: Array) -> None:
-    if not jnp.issubdtype(y.dtype, jnp.floating):
+    if not jnp.issubdtype(y.dtype, jnp.inexact):
         ctx.check(y != 0, y, DivisionByZeroError, "an integer was divided by {}")
+
+
+@lowering("pd_op.divide")
+def divide(ctx: Context, x: Array, y: Array) -> Array:
+    _check_divisor(ctx, y)
+    is_integer = jnp.issubdtype(x.dtype, jnp.integer)
+    return lax.div(*jnp.broadcast_arrays(x, y)) if is_integer else exact_divide(x, y)
 
 
 @lowering("pd_op.floor_divide")
@@ -126,10 +160,20 @@ _ON_NUMBERS: dict[str, Callable[[Any, Any], Any]] = {
     "add": operator.add,
     "subtract": operator.sub,
     "multiply": operator.mul,
-    "divide": lambda a, b: a / b if isinstance(b, float) and b else None,
     "logical_and": lambda a, b: a and b if {a, b} <= {0, 1} else None,
     "logical_or": lambda a, b: a or b if {a, b} <= {0, 1} else None,
 }
+
+
+@data_rule("pd_op.divide")
+def divide_data(dims: Solver, x: Elements, y: Elements) -> Any:
+    def apply(a: Any, b: Any) -> Any:
+        if isinstance(b, (float, Ratio)):
+            return a / b if isinstance(b, float) and b else None
+        truncates_down = b != 0 and dims.proves_at_least(a, 0) and dims.proves_at_least(b, 0)
+        return a // b if truncates_down else None
+
+    return each(apply, x, y)
 
 
 def _integer_data(function: Callable[..., Any], dims: Solver, x: Elements, y: Elements) -> Any:

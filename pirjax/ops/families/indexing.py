@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import reduce
 from typing import Any
 
 import jax.numpy as jnp
@@ -10,6 +11,7 @@ import numpy as np
 from jax import Array
 
 from pirjax import dtypes
+from pirjax.dtypes import DType
 from pirjax.errors import ShapeError, UnknownSizeError
 from pirjax.ops.context import Context, index_dtype
 from pirjax.ops.elements import Elements
@@ -17,6 +19,7 @@ from pirjax.ops.families.common import (
     as_size,
     check_indices,
     normalize_axis,
+    require_dtype,
     require_rank,
 )
 from pirjax.ops.registry import data_rule, lowering, rule
@@ -141,3 +144,18 @@ def one_hot_rule(dims: Solver, x: TensorMeta, *, num_classes: Dim | None) -> Ten
 def one_hot(ctx: Context, x: Array, *, num_classes: int) -> Array:
     check_indices(ctx, "class", x, num_classes, wraps=False)
     return (x[..., None] == jnp.arange(num_classes)).astype(ctx.dtype)
+
+
+@rule("sequence_mask")
+def sequence_mask_rule(
+    dims: Solver, x: TensorMeta, *, max_len: Dim | None, out_dtype: DType | None
+) -> TensorMeta:
+    if isinstance(max_len, int) and max_len < 0:
+        lengths: Any = x.data
+        max_len = reduce(dims.max, (0, *lengths)) if x.is_known else None
+    return x.like([*x.shape, as_size(dims, max_len)], require_dtype(out_dtype))
+
+
+@lowering("pd_op.sequence_mask")
+def sequence_mask(ctx: Context, x: Array, **_: Any) -> Array:
+    return (jnp.arange(ctx.shape[-1]) < x[..., None]).astype(ctx.dtype)

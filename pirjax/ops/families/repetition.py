@@ -10,7 +10,7 @@ import numpy as np
 from jax import Array
 
 from pirjax import dtypes
-from pirjax.errors import ShapeError
+from pirjax.errors import ArgumentError, ShapeError
 from pirjax.ops.context import Context
 from pirjax.ops.elements import Elements
 from pirjax.ops.families.common import (
@@ -18,11 +18,12 @@ from pirjax.ops.families.common import (
     as_shape,
     as_size,
     broadcast_shapes,
+    normalize_axis,
     require_rank,
     require_stretches_to,
 )
 from pirjax.ops.registry import data_rule, lowering, rule
-from pirjax.symbolic import Shape, Solver, TensorMeta, VectorMeta, format_shape
+from pirjax.symbolic import Dim, Shape, Solver, TensorMeta, VectorMeta, format_shape
 
 
 @rule("expand")
@@ -96,3 +97,51 @@ def meshgrid_rule(dims: Solver, inputs: VectorMeta) -> list[TensorMeta]:
 @lowering("pd_op.meshgrid")
 def meshgrid(inputs: list[Array]) -> list[Array]:
     return list(jnp.meshgrid(*(x.ravel() for x in inputs), indexing="ij"))
+
+
+def _repeated(dims: Solver, x: TensorMeta, total: Dim | None, axis: int, stated: int) -> TensorMeta:
+    if stated >= 0:
+        message = "the repeats add up to {}, but output_size is {}"
+        total = stated if total is None else dims.equal(total, stated, message)
+    return x.like([*x.shape[:axis], as_size(dims, total), *x.shape[axis + 1 :]])
+
+
+def _axis_to_repeat(x: TensorMeta, axis: int) -> int:
+    if x.rank == 0:
+        raise ShapeError("a 0-D tensor has no axis to repeat along")
+    return normalize_axis(axis, x.rank)
+
+
+@rule("repeat_interleave")
+def repeat_interleave_rule(
+    dims: Solver, x: TensorMeta, *, repeats: int, axis: int, output_size: int
+) -> TensorMeta:
+    axis = _axis_to_repeat(x, axis)
+    return _repeated(dims, x, x.shape[axis] * as_size(dims, repeats), axis, output_size)
+
+
+@lowering("pd_op.repeat_interleave")
+def repeat_interleave(x: Array, *, repeats: int, axis: int, **_: Any) -> Array:
+    return jnp.repeat(x, repeats, axis)
+
+
+@rule("repeat_each")
+def repeat_each_rule(
+    dims: Solver, x: TensorMeta, repeats: TensorMeta, *, axis: int, output_size: int
+) -> TensorMeta:
+    axis = _axis_to_repeat(x, axis)
+    require_rank(repeats, "repeats", 1)
+    dims.equal(repeats.shape[0], x.shape[axis], "there are {} repeats for {} entries")
+    counts: Any = repeats.data
+    return _repeated(dims, x, sum(counts) if repeats.is_known else None, axis, output_size)
+
+
+@lowering("pd_op.repeat_interleave_with_tensor_index")
+def repeat_each(ctx: Context, x: Array, repeats: Array, *, axis: int, **_: Any) -> Array:
+    total, found = ctx.shape[axis], repeats.sum()
+    ctx.check(repeats >= 0, repeats, ArgumentError, "an entry cannot be repeated {} times")
+    ctx.check(found == total, found, ShapeError, "the repeats add up to {}, not to output_size")
+    if 0 in x.shape:
+        return jnp.zeros(ctx.shape, x.dtype)
+    sources = jnp.searchsorted(repeats.cumsum(), jnp.arange(total), side="right")
+    return jnp.take(x, sources, axis, mode="clip")

@@ -33,6 +33,7 @@ _PLAIN: dict[str, Callable[[Array], Array]] = {
     "square": jnp.square,
     "floor": jnp.floor,
     "ceil": jnp.ceil,
+    "trunc": jnp.trunc,
     "sign": jnp.sign,
     "bitwise_not": jnp.bitwise_not,
     "logical_not": jnp.logical_not,

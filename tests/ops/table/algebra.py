@@ -40,8 +40,6 @@ ROWS = [
     Row("mv", [X, Y], want=np.matmul),
     Row("dot", [X, 2 * X], want=2 * (X * X).sum(1)),
     Row("addmm", [Y[:2], X, CUBE[0]], {"beta": 2, "alpha": 3}, 2 * Y[:2] + 3 * X @ CUBE[0]),
+    Row("einsum", [[CUBE, X]], {"equation": "...jk,...j->k..."}, np.einsum("ijk,ij->ki", CUBE, X)),
     Row("inverse", [f32([[1, 2], [3, 4]])], want=f32([[-2, 1], [1.5, -0.5]])),
 ]
-
-NOT_COMPARED = {}
-GRADIENT_NOT_COMPARED = {}

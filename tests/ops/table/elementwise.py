@@ -23,6 +23,15 @@ def sigmoid(x):
     return 1 / (1 + np.exp(-x))
 
 
+def softplus(x):
+    return np.log1p(np.exp(x))
+
+
+def digamma(x):
+    step, lgamma = 1e-5, np.vectorize(math.lgamma)
+    return f32((lgamma(np.float64(x) + step) - lgamma(np.float64(x) - step)) / (2 * step))
+
+
 def softmax(x, axis):
     return np.exp(x) / np.exp(x).sum(axis, keepdims=True)
 
@@ -50,8 +59,39 @@ ON_ANY_FLOAT = {
     "hardsigmoid": lambda x: np.clip(0.2 * x + 0.5, 0, 1),
     "leaky_relu": lambda x: np.where(x < 0, 0.02 * x, x),
     "gelu": lambda x: x * (1 + erf(x / math.sqrt(2))) / 2,
+    "trunc": np.trunc,
+    "atan": np.arctan,
+    "sinh": np.sinh,
+    "cosh": np.cosh,
+    "asinh": np.arcsinh,
+    "expm1": np.expm1,
+    "elu": lambda x: np.where(x > 0, x, np.expm1(x)),
+    "celu": lambda x: np.where(x > 0, x, np.expm1(x)),
+    "selu": lambda x: 1.050701 * np.where(x > 0, x, 1.673263 * np.expm1(x)),
+    "softplus": softplus,
+    "mish": lambda x: x * np.tanh(softplus(x)),
+    "softsign": lambda x: x / (1 + np.abs(x)),
+    "logsigmoid": lambda x: np.log(sigmoid(x)),
+    "stanh": lambda x: 1.7159 * np.tanh(0.67 * x),
+    "hardtanh": lambda x: np.clip(x, 0, 24),
+    "hardshrink": lambda x: x * (np.abs(x) > 0.5),
+    "softshrink": lambda x: x - np.clip(x, -0.5, 0.5),
+    "tanh_shrink": lambda x: x - np.tanh(x),
+    "thresholded_relu": lambda x: x * (x > 1),
+}
+ON_FRACTIONS = {
+    "tan": np.tan,
+    "asin": np.arcsin,
+    "acos": np.arccos,
+    "atanh": np.arctanh,
+    "logit": lambda x: np.log(x) - np.log1p(-x),
 }
 ON_POSITIVES = {
+    "log2": np.log2,
+    "log10": np.log10,
+    "log1p": np.log1p,
+    "lgamma": lambda x: f32(np.vectorize(math.lgamma)(x)),
+    "digamma": digamma,
     "log": np.log,
     "sqrt": np.sqrt,
     "rsqrt": lambda x: x**-0.5,
@@ -82,6 +122,9 @@ REDUCTIONS = {"sum": np.sum, "mean": np.mean, "prod": np.prod, "max": np.max, "m
 ROWS = [
     *(Row(op, [3 * X], want=want) for op, want in ON_ANY_FLOAT.items()),
     *(Row(op, [P], want=want) for op, want in ON_POSITIVES.items()),
+    *(Row(op, [sigmoid(X)], want=want) for op, want in ON_FRACTIONS.items()),
+    Row("acosh", [1 + P], want=np.arccosh),
+    Row("erfinv", [erf(X / 2)], want=X / 2),
     *(
         Row(op, [SPECIAL], want=getattr(np, op))
         for op in ("isnan", "isinf", "isfinite", "logical_not")
@@ -171,6 +214,15 @@ ROWS = [
         label="int",
     ),
     Row("where", [MASK, X, Y], want=np.where),
+    Row("masked_fill", [X, MASK, f32(7)], want=np.where(MASK, 7, X)),
+    Row("fmax", [X, Y], want=np.fmax),
+    Row("fmin", [X, Y], want=np.fmin),
+    Row("atan2", [X, Y], want=np.arctan2),
+    Row("heaviside", [i64([-2, 0, 3]), i64([7])], want=i64([0, 7, 1])),
+    Row("lerp", [X, Y, f32(0.25)], want=0.75 * X + 0.25 * Y),
+    Row("isclose", [X, P], {"rtol": 0.5, "atol": 0.3}, np.isclose(X, P, 0.5, 0.3)),
+    Row("allclose", [SPECIAL, SPECIAL], {"equal_nan": True}, np.array(True)),
+    Row("equal_all", [A, A], want=np.array(True)),
     Row("add_n", [[X, P, X]], want=sum),
     *(Row(op, [CUBE], {"axis": [0, -1]}, partial(f, axis=(0, 2))) for op, f in REDUCTIONS.items()),
     *(
@@ -220,6 +272,25 @@ ROWS = [
         [],
         {"shape": [4000], "mean": 1, "std": 2, "seed": 0, "dtype": "float64"},
         holds=lambda x: abs(x.mean() - 1) < 0.2 and abs(x.std() - 2) < 0.2,
+    ),
+    Row(
+        "truncated_gaussian_random",
+        [],
+        {"shape": [2000], "mean": 1, "std": 2, "a": 1, "b": 3},
+        holds=lambda x: 1 <= x.min() < 1.1 and 2.9 < x.max() <= 3 and abs(x.mean() - 1.92) < 0.07,
+    ),
+    Row("randint", [], {"low": -1, "high": 2, "shape": [99]}, holds=lambda x: {*x} == {-1, 0, 1}),
+    Row("randperm", [], {"n": 20}, holds=lambda x: list(x) != sorted(x) == list(range(20))),
+    Row(
+        "bernoulli",
+        [np.full(2000, 0.25, np.float32)],
+        holds=lambda x: {*x} == {0, 1} and abs(x.mean() - 0.25) < 0.05,
+    ),
+    Row(
+        "multinomial",
+        [f32([[1, 0, 3], [0, 2, 2]])],
+        {"num_samples": 2},
+        holds=lambda x: np.sort(x).tolist() == [[0, 2], [1, 2]],
     ),
     Row(
         "dropout",

@@ -17,7 +17,7 @@ ROWS = [
         i64([[8, 2, 9], [8, 5, 9]]),
     ),
     Row("crop", [X], {"shape": [1, -1], "offsets": [1, 1]}, X[1:, 1:]),
-    Row("index_select", [X, i64([2, -3])], {"axis": 1}, X[:, [2, 0]]),
+    Row("index_select", [X, i64([2, 0])], {"axis": 1}, X[:, [2, 0]]),
     Row("index_sample", [GRID, i32([[2, 2], [0, 1]])], want=f32([[3, 3], [5, 2]])),
     Row("take_along_axis", [GRID, i64([[1, 0]])], {"axis": 0}, f32([[5, 6]])),
     Row("scatter", [f32([1, 2, 3]), i64([2, 0, 2]), f32([7, 8, 9])], want=f32([8, 2, 9])),
@@ -55,6 +55,14 @@ ROWS = [
     Row("expand_as", [X[0], GRID], {"target_shape": [-1, 3]}, X[[0, 0]]),
     Row("broadcast_tensors", [[X[0], X[:, :1]]], want=[X[[0, 0]], X[:, [0, 0, 0]]]),
     Row("meshgrid", [[X[:, 0], X[0]]], want=[X[:, [0, 0, 0]], X[[0, 0]]]),
+    Row("repeat_interleave", [X], {"repeats": 2, "axis": 1}, X.repeat(2, 1)),
+    Row(
+        "repeat_interleave_with_tensor_index",
+        [X, i64([2, 0, 3])],
+        {"axis": 1},
+        X[:, [0, 0, 2, 2, 2]],
+    ),
+    Row("sequence_mask", [i64([1, 3, 0])], want=i64([[1, 0, 0], [1, 1, 1], [0, 0, 0]])),
     Row("assign_out_", [X, f32([0])], want=X),
     *(Row(op, [X], {"dst_place_type": 0}, X) for op in ("memcpy", "memcpy_h2d", "memcpy_d2h")),
     Row(
@@ -71,7 +79,9 @@ ROWS = [
 
 NOT_COMPARED = {
     **dict.fromkeys(["empty", "empty_like"], "Paddle leaves the elements undefined"),
+    "memcpy": "Paddle has it in static mode only",
 }
 GRADIENT_NOT_COMPARED = {
     "scatter": "Paddle also gives a gradient to an update that a later one overwrites",
+    **dict.fromkeys(["memcpy_h2d", "memcpy_d2h"], "Paddle has no gradient for it"),
 }

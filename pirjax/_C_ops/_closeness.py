@@ -1,0 +1,41 @@
+"""Generated from opdefs/closeness.yaml by `python -m pirjax.codegen`. Do not edit."""
+
+from __future__ import annotations
+
+from pirjax.dispatch import Tensor, TensorLike, bind
+
+__all__ = [
+    "allclose",
+    "equal_all",
+    "isclose",
+]
+
+
+def isclose(
+    x: TensorLike,
+    y: TensorLike,
+    rtol: TensorLike = 1e-5,
+    atol: TensorLike = 1e-8,
+    equal_nan: bool = False,
+) -> Tensor:
+    """Test |x - y| <= atol + rtol * |y|."""
+    result: Tensor = bind("pd_op.isclose", x, y, rtol=rtol, atol=atol, equal_nan=equal_nan)[0]
+    return result
+
+
+def allclose(
+    x: TensorLike,
+    y: TensorLike,
+    rtol: TensorLike = 1e-5,
+    atol: TensorLike = 1e-8,
+    equal_nan: bool = False,
+) -> Tensor:
+    """Test that isclose holds everywhere."""
+    result: Tensor = bind("pd_op.allclose", x, y, rtol=rtol, atol=atol, equal_nan=equal_nan)[0]
+    return result
+
+
+def equal_all(x: TensorLike, y: TensorLike) -> Tensor:
+    """Test that the shapes and all elements are equal."""
+    result: Tensor = bind("pd_op.equal_all", x, y)[0]
+    return result
