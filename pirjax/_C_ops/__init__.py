@@ -14,6 +14,7 @@ from pirjax._C_ops._geometric import *
 from pirjax._C_ops._indexing import *
 from pirjax._C_ops._interpolation import *
 from pirjax._C_ops._linalg import *
+from pirjax._C_ops._loss import *
 from pirjax._C_ops._manipulation import *
 from pirjax._C_ops._nms import *
 from pirjax._C_ops._normalization import *

@@ -1,0 +1,85 @@
+"""Losses that compare each element with a label of its own."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import jax
+import jax.numpy as jnp
+from jax import Array
+
+from pirjax.errors import ArgumentError
+from pirjax.ops.context import Context
+from pirjax.ops.families.common import accumulator, common_dtype, same_shape
+from pirjax.ops.registry import lowering, rule
+from pirjax.symbolic import Solver, TensorMeta
+
+_LOWEST_LOG = -100.0
+
+
+@rule("loss_per_element")
+def loss_per_element(dims: Solver, *operands: TensorMeta | None, **_: Any) -> TensorMeta:
+    given = [operand for operand in operands if operand is not None]
+    return TensorMeta(same_shape(dims, [x.shape for x in given]), common_dtype(*given))
+
+
+@lowering("pd_op.sigmoid_cross_entropy_with_logits")
+def sigmoid_cross_entropy_with_logits(
+    x: Array, label: Array, pos_weight: Array | None, *, normalize: bool, ignore_index: int
+) -> Array:
+    """`pos_weight` scales `-log(sigmoid(x))` whatever the label; its callers allow for that."""
+    counts, wide = label != ignore_index, x.astype(accumulator(x.dtype))
+    weight = 1 if pos_weight is None else pos_weight
+    # Each term is small when the prediction is right, so that nothing large cancels.
+    losses = (1 - label) * jax.nn.softplus(wide) + (weight - 1 + label) * jax.nn.softplus(-wide)
+    losses = jnp.where(counts, losses, 0)
+    if normalize:
+        losses /= jnp.maximum(counts.sum(dtype=wide.dtype), 1)
+    return losses.astype(x.dtype)
+
+
+def _bounded_log(x: Array) -> Array:
+    return jnp.where(x == 0, _LOWEST_LOG, jnp.log(jnp.where(x == 0, 1, x)).clip(_LOWEST_LOG))
+
+
+@lowering("pd_op.bce_loss")
+def bce_loss(ctx: Context, x: Array, label: Array) -> Array:
+    message = "input must hold probabilities, from 0 to 1"
+    ctx.check((x >= 0) & (x <= 1), jnp.zeros(()), ArgumentError, message)
+    return -label * _bounded_log(x) - (1 - label) * _bounded_log(1 - x)
+
+
+@lowering("pd_op.log_loss")
+def log_loss(x: Array, label: Array, *, epsilon: float) -> Array:
+    return -label * jnp.log(x + epsilon) - (1 - label) * jnp.log(1 - x + epsilon)
+
+
+@rule("huber_loss")
+def huber_loss_rule(dims: Solver, *operands: TensorMeta, **_: Any) -> tuple[TensorMeta, ...]:
+    return (loss_per_element(dims, *operands),) * 2
+
+
+@lowering("pd_op.huber_loss")
+def huber_loss(x: Array, label: Array, *, delta: float) -> tuple[Array, Array]:
+    residual = label - x
+    size = jnp.abs(residual)
+    return jnp.where(size <= delta, residual * residual / 2, delta * (size - delta / 2)), residual
+
+
+@rule("kldiv_loss")
+def kldiv_loss_rule(dims: Solver, *operands: TensorMeta, reduction: str, **_: Any) -> TensorMeta:
+    losses = loss_per_element(dims, *operands)
+    return losses if reduction == "none" else losses.like(())
+
+
+@lowering("pd_op.kldiv_loss")
+def kldiv_loss(x: Array, label: Array, *, reduction: str, log_target: bool) -> Array:
+    if log_target:
+        losses = jnp.exp(label) * (label - x)
+    else:
+        losses = jnp.where(label <= 0, 0, label * (jnp.log(label) - x))
+    if reduction == "none":
+        return losses
+    count = {"sum": 1, "mean": x.size, "batchmean": x.shape[0] if x.ndim else 1}[reduction]
+    total = losses.sum(dtype=accumulator(x.dtype))
+    return (total / jnp.asarray(count).astype(total.dtype)).astype(x.dtype)
