@@ -17,3 +17,56 @@
   results: {out: Tensor}
   infer: prelu
   traits: [pure]
+
+- op: maxout
+  summary: Take the maximum of every run of `groups` channels
+  operands: {x: FloatTensor}
+  attrs:
+    groups: int
+    axis: {type: int, default: 1, choices: [1, -1, 3]}
+  results: {out: Tensor}
+  infer: maxout
+  traits: [pure]
+
+- op: channel_shuffle
+  summary: Interleave the channels of equal groups
+  operands: {x: Tensor}
+  attrs: {groups: int, data_format: *format}
+  results: {out: Tensor}
+  infer: channel_shuffle
+  traits: [pure]
+
+- op: shuffle_channel
+  summary: Interleave the channels of equal groups; the older form of channel_shuffle
+  operands: {x: Tensor}
+  attrs: {group: {type: int, default: 1}}
+  results: {out: Tensor}
+  infer: shuffle_channel
+  traits: [pure]
+
+- op: pixel_shuffle
+  summary: Spread runs of channels out into square blocks of pixels
+  operands: {x: Tensor}
+  attrs: {upscale_factor: {type: int, default: 1}, data_format: *format}
+  results: {out: Tensor}
+  infer: pixel_shuffle
+  traits: [pure]
+
+- op: pixel_unshuffle
+  summary: Gather square blocks of pixels into runs of channels
+  operands: {x: Tensor}
+  attrs: {downscale_factor: {type: int, default: 1}, data_format: *format}
+  results: {out: Tensor}
+  infer: pixel_unshuffle
+  traits: [pure]
+
+- op: temporal_shift
+  summary: In clips of seg_num frames, delay some channels by a frame and advance as many
+  operands: {x: FloatTensor}
+  attrs:
+    seg_num: int
+    shift_ratio: {type: float32, default: 0.25}
+    data_format: *format
+  results: {out: Tensor}
+  infer: temporal_shift
+  traits: [pure]

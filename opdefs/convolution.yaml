@@ -49,3 +49,33 @@
   results: {out: Tensor}
   infer: conv_transpose
   traits: [pure]
+
+- op: conv3d
+  summary: Convolve volumes with filters shaped [out, in / groups, depth, height, width]
+  operands: {input: FloatTensor, filter: FloatTensor}
+  attrs:
+    strides: &ones3 {type: list of int, default: [1, 1, 1]}
+    paddings: &paddings3 {type: list of int, default: [0, 0, 0]}
+    padding_algorithm: *algorithm
+    groups: *groups
+    dilations: *ones3
+    data_format: {type: str, default: NCDHW, choices: [NCDHW, NDHWC, NCHW, NHWC, AnyLayout]}
+  results: {out: Tensor}
+  infer: conv3d
+  traits: [pure]
+
+- op: conv3d_transpose
+  summary: Apply the adjoint of conv3d
+  operands: {x: FloatTensor, filter: FloatTensor}
+  attrs:
+    strides: *ones3
+    paddings: *paddings3
+    output_padding: {type: list of int, default: []}
+    output_size: {type: list of int, default: []}
+    padding_algorithm: *algorithm
+    groups: *groups
+    dilations: *ones3
+    data_format: {type: str, default: NCHW, choices: [NCHW, NHWC, NCDHW, AnyLayout]}
+  results: {out: Tensor}
+  infer: conv3d_transpose
+  traits: [pure]

@@ -7,7 +7,7 @@
     size_tensor: optional list of SizeTensor
     scale_tensor: optional SizeTensor
   attrs: &attrs
-    data_format: {type: str, default: NCHW, choices: [NCHW, NHWC, NCW, NWC, NCDHW, NDHWC]}
+    data_format: {type: str, default: NCHW, choices: [NCHW, NHWC]}
     out_d: {type: int, default: 0}
     out_h: {type: int, default: 0}
     out_w: {type: int, default: 0}

@@ -40,3 +40,39 @@
   infer: layer_norm
   intermediate: [mean, variance]
   traits: [pure]
+
+- op: group_norm
+  summary: Normalise each group of channels in each sample
+  operands: {x: FloatTensor, scale: optional FloatTensor, bias: optional FloatTensor}
+  attrs:
+    epsilon: {type: float, default: 1.0e-5}
+    groups: {type: int, default: -1}
+    data_format: {type: str, default: NCHW, choices: [NCHW, NHWC, AnyLayout]}
+  results: {y: Tensor, mean: Tensor, variance: Tensor}
+  infer: group_norm
+  intermediate: [mean, variance]
+  traits: [pure]
+
+- op: instance_norm
+  summary: Normalise each channel of each sample; saved_variance is the inverse deviation
+  operands: {x: FloatTensor, scale: optional FloatTensor, bias: optional FloatTensor}
+  attrs:
+    epsilon: {type: float32, default: 1.0e-5}
+  results: {y: Tensor, saved_mean: Tensor, saved_variance: Tensor}
+  infer: instance_norm
+  intermediate: [saved_mean, saved_variance]
+  traits: [pure]
+
+- op: lrn
+  summary: Divide by (k + alpha * the sum of the squares in the n nearest channels) ** beta
+  operands: {x: FloatTensor}
+  attrs:
+    n: {type: int, default: 5}
+    k: {type: float32, default: 2.0}
+    alpha: {type: float32, default: 1.0e-4}
+    beta: {type: float32, default: 0.75}
+    data_format: {type: str, default: AnyLayout, choices: [NCHW, NHWC, AnyLayout]}
+  results: {out: Tensor, mid_out: Tensor}
+  infer: lrn
+  intermediate: [mid_out]
+  traits: [pure, internal]

@@ -1,17 +1,97 @@
 - op: pool2d
   summary: Take the maximum or the average of each window; if adaptive, kernel_size is the output's
   operands: {x: FloatTensor}
-  attrs:
+  attrs: &pool
     kernel_size: {type: list of int, mutable: size}
     strides: {type: list of int64, default: [1, 1]}
     paddings: {type: list of int64, default: [0, 0]}
-    ceil_mode: {type: bool, default: false}
+    ceil_mode: &off {type: bool, default: false}
     exclusive: {type: bool, default: true}
     data_format: {type: str, default: NCHW, choices: [NCHW, NHWC, AnyLayout]}
     pooling_type: {type: str, choices: [max, avg]}
-    global_pooling: {type: bool, default: false}
-    adaptive: {type: bool, default: false}
+    global_pooling: *off
+    adaptive: *off
     padding_algorithm: {type: str, default: EXPLICIT, choices: [EXPLICIT, SAME, VALID]}
   results: {out: Tensor}
   infer: pool
+  traits: [pure]
+
+- op: pool3d
+  summary: Pool volumes as pool2d does images
+  operands: {x: FloatTensor}
+  attrs:
+    <<: *pool
+    kernel_size: list of int64
+    strides: {type: list of int64, default: [1, 1, 1]}
+    paddings: {type: list of int64, default: [0, 0, 0]}
+    data_format: {type: str, default: NCDHW, choices: [NCDHW, NDHWC, AnyLayout]}
+  results: {out: Tensor}
+  infer: pool3d
+  traits: [pure]
+
+- op: lp_pool2d
+  summary: Take the root of the sum of each window's powers, of degree norm_type
+  operands: {x: FloatTensor}
+  attrs:
+    <<: *pool
+    kernel_size: list of size
+    pooling_type: {type: str, default: lp, choices: [lp]}
+    norm_type: {type: float32, default: 0.0}
+  results: {out: Tensor}
+  infer: lp_pool
+  traits: [pure]
+
+- op: max_pool2d_with_index
+  summary: Take each window's first maximum, and its position in the flattened image
+  operands: {x: FloatTensor}
+  attrs: &with_index
+    kernel_size: list of int
+    strides: {type: list of int, default: [1, 1]}
+    paddings: {type: list of int, default: [0, 0]}
+    global_pooling: *off
+    adaptive: *off
+    ceil_mode: *off
+  results: {out: Tensor, mask: Tensor}
+  infer: pool_with_index
+  no_gradient: [mask]
+  traits: [pure]
+
+- op: max_pool3d_with_index
+  summary: Take each window's first maximum, and its position in the flattened volume
+  operands: {x: FloatTensor}
+  attrs:
+    <<: *with_index
+    strides: &ones {type: list of int, default: [1, 1, 1]}
+    paddings: &zeros {type: list of int, default: [0, 0, 0]}
+  results: {out: Tensor, mask: Tensor}
+  infer: pool3d_with_index
+  no_gradient: [mask]
+  traits: [pure]
+
+- op: unpool
+  summary: Put each element at its index in an image of zeros, whose size is output_size
+  operands: {x: RealTensor, indices: IndexTensor}
+  attrs:
+    ksize: list of int
+    strides: list of int
+    padding: list of int
+    output_size: {type: list of int, mutable: size}
+    data_format: {type: str, default: NCHW, choices: [NCHW]}
+  results: {out: Tensor}
+  infer: unpool
+  no_gradient: [indices]
+  traits: [pure]
+
+- op: unpool3d
+  summary: Put each element at its index in a volume of zeros
+  operands: {x: RealTensor, indices: IndexTensor}
+  attrs:
+    ksize: list of int
+    strides: *ones
+    paddings: *zeros
+    output_size: *zeros
+    data_format: {type: str, default: NCDHW, choices: [NCDHW]}
+  results: {out: Tensor}
+  infer: unpool3d
+  no_gradient: [indices]
   traits: [pure]

@@ -21,6 +21,7 @@ from pirjax._C_ops._normalization import *
 from pirjax._C_ops._norms import *
 from pirjax._C_ops._optimizer import *
 from pirjax._C_ops._padding import *
+from pirjax._C_ops._patches import *
 from pirjax._C_ops._pooling import *
 from pirjax._C_ops._priors import *
 from pirjax._C_ops._proposals import *
@@ -30,6 +31,7 @@ from pirjax._C_ops._recurrent import *
 from pirjax._C_ops._reduction import *
 from pirjax._C_ops._repetition import *
 from pirjax._C_ops._roi import *
+from pirjax._C_ops._sampling import *
 from pirjax._C_ops._scans import *
 from pirjax._C_ops._scattering import *
 from pirjax._C_ops._search import *

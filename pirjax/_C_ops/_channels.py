@@ -7,7 +7,13 @@ from pirjax.dispatch import Tensor, TensorLike, bind
 __all__ = [
     "affine_channel",
     "affine_channel_",
+    "channel_shuffle",
+    "maxout",
+    "pixel_shuffle",
+    "pixel_unshuffle",
     "prelu",
+    "shuffle_channel",
+    "temporal_shift",
 ]
 
 
@@ -36,4 +42,61 @@ def affine_channel_(
 def prelu(x: TensorLike, alpha: TensorLike, data_format: str = "NCHW", mode: str = "all") -> Tensor:
     """Scale negative elements by one alpha, or by one for each channel or each element."""
     result: Tensor = bind("pd_op.prelu", x, alpha, data_format=data_format, mode=mode)[0]
+    return result
+
+
+def maxout(x: TensorLike, groups: int, axis: int = 1) -> Tensor:
+    """Take the maximum of every run of `groups` channels."""
+    result: Tensor = bind("pd_op.maxout", x, groups=groups, axis=axis)[0]
+    return result
+
+
+def channel_shuffle(x: TensorLike, groups: int, data_format: str = "NCHW") -> Tensor:
+    """Interleave the channels of equal groups."""
+    result: Tensor = bind("pd_op.channel_shuffle", x, groups=groups, data_format=data_format)[0]
+    return result
+
+
+def shuffle_channel(x: TensorLike, group: int = 1) -> Tensor:
+    """Interleave the channels of equal groups; the older form of channel_shuffle."""
+    result: Tensor = bind("pd_op.shuffle_channel", x, group=group)[0]
+    return result
+
+
+def pixel_shuffle(x: TensorLike, upscale_factor: int = 1, data_format: str = "NCHW") -> Tensor:
+    """Spread runs of channels out into square blocks of pixels."""
+    result: Tensor = bind(
+        "pd_op.pixel_shuffle",
+        x,
+        upscale_factor=upscale_factor,
+        data_format=data_format,
+    )[0]
+    return result
+
+
+def pixel_unshuffle(x: TensorLike, downscale_factor: int = 1, data_format: str = "NCHW") -> Tensor:
+    """Gather square blocks of pixels into runs of channels."""
+    result: Tensor = bind(
+        "pd_op.pixel_unshuffle",
+        x,
+        downscale_factor=downscale_factor,
+        data_format=data_format,
+    )[0]
+    return result
+
+
+def temporal_shift(
+    x: TensorLike,
+    seg_num: int,
+    shift_ratio: float = 0.25,
+    data_format: str = "NCHW",
+) -> Tensor:
+    """In clips of seg_num frames, delay some channels by a frame and advance as many."""
+    result: Tensor = bind(
+        "pd_op.temporal_shift",
+        x,
+        seg_num=seg_num,
+        shift_ratio=shift_ratio,
+        data_format=data_format,
+    )[0]
     return result

@@ -9,6 +9,8 @@ from pirjax.dispatch import Tensor, TensorLike, bind
 __all__ = [
     "conv2d",
     "conv2d_transpose",
+    "conv3d",
+    "conv3d_transpose",
     "depthwise_conv2d",
     "depthwise_conv2d_transpose",
 ]
@@ -108,6 +110,60 @@ def depthwise_conv2d_transpose(
     """Apply the adjoint of depthwise_conv2d."""
     result: Tensor = bind(
         "pd_op.depthwise_conv2d_transpose",
+        x,
+        filter,
+        strides=strides,
+        paddings=paddings,
+        output_padding=output_padding,
+        output_size=output_size,
+        padding_algorithm=padding_algorithm,
+        groups=groups,
+        dilations=dilations,
+        data_format=data_format,
+    )[0]
+    return result
+
+
+def conv3d(
+    input: TensorLike,
+    filter: TensorLike,
+    strides: Sequence[int] = (1, 1, 1),
+    paddings: Sequence[int] = (0, 0, 0),
+    padding_algorithm: str = "EXPLICIT",
+    groups: int = 1,
+    dilations: Sequence[int] = (1, 1, 1),
+    data_format: str = "NCDHW",
+) -> Tensor:
+    """Convolve volumes with filters shaped [out, in / groups, depth, height, width]."""
+    result: Tensor = bind(
+        "pd_op.conv3d",
+        input,
+        filter,
+        strides=strides,
+        paddings=paddings,
+        padding_algorithm=padding_algorithm,
+        groups=groups,
+        dilations=dilations,
+        data_format=data_format,
+    )[0]
+    return result
+
+
+def conv3d_transpose(
+    x: TensorLike,
+    filter: TensorLike,
+    strides: Sequence[int] = (1, 1, 1),
+    paddings: Sequence[int] = (0, 0, 0),
+    output_padding: Sequence[int] = (),
+    output_size: Sequence[int] = (),
+    padding_algorithm: str = "EXPLICIT",
+    groups: int = 1,
+    dilations: Sequence[int] = (1, 1, 1),
+    data_format: str = "NCHW",
+) -> Tensor:
+    """Apply the adjoint of conv3d."""
+    result: Tensor = bind(
+        "pd_op.conv3d_transpose",
         x,
         filter,
         strides=strides,

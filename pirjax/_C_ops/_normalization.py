@@ -7,6 +7,8 @@ from pirjax.dispatch import Tensor, TensorLike, bind
 __all__ = [
     "batch_norm",
     "batch_norm_",
+    "group_norm",
+    "instance_norm",
     "layer_norm",
     "sync_batch_norm_",
 ]
@@ -121,4 +123,36 @@ def layer_norm(
         epsilon=epsilon,
         begin_norm_axis=begin_norm_axis,
     )[0]
+    return result
+
+
+def group_norm(
+    x: TensorLike,
+    scale: TensorLike | None,
+    bias: TensorLike | None,
+    epsilon: float = 1e-5,
+    groups: int = -1,
+    data_format: str = "NCHW",
+) -> Tensor:
+    """Normalise each group of channels in each sample."""
+    result: Tensor = bind(
+        "pd_op.group_norm",
+        x,
+        scale,
+        bias,
+        epsilon=epsilon,
+        groups=groups,
+        data_format=data_format,
+    )[0]
+    return result
+
+
+def instance_norm(
+    x: TensorLike,
+    scale: TensorLike | None,
+    bias: TensorLike | None,
+    epsilon: float = 1e-5,
+) -> Tensor:
+    """Normalise each channel of each sample; saved_variance is the inverse deviation."""
+    result: Tensor = bind("pd_op.instance_norm", x, scale, bias, epsilon=epsilon)[0]
     return result

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import partial
 from typing import Any
 
 import jax.numpy as jnp
@@ -34,16 +35,15 @@ def _convolve(
     is_transposed: bool,
 ) -> Array:
     """The windows' strides step over the input or, if transposed, spread it out."""
-    strides, ones = [window.stride for window in found], [1, 1]
+    layout = Layout.of(data_format, x.ndim)
+    strides, ones = [window.stride for window in found], [1] * len(found)
     steps, spread = (ones, strides) if is_transposed else (strides, ones)
     if not all(isinstance(size, int) for pair in padding for size in pair):
         # A convolution's own padding cannot be symbolic.
         spatial = [(*pair, gap - 1) for pair, gap in zip(padding, spread)]
-        x = lax.pad(
-            x, jnp.zeros((), x.dtype), Layout.of(data_format).arrange((0, 0, 0), (0, 0, 0), spatial)
-        )
-        padding, spread = [(0, 0)] * 2, ones
-    images = "NHWC" if data_format == "NHWC" else "NCHW"
+        x = lax.pad(x, jnp.zeros((), x.dtype), layout.arrange((0, 0, 0), (0, 0, 0), spatial))
+        padding, spread = [(0, 0)] * len(found), ones
+    axes = (0, layout.channels, *layout.spatial)
     return lax.conv_general_dilated(
         x,
         filter,
@@ -51,7 +51,7 @@ def _convolve(
         padding=padding,
         lhs_dilation=spread,
         rhs_dilation=[window.dilation for window in found],
-        dimension_numbers=(images, "OIHW", images),
+        dimension_numbers=lax.ConvDimensionNumbers(axes, tuple(range(x.ndim)), axes),
         feature_group_count=groups,
         precision=ctx.precision,
     )
@@ -59,11 +59,18 @@ def _convolve(
 
 @rule("conv")
 def conv_rule(
-    dims: Solver, x: TensorMeta, filter: TensorMeta, *, groups: int, data_format: str, **attrs: Any
+    dims: Solver,
+    x: TensorMeta,
+    filter: TensorMeta,
+    *,
+    groups: int,
+    data_format: str,
+    rank: int = 4,
+    **attrs: Any,
 ) -> TensorMeta:
-    layout = Layout.of(data_format)
+    layout = Layout.of(data_format, rank)
     batch, channels, sizes = layout.take_apart(x)
-    require_rank(filter, "the filter", 4)
+    require_rank(filter, "the filter", rank)
     require_positive("groups", [groups])
     dims.equal(
         channels, filter.shape[1] * groups, "the input has {} channels, but the filter takes {}"
@@ -74,17 +81,21 @@ def conv_rule(
         if attrs["padding_algorithm"] == "SAME":
             out.append(ceil_divide(size, window.stride))
         else:
-            window.require_fit(dims, size)
-            out.append(window.slack(size) // window.stride + 1)
+            out.append(window.places(dims, size))
     return TensorMeta(layout.arrange(batch, filter.shape[0], out), common_dtype(x, filter))
 
 
-@lowering("pd_op.conv2d", "pd_op.depthwise_conv2d")
+@lowering("pd_op.conv2d", "pd_op.depthwise_conv2d", "pd_op.conv3d")
 def conv(
     ctx: Context, x: Array, filter: Array, *, groups: int, data_format: str, **attrs: Any
 ) -> Array:
-    found = windows(ctx.dims, Layout.of(data_format).sizes(x.shape), filter.shape[2:], **attrs)
-    padding = [window.padding for window in found]
+    layout = Layout.of(data_format, x.ndim)
+    sizes, counts = layout.sizes(x.shape), layout.sizes(ctx.shape)
+    found = windows(ctx.dims, sizes, filter.shape[2:], **attrs)
+    padding = [
+        w.reach(ctx.dims, size, count) if isinstance(size, int) else w.padding
+        for w, size, count in zip(found, sizes, counts)
+    ]
     return _convolve(ctx, x, filter, found, padding, groups, data_format, is_transposed=False)
 
 
@@ -98,17 +109,20 @@ def conv_transpose_rule(
     output_size: Sizes,
     groups: int,
     data_format: str,
+    rank: int = 4,
     **attrs: Any,
 ) -> TensorMeta:
-    layout = Layout.of(data_format)
+    layout = Layout.of(data_format, rank)
     batch, channels, sizes = layout.take_apart(x)
-    require_rank(filter, "the filter", 4)
+    require_rank(filter, "the filter", rank)
     require_positive("groups", [groups])
     dims.equal(channels, filter.shape[0], "the input has {} channels, but the filter takes {}")
     dims.divide(channels, groups, "{} channels cannot form {} equal groups")
     for name, given in (("output_padding", output_padding), ("output_size", output_size)):
-        if len(given) not in (0, 2):
-            raise ArgumentError(f"{name} must be empty or 2 sizes, not {format_shape(given)}")
+        if len(given) not in (0, len(sizes)):
+            raise ArgumentError(
+                f"{name} must be empty or {len(sizes)} sizes, not {format_shape(given)}"
+            )
     out = []
     for axis, window in enumerate(windows(dims, sizes, filter.shape[2:], **attrs)):
         least = (sizes[axis] - 1) * window.stride + window.extent - sum(window.padding)
@@ -123,18 +137,22 @@ def conv_transpose_rule(
     return TensorMeta(layout.arrange(batch, filter.shape[1] * groups, out), common_dtype(x, filter))
 
 
-@lowering("pd_op.conv2d_transpose", "pd_op.depthwise_conv2d_transpose")
+@lowering("pd_op.conv2d_transpose", "pd_op.depthwise_conv2d_transpose", "pd_op.conv3d_transpose")
 def conv_transpose(
     ctx: Context, x: Array, filter: Array, *, groups: int, data_format: str, **attrs: Any
 ) -> Array:
-    layout = Layout.of(data_format)
+    layout = Layout.of(data_format, x.ndim)
     sizes, (inputs, outputs, *kernel) = layout.sizes(x.shape), filter.shape
     found = windows(ctx.dims, sizes, tuple(kernel), **attrs)
     # Convolve the input, spread out by the strides, with each group's mirrored, transposed filters.
-    grouped = jnp.flip(filter, (2, 3)).reshape(groups, inputs // groups, outputs, *kernel)
+    grouped = jnp.flip(filter, range(2, x.ndim)).reshape(groups, inputs // groups, outputs, *kernel)
     mirrored = grouped.swapaxes(1, 2).reshape(groups * outputs, inputs // groups, *kernel)
     padding = [
         (w.extent - 1 - w.padding[0], out - (size - 1) * w.stride - 1 + w.padding[0])
         for w, size, out in zip(found, sizes, layout.sizes(ctx.shape))
     ]
     return _convolve(ctx, x, mirrored, found, padding, groups, data_format, is_transposed=True)
+
+
+rule("conv3d")(partial(conv_rule, rank=5))
+rule("conv3d_transpose")(partial(conv_transpose_rule, rank=5))

@@ -50,7 +50,7 @@ def _scaled(dims: Solver, size: Dim, factor: Any, real: Any) -> Dim:
     fraction = Fraction(factor).limit_denominator(10_000)
     error = Fraction(float(real(factor))) - fraction
     # A factor too far below its fraction makes some products fall short: 100 * 0.29 is 28.99...
-    if not -float(np.finfo(real).eps) / 4 * fraction <= error <= 2**-23 * fraction:
+    if not -fraction / 2 ** (np.finfo(real).nmant + 2) <= error <= fraction / 2**23:
         return dims.fresh()
     return size * fraction.numerator // fraction.denominator
 

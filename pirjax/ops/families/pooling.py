@@ -2,29 +2,56 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+from functools import partial, reduce
 from typing import Any
 
 import jax.numpy as jnp
 from jax import Array, lax
 
+from pirjax import dtypes
 from pirjax.errors import ArgumentError, UnsupportedError
 from pirjax.ops.context import Context
-from pirjax.ops.families.common import Sizes, accumulator, as_shape, ceil_divide, require_positive
+from pirjax.ops.families.common import (
+    Sizes,
+    accumulator,
+    as_shape,
+    check_indices,
+    require_positive,
+    same_shape,
+)
 from pirjax.ops.families.windows import Layout, Window, windows
 from pirjax.ops.registry import lowering, rule
-from pirjax.symbolic import Dim, Solver, TensorMeta, format_shape
+from pirjax.symbolic import Solver, TensorMeta, format_shape, product
+
+_REDUCTIONS: dict[str, Callable[..., Array]] = {
+    "max": partial(jnp.max, initial=-jnp.inf),
+    "avg": jnp.mean,
+    "sum": jnp.sum,
+}
 
 
 @rule("pool")
 def pool_rule(
-    dims: Solver, x: TensorMeta, *, kernel_size: Sizes, data_format: str, **attrs: Any
+    dims: Solver,
+    x: TensorMeta,
+    *,
+    kernel_size: Sizes,
+    data_format: str = "NCHW",
+    rank: int = 4,
+    **attrs: Any,
 ) -> TensorMeta:
-    layout = Layout.of(data_format)
+    layout = Layout.of(data_format, rank)
     batch, channels, sizes = layout.take_apart(x)
-    if len(kernel_size) != 2:
-        raise ArgumentError(f"kernel_size must be 2 sizes, not {format_shape(kernel_size)}")
-    kernel = (1, 1) if attrs["global_pooling"] else as_shape(dims, kernel_size)
-    if attrs["global_pooling"] or attrs["adaptive"]:
+    if len(kernel_size) != len(sizes):
+        raise ArgumentError(
+            f"kernel_size must be {len(sizes)} sizes, not {format_shape(kernel_size)}"
+        )
+    if attrs["global_pooling"]:
+        # Paddle makes the kernel the input's size, and an adaptive kernel is the output's size.
+        kernel_size = sizes if attrs["adaptive"] else (1,) * len(sizes)
+    kernel = as_shape(dims, kernel_size)
+    if _is_binned(attrs):
         for size in (*sizes, *kernel):
             dims.at_least(size, 1, "a height or width is {}, but pooling needs {} or more")
         return x.like(layout.arrange(batch, channels, kernel))
@@ -33,34 +60,39 @@ def pool_rule(
             f"the window's size must be fixed, but it is {format_shape(kernel)}",
             hint="adaptive pooling takes the output's size instead",
         )
-    require_positive("kernel_size", kernel, 2)  # type: ignore[arg-type]
+    require_positive("kernel_size", kernel, len(sizes))  # type: ignore[arg-type]
     found = windows(dims, sizes, kernel, **attrs)
-    counts = [_count(dims, size, window, attrs["ceil_mode"]) for size, window in zip(sizes, found)]
+    counts = [window.places(dims, size, attrs["ceil_mode"]) for size, window in zip(sizes, found)]
     return x.like(layout.arrange(batch, channels, counts))
 
 
-def _count(dims: Solver, size: Dim, window: Window, ceil_mode: bool) -> Dim:
-    slack = window.slack(size)
-    if isinstance(slack, int) and -window.stride < slack < 0 and size != 0:
-        return 1  # Paddle rounds toward zero, so a window may be larger than a small input.
-    window.require_fit(dims, size)
-    return (ceil_divide(slack, window.stride) if ceil_mode else slack // window.stride) + 1
+rule("pool3d")(partial(pool_rule, rank=5))
 
 
-@lowering("pd_op.pool2d")
+@rule("lp_pool")
+def lp_pool_rule(dims: Solver, x: TensorMeta, *, norm_type: float, **attrs: Any) -> TensorMeta:
+    if norm_type == 0:
+        raise ArgumentError("norm_type must not be 0")
+    return pool_rule(dims, x, **attrs)
+
+
+def _is_binned(attrs: Any) -> bool:
+    """Whether the output's size divides the input into bins, so that no window slides."""
+    return bool(attrs["global_pooling"] or attrs["adaptive"])
+
+
+@lowering("pd_op.pool2d", "pd_op.pool3d")
 def pool(ctx: Context, x: Array, *, data_format: str, pooling_type: str, **attrs: Any) -> Array:
-    layout, is_max = Layout.of(data_format), pooling_type == "max"
+    """Besides the ops' `max` and `avg`, `pooling_type` can be `sum`."""
+    layout, is_max = Layout.of(data_format, x.ndim), pooling_type == "max"
     wide = x if is_max else x.astype(accumulator(x.dtype))
-    if attrs["global_pooling"] or attrs["adaptive"]:
+    if _is_binned(attrs):
         for axis in reversed(layout.spatial):
-            wide = _adaptive(wide, axis, ctx.shape[axis], is_max)
+            wide = _adaptive(wide, axis, ctx.shape[axis], _REDUCTIONS[pooling_type])
         return wide.astype(x.dtype)
     sizes, counts = layout.sizes(x.shape), layout.sizes(ctx.shape)
     found = windows(ctx.dims, sizes, attrs["kernel_size"], **attrs)
-    padding = [
-        (w.padding[0], w.padding[1] + ctx.dims.max((count - 1) * w.stride - w.slack(size), 0))
-        for w, size, count in zip(found, sizes, counts)
-    ]
+    padding = [w.reach(ctx.dims, size, count) for w, size, count in zip(found, sizes, counts)]
     pooled: Array = lax.reduce_window(
         wide,
         -jnp.inf if is_max else 0.0,
@@ -71,29 +103,108 @@ def pool(ctx: Context, x: Array, *, data_format: str, pooling_type: str, **attrs
     )
     if is_max:
         return jnp.maximum(pooled, jnp.finfo(x.dtype).min) if attrs["ceil_mode"] else pooled
-    rows, columns = (_covered(*axis, attrs["exclusive"]) for axis in zip(found, sizes, counts))
-    divisor = jnp.outer(rows, columns).reshape(layout.arrange(1, 1, counts))
-    return (pooled / jnp.maximum(divisor, 1).astype(wide.dtype)).astype(x.dtype)
+    if pooling_type == "avg":
+        covered = (_covered(*axis, attrs["exclusive"]) for axis in zip(found, sizes, counts))
+        divisor = reduce(jnp.outer, covered).reshape(layout.arrange(1, 1, counts))
+        pooled /= jnp.maximum(divisor, 1).astype(wide.dtype)
+    return pooled.astype(x.dtype)
+
+
+@lowering("pd_op.lp_pool2d")
+def lp_pool(ctx: Context, x: Array, *, pooling_type: str, norm_type: float, **attrs: Any) -> Array:
+    """As in Paddle, the elements keep their signs."""
+    if norm_type == jnp.inf:
+        return pool(ctx, x, pooling_type="max", **attrs)
+    total = pool(ctx, x.astype(accumulator(x.dtype)) ** norm_type, pooling_type="sum", **attrs)
+    return (total ** (1 / norm_type)).astype(x.dtype)
 
 
 def _covered(window: Window, size: Any, count: Any, exclusive: bool) -> Array:
-    """How many elements each window averages: never an overhang, and padding only on request."""
-    before, after = (0, 0) if exclusive else window.padding
+    """How many elements each window averages: never an overhang, and padding only on request.
+
+    Of uneven padding, Paddle counts the leading amount at both ends.
+    """
+    margin = 0 if exclusive else window.padding[0]
     starts = jnp.arange(count) * window.stride - window.padding[0]
-    return jnp.minimum(starts + window.size, size + after) - jnp.maximum(starts, -before)
+    return jnp.minimum(starts + window.size, size + margin) - jnp.maximum(starts, -margin)
 
 
-def _adaptive(x: Array, axis: int, count: Any, is_max: bool) -> Array:
-    """Pool one axis into bins, of which bin i spans floor(i * size/count) to ceil((i+1) * ...)."""
-    size, reduce = x.shape[axis], jnp.max if is_max else jnp.mean
-    if size % count == 0:
-        binned = x.reshape(*x.shape[:axis], count, size // count, *x.shape[axis + 1 :])
-        return reduce(binned, axis + 1)
+def _bins(size: Any, count: Any) -> tuple[Array, Array]:
+    """A row of positions for each bin, and which of them are inside it.
+
+    Bin i spans floor(i * size / count) to ceil((i + 1) * size / count).
+    """
     bins = jnp.arange(count)[:, None]
     positions = bins * size // count + jnp.arange(size // count + 2)
-    is_inside = positions * count < (bins + 1) * size
-    is_inside = is_inside.reshape(is_inside.shape + (1,) * (x.ndim - axis - 1))
-    binned = jnp.take(x, positions, axis, mode="clip")
-    if is_max:
-        return jnp.max(binned, axis + 1, where=is_inside, initial=-jnp.inf)
-    return jnp.mean(binned, axis + 1, where=is_inside)
+    return positions, positions * count < (bins + 1) * size
+
+
+def _adaptive(x: Array, axis: int, count: Any, reduction: Callable[..., Array]) -> Array:
+    size = x.shape[axis]
+    if size % count == 0:
+        binned = x.reshape(*x.shape[:axis], count, size // count, *x.shape[axis + 1 :])
+        return reduction(binned, axis + 1)
+    positions, is_inside = _bins(size, count)
+    is_inside = jnp.expand_dims(is_inside, range(2, x.ndim - axis + 1))
+    return reduction(jnp.take(x, positions, axis, mode="clip"), axis + 1, where=is_inside)
+
+
+@rule("pool_with_index")
+def pool_with_index_rule(dims: Solver, x: TensorMeta, **attrs: Any) -> tuple[TensorMeta, ...]:
+    out = pool_rule(dims, x, **attrs)
+    return out, out.like(dtype=dtypes.int32)
+
+
+rule("pool3d_with_index")(partial(pool_with_index_rule, rank=5))
+
+
+@lowering("pd_op.max_pool2d_with_index", "pd_op.max_pool3d_with_index")
+def pool_with_index(ctx: Context, x: Array, **attrs: Any) -> tuple[Array, Array]:
+    """Pooling the last axis first finds the first of equal maxima in row-major order."""
+    sizes, counts, lowest = x.shape[2:], ctx.shape[2:], jnp.finfo(x.dtype).min
+    if _is_binned(attrs):
+        taps = list(map(_bins, sizes, counts))
+    else:
+        found = windows(ctx.dims, sizes, attrs["kernel_size"], **attrs)
+        reads = map(Window.positions, found, counts)
+        taps = [(at, (at >= 0) & (at < size)) for at, size in zip(reads, sizes)]
+    flat = jnp.arange(product(sizes), dtype=jnp.int32)
+    index = jnp.broadcast_to(flat.reshape(sizes), x.shape)
+    for axis, (positions, is_inside) in reversed(list(enumerate(taps, 2))):
+        is_inside = jnp.expand_dims(is_inside, range(2, x.ndim - axis + 1))
+        x, index = (jnp.take(each, positions, axis, mode="clip") for each in (x, index))
+        x = jnp.where(is_inside & (x > lowest), x, lowest)
+        best = x.argmax(axis + 1, keepdims=True)
+        x, index = (
+            jnp.take_along_axis(each, best, axis + 1).squeeze(axis + 1) for each in (x, index)
+        )
+    return x, jnp.where(x > lowest, index, -1)
+
+
+@rule("unpool")
+def unpool_rule(
+    dims: Solver, x: TensorMeta, indices: TensorMeta, *, output_size: Sizes, rank: int = 4, **_: Any
+) -> TensorMeta:
+    batch, channels, sizes = Layout.of("NCHW", rank).take_apart(x)
+    same_shape(dims, [x.shape, indices.shape])
+    if len(output_size) != len(sizes):
+        raise ArgumentError(
+            f"output_size must be {len(sizes)} sizes, not {format_shape(output_size)}"
+        )
+    return x.like([batch, channels, *as_shape(dims, output_size)])
+
+
+rule("unpool3d")(partial(unpool_rule, rank=5))
+
+
+@lowering("pd_op.unpool", "pd_op.unpool3d")
+def unpool(ctx: Context, x: Array, indices: Array, **_: Any) -> Array:
+    """Of the elements that have one index, the last wins."""
+    planes, count, size = product(x.shape[:2]), product(x.shape[2:]), product(ctx.shape[2:])
+    check_indices(ctx, "index", indices, size, wraps=False)
+    targets = jnp.arange(planes)[:, None], indices.reshape(planes, count)
+    winners = (
+        jnp.zeros((planes, size), jnp.int32).at[targets].max(jnp.arange(count, dtype=jnp.int32) + 1)
+    )
+    after_zero = jnp.pad(x.reshape(planes, count), [(0, 0), (1, 0)])
+    return jnp.take_along_axis(after_zero, winners, 1).reshape(ctx.shape)

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
+import jax.numpy as jnp
 from jax import Array
 
 from pirjax.errors import ArgumentError
@@ -37,6 +38,12 @@ class Layout(NamedTuple):
         """One value for each channel, shaped to broadcast against the batch."""
         return values.reshape(self.arrange(1, values.size, [1] * len(self.spatial)))
 
+    def to_channels_first(self, x: Array) -> Array:
+        return jnp.moveaxis(x, self.channels, 1)
+
+    def from_channels_first(self, x: Array) -> Array:
+        return jnp.moveaxis(x, 1, self.channels)
+
     def sizes(self, shape: Sequence[Any]) -> tuple[Any, ...]:
         return tuple(shape[axis] for axis in self.spatial)
 
@@ -66,9 +73,27 @@ class Window(NamedTuple):
         """How far the window can slide over the padded input."""
         return input_size + self.padding[0] + self.padding[1] - self.extent  # type: ignore[no-any-return]
 
-    def require_fit(self, dims: Solver, input_size: Dim) -> None:
-        message = "the padded input has size {}, but the window needs {}"
-        dims.at_least(self.slack(input_size) + self.extent, self.extent, message)
+    def places(self, dims: Solver, input_size: Dim, ceil_mode: bool = False) -> Dim:
+        """How many places the window takes. In `ceil_mode` the last may overhang the padding."""
+        overhang = self.stride - 1 if ceil_mode else 0
+        slack = self.slack(input_size) + overhang
+        if isinstance(slack, int) and -self.stride < slack < 0 and input_size != 0:
+            return 1  # Paddle rounds toward zero, so a window may be larger than a small input.
+        needed = self.extent - overhang
+        dims.at_least(
+            slack + needed, needed, "the padded input has size {}, but the window needs {}"
+        )
+        return slack // self.stride + 1
+
+    def reach(self, dims: Solver, input_size: Dim, count: Dim) -> tuple[Any, Any]:
+        """The padding, with whatever the last of `count` windows needs beyond it."""
+        overhang = dims.max((count - 1) * self.stride - self.slack(input_size), 0)
+        return self.padding[0], self.padding[1] + overhang
+
+    def positions(self, count: Any) -> Array:
+        """For each of `count` windows, a row of the positions that it reads, inside or not."""
+        starts = jnp.arange(count)[:, None] * self.stride - self.padding[0]
+        return jnp.asarray(starts + jnp.arange(self.size) * self.dilation)
 
 
 def windows(

@@ -9,6 +9,7 @@ from tests.helpers import f32, i32, i64, normal, positive
 from tests.ops.table import references as ref
 
 IMAGES, FILTER = normal(2, 4, 5, 7), normal(6, 4, 3, 3) / 4
+VOLUMES = normal(1, 2, 2, 3, 4)
 MAPS = normal(3, 2, 9, 12)
 # Inside, across the border, thinner than a pixel, a point, outside, and larger than the map.
 BOXES = f32(
@@ -62,6 +63,10 @@ def resize(op, rows, columns, label, sizes=(), **attrs):
         lambda x, *_: ref.resize(x, rows, columns),
         label=label,
     )
+
+
+def standardized(x):
+    return ref.normalize(x, x.mean(-1, keepdims=True), x.var(-1, keepdims=True))
 
 
 def training_batch_norm(x, mean, variance, scale, bias):
@@ -337,6 +342,75 @@ ROWS = [
         [normal(2, 4, 1, 3), *STATISTICS],
         want=training_batch_norm,
     ),
+    Row(
+        "conv3d",
+        [VOLUMES, normal(3, 2, 2, 2, 2)],
+        want=lambda x, w: sum(ref.conv2d(x[:, :, d], w[:, :, d]) for d in (0, 1))[:, :, None],
+    ),
+    Row(
+        "conv3d_transpose",
+        [normal(1, 2, 1, 2, 3), normal(2, 3, 2, 2, 2)],
+        want=lambda x, w: np.stack(
+            [ref.conv2d_transpose(x[:, :, 0], w[:, :, d], (3, 4)) for d in (0, 1)], 2
+        ),
+    ),
+    Row(
+        "pool3d",
+        [VOLUMES],
+        {"pooling_type": "avg", "kernel_size": [2, 3, 2], "strides": [1, 1, 2]},
+        lambda x: x.reshape(1, 2, 1, 1, 6, 2, 2).mean((4, 6)),
+    ),
+    Row(
+        "lp_pool2d",
+        [f32([[[[3, -4, 5, 12]]]])],
+        {"kernel_size": [1, 2], "strides": [1, 2], "norm_type": 2},
+        f32([[[[5, 13]]]]),
+    ),
+    Row(
+        "max_pool2d_with_index",
+        [f32([[[[1, 7, 2], [4, 3, 8]]]])],
+        {"kernel_size": [2, 2]},
+        (f32([[[[7, 8]]]]), i32([[[[1, 5]]]])),
+    ),
+    Row(
+        "max_pool3d_with_index",
+        [f32([[[[[1, 7, 2]], [[4, 3, 8]]]]])],
+        {"kernel_size": [1, 1, 2], "adaptive": True},
+        (f32([[[[[7, 8]]]]]), i32([[[[[1, 5]]]]])),
+    ),
+    Row(
+        "unpool",
+        [f32([[[[7, 8]]]]), i32([[[[1, 5]]]])],
+        {"ksize": [2, 2], "strides": [1, 1], "padding": [0, 0], "output_size": [2, 3]},
+        f32([[[[0, 7, 0], [0, 0, 8]]]]),
+    ),
+    Row(
+        "unpool3d",
+        [f32([[[[[7, 8]]]]]), i32([[[[[1, 5]]]]])],
+        {"ksize": [2, 1, 2], "output_size": [2, 1, 3]},
+        f32([[[[[0, 7, 0]], [[0, 0, 8]]]]]),
+    ),
+    Row(
+        "group_norm",
+        [normal(2, 4, 3), *STATISTICS[2:]],
+        {"groups": 2},
+        lambda x, scale, bias: (
+            standardized(x.reshape(2, 2, 6)).reshape(x.shape) * scale[:, None] + bias[:, None],
+            x.reshape(2, 2, 6).mean(2),
+            x.reshape(2, 2, 6).var(2),
+        ),
+    ),
+    Row(
+        "instance_norm",
+        [normal(2, 3, 4)],
+        want=lambda x, *_: (standardized(x), x.mean(2).ravel(), (x.var(2).ravel() + 1e-5) ** -0.5),
+    ),
+    Row(
+        "lrn",
+        [f32([1, -2, 3]).reshape(1, 3, 1, 1)],
+        {"n": 3, "alpha": 0.5, "beta": 2},
+        lambda x: (x / (mid := f32([4.5, 9, 8.5]).reshape(x.shape)) ** 2, mid),
+    ),
     roi_align("adaptive"),
     roi_align("adaptive-aligned", BOXES[[0, 1, 2, 4, 5]], i64([1, 1, 3]), aligned=True, scale=0.75),
     roi_align(
@@ -379,7 +453,7 @@ ROWS = [
 ]
 
 NOT_COMPARED = {
-    "legacy.interp": "Paddle 3 cannot call it",
+    **dict.fromkeys(["legacy.interp", "lrn"], "Paddle 3 has no function for it"),
     "sync_batch_norm_": "Paddle has no kernel for it on a CPU",
     "pool2d-adaptive-max": "Paddle's kernel ignores `adaptive` when it takes maxima",
     "roi_align-adaptive-degenerate": "Paddle hangs or gives NaN",
