@@ -175,7 +175,7 @@
   traits: [pure, elementwise]
 
 - op: hardshrink
-  summary: Zero the elements within the threshold of 0
+  summary: Zero the elements whose magnitude is under the threshold
   operands: {x: FloatTensor}
   attrs:
     threshold: {type: float32, default: 0.5}

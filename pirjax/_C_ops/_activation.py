@@ -196,7 +196,7 @@ def hardtanh_(x: TensorLike, t_min: float = 0.0, t_max: float = 24.0) -> Tensor:
 
 
 def hardshrink(x: TensorLike, threshold: float = 0.5) -> Tensor:
-    """Zero the elements within the threshold of 0."""
+    """Zero the elements whose magnitude is under the threshold."""
     result: Tensor = bind("pd_op.hardshrink", x, threshold=threshold)[0]
     return result
 

@@ -96,7 +96,7 @@ def stanh(x: Array, *, scale_a: float, scale_b: float) -> Array:
 
 @lowering("pd_op.hardshrink")
 def hardshrink(x: Array, *, threshold: float) -> Array:
-    return jnp.where(jnp.abs(x) <= threshold, 0, x)
+    return jnp.where(jnp.abs(x) < threshold, 0, x)
 
 
 @lowering("pd_op.softshrink")
