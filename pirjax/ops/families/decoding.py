@@ -83,7 +83,7 @@ def viterbi_decode(
     ctx: Context, potentials: Array, moves: Array, lengths: Array, *, include_bos_eos_tag: bool
 ) -> tuple[Array, Array]:
     counts = within_lengths(ctx, lengths, potentials.shape[1])
-    ctx.count = counts.any(0).sum(dtype=index_dtype())
+    ctx.counts = counts.any(0).sum(dtype=index_dtype(), keepdims=True)
     start, stop = (moves[-1], moves[-2]) if include_bos_eos_tag else [jnp.zeros_like(moves[0])] * 2
     scores, path = _padded_viterbi(potentials, moves, start, stop, lengths)
     return scores, jnp.where(counts, path, 0)
@@ -199,7 +199,7 @@ def packed_ctc_align(
 ) -> tuple[Array, Array]:
     packing, tokens = Packing.checked(ctx, lengths, tokens.shape[0]), tokens.ravel()
     is_kept = _is_kept(tokens, packing.before == 0, **attrs)
-    ctx.count = jnp.maximum(is_kept.sum(dtype=index_dtype()), 1)
+    ctx.counts = jnp.maximum(is_kept.sum(dtype=index_dtype(), keepdims=True), 1)
     out = jnp.append(_compacted(tokens, is_kept, -1), jnp.full(1, -1, tokens.dtype))
     return out[: ctx.shape[0], None], packing.sum(is_kept.astype(jnp.int32))
 

@@ -145,7 +145,7 @@ def sequence_unpad_rule(
 
 @lowering("legacy.sequence_unpad")
 def sequence_unpad(ctx: Context, x: Array, length: Array) -> tuple[Array, Array]:
-    ctx.count = within_lengths(ctx, length, x.shape[1]).sum(dtype=index_dtype())
+    ctx.counts = within_lengths(ctx, length, x.shape[1]).sum(dtype=index_dtype())[None]
     packing = Packing.of(length.ravel(), ctx.shape[0])
     return rows_at(
         x.reshape(ctx.shape), packing.sequence * x.shape[1] + packing.before
@@ -167,19 +167,19 @@ def im2sequence_rule(dims: Solver, x: TensorMeta, **attrs: Any) -> tuple[TensorM
     require_rank(x, "x", 4)
     rows = x.shape[0]
     for window, size in zip(_windows(**attrs), x.shape[2:]):
-        window.require_fit(dims, size)
-        rows *= window.slack(size) // window.stride + 1
+        rows *= window.places(dims, size)
     width = x.shape[1] * product(attrs["kernels"])
     return x.like([rows, width]), TensorMeta(x.shape[:1], dtypes.int32)
 
 
 @lowering("legacy.im2sequence")
 def im2sequence(ctx: Context, x: Array, **attrs: Any) -> tuple[Array, Array]:
-    windows = _windows(**attrs)
-    patches = jnp.pad(x, [(0, 0), (0, 0), *(window.padding for window in windows)])
+    patches, windows = x, _windows(**attrs)
     for axis, window in (3, windows[1]), (2, windows[0]):
-        starts = jnp.arange(window.slack(x.shape[axis]) // window.stride + 1) * window.stride
-        patches = jnp.take(patches, starts[:, None] + jnp.arange(window.size), axis, mode="clip")
+        positions = window.positions(window.places(ctx.dims, x.shape[axis]))
+        # A negative position would wrap round; one past the end reads as 0.
+        positions = jnp.where(positions < 0, x.shape[axis], positions)
+        patches = jnp.take(patches, positions, axis, mode="fill", fill_value=0)
     batch, _, down, _, across, _ = patches.shape
     out = patches.transpose(0, 2, 4, 1, 3, 5).reshape(ctx.shape)
     return out, jnp.full(batch, down * across, jnp.int32)
