@@ -70,3 +70,10 @@
   infer: same_as_input
   no_gradient: [x]
   traits: [pure, internal, elementwise]
+
+- op: assert
+  summary: Make the call raise unless the condition holds
+  operands: {cond: BoolTensor, data: optional list of Tensor}
+  attrs: {summarize: {type: int64, default: -1}}
+  infer: assertion
+  traits: [internal]

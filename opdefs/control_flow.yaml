@@ -28,6 +28,38 @@
   infer: array_read
   traits: [structural, internal, pure, array]
 
+- op: slice_array_dense
+  summary: Give one item of a tensor array; a negative position counts from the end
+  operands: {input: TensorArray}
+  attrs: {starts: &bounds {type: list of int, mutable: size}}
+  results: {out: Tensor}
+  infer: array_item
+  traits: [structural, internal, pure, array]
+
+- op: slice_array
+  summary: Give a range of a tensor array's items
+  operands: {input: TensorArray}
+  attrs: {starts: *bounds, ends: *bounds}
+  results: {out: TensorArray}
+  infer: array_range
+  traits: [structural, internal, pure, array]
+
+- op: array_pop
+  summary: Take an item out of a tensor array
+  operands: {input: TensorArray}
+  attrs: {index: {type: int, default: -1}}
+  results: {array_out: TensorArray, out: Tensor}
+  infer: array_pop
+  inplace: {input: array_out}
+  traits: [structural, internal, pure, array]
+
+- op: assign_array
+  summary: Copy a tensor array
+  operands: {x: TensorArray}
+  results: {out: TensorArray}
+  infer: same_as_input
+  traits: [structural, internal, pure, array]
+
 - op: array_length
   summary: Count the items of a tensor array
   operands: {x: TensorArray}

@@ -1,11 +1,308 @@
-# The names that ProgramDesc gives to operands and results, where they differ by more than case.
-# `lod` names the operand that takes over the lengths which an operand used to carry as LoD.
+# How each op of ProgramDesc becomes one of ours; docs/legacy.md explains the fields.
+# `new (old older)` names the op and the legacy ops that it replaces. Slots and attributes are listed
+# only where their names differ by more than case and underscores, and defaults only where ours differ.
+# What a table cannot say is in pirjax/formats/legacy/special/.
 
-- op: roi_align
-  inputs: &roi_inputs {x: X, boxes: ROIs, boxes_num: RoisNum}
-  lod: {boxes: boxes_num}
+# Attributes that advise a backend, a device, a parameter server or a quantiser.
+- hints: [
+    op_*, use_mkldnn, use_onednn, mkldnn_*, onednn_*, use_cudnn, use_quantizer, use_addto, use_gpudnn,
+    use_fp32_acc, exhaustive_search, workspace_size_MB, force_cpu, place_type, force_fp32_output,
+    fuse_*, fused_*, Scale_*, "?_data_format", data_format, is_test, inplace, in_dtype, enable_int8,
+    is_sparse, is_distributed, remote_prefetch, epmap, height_sections, table_*, trainer_id, slot,
+    entry, entry_config, grad_inplace, skip_eager_deletion_vars, with_quant_attr, skip_quant,
+    "*_threshold", "*_scale", quantization_type, "*_bits", bit_length, "@*@", struct_name,
+  ]
 
-- op: roi_pool
-  inputs: *roi_inputs
-  outputs: {arg_max: Argmax}
+# Elementwise
+
+- op: [
+    exp, expm1, log, log2, log10, log1p, sqrt, rsqrt, reciprocal, square, sign, abs, floor, ceil, round,
+    trunc, sin, cos, tan, asin, acos, atan, sinh, cosh, tanh, asinh, acosh, atanh, erf, erfinv, lgamma,
+    digamma, logit, stanh, logical_not, bitwise_not, isnan (isnan_v2), isinf (isinf_v2),
+    isfinite (isfinite_v2), relu, relu6, sigmoid, logsigmoid, silu, swish, hardswish (hard_swish),
+    hardsigmoid (hard_sigmoid), gelu, elu, selu, celu, softsign, softplus (softplus soft_relu), tanh_shrink,
+    hardshrink (hard_shrink), thresholded_relu, softmax, log_softmax, where, lerp, equal_all,
+  ]
+- op: leaky_relu
+  attrs: {negative_slope: alpha}
+- op: hardtanh (brelu)
+- op: softshrink
+  attrs: {threshold: lambda}
+- op: mish
+  attrs: {lambda_: threshold}
+- op: pow
+  attrs: {y: factor}
+  tensors: {y: [FactorTensor]}
+- op: scale
+  tensors: {scale: [ScaleTensor]}
+- op: clip
+  tensors: {min: [Min], max: [Max]}
+- op: cast
+  attrs: {dtype: out_dtype}
+- op: increment
+  attrs: {value: step}
+- op: [assign (assign memcpy), share_data_ (share_data)]
+  ignores: [dst_place_type]
+
+- op: [
+    add (elementwise_add grad_add), subtract (elementwise_sub), multiply (elementwise_mul),
+    divide (elementwise_div), floor_divide (elementwise_floordiv), remainder (elementwise_mod),
+    elementwise_pow, maximum (elementwise_max), minimum (elementwise_min), fmax (elementwise_fmax),
+    fmin (elementwise_fmin), heaviside (elementwise_heaviside), equal, not_equal, less_than, less_equal,
+    greater_than, greater_equal, logical_and, logical_or, logical_xor, bitwise_and, bitwise_or, bitwise_xor,
+  ]
+- op: atan2
+  inputs: {x: X1, y: X2}
+- op: [isclose, allclose]
+  inputs: {x: Input, y: Other}
+- op: add_n (sum)
+  inputs: {inputs: X}
+
+# Reductions, sorting and products
+
+- op: [
+    sum (reduce_sum), mean (reduce_mean), prod (reduce_prod), max (reduce_max), min (reduce_min),
+    amax (reduce_amax), amin (reduce_amin), all (reduce_all), any (reduce_any), frobenius_norm,
+  ]
+  attrs: {axis: dim, keepdim: keep_dim, dtype: out_dtype}
+  tensors: {axis: [AxisTensor, AxisTensorList]}
+  defaults: {dim: [0]}
+  ignores: [out_dtype]
+- op: logsumexp
+  defaults: {axis: [0]}
+- op: [
+    mean_all (mean), p_norm, norm, squared_l2_norm, dist, cumsum, cumprod, argmax (arg_max),
+    argmin (arg_min), argsort, kthvalue, searchsorted, bmm, dot, mv, addmm, diag (diag_v2),
+  ]
+- op: topk (top_k top_k_v2)
+  tensors: {k: [K]}
+- op: matmul (matmul_v2)
+  attrs: {transpose_x: trans_x, transpose_y: trans_y}
+- op: matmul (matmul mul fc)
+  requires: {head_number: 1, padding_weights: false}
+- op: einsum
+  inputs: {x: Operands}
+- op: [trace, diagonal]
+  inputs: {x: Input}
+- op: inverse
+  inputs: {x: Input}
+  outputs: {out: Output}
+
+# Creation
+
+- op: [full (fill_constant), empty, randint]
+  tensors: &shape {shape: [ShapeTensor, ShapeTensorList]}
+  defaults: {shape: []}
+- op: full_like (fill_any_like fill_zeros_like)
+  defaults: {value: 0}
+- op: full_batch_size_like (fill_constant_batch_size_like)
+  defaults: {dtype: 5}
+- op: uniform (uniform_random)
+  tensors: *shape
+  defaults: {shape: [], dtype: 5, min: -1.0, max: 1.0}
+  requires: {diag_num: 0}
+  ignores: [diag_step, diag_val]
+- op: gaussian (gaussian_random)
+  tensors: *shape
+  defaults: {shape: [], dtype: 5, mean: 0.0, std: 1.0, seed: 0}
+- op: [assign_value, arange (range), eye, shape, is_empty]
+- op: linspace
+  inputs: {number: Num}
+- op: numel (size)
+  inputs: {x: Input}
+  outputs: {size: Out}
+- op: dropout
+  inputs: {seed_tensor: Seed}
+  attrs: {p: dropout_prob, mode: dropout_implementation}
+
+# Shapes
+
+- op: reshape (reshape reshape2)
+  tensors: {shape: [ShapeTensor, Shape]}
+  defaults: {shape: []}
+- op: [flatten (flatten flatten2 flatten_contiguous_range), tril (tril_triu), flip, reverse]
+- op: [squeeze (squeeze squeeze2), unsqueeze (unsqueeze unsqueeze2)]
+  attrs: {axis: axes}
+  tensors: {axis: [AxesTensor, AxesTensorList]}
+- op: transpose (transpose transpose2)
+  attrs: {perm: axis}
+- op: tile
+  tensors: {repeat_times: [RepeatTimes, repeat_times_tensor]}
+- op: tile (expand)
+  attrs: {repeat_times: expand_times}
+  tensors: {repeat_times: [ExpandTimes, expand_times_tensor]}
+- op: expand (expand_v2)
+  tensors: {shape: [Shape, expand_shapes_tensor]}
+- op: expand_as (expand_as expand_as_v2)
+- op: [concat, split]
+  tensors: {axis: [AxisTensor], sections: [SectionsTensorList]}
+  defaults: {axis: 0}
+- op: [stack, unstack]
+  outputs: {out: Y}
+- op: [unbind, broadcast_tensors, meshgrid]
+  inputs: {input: X, inputs: X}
+- op: roll
+  tensors: {shifts: [ShiftsTensor]}
+- op: repeat_interleave
+  attrs: {axis: dim}
+- op: pad
+- op: pad3d (pad3d pad2d)
+  attrs: {pad_value: value}
+  tensors: {paddings: [Paddings]}
+
+# Indexing
+
+- op: [slice, strided_slice]
+  inputs: {x: Input}
+  tensors:
+    starts: [StartsTensor, StartsTensorList]
+    ends: [EndsTensor, EndsTensorList]
+    strides: [StridesTensor, StridesTensorList]
+  ignores: [infer_flags]
+- op: set_value
+  inputs: {x: Input, values: ValueTensor}
+  tensors: {starts: [StartsTensorList], ends: [EndsTensorList], steps: [StepsTensorList]}
+  ignores: [dtype, shape]
+- op: crop (crop crop_tensor)
+  tensors: {shape: [ShapeTensor, Shape], offsets: [OffsetsTensor, Offsets]}
+- op: gather
+  tensors: {axis: [Axis]}
+  ignores: [overwrite]
+- op: [gather_nd, index_sample, scatter_nd_add, index_add, index_put, nonzero (where_index)]
+- op: index_select
+  attrs: {axis: dim}
+- op: scatter
+  inputs: {index: Ids}
+- op: [take_along_axis, put_along_axis]
+  inputs: {arr: Input, indices: Index, values: Value}
+  outputs: {out: Result}
+- op: masked_select
+  outputs: {out: Y}
+- op: one_hot (one_hot one_hot_v2)
+  attrs: {num_classes: depth}
+  tensors: {num_classes: [depth_tensor]}
+  requires: {allow_out_of_range: false, dtype: 5}
+- op: embedding (lookup_table lookup_table_v2)
+  inputs: {x: Ids, weight: W}
+- op: unique
+  outputs: {inverse: Index}
+  defaults: {is_sorted: false}
+  requires: {is_sorted: true}
+- op: unique_consecutive
+- op: sequence_mask
+  outputs: {out: Y}
+  tensors: {maxlen: [MaxLenTensor]}
+- op: send_u_recv (graph_send_recv)
+  tensors: {out_size: [Out_size]}
+
+# Tensor arrays
+
+- op: [array_write_ (write_to_array), array_read (read_from_array)]
+  inputs: {array: X}
+- op: [array_length (lod_array_length), array_to_tensor (tensor_array_to_tensor), if (select_input)]
+- op: assert
+  ignores: [Data]
+
+# Images
+
+- op: [conv2d, depthwise_conv2d, conv3d, conv2d_transpose, depthwise_conv2d_transpose, conv3d_transpose]
+  inputs: {x: Input}
+  outputs: {out: Output}
+- op: deformable_conv (deformable_conv deformable_conv_v1)
+  inputs: {x: Input}
+  outputs: {out: Output}
+- op: [pool2d, pool3d, max_pool2d_with_index]
+  attrs: {kernel_size: ksize}
+- op: unpool
+  ignores: [unpooling_type]
+- op: [unfold, fold]
+  outputs: {out: Y}
+- op: [pixel_shuffle, pixel_unshuffle, channel_shuffle, temporal_shift, maxout, prelu, affine_channel]
+- op: channel_shuffle (shuffle_channel)
+  attrs: {groups: group}
+- op: batch_norm_ (batch_norm sync_batch_norm)
+  outputs: {out: Y}
+  attrs: {data_format: data_layout}
+  tensors: {momentum: [MomentumTensor]}
+- op: [layer_norm, group_norm, instance_norm]
+  outputs: {out: Y}
+  attrs: {data_format: data_layout}
+- op: lrn
+- op: [
+    nearest_interp (nearest_interp nearest_interp_v2), linear_interp (linear_interp linear_interp_v2),
+    bilinear_interp (bilinear_interp bilinear_interp_v2), bicubic_interp (bicubic_interp bicubic_interp_v2),
+    trilinear_interp (trilinear_interp trilinear_interp_v2),
+  ]
+  inputs: {scale_tensor: Scale}
+  outputs: {output: Out}
+  attrs: {data_format: data_layout}
+- op: grid_sample (grid_sampler)
+  outputs: {out: Output}
+- op: affine_grid
+  inputs: {input: Theta}
+  tensors: {output_shape: [OutputShape]}
+
+# Detection
+
+- op: [roi_align, roi_pool, psroi_pool]
+  inputs: {boxes: ROIs, boxes_num: RoisNum}
   lod: {boxes: boxes_num}
+- op: nms
+  inputs: {x: Boxes}
+  outputs: {out: KeepBoxesIdxs}
+  attrs: {threshold: iou_threshold}
+- op: legacy.multiclass_nms
+  lod: {bboxes: rois_num, out: lengths}
+- op: multiclass_nms3 (multiclass_nms2 multiclass_nms3)
+  lod: {bboxes: rois_num, out: nms_rois_num, index: nms_rois_num}
+- op: matrix_nms
+  lod: {out: roisnum, index: roisnum}
+- op: [prior_box, legacy.density_prior_box, anchor_generator]
+  outputs: {out: Boxes, var: Variances, variances_out: Variances}
+- op: [yolo_box, box_coder, legacy.iou_similarity]
+- op: legacy.box_clip
+  lod: {input: lengths}
+- op: [legacy.generate_proposals, generate_proposals (generate_proposals_v2)]
+  lod: {rpn_rois: rpn_rois_num, rpn_roi_probs: rpn_rois_num}
+- op: collect_fpn_proposals
+  lod: {multi_level_rois: multi_level_rois_num, fpn_rois: rois_num}
+- op: distribute_fpn_proposals
+  lod: {fpn_rois: rois_num, multi_fpn_rois: multi_level_rois_num}
+  defaults: {pixel_offset: true}
+
+# Sequences
+
+- op: rnn
+  inputs: {x: Input}
+- op: viterbi_decode
+  inputs: {potentials: Input, transition_params: Transition, lengths: Length}
+- op: [legacy.lstm, legacy.gru]
+  lod: {input: lengths}
+- op: [gru_unit, legacy.lstm_unit, gather_tree, assign (lod_reset)]
+- op: [legacy.sequence_pool, legacy.sequence_softmax, legacy.sequence_pad]
+  lod: {x: lengths}
+- op: legacy.sequence_conv
+  lod: {x: lengths}
+  requires: {contextStride: 1}
+  ignores: [paddingTrainable]
+- op: legacy.sequence_reverse
+  outputs: {out: Y}
+  lod: {x: lengths}
+- op: [legacy.sequence_expand, legacy.sequence_expand_as]
+  lod: {x: x_lengths, y: y_lengths, out: out_lengths}
+- op: [legacy.sequence_concat, legacy.sequence_unpad]
+  lod: {x: lengths, out: out_lengths}
+- op: legacy.im2sequence
+  lod: {out: out_lengths}
+  ignores: [out_stride]
+- op: legacy.crf_decoding
+  lod: {emission: lengths}
+- op: legacy.ctc_align
+  lod: {input: lengths, output: out_lengths}
+  ignores: [padding_value]
+
+# Training
+
+- op: [sgd_ (sgd), momentum_ (momentum)]
+- op: [adam_ (adam), adamw_ (adamw)]
+  tensors: {beta1: [Beta1Tensor], beta2: [Beta2Tensor], epsilon: [EpsilonTensor]}

@@ -23,6 +23,7 @@ from pirjax.dtypes import DType as dtype  # noqa: F401
 from pirjax.dtypes import bool_ as bool  # noqa: F401
 from pirjax.nn.parameters import ParamAttr as ParamAttr
 from pirjax.nn.parameters import create_parameter as create_parameter
+from pirjax.serialization import *
 from pirjax.static.graph import disable_static as disable_static
 from pirjax.static.graph import enable_static as enable_static
 from pirjax.static.graph import in_dynamic_mode as in_dynamic_mode

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from typing import Self
+from collections.abc import Mapping
+from typing import Any, Self
 
 
 class PirjaxError(Exception):
@@ -70,6 +71,20 @@ class UnsupportedError(PirjaxError, NotImplementedError):
     """Paddle has this op or option and pirjax does not."""
 
 
+class MissingOpsError(UnsupportedError):
+    """A program has ops that pirjax lacks. `ops` says how often each occurs."""
+
+    def __init__(self, ops: Mapping[str, int]) -> None:
+        super().__init__(
+            f"pirjax cannot run these ops: {', '.join(sorted(ops))}",
+            hint="an op can be added from your own code with pirjax.ops.declare",
+        )
+        self.ops = dict(ops)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self), (self.ops,), vars(self)
+
+
 class IRError(PirjaxError, ValueError):
     """A program is malformed, or an edit would make it so."""
 
@@ -80,6 +95,10 @@ class FormatError(PirjaxError, ValueError):
 
 class MissingFileError(FormatError, FileNotFoundError):
     """A model's file is not there."""
+
+
+class WriteError(PirjaxError, OSError):
+    """A file cannot be written. What was there before is unchanged."""
 
 
 class ParseError(FormatError):

@@ -3,26 +3,34 @@
 from __future__ import annotations
 
 from abc import ABC
+from typing import Any
 
 from pirjax import ir
 from pirjax.dispatch import TracedTensor
 from pirjax.errors import DTypeError
-from pirjax.ir import Block, Operation, OpOperand, Region, erase_dead, parse_into, replace_op
+from pirjax.formats import legacy, parse_text
+from pirjax.formats.legacy import LegacyOp, special_case
+from pirjax.ir import Block, Operation, OpOperand, Region, erase_dead, replace_op
 from pirjax.ops import Builder, Program
-from pirjax.ops.ssa import rebind_updates
-from pirjax.ops.upgrade import upgrade
+from pirjax.passes import extract, find_value, with_input_shapes
 
 __all__ = [
     "Block",
     "Builder",
+    "LegacyOp",
     "OpOperand",
     "Operation",
     "Program",
     "Region",
     "Value",
     "erase_dead",
+    "extract",
+    "find_value",
     "parse",
     "replace_op",
+    "special_case",
+    "translate_to_pir",
+    "with_input_shapes",
 ]
 
 
@@ -41,8 +49,17 @@ def parse(text: str, source: str = "<text>") -> Program:
     """
     if not isinstance(text, str):
         raise DTypeError(f"parse takes a str, not {type(text).__name__}", hint="use .read_text()")
-    program = Program()
-    parse_into(program, text, source)
-    upgrade(program)
-    rebind_updates(program, lambda op: op.has("array"))
-    return program
+    return parse_text(text, source)
+
+
+def translate_to_pir(desc: Any) -> Program:
+    """Translate a legacy program: a ProgramDesc's bytes, or an object that can serialise to them.
+
+    Its variables keep their names as `program.aliases`. It has no weights until you give it some.
+    """
+    content = desc.serialize_to_string() if hasattr(desc, "serialize_to_string") else desc
+    if not isinstance(content, (bytes, bytearray, memoryview)):
+        raise DTypeError(
+            f"translate_to_pir takes bytes, not {type(desc).__name__}", hint="use .read_bytes()"
+        )
+    return legacy.translate(bytes(content), "<ProgramDesc>")

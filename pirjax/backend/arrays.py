@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 import jax.numpy as jnp
@@ -13,18 +13,21 @@ from pirjax.backend.solver import ActualSizes
 from pirjax.errors import OutOfRangeError
 from pirjax.ops.context import jax_dtype
 from pirjax.ops.families.manipulation import concat_rule, stack_rule
+from pirjax.ops.infer import tensors_in
 from pirjax.symbolic import TensorMeta, VectorMeta
 
 # An array's Datum has no meta, and a tuple of its items' Datums in place of an array.
 
 
-def _position(i: Datum, limit: int, length: int) -> int:
-    meta: Any = read_elements(i)
-    if not 0 <= meta.data[0] < limit:
-        raise OutOfRangeError(
-            f"index {meta.data[0]} is out of range for an array of {length} tensors"
-        )
-    return int(meta.data[0])
+def _number(i: Datum) -> int:
+    (meta,) = tensors_in(read_elements(i))
+    return int(meta.data[0])  # type: ignore[index, arg-type]
+
+
+def _position(index: int, items: Sequence[Datum], *, low: int = 0, spare: int = 0) -> int:
+    if not low <= index < len(items) + spare:
+        raise OutOfRangeError(f"index {index} is out of range for an array of {len(items)} tensors")
+    return index + len(items) * (index < 0)
 
 
 def _create(**_: Any) -> list[Datum]:
@@ -33,12 +36,26 @@ def _create(**_: Any) -> list[Datum]:
 
 def _write(array: Datum, x: Datum, i: Datum) -> list[Datum]:
     items = array.array
-    position = _position(i, len(items) + 1, len(items))
+    position = _position(_number(i), items, spare=1)
     return [Datum(None, (*items[:position], x, *items[position + 1 :]))]
 
 
 def _read(array: Datum, i: Datum) -> list[Datum]:
-    return [array.array[_position(i, len(array.array), len(array.array))]]
+    return [array.array[_position(_number(i), array.array)]]
+
+
+def _item(array: Datum, starts: Datum) -> list[Datum]:
+    return _pop(array, index=_number(starts))[1:]
+
+
+def _range(array: Datum, starts: Datum, ends: Datum) -> list[Datum]:
+    return [Datum(None, array.array[_number(starts) : _number(ends)])]
+
+
+def _pop(array: Datum, *, index: int) -> list[Datum]:
+    items = array.array
+    position = _position(index, items, low=-len(items))
+    return [Datum(None, items[:position] + items[position + 1 :]), items[position]]
 
 
 def _length(x: Datum) -> list[Datum]:
@@ -63,6 +80,10 @@ ARRAY_OPS: Mapping[str, Callable[..., list[Datum]]] = {
     "pd_op.create_array": _create,
     "pd_op.array_write_": _write,
     "pd_op.array_read": _read,
+    "pd_op.slice_array_dense": _item,
+    "pd_op.slice_array": _range,
+    "pd_op.array_pop": _pop,
+    "pd_op.assign_array": lambda x: [x],
     "pd_op.array_length": _length,
     "pd_op.array_to_tensor": _to_tensor,
 }

@@ -15,14 +15,14 @@ from pirjax.backend.padding import PaddedCall
 from pirjax.backend.plan import Call, KernelCache, Plan
 from pirjax.backend.signature import solve_symbols
 from pirjax.backend.solver import ActualSizes
-from pirjax.errors import TracingError, UnsupportedError
-from pirjax.ir import Operation, TensorType, Value, locate
+from pirjax.errors import TracingError
+from pirjax.ir import Operation, TensorType, Value
 from pirjax.ir.verifier import verify_structure
 from pirjax.ops import Program
 from pirjax.ops.context import Options, Run
 from pirjax.ops.infer import tensors_in
 from pirjax.ops.lower import pull_back
-from pirjax.ops.program import draws
+from pirjax.ops.program import draws, require_known_ops
 from pirjax.passes import differentiable_values, remove_dead_code
 from pirjax.symbolic import TensorMeta
 
@@ -74,7 +74,7 @@ class Executable(Function):
         program.infer_shapes()  # First, so that the symbols keep the names that the user has seen.
         if optimize:
             remove_dead_code(program)
-        _require_known_ops(program)
+        require_known_ops(program)
         self.inputs, self.weights = program.inputs, program.all_parameters()
         last_writes = {(op.op_name, op.label): op for op in program.ops_with("write")}
         self.writes: list[Operation] = list(last_writes.values())
@@ -177,10 +177,3 @@ def require_tensors(values: Sequence[Value]) -> None:
                 f"a program takes and gives tensors, not values of type {value.ir_type}",
                 hint="stack or concatenate the items of a tensor array",
             )
-
-
-def _require_known_ops(program: Program) -> None:
-    unknown = [op for op in program.walk() if op.info is None]
-    if unknown:
-        names = ", ".join(sorted({op.op_name for op in unknown}))
-        raise UnsupportedError(f"pirjax cannot run these ops: {names}").within(*locate(unknown[0]))

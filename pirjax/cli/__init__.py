@@ -3,27 +3,59 @@
 from __future__ import annotations
 
 import argparse
+import json
+import os
 import sys
+import warnings
 from collections.abc import Sequence
 
+import jax
+
 import pirjax
-from pirjax.cli import demo
-from pirjax.errors import PirjaxError
+from pirjax.cli import check, convert, demo, run, show
+from pirjax.cli.common import Exit, printable
+from pirjax.errors import FormatError, PirjaxError, UnsupportedError
+
+_COMMANDS = (show, check, run, convert, demo)
+"""Each has `add_arguments(parser)`, and `main(args)`, whose docstring is its help."""
+_EPILOG = "exit status: " + "; ".join(f"{code} {code.meaning}" for code in Exit)
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    args = _parser().parse_args(argv)
+    try:
+        with warnings.catch_warnings():
+            warnings.showwarning = lambda message, *_, **__: _complain(f"warning: {message}")
+            status: int = args.main(args)
+        sys.stdout.flush()
+    except (PirjaxError, jax.errors.JaxRuntimeError, MemoryError) as error:
+        _complain(str(error) or "out of memory")
+        if getattr(args, "json", False):
+            print(json.dumps({"ok": False, "error": str(error)}))
+        if isinstance(error, UnsupportedError):
+            return Exit.UNSUPPORTED
+        return Exit.BAD_FILE if isinstance(error, FormatError) else Exit.FAILED
+    except BrokenPipeError:  # As after `| head`. Python would complain again when it exits.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return Exit.OK
+    except KeyboardInterrupt:
+        return 130
+    return status
+
+
+def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
-        prog="pirjax", description="Paddle's PIR in pure Python, on JAX."
+        prog="pirjax", description="Run and convert Paddle models without Paddle.", epilog=_EPILOG
     )
     parser.add_argument("--version", action="version", version=f"pirjax {pirjax.__version__}")
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
-    tour = commands.add_parser("demo", help="trace, print, run and differentiate a RoI head")
-    tour.add_argument("--device", help='"cpu", "gpu" or "gpu:1"; by default a GPU if JAX has one')
-    tour.set_defaults(run=lambda args: demo.run(args.device))
-    args = parser.parse_args(argv)
-    try:
-        args.run(args)
-    except PirjaxError as error:
-        print(f"pirjax: {error}", file=sys.stderr)
-        return 1
-    return 0
+    for module in _COMMANDS:
+        name, summary = module.__name__.rpartition(".")[2], module.main.__doc__
+        command = commands.add_parser(name, help=summary, description=summary, epilog=_EPILOG)
+        module.add_arguments(command)
+        command.set_defaults(main=module.main)
+    return parser
+
+
+def _complain(message: str) -> None:
+    print("pirjax:", "\n".join(map(printable, message.split("\n"))), file=sys.stderr)

@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+import argparse
 import time
 from typing import Any
 
 import numpy as np
 
 from pirjax import jit
+from pirjax.cli.common import Exit, add_device
 from pirjax.dispatch import Tensor
 from pirjax.nn.functional import relu
 from pirjax.static import InputSpec
@@ -23,14 +25,19 @@ def head(features: Tensor, boxes: Tensor, boxes_num: Tensor) -> Any:
     return relu(pooled).mean(axis=[2, 3])
 
 
-def run(device: str | None) -> None:
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add_device(parser)
+
+
+def main(args: argparse.Namespace) -> int:
+    """Trace, print, run and differentiate a RoI head."""
     program = jit.trace(
         head,
         InputSpec(["images", _CHANNELS, "height", "width"]),
         InputSpec(["boxes", 4]),
         InputSpec(["images"], "int32"),
     )
-    compiled = jit.compile(program, device=device)
+    compiled = jit.compile(program, device=args.device)
     print(f"roi_align, relu and mean, traced to PIR:\n\n{program}")
     print(f"Its output has the shape {program.outputs[0].symbolic_shape}.\n")
     rng = np.random.default_rng(0)
@@ -53,3 +60,4 @@ def run(device: str | None) -> None:
         )
         print(f"  {seconds[0] * 1e3:.0f} ms with compiling, then {seconds[1] * 1e3:.1f} ms")
     print(f"\nXLA compiled {compiled.compilations} times: forward and backward for each size.")
+    return Exit.OK

@@ -15,7 +15,8 @@ from pirjax.dispatch.state import STATE, user_line, user_location
 from pirjax.dispatch.tensor import Tensor
 from pirjax.dispatch.trace import OpenRegion, Trace, TracedTensor
 from pirjax.errors import PirjaxError
-from pirjax.ir import Block, Operation, Region, Value, type_of
+from pirjax.ir import Block, Region, Value, type_of
+from pirjax.ir.rewriter import discard
 from pirjax.ops import regions
 from pirjax.ops.infer import without_data
 from pirjax.ops.program import current_metas
@@ -137,8 +138,7 @@ def _discarding_on_error(trace: Trace, blocks: list[Block]) -> Iterator[None]:
 
 
 def _discard(trace: Trace, blocks: list[Block]) -> None:
-    """Drop blocks that will not be used, so that no outer value counts their ops as users."""
-    Operation("", regions=[Region(*blocks)]).erase()
+    discard(blocks)
     blocks.clear()
     trace.program.note_inferred()
 

@@ -1,5 +1,17 @@
 """Paddle's model files."""
 
-from pirjax.formats.model import ModelFiles, find_model, read_model
+from pirjax.formats.files import PathLike, as_path
+from pirjax.formats.layout import ModelFiles, find_model
+from pirjax.formats.model import parse_text, read_graph, read_model, read_weights, write_model
 
-__all__ = ["ModelFiles", "find_model", "read_model"]
+__all__ = [
+    "ModelFiles",
+    "PathLike",
+    "as_path",
+    "find_model",
+    "parse_text",
+    "read_graph",
+    "read_model",
+    "read_weights",
+    "write_model",
+]

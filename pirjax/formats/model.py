@@ -1,61 +1,86 @@
-"""Finding a model's files, and reading them into a program with its weights."""
+"""Reading a model's files into a program with its weights, and writing them."""
 
 from __future__ import annotations
 
-import os
+import io
+import json
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any
 
-from pirjax.errors import FormatError, MissingFileError, PirjaxError
-from pirjax.formats.parameters import read_parameters
-from pirjax.formats.pir_json import read_program
+from pirjax.errors import FormatError
+from pirjax.formats import legacy, parameters, pickles, pir_json
+from pirjax.formats.damage import reading
+from pirjax.formats.files import Writer, opened, write_together
+from pirjax.formats.json_writer import write_program
+from pirjax.formats.layout import JSON, WEIGHTS, ModelFiles
+from pirjax.formats.portable import for_paddle
+from pirjax.formats.sniffing import HEAD_BYTES, Format, graph_format, is_pickle, refuse_impostors
+from pirjax.ir import parse_into
+from pirjax.ir.verifier import verify_structure
 from pirjax.ops import Program
+from pirjax.ops.ssa import rebind_updates
+from pirjax.ops.upgrade import upgrade
 
-_GRAPH, _WEIGHTS = ".json", ".pdiparams"
-
-
-class ModelFiles(NamedTuple):
-    graph: Path
-    weights: Path
+MAX_GRAPH_BYTES = 256 * 2**20
 
 
-def find_model(path: str | os.PathLike[str], weights_name: str | None = None) -> ModelFiles:
-    """`path` is a folder with one model in it, the prefix of the two files, or either file."""
-    path = Path(path)
-    graph = Path(f"{path}{_GRAPH}")
-    if path.is_file() and not graph.is_file():
-        graph = path.with_suffix(_GRAPH) if path.suffix == _WEIGHTS else path
-    elif path.is_dir() and not graph.is_file():
-        graph = _only_graph(path)
-    return ModelFiles(
-        graph, graph.with_name(weights_name) if weights_name else graph.with_suffix(_WEIGHTS)
-    )
+def parse_text(text: str, source: str) -> Program:
+    program = Program()
+    parse_into(program, text, source)
+    upgrade(program)
+    rebind_updates(program, lambda op: op.has("array"))
+    return program
 
 
-def _only_graph(folder: Path) -> Path:
-    graphs = sorted(folder.glob(f"*{_GRAPH}"))
-    graphs = [graph for graph in graphs if graph.with_suffix(_WEIGHTS).exists()] or graphs
-    if not graphs:
-        raise MissingFileError(f"{folder} holds no model: there is no {_GRAPH} file in it")
-    if len(graphs) > 1:
-        names = ", ".join(graph.name for graph in graphs)
-        raise FormatError(f"{folder} holds several models ({names})", hint="name one of them")
-    return graphs[0]
+def read_graph(path: Path) -> tuple[Program, Format]:
+    """The program without its weights, and the format that its content is in."""
+    with opened(path) as stream:
+        kind = graph_format(stream.read(HEAD_BYTES))
+        if (size := stream.seek(0, io.SEEK_END)) > MAX_GRAPH_BYTES:
+            raise FormatError(f"the file has {size} bytes; a program may have {MAX_GRAPH_BYTES}")
+        stream.seek(0)
+        content = stream.read()
+        with reading(f"the {kind.value}"):
+            if kind == Format.PIR_TEXT:
+                program = parse_text(content.decode(json.detect_encoding(content)), str(path))
+            else:
+                read = pir_json.read_program if kind == Format.PIR_JSON else legacy.translate
+                program = read(content, str(path))
+            verify_structure(program)
+        return program, kind
+
+
+def read_weights(path: Path, program: Program, graph: Path | None = None) -> dict[str, Any]:
+    """An array for each of the program's parameters. Without any, no file is needed."""
+    wanted = {value.name: value for value in program.all_parameters()}
+    if not wanted:
+        return {}
+    if path.is_dir():
+        return parameters.read_folder(path, wanted, graph)
+    if not path.exists() and graph and parameters.has_files(path.parent, wanted):
+        return parameters.read_folder(path.parent, wanted, graph)
+    with opened(path) as stream:
+        refuse_impostors(head := stream.read(HEAD_BYTES))
+        if is_pickle(head):
+            return parameters.select(pickles.read_checkpoint(path), wanted)
+        return parameters.read_combined(stream, wanted)
 
 
 def read_model(files: ModelFiles) -> Program:
-    """The program, with arrays as its weights. Without parameters it needs no weights file."""
-    current = files.graph
-    try:
-        program = read_program(current.read_bytes(), str(current))
-        if parameters := {value.name: value for value in program.all_parameters()}:
-            current = files.weights
-            with current.open("rb") as stream:
-                program.weights = read_parameters(stream, parameters)
-    except PirjaxError as error:
-        error.message = f"{current}: {error.message}"
-        raise
-    except OSError as error:
-        cls = MissingFileError if isinstance(error, FileNotFoundError) else FormatError
-        raise cls(f"{current}: {error.strerror}") from None
+    """The program, with arrays as its weights."""
+    program, _ = read_graph(files.graph)
+    program.weights = read_weights(files.weights, program, files.graph)
     return program
+
+
+def write_model(graph: Path, program: Program) -> list[Path]:
+    """Write a `.json` that Paddle loads, or else text, and the weights. Return the files."""
+    verify_structure(program)
+    text = write_program(for_paddle(program)) if graph.suffix == JSON else str(program)
+    arrays = parameters.arrays_of(program)
+    writers: dict[Path, Writer] = {
+        graph.with_suffix(WEIGHTS): lambda stream: parameters.write_combined(stream, arrays),
+        graph: lambda stream: stream.write(text.encode()),
+    }
+    write_together(writers)
+    return list(writers)

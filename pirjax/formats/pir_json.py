@@ -7,12 +7,11 @@ kinds from the op's declaration, and `upgrade` fills in the rest, so one reader 
 from __future__ import annotations
 
 import json
-from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import Any
 
 from pirjax import dtypes, ir
-from pirjax.errors import FormatError, PirjaxError, UnsupportedError
+from pirjax.errors import FormatError, UnsupportedError
+from pirjax.formats.damage import reading
 from pirjax.ir import (
     ArrayType,
     Attribute,
@@ -29,8 +28,10 @@ from pirjax.ops.ssa import rebind_updates
 from pirjax.ops.upgrade import drop_unused_loop_variables, upgrade
 
 VERSIONS = range(1, 5)
-_DIALECTS = {"0": "builtin", "1": "pd_op", "2": "cf", "3": "custom_op", "4": "pd_dist"}
-_PLACES = {1: "cpu", 2: "gpu"}
+DIALECTS = {"0": "builtin", "1": "pd_op", "2": "cf", "3": "custom_op", "4": "pd_dist"}
+PLACES = {1: "cpu", 2: "gpu"}
+MNEMONICS = {"bool": "b", "ui8": "u8"}
+"""The element types that JSON and text spell differently."""
 _NOT_FINITE = {"INF": float("inf"), "-INF": float("-inf"), "NaN": float("nan")}
 
 
@@ -39,7 +40,7 @@ def read_program(content: bytes, source: str) -> Program:
         document = json.loads(content)
     except (ValueError, RecursionError) as error:
         raise FormatError(f"not PIR JSON: {error}") from None
-    with _reading("the header"):
+    with reading("the header"):
         header = document.get("base_code") if isinstance(document, dict) else None
         if header is None or header["magic"] != "pir":
             raise FormatError("this JSON is not a Paddle program")
@@ -57,19 +58,6 @@ def read_program(content: bytes, source: str) -> Program:
     return program
 
 
-@contextmanager
-def _reading(what: str) -> Iterator[None]:
-    """A file can break the expected layout anywhere; these are the ways in which that shows."""
-    try:
-        yield
-    except PirjaxError as error:
-        error.within(f"in {what}")
-        raise
-    except (KeyError, IndexError, TypeError, ValueError, AttributeError, OverflowError) as error:
-        cause = f"{error} is missing or unknown" if isinstance(error, KeyError) else str(error)
-        raise FormatError(f"malformed PIR JSON: {cause}").within(f"in {what}") from None
-
-
 class _Reader:
     def __init__(self, program: Program, source: str) -> None:
         self._builder = ir.Builder(program.global_block())
@@ -78,7 +66,7 @@ class _Reader:
 
     def read_ops(self, ops: list[Any]) -> None:
         for position, op in enumerate(ops):
-            with _reading(f"op {position} of its block"):
+            with reading(f"op {position} of its block"):
                 if op["#"] == "p":
                     self._parameter(op)
                 else:
@@ -98,12 +86,12 @@ class _Reader:
 
     def _operation(self, op: dict[str, Any]) -> None:
         dialect, _, short_name = op["#"].partition(".")
-        name = f"{_DIALECTS.get(dialect, dialect)}.{short_name}"
+        name = f"{DIALECTS.get(dialect, dialect)}.{short_name}"
         info = self._builder.program.dialects.lookup(name)
         kinds = info.attribute_kinds if info else {}
         attributes = {_text(a["N"]): _attribute(a["AT"]) for a in (*op["A"], *op.get("OA", ()))}
         for key in attributes.keys() & kinds.keys():
-            with _reading(f"attribute {key} of {name}"):
+            with reading(f"attribute {key} of {name}"):
                 attributes[key] = kinds[key].convert(attributes[key])
         operands = [self._value(operand["%"]) for operand in op["I"]]
         regions = [Region(*map(self._block, region["blocks"])) for region in op.get("regions", ())]
@@ -154,7 +142,7 @@ def _tensor_type(type_: dict[str, Any]) -> TensorType:
 
 def _element(type_: dict[str, Any]) -> dtypes.DType:
     mnemonic = type_["#"].removeprefix("0.t_")
-    return dtypes.BY_MNEMONIC[{"bool": "b", "ui8": "u8"}.get(mnemonic, mnemonic)]
+    return dtypes.BY_MNEMONIC[MNEMONICS.get(mnemonic, mnemonic)]
 
 
 def _attribute(attribute: dict[str, Any], depth: int = 0) -> Attribute:
@@ -177,7 +165,7 @@ def _attribute(attribute: dict[str, Any], depth: int = 0) -> Attribute:
         case "dtype", str():
             return None if data.startswith("Undefined") else dtypes.BY_LABEL[data]
         case "place", [kind, index, *_]:
-            return Place(_PLACES.get(kind, "undefined"), 0 if kind == 1 else max(int(index), 0))
+            return Place(PLACES.get(kind, "undefined"), 0 if kind == 1 else max(int(index), 0))
         case "scalar", [_, bool() | int() | float() as number]:
             return number
         case _, int() | str():

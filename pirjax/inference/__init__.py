@@ -1,6 +1,15 @@
 """Paddle Inference's interface for running a saved model."""
 
 from pirjax.inference.config import Config, PrecisionType
-from pirjax.inference.predictor import Predictor, Tensor, create_predictor
+from pirjax.inference.handle import DataType, Tensor
+from pirjax.inference.predictor import Predictor, PredictorPool, create_predictor
 
-__all__ = ["Config", "PrecisionType", "Predictor", "Tensor", "create_predictor"]
+__all__ = [
+    "Config",
+    "DataType",
+    "PrecisionType",
+    "Predictor",
+    "PredictorPool",
+    "Tensor",
+    "create_predictor",
+]

@@ -9,11 +9,10 @@ from pathlib import Path
 from typing import Any
 
 from pirjax.errors import ArgumentError, UnsupportedError
-from pirjax.formats import ModelFiles, find_model
-
-PathLike = str | os.PathLike[str]
+from pirjax.formats import ModelFiles, PathLike, find_model
 
 HINTS = (
+    "collect_shape_range_info",
     "delete_pass",
     "disable_glog_info",
     "disable_mkldnn",
@@ -32,6 +31,11 @@ HINTS = (
     "enable_onednn_bfloat16",
     "enable_profile",
     "enable_save_optim_model",
+    "enable_tensorrt_engine",
+    "enable_tensorrt_memory_optim",
+    "enable_tuned_tensorrt_dynamic_shape",
+    "exp_disable_mixed_precision_ops",
+    "exp_disable_tensorrt_ops",
     "set_bfloat16_op",
     "set_cpu_math_library_num_threads",
     "set_mkldnn_cache_capacity",
@@ -40,6 +44,7 @@ HINTS = (
     "set_onednn_op",
     "set_optim_cache_dir",
     "set_optimization_level",
+    "set_trt_dynamic_shape_info",
     "switch_ir_debug",
     "switch_ir_optim",
     "switch_specify_input_names",
@@ -56,8 +61,17 @@ class PrecisionType(enum.Enum):
     Bfloat16 = 3
 
 
+_PRECISIONS = {
+    PrecisionType.Float32: "float32",
+    PrecisionType.Half: "tf32",
+    PrecisionType.Bfloat16: "tf32",
+}
+
+
 class Config:
     """Takes a model's folder, or its two files. As in Paddle, the default device is the CPU."""
+
+    Precision = PrecisionType
 
     def __init__(
         self, prog_file: PathLike | None = None, params_file: PathLike | None = None
@@ -65,6 +79,7 @@ class Config:
         self.hints: dict[str, tuple[Any, ...]] = {}
         """The arguments that each tuning switch was last called with."""
         self._gpu: int | None = None
+        self._precision = PrecisionType.Float32
         self.set_model(prog_file, params_file)
 
     def set_model(self, prog_file: PathLike | None, params_file: PathLike | None = None) -> None:
@@ -76,6 +91,9 @@ class Config:
     def set_params_file(self, path: PathLike) -> None:
         self._weights = path
 
+    def model_dir(self) -> str:
+        return self.prog_file() if self._model and Path(self._model).is_dir() else ""
+
     def prog_file(self) -> str:
         return os.fspath(self._model or "")
 
@@ -85,12 +103,11 @@ class Config:
     def files(self) -> ModelFiles:
         if not self._model:
             raise ArgumentError("the Config names no model", hint="call set_model")
-        if (
-            self._weights and Path(self._model).is_dir()
-        ):  # Paddle 3 also takes a folder and a prefix.
+        # Paddle 3 also takes a folder and a prefix.
+        if self._weights and Path(self._model).is_dir() and not Path(self._weights).is_file():
             return find_model(Path(self._model, self._weights))
         found = find_model(self._model)
-        return found._replace(weights=Path(self._weights)) if self._weights else found
+        return found.with_weights(self._weights) if self._weights else found
 
     def enable_use_gpu(
         self,
@@ -98,10 +115,13 @@ class Config:
         device_id: int = 0,
         precision_mode: PrecisionType = PrecisionType.Float32,
     ) -> None:
-        """Run on this GPU. JAX manages its memory, so the pool's size is only a hint."""
-        if precision_mode is not PrecisionType.Float32:
-            raise UnsupportedError(f"models run in their saved precision, not in {precision_mode}")
-        self._gpu = device_id
+        """Run on this GPU. JAX manages its memory, so the pool's size is only a hint.
+
+        A 16-bit precision lets products be rounded to TF32, which is at least as exact.
+        """
+        if precision_mode not in _PRECISIONS:
+            raise UnsupportedError(f"models are not quantised, as {precision_mode} would need")
+        self._gpu, self._precision = device_id, precision_mode
 
     def disable_gpu(self) -> None:
         self._gpu = None
@@ -115,13 +135,16 @@ class Config:
     def device(self) -> str:
         return "cpu" if self._gpu is None else f"gpu:{self._gpu}"
 
+    def precision(self) -> str:
+        return _PRECISIONS[self._precision] if self.use_gpu() else "float32"
+
     def pass_builder(self) -> _PassBuilder:
         return _PassBuilder(self)
 
     def mkldnn_enabled(self) -> bool:
         return False
 
-    onednn_enabled = mkldnn_enabled
+    onednn_enabled = tensorrt_engine_enabled = mkldnn_enabled
 
 
 class _PassBuilder:

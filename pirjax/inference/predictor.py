@@ -2,85 +2,119 @@
 
 from __future__ import annotations
 
+import copy
 from collections.abc import Sequence
 from typing import Any
 
-from pirjax import dispatch, jit
+from pirjax import dispatch
 from pirjax.backend import find_device
-from pirjax.dispatch.tensor import NDArray
 from pirjax.errors import ArgumentError
 from pirjax.inference.config import Config
-from pirjax.jit.loading import load_program
+from pirjax.inference.handle import Tensor
+from pirjax.ir import Value
+from pirjax.jit.loading import Runner, load_program
+from pirjax.ops import Builder
+from pirjax.ops.program import LENGTHS_OF, lengths_name
 from pirjax.passes import for_test
 
 
-class Tensor:
-    """One of a predictor's inputs or outputs. It keeps its value from run to run."""
-
-    def __init__(self, name: str, shape: list[int], device: Any) -> None:
-        self.name = name
-        self.value: dispatch.Tensor | None = None
-        self._shape = shape
-        self._device = device
-
-    def copy_from_cpu(self, data: NDArray) -> None:
-        self.value = dispatch.Tensor(data, place=self._device)
-
-    def share_external_data(self, data: dispatch.Tensor) -> None:
-        self.value = data
-
-    def copy_to_cpu(self) -> NDArray:
-        return self.require().numpy()
-
-    def reshape(self, shape: Sequence[int]) -> None:
-        """Paddle allocates here. The array that is copied in has the last word on the shape."""
-        self._shape = list(shape)
-
-    def shape(self) -> list[int]:
-        return self._shape if self.value is None else self.value.shape
-
-    def require(self) -> dispatch.Tensor:
-        if self.value is None:
-            raise ArgumentError(
-                f"`{self.name}` has no value yet",
-                hint="call copy_from_cpu on each input, then run the predictor",
-            )
-        return self.value
-
-
 class Predictor:
+    """One thread's access to a model. For other threads, `clone` it."""
+
     def __init__(self, config: Config) -> None:
-        device = find_device(config.device())
-        program = for_test(load_program(config.files(), device))
-        self._compiled = jit.compile(program, device=device)
-        self._inputs = {v.name: Tensor(v.name, v.shape, device) for v in program.inputs}
-        names = [op.label or "" for op in program.ops_with("output")]
-        self._outputs = [Tensor(name, v.shape, device) for name, v in zip(names, program.outputs)]
+        self._device = find_device(config.device())
+        program = for_test(load_program(config.files(), self._device))
+        self._feeds = [
+            (op.result(0), op.attributes.get(LENGTHS_OF)) for op in program.ops_with("input")
+        ]
+        """Each input and, if it stands for LoD, the name of the input that has that LoD."""
+        self._fetches = [(op.label or "", op.reads()[0]) for op in program.ops_with("output")]
+        self._with_lod = [
+            name for name, _ in self._fetches if lengths_name(name) in program.aliases
+        ]
+        builder = Builder(program.global_block())
+        for column, name in enumerate(map(lengths_name, self._with_lod), len(self._fetches)):
+            builder.create(
+                "builtin.shadow_output",
+                [program.aliases[name]],
+                {"output_name": name, "col": column},
+            )
+        self._runner = Runner(program, device=self._device, precision=config.precision())
+        self._runner.compiled()  # An op that is missing shows now, not at the first run.
+        self._make_handles()
+
+    def _make_handles(self) -> None:
+        def handle(name: str, value: Value) -> Tensor:
+            return Tensor(name, value.shape, value.dtype, self._device)
+
+        self._inputs = [handle(value.name, value) for value, owner in self._feeds if not owner]
+        self._outputs = [handle(name, value) for name, value in self._fetches]
 
     def get_input_names(self) -> list[str]:
-        return list(self._inputs)
+        return [handle.name for handle in self._inputs]
 
     def get_output_names(self) -> list[str]:
         return [handle.name for handle in self._outputs]
 
     def get_input_handle(self, name: str) -> Tensor:
-        return _named(list(self._inputs.values()), name, "input")
+        return _named(self._inputs, name, "input")
 
     def get_output_handle(self, name: str) -> Tensor:
         return _named(self._outputs, name, "output")
 
     def run(self, inputs: Sequence[Any] | None = None) -> Any:
         """Run on the input handles' values or, given a list of inputs, return the outputs."""
-        given = [handle.require() for handle in self._inputs.values()] if inputs is None else inputs
-        if len(given) != len(self._inputs):
-            raise ArgumentError(
-                f"{len(given)} inputs were given, but the model takes {', '.join(self._inputs)}"
+        names = self.get_input_names()
+        given = [handle.require() for handle in self._inputs] if inputs is None else inputs
+        if not isinstance(given, (list, tuple)) or len(given) != len(names):
+            count = (
+                f"{len(given)} inputs were" if isinstance(given, (list, tuple)) else "no list was"
             )
+            raise ArgumentError(f"{count} given, but the model takes {', '.join(names)}")
+        by_name = dict(zip(names, given))
+        arguments = [
+            self.get_input_handle(owner).lengths() if owner else by_name[value.name]
+            for value, owner in self._feeds
+        ]
         with dispatch.tracing(None), dispatch.grad_mode(False):
-            outputs = self._compiled.run(given)
+            results = self._runner.run(arguments)
+        outputs, lengths = results[: len(self._outputs)], results[len(self._outputs) :]
         for handle, output in zip(self._outputs, outputs):
             handle.value = output
+        for name, rows in zip(self._with_lod, lengths):
+            self.get_output_handle(name).set_lengths(rows.tolist())
         return True if inputs is None else outputs
+
+    # Names that older deployment code uses.
+    get_input_tensor, get_output_tensor, zero_copy_run = get_input_handle, get_output_handle, run
+
+    def clone(self, stream: Any = None) -> Predictor:
+        """A predictor with handles of its own, which shares the weights and compiled code."""
+        twin = copy.copy(self)
+        twin._make_handles()
+        return twin
+
+    def try_shrink_memory(self) -> None:
+        """Nothing is kept between runs but the weights and the handles' values."""
+
+    clear_intermediate_tensor = try_shrink_memory
+
+
+class PredictorPool:
+    """Clones of one predictor, one for each thread."""
+
+    def __init__(self, config: Config, size: int = 1) -> None:
+        if size < 1:
+            raise ArgumentError(f"a pool must hold at least 1 predictor, not {size}")
+        first = Predictor(config)
+        self._predictors = [first, *(first.clone() for _ in range(size - 1))]
+
+    def retrieve(self, index: int) -> Predictor:
+        if not 0 <= index < len(self._predictors):
+            raise ArgumentError(
+                f"the pool has {len(self._predictors)} predictors, so no number {index}"
+            )
+        return self._predictors[index]
 
 
 def create_predictor(config: Config) -> Predictor:

@@ -31,6 +31,10 @@ class Printer:
         self._names = {value: f"%{number}" for number, value in enumerate(results)}
         self._names |= {value: f"%arg_{number}" for number, value in enumerate(arguments)}
 
+    def numbered(self) -> dict[str, Value]:
+        """The values, by the names that the text gives them."""
+        return {name: value for value, name in self._names.items()}
+
     def program(self) -> str:
         return "\n".join(["{", *self._body(self._block), "}", ""])
 

@@ -26,6 +26,8 @@ class Program:
 
     def _start_empty(self) -> None:
         self._block = Block(self)
+        self.aliases: dict[str, Value] = {}
+        """Further names for top-level values, such as those of a legacy model's variables."""
         self._constraints = Constraints()
         self.revision = 0
         """Grows with every edit, so that whatever was derived from the program can tell."""
@@ -116,6 +118,7 @@ class Program:
         builder = Builder(twin._block)
         for op in self._block.ops:
             builder.copy(op, values)
+        twin.aliases = {name: values[v] for name, v in self.aliases.items() if v in values}
         return twin, values
 
     def __deepcopy__(self, memo: dict[int, Any]) -> Self:

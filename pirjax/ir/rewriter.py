@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 
 from pirjax.errors import IRError
-from pirjax.ir.core import Operation, Value
+from pirjax.ir.core import Block, Operation, Region, Value
 from pirjax.ir.types import are_compatible
 
 
@@ -21,6 +21,11 @@ def replace_op(op: Operation, values: Sequence[Value]) -> None:
     producers = _producers(op)
     op.erase()
     erase_dead(producers)
+
+
+def discard(blocks: Sequence[Block]) -> None:
+    """Drop blocks that no op owns, so that no outer value counts their ops as users."""
+    Operation("", regions=[Region(*blocks)]).erase()
 
 
 def is_dead(op: Operation) -> bool:

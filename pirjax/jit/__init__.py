@@ -4,6 +4,7 @@ from pirjax.jit.compiled import CompiledProgram, compile
 from pirjax.jit.exporting import export
 from pirjax.jit.jax_function import to_jax
 from pirjax.jit.loading import TranslatedLayer, load
+from pirjax.jit.saving import save
 from pirjax.jit.static_function import StaticFunction, to_static
 from pirjax.jit.tracer import trace
 
@@ -14,6 +15,7 @@ __all__ = [
     "compile",
     "export",
     "load",
+    "save",
     "to_jax",
     "to_static",
     "trace",

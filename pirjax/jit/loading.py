@@ -2,51 +2,107 @@
 
 from __future__ import annotations
 
-import os
+from collections.abc import Sequence
+from functools import partial
 from typing import Any
 
-from pirjax.backend import DeviceLike
-from pirjax.dispatch import Parameter
-from pirjax.formats import ModelFiles, find_model, read_model
+from pirjax.backend import BoundedCache, DeviceLike
+from pirjax.dispatch import Parameter, Tensor, tracing
+from pirjax.formats import ModelFiles, PathLike, find_model, read_model
+from pirjax.ir import UNKNOWN
+from pirjax.jit.calling import Convention
 from pirjax.jit.compiled import CompiledProgram, compile
 from pirjax.nn import Layer
 from pirjax.ops import Program
+from pirjax.passes import for_test, for_training, with_input_shapes
+
+_VARIANTS_KEPT = 8
+
+
+class Runner:
+    """Calls a saved program. As in Paddle, the sizes that its inputs declare do not bind."""
+
+    def __init__(self, program: Program, **options: Any) -> None:
+        self.convention = Convention(program)
+        self._program, self._options = program, options
+        self._declared = {value.name: value.shape for value in program.inputs}
+        self._variants: BoundedCache[CompiledProgram] = BoundedCache(_VARIANTS_KEPT)
+
+    def compiled(self, shapes: Sequence[Sequence[Any] | None] = ()) -> CompiledProgram:
+        """The program, with those sizes left open that differ from `shapes`."""
+        opened = tuple(
+            (
+                name,
+                tuple(
+                    m if isinstance(n, int) and m == n else UNKNOWN for m, n in zip(declared, shape)
+                ),
+            )
+            for (name, declared), shape in zip(self._declared.items(), shapes)
+            if shape is not None and len(shape) == len(declared) and _differs(declared, shape)
+        )
+        return self._variants.get(opened, partial(self._compile, dict(opened)))
+
+    def run(self, inputs: Sequence[Any]) -> list[Tensor]:
+        shapes = [
+            x.meta.shape if isinstance(x, Tensor) else getattr(x, "shape", None) for x in inputs
+        ]
+        return self.compiled(shapes).run(inputs)
+
+    def _compile(self, shapes: dict[str, tuple[int, ...]]) -> CompiledProgram:
+        program = with_input_shapes(self._program, shapes) if shapes else self._program
+        return compile(program, **self._options)
+
+
+def _differs(declared: Sequence[int], shape: Sequence[Any]) -> bool:
+    return any(m != UNKNOWN and isinstance(n, int) and m != n for m, n in zip(declared, shape))
 
 
 class TranslatedLayer(Layer):
-    """A saved program with its weights as parameters. Its ops keep their saved mode."""
+    """A program with its weights as parameters. It starts in eval mode."""
 
     def __init__(self, program: Program) -> None:
         super().__init__()
         self._program = program
         self.training = False
         for name, weight in program.weights.items():
-            self.add_parameter(name, weight)
-        self._compiled: tuple[int, CompiledProgram] | None = None
+            if isinstance(weight, Parameter):
+                self.add_parameter(name, weight)
+        self._runners: dict[tuple[int, bool], Runner] = {}
 
     def program(self, method_name: str = "forward") -> Program:
+        """The program that runs in eval mode. Edits to it take effect, in training too."""
         return self._program
 
     def forward(self, *inputs: Any, **named_inputs: Any) -> Any:
-        if self._compiled is None or self._compiled[0] != self._program.revision:
-            # Not through `__setattr__`: a cache is no change that a trace should notice.
-            vars(self)["_compiled"] = self._program.revision, compile(self._program)
-        return vars(self)["_compiled"][1](*inputs, **named_inputs)
+        key = self._program.revision, self.training
+        if key not in self._runners:
+            for outdated in [old for old in self._runners if old[0] != key[0]]:
+                del self._runners[outdated]
+            self._runners[key] = Runner(for_training(self._program) if key[1] else self._program)
+        runner = self._runners[key]
+        return runner.convention.result(runner.run(runner.convention.inputs(inputs, named_inputs)))
 
     def __getstate__(self) -> dict[str, Any]:
-        return vars(self) | {"_compiled": None}
+        return vars(self) | {"_runners": {}}
 
 
-def load(path: str | os.PathLike[str], *, params_filename: str | None = None) -> TranslatedLayer:
-    """Read a model that Paddle saved, given its folder, its prefix or either of its files."""
-    return TranslatedLayer(load_program(find_model(path, params_filename)))
+def load(
+    path: PathLike,
+    *,
+    model_filename: PathLike | None = None,
+    params_filename: PathLike | None = None,
+) -> TranslatedLayer:
+    """Read a model in any of Paddle's formats, given its folder, its prefix or either file."""
+    return TranslatedLayer(load_program(find_model(path, params_filename, model_filename)))
 
 
 def load_program(files: ModelFiles, device: DeviceLike = None) -> Program:
-    """The program, with Parameters on `device` as its weights."""
+    """The program with Parameters on `device`, set for inference unless it has a backward pass."""
     program = read_model(files)
     for value in program.all_parameters():
-        weight = Parameter(program.weights[value.name], place=device)
+        with tracing(None):
+            weight = Parameter(program.weights[value.name], place=device)
         weight.name, weight.stop_gradient = value.name, value.stop_gradient
         program.weights[value.name] = weight
-    return program
+    trains = any(op.op_name.endswith("_grad") for op in program.walk())
+    return program if trains else for_test(program)

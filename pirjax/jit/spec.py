@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-import operator
 from collections.abc import Sequence
 from typing import Any, Self
 
 from pirjax.dispatch import Tensor
 from pirjax.dtypes import DTypeLike, as_dtype
 from pirjax.errors import ArgumentError
-from pirjax.symbolic import Dim, parse_dim
+from pirjax.symbolic import as_dim
 
 
 class InputSpec:
@@ -28,7 +27,7 @@ class InputSpec:
     ) -> None:
         if isinstance(shape, (str, int)) or shape is None:
             raise ArgumentError(f"a shape must be a list of sizes, not {shape!r}")
-        self.dims = tuple(map(_dim, shape))
+        self.dims = tuple(map(as_dim, shape))
         """As `shape`, but with None for an unnamed size and an expression for a named one."""
         self.dtype = as_dtype(dtype)
         self.name = name
@@ -60,14 +59,3 @@ class InputSpec:
             f"InputSpec(shape={self.shape}, dtype={self.dtype}, name={self.name}, "
             f"stop_gradient={self.stop_gradient})"
         )
-
-
-def _dim(size: Any) -> Dim | None:
-    if size is None:
-        return None
-    if not isinstance(size, str) and not hasattr(size, "__index__"):
-        raise ArgumentError(f"a size must be an int, None or a string, not {size!r}")
-    dim = parse_dim(size) if isinstance(size, str) else operator.index(size)
-    if isinstance(dim, int) and dim < -1:
-        raise ArgumentError(f"a size must be 0 or more, or -1 if it varies, not {dim}")
-    return None if dim == -1 else dim

@@ -32,7 +32,8 @@ _STATES_KEPT = 8
 class ConcreteProgram:
     """One trace of a static function."""
 
-    def __init__(self, recorder: Trace) -> None:
+    def __init__(self, recorder: Trace, arguments: tuple[Sequence[Any], dict[str, Any]]) -> None:
+        self.arguments = arguments
         self.main_program: Program = recorder.program
         self._guards = [(guard, guard()) for guard in recorder.guards.values()]
 
@@ -125,6 +126,12 @@ class StaticFunction:
     def main_program(self) -> Program:
         return self.concrete_program.main_program
 
+    def signature(self) -> tuple[Sequence[Any], dict[str, Any]]:
+        """Arguments to trace it with: its `input_spec` or else the latest call's, as specs."""
+        if self._input_spec is None:
+            return self.concrete_program.arguments
+        return self._input_spec, {}
+
     def _run_python(self, /, *args: Any, **kwargs: Any) -> Any:
         owner = getattr(self.dygraph_function, "__self__", None)
         if isinstance(owner, Layer):
@@ -133,7 +140,7 @@ class StaticFunction:
 
     def _trace(self, args: Sequence[Any], kwargs: dict[str, Any]) -> ConcreteProgram:
         function = functools.wraps(self.dygraph_function)(functools.partial(self._run_python))
-        return ConcreteProgram(record(function, args, kwargs, "to_static"))
+        return ConcreteProgram(record(function, args, kwargs, "to_static"), (args, kwargs))
 
     def _concrete_for(self, call: Any, tensors: list[Tensor]) -> ConcreteProgram | None:
         declared = self._declared_specs(call[0], len(tensors))

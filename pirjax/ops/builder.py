@@ -12,7 +12,7 @@ from pirjax.ir import Operation, Place, TensorType, Value, type_of
 from pirjax.ir.location import at
 from pirjax.ops.infer import blame, infer
 from pirjax.ops.opdef import Attr, OpDef
-from pirjax.ops.program import current_metas, input_meta
+from pirjax.ops.program import current_metas, infer_results
 from pirjax.ops.registry import require
 from pirjax.symbolic import Dim, Meta, TensorMeta
 
@@ -44,6 +44,11 @@ class Builder(ir.Builder):
             for result in self.build(opdef, operands, fixed).outputs
         ]
 
+    def one(self, name: str, /, *tensors: Any, **attrs: Any) -> Value:
+        """`emit`, for the first result."""
+        value: Value = self.emit(name, *tensors, **attrs)[0]
+        return value
+
     def build(
         self, opdef: OpDef, operands: Sequence[Value | None], attrs: Mapping[str, Any]
     ) -> Operation:
@@ -74,23 +79,28 @@ class Builder(ir.Builder):
         self.program.note_inferred()
         return op
 
+    def create_typed(
+        self,
+        name: str,
+        operands: Sequence[Value | None],
+        attrs: Mapping[str, Any],
+        types: Sequence[ir.Type | None],
+        regions: Sequence[ir.Region] = (),
+    ) -> Operation:
+        """Add an op whose metas follow from its regions or, for want of a rule, from `types`."""
+        constraints = self.program.constraints
+        op = self.create(name, operands, attrs, types, regions)
+        self.program.note_inferred()
+        infer_results(op, constraints)
+        return op
+
     def input(self, name: str, shape: Sequence[Dim | None], dtype: dtypes.DType) -> Value:
         """Add an input. Each None in `shape` gets a new symbol."""
         if any(op.label == name for op in self.program.ops_with("input")):
             raise ArgumentError(f"the program already has an input named {name!r}")
-        sizes = tuple(dim if isinstance(dim, int) else ir.UNKNOWN for dim in shape)
-        attrs: dict[str, Any] = {"name": name, "shape": sizes, "dtype": dtype, "place": Place()}
-        names = tuple("" if dim is None or isinstance(dim, int) else str(dim) for dim in shape)
-        constraints = self.program.constraints
-        op = self.create(
-            "pd_op.data",
-            (),
-            attrs | ({"dims": names} if any(names) else {}),
-            [TensorType(sizes, dtype)],
-        )
-        op.outputs[0].meta = input_meta(op, constraints)
-        self.program.note_inferred()
-        return op.outputs[0]
+        attrs = input_attributes(name, shape, dtype)
+        type_ = TensorType(attrs["shape"], dtype)
+        return self.create_typed("pd_op.data", (), attrs, [type_]).result(0)
 
     def parameter(self, name: str, meta: TensorMeta) -> Value:
         attrs = {"parameter_name": name, "persistable": (True,)}
@@ -111,27 +121,31 @@ class Builder(ir.Builder):
             return given
         items = given if attr.kind.is_list and isinstance(given, (list, tuple)) else ()
         if any(isinstance(item, Value) for item in items):
-            return self._one("pd_op.stack", [self._list_item(attr, item) for item in given])
+            return self.one("pd_op.stack", [self._list_item(attr, item) for item in given])
         value = attr.convert(given)
         if attr.kind.is_list:
-            return self._one("pd_op.full_int_array", value=value, place=_HOST)
-        return self._one(
+            return self.one("pd_op.full_int_array", value=value, place=_HOST)
+        return self.one(
             "pd_op.full", shape=[1], value=value, dtype=scalar_dtype(value), place=_HOST
         )
 
     def _list_item(self, attr: Attr, item: Any) -> Value:
         if not isinstance(item, Value):
             value = replace(attr, kind=ir.AttrKind("int")).convert(item)
-            return self._one("pd_op.full", shape=[], value=value, dtype=dtypes.int64, place=_HOST)
+            return self.one("pd_op.full", shape=[], value=value, dtype=dtypes.int64, place=_HOST)
         if item.dtype.kind != dtypes.Kind.INT:
             raise DTypeError(f"{attr.name} must hold integers, not {item.dtype.label}")
         if item.shape:
-            item = self._one("pd_op.reshape", item, shape=[])
-        return item if item.dtype is dtypes.int64 else self._one("pd_op.cast", item, dtype="int64")
+            item = self.one("pd_op.reshape", item, shape=[])
+        return item if item.dtype is dtypes.int64 else self.one("pd_op.cast", item, dtype="int64")
 
-    def _one(self, name: str, /, *tensors: Any, **attrs: Any) -> Value:
-        value: Value = self.emit(name, *tensors, **attrs)[0]
-        return value
+
+def input_attributes(name: str, shape: Sequence[Dim | None], dtype: dtypes.DType) -> dict[str, Any]:
+    """Those of a `pd_op.data`."""
+    sizes = tuple(dim if isinstance(dim, int) else ir.UNKNOWN for dim in shape)
+    names = tuple("" if dim is None or isinstance(dim, int) else str(dim) for dim in shape)
+    attrs = {"name": name, "shape": sizes, "dtype": dtype, "place": Place()}
+    return attrs | ({"dims": names} if any(names) else {})
 
 
 def check_arguments(opdef: OpDef, tensors: Sequence[Any], attrs: Mapping[str, Any]) -> None:

@@ -51,7 +51,7 @@ def infer(
         return tuple(inferred)
     results = tuple(
         VectorMeta(result) if isinstance(result, list) else result
-        for result in (inferred if len(opdef.results) > 1 else [inferred])
+        for result in (inferred if len(opdef.results) != 1 else [inferred])
     )
     if opdef.updates:
         _check_updates(opdef, dims, operands, results)

@@ -40,7 +40,7 @@ def lower(
         else:
             tensors.append(argument)
     lowered = entry.function(*tensors, **keywords)
-    results = list(lowered) if len(opdef.results) > 1 else [lowered]
+    results = list(lowered) if len(opdef.results) != 1 else [lowered]
     _check_against_rule(ctx.results, results)
     return [r if s.has_gradient else lax.stop_gradient(r) for s, r in zip(opdef.results, results)]
 

@@ -144,7 +144,7 @@ class OpDef:
     @cached_property
     def updates(self) -> Mapping[int, int]:
         """The operands that this very op writes to, each with its result."""
-        return self.inplace if self.name.endswith("_") else {}
+        return self.inplace if self.name.endswith("_") or "array" in self.traits else {}
 
     def convert_attrs(self, given: Mapping[str, Any]) -> dict[str, Attribute]:
         """Check the fixed attributes in `given` and fill in defaults. Other keys are dropped."""

@@ -2,16 +2,25 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Callable, Iterable
 from typing import Any
 
 from pirjax import ir
-from pirjax.errors import IRError, PirjaxError, UnsupportedError
+from pirjax.errors import IRError, MissingOpsError, PirjaxError, UnsupportedError
 from pirjax.ir import Block, Operation, TensorType, Type, VectorType, locate
 from pirjax.ops import regions, registry
 from pirjax.ops.infer import blame, infer
 from pirjax.ops.opdef import OpDef
 from pirjax.symbolic import ArrayMeta, Constraints, Dim, Meta, TensorMeta, VectorMeta, parse_dim
+
+LENGTHS_OF = "lengths_of"
+"""The attribute of an input that holds the LoD of the input that it names."""
+
+
+def lengths_name(name: str) -> str:
+    """What the lengths are called that used to be the LoD of an input or an output."""
+    return f"{name}_lengths"
 
 
 class Program(ir.Program):
@@ -46,6 +55,11 @@ def opdef_of(op: Operation) -> OpDef:
     return op.info
 
 
+def require_known_ops(program: ir.Program) -> None:
+    if unknown := [op for op in program.walk() if op.info is None]:
+        raise MissingOpsError(Counter(op.op_name for op in unknown)).within(*locate(unknown[0]))
+
+
 def draws(ops: Iterable[Operation]) -> bool:
     """Whether any of `ops` needs a random key. Dropout at inference does not."""
     nested = (each for op in ops for each in op.walk())
@@ -54,9 +68,22 @@ def draws(ops: Iterable[Operation]) -> bool:
 
 def infer_block(block: Block, constraints: Constraints) -> None:
     for op in block.ops:
-        constraints.origin = op
-        for result, meta in zip(op.outputs, _infer_op(op, constraints)):
-            result.meta = meta
+        infer_results(op, constraints)
+
+
+def infer_results(op: Operation, constraints: Constraints) -> None:
+    constraints.origin = op
+    for result, meta in zip(op.outputs, _infer_op(op, constraints)):
+        result.meta = meta
+
+
+def retype(program: ir.Program) -> None:
+    """Replace the recorded types by the inferred ones."""
+    program.infer_shapes()
+    arguments = [argument for block in program.blocks for argument in block.arguments]
+    for value in (*arguments, *program.list_vars()):
+        if value.meta is not None:
+            value.ir_type = ir.type_of(value.meta)
 
 
 def current_metas(values: Iterable[ir.Value | None], constraints: Constraints) -> list[Meta | None]:
@@ -67,7 +94,7 @@ def current_metas(values: Iterable[ir.Value | None], constraints: Constraints) -
     return [meta and meta.map_dims(constraints.simplify) for meta in metas]
 
 
-def input_meta(op: Operation, constraints: Constraints) -> Meta | None:
+def _input_meta(op: Operation, constraints: Constraints) -> Meta | None:
     """An input's sizes are those named in its `dims` attribute, else those of its type."""
     meta = _meta_of_type(op.outputs[0].ir_type, constraints.new_symbol, _named_dims(op))
     if isinstance(meta, TensorMeta):
@@ -123,7 +150,7 @@ def _infer_regions(
 def _infer_from_types(op: Operation, constraints: Constraints) -> Iterable[Meta | None]:
     """Without a rule, the recorded types are all that there is to go by."""
     if op.has("input") and op.outputs:
-        return [input_meta(op, constraints)]
+        return [_input_meta(op, constraints)]
     if op.has("output") and op.inputs:
         return current_metas(op.inputs, constraints)
     with constraints.hypothetically():

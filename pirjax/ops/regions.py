@@ -12,6 +12,8 @@ from pirjax.symbolic import Constraints, Meta, TensorMeta, symbols_of
 from pirjax.symbolic.join import join
 
 Metas = Sequence[Meta | None]
+MAX_LOOP_NESTING = 8
+"""Inference passes through a loop's body a few times, so its work is exponential in the depth."""
 
 
 def yielded(block: Block) -> list[Value]:
@@ -37,11 +39,19 @@ def check_form(op: Operation) -> None:
         )
     if len(op.inputs) != carried + 1 or None in op.inputs:
         raise IRError(f"{op.op_name} needs {carried + 1} operands, the first being its condition")
+    if is_loop and _loop_depth(op) > MAX_LOOP_NESTING:
+        raise IRError(f"loops are nested more than {MAX_LOOP_NESTING} deep")
     for block in op.blocks():
         if (len(block.arguments), len(yielded(block))) != (carried, count + is_loop):
             raise IRError(
                 f"a region of {op.op_name} must take {carried} values and yield {count + is_loop}"
             )
+
+
+def _loop_depth(op: Operation | None) -> int:
+    if op is None:
+        return 0
+    return op.has("loop") + _loop_depth(op.parent.parent_op if op.parent else None)
 
 
 def check_condition(constraints: Constraints, meta: Meta | None) -> None:

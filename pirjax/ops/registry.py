@@ -34,7 +34,7 @@ def declare(text: str, source: str = "<yaml>") -> list[OpDef]:
     declared = read_opdefs(text, source)
     added: dict[str, OpDef] = {}
     for opdef in declared:
-        has_variant = opdef.inplace and not opdef.name.endswith("_")
+        has_variant = opdef.inplace and not opdef.updates
         variants = [replace(opdef, name=opdef.name + "_", variant_of=opdef)] if has_variant else []
         for each in (opdef, *variants):
             if each.name in OPS or each.name in added:

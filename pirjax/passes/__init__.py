@@ -1,6 +1,16 @@
 """Analyses of programs, and transformations from one program to another."""
 
 from pirjax.passes.activity import differentiable_values
-from pirjax.passes.prune import for_test, prune, remove_dead_code
+from pirjax.passes.dead_code import remove_dead_code
+from pirjax.passes.modes import for_test, for_training
+from pirjax.passes.surgery import extract, find_value, with_input_shapes
 
-__all__ = ["differentiable_values", "for_test", "prune", "remove_dead_code"]
+__all__ = [
+    "differentiable_values",
+    "extract",
+    "find_value",
+    "for_test",
+    "for_training",
+    "remove_dead_code",
+    "with_input_shapes",
+]

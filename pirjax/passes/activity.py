@@ -13,8 +13,13 @@ NO_GRAD = "no_grad"
 
 def differentiable_values(program: Program, sources: Iterable[Value]) -> set[Value]:
     """The top-level values that depend differentiably on any of `sources`."""
+    return active_values(program.global_block(), sources)
+
+
+def active_values(ops: Iterable[Operation], sources: Iterable[Value]) -> set[Value]:
+    """`sources`, and the results of `ops` that depend differentiably on them."""
     active = set(sources)
-    for op in program.global_block().ops:
+    for op in ops:
         if not op.has_attr(NO_GRAD) and not active.isdisjoint(
             _carriers(op, op.reads(), "operands")
         ):

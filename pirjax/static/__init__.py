@@ -5,6 +5,13 @@ from pirjax.ops import Program
 from pirjax.static import nn
 from pirjax.static.executor import Executor
 from pirjax.static.graph import data, default_main_program, default_startup_program, program_guard
+from pirjax.static.io import (
+    load,
+    load_inference_model,
+    load_program_state,
+    save_inference_model,
+    set_program_state,
+)
 
 __all__ = [
     "Executor",
@@ -13,6 +20,11 @@ __all__ = [
     "data",
     "default_main_program",
     "default_startup_program",
+    "load",
+    "load_inference_model",
+    "load_program_state",
     "nn",
     "program_guard",
+    "save_inference_model",
+    "set_program_state",
 ]

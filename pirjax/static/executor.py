@@ -7,12 +7,12 @@ from typing import Any
 
 from pirjax import jit
 from pirjax.backend import BoundedCache, DeviceLike, find_device
-from pirjax.dispatch import TracedTensor, grad_mode, tracing
-from pirjax.errors import ArgumentError, UnsupportedError
+from pirjax.dispatch import grad_mode, tracing
+from pirjax.errors import UnsupportedError
 from pirjax.ir import Value
 from pirjax.jit.compiled import require_program
 from pirjax.ops import Program
-from pirjax.passes import prune
+from pirjax.passes import extract, find_value
 from pirjax.static.graph import default_main_program
 
 _PROGRAMS_KEPT = 32
@@ -22,7 +22,7 @@ class Executor:
     """Compiles the part of a program that the fetches need, and keeps it for later runs."""
 
     def __init__(self, place: DeviceLike = None) -> None:
-        self._device = None if place is None else find_device(place)
+        self.device = None if place is None else find_device(place)
         self.close()
 
     def run(
@@ -54,9 +54,9 @@ class Executor:
         fetches = tuple(_find(main, item) for item in wanted if item is not None)
 
         def build() -> tuple[jit.CompiledProgram, set[str | None]]:
-            pruned = prune(main, fetches)
-            names = [{op.label for op in each.ops_with("input")} for each in (main, pruned)]
-            return jit.compile(pruned, device=self._device), names[0] - names[1]
+            part = extract(main, fetches)
+            names = [{op.label for op in each.ops_with("input")} for each in (main, part)]
+            return jit.compile(part, device=self.device), names[0] - names[1]
 
         with tracing(None), grad_mode(False):
             compiled, unused = self._compiled.get((main, main.revision, fetches), build)
@@ -70,17 +70,6 @@ class Executor:
 
 
 def _find(program: Program, item: Any) -> Value:
-    if isinstance(item, (Value, TracedTensor)):
-        value = item.as_value()
-        if value.block is not program.global_block():
-            raise ArgumentError(
-                "a fetched value belongs to another program, or to a region of this one"
-            )
-        return value
-    names = [name for name, weight in program.weights.items() if weight is item] or [item]
-    for op in program.global_block().ops:
-        if isinstance(names[0], str) and op.label == names[0] and not op.has("write"):
-            return op.reads()[0] if op.has("output") else op.result(0)
-    raise ArgumentError(
-        f"cannot fetch {item!r}: it is no input, output or parameter of the program"
-    )
+    """A weight may be fetched by its tensor."""
+    names = [name for name, weight in program.weights.items() if weight is item]
+    return find_value(program, names[0] if names else item)

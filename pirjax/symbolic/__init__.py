@@ -13,7 +13,7 @@ from pirjax.symbolic.meta import (
     VectorMeta,
     format_shape,
 )
-from pirjax.symbolic.parse import parse_dim
+from pirjax.symbolic.parse import as_dim, parse_dim
 from pirjax.symbolic.ratio import Ratio
 from pirjax.symbolic.solver import Solver
 
@@ -31,6 +31,7 @@ __all__ = [
     "Solver",
     "TensorMeta",
     "VectorMeta",
+    "as_dim",
     "bounds",
     "broadcast",
     "format_shape",

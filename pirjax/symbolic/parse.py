@@ -6,6 +6,7 @@ import ast
 import operator
 from collections.abc import Callable
 from functools import lru_cache
+from typing import Any
 
 from pirjax.errors import ArgumentError
 from pirjax.symbolic.expr import Dim, symbol
@@ -49,3 +50,15 @@ def _convert(node: ast.expr) -> Dim:
         case ast.Call(ast.Name(id=name), [_, *_] as args, []) if name in _FUNCTIONS:
             return _FUNCTIONS[name](*map(_convert, args))
     raise SyntaxError
+
+
+def as_dim(size: Any) -> Dim | None:
+    """A size as users write it: an int; None or -1, if it varies; or an expression in a string."""
+    if size is None:
+        return None
+    if not isinstance(size, str) and not hasattr(size, "__index__"):
+        raise ArgumentError(f"a size must be an int, None or a string, not {size!r}")
+    dim = parse_dim(size) if isinstance(size, str) else operator.index(size)
+    if isinstance(dim, int) and dim < -1:
+        raise ArgumentError(f"a size must be 0 or more, or -1 if it varies, not {dim}")
+    return None if dim == -1 else dim

@@ -58,7 +58,7 @@ def test_wrong_feeds_and_fetches(main):
         run(main, {"x": normal(2), "z": 1}, [x])
     with pytest.raises(DTypeError, match="`x` is int64"):
         run(main, {"x": i64([1, 2])}, [x])
-    with pytest.raises(ArgumentError, match="cannot fetch 'nothing'"):
+    with pytest.raises(ArgumentError, match="no top-level value named 'nothing'"):
         run(main, {"x": normal(2)}, ["nothing"])
     with pytest.raises(ArgumentError, match="another program"):
         run(static.Program(), {}, [x])

@@ -8,7 +8,7 @@ from typing import Any
 from pirjax import dtypes
 from pirjax.dtypes import DType
 from pirjax.errors import DTypeError, OutOfRangeError
-from pirjax.ops.families.common import normalize_axis, require_dtype
+from pirjax.ops.families.common import Sizes, normalize_axis, require_dtype
 from pirjax.ops.registry import rule
 from pirjax.symbolic import ArrayMeta, Dim, Solver, TensorMeta
 from pirjax.symbolic.join import common_item
@@ -43,6 +43,24 @@ def write_rule(dims: Solver, array: ArrayMeta, x: TensorMeta, i: TensorMeta) -> 
 def read_rule(dims: Solver, array: ArrayMeta, i: TensorMeta) -> TensorMeta:
     _index(dims, i)
     return TensorMeta(tuple(_item_shape(dims, array)), array.dtype)
+
+
+@rule("array_item")
+def item_rule(dims: Solver, array: ArrayMeta, *, starts: Sizes) -> TensorMeta:
+    dims.equal(len(starts), 1, "starts has {} elements, but must have {}")
+    return TensorMeta(tuple(_item_shape(dims, array)), array.dtype)
+
+
+@rule("array_range")
+def range_rule(dims: Solver, array: ArrayMeta, *, starts: Sizes, ends: Sizes) -> ArrayMeta:
+    dims.equal(len(starts) * len(ends), 1, "there are {} ranges, but there must be {}")
+    return replace(array, length=None)
+
+
+@rule("array_pop")
+def pop_rule(dims: Solver, array: ArrayMeta, **_: Any) -> tuple[ArrayMeta, TensorMeta]:
+    shorter = replace(array, length=None if array.length is None else array.length - 1)
+    return shorter, TensorMeta(tuple(_item_shape(dims, array)), array.dtype)
 
 
 @rule("array_length")

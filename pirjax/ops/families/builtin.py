@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
+from typing import Any
+
 import jax
 from jax import Array
 
-from pirjax.errors import DTypeError, OutOfRangeError
+from pirjax.errors import ArgumentError, DTypeError, OutOfRangeError
+from pirjax.ops.context import Context
 from pirjax.ops.registry import lowering, rule
 from pirjax.symbolic import Meta, Solver, TensorMeta, VectorMeta
 
@@ -45,6 +48,18 @@ def item_rule(dims: Solver, x: VectorMeta, *, index: int) -> TensorMeta:
 @lowering("builtin.slice")
 def item(x: list[Array], *, index: int) -> Array:
     return x[index]
+
+
+@rule("assertion")
+def assertion_rule(dims: Solver, cond: TensorMeta, *_: Any, **__: Any) -> tuple[()]:
+    dims.equal(cond.size, 1, "a condition has {} elements, but must have {}")
+    return ()
+
+
+@lowering("pd_op.assert")
+def assertion(ctx: Context, cond: Array, *_: Any, **__: Any) -> tuple[()]:
+    ctx.check(cond, cond, ArgumentError, "an assertion in the program failed")
+    return ()
 
 
 # The gradient is not that of the result's value, so autodiff cannot find it.

@@ -1,0 +1,91 @@
+"""`pirjax convert`."""
+
+from __future__ import annotations
+
+import argparse
+from pathlib import Path
+
+from pirjax import jit
+from pirjax.cli import common
+from pirjax.cli.common import Exit
+from pirjax.errors import ArgumentError
+from pirjax.formats import ModelFiles, as_path, write_model
+from pirjax.formats.files import write_together
+from pirjax.formats.layout import JSON, TEXT, WEIGHTS
+from pirjax.jit.loading import load_program
+from pirjax.ops import Program
+
+_FORMATS = {
+    JSON: "json",
+    TEXT: "text",
+    ".txt": "text",
+    ".mlir": "stablehlo",
+    ".jaxexport": "export",
+}
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    common.add_model(parser)
+    parser.add_argument("target", nargs="?", help="the file to write, or its prefix")
+    parser.add_argument("-o", "--output", metavar="TARGET", help="the same, as an option")
+    parser.add_argument(
+        "--to",
+        choices=list(dict.fromkeys(_FORMATS.values())),
+        help="PIR JSON for Paddle 3 (.json, the default) or text (.pir), each with a .pdiparams; "
+        "StableHLO text (.mlir), or a serialised jax.export.Exported (.jaxexport)",
+    )
+    help_ = "lower StableHLO for this platform (repeatable); by default cpu and cuda"
+    parser.add_argument("--platform", action="append", help=help_)
+    common.add_surgery(parser)
+
+
+def main(args: argparse.Namespace) -> int:
+    """Write a model as PIR JSON, PIR text or StableHLO."""
+    if bool(args.target) == bool(args.output):
+        raise ArgumentError("name one file to write")
+    files, target = common.files_of(args), _target(args.target or args.output, args.to)
+    program = common.operated(load_program(files, "cpu"), args)
+    kind = _FORMATS[target.suffix]
+    if kind in ("json", "text"):
+        _spare_source(files, target, is_cut=bool(args.fetch or args.cut))
+        written = write_model(target, program)
+    else:
+        written = _export(program, target, kind, args.platform)
+    if args.json:
+        common.print_json({"ok": True, "format": kind, "files": list(map(str, written))})
+    else:
+        print("wrote", " and ".join(map(str, written)))
+    return Exit.OK
+
+
+def _target(given: str, kind: str | None) -> Path:
+    path = as_path(given)
+    if path.is_dir() or given.endswith("/"):
+        path /= "inference"
+    if path.suffix in _FORMATS:
+        if kind not in (None, _FORMATS[path.suffix]):
+            raise ArgumentError(f"{path.name} would not be a fitting name for --to {kind}")
+        return path
+    if path.suffix in (".pdmodel", ".onnx", WEIGHTS):
+        raise ArgumentError(f"cannot write a {path.suffix} file", hint=f"use {', '.join(_FORMATS)}")
+    return Path(
+        f"{path}{next(suffix for suffix in _FORMATS if _FORMATS[suffix] == (kind or 'json'))}"
+    )
+
+
+def _spare_source(files: ModelFiles, target: Path, *, is_cut: bool) -> None:
+    """A whole model has the same weights file in every format; a part of it does not."""
+    weights = target.with_suffix(WEIGHTS)
+    if target.resolve() == files.graph.resolve() or (
+        is_cut and weights.resolve() == files.weights.resolve()
+    ):
+        raise ArgumentError(
+            f"writing {target} would overwrite the model itself", hint="choose another name"
+        )
+
+
+def _export(program: Program, target: Path, kind: str, platforms: list[str] | None) -> list[Path]:
+    exported = jit.export(program, platforms=platforms)
+    content = exported.mlir_module().encode() if kind == "stablehlo" else exported.serialize()
+    write_together({target: lambda stream: stream.write(content)})
+    return [target]

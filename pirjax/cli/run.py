@@ -1,0 +1,80 @@
+"""`pirjax run`."""
+
+from __future__ import annotations
+
+import argparse
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from pirjax.backend import find_device
+from pirjax.cli import arrays, common
+from pirjax.cli.common import Exit
+from pirjax.dispatch import grad_mode
+from pirjax.errors import ArgumentError
+from pirjax.formats import as_path
+from pirjax.jit.loading import Runner, load_program
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    common.add_model(parser)
+    help_ = "a .npy for the next input, NAME=FILE.npy, or a .npz of arrays named after inputs"
+    parser.add_argument("inputs", nargs="*", metavar="INPUT", help=help_)
+    parser.add_argument("-i", "--input", action="append", default=[], help="the same, as an option")
+    parser.add_argument("-o", "--output", metavar="FILE", help="a .npz or, for one output, a .npy")
+    common.add_device(parser)
+    common.add_surgery(parser)
+
+
+def main(args: argparse.Namespace) -> int:
+    """Run a model on arrays from .npy or .npz files."""
+    device = find_device(args.device)
+    program = common.operated(load_program(common.files_of(args), device), args)
+    names = [op.label or "" for op in program.ops_with("output")]
+    write = arrays.writer_for(as_path(args.output), names) if args.output else None
+    runner = Runner(program, device=device)
+    given = _gather([*args.inputs, *args.input], runner.convention.names)
+    with grad_mode(False):
+        outputs = [output.numpy() for output in runner.run(runner.convention.inputs((), given))]
+    if write:
+        write(outputs)
+    described = list(map(_describe, names, outputs))
+    if args.json:
+        common.print_json({"ok": True, "outputs": described, "file": args.output})
+    else:
+        common.print_tensors("outputs", described)
+        print(f"written to {args.output}" if write else "pass -o FILE.npz to keep them")
+    return Exit.OK
+
+
+def _gather(arguments: Sequence[str], names: list[str]) -> dict[str, Any]:
+    named: dict[str, Any] = {}
+    unnamed = []
+    for argument in arguments:
+        name, _, path = (
+            ("", "", argument) if as_path(argument).exists() else argument.partition("=")
+        )
+        found = arrays.read(as_path(path or name))
+        if name and path:
+            if len(found) != 1:
+                raise ArgumentError(f"{path} holds {len(found)} arrays, but {name} takes one")
+            found = {name: next(iter(found.values()))}
+        for key, array in found.items():
+            if key in named:
+                raise ArgumentError(f"input {key!r} is given twice")
+            if key not in names and arrays.is_positional(key):
+                unnamed.append(array)
+            else:
+                named[key] = array
+    free = [name for name in names if name not in named]
+    if len(unnamed) > len(free):
+        raise ArgumentError(f"too many inputs were given: the model takes {', '.join(names)}")
+    return named | dict(zip(free, unnamed))
+
+
+def _describe(name: str, array: Any) -> dict[str, Any]:
+    described = {"name": name, "dtype": array.dtype.name, "shape": list(array.shape)}
+    finite = array[np.isfinite(array)].astype(float) if array.dtype.kind != "c" else ()
+    statistics = ("min", "max", "mean") if len(finite) else ()
+    return described | {each: float(getattr(finite, each)()) for each in statistics}

@@ -1,0 +1,58 @@
+"""Ops that make tensors out of their attributes."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from pirjax.formats.legacy.operation import LegacyOp, special_case
+from pirjax.ir import Value
+
+_LITERALS = (
+    "values",
+    "fp32_values",
+    "fp64_values",
+    "fp16_values",
+    "int32_values",
+    "int64_values",
+    "bool_values",
+)
+
+
+def literal_elements(op: LegacyOp) -> list[Any]:
+    """There is an attribute for each element type, and one of them is filled."""
+    return list(max((op.attr(name, []) for name in _LITERALS), key=len))
+
+
+def _fill_value(op: LegacyOp) -> Any:
+    """`value` is a float32, so `str_value` was added to hold the number exactly."""
+    number, text = op.attr("value", 0), op.attr("str_value", "").strip()
+    if text in ("True", "False"):
+        return text == "True"
+    return number if not text else int(text) if text.lstrip("-").isdigit() else float(text)
+
+
+@special_case("fill_constant")
+def fill_constant(op: LegacyOp) -> None:
+    number, dtype = _fill_value(op), op.dtype("dtype", 5)
+    value = op.optional("ValueTensor") or number
+    if not (op.overriding("ShapeTensor", "ShapeTensorList") or isinstance(value, Value)):
+        op.by_table(value=value)
+        return
+    if not isinstance(value, Value):
+        value = op.emit("full", shape=[1], value=value, dtype=dtype)
+    op.by_table("pd_op.full_with_tensor", value=value)
+
+
+@special_case("fill_constant_batch_size_like")
+def fill_like_batch(op: LegacyOp) -> None:
+    op.by_table(value=_fill_value(op))
+
+
+@special_case("assign_value")
+def assign_value(op: LegacyOp) -> None:
+    op.by_table(values=literal_elements(op))
+
+
+@special_case("range")
+def arange(op: LegacyOp) -> None:
+    op.by_table(dtype=op.input("Start").dtype)

@@ -1,0 +1,89 @@
+"""Static programs and their weights, to and from files."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from pirjax.dispatch import Parameter, Tensor, tracing
+from pirjax.errors import ArgumentError
+from pirjax.formats import PathLike, as_path, find_model, write_model
+from pirjax.formats.parameters import select
+from pirjax.formats.pickles import read_checkpoint
+from pirjax.jit.compiled import require_program
+from pirjax.jit.loading import load_program
+from pirjax.jit.saving import graph_file
+from pirjax.ops import Program
+from pirjax.passes import extract, for_test
+from pirjax.static.executor import Executor
+
+
+def load_inference_model(
+    path_prefix: PathLike,
+    executor: Executor | None = None,
+    *,
+    model_filename: PathLike | None = None,
+    params_filename: PathLike | None = None,
+) -> list[Any]:
+    """`[program, feed names, fetch targets]`, for `Executor.run`, from a model in any format."""
+    files = find_model(path_prefix, params_filename, model_filename)
+    program = load_program(files, executor.device if executor else None)
+    return [program, [value.name for value in program.inputs], program.outputs]
+
+
+def save_inference_model(
+    path_prefix: PathLike,
+    feed_vars: Any,
+    fetch_vars: Any,
+    executor: Executor | None = None,
+    *,
+    program: Program | None = None,
+    clip_extra: bool = True,
+    skip_prune_program: bool = False,
+) -> None:
+    """Write the part of a program that computes `fetch_vars` from `feed_vars`, for inference."""
+    graph = graph_file(path_prefix)
+    feeds, fetches = (
+        list(v) if isinstance(v, (list, tuple)) else [v] for v in (feed_vars, fetch_vars)
+    )
+    if program is None:
+        if not fetches or not hasattr(fetches[0], "as_value"):
+            raise ArgumentError("fetch_vars must be values of a program, or `program` be given")
+        program = fetches[0].as_value().block.program
+    require_program(program)
+    part = extract(program, fetches, feeds)
+    if unfed := part.inputs[len(feeds) :]:
+        raise ArgumentError(
+            f"fetch_vars need the input {unfed[0].name!r}, which is not in feed_vars"
+        )
+    write_model(graph, for_test(part))
+
+
+def load_program_state(model_path: PathLike, var_list: Any = None) -> dict[str, Any]:
+    """The arrays in `model_path.pdparams` and `model_path.pdopt`, by their variables' names."""
+    path = as_path(model_path)
+    is_file = path.suffix in (".pdparams", ".pdopt", ".pdmodel", ".json")
+    state = read_checkpoint(Path(f"{path.with_suffix('') if is_file else path}.pdparams"))
+    return state if var_list is None else {var.name: state[var.name] for var in var_list}
+
+
+def set_program_state(program: Program, state_dict: Mapping[str, Any]) -> None:
+    """Give a program's parameters these values. Those that it does not name stay as they are."""
+    require_program(program)
+    parameters = {v.name: v for v in program.all_parameters() if v.name in state_dict}
+    with tracing(None):
+        arrays = {name: Tensor(state_dict[name]).numpy() for name in parameters}
+        for name, array in select(arrays, parameters).items():
+            if isinstance(program.weights.get(name), Tensor):
+                program.weights[name].set_value(array)
+            else:
+                weight = program.weights[name] = Parameter(array)
+                weight.name, weight.stop_gradient = name, parameters[name].stop_gradient
+
+
+def load(
+    program: Program, model_path: PathLike, executor: Executor | None = None, var_list: Any = None
+) -> None:
+    """Restore a program's parameters from the checkpoint that `static.save` wrote."""
+    set_program_state(program, load_program_state(model_path, var_list))
