@@ -17,19 +17,21 @@
 
 - op: [
     exp, expm1, log, log2, log10, log1p, sqrt, rsqrt, reciprocal, square, sign, abs, floor, ceil, round,
-    trunc, sin, cos, tan, asin, acos, atan, sinh, cosh, tanh, asinh, acosh, atanh, erf, erfinv, lgamma,
+    sin, cos, tan, asin, acos, atan, sinh, cosh, tanh, asinh, acosh, atanh, erf, erfinv, lgamma,
     digamma, logit, stanh, logical_not, bitwise_not, isnan (isnan_v2), isinf (isinf_v2),
     isfinite (isfinite_v2), relu, relu6, sigmoid, logsigmoid, silu, swish, hardswish (hard_swish),
     hardsigmoid (hard_sigmoid), gelu, elu, selu, celu, softsign, softplus (softplus soft_relu), tanh_shrink,
     hardshrink (hard_shrink), thresholded_relu, softmax, log_softmax, where, lerp, equal_all,
   ]
+- op: trunc
+  inputs: {input: X}
 - op: leaky_relu
   attrs: {negative_slope: alpha}
 - op: hardtanh (brelu)
 - op: softshrink
   attrs: {threshold: lambda}
 - op: mish
-  attrs: {lambda_: threshold}
+  attrs: {lambda: threshold}
 - op: pow
   attrs: {y: factor}
   tensors: {y: [FactorTensor]}
@@ -190,8 +192,7 @@
   requires: {is_sorted: true}
 - op: unique_consecutive
 - op: sequence_mask
-  outputs: {out: Y}
-  tensors: {maxlen: [MaxLenTensor]}
+  tensors: {max_len: [MaxLenTensor]}
 - op: send_u_recv (graph_send_recv)
   tensors: {out_size: [Out_size]}
 
@@ -214,12 +215,12 @@
 - op: [pool2d, pool3d, max_pool2d_with_index]
   attrs: {kernel_size: ksize}
 - op: unpool
+  attrs: {padding: paddings}
   ignores: [unpooling_type]
 - op: [unfold, fold]
   outputs: {out: Y}
 - op: [pixel_shuffle, pixel_unshuffle, channel_shuffle, temporal_shift, maxout, prelu, affine_channel]
-- op: channel_shuffle (shuffle_channel)
-  attrs: {groups: group}
+- op: shuffle_channel
 - op: batch_norm_ (batch_norm sync_batch_norm)
   outputs: {out: Y}
   attrs: {data_format: data_layout}
@@ -303,6 +304,24 @@
 
 # Training
 
+- op: cross_entropy_with_softmax (softmax_with_cross_entropy)
+  inputs: {input: Logits}
+- op: legacy.cross_entropy (cross_entropy cross_entropy2)
+  outputs: {out: Y}
+- op: [sigmoid_cross_entropy_with_logits, bce_loss, nll_loss]
+  inputs: {input: X}
+- op: huber_loss
+  inputs: {input: X, label: Y}
+- op: log_loss
+  inputs: {input: Predicted, label: Labels}
+  outputs: {out: Loss}
+- op: kldiv_loss
+  inputs: {label: Target}
+  outputs: {out: Loss}
+- op: label_smooth
+  inputs: {label: X}
+- op: accuracy
+  inputs: {x: Out}
 - op: [sgd_ (sgd), momentum_ (momentum)]
 - op: [adam_ (adam), adamw_ (adamw)]
   tensors: {beta1: [Beta1Tensor], beta2: [Beta2Tensor], epsilon: [EpsilonTensor]}

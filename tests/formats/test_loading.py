@@ -88,8 +88,8 @@ def test_an_unknown_op_loads_and_prints(tmp_path):
     ("suffix", "damage", "message"),
     [
         ("json", lambda data: data[:-9], "not PIR JSON"),
-        ("json", lambda data: b"[" * 10**6, "not PIR JSON"),
-        ("json", lambda data: b"{}", "not a Paddle program"),
+        ("json", lambda data: b'{"a":' + b"[" * 10**6, "not PIR JSON"),
+        ("json", lambda data: b'{"a": 1}', "not a Paddle program"),
         (
             "json",
             lambda data: data.replace(b'"version": 4', b'"version": 9'),
@@ -107,7 +107,7 @@ def test_an_unknown_op_loads_and_prints(tmp_path):
             lambda data: models.record(np.zeros(3, np.float32)),
             "has tensor<3xf32>, but the program needs tensor<2xf32>",
         ),
-        ("pdiparams", lambda data: b"<html>", "not a Paddle tensor"),
+        ("pdiparams", lambda data: b"weights", "not a Paddle tensor"),
     ],
 )
 def test_a_bad_file_is_named_with_the_cause(tmp_path, suffix, damage, message):

@@ -2,6 +2,7 @@
 
 import importlib
 import importlib.util
+import os
 import pickle
 import subprocess
 import sys
@@ -10,20 +11,27 @@ from pathlib import Path
 
 _MEMORY_BYTES = 12 * 2**30
 _ROOT = Path(__file__).parents[2]
+_LEGACY_FLAGS = {"FLAGS_enable_pir_api": "0", "FLAGS_enable_pir_in_executor": "0"}
 
 
 def has_paddle():
     return importlib.util.find_spec("paddle") is not None
 
 
-def in_paddle(function, *args, seconds=240):
-    """Return `function(paddle, *args)`. The function must be at the top level of its module."""
+def in_paddle(function, *args, seconds=240, legacy=False):
+    """Return `function(paddle, *args)`. The function must be at the top level of its module.
+
+    With `legacy`, Paddle's programs are ProgramDescs, and its executor does not translate them.
+    """
     module = sys.modules[function.__module__].__spec__.name
     with tempfile.TemporaryDirectory() as folder:
         exchange = Path(folder, "exchange.pickle")
         exchange.write_bytes(pickle.dumps((module, function.__name__, args)))
         command = [sys.executable, "-m", __name__, str(exchange)]
-        done = subprocess.run(command, cwd=_ROOT, timeout=seconds, capture_output=True, text=True)
+        env = os.environ | (_LEGACY_FLAGS if legacy else {})
+        done = subprocess.run(
+            command, cwd=_ROOT, env=env, timeout=seconds, capture_output=True, text=True
+        )
         if done.returncode:
             raise RuntimeError(f"Paddle exited with {done.returncode}:\n{done.stderr[-3000:]}")
         return pickle.loads(exchange.read_bytes())
