@@ -9,6 +9,20 @@
   infer: full
   traits: [pure]
 
+- op: full_
+  summary: Replace a tensor by one of fixed shape that is filled with a number
+  operands: {output: Tensor}
+  attrs:
+    shape: list of size
+    value: scalar
+    dtype: {type: dtype, default: float32}
+    place: {type: place, default: null}
+  results: {out: Tensor}
+  infer: full
+  inplace: {output: out}
+  no_gradient: [output]
+  traits: [pure]
+
 - op: full_int_array
   summary: Make a vector of the given integers
   attrs:

@@ -15,6 +15,7 @@ __all__ = [
     "empty",
     "empty_like",
     "full",
+    "full_",
     "full_batch_size_like",
     "full_int_array",
     "full_like",
@@ -35,6 +36,25 @@ def full(
 ) -> Tensor:
     """Fill a tensor of fixed shape with a number."""
     result: Tensor = bind("pd_op.full", shape=shape, value=value, dtype=dtype, place=place)[0]
+    return result
+
+
+def full_(
+    output: TensorLike,
+    shape: Sequence[int],
+    value: complex,
+    dtype: DTypeLike | None = "float32",
+    place: Place | None = None,
+) -> Tensor:
+    """Replace a tensor by one of fixed shape that is filled with a number."""
+    result: Tensor = bind(
+        "pd_op.full_",
+        output,
+        shape=shape,
+        value=value,
+        dtype=dtype,
+        place=place,
+    )[0]
     return result
 
 

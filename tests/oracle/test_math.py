@@ -99,7 +99,7 @@ MATRICES = [
     case("inverse", normal(2, 3, 3, dtype=np.float64)),
     case("einsum", [CUBE, X], equation="bij,kj->bik"),
     case("einsum", [normal(2, 3, 3)], equation="bii->ib"),
-    case("einsum", [normal(1, 3, 4), CUBE], equation="...ij,...kj->...ik"),
+    case("einsum", [normal(2, 5, 4), CUBE], equation="bij,bkj->kb"),
     case("einsum", [X, normal(3, 1)], equation="ij,ij->"),
 ]
 CREATING = [

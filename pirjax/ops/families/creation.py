@@ -42,7 +42,9 @@ def literal(values: Any, dtype: np.dtype[Any]) -> Array:
 
 
 @rule("full")
-def full_rule(dims: Solver, *, shape: Sizes, value: Any, dtype: DType, **_: Any) -> TensorMeta:
+def full_rule(
+    dims: Solver, *_: TensorMeta, shape: Sizes, value: Any, dtype: DType, **__: Any
+) -> TensorMeta:
     return _filled(TensorMeta(as_shape(dims, shape), require_dtype(dtype)), value)
 
 
@@ -74,7 +76,8 @@ def empty_like_rule(dims: Solver, x: TensorMeta, *, dtype: DType | None, **_: An
     return x.like(dtype=dtype)
 
 
-@lowering("pd_op.full", "pd_op.full_batch_size_like", "pd_op.empty", "pd_op.empty_like")
+@lowering("pd_op.full", "pd_op.full_", "pd_op.full_batch_size_like")
+@lowering("pd_op.empty", "pd_op.empty_like")
 def full(ctx: Context, *_: Array, value: complex = 0, **__: Any) -> Array:
     return jnp.full(ctx.shape, literal(value, ctx.dtype))
 

@@ -41,16 +41,29 @@ def eye(ctx: Context, **_: Any) -> Array:
     return jnp.eye(ctx.shape[0], ctx.shape[1], dtype=ctx.dtype)
 
 
+def _length(dims: Solver, rows: Dim, columns: Dim, offset: int) -> Dim:
+    return dims.max(dims.min(rows + min(offset, 0), columns - max(offset, 0)), 0)
+
+
 @rule("diagonal")
 def diagonal_rule(
     dims: Solver, x: TensorMeta, *, offset: int, axis1: int, axis2: int
 ) -> TensorMeta:
     axes = normalize_axes((axis1, axis2), matrices_rule(dims, x).rank)
-    length = dims.min(x.shape[axis1] + min(offset, 0), x.shape[axis2] - max(offset, 0))
-    return x.like([*(n for i, n in enumerate(x.shape) if i not in axes), dims.max(length, 0)])
+    length = _length(dims, x.shape[axis1], x.shape[axis2], offset)
+    return x.like([*(n for i, n in enumerate(x.shape) if i not in axes), length])
 
 
-lowering("pd_op.diagonal")(jnp.diagonal)
+def _on_diagonal(length: Any, offset: int) -> tuple[Array, Array]:
+    along = jnp.arange(length)
+    return along - min(offset, 0), along + max(offset, 0)
+
+
+@lowering("pd_op.diagonal")
+def diagonal(ctx: Context, x: Array, *, offset: int, axis1: int, axis2: int) -> Array:
+    x = jnp.moveaxis(x, (axis1, axis2), (-2, -1))
+    rows, columns = _on_diagonal(_length(ctx.dims, x.shape[-2], x.shape[-1], offset), offset)
+    return x[..., rows, columns]
 
 
 @rule("trace")
@@ -59,8 +72,8 @@ def trace_rule(dims: Solver, x: TensorMeta, **attrs: int) -> TensorMeta:
 
 
 @lowering("pd_op.trace")
-def trace(x: Array, **attrs: int) -> Array:
-    return jnp.sum(jnp.diagonal(x, **attrs), -1, x.dtype)
+def trace(ctx: Context, x: Array, **attrs: int) -> Array:
+    return diagonal(ctx, x, **attrs).sum(-1, x.dtype)
 
 
 @rule("diag")
@@ -74,7 +87,6 @@ def diag_rule(dims: Solver, x: TensorMeta, *, offset: int, **_: Any) -> TensorMe
 @lowering("pd_op.diag")
 def diag(ctx: Context, x: Array, *, offset: int, padding_value: float) -> Array:
     if x.ndim == 2:
-        return x.diagonal(offset)
-    along = jnp.arange(x.size)
+        return diagonal(ctx, x, offset=offset, axis1=0, axis2=1)
     matrix = jnp.full(ctx.shape, literal(padding_value, x.dtype))
-    return matrix.at[along - min(offset, 0), along + max(offset, 0)].set(x.ravel())
+    return matrix.at[_on_diagonal(x.size, offset)].set(x.ravel())

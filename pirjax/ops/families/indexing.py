@@ -110,7 +110,7 @@ def take_along_axis_rule(
 
 def coordinates_along(ctx: Context, arr: Array, indices: Array, axis: int) -> tuple[Array, ...]:
     """Each index's own coordinates, but with its value along `axis`."""
-    coordinates = list(jnp.indices(indices.shape, index_dtype(), sparse=True))
+    coordinates = list(jnp.ix_(*(jnp.arange(n, dtype=index_dtype()) for n in indices.shape)))
     coordinates[axis] = wrapped_index(ctx, indices, arr.shape[axis]).astype(index_dtype())
     return tuple(coordinates)
 

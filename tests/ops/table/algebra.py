@@ -43,3 +43,5 @@ ROWS = [
     Row("einsum", [[CUBE, X]], {"equation": "...jk,...j->k..."}, np.einsum("ijk,ij->ki", CUBE, X)),
     Row("inverse", [f32([[1, 2], [3, 4]])], want=f32([[-2, 1], [1.5, -0.5]])),
 ]
+
+NOT_COMPARED = {"einsum": "Paddle's op takes no `...`; test_math compares other equations"}

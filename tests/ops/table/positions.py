@@ -71,6 +71,7 @@ ROWS = [
         {"shape": [-1, 2], "dtype": "int64", "value": 7, "input_dim_idx": 1},
         np.full((3, 2), 7),
     ),
+    Row("full_", [f32([1, 2])], {"shape": [2], "value": 5}, f32([5, 5])),
     Row("empty", [], {"shape": [2, 3]}, 0 * GRID),
     Row("empty_like", [X], {"dtype": "int32"}, np.zeros((2, 3), np.int32)),
     Row("is_empty", [X], want=np.array(False)),
