@@ -40,7 +40,8 @@ def family_module(family: str, ops: Sequence[OpDef]) -> str:
     for module, names in _IMPORTS.items():
         if used := [name for name in names if re.search(rf"\b{name}\b", code)]:
             imports += f"from {module} import {', '.join(used)}\n" + "\n" * ("pirjax" not in module)
-    exports = "".join(f'    "{name}",\n' for name in sorted(op.short_name for op in ops))
+    names = sorted((op.short_name for op in ops), key=_natural_order)
+    exports = "".join(f'    "{name}",\n' for name in names)
     header = f'"""{_notice(f"opdefs/{family}.yaml")}"""\n\nfrom __future__ import annotations\n'
     return f"{header}\n{imports}\n__all__ = [\n{exports}]\n\n\n{functions}"
 
@@ -86,6 +87,11 @@ def literal(value: Attribute) -> str:
         case float():
             return f"{value:.7g}".replace("e-0", "e-") + ".0" * value.is_integer()
     return repr(value)
+
+
+def _natural_order(name: str) -> str:
+    """As ruff sorts `__all__`: log2 comes before log10."""
+    return re.sub(r"\d+", lambda digits: digits[0].zfill(8), name)
 
 
 def _parameter(attr: Attr) -> str:
