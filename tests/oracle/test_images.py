@@ -19,7 +19,7 @@ CASES = {}
 
 
 def add(op, *inputs, gradient=False, **attrs):
-    """A gradient is compared once for each path through a lowering, which keeps this quick."""
+    """The table compares the ordinary gradients. Those here are for ties, kinks and edges."""
     CASES[f"{op}-{len(CASES)}"] = OpCase(op, inputs, attrs), gradient
 
 
@@ -39,7 +39,7 @@ for method, x in [
 ]:
     axes = x.ndim - 2
     resize(method, x, out_d=4, out_h=1, out_w=1)
-    resize(method, x, out_d=1, out_h=9, out_w=3, align_corners=True, gradient=True)
+    resize(method, x, out_d=1, out_h=9, out_w=3, align_corners=True)
     resize(method, x, scale=[1.7, 0.6, 1.1][:axes], align_mode=1, data_format="NHWC")
     resize(method, x, i32([4, 6, 2][:axes]), scale=[1.5] * axes)
 resize("bilinear", IMAGES, i32([4, 4]), [i32([3]), i32([8])], f32([2]), scale=[3, 3])
@@ -54,7 +54,7 @@ resize("bilinear", IMAGES, op="interp_antialias", scale=[0.3, 0.6])
 add("pad", i32([[1, 2]]), paddings=[0, 2, 1, 0], pad_value=7)
 add("pad", IMAGES[:0], paddings=[1, 0, 0, 0, 0, 1, 2, 0], pad_value=-1)
 for mode in ("constant", "reflect", "replicate", "circular"):
-    add("pad3d", VOLUMES, paddings=[3, 1, 0, 2, 1, 2], mode=mode, pad_value=0.5, gradient=True)
+    add("pad3d", VOLUMES, paddings=[3, 1, 0, 2, 1, 2], mode=mode, pad_value=0.5)
     add("pad3d", VOLUMES, paddings=[-1, 2, 1, -1, 0, 0], mode=mode, data_format="NDHWC")
 add("pad3d", VOLUMES, paddings=[9, 6, 0, 0, 0, 0], mode="circular")
 
@@ -63,8 +63,8 @@ for layout, size in ("NCHW", 4), ("NHWC", 7), ("AnyLayout", 7):
 add("affine_channel", normal(3, 4), normal(4), normal(4, seed=1), data_layout="NCHW")
 add("prelu", f32([-1, 0, 2]), f32([0.25]), gradient=True)
 add("prelu", f32(-1), f32([0.25]))
-add("prelu", IMAGES, normal(7), mode="channel", data_format="NHWC", gradient=True)
-add("prelu", IMAGES, normal(1, 4, 5, 7), mode="element", gradient=True)
+add("prelu", IMAGES, normal(7), mode="channel", data_format="NHWC")
+add("prelu", IMAGES, normal(1, 4, 5, 7), mode="element")
 add("maxout", np.round(IMAGES), groups=2, gradient=True)
 add("maxout", normal(2, 3, 2, 6), groups=3, axis=-1)
 add("channel_shuffle", normal(2, 3, 2, 6), groups=2, data_format="NHWC")
@@ -97,7 +97,7 @@ add("conv3d_transpose", VOLUMES, normal(4, 1, 2, 2, 2), strides=[2, 2, 2], outpu
 for (op, x), kind in product([("pool2d", IMAGES), ("pool3d", VOLUMES)], ["max", "avg"]):
     axes = x.ndim - 2
     pool = partial(add, op, x, pooling_type=kind, kernel_size=[3, 2, 3][:axes], strides=[2] * axes)
-    pool(paddings=[1, 0, 1, 1, 2, 0][: 2 * axes], gradient=True)
+    pool(paddings=[1, 0, 1, 1, 2, 0][: 2 * axes])
     pool(paddings=[1, 0, 1][:axes], ceil_mode=True, exclusive=False)
     pool(padding_algorithm="SAME", exclusive=False, data_format="NHWC" if axes == 2 else "NDHWC")
     pool(paddings=[1] * axes, global_pooling=True, ceil_mode=True)
@@ -108,7 +108,7 @@ pool(kernel_size=[7, 8], ceil_mode=True)
 pool(kernel_size=[2, 2], paddings=[1, 1], padding_algorithm="VALID", ceil_mode=True)
 pool(kernel_size=[2, 2], data_format="AnyLayout")
 lp_pool = partial(add, "lp_pool2d", np.abs(IMAGES), kernel_size=[2, 3], strides=[2, 2])
-lp_pool(norm_type=3, paddings=[0, 1], ceil_mode=True, gradient=True)
+lp_pool(norm_type=3, paddings=[0, 1], ceil_mode=True)
 lp_pool(norm_type=np.inf, data_format="NHWC")
 lp_pool(norm_type=2, adaptive=True)
 for op, x in ("max_pool2d_with_index", IMAGES), ("max_pool3d_with_index", VOLUMES):
@@ -128,15 +128,15 @@ add(
 )
 PATCHES = {"kernel_sizes": [2, 3], "strides": [2, 1], "paddings": [1, 2, 0, 2], "dilations": [1, 2]}
 add("unfold", IMAGES, **PATCHES)
-add("fold", normal(2, 12, 21), output_sizes=[5, 7], gradient=True, **PATCHES)
+add("fold", normal(2, 12, 21), output_sizes=[5, 7], **PATCHES)
 
 STATISTICS = [normal(4), positive(4), normal(4, seed=1), normal(4, seed=2)]
 for x, layout in (normal(6, 4), "NCHW"), (SIGNALS, "NCHW"), (VOLUMES, "NHWC"):
     add("batch_norm", x, *STATISTICS, data_format=layout, momentum=0.8, epsilon=0.01)
-    add("group_norm", x, *STATISTICS[2:], groups=2, data_format=layout, epsilon=0.1, gradient=True)
+    add("group_norm", x, *STATISTICS[2:], groups=2, data_format=layout, epsilon=0.1)
 add("batch_norm", IMAGES, *STATISTICS, is_test=True, trainable_statistics=True)
 add("group_norm", IMAGES, None, STATISTICS[0], groups=1)
-add("instance_norm", SIGNALS, epsilon=0.1, gradient=True)
+add("instance_norm", SIGNALS, epsilon=0.1)
 add("instance_norm", VOLUMES, *STATISTICS[2:])
 
 for padding, corners in product(["zeros", "border", "reflection"], [False, True]):
@@ -146,7 +146,7 @@ for padding, corners in product(["zeros", "border", "reflection"], [False, True]
     sample(normal(1, 1, 4, 5), np.round(normal(1, 6, 6, 2) * 6) / 4, mode="nearest")
 add("grid_sample", normal(1, 2, 1, 1), normal(1, 2, 2, 2), padding_mode="reflection")
 add("affine_grid", normal(2, 2, 3), output_shape=[2, 1, 1, 4], align_corners=False)
-add("affine_grid", normal(2, 3, 4), output_shape=[2, 1, 2, 3, 4], gradient=True)
+add("affine_grid", normal(2, 3, 4), output_shape=[2, 1, 2, 3, 4])
 deform = partial(add, "deformable_conv", IMAGES, im2col_step=1, gradient=True)
 deform(np.zeros((2, 18, 5, 7), np.float32), normal(2, 4, 3, 3) / 4, paddings=[1, 1])
 deform(

@@ -36,27 +36,34 @@ def _taps(position: Array, is_nearest: bool) -> list[tuple[Array, Any]]:
     return [(below, below + 1 - position), (below + 1, position - below)]
 
 
+def _corner(taps: Sequence[tuple[Array, Any]], sizes: Sequence[Any]) -> tuple[Any, ...]:
+    """The flat index of the pixel at one tap of each axis, whether there is one, and its weight."""
+    index, is_inside, weight = jnp.int32(0), jnp.array(True), jnp.ones((), taps[0][0].dtype)
+    for (at, share), size in zip(taps, sizes):
+        index, weight = index * size + at.astype(jnp.int32), weight * share
+        is_inside &= (at >= 0) & (at < size)
+    return index, is_inside[..., None], weight[..., None]
+
+
 def _sample(x: Array, positions: Sequence[Array], is_nearest: bool = False) -> Array:
     """Read `x[n, c, *sizes]`, which is 0 beyond its edges, and give `[n, *points, c]`.
 
-    `positions` has an array `[n, *points]` for each axis. With the channels last, a pixel is one
-    contiguous read.
+    `positions` has an array `[n, *points]` for each axis.
     """
     batch, channels, *sizes = x.shape
-    count: Any = product(sizes)
-    pixels = jnp.moveaxis(x.reshape(batch, channels, count), 1, 2)
-    pixels = jnp.pad(pixels, [(0, 0), (0, 1), (0, 0)])  # Whatever lies outside reads this 0.
+    if 0 in sizes:
+        return jnp.zeros((*positions[0].shape, channels), positions[0].dtype)
+    pixels = jnp.moveaxis(x.reshape(batch, channels, product(sizes)), 1, 2)
+    taps = itertools.product(*(_taps(position, is_nearest) for position in positions))
+    # With the channels last, a pixel is one contiguous read. Without the barrier, XLA would fuse
+    # the transposition away, and work out each corner again for every channel.
+    pixels, corners = lax.optimization_barrier((pixels, [_corner(each, sizes) for each in taps]))
     read = jax.vmap(partial(jnp.take, axis=0, mode="clip"))
-    terms = []
-    for corner in itertools.product(*(_taps(position, is_nearest) for position in positions)):
-        index: Any = 0
-        is_inside, weight = jnp.array(True), jnp.ones((), positions[0].dtype)
-        for (at, share), size in zip(corner, sizes):
-            index, weight = index * size + at.astype(jnp.int32), weight * share
-            is_inside &= (at >= 0) & (at < size)
-        terms.append(read(pixels, jnp.where(is_inside, index, count)) * weight[..., None])
-    total: Array = sum(terms[1:], terms[0])
-    return total
+    terms: list[Array] = [
+        jnp.where(is_inside, read(pixels, index), 0) * weight
+        for index, is_inside, weight in corners
+    ]
+    return sum(terms[1:], terms[0])
 
 
 @rule("grid_sample")
