@@ -1,6 +1,6 @@
 - op: data
   summary: Stand for an input; an extra attribute `dims` may name its symbolic sizes
-  attrs: {name: str, shape: list of int, dtype: dtype, place: {type: place, default: null}}
+  attrs: {name: str, shape: list of size, dtype: dtype, place: {type: place, default: null}}
   results: {out: Tensor}
   traits: [structural, internal, input]
 

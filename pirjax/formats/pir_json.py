@@ -77,11 +77,20 @@ class _Reader:
         persistable, stop_gradient, trainable = op.get("OA", (1, 0, 1))
         attributes: dict[str, Attribute] = {
             "parameter_name": _text(name),
-            "persistable": (bool(persistable),),
+            "persistable": (True,),
             "stop_gradient": (bool(stop_gradient),),
             "trainable": (bool(trainable),),
         }
-        created = self._builder.create("builtin.parameter", (), attributes, [_type(op["O"]["TT"])])
+        op_name, type_ = "builtin.parameter", _tensor_type(op["O"]["TT"])
+        if (
+            not persistable
+        ):  # Scratch memory, such as a recurrent layer's dropout state: not stored.
+            op_name, type_ = (
+                "pd_op.full",
+                TensorType(tuple(max(n, 0) for n in type_.shape), type_.dtype),
+            )
+            attributes = {"shape": type_.shape, "value": 0, "dtype": type_.dtype}
+        created = self._builder.create(op_name, (), attributes, [type_])
         self._scopes[-1][op["O"]["%"]] = created.result(0)
 
     def _operation(self, op: dict[str, Any]) -> None:

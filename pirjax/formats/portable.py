@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Callable
 from typing import Any
 
@@ -121,8 +120,12 @@ def _is_spare(value: Value, op: Operation) -> bool:
     return later.isdisjoint(value.all_used_ops())
 
 
-def _rewrites(name: str) -> Callable[[Rewrite], Rewrite]:
-    return lambda function: _REWRITES.setdefault(name, function)
+def _rewrites(*names: str) -> Callable[[Rewrite], Rewrite]:
+    def register(function: Rewrite) -> Rewrite:
+        _REWRITES.update(dict.fromkeys(names, function))
+        return function
+
+    return register
 
 
 @_rewrites("builtin.overwrite")
@@ -130,14 +133,21 @@ def _plain_value(builder: Builder, op: Operation) -> Value | None:
     return op.inputs[0]
 
 
-@_rewrites("pd_op.full")
+@_rewrites("pd_op.full", "pd_op.assign_value", "pd_op.assign_value_")
 def _without_nan(builder: Builder, op: Operation) -> Value | None:
-    """Paddle cannot read back the NaN that it writes."""
-    if op.attributes["value"] == op.attributes["value"]:
+    """Paddle cannot read back the NaN that it writes, so each becomes 0 / 0."""
+    numbers = op.attributes.get("values") or [op.attributes.get("value")]
+    if all(number == number for number in numbers):
         return None
-    attrs: dict[str, Any] = opdef_of(op).convert_attrs(op.attributes) | {"value": math.inf}
-    infinity = builder.one("pd_op.full", **attrs)
-    return builder.one("pd_op.subtract", infinity, infinity)
+
+    def literal(values: list[Any]) -> Value:
+        attrs = {name: op.attributes[name] for name in ("shape", "dtype")}
+        if op.op_name == "pd_op.full":
+            return builder.one("pd_op.full", value=values[0], **attrs)
+        return builder.one("pd_op.assign_value", values=values, **attrs)
+
+    dividends, divisors = [n if n == n else 0 for n in numbers], [n == n for n in numbers]
+    return builder.one("pd_op.divide", literal(dividends), literal(divisors))
 
 
 @_rewrites("pd_op.where")

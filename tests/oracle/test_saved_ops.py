@@ -1,0 +1,60 @@
+"""Each row of the op table, saved by pirjax, and then loaded and run by Paddle."""
+
+import jax
+import pytest
+
+import pirjax
+from pirjax.errors import UnsupportedError
+from pirjax.testing.case import as_arrays, as_tensors
+from tests.helpers import check
+from tests.ops.table import ROWS
+from tests.oracle.paddle_side import run_saved
+from tests.oracle.runner import in_paddle, selected
+
+pytestmark = pytest.mark.oracle
+
+NOT_RUN = {}
+
+
+def is_foreign(row):
+    return row.op.startswith("legacy.") or row.op.endswith("_grad")
+
+
+CASES = {str(row): row for row in ROWS if not is_foreign(row) and str(row) not in NOT_RUN}
+
+
+def public_results(row, operands):
+    results = row.call(*operands)
+    return [result for slot, result in zip(row.opdef.results, results) if not slot.is_intermediate]
+
+
+def save(row, prefix):
+    program = pirjax.jit.trace(lambda operands: public_results(row, operands), list(row.operands))
+    pirjax.jit.save(program, prefix)
+
+
+@pytest.fixture(scope="module")
+def paddles(request, tmp_path_factory):
+    folder, jobs = tmp_path_factory.mktemp("rows"), {}
+    for name in selected(request, "name"):
+        save(CASES[name], folder / name)
+        jobs[name] = str(folder / name), jax.tree.leaves(CASES[name].operands)
+    return in_paddle(run_saved, jobs, seconds=600)
+
+
+@pytest.mark.parametrize("name", CASES)
+def test_paddle_gives_our_results(name, paddles):
+    row, theirs = CASES[name], paddles[name]
+    assert isinstance(theirs, list), theirs
+    ours = jax.tree.leaves(as_arrays(public_results(row, as_tensors(row.operands))))
+    if row.holds:
+        assert [(x.shape, x.dtype) for x in theirs] == [(x.shape, x.dtype) for x in ours]
+    else:
+        check(theirs, ours)
+
+
+@pytest.mark.parametrize("row", list(filter(is_foreign, ROWS)), ids=str)
+def test_an_op_that_paddle_lacks_is_named(row, tmp_path):
+    with pytest.raises(UnsupportedError, match=f"Paddle 3 has no op that works like .*{row.op}"):
+        save(row, tmp_path / "model")
+    assert not list(tmp_path.iterdir())
