@@ -319,6 +319,7 @@ GRADIENT_NOT_COMPARED = {
     **dict.fromkeys(
         ["exp-float16", "floor_divide", "dropout_grad"], "Paddle has no gradient for it on a CPU"
     ),
+    "masked_fill": "Paddle gives the value a gradient of 0",
     "lerp": "Paddle gives the weight no gradient",
     "matmul-batches": "Paddle's gradient raises",
 }

@@ -84,5 +84,6 @@ NOT_COMPARED = {
 }
 GRADIENT_NOT_COMPARED = {
     "scatter": "Paddle also gives a gradient to an update that a later one overwrites",
+    "assign_out_": "it would write to a leaf that wants its gradient",
     **dict.fromkeys(["memcpy_h2d", "memcpy_d2h"], "Paddle has no gradient for it"),
 }
