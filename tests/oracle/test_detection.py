@@ -59,6 +59,12 @@ add(
 )
 add(
     "multiclass_nms3",
+    [boxes(2, 2500), tied(2, 3, 2500) * f32([1, 0.4])[:, None, None], None],
+    NMS,
+    many_then_few={"keep_top_k": 90},
+)
+add(
+    "multiclass_nms3",
     [boxes(70, 4), tied(70, 4), i32([30, 0, 40])],
     NMS,
     per_class={"normalized": False},

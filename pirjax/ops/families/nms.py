@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import partial
 from typing import Any
 
 import jax.numpy as jnp
@@ -17,6 +18,8 @@ from pirjax.ops.registry import lowering, rule
 from pirjax.symbolic import Dim, Solver, TensorMeta
 
 _COLUMNS = 6
+_FEW = 1024
+"""Seldom do more boxes of a class pass the score threshold, and a search of so few is faster."""
 
 
 def _most_detections(
@@ -97,18 +100,32 @@ def _detect(
     classes, count = scores.shape
     # Paddle compares scores in float32 whatever their type, which decides what counts as a tie.
     scores = _candidates(scores, score_threshold, background_label).astype(jnp.float32)
-    boxes, shortlist = boxes.astype(accumulator(boxes.dtype)), None
-    if nms_top_k >= 0 and not dims.proves_at_least(nms_top_k, count):
-        scores, shortlist = lax.top_k(scores, limited(dims, count, nms_top_k))
-        boxes = jnp.take_along_axis(boxes, shortlist[None], 2, mode="promise_in_bounds")
-    limit, extra = limited(dims, scores.size, keep_top_k), int(not normalized)
-    labels, positions, found = suppress(
-        boxes, scores, limit=limit, threshold=nms_threshold, eta=nms_eta, extra=extra
+    boxes, extra = boxes.astype(accumulator(boxes.dtype)), int(not normalized)
+    most = limited(dims, count, nms_top_k)
+    rows = limited(dims, classes * most, keep_top_k)
+
+    def among_best(width: Any) -> tuple[Array, Array, Array]:
+        best, own, shortlist = scores, boxes, None
+        if width != count:
+            best, shortlist = lax.top_k(scores, width)
+            own = jnp.take_along_axis(boxes, shortlist[None], 2, mode="promise_in_bounds")
+        limit = limited(dims, best.size, keep_top_k)
+        labels, positions, found = suppress(
+            own, best, limit=limit, threshold=nms_threshold, eta=nms_eta, extra=extra
+        )
+        positions = positions if shortlist is None else shortlist[labels, positions]
+        labels = jnp.where(jnp.arange(limit) < found, labels, jnp.iinfo(labels.dtype).max)
+        ordered = lax.sort((labels, positions), num_keys=1 + in_box_order)
+        labels, positions = (lax.pad(x, jnp.int32(0), [(0, rows - limit, 0)]) for x in ordered)
+        return labels, positions, found
+
+    if not dims.proves_at_least(most, 2 * _FEW):
+        return among_best(most)
+    has_few = (scores > -jnp.inf).sum(1, dtype=jnp.int32).max() <= _FEW
+    detected: tuple[Array, Array, Array] = lax.cond(
+        has_few, partial(among_best, _FEW), partial(among_best, most)
     )
-    positions = positions if shortlist is None else shortlist[labels, positions]
-    labels = jnp.where(jnp.arange(limit) < found, labels, jnp.asarray(classes).astype(jnp.int32))
-    labels, positions = lax.sort((labels, positions), num_keys=1 + in_box_order)
-    return labels, positions, found
+    return detected
 
 
 @lowering("pd_op.multiclass_nms3")

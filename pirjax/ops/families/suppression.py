@@ -7,8 +7,9 @@ are kept, or that are candidates, and the memory is linear in the number of boxe
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeAlias
 
+import jax
 import jax.numpy as jnp
 from jax import Array, lax
 
@@ -35,15 +36,28 @@ def concatenation(ctx: Context, lengths: Array) -> tuple[Array, Array]:
     return images, rows - (ends - lengths)[images]
 
 
-class _Search(NamedTuple):
+class _Group(NamedTuple):
+    """How far suppression has come in a group. Stacked, the fields describe all the groups."""
+
     overlaps: Array
-    """For each box, its largest overlap with a kept box of its group; NaN once it is kept."""
-    thresholds: Array
-    leaders: Array
-    """For each group, the best box that is still in the running."""
-    leading_scores: Array
-    kept: Array
-    count: Array  # type: ignore[assignment]
+    """For each box, its largest overlap with a kept box; NaN once it is kept itself."""
+    threshold: Array
+    leader: Array
+    """The best box that is still in the running."""
+    score: Array
+
+
+_Search: TypeAlias = tuple[_Group, Array, Array]
+"""One group or all; a row of group and position for each kept box; the number of those."""
+
+
+def _keep_leader(group: _Group, boxes: Array, scores: Array, eta: float, extra: int) -> _Group:
+    overlaps = jnp.maximum(group.overlaps, overlap(boxes, boxes[:, group.leader], extra))
+    overlaps = jnp.where(jnp.arange(scores.size) == group.leader, jnp.nan, overlaps)
+    threshold = jnp.where(group.threshold > 0.5, group.threshold * min(eta, 1), group.threshold)
+    running = jnp.where(overlaps <= threshold, scores, -jnp.inf)
+    leader = lax.argmax(running, 0, jnp.int32)
+    return _Group(overlaps, threshold, leader, running[leader])
 
 
 def suppress(
@@ -51,43 +65,46 @@ def suppress(
 ) -> tuple[Array, Array, Array]:
     """Greedy suppression within each group: `boxes` [4, groups or 1, n], `scores` [groups, n].
 
-    Returns the groups and the positions of the best `limit` survivors, best first, and their
-    number. Each step keeps the best box of any group, so the search can stop at `limit`. Among
-    equal scores the first group wins, then the first box. With `eta` below 1, a group's threshold
-    shrinks by that factor for each box that it keeps, until it is 0.5 or less.
+    Returns the groups and the positions of the best `limit` survivors, each group's best first,
+    and their number. A group has its turn while it holds the best box of all, so the search can
+    stop at `limit`. Among equal scores the first group wins, then the first box. With `eta` below
+    1, a group's threshold shrinks by that factor for each box kept, until it is 0.5 or less.
     """
 
+    def take_turn(search: _Search) -> _Search:
+        groups, kept, before = search
+        number = lax.argmax(groups.score, 0, jnp.int32)
+        # Taken out ahead of the inner loop: XLA does not vectorise what it fuses with this slicing.
+        own = boxes[:, 0 if boxes.shape[1] == 1 else number], scores[number]
+        group = jax.tree.map(lambda field: field[number], groups)
+        has_room_for_all = limit == scores.size
+        to_beat = -jnp.inf if has_room_for_all else groups.score.at[number].set(-jnp.inf).max()
+
+        def leads(turn: _Search) -> Array:
+            group, _, count = turn
+            return jnp.logical_and(count < limit, (count == before) | (group.score > to_beat))
+
+        def keep(turn: _Search) -> _Search:
+            group, kept, count = turn
+            kept = kept.at[count].set(jnp.stack([number, group.leader]))
+            return _keep_leader(group, *own, eta, extra), kept, count + 1
+
+        group, kept, count = lax.while_loop(leads, keep, (group, kept, before))
+        return jax.tree.map(lambda old, new: old.at[number].set(new), groups, group), kept, count
+
     def goes_on(search: _Search) -> Array:
-        return jnp.logical_and(search.count < limit, (search.leading_scores > -jnp.inf).any())
+        groups, _, count = search
+        return jnp.logical_and(count < limit, (groups.score > -jnp.inf).any())
 
-    def keep_next(search: _Search) -> _Search:
-        group = lax.argmax(search.leading_scores, 0, jnp.int32)
-        best, rivals = search.leaders[group], boxes[:, 0 if boxes.shape[1] == 1 else group]
-        overlaps = jnp.maximum(search.overlaps[group], overlap(rivals, rivals[:, best], extra))
-        overlaps = search.overlaps.at[group].set(overlaps.at[best].set(jnp.nan))
-        allowed = search.thresholds[group]
-        allowed = jnp.where(allowed > 0.5, allowed * min(eta, 1), allowed)
-        running = jnp.where(overlaps[group] <= allowed, scores[group], -jnp.inf)
-        leader = lax.argmax(running, 0, jnp.int32)
-        return _Search(
-            overlaps,
-            search.thresholds.at[group].set(allowed),
-            search.leaders.at[group].set(leader),
-            search.leading_scores.at[group].set(running[leader]),
-            search.kept.at[search.count].set(jnp.stack([group, best])),
-            search.count + 1,
-        )
-
-    start = _Search(
+    groups = _Group(
         jnp.full(scores.shape, -jnp.inf, boxes.dtype),
         jnp.full(scores.shape[0], threshold, boxes.dtype),
         lax.argmax(scores, 1, jnp.int32),
         scores.max(1),
-        jnp.zeros((limit, 2), jnp.int32),
-        jnp.int32(0),
     )
-    found = lax.while_loop(goes_on, keep_next, start)
-    return found.kept[:, 0], found.kept[:, 1], found.count
+    start = groups, jnp.zeros((limit, 2), jnp.int32), jnp.int32(0)
+    _, kept, count = lax.while_loop(goes_on, take_turn, start)
+    return kept[:, 0], kept[:, 1], count
 
 
 def decay_scores(
