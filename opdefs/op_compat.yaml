@@ -39,20 +39,28 @@
   tensors: {scale: [ScaleTensor]}
 - op: clip
   tensors: {min: [Min], max: [Max]}
-- op: cast
+- op: cast (cast transfer_dtype)
   attrs: {dtype: out_dtype}
 - op: increment
   attrs: {value: step}
-- op: [assign (assign memcpy), share_data_ (share_data)]
+- op: [assign (assign memcpy memcpy_d2h memcpy_h2d), share_data_ (share_data)]
   ignores: [dst_place_type]
+- op: assign (print)
+  inputs: {x: In}
+  ignores: [
+    first_n, message, summarize, is_forward, print_phase, print_tensor_name, print_tensor_type,
+    print_tensor_shape, print_tensor_layout, print_tensor_lod,
+  ]
 
 - op: [
-    add (elementwise_add grad_add), subtract (elementwise_sub), multiply (elementwise_mul),
+    add (elementwise_add), subtract (elementwise_sub minus), multiply (elementwise_mul),
     divide (elementwise_div), floor_divide (elementwise_floordiv), remainder (elementwise_mod),
     elementwise_pow, maximum (elementwise_max), minimum (elementwise_min), fmax (elementwise_fmax),
     fmin (elementwise_fmin), heaviside (elementwise_heaviside), equal, not_equal, less_than, less_equal,
     greater_than, greater_equal, logical_and, logical_or, logical_xor, bitwise_and, bitwise_or, bitwise_xor,
   ]
+- op: add (grad_add)
+  ignores: [axis]
 - op: atan2
   inputs: {x: X1, y: X2}
 - op: [isclose, allclose]
@@ -67,21 +75,23 @@
     amax (reduce_amax), amin (reduce_amin), all (reduce_all), any (reduce_any), frobenius_norm,
   ]
   attrs: {axis: dim, keepdim: keep_dim, dtype: out_dtype}
-  tensors: {axis: [AxisTensor, AxisTensorList]}
   defaults: {dim: [0]}
-  ignores: [out_dtype]
-- op: logsumexp
-  defaults: {axis: [0]}
+  ignores: [out_dtype, AxisTensor, AxisTensorList]
 - op: [
-    mean_all (mean), p_norm, norm, squared_l2_norm, dist, cumsum, cumprod, argmax (arg_max),
+    logsumexp, mean_all (mean), p_norm, norm, squared_l2_norm, dist, cumsum, cumprod, argmax (arg_max),
     argmin (arg_min), argsort, kthvalue, searchsorted, bmm, dot, mv, addmm, diag (diag_v2),
   ]
+- op: [sum (l1_norm), divide (cos_sim), multiply (clip_by_norm)]
 - op: topk (top_k top_k_v2)
   tensors: {k: [K]}
 - op: matmul (matmul_v2)
   attrs: {transpose_x: trans_x, transpose_y: trans_y}
+  requires: &plain_product {
+    head_number: 1, padding_weights: false, fuse_activation: "", fused_reshape_X: [],
+    fused_reshape_Y: [], fused_reshape_Out: [],
+  }
 - op: matmul (matmul mul fc)
-  requires: {head_number: 1, padding_weights: false}
+  requires: *plain_product
 - op: einsum
   inputs: {x: Operands}
 - op: [trace, diagonal]
@@ -92,21 +102,28 @@
 
 # Creation
 
-- op: [full (fill_constant), empty, randint]
-  tensors: &shape {shape: [ShapeTensor, ShapeTensorList]}
+- op: [full (fill_constant), empty]
+  tensors: {shape: [ShapeTensor, ShapeTensorList]}
   defaults: {shape: []}
-- op: full_like (fill_any_like fill_zeros_like)
+- op: randint
+  tensors: &shape {shape: [ShapeTensorList, ShapeTensor]}
+  defaults: {shape: []}
+  ignores: [seed]
+- op: randperm
+  ignores: [seed]
+- op: full_like (fill_any_like fill_any fill_zeros_like fill_zeros_like2)
   defaults: {value: 0}
 - op: full_batch_size_like (fill_constant_batch_size_like)
   defaults: {dtype: 5}
-- op: uniform (uniform_random)
+- op: uniform (uniform_random uniform_random_batch_size_like)
   tensors: *shape
   defaults: {shape: [], dtype: 5, min: -1.0, max: 1.0}
   requires: {diag_num: 0}
   ignores: [diag_step, diag_val]
-- op: gaussian (gaussian_random)
+- op: gaussian (gaussian_random gaussian_random_batch_size_like)
   tensors: *shape
   defaults: {shape: [], dtype: 5, mean: 0.0, std: 1.0, seed: 0}
+- op: [truncated_gaussian_random, bernoulli, multinomial]
 - op: [assign_value, arange (range), eye, shape, is_empty]
 - op: linspace
   inputs: {number: Num}
@@ -147,7 +164,8 @@
   tensors: {shifts: [ShiftsTensor]}
 - op: repeat_interleave
   attrs: {axis: dim}
-- op: pad
+  defaults: {dim: 0}
+- op: pad (pad pad_constant_like)
 - op: pad3d (pad3d pad2d)
   attrs: {pad_value: value}
   tensors: {paddings: [Paddings]}
@@ -166,7 +184,7 @@
   tensors: {starts: [StartsTensorList], ends: [EndsTensorList], steps: [StepsTensorList]}
   ignores: [dtype, shape]
 - op: crop (crop crop_tensor)
-  tensors: {shape: [ShapeTensor, Shape], offsets: [OffsetsTensor, Offsets]}
+  tensors: {shape: [Shape, ShapeTensor], offsets: [Offsets, OffsetsTensor]}
 - op: gather
   tensors: {axis: [Axis]}
   ignores: [overwrite]
@@ -186,10 +204,8 @@
   requires: {allow_out_of_range: false, dtype: 5}
 - op: embedding (lookup_table lookup_table_v2)
   inputs: {x: Ids, weight: W}
-- op: unique
+- op: unique (unique unique_with_counts)
   outputs: {inverse: Index}
-  defaults: {is_sorted: false}
-  requires: {is_sorted: true}
 - op: unique_consecutive
 - op: sequence_mask
   tensors: {max_len: [MaxLenTensor]}
@@ -209,22 +225,30 @@
 - op: [conv2d, depthwise_conv2d, conv3d, conv2d_transpose, depthwise_conv2d_transpose, conv3d_transpose]
   inputs: {x: Input}
   outputs: {out: Output}
+  requires: {
+    fuse_activation: "", fuse_relu: false, fuse_brelu: false, fuse_residual_connection: false,
+    fuse_relu_before_depthwise_conv: false,
+  }
 - op: deformable_conv (deformable_conv deformable_conv_v1)
   inputs: {x: Input}
   outputs: {out: Output}
-- op: [pool2d, pool3d, max_pool2d_with_index]
+- op: [pool2d, pool3d, max_pool2d_with_index, max_pool3d_with_index]
   attrs: {kernel_size: ksize}
 - op: unpool
   attrs: {padding: paddings}
+  defaults: {strides: [1, 1], paddings: [0, 0]}
+  ignores: [unpooling_type]
+- op: unpool3d
+  defaults: {strides: [1, 1, 1], paddings: [0, 0, 0]}
   ignores: [unpooling_type]
 - op: [unfold, fold]
   outputs: {out: Y}
 - op: [pixel_shuffle, pixel_unshuffle, channel_shuffle, temporal_shift, maxout, prelu, affine_channel]
-- op: shuffle_channel
+- op: [shuffle_channel, pixel_shuffle (space_to_depth)]
 - op: batch_norm_ (batch_norm sync_batch_norm)
   outputs: {out: Y}
   attrs: {data_format: data_layout}
-  tensors: {momentum: [MomentumTensor]}
+  requires: {fuse_with_relu: false}
 - op: [layer_norm, group_norm, instance_norm]
   outputs: {out: Y}
   attrs: {data_format: data_layout}
@@ -285,7 +309,6 @@
 - op: legacy.sequence_conv
   lod: {x: lengths}
   requires: {contextStride: 1}
-  ignores: [paddingTrainable]
 - op: legacy.sequence_reverse
   outputs: {out: Y}
   lod: {x: lengths}
@@ -325,3 +348,23 @@
 - op: [sgd_ (sgd), momentum_ (momentum)]
 - op: [adam_ (adam), adamw_ (adamw)]
   tensors: {beta1: [Beta1Tensor], beta2: [Beta2Tensor], epsilon: [EpsilonTensor]}
+
+# Simulated quantisation, as at inference. Each entry names the main op of its composition.
+
+- op: [
+    round (fake_quantize_abs_max fake_channel_wise_quantize_abs_max),
+    round (fake_quantize_dequantize_abs_max fake_channel_wise_quantize_dequantize_abs_max),
+    multiply (fake_dequantize_max_abs fake_channel_wise_dequantize_max_abs dequantize_abs_max),
+  ]
+- op: [
+    round (fake_quantize_range_abs_max fake_quantize_moving_average_abs_max),
+    round (fake_quantize_dequantize_moving_average_abs_max), assign (moving_average_abs_max_scale),
+  ]
+  defaults: {is_test: false}
+  requires: {is_test: true}
+  ignores: [InAccum, InState, Iter, moving_rate, window_size]
+- op: round (quantize_linear)
+  requires: {is_test: true}
+  ignores: &linear [InAccum, InState, ZeroPoint, moving_rate]  # Paddle never reads ZeroPoint.
+- op: multiply (dequantize_linear)
+  ignores: *linear

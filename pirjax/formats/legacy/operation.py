@@ -114,6 +114,9 @@ class LegacyOp:
         """Add an op of the dialect `pd_op`, and return its first result."""
         return self.state.builder.one(f"pd_op.{name}", *tensors, **attrs)
 
+    def emit_all(self, name: str, /, *tensors: Any, **attrs: Any) -> list[Any]:
+        return self.state.builder.emit(f"pd_op.{name}", *tensors, **attrs)
+
     def give(self, slot: str, values: Value | Sequence[Value], lengths: Any = None) -> None:
         """Set an output, and perhaps its LoD. The variables change once the op is translated."""
         self.given[slot] = _as_list(values)

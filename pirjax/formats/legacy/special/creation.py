@@ -48,6 +48,22 @@ def fill_like_batch(op: LegacyOp) -> None:
     op.by_table(value=_fill_value(op))
 
 
+@special_case("uniform_random_batch_size_like", "gaussian_random_batch_size_like")
+def random_like_batch(op: LegacyOp) -> None:
+    shape, sizes = op.attr("shape"), op.emit("shape64", op.input("Input"))
+    source = op.attr("input_dim_idx", 0)
+    batch = op.emit("slice", sizes, axes=[0], starts=[source], ends=[source + 1])
+    shape[op.attr("output_dim_idx", 0)] = batch
+    op.by_table(shape=shape)
+
+
+@special_case("truncated_gaussian_random")
+def truncated_gaussian(op: LegacyOp) -> None:
+    """Before it had bounds, it stopped at two standard deviations."""
+    mean, reach = op.attr("mean", 0), 2 * op.attr("std", 1)
+    op.by_table(a=op.attr("a", mean - reach), b=op.attr("b", mean + reach))
+
+
 @special_case("assign_value")
 def assign_value(op: LegacyOp) -> None:
     op.by_table(values=literal_elements(op))

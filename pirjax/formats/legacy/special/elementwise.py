@@ -43,7 +43,7 @@ def _aligned(op: LegacyOp) -> tuple[Value, Value]:
     return (laid, y) if small is x else (x, laid)
 
 
-@special_case(*(f"elementwise_{name}" for name in _ARITHMETIC), "grad_add", *_COMPARISONS)
+@special_case(*(f"elementwise_{name}" for name in _ARITHMETIC), *_COMPARISONS)
 def binary(op: LegacyOp) -> None:
     x, y = _aligned(op)
     op.by_table(x=x, y=y)
@@ -69,7 +69,7 @@ def _is_size(op: LegacyOp, value: Value) -> bool:
     return all(item is not None and constraints.proves_at_least(item, 0) for item in data)
 
 
-@special_case("assign", "memcpy")
+@special_case("assign", "memcpy", "memcpy_d2h", "memcpy_h2d")
 def assign(op: LegacyOp) -> None:
     """Values never change, so a copy is the value itself."""
     if value := op.optional("X"):

@@ -1,18 +1,64 @@
-"""Normalisation and resizing."""
+"""Convolution, normalisation and resizing."""
 
 from __future__ import annotations
 
+from pirjax.errors import UnsupportedError
 from pirjax.formats.legacy.operation import LegacyOp, special_case
+from pirjax.ir import UNKNOWN
 
 _METHODS = ("nearest", "linear", "bilinear", "bicubic", "trilinear")
 
 
+@special_case("conv2d", "depthwise_conv2d", "conv2d_transpose", "depthwise_conv2d_transpose")
+def convolve(op: LegacyOp) -> None:
+    """An optimiser may have folded the next op's bias into it."""
+    out = op.by_table()
+    if bias := op.optional("Bias"):
+        shape = [-1] if op.attr("data_format", "NCHW") == "NHWC" else [-1, 1, 1]
+        op.give("Output", op.emit("add", out, op.emit("reshape", bias, shape=shape)))
+
+
 @special_case("batch_norm", "sync_batch_norm")
 def batch_norm(op: LegacyOp) -> None:
-    op.by_table()
-    if op.attr("is_test", False):  # The running statistics stay as they are.
-        for slot in ("MeanOut", "VarianceOut"):
-            op.given.pop(slot, None)
+    is_test = op.attr("is_test", False) and not op.attr("trainable_statistics", False)
+    is_frozen, momentum = (
+        is_test or op.attr("use_global_stats", False),
+        op.optional("MomentumTensor"),
+    )
+    if momentum:  # Ours is an attribute. With 0, it gives the batch's own statistics.
+        op.ignore("momentum")
+        op.by_table("pd_op.batch_norm", momentum=0)
+    else:
+        op.by_table()
+    for slot in ("Mean", "Variance"):
+        if is_frozen:  # So that no weight is written.
+            op.give(f"{slot}Out", op.input(slot))
+        elif momentum:
+            op.give(
+                f"{slot}Out", op.emit("lerp", *op.given[f"{slot}Out"], op.input(slot), momentum)
+            )
+
+
+@special_case("space_to_depth")
+def space_to_depth(op: LegacyOp) -> None:
+    """As Darknet's `reorg`, it moves depth to space, and then reads that as the opposite shape."""
+    x, block = op.input("X"), op.attr("blocksize")
+    moved = op.by_table(x=op.emit("channel_shuffle", x, groups=block**2), upscale_factor=block)
+    sizes = op.emit("shape64", op.emit("pixel_unshuffle", x, downscale_factor=block))
+    op.give("Out", op.emit("reshape", moved, shape=sizes))
+
+
+@special_case("unpool", "unpool3d")
+def unpool(op: LegacyOp) -> None:
+    """Without `output_size`, the result is just large enough for the windows."""
+    size = op.attr("output_size", [])
+    if isinstance(size, list) and not any(size):
+        inner = op.input("X").shape[2:]
+        if UNKNOWN in inner:
+            raise UnsupportedError("output_size is needed, since the input's size is not fixed")
+        windows = zip(inner, *map(op.attr, ("ksize", "strides", "paddings")), strict=True)
+        size = [(count - 1) * stride + width - 2 * pad for count, width, stride, pad in windows]
+    op.by_table(output_size=size)
 
 
 @special_case(*(f"{method}_interp" for method in _METHODS))

@@ -67,7 +67,7 @@ def matmul(op: LegacyOp) -> None:
 @special_case(*(f"reduce_{name}" for name in _REDUCTIONS), "frobenius_norm", "logsumexp")
 def reduce(op: LegacyOp) -> None:
     if op.attr("reduce_all", False):
-        op.ignore("dim", "axis", "AxisTensor", "AxisTensorList")
+        op.ignore("dim", "axis")
         op.by_table(axis=[])
     else:
         op.by_table()
@@ -76,3 +76,27 @@ def reduce(op: LegacyOp) -> None:
 @special_case("arg_max", "arg_min")
 def arg_extremum(op: LegacyOp) -> None:
     op.by_table(dtype=op.dtype("dtype", -1) or dtypes.int64)
+
+
+def _norm(op: LegacyOp, x: Value, axis: list[int]) -> Value:
+    return op.emit("sqrt", op.emit("sum", op.emit("square", x), axis=axis, keepdim=True))
+
+
+@special_case("l1_norm")
+def l1_norm(op: LegacyOp) -> None:
+    op.by_table(x=op.emit("abs", op.input("X")))
+
+
+@special_case("clip_by_norm")
+def clip_by_norm(op: LegacyOp) -> None:
+    norm = _norm(op, op.input("X"), [])
+    limit = op.emit("full_like", norm, value=op.attr("max_norm"))
+    op.by_table(y=op.emit("divide", limit, op.emit("maximum", norm, limit)))
+
+
+@special_case("cos_sim")
+def cosine_similarity(op: LegacyOp) -> None:
+    """Of each row of X with that of Y, or with Y's only row."""
+    x, y = (_merged(op, value, 1, len(value.shape)) for value in map(op.input, "XY"))
+    products = op.emit("sum", op.emit("multiply", x, y), axis=[1], keepdim=True)
+    op.by_table(x=products, y=op.emit("multiply", _norm(op, x, [1]), _norm(op, y, [1])))

@@ -39,6 +39,12 @@ def sequence_expand(op: LegacyOp) -> None:
         op.by_table()
 
 
+@special_case("sequence_conv")
+def sequence_conv(op: LegacyOp) -> None:
+    padding = op.optional("PaddingData")
+    op.by_table(padding_data=padding if op.attr("paddingTrainable", False) else None)
+
+
 @special_case("sequence_pad")
 def sequence_pad(op: LegacyOp) -> None:
     steps = op.attr("padded_length", -1)

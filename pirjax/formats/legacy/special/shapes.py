@@ -97,6 +97,16 @@ def pad2d(op: LegacyOp) -> None:
     op.give("Out", op.emit("squeeze", volume, axis=depth))
 
 
+@special_case("pad_constant_like")
+def pad_like(op: LegacyOp) -> None:
+    """Y is padded at the end of each axis, to the shape of X."""
+    x, y = op.input("X"), op.input("Y")
+    room = op.emit("full_like", x, value=op.attr("pad_value", 0), dtype=y.dtype)
+    rank, ends = len(y.shape), op.emit("shape64", y)
+    corner = {"axes": list(range(rank)), "starts": [0] * rank, "ends": ends, "steps": [1] * rank}
+    op.give("Out", op.emit("set_value_with_tensor", room, y, **corner))
+
+
 @special_case("slice")
 def slice_(op: LegacyOp) -> None:
     if not _is_array(op.inputs("Input")):
@@ -137,3 +147,26 @@ def with_column_of_ids(op: LegacyOp) -> None:
     """The first versions take ids with a last axis of size 1, which the result replaces."""
     ids = op.input("X" if op.desc.type == "one_hot" else "Ids")
     op.by_table(x=op.emit("squeeze", ids, axis=[-1]))
+
+
+@special_case("unique", "unique_with_counts")
+def unique(op: LegacyOp) -> None:
+    """Unless `is_sorted`, the elements come in the order of their first appearance."""
+    if op.attr("is_sorted", False):
+        op.by_table()
+        return
+    wanted = dict.fromkeys(("return_index", "return_inverse", "return_counts"), True)
+    op.ignore(*wanted, "axis")
+    dtype = op.dtype("dtype", 3)
+    out, first, inverse, counts = op.emit_all("unique", op.input("X"), dtype=dtype, **wanted)
+    _, order = op.emit_all("argsort", first)
+    _, places = op.emit_all("argsort", order)
+    op.give("Out", op.emit("gather", out, order))
+    op.give("Index", op.emit("cast", op.emit("gather", places, inverse), dtype=dtype))
+    op.give("Count", op.emit("gather", counts, order))
+
+
+@special_case("graph_send_recv")
+def send_and_receive(op: LegacyOp) -> None:
+    """`reduce_op` was first called `pool_type`."""
+    op.by_table(reduce_op=op.attr("reduce_op", op.attr("pool_type", "SUM")))
