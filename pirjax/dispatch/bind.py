@@ -47,10 +47,15 @@ def bind(name: str, /, *operands: Any, **attrs: Any) -> list[Any]:
     return results
 
 
-def apply(opdef: OpDef, tensors: list[Any], attrs: dict[str, Any]) -> list[Any]:
-    """Run or trace an op, and put it on the tape. Nothing is updated in place."""
+def apply(
+    opdef: OpDef, tensors: list[Any], attrs: dict[str, Any], *, promotes: bool = True
+) -> list[Any]:
+    """Run or trace an op, and put it on the tape. Nothing is updated in place.
+
+    Promotion belongs to the Python API: in a program, `divide` of integers gives integers.
+    """
     trace = STATE.trace
-    if opdef.promote:
+    if opdef.promote and promotes:
         tensors = _promoted(opdef, tensors)
     if trace is None:
         results = eager.run(opdef, tensors, attrs)

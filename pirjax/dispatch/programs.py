@@ -76,4 +76,6 @@ def _replay_op(op: Operation, env: dict[Value, Any]) -> Sequence[Any]:
     opdef = opdef_of(op)
     count = len(opdef.tensors)
     mutable = dict(zip(opdef.operand_names[count:], operands[count:]))
-    return apply(opdef, operands[:count], opdef.convert_attrs(op.attributes) | mutable)
+    return apply(
+        opdef, operands[:count], opdef.convert_attrs(op.attributes) | mutable, promotes=False
+    )

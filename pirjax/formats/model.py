@@ -77,10 +77,12 @@ def write_model(graph: Path, program: Program) -> list[Path]:
     """Write a `.json` that Paddle loads, or else text, and the weights. Return the files."""
     verify_structure(program)
     text = write_program(for_paddle(program)) if graph.suffix == JSON else str(program)
-    arrays = parameters.arrays_of(program)
+    arrays, weights = parameters.arrays_of(program), graph.with_suffix(WEIGHTS)
     writers: dict[Path, Writer] = {
-        graph.with_suffix(WEIGHTS): lambda stream: parameters.write_combined(stream, arrays),
+        weights: lambda stream: parameters.write_combined(stream, arrays),
         graph: lambda stream: stream.write(text.encode()),
     }
     write_together(writers)
-    return list(writers)
+    if not arrays:  # Paddle's predictor takes no weights file, but not an empty one.
+        weights.unlink()
+    return [path for path in writers if path.exists()]

@@ -2,19 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from typing import Any
-
+from pirjax import dtypes
 from pirjax.errors import UnsupportedError
-from pirjax.ir import ArrayType, Operation, Value, locate
+from pirjax.formats.substitutes import SUBSTITUTES
+from pirjax.ir import UNKNOWN, ArrayType, Operation, TensorType, Value, locate
 from pirjax.ir.rewriter import is_dead
-from pirjax.ops import Builder, OpDef, Program
+from pirjax.ops import Builder, Program
 from pirjax.ops.builder import input_attributes
-from pirjax.ops.program import opdef_of, retype
+from pirjax.ops.program import opdef_of, require_known_ops, retype
 
-Rewrite = Callable[[Builder, Operation], Value | None]
-"""Gives the value that replaces the op's first result, or None if the op may stay."""
-_REWRITES: dict[str, Rewrite] = {}
+_PLACEHOLDER = TensorType((UNKNOWN,), dtypes.uint8)
 
 
 def for_paddle(program: Program) -> Program:
@@ -23,14 +20,18 @@ def for_paddle(program: Program) -> Program:
     for op in reversed(list(twin.walk())):
         if is_dead(op) and not op.has("parameter"):
             op.erase()
-    _refuse_foreign_ops(twin)
+    require_known_ops(twin)
     retype(twin)
     for op in list(twin.walk()):
-        rewrite = _REWRITES.get(op.op_name)
-        if rewrite and (value := rewrite(Builder(op.get_parent_block(), op), op)):
-            op.result(0).replace_all_uses_with(value)
-            op.erase()
+        if substitute := SUBSTITUTES.get(op.op_name):
+            values = substitute(Builder(op.get_parent_block(), op), op)
+            for result, value in zip(op.outputs, values or ()):
+                result.replace_all_uses_with(value or result)
+            if values:
+                op.erase()
             twin.note_inferred()
+    _refuse_foreign_ops(twin)
+    _type_absent_results(twin)
     _protect_operands(twin)
     _spell_boundary(twin)
     return twin
@@ -48,8 +49,16 @@ def _refuse_foreign_ops(program: Program) -> None:
 
 def _is_foreign(op: Operation) -> bool:
     """Grad ops count, since ours take other operands than Paddle's."""
-    is_built_in = isinstance(op.info, OpDef) and op.info.source.startswith("opdefs/")
+    is_built_in = opdef_of(op).source.startswith("opdefs/")
     return not is_built_in or op.op_name.startswith("legacy.") or op.op_name.endswith("_grad")
+
+
+def _type_absent_results(program: Program) -> None:
+    """Paddle's kernels write to optional results too, unless they update an absent operand."""
+    for op in program.walk():
+        for result in op.outputs:
+            if result.ir_type is None and result.position not in opdef_of(op).inplace.values():
+                result.ir_type = _PLACEHOLDER
 
 
 def _spell_boundary(program: Program) -> None:
@@ -118,47 +127,3 @@ def _is_spare(value: Value, op: Operation) -> bool:
     ops = value.block.ops
     later = {nested for each in ops[ops.index(op) + 1 :] for nested in each.walk()}
     return later.isdisjoint(value.all_used_ops())
-
-
-def _rewrites(*names: str) -> Callable[[Rewrite], Rewrite]:
-    def register(function: Rewrite) -> Rewrite:
-        _REWRITES.update(dict.fromkeys(names, function))
-        return function
-
-    return register
-
-
-@_rewrites("builtin.overwrite")
-def _plain_value(builder: Builder, op: Operation) -> Value | None:
-    return op.inputs[0]
-
-
-@_rewrites("pd_op.full", "pd_op.assign_value", "pd_op.assign_value_")
-def _without_nan(builder: Builder, op: Operation) -> Value | None:
-    """Paddle cannot read back the NaN that it writes, so each becomes 0 / 0."""
-    numbers = op.attributes.get("values") or [op.attributes.get("value")]
-    if all(number == number for number in numbers):
-        return None
-
-    def literal(values: list[Any]) -> Value:
-        attrs = {name: op.attributes[name] for name in ("shape", "dtype")}
-        if op.op_name == "pd_op.full":
-            return builder.one("pd_op.full", value=values[0], **attrs)
-        return builder.one("pd_op.assign_value", values=values, **attrs)
-
-    dividends, divisors = [n if n == n else 0 for n in numbers], [n == n for n in numbers]
-    return builder.one("pd_op.divide", literal(dividends), literal(divisors))
-
-
-@_rewrites("pd_op.where")
-def _with_equal_shapes(builder: Builder, op: Operation) -> Value | None:
-    """Paddle's op does not broadcast."""
-    operands: list[Any] = op.inputs
-    if len({operand.symbolic_shape.shape for operand in operands}) == 1:
-        return None
-    zeros = [builder.one("pd_op.full_like", x, value=0, dtype="float32") for x in operands]
-    whole = builder.one("pd_op.add", builder.one("pd_op.add", *zeros[:2]), zeros[2])
-    shape = builder.one("pd_op.shape64", whole)
-    return builder.one(
-        "pd_op.where", *(builder.one("pd_op.expand", x, shape=shape) for x in operands)
-    )

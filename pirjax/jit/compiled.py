@@ -6,10 +6,12 @@ from collections.abc import Sequence
 from typing import Any
 
 import jax
+import numpy as np
 
 from pirjax.backend import DeviceLike, Executable, find_device, options_for
 from pirjax.dispatch import (
     STATE,
+    Parameter,
     SymbolicSize,
     Tensor,
     TracedTensor,
@@ -22,8 +24,8 @@ from pirjax.dispatch.programs import call_function, replay
 from pirjax.dispatch.state import GENERATOR
 from pirjax.dispatch.tensor import to_numpy
 from pirjax.dispatch.trace import leaked
-from pirjax.errors import ArgumentError, DTypeError, PirjaxError, UnsupportedError
-from pirjax.ir import Value
+from pirjax.errors import DTypeError, PirjaxError, UnsupportedError
+from pirjax.ir import Operation, Value
 from pirjax.jit.calling import Convention, require_dtype, weights_of
 from pirjax.ops import Program
 
@@ -44,7 +46,7 @@ class CompiledProgram:
         self._targets = [
             self._convention.names.index(op.label or "")
             if op.op_name == "builtin.set_input"
-            else _weight_named(program, op.label)
+            else _target(program, op)
             for op in executable.writes
         ]
         self._moved: dict[int, tuple[Any, Any]] = {}
@@ -147,8 +149,11 @@ def require_program(program: object) -> None:
         )
 
 
-def _weight_named(program: Program, name: str | None) -> Tensor:
-    weight = program.weights.get(name or "")
-    if not isinstance(weight, Tensor):
-        raise ArgumentError(f"the program writes to {name!r}, which is not in program.weights")
+def _target(program: Program, write: Operation) -> Tensor:
+    """The weight that an op writes to. A startup program's do not exist until then."""
+    name, (value,) = write.label or "", write.reads()
+    if not isinstance(program.weights.get(name), Tensor):
+        empty = np.zeros([max(size, 0) for size in value.shape], value.dtype.numpy)
+        program.weights[name] = Parameter(program.weights.get(name, empty))
+    weight: Tensor = program.weights[name]
     return weight

@@ -3,8 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -16,6 +15,7 @@ from pirjax.jit.static_function import StaticFunction
 from pirjax.jit.tracer import record
 from pirjax.nn import Layer
 from pirjax.ops import Program
+from pirjax.passes import for_test
 
 
 def save(
@@ -28,17 +28,16 @@ def save(
     skip_forward: bool = False,
     skip_prune_program: bool = False,
 ) -> None:
-    """Write `path.json` and `path.pdiparams` for a layer in eval mode, a function or a program.
+    """Write `path.json` and `path.pdiparams` for a layer, a function or a program.
 
-    A `to_static` function that has specs, or has been called, needs no `input_spec`; nor does a
-    loaded model. The weights are always combined, and the ops carry nothing extra to clip or prune.
+    Dropout and batch norm are saved as at inference. A `to_static` function that has specs, or has
+    been called, needs no `input_spec`; nor does a loaded model. The weights are always combined,
+    and the ops carry nothing extra to clip or prune.
     """
     if skip_forward:
         raise ArgumentError("skip_forward would leave nothing to save: only forward is saved")
     graph = graph_file(path)
-    with _evaluating(layer):
-        program = _program_of(layer, input_spec)
-    write_model(graph, program)
+    write_model(graph, for_test(_program_of(layer, input_spec)))
 
 
 def graph_file(path: PathLike) -> Path:
@@ -49,19 +48,6 @@ def graph_file(path: PathLike) -> Path:
             f"{os.fspath(path)!r} names no file", hint="pass a prefix: folder/inference"
         )
     return Path(f"{prefix}{JSON}")
-
-
-@contextmanager
-def _evaluating(layer: Any) -> Iterator[None]:
-    layers = layer.sublayers(include_self=True) if isinstance(layer, Layer) else []
-    training = [each for each in layers if each.training]
-    try:
-        for each in training:
-            each.training = False
-        yield
-    finally:
-        for each in training:
-            each.training = True
 
 
 def _program_of(layer: Any, specs: Sequence[Any] | None) -> Program:

@@ -56,7 +56,11 @@ class Executor:
         def build() -> tuple[jit.CompiledProgram, set[str | None]]:
             part = extract(main, fetches)
             names = [{op.label for op in each.ops_with("input")} for each in (main, part)]
-            return jit.compile(part, device=self.device), names[0] - names[1]
+            compiled = jit.compile(part, device=self.device)
+            main.weights.update(
+                part.weights
+            )  # Arrays have become tensors, which the run may write.
+            return compiled, names[0] - names[1]
 
         with tracing(None), grad_mode(False):
             compiled, unused = self._compiled.get((main, main.revision, fetches), build)

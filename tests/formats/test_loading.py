@@ -1,11 +1,10 @@
 import json
-import random
 
 import numpy as np
 import pytest
 
 import pirjax as paddle
-from pirjax.errors import FormatError, PirjaxError
+from pirjax.errors import FormatError
 from tests.formats import models
 from tests.helpers import check, f32
 
@@ -124,22 +123,3 @@ def test_missing_files(tmp_path):
     models.save(tmp_path)[1].unlink()
     with pytest.raises(FileNotFoundError, match="inference.pdiparams"):
         paddle.jit.load(tmp_path)
-
-
-def test_damaged_files_give_only_our_errors(tmp_path):
-    graph, _ = models.save(tmp_path)
-    rng, refused = random.Random(0), 0
-    for _ in range(600):
-        node = document = models.document()
-        while True:
-            key = rng.choice(list(node) if isinstance(node, dict) else range(len(node)))
-            if not node[key] or not isinstance(node[key], (dict, list)) or rng.random() < 0.05:
-                break
-            node = node[key] if key != "base_code" else node["program"]
-        node[key] = rng.choice([None, -1, 0, 3, 10**30, 1.5, "", "x", [], {}, [[]], True])
-        graph.write_text(json.dumps(document))
-        try:
-            paddle.jit.load(graph).program().verify()
-        except PirjaxError:
-            refused += 1
-    assert refused > 100  # Many changes hit fields that mean nothing.

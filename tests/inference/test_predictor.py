@@ -4,9 +4,10 @@ import pytest
 
 import pirjax as paddle
 from pirjax.errors import ArgumentError, DeviceError
-from pirjax.inference import Config, create_predictor
-from tests.formats import models
-from tests.helpers import check, normal
+from pirjax.inference import Config, DataType, PredictorPool, create_predictor
+from tests.formats import legacy_programs, models
+from tests.formats.descs import linear_expected, linear_model
+from tests.helpers import check, f32, normal
 
 
 @pytest.fixture
@@ -69,3 +70,38 @@ def test_public_models_print_and_parse_back(corpus, name):
     program.verify()
     text = str(program)
     assert str(paddle.pir.parse(text)) == text
+
+
+def test_lod_goes_in_and_comes_out(tmp_path):
+    predictor = create_predictor(Config(legacy_programs.sequence_model().save(tmp_path)))
+    assert (predictor.get_input_names(), predictor.get_output_names()) == (
+        ["words"],
+        ["sums", "regrouped"],
+    )
+    words, sums = predictor.get_input_handle("words"), predictor.get_output_handle("sums")
+    words.copy_from_cpu(f32([[1], [2], [4]]))
+    with pytest.raises(ArgumentError, match="needs the LoD of `words`"):
+        predictor.run()
+    for wrong in ([0, 2, 3], [[2, 1]]):
+        with pytest.raises(ArgumentError, match="offsets"):
+            words.set_lod(wrong)
+    words.set_lod([[0, 2, 3]])
+    predictor.run()
+    check(sums.copy_to_cpu(), f32([[6], [8]]))
+    assert (sums.lod(), predictor.get_output_handle("regrouped").lod()) == ([], [[0, 1, 3]])
+    words.set_lod([[0, 2]])
+    with pytest.raises(ValueError, match="lengths"):
+        predictor.run()
+
+
+def test_clones_have_their_own_handles(tmp_path):
+    pool = PredictorPool(Config(linear_model().save(tmp_path)), 2)
+    predictors, inputs = [pool.retrieve(0), pool.retrieve(1)], [f32([[1, 2]]), f32([[3, 9]])]
+    for predictor, x in zip(predictors, inputs):
+        predictor.get_input_handle("x").copy_from_cpu(x)
+    for predictor in predictors:
+        predictor.run()
+        predictor.try_shrink_memory()
+    outputs = [predictor.get_output_handle("y") for predictor in predictors]
+    check([y.copy_to_cpu() for y in outputs], list(map(linear_expected, inputs)))
+    assert outputs[0].type() is DataType.FLOAT32

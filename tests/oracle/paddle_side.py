@@ -28,7 +28,8 @@ def _execute(prefix, inputs):
         with paddle.static.scope_guard(paddle.static.Scope()):
             executor = paddle.static.Executor()
             program, names, targets = paddle.static.load_inference_model(prefix, executor)
-            return list(map(np.array, executor.run(program, dict(zip(names, inputs)), targets)))
+            outputs = executor.run(program, dict(zip(names, inputs)), targets, return_numpy=False)
+            return list(map(np.array, outputs))
     except Exception as error:
         return f"{type(error).__name__}: {str(error)[-600:]}"
 

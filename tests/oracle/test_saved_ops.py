@@ -13,19 +13,31 @@ from tests.oracle.runner import in_paddle, selected
 
 pytestmark = pytest.mark.oracle
 
-NOT_RUN = {}
+NOT_RUN = {
+    "assert": "it has no result to fetch; test_saving has it in a program",
+    "box_clip": "Paddle's op needs LoD, and crashes without",
+    "roi_align-adaptive-degenerate": "Paddle hangs or gives NaN",
+    **dict.fromkeys(["unique-empty", "send_u_recv-no-edges"], "Paddle crashes on the empty input"),
+}
 
 
 def is_foreign(row):
-    return row.op.startswith("legacy.") or row.op.endswith("_grad")
+    is_legacy = row.op.startswith("legacy.") and row.op != "legacy.multiclass_nms"
+    return is_legacy or row.op.endswith("_grad")
 
 
 CASES = {str(row): row for row in ROWS if not is_foreign(row) and str(row) not in NOT_RUN}
 
 
 def public_results(row, operands):
-    results = row.call(*operands)
-    return [result for slot, result in zip(row.opdef.results, results) if not slot.is_intermediate]
+    """Without those that Paddle leaves unset or opaque, and those that stand for LoD."""
+    results = zip(row.opdef.results, row.call(*operands))
+    return [
+        x
+        for slot, x in results
+        if not slot.is_intermediate
+        and not slot.name.startswith(("saved_", "dropout_state", "lengths"))
+    ]
 
 
 def save(row, prefix):

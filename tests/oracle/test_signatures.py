@@ -23,7 +23,15 @@ _CPP_TYPES = {
     "dtype": ["phi::DataType"],
     "place": ["phi::Place"],
 }
-_HANDWRITTEN = {"add_n", "expand", "assign_out_", "increment", "increment_", "share_data_"}
+_HANDWRITTEN = {
+    "assert",
+    "add_n",
+    "expand",
+    "assign_out_",
+    "increment",
+    "increment_",
+    "share_data_",
+}
 """Ops whose classes are not in that header."""
 DECLARED = [
     op

@@ -32,7 +32,7 @@ def _labels(term: str, rank: int | None, spare: int = 0) -> list[Label]:
     return [*before, *range(-spare if dots else 0, 0), *after]
 
 
-def _parse(equation: str, ranks: list[int]) -> tuple[list[list[Label]], list[Label]]:
+def parse_equation(equation: str, ranks: list[int]) -> tuple[list[list[Label]], list[Label]]:
     left, arrow, right = equation.replace(" ", "").partition("->")
     terms = left.split(",")
     if len(terms) != len(ranks):
@@ -49,7 +49,7 @@ def _parse(equation: str, ranks: list[int]) -> tuple[list[list[Label]], list[Lab
 
 @rule("einsum")
 def einsum_rule(dims: Solver, x: VectorMeta, *, equation: str) -> tuple[Any, ...]:
-    inputs, output = _parse(equation, [operand.rank for operand in x])
+    inputs, output = parse_equation(equation, [operand.rank for operand in x])
     sizes: dict[Label, Dim] = {}
     for operand, labels in zip(x, inputs):
         own: dict[Label, Dim] = {}
@@ -65,7 +65,7 @@ def einsum_rule(dims: Solver, x: VectorMeta, *, equation: str) -> tuple[Any, ...
 @lowering("pd_op.einsum")
 def einsum(ctx: Context, x: list[Array], *, equation: str) -> tuple[Any, ...]:
     """Only Paddle's own gradient reads the last two results."""
-    inputs, output = _parse(equation, [operand.ndim for operand in x])
+    inputs, output = parse_equation(equation, [operand.ndim for operand in x])
     number = list(dict.fromkeys(label for labels in inputs for label in labels)).index
     arguments: list[Any] = []
     for operand, labels in zip(x, inputs):

@@ -62,6 +62,12 @@ def write_to_array(op: LegacyOp) -> None:
     op.by_table(array=op.state.read(op.desc.only("Out")))
 
 
+@special_case("assert")
+def assertion(op: LegacyOp) -> None:
+    op.ignore("summarize")
+    op.state.builder.emit("pd_op.assert", op.input("Cond"), None)
+
+
 @special_case("select_input")
 def select_input(op: LegacyOp) -> None:
     """One that does not belong to the branch just before it."""

@@ -1,0 +1,142 @@
+"""For an op that Paddle 3 lacks, or takes in fewer forms than we do, ops that do the same there."""
+
+from __future__ import annotations
+
+import string
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from pirjax.formats.legacy.control_flow import add_if
+from pirjax.ir import Operation, Value
+from pirjax.ops import Builder
+from pirjax.ops.families.einsum import parse_equation
+from pirjax.ops.program import opdef_of
+
+Substitute = Callable[[Builder, Operation], Sequence[Value | None] | None]
+"""Gives the values that replace the op's first results, or None if the op stays, perhaps edited."""
+SUBSTITUTES: dict[str, Substitute] = {}
+
+
+def _replaces(*names: str) -> Callable[[Substitute], Substitute]:
+    def register(function: Substitute) -> Substitute:
+        SUBSTITUTES.update(dict.fromkeys(names, function))
+        return function
+
+    return register
+
+
+def _tensors(op: Operation) -> list[Any]:
+    return op.inputs[: len(opdef_of(op).tensors)]
+
+
+def _attrs(op: Operation) -> dict[str, Any]:
+    return opdef_of(op).convert_attrs(op.attributes)
+
+
+def _rows(builder: Builder, x: Value) -> Value:
+    return builder.one("pd_op.slice", builder.one("pd_op.shape", x), axes=[0], starts=[0], ends=[1])
+
+
+@_replaces("builtin.overwrite")
+def _plain_value(builder: Builder, op: Operation) -> list[Value]:
+    return _tensors(op)[:1]
+
+
+@_replaces("pd_op.full", "pd_op.assign_value", "pd_op.assign_value_")
+def _without_nan(builder: Builder, op: Operation) -> list[Value] | None:
+    """Paddle cannot read back the NaN that it writes, so each becomes 0 / 0."""
+    numbers = op.attributes.get("values") or [op.attributes.get("value")]
+    if all(number == number for number in numbers):
+        return None
+
+    def literal(values: list[Any]) -> Value:
+        attrs = {name: op.attributes[name] for name in ("shape", "dtype")}
+        if op.op_name == "pd_op.full":
+            return builder.one("pd_op.full", value=values[0], **attrs)
+        return builder.one("pd_op.assign_value", values=values, **attrs)
+
+    dividends, divisors = [n if n == n else 0 for n in numbers], [n == n for n in numbers]
+    return [builder.one("pd_op.divide", literal(dividends), literal(divisors))]
+
+
+@_replaces("pd_op.where", "pd_op.where_")
+def _with_equal_shapes(builder: Builder, op: Operation) -> list[Value] | None:
+    if len({operand.symbolic_shape.shape for operand in _tensors(op)}) == 1:
+        return None
+    zeros = [builder.one("pd_op.full_like", x, value=0, dtype="float32") for x in _tensors(op)]
+    whole = builder.one("pd_op.add", builder.one("pd_op.add", *zeros[:2]), zeros[2])
+    shape = builder.one("pd_op.shape64", whole)
+    expanded = [builder.one("pd_op.expand", x, shape=shape) for x in _tensors(op)]
+    return [builder.one("pd_op.where", *expanded)]
+
+
+@_replaces("pd_op.einsum")
+def _with_letters_only(builder: Builder, op: Operation) -> None:
+    equation, ranks = op.attributes["equation"], [x.rank for x in _tensors(op)[0].meta]
+    unused = [letter for letter in string.ascii_letters if letter not in equation]
+    inputs, output = parse_equation(equation, ranks)
+    *terms, result = (
+        "".join(label if isinstance(label, str) else unused[~label] for label in labels)
+        for labels in (*inputs, output)
+    )
+    op.attributes["equation"] = f"{','.join(terms)}->{result}"
+
+
+@_replaces("pd_op.split_with_num")
+def _with_axis_from_the_front(builder: Builder, op: Operation) -> None:
+    x, axis = op.reads()
+    (number,) = axis.meta.data  # type: ignore[union-attr]
+    if isinstance(number, int) and number < 0:
+        op.set_operand(1, builder.mutable(opdef_of(op).attrs[1], number + len(x.shape)))
+
+
+@_replaces("pd_op.unique")
+def _sorted(builder: Builder, op: Operation) -> None:
+    op.attributes["is_sorted"] = True
+
+
+@_replaces("pd_op.pool2d")
+def _adaptive_maximum(builder: Builder, op: Operation) -> list[Value] | None:
+    """Paddle's pool2d ignores `adaptive` when it takes maxima."""
+    attrs, (x, sizes) = _attrs(op), op.reads()
+    if not attrs["adaptive"] or attrs["pooling_type"] != "max" or attrs["global_pooling"]:
+        return None
+    is_last = attrs["data_format"] == "NHWC"
+    x = builder.one("pd_op.transpose", x, perm=[0, 3, 1, 2]) if is_last else x
+    size = getattr(sizes.meta, "data", None)
+    out = builder.one("pd_op.max_pool2d_with_index", x, kernel_size=size, adaptive=True)
+    return [builder.one("pd_op.transpose", out, perm=[0, 2, 3, 1]) if is_last else out]
+
+
+@_replaces("pd_op.sync_batch_norm_")
+def _on_one_device(builder: Builder, op: Operation) -> list[Value]:
+    return builder.emit("pd_op.batch_norm_", *_tensors(op), **_attrs(op))
+
+
+@_replaces("pd_op.batch_norm")
+def _in_place(builder: Builder, op: Operation) -> list[Value] | None:
+    """Only in this form do the running statistics move when the loaded model is trained."""
+    has_state = all(x.defined_by("builtin.parameter") for x in _tensors(op)[1:3])
+    return _on_one_device(builder, op) if has_state and _attrs(op)["is_test"] else None
+
+
+@_replaces("pd_op.roi_align", "pd_op.roi_pool", "pd_op.psroi_pool")
+def _with_box_counts(builder: Builder, op: Operation) -> None:
+    _, boxes, counts = _tensors(op)
+    op.set_operand(2, counts or _rows(builder, boxes))
+
+
+@_replaces("pd_op.rnn", "pd_op.rnn_")
+def _with_dropout_state(builder: Builder, op: Operation) -> None:
+    state = op.inputs[4] or builder.one("pd_op.full", shape=[0], value=0, dtype="uint8")
+    op.set_operand(4, state)
+
+
+@_replaces("legacy.multiclass_nms")
+def _third_version(builder: Builder, op: Operation) -> list[Value] | None:
+    if op.result(1).uses:
+        return None
+    found = builder.one("pd_op.multiclass_nms3", *_tensors(op), **_attrs(op))
+    nothing = builder.one("pd_op.full", shape=[1, 1], value=-1, dtype=found.dtype)
+    has_rows = builder.one("pd_op.cast", _rows(builder, found), dtype="bool")
+    return list(add_if(builder, has_rows, [(found, nothing)]))

@@ -1,0 +1,127 @@
+import json
+
+import jax
+import numpy as np
+import pytest
+
+import pirjax as paddle
+from pirjax.cli import main
+from pirjax.cli.common import Exit
+from tests.formats import legacy_programs
+from tests.formats.descs import Desc, linear_expected, linear_model
+from tests.helpers import check, f32, i64, normal
+
+X = normal(3, 2)
+
+
+@pytest.fixture
+def pirjax(tmp_path, monkeypatch, capsys):
+    """Runs the command beside `model/` and `x.npy`. Gives what it printed, parsed if it is JSON."""
+    monkeypatch.chdir(tmp_path)
+    linear_model().save(tmp_path / "model")
+    np.save("x.npy", X)
+
+    def run(line, status=Exit.OK):
+        assert main(line.split()) == status
+        out, err = capsys.readouterr()
+        return json.loads(out) if "--json" in line else out + err
+
+    return run
+
+
+def test_show(pirjax):
+    assert "x  float32  [S0, 2]" in pirjax("show model")
+    report = pirjax("show model --json --values --shape 2*n,2")
+    assert report["outputs"] == [{"name": "y", "dtype": "float32", "shape": ["2*n", 2]}]
+    assert (report["format"], report["parameters"], report["ops"]["pd_op.matmul"]) == (
+        "legacy ProgramDesc",
+        7,
+        1,
+    )
+    assert "product" in [value["name"] for value in report["values"]]
+    assert paddle.pir.parse(pirjax("show model --ir")).outputs[0].shape == [-1, 2]
+
+
+def test_check_lists_every_unsupported_op(pirjax, tmp_path):
+    assert pirjax("check model --json")["ok"]
+    desc = Desc()
+    desc.fetch(
+        desc.apply(
+            "odd", "c", desc.apply("\x1b[2Jodder", "b", desc.apply("odd", "a", desc.feed("x", [1])))
+        )
+    )
+    desc.save(tmp_path / "odd")
+    report = pirjax("check odd --json", Exit.UNSUPPORTED)
+    assert report["unsupported"] == {"unmapped.odd": 2, "unmapped.\x1b[2Jodder": 1}
+    for line, status in (
+        ("check odd", 3),
+        ("show odd", 0),
+        ("show odd --ir", 0),
+        ("run odd x.npy", 3),
+    ):
+        printed = pirjax(line, status)
+        assert "odder" in printed
+        assert "\x1b" not in printed
+
+
+def test_run(pirjax):
+    report = pirjax("run model x.npy -o y.npy --json")
+    check(np.load("y.npy"), linear_expected(X))
+    assert report["outputs"][0]["max"] == pytest.approx(linear_expected(X).max())
+    pirjax("run model --cut product --fetch total --fetch y -i product=x.npy -o out.npz")
+    check(np.load("out.npz")["total"], X + f32([10, -20]))
+
+
+def test_run_with_several_inputs(pirjax, tmp_path):
+    legacy_programs.loop()[0].save(tmp_path / "loop")
+    np.savez("named.npz", n=i64([3]), x=f32([1, 2]))
+    np.savez("positional.npz", f32([1, 2]), i64([3]))
+    for name in ("named", "positional"):
+        pirjax(f"run loop {name}.npz -o out.npz")
+        check(np.load("out.npz")["total"], f32([4, 8]))
+    assert "there are 3 outputs" in pirjax("run loop named.npz -o out.npy", Exit.FAILED)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "graph"), [("new/", "new/inference.json"), ("-o new --to text", "new.pir")]
+)
+def test_convert(pirjax, arguments, graph):
+    assert pirjax(f"convert model {arguments} --json")["files"][1] == graph
+    check(paddle.jit.load(graph)(X), linear_expected(X))
+
+
+def test_convert_to_stablehlo(pirjax, tmp_path):
+    pirjax("convert model out.mlir --shape x=4,2")
+    assert "tensor<4x2xf32>" in (tmp_path / "out.mlir").read_text()
+    pirjax("convert model out.jaxexport")
+    exported = jax.export.deserialize(bytearray((tmp_path / "out.jaxexport").read_bytes()))
+    check(exported.call(X), linear_expected(X))
+
+
+@pytest.mark.parametrize(
+    ("line", "status", "message"),
+    [
+        ("show nowhere", Exit.BAD_FILE, "nowhere: there is no such file"),
+        ("check x.npy", Exit.BAD_FILE, "x.npy: this is not a Paddle model"),
+        ("check model --params x.npy", Exit.BAD_FILE, "x.npy: weight 'b'"),
+        ("run model", Exit.FAILED, "no value is given for x"),
+        ("run model x.npy x.npy", Exit.FAILED, "too many inputs"),
+        ("run model z=x.npy", Exit.FAILED, "no input named 'z'"),
+        ("run model doubles.npy", Exit.FAILED, "`x` is float64"),
+        ("run model objects.npy", Exit.BAD_FILE, "objects.npy: cannot read its arrays"),
+        ("run model model/inference.pdmodel", Exit.BAD_FILE, "neither a .npy nor a .npz"),
+        ("run model x.npy -o x.npy/y.npy", Exit.FAILED, "cannot write"),
+        ("show model --shape x=1,+", Exit.FAILED, "'+'"),
+        ("convert model out.onnx", Exit.FAILED, "cannot write a .onnx file"),
+        (
+            "convert model model/inference.json --fetch product",
+            Exit.FAILED,
+            "would overwrite the model",
+        ),
+    ],
+)
+def test_mistakes(pirjax, line, status, message):
+    np.save("doubles.npy", X.astype(np.float64))
+    np.save("objects.npy", np.array([None]))
+    assert message in pirjax(line, status)
+    assert message in pirjax(f"{line} --json", status)["error"]
