@@ -87,6 +87,8 @@ class Case:
             slot, _, count = output.rstrip("~").partition("*")
             slot, _, updated = slot.partition("=")
             outputs[slot] = inputs.get(updated) or [f"{slot}.{i}" for i in range(int(count or 1))]
+            if updated == slot:  # The op reads what its output holds.
+                del inputs[slot]
             fetches += [] if output.endswith("~") else outputs[slot]
         seeds = {
             f"{slot}@GRAD": [writer.tensor(f"{outputs[slot][0]}@GRAD", seed)]

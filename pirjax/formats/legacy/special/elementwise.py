@@ -24,10 +24,11 @@ _COMPARISONS = ("equal", "not_equal", "less_than", "less_equal", "greater_than",
 
 
 def _aligned(op: LegacyOp) -> tuple[Value, Value]:
-    """The operands in X's element type, with the one of lower rank laid against `axis`."""
+    """Lay the operand of lower rank against `axis`. Floats widen; otherwise Y takes X's type."""
     x, y, axis = op.input("X"), op.input("Y"), op.attr("axis", -1)
-    if x.dtype is not y.dtype:
-        y = op.emit("cast", y, dtype=x.dtype)
+    wider = max(x.dtype, y.dtype, key=lambda dtype: dtype.numpy.itemsize)
+    dtype = wider if x.dtype.kind == y.dtype.kind == Kind.FLOAT else x.dtype
+    x, y = (v if v.dtype is dtype else op.emit("cast", v, dtype=dtype) for v in (x, y))
     gap = abs(len(x.shape) - len(y.shape))
     trailing = gap - axis if axis >= 0 else -1 - axis
     if gap == 0 or trailing == 0 or not (x.shape and y.shape):

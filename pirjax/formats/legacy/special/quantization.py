@@ -54,6 +54,8 @@ def fake_quantize(op: LegacyOp) -> None:
     x, top = op.input("X"), _top_level(op.attr("bit_length", 8))
     axis = op.attr("quant_axis", 0) if "channel_wise" in op.desc.type else -1
     detached, scale = op.emit("share_data_", x), op.optional("InScale")
+    if op.desc.type == "fake_channel_wise_quantize_abs_max" and op.attr("is_test", False):
+        scale = op.state.peek(op.desc.only("OutScale"))
     if scale is None:
         others = [other for other in range(len(x.shape)) if other != axis]
         scale = op.emit("abs", detached)

@@ -102,6 +102,8 @@ CASES = [
         for op in ("elementwise_mul", "less_than")
         for x_type, y_type in ((np.int32, np.int64), (np.int64, np.int32))
     ),
+    case("elementwise_add", X=X, Y=np.float64(Y), op_device=""),
+    case("elementwise_add", X=np.float64(X), Y=Y, op_device=""),
     case("minus", X=X, Y=Y).in_paddle2(),
     *(case(op, X=(CUBE * 2).round(), Y=ROW.round()) for op in COMPARISONS),
     *(case(op, X=(CUBE * 2).round(), Y=f32(0, 1, 2), axis=1).in_paddle2() for op in COMPARISONS),

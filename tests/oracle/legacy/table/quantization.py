@@ -10,6 +10,12 @@ BY_CHANNEL = {"Scale": f32(1.5, 0.5, 2), "ZeroPoint": i32(0, 0, 0), "quant_axis"
 
 CASES = [
     case("moving_average_abs_max_scale Out OutScale~", X=X, is_test=True),
+    case(
+        "fake_channel_wise_quantize_abs_max Out OutScale=OutScale~",
+        X=X,
+        OutScale=f32(1, 3),
+        is_test=True,
+    ),
     case("fake_dequantize_max_abs", X=STEPS, Scale=f32(1.5), max_range=127.0),
     case("dequantize_abs_max", X=np.int8(STEPS), Scale=f32(1.5), max_range=127.0),
     case("fake_channel_wise_dequantize_max_abs", X=STEPS, Scales=[unit(2)]),
@@ -52,7 +58,7 @@ for kind in ("quantize", "quantize_dequantize"):
         case(whole, X=X),
         case(whole, X=0 * X),
         case(whole, X=X, bit_length=4, round_type=0),
-        case(by_channel, X=X, is_test=True),
+        case(by_channel, X=X),
         case(by_channel, X=X, quant_axis=1, bit_length=4, round_type=0),
     ]
 for kind in ("range", "moving_average", "dequantize_moving_average"):

@@ -34,7 +34,7 @@ CASES = [
     case(UNSQUEEZE, X=X, AxesTensor=known(0), axes=[2]),
     case("unsqueeze", X=X, axes=[1]).like(case(UNSQUEEZE, X=X, axes=[1])),
     *(
-        case(op, X=IMAGE, axis=[1, 2, 0, 3], data_format="NHWC")
+        case(op, X=IMAGE, axis=[1, 2, 0, 3], data_format="AnyLayout")
         for op in ("transpose", "transpose2 Out XShape~")
     ),
     case("tril_triu", X=CUBE),
