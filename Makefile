@@ -11,7 +11,8 @@ test: .venv/has-dev
 	$(BIN)/pytest -n auto --dist worksteal
 
 # The tests that `make test` leaves out. Those on public models need PIRJAX_CORPUS.
-test-more: .venv/has-dev .venv/has-oracle .venv/has-notebook
+test-more: .venv/has-dev .venv/has-oracle .venv/has-notebook .venv-paddle2/has-paddle
+	PIRJAX_PADDLE2_PYTHON=$(CURDIR)/.venv-paddle2/bin/python \
 	$(BIN)/pytest -n auto --dist loadfile -m "oracle or corpus or notebook or slow"
 
 lint: .venv/has-dev
@@ -30,6 +31,12 @@ bench: .venv/has-oracle
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv
+
+# Paddle 2 writes legacy files, and runs the ops that Paddle 3 has dropped.
+.venv-paddle2/has-paddle:
+	$(PYTHON) -m venv .venv-paddle2
+	.venv-paddle2/bin/python -m pip install --quiet paddlepaddle==2.6.2 "numpy<2" setuptools
+	touch $@
 
 .venv/has-base: pyproject.toml | $(BIN)/python
 	$(BIN)/python -m pip install --quiet --editable .

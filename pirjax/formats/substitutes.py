@@ -85,7 +85,7 @@ def _with_letters_only(builder: Builder, op: Operation) -> None:
 @_replaces("pd_op.split_with_num")
 def _with_axis_from_the_front(builder: Builder, op: Operation) -> None:
     x, axis = op.reads()
-    (number,) = axis.meta.data  # type: ignore[union-attr]
+    (number,) = getattr(axis.meta, "data", [None])
     if isinstance(number, int) and number < 0:
         op.set_operand(1, builder.mutable(opdef_of(op).attrs[1], number + len(x.shape)))
 
@@ -114,7 +114,7 @@ def _on_one_device(builder: Builder, op: Operation) -> list[Value]:
 
 
 @_replaces("pd_op.batch_norm")
-def _in_place(builder: Builder, op: Operation) -> list[Value] | None:
+def _in_place(builder: Builder, op: Operation) -> Sequence[Value | None] | None:
     """Only in this form do the running statistics move when the loaded model is trained."""
     has_state = all(x.defined_by("builtin.parameter") for x in _tensors(op)[1:3])
     return _on_one_device(builder, op) if has_state and _attrs(op)["is_test"] else None

@@ -47,6 +47,7 @@ class Desc:
     def feed(self, name, shape, dtype="float32", lod_level=0):
         self.var(name, shape, dtype, lod_level=lod_level)
         self.op("feed", {"X": "feed"}, {"Out": name}, col=self._next("feed", FEED))
+        self.block.ops.sort(key=lambda op: op.type != b"feed")  # Paddle wants them first.
         return name
 
     def fetch(self, *names):

@@ -19,10 +19,10 @@ def counting_loop(desc, limit):
     return advance
 
 
-def cond(desc, condition, then, otherwise, out):
+def cond(desc, condition, then, otherwise, out, dtype="float32"):
     """As Paddle saves one. Each function returns the variable that its branch gives."""
     for name in ("true", "false"):
-        desc.var(f"{out}_{name}")
+        desc.var(f"{out}_{name}", dtype=dtype)
     with desc.if_(condition):
         desc.apply("assign", f"{out}_true", then())
     with desc.if_(desc.apply("logical_not", desc.var(f"{out}_not", [1], "bool"), condition)):
@@ -38,7 +38,8 @@ def loop():
     desc = Desc()
     desc.apply("assign", "total", desc.feed("x", [-1]))
     advance = counting_loop(desc, desc.feed("n", [1], "int64"))
-    desc.var("last", [-1])
+    desc.constant(desc.var("last", [-1]), -1, shape=[])  # The placeholder for "not set yet".
+    desc.op("assert", {"Cond": "going", "Data": []}, {})
     with desc.while_("going"):
         desc.apply("assign", "last", "total")
         desc.apply("assign", "total", desc.apply("elementwise_add", "next", "total", "x"))
@@ -88,13 +89,15 @@ def branch_in_loop():
     two, zero = desc.constant("two", 2, "int64"), desc.constant("zero", 0, "int64")
     advance = counting_loop(desc, desc.constant("n", 4, "int64"))
     with desc.while_("going"):
+        for name in ("rest", "following"):
+            desc.var(name, [1], "int64")
         rest = desc.apply("elementwise_mod", "rest", "k", two)
         is_even = desc.apply("equal", desc.var("is_even", [1], "bool"), rest, zero)
         halved, tripled = (
-            lambda: desc.apply("elementwise_floordiv", "half", "k", two),
-            lambda: desc.apply("scale", "triple", "k", scale=3.0, bias=1.0),
+            lambda: desc.apply("elementwise_floordiv", desc.var("half", [1], "int64"), "k", two),
+            lambda: desc.apply("scale", desc.var("triple", [1], "int64"), "k", scale=3.0, bias=1.0),
         )
-        desc.apply("assign", "k", cond(desc, is_even, halved, tripled, "following"))
+        desc.apply("assign", "k", cond(desc, is_even, halved, tripled, "following", "int64"))
         advance()
     desc.fetch("k")
     return desc, [([i64([7])], [i64([17])])]

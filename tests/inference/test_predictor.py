@@ -64,12 +64,12 @@ def test_public_models_match_paddles_recorded_outputs(corpus, name):
 
 
 @pytest.mark.corpus
-@pytest.mark.parametrize("name", ["ppocrv5_mobile_det", "ppocrv5_mobile_rec", "slanet_pir"])
-def test_public_models_print_and_parse_back(corpus, name):
-    program = paddle.jit.load(corpus / name).program()
-    program.verify()
-    text = str(program)
-    assert str(paddle.pir.parse(text)) == text
+def test_public_models_print_and_parse_back(corpus):
+    for folder in corpus.iterdir():
+        program = paddle.jit.load(folder).program()
+        program.verify()
+        text = str(program)
+        assert str(paddle.pir.parse(text)) == text
 
 
 def test_lod_goes_in_and_comes_out(tmp_path):
