@@ -7,19 +7,8 @@ from pirjax.errors import ShapeError
 from pirjax.formats.legacy.operation import LegacyOp, special_case
 from pirjax.ir import Value
 
-_ARITHMETIC = (
-    "add",
-    "sub",
-    "mul",
-    "floordiv",
-    "mod",
-    "pow",
-    "max",
-    "min",
-    "fmax",
-    "fmin",
-    "heaviside",
-)
+_ARITHMETIC = ("add", "sub", "mul", "div", "floordiv", "mod", "pow")
+_CHOICES = ("max", "min", "fmax", "fmin", "heaviside")
 _COMPARISONS = ("equal", "not_equal", "less_than", "less_equal", "greater_than", "greater_equal")
 
 
@@ -44,30 +33,10 @@ def _aligned(op: LegacyOp) -> tuple[Value, Value]:
     return (laid, y) if small is x else (x, laid)
 
 
-@special_case(*(f"elementwise_{name}" for name in _ARITHMETIC), *_COMPARISONS)
+@special_case(*(f"elementwise_{name}" for name in _ARITHMETIC + _CHOICES), *_COMPARISONS)
 def binary(op: LegacyOp) -> None:
     x, y = _aligned(op)
     op.by_table(x=x, y=y)
-
-
-@special_case("elementwise_div")
-def divide(op: LegacyOp) -> None:
-    """Integers divide as in C."""
-    x, y = _aligned(op)
-    if x.dtype.kind != Kind.INT:
-        op.by_table(x=x, y=y)
-    elif _is_size(op, x) and _is_size(op, y):
-        op.by_table("pd_op.floor_divide", x=x, y=y)
-    else:
-        quotient = op.emit("floor_divide", op.emit("abs", x), op.emit("abs", y))
-        sign = op.emit("multiply", op.emit("sign", x), op.emit("sign", y))
-        op.give("Out", op.emit("multiply", quotient, sign))
-
-
-def _is_size(op: LegacyOp, value: Value) -> bool:
-    data = getattr(value.meta, "data", None) or [None]
-    constraints = op.state.builder.program.constraints
-    return all(item is not None and constraints.proves_at_least(item, 0) for item in data)
 
 
 @special_case("assign", "memcpy", "memcpy_d2h", "memcpy_h2d")
