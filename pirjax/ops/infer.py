@@ -31,6 +31,7 @@ from pirjax.symbolic import (
 )
 
 Metas: TypeAlias = Sequence[Meta | None]
+MAX_LIST_LENGTH = 2**16
 
 
 def infer(
@@ -68,6 +69,7 @@ def host_value(slot: Slot, meta: Meta) -> Any:
     for tensor in tensors_in(meta):
         if not isinstance(tensor.size, int):
             raise ShapeError(f"the length of {slot.name} must be fixed, but it is {tensor.size}")
+        require_listable(tensor.size, slot.name)
         if slot.attr and slot.attr.kind.is_list and tensor.dtype.kind != Kind.INT:
             raise DTypeError(f"{slot.name} must hold integers, not {tensor.dtype.label}")
         elements += tuple(map(_whole, tensor.data or (None,) * tensor.size))
@@ -84,6 +86,13 @@ def host_value(slot: Slot, meta: Meta) -> Any:
     if len(elements) != 1:
         raise ShapeError(f"{slot.name} must have one element, not {len(elements)}")
     return elements[0]
+
+
+def require_listable(count: int, name: str) -> int:
+    """A number in a file must not be able to make inference build a list of that length."""
+    if count > MAX_LIST_LENGTH:
+        raise ShapeError(f"{name} would have {count} items; the limit is {MAX_LIST_LENGTH}")
+    return count
 
 
 def tensors_in(*metas: Meta | None) -> Iterator[TensorMeta]:

@@ -1,3 +1,4 @@
+import io
 import json
 
 import jax
@@ -125,3 +126,11 @@ def test_mistakes(pirjax, line, status, message):
     np.save("objects.npy", np.array([None]))
     assert message in pirjax(line, status)
     assert message in pirjax(f"{line} --json", status)["error"]
+
+
+def test_a_name_that_the_locale_lacks(tmp_path, monkeypatch):
+    desc = Desc()
+    desc.fetch(desc.feed("图像", [1]))
+    monkeypatch.setattr("sys.stdout", out := io.TextIOWrapper(io.BytesIO(), "ascii"))
+    assert main(["show", str(desc.save(tmp_path))]) == Exit.OK
+    assert rb"\u56fe\u50cf" in out.buffer.getvalue()

@@ -19,7 +19,7 @@ import pirjax as paddle
 from pirjax.errors import FormatError, PirjaxError
 from pirjax.formats import model as model_files
 from tests.formats import legacy_programs, models
-from tests.formats.descs import linear_model
+from tests.formats.descs import Desc, linear_model
 
 
 def archive(make):
@@ -98,6 +98,16 @@ def test_a_stated_size_is_not_allocated(tmp_path):
         assert tracemalloc.get_traced_memory()[1] < 2**25
     finally:
         tracemalloc.stop()
+
+
+@pytest.mark.parametrize(
+    ("type_", "shape", "attrs"), [("unbind", [2**40], {}), ("split", [-1], {"num": 2**31 - 1})]
+)
+def test_a_stated_count_does_not_become_a_list(type_, shape, attrs):
+    desc = Desc()
+    desc.apply(type_, "y", desc.feed("x", shape), **attrs)
+    with pytest.raises(PirjaxError, match="the limit is 65536"):
+        paddle.pir.translate_to_pir(bytes(desc))
 
 
 # Seeded mutations

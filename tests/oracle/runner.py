@@ -57,6 +57,15 @@ def selected(request, parameter):
     return [params[parameter] for params in given if parameter in params]
 
 
+def for_each_selected(request, function):
+    """`function(paddle, name)`, from one subprocess, for each `name` that a selected test has."""
+    return in_paddle(_map, function, selected(request, "name"))
+
+
+def _map(paddle, function, names):
+    return {name: function(paddle, name) for name in names}
+
+
 def _main(exchange):
     import resource
 

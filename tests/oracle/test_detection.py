@@ -7,7 +7,7 @@ import pytest
 import pirjax
 from pirjax.testing import OpCase
 from tests.helpers import check, f32, i32, normal
-from tests.oracle.runner import in_paddle, selected
+from tests.oracle.runner import for_each_selected
 
 pytestmark = pytest.mark.oracle
 
@@ -187,13 +187,9 @@ def run(paddle, name):
     return [np.array(tensor.numpy()) for tensor in jax.tree.leaves(results)]
 
 
-def run_all(paddle, names):
-    return {name: run(paddle, name) for name in names}
-
-
 @pytest.fixture(scope="module")
 def paddles(request):
-    return in_paddle(run_all, selected(request, "name"))
+    return for_each_selected(request, run)
 
 
 @pytest.mark.parametrize("name", CASES)

@@ -10,7 +10,7 @@ import pytest
 import pirjax
 from pirjax.testing import OpCase
 from tests.helpers import check, f32, i32, normal, positive
-from tests.oracle.runner import in_paddle, selected
+from tests.oracle.runner import for_each_selected
 
 pytestmark = pytest.mark.oracle
 
@@ -179,22 +179,11 @@ def call(paddle, name):
     return [np.array(tensor.numpy()) for tensor in results]
 
 
-def call_all(paddle, names):
-    results = {}
-    for name in names:
-        try:
-            results[name] = call(paddle, name)
-        except Exception as error:
-            results[name] = f"{type(error).__name__}: {error}"
-    return results
-
-
 @pytest.fixture(scope="module")
 def paddles(request):
-    return in_paddle(call_all, selected(request, "name"))
+    return for_each_selected(request, call)
 
 
 @pytest.mark.parametrize("name", CASES)
 def test_agrees_with_paddle(name, paddles):
-    assert isinstance(paddles[name], list), paddles[name]
     check(call(pirjax, name), paddles[name])

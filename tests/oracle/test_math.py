@@ -7,7 +7,7 @@ import pytest
 import pirjax
 from pirjax.testing import OpCase
 from tests.helpers import check, f32, i32, i64, normal, positive
-from tests.oracle.runner import in_paddle, selected
+from tests.oracle.runner import for_each_selected
 from tests.oracle.test_op_table import argument
 
 pytestmark = pytest.mark.oracle
@@ -176,13 +176,9 @@ def call(paddle, name):
     return [np.array(tensor.numpy()) for tensor in jax.tree.leaves(result)]
 
 
-def call_all(paddle, names):
-    return {name: call(paddle, name) for name in names}
-
-
 @pytest.fixture(scope="module")
 def paddles(request):
-    return in_paddle(call_all, selected(request, "name"))
+    return for_each_selected(request, call)
 
 
 @pytest.mark.parametrize("name", CASES)

@@ -22,6 +22,7 @@ from pirjax.ops.families.common import (
     require_positive,
     same_shape,
 )
+from pirjax.ops.infer import require_listable
 from pirjax.ops.registry import data_rule, lowering, rule
 from pirjax.symbolic import Dim, Solver, TensorMeta, VectorMeta, format_shape, product
 
@@ -167,7 +168,9 @@ def split_with_num_rule(dims: Solver, x: TensorMeta, *, num: int, axis: int) -> 
     require_positive("num", [num])
     axis = _axis_to_split(x, axis)
     size = dims.divide(x.shape[axis], num, "an axis of size {} cannot be cut into {} equal parts")
-    return [x.like([*x.shape[:axis], size, *x.shape[axis + 1 :]])] * num
+    return [x.like([*x.shape[:axis], size, *x.shape[axis + 1 :]])] * require_listable(
+        num, "the result"
+    )
 
 
 @lowering("pd_op.split", "pd_op.split_with_num")
@@ -197,7 +200,7 @@ def unstack_rule(dims: Solver, x: TensorMeta, *, axis: int, num: int = 0) -> lis
             hint="fix the size of that axis",
             symbols=getattr(count, "symbols", frozenset()),
         )
-    return [x.like(x.shape[:axis] + x.shape[axis + 1 :])] * count
+    return [x.like(x.shape[:axis] + x.shape[axis + 1 :])] * require_listable(count, "the result")
 
 
 @lowering("pd_op.unstack", "pd_op.unbind")

@@ -24,6 +24,7 @@ from pirjax.ops.families.common import (
 from pirjax.ops.families.geometry import count_images, require_boxes, require_per_image
 from pirjax.ops.families.roi import image_numbers, of_boxes
 from pirjax.ops.families.suppression import concatenation, limited, suppress
+from pirjax.ops.infer import require_listable
 from pirjax.ops.registry import lowering, rule
 from pirjax.symbolic import Dim, Solver, TensorMeta
 
@@ -218,7 +219,7 @@ def distribute_fpn_proposals_rule(
     require_positive("refer_scale", [refer_scale])
     if max_level < min_level:
         raise ArgumentError(f"max_level, {max_level}, is below min_level, {min_level}")
-    count, levels = rois.shape[0], range(min_level, max_level + 1)
+    count, levels = rois.shape[0], range(require_listable(max_level - min_level + 1, "the result"))
     return (
         [rois.like([dims.fresh(at_most=count), 4]) for _ in levels],
         [TensorMeta((count_images(rois_num, "rois_num"),), dtypes.int32) for _ in levels],
