@@ -6,11 +6,28 @@
   summary: Run the region while a condition holds; it is the first operand, and the first value yielded
   traits: [structural, internal, variadic, pure, loop]
 
+- op: legacy.any_rank
+  summary: Pass x on as it is, where inference is to see a tensor of the given rank and unknown sizes
+  operands: {x: Tensor}
+  attrs: {rank: int}
+  results: {out: Tensor}
+  infer: any_rank
+  traits: [structural, internal, pure, array]
+
 - op: create_array
   summary: Make an empty tensor array
   attrs: {dtype: dtype}
   results: {out: TensorArray}
   infer: create_array
+  traits: [structural, internal, pure, array]
+
+- op: create_array_like
+  summary: Make a tensor array whose items have the shapes of input's, and are filled with val
+  operands: {input: TensorArray}
+  attrs: {val: {type: float32, default: 0.0}}
+  results: {out: TensorArray}
+  infer: same_as_input
+  no_gradient: [input]
   traits: [structural, internal, pure, array]
 
 - op: array_write_

@@ -34,6 +34,11 @@ def _create(**_: Any) -> list[Datum]:
     return [Datum(None, ())]
 
 
+def _create_like(array: Datum, *, val: float) -> list[Datum]:
+    items = (Datum(item.meta.like(), jnp.full_like(item.array, val)) for item in array.array)
+    return [Datum(None, tuple(items))]
+
+
 def _write(array: Datum, x: Datum, i: Datum) -> list[Datum]:
     items = array.array
     position = _position(_number(i), items, spare=1)
@@ -77,7 +82,9 @@ def _sizes(sizes: list[Any], dtype: dtypes.DType) -> Datum:
 
 
 ARRAY_OPS: Mapping[str, Callable[..., list[Datum]]] = {
+    "legacy.any_rank": lambda x, rank: [x],
     "pd_op.create_array": _create,
+    "pd_op.create_array_like": _create_like,
     "pd_op.array_write_": _write,
     "pd_op.array_read": _read,
     "pd_op.slice_array_dense": _item,

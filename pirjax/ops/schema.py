@@ -25,7 +25,7 @@ TRAITS = {
     "random": "draws random numbers",
     "view": "gives a result that shares its first operand's memory in Paddle's eager mode",
     "sized": "has results whose sizes depend on the data, each up to a bound",
-    "array": "works on a tensor array",
+    "array": "runs on the host, as every op on a tensor array does",
     "internal": "has no function in `_C_ops`",
     "structural": "is interpreted by the backend, so it has no lowering",
     "input": "stands for an input of the program",

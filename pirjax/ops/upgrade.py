@@ -8,6 +8,7 @@ from pirjax.ir import Operation, Program, locate
 from pirjax.ops.builder import scalar_dtype
 from pirjax.ops.opdef import NO_DEFAULT, Attr, OpDef
 from pirjax.ops.regions import check_form
+from pirjax.ops.synonyms import replace_synonyms
 
 _FLAGS = {"stop_gradient", "persistable"}
 """The attributes that have an entry for each result."""
@@ -15,6 +16,7 @@ _FLAGS = {"stop_gradient", "persistable"}
 
 def upgrade(program: Program) -> None:
     """Fill in attributes, operands and results that were added since, and drop retired results."""
+    replace_synonyms(program)
     for op in list(program.walk()):
         if isinstance(op.info, OpDef) and not op.has("variadic"):
             try:
@@ -64,6 +66,9 @@ def _upgrade(op: Operation, opdef: OpDef) -> None:
     for attr in opdef.fixed_attrs:
         if attr.name not in op.attributes and attr.default is not NO_DEFAULT:
             op.set_attr(attr.name, attr.default)
+    if op.op_name == "pd_op.create_array" and op.outputs and not op.attributes.get("dtype"):
+        # An empty Python list has no element type. Paddle notes it later, on the result alone.
+        op.set_attr("dtype", op.outputs[0].dtype)
     builder = ir.Builder(op.get_parent_block(), before=op)
     operands, attributes = list(op.inputs), dict(op.attributes)
     for slot in opdef.operands[len(operands) :]:

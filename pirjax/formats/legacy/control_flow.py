@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable, Sequence
 
 from pirjax.formats.legacy.description import Variable
@@ -23,8 +24,16 @@ def translate_branch(state: State, branch: Construct, translate: Translate) -> N
             translate(body)
             outcomes.append([state.peek(variable) for variable in branch.results])
     pairs = {v: pair for v, pair in zip(branch.results, zip(*outcomes)) if any(pair)}
-    results = add_if(state.builder, condition, list(pairs.values()), blocks)
-    state.values.update(zip(pairs, results))
+    lods = {
+        variable: [x and state.lengths(x) for x in pair]
+        for variable, pair in pairs.items()
+        if any(x and state.computed_lengths(x) for x in pair)
+    }
+    results = add_if(state.builder, condition, [*pairs.values(), *lods.values()], blocks)
+    values = dict(zip(pairs, results))
+    state.values.update(values)
+    for variable, lengths in zip(lods, results[len(pairs) :]):
+        state.set_lengths(values[variable], lengths)
 
 
 def add_if(
@@ -80,7 +89,11 @@ def _model(*candidates: Value | None) -> Value:
     A variable that one way leaves unset holds a single number there, of any rank and type.
     """
     present = [value for value in candidates if value]
-    return next((value for value in present if not _is_single(value)), present[0])
+    return max((v for v in present if not _is_single(v)), key=_rank, default=present[0])
+
+
+def _rank(value: Value) -> float:
+    return len(value.shape) if isinstance(value.ir_type, TensorType) else math.inf
 
 
 def _is_single(value: Value) -> bool:
@@ -96,6 +109,8 @@ def _fitted(builder: Builder, value: Value | None, model: Value) -> Value:
         return builder.one("pd_op.full", shape=shape, value=0, dtype=model.dtype)
     if value.dtype is not model.dtype:
         value = builder.one("pd_op.cast", value, dtype=model.dtype)
-    if len(value.shape) != len(model.shape) and _is_single(value):
-        value = builder.one("pd_op.reshape", value, shape=[1] * len(model.shape))
-    return value
+    if _rank(value) == _rank(model):
+        return value
+    if _is_single(value):
+        return builder.one("pd_op.reshape", value, shape=[1] * len(model.shape))
+    return builder.one("legacy.any_rank", value, rank=len(model.shape))

@@ -25,6 +25,12 @@ def _item_shape(dims: Solver, array: ArrayMeta) -> list[Dim]:
     return [dims.fresh() if size is None else size for size in array.item]
 
 
+@rule("any_rank")
+def any_rank_rule(dims: Solver, x: TensorMeta, *, rank: int) -> TensorMeta:
+    """Only inference sees this shape. The rules of later ops run again on the true one."""
+    return x.like(dims.fresh() for _ in range(rank))
+
+
 @rule("create_array")
 def create_rule(dims: Solver, *, dtype: DType | None) -> ArrayMeta:
     return ArrayMeta(require_dtype(dtype), item=None, length=0)
