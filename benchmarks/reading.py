@@ -5,8 +5,10 @@ Each reading is the first in a process of its own. The peer is Paddle's `create_
 
 import importlib
 import multiprocessing
+import signal
 import sys
 import time
+from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
 _MB = 2**20
@@ -19,6 +21,7 @@ def memory(field):
 
 def read(library, graph, weights):
     """The seconds taken, and how far the peak memory rose above that after the import."""
+    signal.alarm(120)
     inference = importlib.import_module(f"{library}.inference")
     before, start = memory("VmRSS"), time.perf_counter()
     config = inference.Config()
@@ -34,8 +37,8 @@ def read(library, graph, weights):
 
 
 def alone(*args):
-    with multiprocessing.get_context("spawn").Pool(1) as pool:
-        return pool.apply_async(read, args).get(timeout=120)
+    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
+        return pool.submit(read, *args).result()
 
 
 def main(paths):

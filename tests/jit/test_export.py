@@ -54,6 +54,7 @@ def roi_inputs(counts, height, width):
 ROI_SPECS = InputSpec([None, 8, None, None]), InputSpec([None, 4]), InputSpec([None], "int32")
 
 
+@pytest.mark.slow
 def test_the_roi_head_at_several_sizes_without_pirjax():
     program = jit.trace(
         lambda *inputs: F.relu(roi_align(*inputs, 7, 0.25)).mean(axis=[2, 3]), *ROI_SPECS
@@ -85,6 +86,7 @@ def test_public_models_at_three_sizes_without_pirjax(corpus, name, shapes):
 
 @pytest.mark.parametrize("platforms", [["cpu"], ["cpu", "cuda"]], ids=str)
 @pytest.mark.parametrize("op", [roi_align, roi_pool])
+@pytest.mark.slow
 def test_the_gradient_can_be_included(op, platforms):
     program = jit.trace(lambda *inputs: op(*inputs, 2, 0.25).square().sum(), *ROI_SPECS)
     exported = jax.export.deserialize(

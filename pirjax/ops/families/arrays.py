@@ -9,6 +9,7 @@ from pirjax import dtypes
 from pirjax.dtypes import DType
 from pirjax.errors import DTypeError, OutOfRangeError
 from pirjax.ops.families.common import Sizes, normalize_axis, require_dtype
+from pirjax.ops.infer import require_listable
 from pirjax.ops.registry import rule
 from pirjax.symbolic import ArrayMeta, Dim, Solver, TensorMeta
 from pirjax.symbolic.join import common_item
@@ -28,7 +29,7 @@ def _item_shape(dims: Solver, array: ArrayMeta) -> list[Dim]:
 @rule("any_rank")
 def any_rank_rule(dims: Solver, x: TensorMeta, *, rank: int) -> TensorMeta:
     """Only inference sees this shape. The rules of later ops run again on the true one."""
-    return x.like(dims.fresh() for _ in range(rank))
+    return x.like(dims.fresh() for _ in range(require_listable(rank, "the shape")))
 
 
 @rule("create_array")
