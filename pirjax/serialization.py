@@ -84,7 +84,7 @@ def _stored(obj: Any) -> Any:
 def _restored(saved: Any, return_numpy: bool, keep_name_table: bool) -> Any:
     done: dict[int, Any] = {}
 
-    def restore(item: Any, name: Any = None) -> Any:
+    def convert(item: Any, name: Any) -> Any:
         match item:
             case tuple((str(name), np.ndarray() as array)):
                 return restore(array, name)
@@ -94,14 +94,17 @@ def _restored(saved: Any, return_numpy: bool, keep_name_table: bool) -> Any:
                 tensor = Tensor(item)
                 tensor.name = name if isinstance(name, str) else tensor.name
                 return tensor
-            case dict() | list() | tuple() if id(item) not in done:
-                parts = (
-                    ((k, restore(v)) for k, v in item.items())
-                    if isinstance(item, dict)
-                    else map(restore, item)
-                )
-                done[id(item)] = type(item)(parts)
-        return done.get(id(item), item)
+            case dict():
+                return type(item)(zip(item, map(restore, item.values())))
+            case list() | tuple():
+                return type(item)(map(restore, item))
+        return item
+
+    def restore(item: Any, name: Any = None) -> Any:
+        """What the file shares stays shared."""
+        if id(item) not in done:
+            done[id(item)] = convert(item, name)
+        return done[id(item)]
 
     with tracing(None):
         if not (isinstance(saved, dict) and isinstance(names := saved.get(NAMES_KEY), dict)):

@@ -92,6 +92,17 @@ def test_sharing_is_not_expanded_and_a_cycle_is_refused():
         loaded(shared)
 
 
+def test_a_small_file_cannot_expand():
+    rebuild, args, state = np.zeros(1000, np.uint8).__reduce__()
+
+    class Twin:
+        def __reduce__(self):
+            return rebuild, args, state
+
+    with pytest.raises(FormatError, match="many times its own size"):
+        loaded([Twin() for _ in range(1000)])
+
+
 def test_a_failed_save_leaves_the_old_file(tmp_path):
     path = tmp_path / "state.pdparams"
     with pytest.raises(MissingFileError, match="state.pdparams"):

@@ -23,7 +23,7 @@ _EPILOG = "exit status: " + "; ".join(f"{code} {code.meaning}" for code in Exit)
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    args = _parser().parse_args(argv)
+    args = _parse(sys.argv[1:] if argv is None else argv)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # A name may not fit the locale.
     try:
@@ -46,7 +46,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     return status
 
 
-def _parser() -> argparse.ArgumentParser:
+def _parse(argv: Sequence[str]) -> argparse.Namespace:
     parser = argparse.ArgumentParser(
         prog="pirjax", description="Run and convert Paddle models without Paddle.", epilog=_EPILOG
     )
@@ -57,7 +57,10 @@ def _parser() -> argparse.ArgumentParser:
         command = commands.add_parser(name, help=summary, description=summary, epilog=_EPILOG)
         module.add_arguments(command)
         command.set_defaults(main=module.main)
-    return parser
+    if argv and argv[0] in commands.choices:  # Only so may options stand between other arguments.
+        args: argparse.Namespace = commands.choices[argv[0]].parse_intermixed_args(argv[1:])
+        return args
+    return parser.parse_args(argv)
 
 
 def _complain(message: str) -> None:

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import io
 import json
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from pirjax.errors import FormatError
+from pirjax.errors import FormatError, PirjaxError
 from pirjax.formats import legacy, parameters, pickles, pir_json
 from pirjax.formats.damage import reading
 from pirjax.formats.files import Writer, opened, write_together
@@ -18,6 +19,7 @@ from pirjax.formats.sniffing import HEAD_BYTES, Format, graph_format, is_pickle,
 from pirjax.ir import parse_into
 from pirjax.ir.verifier import verify_structure
 from pirjax.ops import Program
+from pirjax.ops.program import retype
 from pirjax.ops.ssa import rebind_updates
 from pirjax.ops.upgrade import upgrade
 
@@ -47,6 +49,10 @@ def read_graph(path: Path) -> tuple[Program, Format]:
                 read = pir_json.read_program if kind == Format.PIR_JSON else legacy.translate
                 program = read(content, str(path))
             verify_structure(program)
+            if kind == Format.PIR_JSON:
+                # Paddle records some types wrongly. A program that fails here can still print.
+                with suppress(PirjaxError):
+                    retype(program, only_wrong=True)
         return program, kind
 
 

@@ -11,7 +11,8 @@ import math
 import pickle
 import pickletools
 from collections import OrderedDict
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sized
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -27,6 +28,8 @@ from pirjax.ir import MAX_NESTING
 NAMES_KEY = "StructuredToParameterName@@"
 """A state dict's entry that gives the variable's name for each key."""
 _PIECES_KEY = "UnpackBigParamInfor@@"
+_COPIES = 4
+"""How often the reading of an honest file copies a byte, with one to spare."""
 
 
 def read(content: bytes) -> Any:
@@ -37,7 +40,8 @@ def read(content: bytes) -> Any:
     try:
         with reading("the pickle"):
             _check_sizes(content)
-            return _joined(_resolved(_Unpickler(io.BytesIO(content), encoding="latin1").load(), {}))
+            unpickler = _Unpickler(content)
+            return _joined(_resolved(unpickler.load(), {}, unpickler), unpickler)
     except (pickle.UnpicklingError, EOFError, RecursionError) as error:
         raise FormatError(f"the pickle is damaged: {error}") from None
 
@@ -135,12 +139,27 @@ _STAND_INS: Mapping[str, Callable[..., Any]] = {
 
 
 class _Unpickler(pickle.Unpickler):
+    def __init__(self, content: bytes) -> None:
+        super().__init__(io.BytesIO(content), encoding="latin1")
+        self._allowance = _COPIES * len(content)
+
+    def charge(self, items: Iterable[Any]) -> None:
+        """Account for copying these, since a small file can refer to one object many times."""
+        self._allowance -= sum(len(item) for item in items if isinstance(item, Sized))
+        if self._allowance < 0:
+            raise FormatError("the pickle would expand to many times its own size")
+
     def find_class(self, module: str, name: str) -> Any:
         current = module.replace("numpy._core", "numpy.core").replace("__builtin__", "builtins")
         stand_in = _STAND_INS.get(f"{current}.{name}")
         if stand_in is None:
             raise _refusal(f"{module}.{name}")
-        return lambda *args: stand_in(*args)  # A new object, since a pickle can set attributes.
+
+        def call(*args: Any) -> Any:  # A new object each time, since a pickle can set attributes.
+            self.charge(args)
+            return stand_in(*args)
+
+        return call
 
 
 def _refusal(name: str) -> FormatError:
@@ -150,26 +169,29 @@ def _refusal(name: str) -> FormatError:
     )
 
 
-def _resolved(item: Any, done: dict[int, Any], depth: int = 0) -> Any:
+def _resolved(item: Any, done: dict[int, Any], source: _Unpickler, depth: int = 0) -> Any:
     """`item` with its arrays finished. What the file shares is converted once."""
     if depth > MAX_NESTING:
         raise FormatError(f"containers are nested more than {MAX_NESTING} deep")
+    inner = partial(_resolved, done=done, source=source, depth=depth + 1)
     if id(item) not in done:
         if isinstance(item, _Pending):
+            source.charge(item.state)
             done[id(item)] = item.value()
         elif isinstance(item, dict):
-            done[id(item)] = type(item)((k, _resolved(v, done, depth + 1)) for k, v in item.items())
+            done[id(item)] = type(item)(zip(item, map(inner, item.values())))
         elif isinstance(item, (list, tuple)):
-            done[id(item)] = type(item)(_resolved(each, done, depth + 1) for each in item)
+            done[id(item)] = type(item)(map(inner, item))
         elif callable(item):
             raise FormatError("the pickle holds a class or a function")
     return done.get(id(item), item)
 
 
-def _joined(saved: Any) -> Any:
+def _joined(saved: Any, source: _Unpickler) -> Any:
     """Protocols 2 and 3 hold an array of over a gigabyte in flat pieces."""
     if isinstance(saved, dict):
         for key, cut in saved.pop(_PIECES_KEY, {}).items():
-            pieces = [saved.pop(name) for name in cut["slices"]]
+            pieces = [saved.pop(name).ravel() for name in cut["slices"]]
+            source.charge(pieces)
             saved[key] = np.concatenate(pieces).reshape(cut["OriginShape"])
     return saved

@@ -83,11 +83,14 @@ def _spell_boundary(program: Program) -> None:
     for op in writes:
         if home := homes.get((op.op_name, op.label or "")):
             back.create("pd_op.assign_out_", [kept[op], home], {}, [home.ir_type])
-    taken = set(homes.values())
+    taken, names = set(homes.values()), {name for _, name in homes}
     for column, op in enumerate(outputs):
         value = _copied(back, kept[op], taken)  # An output needs a variable of its own.
         taken.add(value)
-        attrs = {"name": f"fetch_name_{column}", "col": column}
+        name = op.label or ""
+        name = f"fetch_name_{column}" if name in names or name == f"output_{column}" else name
+        names.add(name)
+        attrs = {"name": name, "col": column}
         back.create("pd_op.fetch", [value], attrs, [value.ir_type])
     for op in (*outputs, *writes, *inputs):
         op.erase()

@@ -9,6 +9,7 @@ from typing import Any
 from pirjax import ir
 from pirjax.errors import IRError, MissingOpsError, PirjaxError, UnsupportedError
 from pirjax.ir import Block, Operation, TensorType, Type, VectorType, locate
+from pirjax.ir.types import are_compatible
 from pirjax.ops import regions, registry
 from pirjax.ops.infer import blame, infer
 from pirjax.ops.opdef import OpDef
@@ -77,13 +78,14 @@ def infer_results(op: Operation, constraints: Constraints) -> None:
         result.meta = meta
 
 
-def retype(program: ir.Program) -> None:
-    """Replace the recorded types by the inferred ones."""
+def retype(program: ir.Program, *, only_wrong: bool = False) -> None:
+    """Replace the recorded types by the inferred ones, or only those that contradict them."""
     program.infer_shapes()
     arguments = [argument for block in program.blocks for argument in block.arguments]
     for value in (*arguments, *program.list_vars()):
-        if value.meta is not None:
-            value.ir_type = ir.type_of(value.meta)
+        inferred = ir.type_of(value.meta)
+        if inferred and not (only_wrong and are_compatible(value.ir_type, inferred)):
+            value.ir_type = inferred
 
 
 def current_metas(values: Iterable[ir.Value | None], constraints: Constraints) -> list[Meta | None]:

@@ -66,7 +66,7 @@ def test_check_lists_every_unsupported_op(pirjax, tmp_path):
 
 
 def test_run(pirjax):
-    report = pirjax("run model x.npy -o y.npy --json")
+    report = pirjax("run model -o y.npy x.npy --json")
     check(np.load("y.npy"), linear_expected(X))
     assert report["outputs"][0]["max"] == pytest.approx(linear_expected(X).max())
     pirjax("run model --cut product --fetch total --fetch y -i product=x.npy -o out.npz")

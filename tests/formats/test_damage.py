@@ -236,6 +236,7 @@ def test_mutated_weights(tmp_path, translated):
     assert count_refusals((with_changed_bytes(rng, records) for _ in range(1000)), read) > 500
 
 
+@pytest.mark.filterwarnings("ignore:invalid .*escape sequence")
 def test_mutated_pickles():
     rng, state = (
         random.Random(0),

@@ -74,6 +74,17 @@ def test_a_loop_that_updates_an_outer_value_and_carries_a_placeholder(tmp_path):
     check(model(f32([[1, 3]])), f32([[4, 12]]))
 
 
+def test_a_type_that_paddle_recorded_wrongly_is_corrected(tmp_path):
+    graph, _ = models.save(tmp_path)
+    document = models.document()
+    *_, activation, _ = document["program"]["regions"][0]["blocks"][0]["ops"]
+    activation["O"][0]["TT"] = models.tensor_type()
+    graph.write_text(json.dumps(document))
+    program = paddle.jit.load(graph).program()
+    program.verify()
+    assert program.outputs[0].shape == [-1, 2]
+
+
 def test_an_unknown_op_loads_and_prints(tmp_path):
     graph, _ = models.save(tmp_path)
     graph.write_text(graph.read_text().replace("leaky_relu", "mystery"))

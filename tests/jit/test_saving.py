@@ -42,6 +42,7 @@ def test_a_legacy_model_is_upgraded_beside_itself(tmp_path):
     before = weights.read_bytes()
     paddle.jit.save(paddle.jit.load(tmp_path), tmp_path / "inference")
     assert weights.read_bytes() == before
+    assert paddle.jit.load(tmp_path).program().outputs[0].name == "y"
     check(paddle.jit.load(tmp_path / "inference.json")(X), linear_expected(X))
 
 

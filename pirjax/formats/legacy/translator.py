@@ -28,7 +28,8 @@ def translate(content: bytes, source: str) -> Program:
     """The program, without weights. It has a parameter for each tensor that is stored with it."""
     top, stored = read_description(content)
     try:
-        return _Translator(top, source).program(stored)
+        with reading("the ProgramDesc"):
+            return _Translator(top, source).program(stored)
     except PirjaxError as error:
         # What follows an unmapped op rests on declared types, which may be why it failed.
         types = [op.type for op in top.walk() if op.type not in _STRUCTURAL and not _entry(op)]
@@ -76,8 +77,7 @@ class _Translator:
             v.name: x for v, x in state.values.items() if isinstance(x, Value)
         }
         self._program.note_edit()
-        with reading("the translated program"):
-            retype(self._program)
+        retype(self._program)
         return self._program
 
     def _parameter(self, variable: Variable) -> Value:

@@ -45,7 +45,11 @@ def fill_constant(op: LegacyOp) -> None:
 
 @special_case("fill_constant_batch_size_like")
 def fill_like_batch(op: LegacyOp) -> None:
-    op.by_table(value=_fill_value(op))
+    """Of an input with LoD, the batch is its sequences, not its rows."""
+    batch = op.input("Input")
+    if op.attr("input_dim_idx", 0) == 0 and op.state.has_lengths(batch):
+        batch = op.lengths("Input")
+    op.by_table(input=batch, value=_fill_value(op))
 
 
 @special_case("uniform_random_batch_size_like", "gaussian_random_batch_size_like")

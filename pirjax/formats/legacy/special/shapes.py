@@ -119,7 +119,14 @@ def slice_(op: LegacyOp) -> None:
 
 @special_case("strided_slice")
 def strided_slice(op: LegacyOp) -> None:
-    out = op.by_table()
+    """Going backwards, an end of -1 lay before the first element."""
+    ends, strides = op.attr("ends", []), op.attr("strides", [])
+    if op.overriding("EndsTensor", "EndsTensorList") or len(ends) != len(strides):
+        out = op.by_table()
+    else:
+        out = op.by_table(
+            ends=[-(2**31) if e == -1 and s < 0 else e for e, s in zip(ends, strides)]
+        )
     if axes := op.attr("decrease_axis", []):
         op.give("Out", op.emit("squeeze", out, axis=axes))
 

@@ -35,6 +35,9 @@ CASES = [
     case("slice", Input=CUBE, axes=[1], starts=[-1], ends=[2**31 - 1], decrease_axis=[1]),
     case("slice", Input=i32(4, 5), axes=[0], starts=[1], ends=[2], decrease_axis=[0]),
     case("slice", Input=CUBE, axes=[1], starts=[-1], ends=[0], infer_flags=[-1], decrease_axis=[1]),
+    case(
+        "strided_slice", Input=CUBE, axes=[2], starts=[2], ends=[-1], strides=[-1], infer_flags=[1]
+    ).in_paddle2(),
     case("strided_slice", Input=CUBE, **BOUNDS, strides=[2, 1], infer_flags=[1, 1]),
     case(
         "strided_slice",
