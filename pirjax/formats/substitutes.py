@@ -132,6 +132,12 @@ def _with_dropout_state(builder: Builder, op: Operation) -> None:
     op.set_operand(4, state)
 
 
+@_replaces("pd_op.assert")
+def _with_data(builder: Builder, op: Operation) -> None:
+    condition, data = _tensors(op)
+    op.set_operand(1, data or builder.combine([condition]))
+
+
 @_replaces("legacy.multiclass_nms")
 def _third_version(builder: Builder, op: Operation) -> list[Value] | None:
     if op.result(1).uses:

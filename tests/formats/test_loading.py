@@ -74,6 +74,21 @@ def test_a_loop_that_updates_an_outer_value_and_carries_a_placeholder(tmp_path):
     check(model(f32([[1, 3]])), f32([[4, 12]]))
 
 
+def test_a_custom_op_that_the_user_declares(tmp_path):
+    graph, _ = models.save(tmp_path)
+    graph.write_text(graph.read_text().replace("1.leaky_relu", "3.leak"))
+    paddle.ops.declare("""
+    - op: custom_op.leak
+      summary: Scale the negative elements
+      operands: {x: Tensor}
+      attrs: {negative_slope: float}
+      results: {out: Tensor}
+      infer: same_as_input
+    """)
+    paddle.ops.lowering("custom_op.leak")(lambda x, negative_slope: x * negative_slope ** (x < 0))
+    check(paddle.jit.load(graph)(X), models.expected(X))
+
+
 def test_a_type_that_paddle_recorded_wrongly_is_corrected(tmp_path):
     graph, _ = models.save(tmp_path)
     document = models.document()

@@ -1,10 +1,13 @@
 """Each row of the op table, saved by pirjax, and then loaded and run by Paddle."""
 
+from pathlib import Path
+
 import jax
 import pytest
 
 import pirjax
 from pirjax.errors import UnsupportedError
+from pirjax.formats import write_model
 from pirjax.testing.case import as_arrays, as_tensors
 from tests.helpers import check
 from tests.ops.table import ROWS
@@ -42,7 +45,7 @@ def public_results(row, operands):
 
 def save(row, prefix):
     program = pirjax.jit.trace(lambda operands: public_results(row, operands), list(row.operands))
-    pirjax.jit.save(program, prefix)
+    write_model(Path(f"{prefix}.json"), program)  # Unlike jit.save, it keeps a row's training mode.
 
 
 @pytest.fixture(scope="module")
@@ -59,7 +62,7 @@ def test_paddle_gives_our_results(name, paddles):
     row, theirs = CASES[name], paddles[name]
     assert isinstance(theirs, list), theirs
     ours = jax.tree.leaves(as_arrays(public_results(row, as_tensors(row.operands))))
-    if row.holds:
+    if row.holds or row.op in ("empty", "empty_like"):  # Paddle's elements are arbitrary.
         assert [(x.shape, x.dtype) for x in theirs] == [(x.shape, x.dtype) for x in ours]
     else:
         check(theirs, ours)
