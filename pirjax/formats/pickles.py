@@ -79,7 +79,8 @@ class _Pending:
     """An array or a dtype: pickle makes it first, and gives it its state afterwards."""
 
     def __init__(self, finish: Callable[[Any], Any]) -> None:
-        self.finish, self.state = finish, None
+        self.finish = finish
+        self.state: Any = None
 
     def __setstate__(self, state: Any) -> None:
         self.state = state
