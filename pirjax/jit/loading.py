@@ -9,7 +9,7 @@ from typing import Any
 from pirjax.backend import BoundedCache, DeviceLike
 from pirjax.dispatch import Parameter, Tensor, tracing
 from pirjax.formats import ModelFiles, PathLike, find_model, read_model
-from pirjax.ir import UNKNOWN
+from pirjax.ir import UNKNOWN, Value
 from pirjax.jit.calling import Convention
 from pirjax.jit.compiled import CompiledProgram, compile
 from pirjax.nn import Layer
@@ -100,9 +100,14 @@ def load_program(files: ModelFiles, device: DeviceLike = None) -> Program:
     """The program with Parameters on `device`, set for inference unless it has a backward pass."""
     program = read_model(files)
     for value in program.all_parameters():
-        with tracing(None):
-            weight = Parameter(program.weights[value.name], place=device)
-        weight.name, weight.stop_gradient = value.name, value.stop_gradient
-        program.weights[value.name] = weight
+        program.weights[value.name] = parameter_for(value, program.weights[value.name], device)
     trains = any(op.op_name.endswith("_grad") for op in program.walk())
     return program if trains else for_test(program)
+
+
+def parameter_for(value: Value, array: Any, device: DeviceLike = None) -> Parameter:
+    """The weight behind one of a program's parameters, with its name and its flag."""
+    with tracing(None):
+        weight = Parameter(array, place=device)
+    weight.name, weight.stop_gradient = value.name, value.stop_gradient
+    return weight

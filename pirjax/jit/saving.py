@@ -53,13 +53,15 @@ def graph_file(path: PathLike) -> Path:
 def _program_of(layer: Any, specs: Sequence[Any] | None) -> Program:
     if specs is not None and not isinstance(specs, (list, tuple)):
         raise ArgumentError(f"input_spec must be a list, not {type(specs).__name__}")
-    if isinstance(layer, Program) or (isinstance(layer, TranslatedLayer) and specs is None):
+    if isinstance(layer, Program):
         if specs is not None:
             raise ArgumentError("a program has its inputs", hint="see pir.with_input_shapes")
-        return layer if isinstance(layer, Program) else layer.program()
-    function = layer.forward if isinstance(layer, Layer) else layer
+        return layer
     if specs is not None:
         return record(layer, specs, {}, "trace").program
+    if isinstance(layer, TranslatedLayer):
+        return layer.program()
+    function = layer.forward if isinstance(layer, Layer) else layer
     if not isinstance(function, StaticFunction):
         raise ArgumentError("saving needs the inputs' shapes", hint="pass input_spec")
     return record(layer, *function.signature(), "trace").program

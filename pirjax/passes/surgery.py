@@ -40,8 +40,8 @@ def extract(program: Program, outputs: Any = None, inputs: Any = None) -> Progra
     Each is a value or a name, or a list of them. The new inputs come first, and then those of the
     old that are still needed. The copy shares the weights, and writes to them only if uncut.
     """
-    wanted = _listed(outputs)
-    results, cuts = _find(program, wanted), _find(program, _listed(inputs))
+    wanted, given = _listed(outputs), _listed(inputs)
+    results, cuts = _find(program, wanted), _find(program, given)
     twin, values = program.clone_with_map()
     builder = ir.Builder(twin.global_block())
     if outputs is not None:
@@ -52,7 +52,7 @@ def extract(program: Program, outputs: Any = None, inputs: Any = None) -> Progra
         for op in old_outputs:
             op.replace_all_uses_with(op.reads()[: len(op.outputs)])
             op.erase()
-    made = _cut(twin, _listed(inputs), [(value, values[value]) for value in cuts]) if cuts else []
+    made = _cut(twin, given, [(value, values[value]) for value in cuts]) if cuts else []
     remove_dead_code(twin)
     for op in twin.ops_with("input"):
         if op.result(0).use_empty() and op not in made:
@@ -99,10 +99,8 @@ def _find(program: Program, keys: Sequence[Any]) -> list[Value]:
                 f"the program has no top-level value named {key!r}",
                 hint=f"the closest names are {', '.join(close)}" if close else None,
             )
-        if (
-            value.owner is not (op := value.get_defining_op())
-            or op.parent is not program.global_block()
-        ):
+        op = value.get_defining_op()
+        if op is None or op.parent is not program.global_block():
             raise ArgumentError("the value belongs to another program, or to a region of this one")
         values.append(value)
     return values

@@ -57,9 +57,8 @@ class Executor:
             part = extract(main, fetches)
             names = [{op.label for op in each.ops_with("input")} for each in (main, part)]
             compiled = jit.compile(part, device=self.device)
-            main.weights.update(
-                part.weights
-            )  # Arrays have become tensors, which the run may write.
+            # Arrays have become tensors, which the run may write.
+            main.weights.update(part.weights)
             return compiled, names[0] - names[1]
 
         with tracing(None), grad_mode(False):

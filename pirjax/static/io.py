@@ -6,13 +6,13 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from pirjax.dispatch import Parameter, Tensor, tracing
+from pirjax.dispatch import Tensor, tracing
 from pirjax.errors import ArgumentError
 from pirjax.formats import PathLike, as_path, find_model, write_model
 from pirjax.formats.parameters import select
 from pirjax.formats.pickles import read_checkpoint
 from pirjax.jit.compiled import require_program
-from pirjax.jit.loading import load_program
+from pirjax.jit.loading import load_program, parameter_for
 from pirjax.jit.saving import graph_file
 from pirjax.ops import Program
 from pirjax.passes import extract, for_test
@@ -78,8 +78,7 @@ def set_program_state(program: Program, state_dict: Mapping[str, Any]) -> None:
             if isinstance(program.weights.get(name), Tensor):
                 program.weights[name].set_value(array)
             else:
-                weight = program.weights[name] = Parameter(array)
-                weight.name, weight.stop_gradient = name, parameters[name].stop_gradient
+                program.weights[name] = parameter_for(parameters[name], array)
 
 
 def load(
