@@ -13,17 +13,17 @@ test: .venv/has-dev
 # The tests that `make test` leaves out. Those on public models need PIRJAX_CORPUS.
 test-more: .venv/has-dev .venv/has-oracle .venv/has-notebook .venv-paddle2/has-paddle
 	PIRJAX_PADDLE2_PYTHON=$(CURDIR)/.venv-paddle2/bin/python \
-	$(BIN)/pytest -n auto --dist loadfile -m "oracle or corpus or notebook or slow"
+	$(BIN)/pytest -n auto --dist loadgroup -m "oracle or corpus or notebook or slow"
 
 lint: .venv/has-dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
-	$(BIN)/python -m pirjax.codegen --check
+	$(BIN)/python pirjax/codegen --check
 
 generate: .venv/has-base
-	$(BIN)/python -m pirjax.codegen
+	$(BIN)/python pirjax/codegen
 
 bench: .venv/has-oracle
 	$(BIN)/python -m benchmarks.roi

@@ -5,6 +5,7 @@
   infer: same_as_input
   inplace: {x: out}
   traits: [pure, elementwise]
+  api: nn.functional.relu
 
 - op: relu6
   summary: Limit x to the range from 0 to 6
@@ -12,6 +13,7 @@
   results: {out: Tensor}
   infer: same_as_input
   traits: [pure, elementwise]
+  api: nn.functional.relu6
 
 - op: hardswish
   summary: Multiply x by relu6(x + 3) / 6
@@ -19,6 +21,7 @@
   results: {out: Tensor}
   infer: same_as_input
   traits: [pure, elementwise]
+  api: nn.functional.hardswish
 
 - op: silu
   summary: Multiply x by its sigmoid
@@ -26,6 +29,7 @@
   results: {out: Tensor}
   infer: same_as_input
   traits: [pure, elementwise]
+  api: nn.functional.silu
 
 - op: swish
   summary: Multiply x by its sigmoid, under the older name
@@ -33,6 +37,7 @@
   results: {out: Tensor}
   infer: same_as_input
   traits: [pure, elementwise]
+  api: nn.functional.swish
 
 - op: sigmoid
   summary: Apply the logistic function
@@ -42,6 +47,7 @@
   promote: float
   inplace: {x: out}
   traits: [pure, elementwise]
+  api: tensor.sigmoid
 
 - op: leaky_relu
   summary: Scale the negative elements
@@ -52,6 +58,7 @@
   infer: same_as_input
   inplace: {x: out}
   traits: [pure, elementwise]
+  api: nn.functional.leaky_relu(x, negative_slope=0.01)
 
 - op: hardsigmoid
   summary: Limit slope * x + offset to the range from 0 to 1
@@ -62,6 +69,7 @@
   results: {out: Tensor}
   infer: same_as_input
   traits: [pure, elementwise]
+  api: nn.functional.hardsigmoid(x, slope=0.1666667, offset=0.5)
 
 - op: gelu
   summary: Multiply x by the normal distribution function at x

@@ -6,6 +6,7 @@
   promote: common
   inplace: {x: out}
   traits: [pure, elementwise]
+  api: tensor.add
 
 - op: subtract
   summary: Subtract y from x
@@ -15,6 +16,7 @@
   promote: common
   inplace: {x: out}
   traits: [pure, elementwise]
+  api: tensor.subtract
 
 - op: multiply
   summary: Multiply x by y
@@ -24,6 +26,7 @@
   promote: common
   inplace: {x: out}
   traits: [pure, elementwise]
+  api: tensor.multiply
 
 - op: divide
   summary: Divide x by y; a call makes integers float32, but in a saved program they truncate
@@ -33,6 +36,7 @@
   promote: float
   inplace: {x: out}
   traits: [pure, elementwise]
+  api: tensor.divide
 
 - op: floor_divide
   summary: Divide and round down
@@ -42,6 +46,7 @@
   promote: common
   inplace: {x: out}
   traits: [pure, elementwise]
+  api: tensor.floor_divide
 
 - op: remainder
   summary: Take what floor_divide leaves over, with the sign of y
@@ -51,6 +56,7 @@
   promote: common
   inplace: {x: out}
   traits: [pure, elementwise]
+  api: [tensor.remainder, tensor.mod, tensor.floor_mod]
 
 - op: elementwise_pow
   summary: Raise x to the power y
@@ -59,6 +65,7 @@
   infer: broadcast
   promote: common
   traits: [pure, elementwise]
+  api: tensor.pow
 
 - op: maximum
   summary: Take the larger element, or NaN
@@ -67,6 +74,7 @@
   infer: broadcast
   promote: common
   traits: [pure, elementwise]
+  api: tensor.maximum
 
 - op: minimum
   summary: Take the smaller element, or NaN
@@ -75,6 +83,7 @@
   infer: broadcast
   promote: common
   traits: [pure, elementwise]
+  api: tensor.minimum
 
 - op: bitwise_and
   summary: Keep the bits set in both
@@ -84,6 +93,7 @@
   promote: common
   inplace: {x: out}
   traits: [pure, elementwise]
+  api: tensor.bitwise_and
 
 - op: bitwise_or
   summary: Keep the bits set in either
@@ -93,6 +103,7 @@
   promote: common
   inplace: {x: out}
   traits: [pure, elementwise]
+  api: tensor.bitwise_or
 
 - op: bitwise_xor
   summary: Keep the bits set in just one
@@ -102,6 +113,7 @@
   promote: common
   inplace: {x: out}
   traits: [pure, elementwise]
+  api: tensor.bitwise_xor
 
 - op: equal
   summary: Test x == y
@@ -110,6 +122,7 @@
   infer: compare
   promote: common
   traits: [pure, elementwise]
+  api: tensor.equal
 
 - op: not_equal
   summary: Test x != y
@@ -118,6 +131,7 @@
   infer: compare
   promote: common
   traits: [pure, elementwise]
+  api: tensor.not_equal
 
 - op: less_than
   summary: Test x < y
@@ -126,6 +140,7 @@
   infer: compare
   promote: common
   traits: [pure, elementwise]
+  api: tensor.less_than
 
 - op: less_equal
   summary: Test x <= y
@@ -134,6 +149,7 @@
   infer: compare
   promote: common
   traits: [pure, elementwise]
+  api: tensor.less_equal
 
 - op: greater_than
   summary: Test x > y
@@ -142,6 +158,7 @@
   infer: compare
   promote: common
   traits: [pure, elementwise]
+  api: tensor.greater_than
 
 - op: greater_equal
   summary: Test x >= y
@@ -150,6 +167,7 @@
   infer: compare
   promote: common
   traits: [pure, elementwise]
+  api: tensor.greater_equal
 
 - op: logical_and
   summary: Test that both are nonzero
@@ -158,6 +176,7 @@
   infer: compare
   promote: common
   traits: [pure, elementwise]
+  api: tensor.logical_and
 
 - op: logical_or
   summary: Test that either is nonzero
@@ -166,6 +185,7 @@
   infer: compare
   promote: common
   traits: [pure, elementwise]
+  api: tensor.logical_or
 
 - op: logical_xor
   summary: Test that just one is nonzero
@@ -174,6 +194,7 @@
   infer: compare
   promote: common
   traits: [pure, elementwise]
+  api: tensor.logical_xor
 
 - op: where
   summary: Take x where the condition holds and y elsewhere

@@ -18,6 +18,7 @@
   results: {out: Tensor}
   infer: reduce
   traits: [pure]
+  api: tensor.mean(x, axis=None, keepdim=False)
 
 - op: prod
   summary: Multiply along axes
@@ -39,6 +40,7 @@
   results: {out: Tensor}
   infer: extremum
   traits: [pure]
+  api: tensor.max(x, axis=None, keepdim=False)
 
 - op: min
   summary: Take the smallest element along axes, or NaN
@@ -49,6 +51,7 @@
   results: {out: Tensor}
   infer: extremum
   traits: [pure]
+  api: tensor.min(x, axis=None, keepdim=False)
 
 - op: all
   summary: Test that every element along axes is nonzero
@@ -59,6 +62,7 @@
   results: {out: Tensor}
   infer: reduce_to_bool
   traits: [pure]
+  api: tensor.all(x, axis=None, keepdim=False)
 
 - op: any
   summary: Test that some element along axes is nonzero
@@ -69,6 +73,7 @@
   results: {out: Tensor}
   infer: reduce_to_bool
   traits: [pure]
+  api: tensor.any(x, axis=None, keepdim=False)
 
 - op: argmax
   summary: Find the first of the largest elements along an axis
@@ -110,6 +115,7 @@
   results: {out: Tensor}
   infer: extremum
   traits: [pure]
+  api: tensor.amax(x, axis=None, keepdim=False)
 
 - op: amin
   summary: Take the smallest element along fixed axes, or NaN
@@ -120,6 +126,7 @@
   results: {out: Tensor}
   infer: extremum
   traits: [pure]
+  api: tensor.amin(x, axis=None, keepdim=False)
 
 - op: logsumexp
   summary: Take the logarithm of the sum of exponentials along axes, without overflow

@@ -6,6 +6,7 @@
   promote: float
   inplace: {x: out}
   traits: [pure, elementwise]
+  api: tensor.tan
 
 - op: asin
   summary: Take the inverse sine
@@ -15,6 +16,7 @@
   promote: float
   inplace: {x: out}
   traits: [pure, elementwise]
+  api: tensor.asin
 
 - op: acos
   summary: Take the inverse cosine
@@ -24,6 +26,7 @@
   promote: float
   inplace: {x: out}
   traits: [pure, elementwise]
+  api: tensor.acos
 
 - op: atan
   summary: Take the inverse tangent
@@ -33,6 +36,7 @@
   promote: float
   inplace: {x: out}
   traits: [pure, elementwise]
+  api: tensor.atan
 
 - op: sinh
   summary: Take the hyperbolic sine
@@ -42,6 +46,7 @@
   promote: float
   inplace: {x: out}
   traits: [pure, elementwise]
+  api: tensor.sinh
 
 - op: cosh
   summary: Take the hyperbolic cosine
@@ -51,6 +56,7 @@
   promote: float
   inplace: {x: out}
   traits: [pure, elementwise]
+  api: tensor.cosh
 
 - op: asinh
   summary: Take the inverse hyperbolic sine
@@ -60,6 +66,7 @@
   promote: float
   inplace: {x: out}
   traits: [pure, elementwise]
+  api: tensor.asinh
 
 - op: acosh
   summary: Take the inverse hyperbolic cosine
@@ -69,6 +76,7 @@
   promote: float
   inplace: {x: out}
   traits: [pure, elementwise]
+  api: tensor.acosh
 
 - op: atanh
   summary: Take the inverse hyperbolic tangent
@@ -78,6 +86,7 @@
   promote: float
   inplace: {x: out}
   traits: [pure, elementwise]
+  api: tensor.atanh
 
 - op: log2
   summary: Take the logarithm to base 2
@@ -87,6 +96,7 @@
   promote: float
   inplace: {x: out}
   traits: [pure, elementwise]
+  api: tensor.log2
 
 - op: log10
   summary: Take the logarithm to base 10
@@ -96,6 +106,7 @@
   promote: float
   inplace: {x: out}
   traits: [pure, elementwise]
+  api: tensor.log10
 
 - op: log1p
   summary: Take the natural logarithm of 1 + x
@@ -105,6 +116,7 @@
   promote: float
   inplace: {x: out}
   traits: [pure, elementwise]
+  api: tensor.log1p
 
 - op: expm1
   summary: Raise e to the power x and subtract 1
@@ -114,6 +126,7 @@
   promote: float
   inplace: {x: out}
   traits: [pure, elementwise]
+  api: tensor.expm1
 
 - op: erfinv
   summary: Invert the error function
@@ -123,6 +136,7 @@
   promote: float
   inplace: {x: out}
   traits: [pure, elementwise]
+  api: tensor.erfinv
 
 - op: lgamma
   summary: Take the logarithm of the gamma function's magnitude
@@ -132,6 +146,7 @@
   promote: float
   inplace: {x: out}
   traits: [pure, elementwise]
+  api: tensor.lgamma
 
 - op: digamma
   summary: Take the derivative of lgamma
@@ -141,6 +156,7 @@
   promote: float
   inplace: {x: out}
   traits: [pure, elementwise]
+  api: tensor.digamma
 
 - op: logit
   summary: Invert the logistic function, after limiting x to the range from eps to 1 - eps

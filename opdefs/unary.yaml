@@ -6,6 +6,7 @@
   promote: float
   inplace: {x: out}
   traits: [pure, elementwise]
+  api: tensor.exp
 
 - op: log
   summary: Take the natural logarithm
@@ -15,6 +16,7 @@
   promote: float
   inplace: {x: out}
   traits: [pure, elementwise]
+  api: tensor.log
 
 - op: sqrt
   summary: Take the square root
@@ -24,6 +26,7 @@
   promote: float
   inplace: {x: out}
   traits: [pure, elementwise]
+  api: tensor.sqrt
 
 - op: rsqrt
   summary: Take the reciprocal of the square root
@@ -33,6 +36,7 @@
   promote: float
   inplace: {x: out}
   traits: [pure, elementwise]
+  api: tensor.rsqrt
 
 - op: reciprocal
   summary: Divide 1 by x
@@ -42,6 +46,7 @@
   promote: float
   inplace: {x: out}
   traits: [pure, elementwise]
+  api: tensor.reciprocal
 
 - op: sin
   summary: Take the sine
@@ -51,6 +56,7 @@
   promote: float
   inplace: {x: out}
   traits: [pure, elementwise]
+  api: tensor.sin
 
 - op: cos
   summary: Take the cosine
@@ -60,6 +66,7 @@
   promote: float
   inplace: {x: out}
   traits: [pure, elementwise]
+  api: tensor.cos
 
 - op: tanh
   summary: Take the hyperbolic tangent
@@ -69,6 +76,7 @@
   promote: float
   inplace: {x: out}
   traits: [pure, elementwise]
+  api: tensor.tanh
 
 - op: erf
   summary: Apply the error function
@@ -78,6 +86,7 @@
   promote: float
   inplace: {x: out}
   traits: [pure, elementwise]
+  api: tensor.erf
 
 - op: square
   summary: Multiply x by itself
@@ -86,6 +95,7 @@
   infer: same_as_input
   inplace: {x: out}
   traits: [pure, elementwise]
+  api: tensor.square
 
 - op: floor
   summary: Round down
@@ -94,6 +104,7 @@
   infer: same_as_input
   inplace: {x: out}
   traits: [pure, elementwise]
+  api: tensor.floor
 
 - op: ceil
   summary: Round up
@@ -102,6 +113,7 @@
   infer: same_as_input
   inplace: {x: out}
   traits: [pure, elementwise]
+  api: tensor.ceil
 
 - op: bitwise_not
   summary: Flip every bit
@@ -110,6 +122,7 @@
   infer: same_as_input
   inplace: {x: out}
   traits: [pure, elementwise]
+  api: tensor.bitwise_not
 
 - op: sign
   summary: Give -1, 0 or 1
@@ -117,6 +130,7 @@
   results: {out: Tensor}
   infer: same_as_input
   traits: [pure, elementwise]
+  api: tensor.sign
 
 - op: abs
   summary: Take the magnitude
@@ -125,6 +139,7 @@
   infer: magnitude
   inplace: {x: out}
   traits: [pure, elementwise]
+  api: tensor.abs
 
 - op: round
   summary: Round to the nearest, ties to even
@@ -135,6 +150,7 @@
   infer: same_as_input
   inplace: {x: out}
   traits: [pure, elementwise]
+  api: tensor.round
 
 - op: isnan
   summary: Test for NaN
@@ -142,6 +158,7 @@
   results: {out: Tensor}
   infer: predicate
   traits: [pure, elementwise]
+  api: tensor.isnan
 
 - op: isinf
   summary: Test for an infinity
@@ -149,6 +166,7 @@
   results: {out: Tensor}
   infer: predicate
   traits: [pure, elementwise]
+  api: tensor.isinf
 
 - op: isfinite
   summary: Test for neither NaN nor an infinity
@@ -156,6 +174,7 @@
   results: {out: Tensor}
   infer: predicate
   traits: [pure, elementwise]
+  api: tensor.isfinite
 
 - op: logical_not
   summary: Test for zero
@@ -163,6 +182,7 @@
   results: {out: Tensor}
   infer: predicate
   traits: [pure, elementwise]
+  api: tensor.logical_not
 
 - op: pow
   summary: Raise x to a fixed power

@@ -90,6 +90,11 @@ BY_MNEMONIC = {dtype.mnemonic: dtype for dtype in _BY_NUMPY.values()}
 DEFAULT_OF_KIND = {Kind.BOOL: bool_, Kind.INT: int64, Kind.FLOAT: float32, Kind.COMPLEX: complex64}
 
 
+def default_float() -> DType:
+    """The type of Python floats, of new parameters, and of `zeros` and its kin."""
+    return DEFAULT_OF_KIND[Kind.FLOAT]
+
+
 def as_dtype(dtype: DTypeLike) -> DType:
     """Accept a pirjax or NumPy type, or the name of one."""
     if isinstance(dtype, DType):

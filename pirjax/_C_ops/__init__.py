@@ -1,4 +1,4 @@
-"""One function for each op. Generated from opdefs/ by `python -m pirjax.codegen`. Do not edit."""
+"""One function for each op. Generated from opdefs/ by `make generate`. Do not edit."""
 
 from pirjax._C_ops._activation import *
 from pirjax._C_ops._binary import *

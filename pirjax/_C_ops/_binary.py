@@ -1,4 +1,4 @@
-"""Generated from opdefs/binary.yaml by `python -m pirjax.codegen`. Do not edit."""
+"""Generated from opdefs/binary.yaml by `make generate`. Do not edit."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""Generated from opdefs/linalg.yaml by `python -m pirjax.codegen`. Do not edit."""
+"""Generated from opdefs/linalg.yaml by `make generate`. Do not edit."""
 
 from __future__ import annotations
 

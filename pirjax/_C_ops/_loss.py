@@ -1,4 +1,4 @@
-"""Generated from opdefs/loss.yaml by `python -m pirjax.codegen`. Do not edit."""
+"""Generated from opdefs/loss.yaml by `make generate`. Do not edit."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""Writes what follows from `opdefs/`: the functions in `pirjax/_C_ops/`, and `docs/ops.md`."""
+"""Writes what follows from `opdefs/`: `_C_ops`, the `generated.py` modules, `docs/ops.md`."""
 
 from __future__ import annotations
 
@@ -6,6 +6,7 @@ from collections import defaultdict
 from pathlib import Path
 
 from pirjax.codegen.functions import family_module, package_module
+from pirjax.codegen.public import Forwarder, forwarders, public_module
 from pirjax.codegen.reference import reference_page
 from pirjax.ops import OPS, OpDef
 
@@ -23,6 +24,10 @@ def generated_files() -> dict[str, str]:
     }
     files = {f"pirjax/_C_ops/_{name}.py": family_module(name, ops) for name, ops in public.items()}
     files["pirjax/_C_ops/__init__.py"] = package_module(public)
+    packages: defaultdict[str, list[Forwarder]] = defaultdict(list)
+    for function in (f for ops in public.values() for opdef in ops for f in forwarders(opdef)):
+        packages[function.package.replace(".", "/")].append(function)
+    files |= {f"pirjax/{path}/generated.py": public_module(fs) for path, fs in packages.items()}
     files["docs/ops.md"] = reference_page(families)
     return files
 

@@ -1,15 +1,21 @@
-"""`python -m pirjax.codegen [--check]`, run in a checkout."""
+"""`python pirjax/codegen [--check]`, run in a checkout."""
 
 import argparse
 import sys
 from pathlib import Path
+from types import ModuleType
 
-from pirjax.codegen import regenerate, stale_files
+root = Path(__file__).resolve().parents[2]
+if "pirjax" not in sys.modules:
+    # `pirjax/__init__.py` is bypassed, since it may import functions that are not generated yet.
+    sys.modules["pirjax"] = package = ModuleType("pirjax")
+    package.__path__ = [str(root / "pirjax")]
 
-parser = argparse.ArgumentParser(description="Regenerate pirjax/_C_ops/ and docs/ops.md.")
+from pirjax.codegen import regenerate, stale_files  # noqa: E402
+
+parser = argparse.ArgumentParser(description="Write the files that follow from opdefs/.")
 parser.add_argument("--check", action="store_true", help="change nothing; fail if a file is stale")
-root = Path(__file__).parents[2]
 if not parser.parse_args().check:
     regenerate(root)
 elif stale := stale_files(root):
-    sys.exit(f"stale: {', '.join(stale)}\nrun `python -m pirjax.codegen`")
+    sys.exit(f"stale: {', '.join(stale)}\nrun `make generate`")

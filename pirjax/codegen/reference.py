@@ -10,7 +10,7 @@ from pirjax.ops.opdef import NO_DEFAULT, Attr, OpDef, Slot
 _INTRODUCTION = """\
 # Ops
 
-Generated from `opdefs/` by `python -m pirjax.codegen`.
+Generated from `opdefs/` by `make generate`.
 
 `x?` is optional and `x[]` a list. An attribute marked `*` is mutable: it takes a tensor too, and is
 an operand in the IR. `(_)` marks an op with an in-place variant. Every op also has a derived

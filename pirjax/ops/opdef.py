@@ -109,6 +109,8 @@ class OpDef:
     backward: str | None = None
     retired_results: int = 0
     """How many further results, never used, older versions of Paddle wrote."""
+    api: tuple[str, ...] = ()
+    """The public functions that only forward to this op, for `pirjax.codegen` to write."""
     variant_of: OpDef | None = None
     """For an in-place variant, the op whose lowering it shares."""
     forward: OpDef | None = None

@@ -51,8 +51,10 @@ _FIELDS = (
     "intermediate",
     "no_gradient",
     "retired_results",
+    "api",
 )
 _SLOT_TYPE = re.compile(r"(optional )?(list of )?(\w+)")
+_API_ENTRY = re.compile(r"(\w+\.)+\w+(\(.*\))?")
 _OP_NAME = re.compile(r"([a-z]\w*\.)?[a-z]\w*", re.ASCII)
 
 
@@ -150,6 +152,7 @@ class _Entry:
             inplace=dict(self._each("inplace", inplace)),
             backward=self._get("backward", lambda value: value and _qualified(value)),
             retired_results=len(self._get("retired_results", lambda v: _typed(v, list), [])),
+            api=self._get("api", _api, []),
         )
 
     def _slots(self) -> tuple[tuple[Slot, ...], tuple[Slot, ...]]:
@@ -185,6 +188,14 @@ def _attr(name: str, spec: Any) -> Attr:
     choices = tuple(map(attr.convert, _typed(spec.get("choices", []), list)))
     attr = replace(attr, choices=choices, mutable=mutable)
     return replace(attr, default=attr.convert(spec["default"])) if "default" in spec else attr
+
+
+def _api(value: Any) -> tuple[str, ...]:
+    entries = tuple(value) if isinstance(value, list) else (value,)
+    for entry in entries:
+        if not _API_ENTRY.fullmatch(_typed(entry, str)):
+            raise OpDefError(f"{entry!r} is not of the form `tensor.name` or `tensor.name(x, y=0)`")
+    return entries
 
 
 def _typed(value: Any, cls: type[T]) -> T:

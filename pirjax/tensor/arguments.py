@@ -2,16 +2,17 @@
 
 from __future__ import annotations
 
+import operator
 from collections.abc import Sequence
 from typing import Any, TypeAlias
 
 import numpy as np
 
-from pirjax.dispatch import Tensor, TensorLike, as_tensor
+from pirjax.dispatch import Tensor, TensorLike, TracedTensor, as_tensor
 from pirjax.dispatch.convert import scalar
 from pirjax.dispatch.promotion import type_with_number
 from pirjax.dispatch.sizes import SymbolicSize
-from pirjax.errors import ArgumentError
+from pirjax.errors import ArgumentError, DTypeError
 
 Ints: TypeAlias = "Sequence[TensorLike] | TensorLike"
 """Sizes or axes: one, a list that may hold tensors, or a tensor of them."""
@@ -29,6 +30,23 @@ def as_ints(given: Ints | None) -> Any:
 def from_varargs(first: Any, rest: tuple[Any, ...]) -> Any:
     """Paddle takes `f(2, 3)` for `f([2, 3])`."""
     return [first, *rest] if rest else as_ints(first)
+
+
+def sizes(x: TensorLike) -> list[Any]:
+    """The shape of x as ints and symbolic sizes, where a static program's `x.shape` has -1."""
+    x = as_tensor(x)
+    if not isinstance(x, TracedTensor):
+        return x.shape
+    frozen = x.snapshot()
+    return [SymbolicSize.of_axis(frozen, axis) for axis in range(x.ndim)]
+
+
+def axis_of(x: Tensor, axis: Any, extra: int = 0) -> int:
+    """`axis` counted from the front, among those of x and `extra` more. A 0-D tensor has axis 0."""
+    rank, axis = max(x.ndim + extra, 1), operator.index(axis)
+    if not -rank <= axis < rank:
+        raise ArgumentError(f"axis must be from {-rank} to {rank - 1}, not {axis}")
+    return int(axis % rank)
 
 
 def repeated(given: Any, count: int, name: str) -> list[Any]:
@@ -49,6 +67,14 @@ def operands(x: TensorLike, y: TensorLike) -> tuple[Tensor, Tensor]:
         second, first = _with_number(as_tensor(y), x)
         return first, second
     return as_tensor(x), as_tensor(y)
+
+
+def operands_in_place(x: TensorLike, y: TensorLike) -> tuple[Tensor, Tensor]:
+    """`operands` for an op that stores its result in x, which must therefore keep its type."""
+    first, second = operands(x, y)
+    if first is not x:
+        raise DTypeError(f"an update in place cannot make its first argument {first.dtype.label}")
+    return first, second
 
 
 def _is_number(x: Any) -> bool:

@@ -3,98 +3,23 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable
-from typing import Protocol
 
 from pirjax import _C_ops
 from pirjax.dispatch import Tensor, TensorLike, as_tensor, bind
 from pirjax.dtypes import DTypeLike, Kind, as_dtype
 from pirjax.errors import ArgumentError
+from pirjax.tensor.conventions import public
 
-__all__ = [
-    "abs",
-    "abs_",
-    "bitwise_not",
-    "cast",
-    "cast_",
-    "ceil",
-    "ceil_",
-    "clip",
-    "clip_",
-    "clone",
-    "cos",
-    "cos_",
-    "erf",
-    "exp",
-    "exp_",
-    "floor",
-    "floor_",
-    "increment",
-    "isfinite",
-    "isinf",
-    "isnan",
-    "log",
-    "log_",
-    "logical_not",
-    "neg",
-    "reciprocal",
-    "reciprocal_",
-    "round",
-    "rsqrt",
-    "rsqrt_",
-    "scale",
-    "scale_",
-    "sigmoid",
-    "sigmoid_",
-    "sign",
-    "sin",
-    "sin_",
-    "sqrt",
-    "sqrt_",
-    "square",
-    "square_",
-    "tanh",
-    "tanh_",
-]
+__all__ = ["cast", "cast_", "clip", "clip_", "clone", "increment", "neg", "scale", "scale_"]
 
 
-class Unary(Protocol):
-    def __call__(self, x: TensorLike, name: str | None = None) -> Tensor: ...
+@public
+def clone(x: TensorLike, name: str | None = None) -> Tensor:
+    """A copy of x, which gradients pass through."""
+    return _C_ops.assign(x)
 
 
-def unary(op: Callable[[TensorLike], Tensor]) -> Unary:
-    """The public form of an op that takes one tensor and nothing else."""
-
-    def function(x: TensorLike, name: str | None = None) -> Tensor:
-        return op(x)
-
-    function.__name__, function.__doc__ = op.__name__, op.__doc__
-    return function
-
-
-abs, abs_ = unary(_C_ops.abs), unary(_C_ops.abs_)
-ceil, ceil_ = unary(_C_ops.ceil), unary(_C_ops.ceil_)
-cos, cos_ = unary(_C_ops.cos), unary(_C_ops.cos_)
-exp, exp_ = unary(_C_ops.exp), unary(_C_ops.exp_)
-floor, floor_ = unary(_C_ops.floor), unary(_C_ops.floor_)
-log, log_ = unary(_C_ops.log), unary(_C_ops.log_)
-reciprocal, reciprocal_ = unary(_C_ops.reciprocal), unary(_C_ops.reciprocal_)
-rsqrt, rsqrt_ = unary(_C_ops.rsqrt), unary(_C_ops.rsqrt_)
-sigmoid, sigmoid_ = unary(_C_ops.sigmoid), unary(_C_ops.sigmoid_)
-sin, sin_ = unary(_C_ops.sin), unary(_C_ops.sin_)
-sqrt, sqrt_ = unary(_C_ops.sqrt), unary(_C_ops.sqrt_)
-square, square_ = unary(_C_ops.square), unary(_C_ops.square_)
-tanh, tanh_ = unary(_C_ops.tanh), unary(_C_ops.tanh_)
-bitwise_not = unary(_C_ops.bitwise_not)
-clone = unary(_C_ops.assign)
-erf = unary(_C_ops.erf)
-isfinite = unary(_C_ops.isfinite)
-isinf = unary(_C_ops.isinf)
-isnan = unary(_C_ops.isnan)
-logical_not = unary(_C_ops.logical_not)
-sign = unary(_C_ops.sign)
-
-
+@public
 def neg(x: TensorLike, name: str | None = None) -> Tensor:
     """Negate x."""
     return _C_ops.scale(x, -1)
@@ -103,11 +28,6 @@ def neg(x: TensorLike, name: str | None = None) -> Tensor:
 def increment(x: Tensor, value: float = 1.0, name: str | None = None) -> Tensor:
     """Add a number to x in place, as a loop does to its counter."""
     return _C_ops.scale_(x, 1, value)
-
-
-def round(x: TensorLike, decimals: int = 0, name: str | None = None) -> Tensor:
-    """Round to the nearest, ties to even."""
-    return _C_ops.round(x, decimals)
 
 
 def cast(x: TensorLike, dtype: DTypeLike) -> Tensor:

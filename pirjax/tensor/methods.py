@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
 import numpy as np
@@ -24,38 +24,31 @@ from pirjax.dispatch.writes import View, link
 from pirjax.errors import DTypeError, ShapeError, TracingError
 from pirjax.ir import Value
 from pirjax.symbolic import format_shape
-from pirjax.tensor import (
-    arithmetic,
-    creation,
-    elementwise,
-    indexing,
-    manipulation,
-    reduction,
-    search,
-)
+from pirjax.tensor import arithmetic, creation, elementwise, generated, indexing, manipulation
 
-_NOT_METHODS = {"add_n", "concat", "stack", "slice"}
+_NOT_METHODS = {"arange", "array_write", "linspace", "logspace", "normal", "range"}
+"""Their first argument may be a tensor, but is not what they work on."""
 _REFLECTED = {
-    "add": arithmetic.add,
-    "sub": arithmetic.subtract,
-    "mul": arithmetic.multiply,
-    "truediv": arithmetic.divide,
-    "floordiv": arithmetic.floor_divide,
-    "mod": arithmetic.remainder,
-    "pow": arithmetic.pow,
+    "add": generated.add,
+    "sub": generated.subtract,
+    "mul": generated.multiply,
+    "truediv": generated.divide,
+    "floordiv": generated.floor_divide,
+    "mod": generated.remainder,
+    "pow": generated.pow,
     # Unlike the function, Paddle's operator converts its right operand to the left one's type.
     "matmul": lambda x, y: arithmetic.matmul(x, elementwise.cast(y, as_tensor(x).dtype)),
-    "and": arithmetic.bitwise_and,
-    "or": arithmetic.bitwise_or,
-    "xor": arithmetic.bitwise_xor,
+    "and": generated.bitwise_and,
+    "or": generated.bitwise_or,
+    "xor": generated.bitwise_xor,
 }
 _COMPARISONS = {
-    "eq": arithmetic.equal,
-    "ne": arithmetic.not_equal,
-    "lt": arithmetic.less_than,
-    "le": arithmetic.less_equal,
-    "gt": arithmetic.greater_than,
-    "ge": arithmetic.greater_equal,
+    "eq": generated.equal,
+    "ne": generated.not_equal,
+    "lt": generated.less_than,
+    "le": generated.less_equal,
+    "gt": generated.greater_than,
+    "ge": generated.greater_equal,
 }
 _OPERANDS = (Tensor, int, float, complex, np.generic, np.ndarray, list, Value, SymbolicSize)
 
@@ -125,19 +118,23 @@ def fill_(x: Tensor, value: complex) -> Tensor:
     return x
 
 
+def add_functions(functions: Mapping[str, Any]) -> None:
+    """Make methods of those functions that must be given a tensor first."""
+    for name, function in functions.items():
+        first = next(iter(getattr(function, "__annotations__", {}).values()), None)
+        if first in ("Tensor", "TensorLike") and name not in _NOT_METHODS | vars(Tensor).keys():
+            setattr(Tensor, name, function)
+
+
 _METHODS: dict[str, Any] = {
-    name: getattr(module, name)
-    for module in (arithmetic, elementwise, manipulation, reduction, search)
-    for name in module.__all__
-    if name not in _NOT_METHODS
+    f"__{name}__": _operator(f) for name, f in (_REFLECTED | _COMPARISONS).items()
 }
-_METHODS |= {f"__{name}__": _operator(f) for name, f in (_REFLECTED | _COMPARISONS).items()}
 _METHODS |= {f"__r{name}__": _operator(f, is_reflected=True) for name, f in _REFLECTED.items()}
 _METHODS |= {
     "__neg__": elementwise.neg,
     "__pos__": lambda x: x,
-    "__abs__": elementwise.abs,
-    "__invert__": elementwise.bitwise_not,
+    "__abs__": generated.abs,
+    "__invert__": generated.bitwise_not,
     "__getitem__": indexing.getitem,
     "__setitem__": indexing.setitem,
     "__len__": _length,
@@ -150,7 +147,6 @@ _METHODS |= {
     "clear_gradient": clear_gradient,
     "detach": detach,
     "fill_": fill_,
-    "numel": creation.numel,
     "set_value": set_value,
     "zero_": lambda x: fill_(x, 0),
 }

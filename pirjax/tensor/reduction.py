@@ -2,45 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from typing import Any, Protocol
-
 from pirjax import _C_ops
 from pirjax.dispatch import Tensor, TensorLike
 from pirjax.dtypes import DTypeLike
 from pirjax.tensor.arguments import Ints, as_ints
+from pirjax.tensor.conventions import public
 from pirjax.tensor.elementwise import cast
 
-__all__ = ["all", "any", "argmax", "argmin", "max", "mean", "min", "prod", "sum"]
+__all__ = ["argmax", "argmin", "prod", "sum"]
 
 
-class Reduction(Protocol):
-    def __call__(
-        self,
-        x: TensorLike,
-        axis: Ints | None = None,
-        keepdim: bool = False,
-        name: str | None = None,
-    ) -> Tensor: ...
-
-
-def _reduction(op: Callable[[TensorLike, Any, bool], Tensor]) -> Reduction:
-    def function(
-        x: TensorLike, axis: Ints | None = None, keepdim: bool = False, name: str | None = None
-    ) -> Tensor:
-        return op(x, as_ints(axis), keepdim)
-
-    function.__name__, function.__doc__ = op.__name__, op.__doc__
-    return function
-
-
-all = _reduction(_C_ops.all)
-any = _reduction(_C_ops.any)
-max = _reduction(_C_ops.max)
-mean = _reduction(_C_ops.mean)
-min = _reduction(_C_ops.min)
-
-
+@public
 def sum(
     x: TensorLike,
     axis: Ints | None = None,
@@ -52,6 +24,7 @@ def sum(
     return _C_ops.sum(x, as_ints(axis), dtype, keepdim)
 
 
+@public
 def prod(
     x: TensorLike,
     axis: Ints | None = None,
@@ -63,6 +36,7 @@ def prod(
     return _C_ops.prod(x if dtype is None else cast(x, dtype), as_ints(axis), keepdim)
 
 
+@public
 def argmax(
     x: TensorLike,
     axis: TensorLike | None = None,
@@ -74,6 +48,7 @@ def argmax(
     return _C_ops.argmax(x, 0 if axis is None else axis, keepdim, axis is None, dtype)
 
 
+@public
 def argmin(
     x: TensorLike,
     axis: TensorLike | None = None,

@@ -2,4 +2,5 @@
 
 from pirjax.nn.functional.activation import *
 from pirjax.nn.functional.dense import *
+from pirjax.nn.functional.generated import *
 from pirjax.nn.functional.image import *

@@ -1,0 +1,114 @@
+"""What Paddle's functions have in common: second names for arguments, `out=`, in-place variants."""
+
+from __future__ import annotations
+
+import functools
+from collections.abc import Callable
+from typing import Any, Concatenate, ParamSpec, TypeVar, cast
+
+from pirjax.dispatch import Tensor, write
+from pirjax.dispatch.state import user_line
+from pirjax.errors import ArgumentError, DTypeError, ShapeError
+from pirjax.symbolic import format_shape
+
+F = TypeVar("F", bound=Callable[..., Any])
+P = ParamSpec("P")
+
+_ALIASES = {
+    "axes": "dim",
+    "axis": "dim",
+    "epsilon": "eps",
+    "label": "target",
+    "shape": "size",
+    "x": "input",
+    "y": "other",
+}
+"""PyTorch's names for Paddle's parameters, which Paddle accepts as well."""
+
+
+def aliased(**aliases: str) -> Callable[[F], F]:
+    """Accept the usual second names for the parameters, and these: `parameter="alias"`."""
+
+    def decorate(function: F) -> F:
+        names = _parameters(function)
+        originals = {
+            alias: name
+            for name, alias in [*_ALIASES.items(), *aliases.items()]
+            if name in names and alias not in names
+        }
+
+        @functools.wraps(function)
+        def call(*args: Any, **kwargs: Any) -> Any:
+            for alias in originals.keys() & kwargs if kwargs else ():
+                if originals[alias] in kwargs:
+                    raise ArgumentError(f"{originals[alias]} and {alias} name the same argument")
+                kwargs[originals[alias]] = kwargs.pop(alias)
+            return function(*args, **kwargs)
+
+        return cast(F, call)
+
+    return decorate
+
+
+def public(function: F) -> F:
+    """Accept the usual second names for the parameters, and `out=`: where to store the result."""
+    accepting = aliased()(function)
+    if "out" in _parameters(function):
+        return accepting
+
+    @functools.wraps(function)
+    def call(*args: Any, out: Any = None, **kwargs: Any) -> Any:
+        result = accepting(*args, **kwargs) if kwargs else function(*args)
+        return result if out is None else store(out, result)
+
+    return cast(F, call)
+
+
+def store(out: Any, result: Any) -> Any:
+    """Write a result into `out`, or each of several into its counterpart."""
+    if isinstance(result, Tensor) and isinstance(out, Tensor):
+        write(out, result)
+        return out
+    is_several = isinstance(out, (list, tuple)) and isinstance(result, (list, tuple))
+    if not is_several or len(out) != len(result):
+        wanted = f"{len(result)} tensors" if isinstance(result, (list, tuple)) else "a tensor"
+        raise DTypeError(f"out must be {wanted}, not {type(out).__name__}")
+    return getattr(result, "_make", type(result))(map(store, out, result))
+
+
+def in_place(
+    function: Callable[Concatenate[Tensor, P], Tensor],
+) -> Callable[Concatenate[Tensor, P], Tensor]:
+    """The variant of `function` that stores the result in the first argument, which it must fit."""
+    name = f"{function.__name__}_"
+
+    @functools.wraps(function)
+    def update(x: Tensor, /, *args: P.args, **kwargs: P.kwargs) -> Tensor:
+        result = function(x, *args, **kwargs)
+        if result.dtype is not x.dtype:
+            message = f"{name} cannot store {result.dtype.label} in a tensor of {x.dtype.label}"
+            raise DTypeError(message).within(user_line())
+        if _differ(x.meta.shape, result.meta.shape):
+            shapes = format_shape(result.meta.shape), format_shape(x.meta.shape)
+            message = "{} cannot store a result of shape {} in a tensor of shape {}"
+            raise ShapeError(message.format(name, *shapes)).within(user_line())
+        write(x, result)
+        return x
+
+    update.__name__ = update.__qualname__ = name
+    update.__doc__ = f"`{function.__name__}`, updating the first argument in place."
+    return update
+
+
+def _differ(a: tuple[Any, ...], b: tuple[Any, ...]) -> bool:
+    return len(a) != len(b) or any(
+        m != n for m, n in zip(a, b) if isinstance(m, int) and isinstance(n, int)
+    )
+
+
+def _parameters(function: Callable[..., Any]) -> tuple[str, ...]:
+    """`inspect.signature` would add noticeably to the time of `import pirjax`."""
+    while hasattr(function, "__wrapped__"):
+        function = function.__wrapped__
+    code = function.__code__
+    return code.co_varnames[: code.co_argcount + code.co_kwonlyargcount]

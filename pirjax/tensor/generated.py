@@ -1,0 +1,816 @@
+"""Generated from the `api` entries in opdefs/ by `make generate`. Do not edit."""
+
+from __future__ import annotations
+
+from pirjax import _C_ops
+from pirjax.dispatch import Tensor, TensorLike
+from pirjax.tensor.arguments import Ints, as_ints, operands, operands_in_place
+from pirjax.tensor.conventions import public
+
+__all__ = [
+    "abs",
+    "abs_",
+    "acos",
+    "acos_",
+    "acosh",
+    "acosh_",
+    "add",
+    "add_",
+    "all",
+    "amax",
+    "amin",
+    "any",
+    "asin",
+    "asin_",
+    "asinh",
+    "asinh_",
+    "atan",
+    "atan_",
+    "atanh",
+    "atanh_",
+    "bitwise_and",
+    "bitwise_and_",
+    "bitwise_not",
+    "bitwise_not_",
+    "bitwise_or",
+    "bitwise_or_",
+    "bitwise_xor",
+    "bitwise_xor_",
+    "ceil",
+    "ceil_",
+    "cos",
+    "cos_",
+    "cosh",
+    "cosh_",
+    "digamma",
+    "digamma_",
+    "divide",
+    "divide_",
+    "equal",
+    "erf",
+    "erf_",
+    "erfinv",
+    "erfinv_",
+    "exp",
+    "exp_",
+    "expm1",
+    "expm1_",
+    "floor",
+    "floor_",
+    "floor_divide",
+    "floor_divide_",
+    "floor_mod",
+    "floor_mod_",
+    "greater_equal",
+    "greater_than",
+    "isfinite",
+    "isinf",
+    "isnan",
+    "less_equal",
+    "less_than",
+    "lgamma",
+    "lgamma_",
+    "log",
+    "log1p",
+    "log1p_",
+    "log2",
+    "log2_",
+    "log10",
+    "log10_",
+    "log_",
+    "logical_and",
+    "logical_not",
+    "logical_or",
+    "logical_xor",
+    "max",
+    "maximum",
+    "mean",
+    "min",
+    "minimum",
+    "mod",
+    "mod_",
+    "multiply",
+    "multiply_",
+    "not_equal",
+    "pow",
+    "reciprocal",
+    "reciprocal_",
+    "remainder",
+    "remainder_",
+    "round",
+    "round_",
+    "rsqrt",
+    "rsqrt_",
+    "sigmoid",
+    "sigmoid_",
+    "sign",
+    "sin",
+    "sin_",
+    "sinh",
+    "sinh_",
+    "sqrt",
+    "sqrt_",
+    "square",
+    "square_",
+    "subtract",
+    "subtract_",
+    "tan",
+    "tan_",
+    "tanh",
+    "tanh_",
+]
+
+
+@public
+def abs(x: TensorLike, name: str | None = None) -> Tensor:
+    """Take the magnitude."""
+    return _C_ops.abs(x)
+
+
+@public
+def abs_(x: TensorLike, name: str | None = None) -> Tensor:
+    """`abs`, updating the first argument in place."""
+    return _C_ops.abs_(x)
+
+
+@public
+def acos(x: TensorLike, name: str | None = None) -> Tensor:
+    """Take the inverse cosine."""
+    return _C_ops.acos(x)
+
+
+@public
+def acos_(x: TensorLike, name: str | None = None) -> Tensor:
+    """`acos`, updating the first argument in place."""
+    return _C_ops.acos_(x)
+
+
+@public
+def acosh(x: TensorLike, name: str | None = None) -> Tensor:
+    """Take the inverse hyperbolic cosine."""
+    return _C_ops.acosh(x)
+
+
+@public
+def acosh_(x: TensorLike, name: str | None = None) -> Tensor:
+    """`acosh`, updating the first argument in place."""
+    return _C_ops.acosh_(x)
+
+
+@public
+def add(x: TensorLike, y: TensorLike, name: str | None = None) -> Tensor:
+    """Add x and y."""
+    return _C_ops.add(*operands(x, y))
+
+
+@public
+def add_(x: TensorLike, y: TensorLike, name: str | None = None) -> Tensor:
+    """`add`, updating the first argument in place."""
+    return _C_ops.add_(*operands_in_place(x, y))
+
+
+@public
+def all(
+    x: TensorLike,
+    axis: Ints | None = None,
+    keepdim: bool = False,
+    name: str | None = None,
+) -> Tensor:
+    """Test that every element along axes is nonzero."""
+    return _C_ops.all(x, as_ints(axis), keepdim)
+
+
+@public
+def amax(
+    x: TensorLike,
+    axis: Ints | None = None,
+    keepdim: bool = False,
+    name: str | None = None,
+) -> Tensor:
+    """Take the largest element along fixed axes, or NaN."""
+    return _C_ops.amax(x, as_ints(axis), keepdim)
+
+
+@public
+def amin(
+    x: TensorLike,
+    axis: Ints | None = None,
+    keepdim: bool = False,
+    name: str | None = None,
+) -> Tensor:
+    """Take the smallest element along fixed axes, or NaN."""
+    return _C_ops.amin(x, as_ints(axis), keepdim)
+
+
+@public
+def any(
+    x: TensorLike,
+    axis: Ints | None = None,
+    keepdim: bool = False,
+    name: str | None = None,
+) -> Tensor:
+    """Test that some element along axes is nonzero."""
+    return _C_ops.any(x, as_ints(axis), keepdim)
+
+
+@public
+def asin(x: TensorLike, name: str | None = None) -> Tensor:
+    """Take the inverse sine."""
+    return _C_ops.asin(x)
+
+
+@public
+def asin_(x: TensorLike, name: str | None = None) -> Tensor:
+    """`asin`, updating the first argument in place."""
+    return _C_ops.asin_(x)
+
+
+@public
+def asinh(x: TensorLike, name: str | None = None) -> Tensor:
+    """Take the inverse hyperbolic sine."""
+    return _C_ops.asinh(x)
+
+
+@public
+def asinh_(x: TensorLike, name: str | None = None) -> Tensor:
+    """`asinh`, updating the first argument in place."""
+    return _C_ops.asinh_(x)
+
+
+@public
+def atan(x: TensorLike, name: str | None = None) -> Tensor:
+    """Take the inverse tangent."""
+    return _C_ops.atan(x)
+
+
+@public
+def atan_(x: TensorLike, name: str | None = None) -> Tensor:
+    """`atan`, updating the first argument in place."""
+    return _C_ops.atan_(x)
+
+
+@public
+def atanh(x: TensorLike, name: str | None = None) -> Tensor:
+    """Take the inverse hyperbolic tangent."""
+    return _C_ops.atanh(x)
+
+
+@public
+def atanh_(x: TensorLike, name: str | None = None) -> Tensor:
+    """`atanh`, updating the first argument in place."""
+    return _C_ops.atanh_(x)
+
+
+@public
+def bitwise_and(x: TensorLike, y: TensorLike, name: str | None = None) -> Tensor:
+    """Keep the bits set in both."""
+    return _C_ops.bitwise_and(*operands(x, y))
+
+
+@public
+def bitwise_and_(x: TensorLike, y: TensorLike, name: str | None = None) -> Tensor:
+    """`bitwise_and`, updating the first argument in place."""
+    return _C_ops.bitwise_and_(*operands_in_place(x, y))
+
+
+@public
+def bitwise_not(x: TensorLike, name: str | None = None) -> Tensor:
+    """Flip every bit."""
+    return _C_ops.bitwise_not(x)
+
+
+@public
+def bitwise_not_(x: TensorLike, name: str | None = None) -> Tensor:
+    """`bitwise_not`, updating the first argument in place."""
+    return _C_ops.bitwise_not_(x)
+
+
+@public
+def bitwise_or(x: TensorLike, y: TensorLike, name: str | None = None) -> Tensor:
+    """Keep the bits set in either."""
+    return _C_ops.bitwise_or(*operands(x, y))
+
+
+@public
+def bitwise_or_(x: TensorLike, y: TensorLike, name: str | None = None) -> Tensor:
+    """`bitwise_or`, updating the first argument in place."""
+    return _C_ops.bitwise_or_(*operands_in_place(x, y))
+
+
+@public
+def bitwise_xor(x: TensorLike, y: TensorLike, name: str | None = None) -> Tensor:
+    """Keep the bits set in just one."""
+    return _C_ops.bitwise_xor(*operands(x, y))
+
+
+@public
+def bitwise_xor_(x: TensorLike, y: TensorLike, name: str | None = None) -> Tensor:
+    """`bitwise_xor`, updating the first argument in place."""
+    return _C_ops.bitwise_xor_(*operands_in_place(x, y))
+
+
+@public
+def ceil(x: TensorLike, name: str | None = None) -> Tensor:
+    """Round up."""
+    return _C_ops.ceil(x)
+
+
+@public
+def ceil_(x: TensorLike, name: str | None = None) -> Tensor:
+    """`ceil`, updating the first argument in place."""
+    return _C_ops.ceil_(x)
+
+
+@public
+def cos(x: TensorLike, name: str | None = None) -> Tensor:
+    """Take the cosine."""
+    return _C_ops.cos(x)
+
+
+@public
+def cos_(x: TensorLike, name: str | None = None) -> Tensor:
+    """`cos`, updating the first argument in place."""
+    return _C_ops.cos_(x)
+
+
+@public
+def cosh(x: TensorLike, name: str | None = None) -> Tensor:
+    """Take the hyperbolic cosine."""
+    return _C_ops.cosh(x)
+
+
+@public
+def cosh_(x: TensorLike, name: str | None = None) -> Tensor:
+    """`cosh`, updating the first argument in place."""
+    return _C_ops.cosh_(x)
+
+
+@public
+def digamma(x: TensorLike, name: str | None = None) -> Tensor:
+    """Take the derivative of lgamma."""
+    return _C_ops.digamma(x)
+
+
+@public
+def digamma_(x: TensorLike, name: str | None = None) -> Tensor:
+    """`digamma`, updating the first argument in place."""
+    return _C_ops.digamma_(x)
+
+
+@public
+def divide(x: TensorLike, y: TensorLike, name: str | None = None) -> Tensor:
+    """Divide x by y; a call makes integers float32, but in a saved program they truncate."""
+    return _C_ops.divide(*operands(x, y))
+
+
+@public
+def divide_(x: TensorLike, y: TensorLike, name: str | None = None) -> Tensor:
+    """`divide`, updating the first argument in place."""
+    return _C_ops.divide_(*operands_in_place(x, y))
+
+
+@public
+def equal(x: TensorLike, y: TensorLike, name: str | None = None) -> Tensor:
+    """Test x == y."""
+    return _C_ops.equal(*operands(x, y))
+
+
+@public
+def erf(x: TensorLike, name: str | None = None) -> Tensor:
+    """Apply the error function."""
+    return _C_ops.erf(x)
+
+
+@public
+def erf_(x: TensorLike, name: str | None = None) -> Tensor:
+    """`erf`, updating the first argument in place."""
+    return _C_ops.erf_(x)
+
+
+@public
+def erfinv(x: TensorLike, name: str | None = None) -> Tensor:
+    """Invert the error function."""
+    return _C_ops.erfinv(x)
+
+
+@public
+def erfinv_(x: TensorLike, name: str | None = None) -> Tensor:
+    """`erfinv`, updating the first argument in place."""
+    return _C_ops.erfinv_(x)
+
+
+@public
+def exp(x: TensorLike, name: str | None = None) -> Tensor:
+    """Raise e to the power x."""
+    return _C_ops.exp(x)
+
+
+@public
+def exp_(x: TensorLike, name: str | None = None) -> Tensor:
+    """`exp`, updating the first argument in place."""
+    return _C_ops.exp_(x)
+
+
+@public
+def expm1(x: TensorLike, name: str | None = None) -> Tensor:
+    """Raise e to the power x and subtract 1."""
+    return _C_ops.expm1(x)
+
+
+@public
+def expm1_(x: TensorLike, name: str | None = None) -> Tensor:
+    """`expm1`, updating the first argument in place."""
+    return _C_ops.expm1_(x)
+
+
+@public
+def floor(x: TensorLike, name: str | None = None) -> Tensor:
+    """Round down."""
+    return _C_ops.floor(x)
+
+
+@public
+def floor_(x: TensorLike, name: str | None = None) -> Tensor:
+    """`floor`, updating the first argument in place."""
+    return _C_ops.floor_(x)
+
+
+@public
+def floor_divide(x: TensorLike, y: TensorLike, name: str | None = None) -> Tensor:
+    """Divide and round down."""
+    return _C_ops.floor_divide(*operands(x, y))
+
+
+@public
+def floor_divide_(x: TensorLike, y: TensorLike, name: str | None = None) -> Tensor:
+    """`floor_divide`, updating the first argument in place."""
+    return _C_ops.floor_divide_(*operands_in_place(x, y))
+
+
+@public
+def floor_mod(x: TensorLike, y: TensorLike, name: str | None = None) -> Tensor:
+    """Take what floor_divide leaves over, with the sign of y."""
+    return _C_ops.remainder(*operands(x, y))
+
+
+@public
+def floor_mod_(x: TensorLike, y: TensorLike, name: str | None = None) -> Tensor:
+    """`floor_mod`, updating the first argument in place."""
+    return _C_ops.remainder_(*operands_in_place(x, y))
+
+
+@public
+def greater_equal(x: TensorLike, y: TensorLike, name: str | None = None) -> Tensor:
+    """Test x >= y."""
+    return _C_ops.greater_equal(*operands(x, y))
+
+
+@public
+def greater_than(x: TensorLike, y: TensorLike, name: str | None = None) -> Tensor:
+    """Test x > y."""
+    return _C_ops.greater_than(*operands(x, y))
+
+
+@public
+def isfinite(x: TensorLike, name: str | None = None) -> Tensor:
+    """Test for neither NaN nor an infinity."""
+    return _C_ops.isfinite(x)
+
+
+@public
+def isinf(x: TensorLike, name: str | None = None) -> Tensor:
+    """Test for an infinity."""
+    return _C_ops.isinf(x)
+
+
+@public
+def isnan(x: TensorLike, name: str | None = None) -> Tensor:
+    """Test for NaN."""
+    return _C_ops.isnan(x)
+
+
+@public
+def less_equal(x: TensorLike, y: TensorLike, name: str | None = None) -> Tensor:
+    """Test x <= y."""
+    return _C_ops.less_equal(*operands(x, y))
+
+
+@public
+def less_than(x: TensorLike, y: TensorLike, name: str | None = None) -> Tensor:
+    """Test x < y."""
+    return _C_ops.less_than(*operands(x, y))
+
+
+@public
+def lgamma(x: TensorLike, name: str | None = None) -> Tensor:
+    """Take the logarithm of the gamma function's magnitude."""
+    return _C_ops.lgamma(x)
+
+
+@public
+def lgamma_(x: TensorLike, name: str | None = None) -> Tensor:
+    """`lgamma`, updating the first argument in place."""
+    return _C_ops.lgamma_(x)
+
+
+@public
+def log(x: TensorLike, name: str | None = None) -> Tensor:
+    """Take the natural logarithm."""
+    return _C_ops.log(x)
+
+
+@public
+def log10(x: TensorLike, name: str | None = None) -> Tensor:
+    """Take the logarithm to base 10."""
+    return _C_ops.log10(x)
+
+
+@public
+def log10_(x: TensorLike, name: str | None = None) -> Tensor:
+    """`log10`, updating the first argument in place."""
+    return _C_ops.log10_(x)
+
+
+@public
+def log1p(x: TensorLike, name: str | None = None) -> Tensor:
+    """Take the natural logarithm of 1 + x."""
+    return _C_ops.log1p(x)
+
+
+@public
+def log1p_(x: TensorLike, name: str | None = None) -> Tensor:
+    """`log1p`, updating the first argument in place."""
+    return _C_ops.log1p_(x)
+
+
+@public
+def log2(x: TensorLike, name: str | None = None) -> Tensor:
+    """Take the logarithm to base 2."""
+    return _C_ops.log2(x)
+
+
+@public
+def log2_(x: TensorLike, name: str | None = None) -> Tensor:
+    """`log2`, updating the first argument in place."""
+    return _C_ops.log2_(x)
+
+
+@public
+def log_(x: TensorLike, name: str | None = None) -> Tensor:
+    """`log`, updating the first argument in place."""
+    return _C_ops.log_(x)
+
+
+@public
+def logical_and(x: TensorLike, y: TensorLike, name: str | None = None) -> Tensor:
+    """Test that both are nonzero."""
+    return _C_ops.logical_and(*operands(x, y))
+
+
+@public
+def logical_not(x: TensorLike, name: str | None = None) -> Tensor:
+    """Test for zero."""
+    return _C_ops.logical_not(x)
+
+
+@public
+def logical_or(x: TensorLike, y: TensorLike, name: str | None = None) -> Tensor:
+    """Test that either is nonzero."""
+    return _C_ops.logical_or(*operands(x, y))
+
+
+@public
+def logical_xor(x: TensorLike, y: TensorLike, name: str | None = None) -> Tensor:
+    """Test that just one is nonzero."""
+    return _C_ops.logical_xor(*operands(x, y))
+
+
+@public
+def max(
+    x: TensorLike,
+    axis: Ints | None = None,
+    keepdim: bool = False,
+    name: str | None = None,
+) -> Tensor:
+    """Take the largest element along axes, or NaN."""
+    return _C_ops.max(x, as_ints(axis), keepdim)
+
+
+@public
+def maximum(x: TensorLike, y: TensorLike, name: str | None = None) -> Tensor:
+    """Take the larger element, or NaN."""
+    return _C_ops.maximum(*operands(x, y))
+
+
+@public
+def mean(
+    x: TensorLike,
+    axis: Ints | None = None,
+    keepdim: bool = False,
+    name: str | None = None,
+) -> Tensor:
+    """Average along axes."""
+    return _C_ops.mean(x, as_ints(axis), keepdim)
+
+
+@public
+def min(
+    x: TensorLike,
+    axis: Ints | None = None,
+    keepdim: bool = False,
+    name: str | None = None,
+) -> Tensor:
+    """Take the smallest element along axes, or NaN."""
+    return _C_ops.min(x, as_ints(axis), keepdim)
+
+
+@public
+def minimum(x: TensorLike, y: TensorLike, name: str | None = None) -> Tensor:
+    """Take the smaller element, or NaN."""
+    return _C_ops.minimum(*operands(x, y))
+
+
+@public
+def mod(x: TensorLike, y: TensorLike, name: str | None = None) -> Tensor:
+    """Take what floor_divide leaves over, with the sign of y."""
+    return _C_ops.remainder(*operands(x, y))
+
+
+@public
+def mod_(x: TensorLike, y: TensorLike, name: str | None = None) -> Tensor:
+    """`mod`, updating the first argument in place."""
+    return _C_ops.remainder_(*operands_in_place(x, y))
+
+
+@public
+def multiply(x: TensorLike, y: TensorLike, name: str | None = None) -> Tensor:
+    """Multiply x by y."""
+    return _C_ops.multiply(*operands(x, y))
+
+
+@public
+def multiply_(x: TensorLike, y: TensorLike, name: str | None = None) -> Tensor:
+    """`multiply`, updating the first argument in place."""
+    return _C_ops.multiply_(*operands_in_place(x, y))
+
+
+@public
+def not_equal(x: TensorLike, y: TensorLike, name: str | None = None) -> Tensor:
+    """Test x != y."""
+    return _C_ops.not_equal(*operands(x, y))
+
+
+@public
+def pow(x: TensorLike, y: TensorLike, name: str | None = None) -> Tensor:
+    """Raise x to the power y."""
+    return _C_ops.elementwise_pow(*operands(x, y))
+
+
+@public
+def reciprocal(x: TensorLike, name: str | None = None) -> Tensor:
+    """Divide 1 by x."""
+    return _C_ops.reciprocal(x)
+
+
+@public
+def reciprocal_(x: TensorLike, name: str | None = None) -> Tensor:
+    """`reciprocal`, updating the first argument in place."""
+    return _C_ops.reciprocal_(x)
+
+
+@public
+def remainder(x: TensorLike, y: TensorLike, name: str | None = None) -> Tensor:
+    """Take what floor_divide leaves over, with the sign of y."""
+    return _C_ops.remainder(*operands(x, y))
+
+
+@public
+def remainder_(x: TensorLike, y: TensorLike, name: str | None = None) -> Tensor:
+    """`remainder`, updating the first argument in place."""
+    return _C_ops.remainder_(*operands_in_place(x, y))
+
+
+@public
+def round(x: TensorLike, decimals: int = 0, name: str | None = None) -> Tensor:
+    """Round to the nearest, ties to even."""
+    return _C_ops.round(x, decimals)
+
+
+@public
+def round_(x: TensorLike, decimals: int = 0, name: str | None = None) -> Tensor:
+    """`round`, updating the first argument in place."""
+    return _C_ops.round_(x, decimals)
+
+
+@public
+def rsqrt(x: TensorLike, name: str | None = None) -> Tensor:
+    """Take the reciprocal of the square root."""
+    return _C_ops.rsqrt(x)
+
+
+@public
+def rsqrt_(x: TensorLike, name: str | None = None) -> Tensor:
+    """`rsqrt`, updating the first argument in place."""
+    return _C_ops.rsqrt_(x)
+
+
+@public
+def sigmoid(x: TensorLike, name: str | None = None) -> Tensor:
+    """Apply the logistic function."""
+    return _C_ops.sigmoid(x)
+
+
+@public
+def sigmoid_(x: TensorLike, name: str | None = None) -> Tensor:
+    """`sigmoid`, updating the first argument in place."""
+    return _C_ops.sigmoid_(x)
+
+
+@public
+def sign(x: TensorLike, name: str | None = None) -> Tensor:
+    """Give -1, 0 or 1."""
+    return _C_ops.sign(x)
+
+
+@public
+def sin(x: TensorLike, name: str | None = None) -> Tensor:
+    """Take the sine."""
+    return _C_ops.sin(x)
+
+
+@public
+def sin_(x: TensorLike, name: str | None = None) -> Tensor:
+    """`sin`, updating the first argument in place."""
+    return _C_ops.sin_(x)
+
+
+@public
+def sinh(x: TensorLike, name: str | None = None) -> Tensor:
+    """Take the hyperbolic sine."""
+    return _C_ops.sinh(x)
+
+
+@public
+def sinh_(x: TensorLike, name: str | None = None) -> Tensor:
+    """`sinh`, updating the first argument in place."""
+    return _C_ops.sinh_(x)
+
+
+@public
+def sqrt(x: TensorLike, name: str | None = None) -> Tensor:
+    """Take the square root."""
+    return _C_ops.sqrt(x)
+
+
+@public
+def sqrt_(x: TensorLike, name: str | None = None) -> Tensor:
+    """`sqrt`, updating the first argument in place."""
+    return _C_ops.sqrt_(x)
+
+
+@public
+def square(x: TensorLike, name: str | None = None) -> Tensor:
+    """Multiply x by itself."""
+    return _C_ops.square(x)
+
+
+@public
+def square_(x: TensorLike, name: str | None = None) -> Tensor:
+    """`square`, updating the first argument in place."""
+    return _C_ops.square_(x)
+
+
+@public
+def subtract(x: TensorLike, y: TensorLike, name: str | None = None) -> Tensor:
+    """Subtract y from x."""
+    return _C_ops.subtract(*operands(x, y))
+
+
+@public
+def subtract_(x: TensorLike, y: TensorLike, name: str | None = None) -> Tensor:
+    """`subtract`, updating the first argument in place."""
+    return _C_ops.subtract_(*operands_in_place(x, y))
+
+
+@public
+def tan(x: TensorLike, name: str | None = None) -> Tensor:
+    """Take the tangent."""
+    return _C_ops.tan(x)
+
+
+@public
+def tan_(x: TensorLike, name: str | None = None) -> Tensor:
+    """`tan`, updating the first argument in place."""
+    return _C_ops.tan_(x)
+
+
+@public
+def tanh(x: TensorLike, name: str | None = None) -> Tensor:
+    """Take the hyperbolic tangent."""
+    return _C_ops.tanh(x)
+
+
+@public
+def tanh_(x: TensorLike, name: str | None = None) -> Tensor:
+    """`tanh`, updating the first argument in place."""
+    return _C_ops.tanh_(x)
