@@ -4,5 +4,9 @@ from pirjax.nn import functional as functional
 from pirjax.nn import initializer as initializer
 from pirjax.nn.containers import *
 from pirjax.nn.layer import Layer as Layer
-from pirjax.nn.stateless import *
-from pirjax.nn.weighted import *
+from pirjax.nn.layers.activation import *
+from pirjax.nn.layers.convolution import *
+from pirjax.nn.layers.dense import *
+from pirjax.nn.layers.image import *
+from pirjax.nn.layers.normalization import *
+from pirjax.nn.layers.pooling import *

@@ -4,3 +4,4 @@ from pirjax.nn.functional.activation import *
 from pirjax.nn.functional.dense import *
 from pirjax.nn.functional.generated import *
 from pirjax.nn.functional.image import *
+from pirjax.nn.functional.normalization import *

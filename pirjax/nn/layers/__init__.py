@@ -1,0 +1,1 @@
+"""The layers, by family. `pirjax.nn` gathers their names."""
