@@ -3,7 +3,7 @@
 from types import ModuleType
 from typing import TYPE_CHECKING
 
-from pirjax.tensor import methods
+from pirjax.tensor import methods, operators
 from pirjax.tensor.arithmetic import *
 from pirjax.tensor.array import *
 from pirjax.tensor.creation import *

@@ -1,19 +1,15 @@
-"""Gives Tensor its operators and methods."""
+"""Gives Tensor its methods."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from typing import Any
-
-import numpy as np
 
 from pirjax import _C_ops
 from pirjax.dispatch import (
     STATE,
-    SymbolicSize,
     Tensor,
     TracedTensor,
-    as_tensor,
     constant,
     grad_mode,
     tracing,
@@ -22,44 +18,11 @@ from pirjax.dispatch import (
 from pirjax.dispatch.gradients import backward, clear_gradient
 from pirjax.dispatch.writes import View, link
 from pirjax.errors import DTypeError, ShapeError, TracingError
-from pirjax.ir import Value
 from pirjax.symbolic import format_shape
-from pirjax.tensor import arithmetic, creation, elementwise, generated, indexing, manipulation
+from pirjax.tensor import creation, elementwise, indexing, manipulation
 
 _NOT_METHODS = {"arange", "array_write", "linspace", "logspace", "normal", "range"}
 """Their first argument may be a tensor, but is not what they work on."""
-_REFLECTED = {
-    "add": generated.add,
-    "sub": generated.subtract,
-    "mul": generated.multiply,
-    "truediv": generated.divide,
-    "floordiv": generated.floor_divide,
-    "mod": generated.remainder,
-    "pow": generated.pow,
-    # Unlike the function, Paddle's operator converts its right operand to the left one's type.
-    "matmul": lambda x, y: arithmetic.matmul(x, elementwise.cast(y, as_tensor(x).dtype)),
-    "and": generated.bitwise_and,
-    "or": generated.bitwise_or,
-    "xor": generated.bitwise_xor,
-}
-_COMPARISONS = {
-    "eq": generated.equal,
-    "ne": generated.not_equal,
-    "lt": generated.less_than,
-    "le": generated.less_equal,
-    "gt": generated.greater_than,
-    "ge": generated.greater_equal,
-}
-_OPERANDS = (Tensor, int, float, complex, np.generic, np.ndarray, list, Value, SymbolicSize)
-
-
-def _operator(function: Callable[[Any, Any], Tensor], is_reflected: bool = False) -> Any:
-    def method(self: Tensor, other: Any) -> Any:
-        if not isinstance(other, _OPERANDS):
-            return NotImplemented
-        return function(other, self) if is_reflected else function(self, other)
-
-    return method
 
 
 def _length(x: Tensor) -> int:
@@ -127,14 +90,6 @@ def add_functions(functions: Mapping[str, Any]) -> None:
 
 
 _METHODS: dict[str, Any] = {
-    f"__{name}__": _operator(f) for name, f in (_REFLECTED | _COMPARISONS).items()
-}
-_METHODS |= {f"__r{name}__": _operator(f, is_reflected=True) for name, f in _REFLECTED.items()}
-_METHODS |= {
-    "__neg__": elementwise.neg,
-    "__pos__": lambda x: x,
-    "__abs__": generated.abs,
-    "__invert__": generated.bitwise_not,
     "__getitem__": indexing.getitem,
     "__setitem__": indexing.setitem,
     "__len__": _length,
@@ -152,8 +107,3 @@ _METHODS |= {
 }
 for _name, _method in _METHODS.items():
     setattr(Tensor, _name, _method)
-
-# An op's results take arithmetic too. Their `==` stays identity, since they are keys everywhere.
-for _name in _REFLECTED:
-    for _special in f"__{_name}__", f"__r{_name}__":
-        setattr(Value, _special, _METHODS[_special])
