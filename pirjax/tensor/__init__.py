@@ -10,6 +10,7 @@ from pirjax.tensor.creation import *
 from pirjax.tensor.elementwise import *
 from pirjax.tensor.generated import *
 from pirjax.tensor.manipulation import *
+from pirjax.tensor.products import *
 from pirjax.tensor.random import *
 from pirjax.tensor.reduction import *
 from pirjax.tensor.search import *

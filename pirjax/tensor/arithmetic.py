@@ -6,21 +6,8 @@ from collections.abc import Sequence
 
 from pirjax import _C_ops
 from pirjax.dispatch import Tensor, TensorLike, as_tensor
-from pirjax.tensor.conventions import public
 
-__all__ = ["add_n", "matmul"]
-
-
-@public
-def matmul(
-    x: TensorLike,
-    y: TensorLike,
-    transpose_x: bool = False,
-    transpose_y: bool = False,
-    name: str | None = None,
-) -> Tensor:
-    """Multiply matrices, broadcasting over leading axes. A vector counts as a row or a column."""
-    return _C_ops.matmul(x, y, transpose_x, transpose_y)
+__all__ = ["add_n"]
 
 
 def add_n(inputs: Sequence[TensorLike] | TensorLike, name: str | None = None) -> Tensor:
