@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import copy
+import functools
 import textwrap
 import weakref
 from typing import TYPE_CHECKING, Any, Self
@@ -202,6 +204,32 @@ class Parameter(Tensor):
 
     persistable = True
     _stop_gradient = False
+    regularizer: Any = None
+    need_clip = True
+    do_model_average: bool | None = None
+
+    def __init__(
+        self,
+        data: Any = (),
+        requires_grad: bool = True,
+        *,
+        name: str | None = None,
+        place: DeviceLike = None,
+    ) -> None:
+        elements = data.read("Parameter()") if isinstance(data, Tensor) else data
+        self.hold(to_device(() if data is None else elements, place=place))
+        self._name, self._stop_gradient = name, not requires_grad
+
+    @functools.cached_property
+    def optimize_attr(self) -> dict[str, float]:
+        return {"learning_rate": 1.0}
+
+    def __deepcopy__(self, memo: dict[int, Any]) -> Self:
+        """The copy gets a name of its own, since an optimizer keeps its state by name."""
+        twin = memo[id(self)] = self.holding(self.payload, self.meta)
+        state = {k: v for k, v in self.__getstate__().items() if k not in ("payload", "grad")}
+        vars(twin).update(copy.deepcopy(state, memo), _name=self.name + unique_name("_deepcopy"))
+        return twin
 
     @property
     def trainable(self) -> bool:

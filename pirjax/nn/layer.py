@@ -10,11 +10,12 @@ from collections import OrderedDict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any, Self, TypeVar
 
+from pirjax.backend import DeviceLike
 from pirjax.dispatch import STATE, Parameter, Tensor, TracedTensor, unique_name
 from pirjax.dtypes import DTypeLike
 from pirjax.errors import ArgumentError, DTypeError, PirjaxError, ShapeError, TracingError
 from pirjax.nn.initializer import Initializer
-from pirjax.nn.parameters import AttrLike, create_parameter
+from pirjax.nn.parameters import AttrLike, new_parameter
 from pirjax.symbolic import format_shape
 
 L = TypeVar("L", bound="Layer")
@@ -46,7 +47,9 @@ class Layer:
 
     def __init__(self, name_scope: str | None = None, dtype: DTypeLike = "float32") -> None:
         vars(self).update({registry: {} for registry in _REGISTRIES})
-        snake_case = re.sub(r"(?<=[a-z])(?=[A-Z])", "_", type(self).__name__).lower()
+        snake_case = re.sub(
+            r"(?<=[a-z])(?=[A-Z])|(?<=.)(?=[A-Z][a-z])", "_", type(self).__name__
+        ).lower()
         self.training = True
         self._dtype = dtype
         self._full_name = unique_name(name_scope or snake_case)
@@ -103,13 +106,13 @@ class Layer:
         dtype: DTypeLike | None = None,
         is_bias: bool = False,
         default_initializer: Initializer | None = None,
+        device: DeviceLike = None,
     ) -> Any:
         """A new parameter, to be assigned to an attribute. `attr=False` gives None."""
         if attr is False:
             return None
-        name = unique_name(f"{self._full_name}.{'b' if is_bias else 'w'}")
-        return create_parameter(
-            shape, dtype or self._dtype, name, attr, is_bias, default_initializer
+        return new_parameter(
+            self._full_name, shape, attr, dtype, is_bias, default_initializer, device
         )
 
     def add_parameter(self, name: str, parameter: Parameter | None) -> Parameter | None:

@@ -1,0 +1,1 @@
+"""Functions that act on layers and on their parameters."""
