@@ -9,7 +9,7 @@ import numpy as np
 
 from pirjax.dispatch import SymbolicSize, Tensor, as_tensor
 from pirjax.ir import Value
-from pirjax.tensor import arithmetic, elementwise, generated
+from pirjax.tensor import elementwise, generated, products
 
 _REFLECTED = {
     "add": generated.add,
@@ -20,7 +20,7 @@ _REFLECTED = {
     "mod": generated.remainder,
     "pow": generated.pow,
     # Unlike the function, Paddle's operator converts its right operand to the left one's type.
-    "matmul": lambda x, y: arithmetic.matmul(x, elementwise.cast(y, as_tensor(x).dtype)),
+    "matmul": lambda x, y: products.matmul(x, elementwise.cast(y, as_tensor(x).dtype)),
     "and": generated.bitwise_and,
     "or": generated.bitwise_or,
     "xor": generated.bitwise_xor,
