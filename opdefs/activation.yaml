@@ -170,6 +170,7 @@
   results: {out: Tensor}
   infer: same_as_input
   traits: [pure, elementwise]
+  api: tensor.stanh
 
 - op: hardtanh
   summary: Limit x to the range from t_min to t_max

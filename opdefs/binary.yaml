@@ -6,7 +6,6 @@
   promote: common
   inplace: {x: out}
   traits: [pure, elementwise]
-  api: tensor.add
 
 - op: subtract
   summary: Subtract y from x
@@ -16,7 +15,6 @@
   promote: common
   inplace: {x: out}
   traits: [pure, elementwise]
-  api: tensor.subtract
 
 - op: multiply
   summary: Multiply x by y
@@ -36,7 +34,6 @@
   promote: float
   inplace: {x: out}
   traits: [pure, elementwise]
-  api: tensor.divide
 
 - op: floor_divide
   summary: Divide and round down
@@ -56,7 +53,6 @@
   promote: common
   inplace: {x: out}
   traits: [pure, elementwise]
-  api: [tensor.remainder, tensor.mod, tensor.floor_mod]
 
 - op: elementwise_pow
   summary: Raise x to the power y
@@ -65,7 +61,6 @@
   infer: broadcast
   promote: common
   traits: [pure, elementwise]
-  api: tensor.pow
 
 - op: maximum
   summary: Take the larger element, or NaN
@@ -93,7 +88,6 @@
   promote: common
   inplace: {x: out}
   traits: [pure, elementwise]
-  api: tensor.bitwise_and
 
 - op: bitwise_or
   summary: Keep the bits set in either
@@ -103,7 +97,6 @@
   promote: common
   inplace: {x: out}
   traits: [pure, elementwise]
-  api: tensor.bitwise_or
 
 - op: bitwise_xor
   summary: Keep the bits set in just one
@@ -113,7 +106,6 @@
   promote: common
   inplace: {x: out}
   traits: [pure, elementwise]
-  api: tensor.bitwise_xor
 
 - op: equal
   summary: Test x == y
@@ -121,8 +113,8 @@
   results: {out: Tensor}
   infer: compare
   promote: common
+  inplace: {x: out}
   traits: [pure, elementwise]
-  api: tensor.equal
 
 - op: not_equal
   summary: Test x != y
@@ -130,42 +122,47 @@
   results: {out: Tensor}
   infer: compare
   promote: common
+  inplace: {x: out}
   traits: [pure, elementwise]
   api: tensor.not_equal
 
 - op: less_than
   summary: Test x < y
-  operands: {x: RealTensor, y: RealTensor}
+  operands: {x: Tensor, y: Tensor}
   results: {out: Tensor}
   infer: compare
   promote: common
+  inplace: {x: out}
   traits: [pure, elementwise]
   api: tensor.less_than
 
 - op: less_equal
   summary: Test x <= y
-  operands: {x: RealTensor, y: RealTensor}
+  operands: {x: Tensor, y: Tensor}
   results: {out: Tensor}
   infer: compare
   promote: common
+  inplace: {x: out}
   traits: [pure, elementwise]
   api: tensor.less_equal
 
 - op: greater_than
   summary: Test x > y
-  operands: {x: RealTensor, y: RealTensor}
+  operands: {x: Tensor, y: Tensor}
   results: {out: Tensor}
   infer: compare
   promote: common
+  inplace: {x: out}
   traits: [pure, elementwise]
   api: tensor.greater_than
 
 - op: greater_equal
   summary: Test x >= y
-  operands: {x: RealTensor, y: RealTensor}
+  operands: {x: Tensor, y: Tensor}
   results: {out: Tensor}
   infer: compare
   promote: common
+  inplace: {x: out}
   traits: [pure, elementwise]
   api: tensor.greater_equal
 
@@ -175,6 +172,7 @@
   results: {out: Tensor}
   infer: compare
   promote: common
+  inplace: {x: out}
   traits: [pure, elementwise]
   api: tensor.logical_and
 
@@ -184,6 +182,7 @@
   results: {out: Tensor}
   infer: compare
   promote: common
+  inplace: {x: out}
   traits: [pure, elementwise]
   api: tensor.logical_or
 
@@ -193,6 +192,7 @@
   results: {out: Tensor}
   infer: compare
   promote: common
+  inplace: {x: out}
   traits: [pure, elementwise]
   api: tensor.logical_xor
 
@@ -218,6 +218,7 @@
   infer: broadcast
   promote: common
   traits: [pure, elementwise]
+  api: tensor.fmax
 
 - op: fmin
   summary: Take the smaller element, or the one that is not NaN
@@ -226,6 +227,7 @@
   infer: broadcast
   promote: common
   traits: [pure, elementwise]
+  api: tensor.fmin
 
 - op: atan2
   summary: Take the angle of the point (y, x); integers give float64
@@ -234,6 +236,7 @@
   infer: atan2
   promote: common
   traits: [pure, elementwise]
+  api: tensor.atan2
 
 - op: heaviside
   summary: Give 1 where x is positive, y where it is 0, and 0 elsewhere
@@ -242,6 +245,7 @@
   infer: broadcast
   promote: common
   traits: [pure, elementwise]
+  api: tensor.heaviside
 
 - op: lerp
   summary: Go the fraction weight of the way from x to y
@@ -256,5 +260,56 @@
   operands: {x: Tensor, mask: BoolTensor, value: Tensor}
   results: {out: Tensor}
   infer: masked_fill
+  inplace: {x: out}
+  traits: [pure, elementwise]
+
+- op: trunc_divide
+  summary: Divide and round toward zero
+  operands: {x: RealTensor, y: RealTensor}
+  results: {out: Tensor}
+  infer: broadcast
+  promote: common
+  inplace: {x: out}
+  no_gradient: [x, y, out]
+  traits: [pure, elementwise]
+
+- op: copysign
+  summary: Give x the sign of y
+  operands: {x: RealTensor, y: RealTensor}
+  results: {out: Tensor}
+  infer: broadcast
+  promote: common
+  inplace: {x: out}
+  traits: [pure, elementwise]
+
+- op: nextafter
+  summary: Take the float that follows x on the way to y
+  operands: {x: FloatTensor, y: FloatTensor}
+  results: {out: Tensor}
+  infer: broadcast
+  promote: common
+  no_gradient: [x, y, out]
+  traits: [pure, elementwise]
+  api: tensor.nextafter
+
+- op: bitwise_left_shift
+  summary: Move the bits of x up by y places; a negative y moves them all out
+  operands: {x: IntegerTensor, y: IntegerTensor}
+  attrs:
+    is_arithmetic: {type: bool, default: true}
+  results: {out: Tensor}
+  infer: broadcast
+  promote: common
+  inplace: {x: out}
+  traits: [pure, elementwise]
+
+- op: bitwise_right_shift
+  summary: Move the bits of x down by y places, filling with the sign bit if is_arithmetic
+  operands: {x: IntegerTensor, y: IntegerTensor}
+  attrs:
+    is_arithmetic: {type: bool, default: true}
+  results: {out: Tensor}
+  infer: broadcast
+  promote: common
   inplace: {x: out}
   traits: [pure, elementwise]

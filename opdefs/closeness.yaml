@@ -8,6 +8,7 @@
   results: {out: Tensor}
   infer: isclose
   traits: [pure, elementwise]
+  api: tensor.isclose
 
 - op: allclose
   summary: Test that isclose holds everywhere
@@ -19,6 +20,7 @@
   results: {out: Tensor}
   infer: allclose
   traits: [pure]
+  api: tensor.allclose
 
 - op: equal_all
   summary: Test that the shapes and all elements are equal
@@ -26,3 +28,4 @@
   results: {out: Tensor}
   infer: equal_all
   traits: [pure]
+  api: tensor.equal_all

@@ -122,7 +122,6 @@
   infer: same_as_input
   inplace: {x: out}
   traits: [pure, elementwise]
-  api: tensor.bitwise_not
 
 - op: sign
   summary: Give -1, 0 or 1
@@ -143,7 +142,7 @@
 
 - op: round
   summary: Round to the nearest, ties to even
-  operands: {x: RealTensor}
+  operands: {x: Tensor}
   attrs:
     decimals: {type: int, default: 0}
   results: {out: Tensor}
@@ -181,6 +180,7 @@
   operands: {x: Tensor}
   results: {out: Tensor}
   infer: predicate
+  inplace: {x: out}
   traits: [pure, elementwise]
   api: tensor.logical_not
 
@@ -244,3 +244,4 @@
   infer: same_as_input
   inplace: {input: out}
   traits: [pure, elementwise]
+  api: tensor.trunc

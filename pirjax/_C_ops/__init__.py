@@ -5,6 +5,7 @@ from pirjax._C_ops._binary import *
 from pirjax._C_ops._boxes import *
 from pirjax._C_ops._channels import *
 from pirjax._C_ops._closeness import *
+from pirjax._C_ops._complex import *
 from pirjax._C_ops._convolution import *
 from pirjax._C_ops._copies import *
 from pirjax._C_ops._creation import *
@@ -37,5 +38,6 @@ from pirjax._C_ops._scattering import *
 from pirjax._C_ops._search import *
 from pirjax._C_ops._sequence import *
 from pirjax._C_ops._slicing import *
+from pirjax._C_ops._special import *
 from pirjax._C_ops._transcendental import *
 from pirjax._C_ops._unary import *

@@ -13,39 +13,57 @@ __all__ = [
     "atan2",
     "bitwise_and",
     "bitwise_and_",
+    "bitwise_left_shift",
+    "bitwise_left_shift_",
     "bitwise_or",
     "bitwise_or_",
+    "bitwise_right_shift",
+    "bitwise_right_shift_",
     "bitwise_xor",
     "bitwise_xor_",
+    "copysign",
+    "copysign_",
     "divide",
     "divide_",
     "elementwise_pow",
     "equal",
+    "equal_",
     "floor_divide",
     "floor_divide_",
     "fmax",
     "fmin",
     "greater_equal",
+    "greater_equal_",
     "greater_than",
+    "greater_than_",
     "heaviside",
     "lerp",
     "lerp_",
     "less_equal",
+    "less_equal_",
     "less_than",
+    "less_than_",
     "logical_and",
+    "logical_and_",
     "logical_or",
+    "logical_or_",
     "logical_xor",
+    "logical_xor_",
     "masked_fill",
     "masked_fill_",
     "maximum",
     "minimum",
     "multiply",
     "multiply_",
+    "nextafter",
     "not_equal",
+    "not_equal_",
     "remainder",
     "remainder_",
     "subtract",
     "subtract_",
+    "trunc_divide",
+    "trunc_divide_",
     "where",
 ]
 
@@ -182,9 +200,21 @@ def equal(x: TensorLike, y: TensorLike) -> Tensor:
     return result
 
 
+def equal_(x: TensorLike, y: TensorLike) -> Tensor:
+    """`equal`, updating x in place."""
+    result: Tensor = bind("pd_op.equal_", x, y)[0]
+    return result
+
+
 def not_equal(x: TensorLike, y: TensorLike) -> Tensor:
     """Test x != y."""
     result: Tensor = bind("pd_op.not_equal", x, y)[0]
+    return result
+
+
+def not_equal_(x: TensorLike, y: TensorLike) -> Tensor:
+    """`not_equal`, updating x in place."""
+    result: Tensor = bind("pd_op.not_equal_", x, y)[0]
     return result
 
 
@@ -194,9 +224,21 @@ def less_than(x: TensorLike, y: TensorLike) -> Tensor:
     return result
 
 
+def less_than_(x: TensorLike, y: TensorLike) -> Tensor:
+    """`less_than`, updating x in place."""
+    result: Tensor = bind("pd_op.less_than_", x, y)[0]
+    return result
+
+
 def less_equal(x: TensorLike, y: TensorLike) -> Tensor:
     """Test x <= y."""
     result: Tensor = bind("pd_op.less_equal", x, y)[0]
+    return result
+
+
+def less_equal_(x: TensorLike, y: TensorLike) -> Tensor:
+    """`less_equal`, updating x in place."""
+    result: Tensor = bind("pd_op.less_equal_", x, y)[0]
     return result
 
 
@@ -206,9 +248,21 @@ def greater_than(x: TensorLike, y: TensorLike) -> Tensor:
     return result
 
 
+def greater_than_(x: TensorLike, y: TensorLike) -> Tensor:
+    """`greater_than`, updating x in place."""
+    result: Tensor = bind("pd_op.greater_than_", x, y)[0]
+    return result
+
+
 def greater_equal(x: TensorLike, y: TensorLike) -> Tensor:
     """Test x >= y."""
     result: Tensor = bind("pd_op.greater_equal", x, y)[0]
+    return result
+
+
+def greater_equal_(x: TensorLike, y: TensorLike) -> Tensor:
+    """`greater_equal`, updating x in place."""
+    result: Tensor = bind("pd_op.greater_equal_", x, y)[0]
     return result
 
 
@@ -218,15 +272,33 @@ def logical_and(x: TensorLike, y: TensorLike) -> Tensor:
     return result
 
 
+def logical_and_(x: TensorLike, y: TensorLike) -> Tensor:
+    """`logical_and`, updating x in place."""
+    result: Tensor = bind("pd_op.logical_and_", x, y)[0]
+    return result
+
+
 def logical_or(x: TensorLike, y: TensorLike) -> Tensor:
     """Test that either is nonzero."""
     result: Tensor = bind("pd_op.logical_or", x, y)[0]
     return result
 
 
+def logical_or_(x: TensorLike, y: TensorLike) -> Tensor:
+    """`logical_or`, updating x in place."""
+    result: Tensor = bind("pd_op.logical_or_", x, y)[0]
+    return result
+
+
 def logical_xor(x: TensorLike, y: TensorLike) -> Tensor:
     """Test that just one is nonzero."""
     result: Tensor = bind("pd_op.logical_xor", x, y)[0]
+    return result
+
+
+def logical_xor_(x: TensorLike, y: TensorLike) -> Tensor:
+    """`logical_xor`, updating x in place."""
+    result: Tensor = bind("pd_op.logical_xor_", x, y)[0]
     return result
 
 
@@ -287,4 +359,58 @@ def masked_fill(x: TensorLike, mask: TensorLike, value: TensorLike) -> Tensor:
 def masked_fill_(x: TensorLike, mask: TensorLike, value: TensorLike) -> Tensor:
     """`masked_fill`, updating x in place."""
     result: Tensor = bind("pd_op.masked_fill_", x, mask, value)[0]
+    return result
+
+
+def trunc_divide(x: TensorLike, y: TensorLike) -> Tensor:
+    """Divide and round toward zero."""
+    result: Tensor = bind("pd_op.trunc_divide", x, y)[0]
+    return result
+
+
+def trunc_divide_(x: TensorLike, y: TensorLike) -> Tensor:
+    """`trunc_divide`, updating x in place."""
+    result: Tensor = bind("pd_op.trunc_divide_", x, y)[0]
+    return result
+
+
+def copysign(x: TensorLike, y: TensorLike) -> Tensor:
+    """Give x the sign of y."""
+    result: Tensor = bind("pd_op.copysign", x, y)[0]
+    return result
+
+
+def copysign_(x: TensorLike, y: TensorLike) -> Tensor:
+    """`copysign`, updating x in place."""
+    result: Tensor = bind("pd_op.copysign_", x, y)[0]
+    return result
+
+
+def nextafter(x: TensorLike, y: TensorLike) -> Tensor:
+    """Take the float that follows x on the way to y."""
+    result: Tensor = bind("pd_op.nextafter", x, y)[0]
+    return result
+
+
+def bitwise_left_shift(x: TensorLike, y: TensorLike, is_arithmetic: bool = True) -> Tensor:
+    """Move the bits of x up by y places; a negative y moves them all out."""
+    result: Tensor = bind("pd_op.bitwise_left_shift", x, y, is_arithmetic=is_arithmetic)[0]
+    return result
+
+
+def bitwise_left_shift_(x: TensorLike, y: TensorLike, is_arithmetic: bool = True) -> Tensor:
+    """`bitwise_left_shift`, updating x in place."""
+    result: Tensor = bind("pd_op.bitwise_left_shift_", x, y, is_arithmetic=is_arithmetic)[0]
+    return result
+
+
+def bitwise_right_shift(x: TensorLike, y: TensorLike, is_arithmetic: bool = True) -> Tensor:
+    """Move the bits of x down by y places, filling with the sign bit if is_arithmetic."""
+    result: Tensor = bind("pd_op.bitwise_right_shift", x, y, is_arithmetic=is_arithmetic)[0]
+    return result
+
+
+def bitwise_right_shift_(x: TensorLike, y: TensorLike, is_arithmetic: bool = True) -> Tensor:
+    """`bitwise_right_shift`, updating x in place."""
+    result: Tensor = bind("pd_op.bitwise_right_shift_", x, y, is_arithmetic=is_arithmetic)[0]
     return result

@@ -32,6 +32,7 @@ __all__ = [
     "log",
     "log_",
     "logical_not",
+    "logical_not_",
     "pow",
     "pow_",
     "reciprocal",
@@ -263,6 +264,12 @@ def isfinite(x: TensorLike) -> Tensor:
 def logical_not(x: TensorLike) -> Tensor:
     """Test for zero."""
     result: Tensor = bind("pd_op.logical_not", x)[0]
+    return result
+
+
+def logical_not_(x: TensorLike) -> Tensor:
+    """`logical_not`, updating x in place."""
+    result: Tensor = bind("pd_op.logical_not_", x)[0]
     return result
 
 

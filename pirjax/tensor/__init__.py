@@ -3,17 +3,23 @@
 from types import ModuleType
 from typing import TYPE_CHECKING
 
-from pirjax.tensor import methods, operators
+from pirjax.tensor import methods
+from pirjax.tensor import operators as operators
 from pirjax.tensor.arithmetic import *
 from pirjax.tensor.array import *
+from pirjax.tensor.complex_numbers import *
 from pirjax.tensor.creation import *
+from pirjax.tensor.divisors import *
 from pirjax.tensor.elementwise import *
+from pirjax.tensor.floats import *
 from pirjax.tensor.generated import *
+from pirjax.tensor.logic import *
 from pirjax.tensor.manipulation import *
 from pirjax.tensor.products import *
 from pirjax.tensor.random import *
 from pirjax.tensor.reduction import *
 from pirjax.tensor.search import *
+from pirjax.tensor.special import *
 
 if not TYPE_CHECKING:  # A type checker finds the same names by following the imports.
     _PUBLIC = {

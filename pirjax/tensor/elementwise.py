@@ -4,13 +4,55 @@ from __future__ import annotations
 
 import math
 
-from pirjax import _C_ops
-from pirjax.dispatch import Tensor, TensorLike, as_tensor, bind
-from pirjax.dtypes import DTypeLike, Kind, as_dtype
-from pirjax.errors import ArgumentError
-from pirjax.tensor.conventions import public
+import ml_dtypes
 
-__all__ = ["cast", "cast_", "clip", "clip_", "clone", "increment", "neg", "scale", "scale_"]
+from pirjax import _C_ops, dtypes
+from pirjax.dispatch import Tensor, TensorLike, as_tensor, bind
+from pirjax.dispatch.convert import scalar
+from pirjax.dtypes import DTypeLike, Kind, as_dtype
+from pirjax.errors import ArgumentError, DTypeError
+from pirjax.tensor.arguments import operands
+from pirjax.tensor.conventions import aliased, in_place, public
+
+__all__ = [
+    "cast",
+    "cast_",
+    "clamp",
+    "clamp_",
+    "clip",
+    "clip_",
+    "clone",
+    "deg2rad",
+    "increment",
+    "neg",
+    "neg_",
+    "negative",
+    "positive",
+    "rad2deg",
+    "scale",
+    "scale_",
+]
+
+
+def in_type_of(x: TensorLike, y: TensorLike) -> tuple[Tensor, Tensor]:
+    """`operands`, except that a real number y takes the type of x even if it does not fit."""
+    if not isinstance(y, (int, float)):
+        return operands(x, y)
+    x = as_tensor(x)
+    return x, scalar(y, x.dtype)
+
+
+def inexact(x: TensorLike, function: str) -> Tensor:
+    """The argument of a composed function that is not defined on integers."""
+    x = as_tensor(x)
+    if not x.dtype.is_inexact:
+        raise DTypeError(f"{function} takes floating-point or complex numbers, not {x.dtype.label}")
+    return x
+
+
+def replaced(x: Tensor, condition: Tensor, value: TensorLike) -> Tensor:
+    """x, with `value` in its type where the condition holds."""
+    return _C_ops.where(condition, in_type_of(x, value)[1].astype(x.dtype), x)
 
 
 @public
@@ -25,14 +67,45 @@ def neg(x: TensorLike, name: str | None = None) -> Tensor:
     return _C_ops.scale(x, -1)
 
 
+@public
+def negative(x: TensorLike, name: str | None = None) -> Tensor:
+    """Negate x, which must not be bool."""
+    return neg(positive(x))
+
+
+@public
+def positive(x: TensorLike, name: str | None = None) -> Tensor:
+    """x itself, which must not be bool."""
+    x = as_tensor(x)
+    if x.dtype.kind == Kind.BOOL:
+        raise DTypeError("a bool tensor has no sign", hint="~x is its logical opposite")
+    return x
+
+
+@public
+def deg2rad(x: TensorLike, name: str | None = None) -> Tensor:
+    """Convert degrees to radians. Integers become float32."""
+    return as_tensor(x) * (math.pi / 180)
+
+
+@public
+def rad2deg(x: TensorLike, name: str | None = None) -> Tensor:
+    """Convert radians to degrees. Integers become float32."""
+    return as_tensor(x) * (180 / math.pi)
+
+
 def increment(x: Tensor, value: float = 1.0, name: str | None = None) -> Tensor:
-    """Add a number to x in place, as a loop does to its counter."""
-    return _C_ops.scale_(x, 1, value)
+    """Add a number to a tensor of one element in place, as a loop does to its counter."""
+    return _C_ops.increment_(x, value)
 
 
 def cast(x: TensorLike, dtype: DTypeLike) -> Tensor:
+    """A copy of x with this element type."""
+    return _C_ops.cast(x, dtype)
+
+
+def astype(x: Tensor, dtype: DTypeLike) -> Tensor:
     """Convert to another element type. A tensor that has that type is returned as it is."""
-    x = as_tensor(x)
     return x if x.dtype is as_dtype(dtype) else _C_ops.cast(x, dtype)
 
 
@@ -54,31 +127,30 @@ def scale(
     return out if act is None else bind(f"pd_op.{act}", out)[0]
 
 
-def scale_(
-    x: Tensor, scale: TensorLike = 1.0, bias: float = 0.0, bias_after_scale: bool = True
-) -> Tensor:
-    """`scale`, updating x in place."""
-    return _C_ops.scale_(x, scale, bias, bias_after_scale)
-
-
+@public
 def clip(
     x: TensorLike,
     min: TensorLike | None = None,
     max: TensorLike | None = None,
     name: str | None = None,
 ) -> Tensor:
-    """Limit x to a range. Float bounds make an integer tensor float32."""
+    """Limit x to a range, by default its type's. Float bounds make an integer tensor float32."""
     x = as_tensor(x)
-    if x.dtype.kind == Kind.INT and any(isinstance(bound, float) for bound in (min, max)):
-        x = cast(x, "float32")
+    if x.dtype.kind == Kind.INT and any(map(_is_float, (min, max))):
+        x = cast(x, dtypes.float32)
     return _C_ops.clip(x, *_bounds(x, min, max))
 
 
+@aliased()
 def clip_(
     x: Tensor, min: TensorLike | None = None, max: TensorLike | None = None, name: str | None = None
 ) -> Tensor:
-    """`clip`, updating x in place."""
+    """`clip`, updating x in place. The bounds take its type."""
     return _C_ops.clip_(x, *_bounds(x, min, max))
+
+
+def _is_float(bound: TensorLike | None) -> bool:
+    return bound.dtype.is_inexact if isinstance(bound, Tensor) else isinstance(bound, float)
 
 
 def _bounds(
@@ -86,5 +158,9 @@ def _bounds(
 ) -> tuple[TensorLike, TensorLike]:
     if isinstance(low, (int, float)) and isinstance(high, (int, float)) and low > high:
         raise ArgumentError(f"clip: min ({low}) must not exceed max ({high})")
-    widest = (-math.inf, math.inf) if x.dtype.is_inexact else (-(2**63), 2**63 - 1)
-    return widest[0] if low is None else low, widest[1] if high is None else high
+    largest = float(ml_dtypes.finfo(x.dtype.numpy).max) if x.dtype.is_inexact else 2**63 - 1
+    return -largest if low is None else low, largest if high is None else high
+
+
+neg_, scale_ = in_place(neg), in_place(scale)
+clamp, clamp_ = clip, clip_

@@ -14,39 +14,31 @@ __all__ = [
     "acos_",
     "acosh",
     "acosh_",
-    "add",
-    "add_",
     "all",
+    "allclose",
     "amax",
     "amin",
+    "angle",
     "any",
     "asin",
     "asin_",
     "asinh",
     "asinh_",
     "atan",
+    "atan2",
     "atan_",
     "atanh",
     "atanh_",
-    "bitwise_and",
-    "bitwise_and_",
-    "bitwise_not",
-    "bitwise_not_",
-    "bitwise_or",
-    "bitwise_or_",
-    "bitwise_xor",
-    "bitwise_xor_",
     "ceil",
     "ceil_",
+    "conj",
     "cos",
     "cos_",
     "cosh",
     "cosh_",
     "digamma",
     "digamma_",
-    "divide",
-    "divide_",
-    "equal",
+    "equal_all",
     "erf",
     "erf_",
     "erfinv",
@@ -59,15 +51,30 @@ __all__ = [
     "floor_",
     "floor_divide",
     "floor_divide_",
-    "floor_mod",
-    "floor_mod_",
+    "fmax",
+    "fmin",
+    "gammaincc",
+    "gammaincc_",
+    "gammaln",
+    "gammaln_",
     "greater_equal",
+    "greater_equal_",
     "greater_than",
+    "greater_than_",
+    "heaviside",
+    "i0",
+    "i0_",
+    "i0e",
+    "i1",
+    "i1e",
+    "isclose",
     "isfinite",
     "isinf",
     "isnan",
     "less_equal",
+    "less_equal_",
     "less_than",
+    "less_than_",
     "lgamma",
     "lgamma_",
     "log",
@@ -79,24 +86,25 @@ __all__ = [
     "log10_",
     "log_",
     "logical_and",
+    "logical_and_",
     "logical_not",
+    "logical_not_",
     "logical_or",
+    "logical_or_",
     "logical_xor",
+    "logical_xor_",
     "max",
     "maximum",
     "mean",
     "min",
     "minimum",
-    "mod",
-    "mod_",
     "multiply",
     "multiply_",
+    "nextafter",
     "not_equal",
-    "pow",
+    "not_equal_",
     "reciprocal",
     "reciprocal_",
-    "remainder",
-    "remainder_",
     "round",
     "round_",
     "rsqrt",
@@ -112,12 +120,13 @@ __all__ = [
     "sqrt_",
     "square",
     "square_",
-    "subtract",
-    "subtract_",
+    "stanh",
     "tan",
     "tan_",
     "tanh",
     "tanh_",
+    "trunc",
+    "trunc_",
 ]
 
 
@@ -158,18 +167,6 @@ def acosh_(x: TensorLike, name: str | None = None) -> Tensor:
 
 
 @public
-def add(x: TensorLike, y: TensorLike, name: str | None = None) -> Tensor:
-    """Add x and y."""
-    return _C_ops.add(*operands(x, y))
-
-
-@public
-def add_(x: TensorLike, y: TensorLike, name: str | None = None) -> Tensor:
-    """`add`, updating the first argument in place."""
-    return _C_ops.add_(*operands_in_place(x, y))
-
-
-@public
 def all(
     x: TensorLike,
     axis: Ints | None = None,
@@ -178,6 +175,19 @@ def all(
 ) -> Tensor:
     """Test that every element along axes is nonzero."""
     return _C_ops.all(x, as_ints(axis), keepdim)
+
+
+@public
+def allclose(
+    x: TensorLike,
+    y: TensorLike,
+    rtol: TensorLike = 1e-5,
+    atol: TensorLike = 1e-8,
+    equal_nan: bool = False,
+    name: str | None = None,
+) -> Tensor:
+    """Test that isclose holds everywhere."""
+    return _C_ops.allclose(x, y, rtol, atol, equal_nan)
 
 
 @public
@@ -200,6 +210,12 @@ def amin(
 ) -> Tensor:
     """Take the smallest element along fixed axes, or NaN."""
     return _C_ops.amin(x, as_ints(axis), keepdim)
+
+
+@public
+def angle(x: TensorLike, name: str | None = None) -> Tensor:
+    """Take the angle to the positive real axis, from -pi to pi."""
+    return _C_ops.angle(x)
 
 
 @public
@@ -244,6 +260,12 @@ def atan(x: TensorLike, name: str | None = None) -> Tensor:
 
 
 @public
+def atan2(x: TensorLike, y: TensorLike, name: str | None = None) -> Tensor:
+    """Take the angle of the point (y, x); integers give float64."""
+    return _C_ops.atan2(*operands(x, y))
+
+
+@public
 def atan_(x: TensorLike, name: str | None = None) -> Tensor:
     """`atan`, updating the first argument in place."""
     return _C_ops.atan_(x)
@@ -262,54 +284,6 @@ def atanh_(x: TensorLike, name: str | None = None) -> Tensor:
 
 
 @public
-def bitwise_and(x: TensorLike, y: TensorLike, name: str | None = None) -> Tensor:
-    """Keep the bits set in both."""
-    return _C_ops.bitwise_and(*operands(x, y))
-
-
-@public
-def bitwise_and_(x: TensorLike, y: TensorLike, name: str | None = None) -> Tensor:
-    """`bitwise_and`, updating the first argument in place."""
-    return _C_ops.bitwise_and_(*operands_in_place(x, y))
-
-
-@public
-def bitwise_not(x: TensorLike, name: str | None = None) -> Tensor:
-    """Flip every bit."""
-    return _C_ops.bitwise_not(x)
-
-
-@public
-def bitwise_not_(x: TensorLike, name: str | None = None) -> Tensor:
-    """`bitwise_not`, updating the first argument in place."""
-    return _C_ops.bitwise_not_(x)
-
-
-@public
-def bitwise_or(x: TensorLike, y: TensorLike, name: str | None = None) -> Tensor:
-    """Keep the bits set in either."""
-    return _C_ops.bitwise_or(*operands(x, y))
-
-
-@public
-def bitwise_or_(x: TensorLike, y: TensorLike, name: str | None = None) -> Tensor:
-    """`bitwise_or`, updating the first argument in place."""
-    return _C_ops.bitwise_or_(*operands_in_place(x, y))
-
-
-@public
-def bitwise_xor(x: TensorLike, y: TensorLike, name: str | None = None) -> Tensor:
-    """Keep the bits set in just one."""
-    return _C_ops.bitwise_xor(*operands(x, y))
-
-
-@public
-def bitwise_xor_(x: TensorLike, y: TensorLike, name: str | None = None) -> Tensor:
-    """`bitwise_xor`, updating the first argument in place."""
-    return _C_ops.bitwise_xor_(*operands_in_place(x, y))
-
-
-@public
 def ceil(x: TensorLike, name: str | None = None) -> Tensor:
     """Round up."""
     return _C_ops.ceil(x)
@@ -319,6 +293,12 @@ def ceil(x: TensorLike, name: str | None = None) -> Tensor:
 def ceil_(x: TensorLike, name: str | None = None) -> Tensor:
     """`ceil`, updating the first argument in place."""
     return _C_ops.ceil_(x)
+
+
+@public
+def conj(x: TensorLike, name: str | None = None) -> Tensor:
+    """Negate the imaginary part."""
+    return _C_ops.conj(x)
 
 
 @public
@@ -358,21 +338,9 @@ def digamma_(x: TensorLike, name: str | None = None) -> Tensor:
 
 
 @public
-def divide(x: TensorLike, y: TensorLike, name: str | None = None) -> Tensor:
-    """Divide x by y; a call makes integers float32, but in a saved program they truncate."""
-    return _C_ops.divide(*operands(x, y))
-
-
-@public
-def divide_(x: TensorLike, y: TensorLike, name: str | None = None) -> Tensor:
-    """`divide`, updating the first argument in place."""
-    return _C_ops.divide_(*operands_in_place(x, y))
-
-
-@public
-def equal(x: TensorLike, y: TensorLike, name: str | None = None) -> Tensor:
-    """Test x == y."""
-    return _C_ops.equal(*operands(x, y))
+def equal_all(x: TensorLike, y: TensorLike, name: str | None = None) -> Tensor:
+    """Test that the shapes and all elements are equal."""
+    return _C_ops.equal_all(x, y)
 
 
 @public
@@ -448,15 +416,39 @@ def floor_divide_(x: TensorLike, y: TensorLike, name: str | None = None) -> Tens
 
 
 @public
-def floor_mod(x: TensorLike, y: TensorLike, name: str | None = None) -> Tensor:
-    """Take what floor_divide leaves over, with the sign of y."""
-    return _C_ops.remainder(*operands(x, y))
+def fmax(x: TensorLike, y: TensorLike, name: str | None = None) -> Tensor:
+    """Take the larger element, or the one that is not NaN."""
+    return _C_ops.fmax(*operands(x, y))
 
 
 @public
-def floor_mod_(x: TensorLike, y: TensorLike, name: str | None = None) -> Tensor:
-    """`floor_mod`, updating the first argument in place."""
-    return _C_ops.remainder_(*operands_in_place(x, y))
+def fmin(x: TensorLike, y: TensorLike, name: str | None = None) -> Tensor:
+    """Take the smaller element, or the one that is not NaN."""
+    return _C_ops.fmin(*operands(x, y))
+
+
+@public
+def gammaincc(x: TensorLike, y: TensorLike, name: str | None = None) -> Tensor:
+    """Take the regularised upper incomplete gamma function of order x at y."""
+    return _C_ops.gammaincc(x, y)
+
+
+@public
+def gammaincc_(x: TensorLike, y: TensorLike, name: str | None = None) -> Tensor:
+    """`gammaincc`, updating the first argument in place."""
+    return _C_ops.gammaincc_(x, y)
+
+
+@public
+def gammaln(x: TensorLike, name: str | None = None) -> Tensor:
+    """Take the logarithm of the gamma function's magnitude, as lgamma does."""
+    return _C_ops.gammaln(x)
+
+
+@public
+def gammaln_(x: TensorLike, name: str | None = None) -> Tensor:
+    """`gammaln`, updating the first argument in place."""
+    return _C_ops.gammaln_(x)
 
 
 @public
@@ -466,9 +458,70 @@ def greater_equal(x: TensorLike, y: TensorLike, name: str | None = None) -> Tens
 
 
 @public
+def greater_equal_(x: TensorLike, y: TensorLike, name: str | None = None) -> Tensor:
+    """`greater_equal`, updating the first argument in place."""
+    return _C_ops.greater_equal_(*operands_in_place(x, y))
+
+
+@public
 def greater_than(x: TensorLike, y: TensorLike, name: str | None = None) -> Tensor:
     """Test x > y."""
     return _C_ops.greater_than(*operands(x, y))
+
+
+@public
+def greater_than_(x: TensorLike, y: TensorLike, name: str | None = None) -> Tensor:
+    """`greater_than`, updating the first argument in place."""
+    return _C_ops.greater_than_(*operands_in_place(x, y))
+
+
+@public
+def heaviside(x: TensorLike, y: TensorLike, name: str | None = None) -> Tensor:
+    """Give 1 where x is positive, y where it is 0, and 0 elsewhere."""
+    return _C_ops.heaviside(*operands(x, y))
+
+
+@public
+def i0(x: TensorLike, name: str | None = None) -> Tensor:
+    """Apply the modified Bessel function of the first kind and order 0."""
+    return _C_ops.i0(x)
+
+
+@public
+def i0_(x: TensorLike, name: str | None = None) -> Tensor:
+    """`i0`, updating the first argument in place."""
+    return _C_ops.i0_(x)
+
+
+@public
+def i0e(x: TensorLike, name: str | None = None) -> Tensor:
+    """Take i0(x) * exp(-|x|)."""
+    return _C_ops.i0e(x)
+
+
+@public
+def i1(x: TensorLike, name: str | None = None) -> Tensor:
+    """Apply the modified Bessel function of the first kind and order 1."""
+    return _C_ops.i1(x)
+
+
+@public
+def i1e(x: TensorLike, name: str | None = None) -> Tensor:
+    """Take i1(x) * exp(-|x|)."""
+    return _C_ops.i1e(x)
+
+
+@public
+def isclose(
+    x: TensorLike,
+    y: TensorLike,
+    rtol: TensorLike = 1e-5,
+    atol: TensorLike = 1e-8,
+    equal_nan: bool = False,
+    name: str | None = None,
+) -> Tensor:
+    """Test |x - y| <= atol + rtol * |y|."""
+    return _C_ops.isclose(x, y, rtol, atol, equal_nan)
 
 
 @public
@@ -496,9 +549,21 @@ def less_equal(x: TensorLike, y: TensorLike, name: str | None = None) -> Tensor:
 
 
 @public
+def less_equal_(x: TensorLike, y: TensorLike, name: str | None = None) -> Tensor:
+    """`less_equal`, updating the first argument in place."""
+    return _C_ops.less_equal_(*operands_in_place(x, y))
+
+
+@public
 def less_than(x: TensorLike, y: TensorLike, name: str | None = None) -> Tensor:
     """Test x < y."""
     return _C_ops.less_than(*operands(x, y))
+
+
+@public
+def less_than_(x: TensorLike, y: TensorLike, name: str | None = None) -> Tensor:
+    """`less_than`, updating the first argument in place."""
+    return _C_ops.less_than_(*operands_in_place(x, y))
 
 
 @public
@@ -568,9 +633,21 @@ def logical_and(x: TensorLike, y: TensorLike, name: str | None = None) -> Tensor
 
 
 @public
+def logical_and_(x: TensorLike, y: TensorLike, name: str | None = None) -> Tensor:
+    """`logical_and`, updating the first argument in place."""
+    return _C_ops.logical_and_(*operands_in_place(x, y))
+
+
+@public
 def logical_not(x: TensorLike, name: str | None = None) -> Tensor:
     """Test for zero."""
     return _C_ops.logical_not(x)
+
+
+@public
+def logical_not_(x: TensorLike, name: str | None = None) -> Tensor:
+    """`logical_not`, updating the first argument in place."""
+    return _C_ops.logical_not_(x)
 
 
 @public
@@ -580,9 +657,21 @@ def logical_or(x: TensorLike, y: TensorLike, name: str | None = None) -> Tensor:
 
 
 @public
+def logical_or_(x: TensorLike, y: TensorLike, name: str | None = None) -> Tensor:
+    """`logical_or`, updating the first argument in place."""
+    return _C_ops.logical_or_(*operands_in_place(x, y))
+
+
+@public
 def logical_xor(x: TensorLike, y: TensorLike, name: str | None = None) -> Tensor:
     """Test that just one is nonzero."""
     return _C_ops.logical_xor(*operands(x, y))
+
+
+@public
+def logical_xor_(x: TensorLike, y: TensorLike, name: str | None = None) -> Tensor:
+    """`logical_xor`, updating the first argument in place."""
+    return _C_ops.logical_xor_(*operands_in_place(x, y))
 
 
 @public
@@ -631,18 +720,6 @@ def minimum(x: TensorLike, y: TensorLike, name: str | None = None) -> Tensor:
 
 
 @public
-def mod(x: TensorLike, y: TensorLike, name: str | None = None) -> Tensor:
-    """Take what floor_divide leaves over, with the sign of y."""
-    return _C_ops.remainder(*operands(x, y))
-
-
-@public
-def mod_(x: TensorLike, y: TensorLike, name: str | None = None) -> Tensor:
-    """`mod`, updating the first argument in place."""
-    return _C_ops.remainder_(*operands_in_place(x, y))
-
-
-@public
 def multiply(x: TensorLike, y: TensorLike, name: str | None = None) -> Tensor:
     """Multiply x by y."""
     return _C_ops.multiply(*operands(x, y))
@@ -655,15 +732,21 @@ def multiply_(x: TensorLike, y: TensorLike, name: str | None = None) -> Tensor:
 
 
 @public
+def nextafter(x: TensorLike, y: TensorLike, name: str | None = None) -> Tensor:
+    """Take the float that follows x on the way to y."""
+    return _C_ops.nextafter(*operands(x, y))
+
+
+@public
 def not_equal(x: TensorLike, y: TensorLike, name: str | None = None) -> Tensor:
     """Test x != y."""
     return _C_ops.not_equal(*operands(x, y))
 
 
 @public
-def pow(x: TensorLike, y: TensorLike, name: str | None = None) -> Tensor:
-    """Raise x to the power y."""
-    return _C_ops.elementwise_pow(*operands(x, y))
+def not_equal_(x: TensorLike, y: TensorLike, name: str | None = None) -> Tensor:
+    """`not_equal`, updating the first argument in place."""
+    return _C_ops.not_equal_(*operands_in_place(x, y))
 
 
 @public
@@ -676,18 +759,6 @@ def reciprocal(x: TensorLike, name: str | None = None) -> Tensor:
 def reciprocal_(x: TensorLike, name: str | None = None) -> Tensor:
     """`reciprocal`, updating the first argument in place."""
     return _C_ops.reciprocal_(x)
-
-
-@public
-def remainder(x: TensorLike, y: TensorLike, name: str | None = None) -> Tensor:
-    """Take what floor_divide leaves over, with the sign of y."""
-    return _C_ops.remainder(*operands(x, y))
-
-
-@public
-def remainder_(x: TensorLike, y: TensorLike, name: str | None = None) -> Tensor:
-    """`remainder`, updating the first argument in place."""
-    return _C_ops.remainder_(*operands_in_place(x, y))
 
 
 @public
@@ -781,15 +852,14 @@ def square_(x: TensorLike, name: str | None = None) -> Tensor:
 
 
 @public
-def subtract(x: TensorLike, y: TensorLike, name: str | None = None) -> Tensor:
-    """Subtract y from x."""
-    return _C_ops.subtract(*operands(x, y))
-
-
-@public
-def subtract_(x: TensorLike, y: TensorLike, name: str | None = None) -> Tensor:
-    """`subtract`, updating the first argument in place."""
-    return _C_ops.subtract_(*operands_in_place(x, y))
+def stanh(
+    x: TensorLike,
+    scale_a: float = 0.67,
+    scale_b: float = 1.7159,
+    name: str | None = None,
+) -> Tensor:
+    """Take scale_b * tanh(scale_a * x)."""
+    return _C_ops.stanh(x, scale_a, scale_b)
 
 
 @public
@@ -814,3 +884,15 @@ def tanh(x: TensorLike, name: str | None = None) -> Tensor:
 def tanh_(x: TensorLike, name: str | None = None) -> Tensor:
     """`tanh`, updating the first argument in place."""
     return _C_ops.tanh_(x)
+
+
+@public
+def trunc(input: TensorLike, name: str | None = None) -> Tensor:
+    """Round toward zero."""
+    return _C_ops.trunc(input)
+
+
+@public
+def trunc_(input: TensorLike, name: str | None = None) -> Tensor:
+    """`trunc`, updating the first argument in place."""
+    return _C_ops.trunc_(input)

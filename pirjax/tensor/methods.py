@@ -96,7 +96,7 @@ _METHODS: dict[str, Any] = {
     "__iter__": _rows,
     "_shape_tensor": creation.shape,
     "T": property(lambda x: manipulation.transpose(x, range(x.ndim)[::-1])),
-    "astype": elementwise.cast,
+    "astype": elementwise.astype,
     "backward": backward,
     "clear_grad": clear_gradient,
     "clear_gradient": clear_gradient,

@@ -7,36 +7,62 @@ from typing import Any
 
 import numpy as np
 
+from pirjax import _C_ops
 from pirjax.dispatch import SymbolicSize, Tensor, as_tensor
+from pirjax.dispatch.promotion import type_with_number
 from pirjax.ir import Value
-from pirjax.tensor import elementwise, generated, products
+from pirjax.tensor import arithmetic, elementwise, generated, logic, products
+from pirjax.tensor.arguments import operands
 
-_REFLECTED = {
-    "add": generated.add,
-    "sub": generated.subtract,
-    "mul": generated.multiply,
-    "truediv": generated.divide,
-    "floordiv": generated.floor_divide,
-    "mod": generated.remainder,
-    "pow": generated.pow,
-    # Unlike the function, Paddle's operator converts its right operand to the left one's type.
-    "matmul": lambda x, y: products.matmul(x, elementwise.cast(y, as_tensor(x).dtype)),
-    "and": generated.bitwise_and,
-    "or": generated.bitwise_or,
-    "xor": generated.bitwise_xor,
+_Binary = Callable[[Any, Any], Tensor]
+
+
+def _promoting(op: _Binary) -> _Binary:
+    return lambda x, y: op(*operands(x, y))
+
+
+def _power(x: Any, y: Any) -> Tensor:
+    """Unlike the function, the operator lets a fraction make an integer tensor float."""
+    if isinstance(y, (int, float)):
+        x = as_tensor(x)
+        x = x.astype(type_with_number(x.dtype, y))
+    return arithmetic.pow(x, y)
+
+
+def _matmul(x: Any, y: Any) -> Tensor:
+    """Unlike the function, the operator converts its right operand to the left one's type."""
+    return products.matmul(x, as_tensor(y).astype(as_tensor(x).dtype))
+
+
+_REFLECTED: dict[str, _Binary] = {
+    "add": _promoting(_C_ops.add),
+    "sub": _promoting(_C_ops.subtract),
+    "mul": _promoting(_C_ops.multiply),
+    "div": _promoting(_C_ops.divide),
+    "truediv": _promoting(_C_ops.divide),
+    "floordiv": _promoting(_C_ops.floor_divide),
+    "mod": _promoting(_C_ops.remainder),
+    "pow": _power,
+    "matmul": _matmul,
+    "and": logic.bitwise_and,
+    "or": logic.bitwise_or,
+    "xor": logic.bitwise_xor,
+    "lshift": logic.bitwise_left_shift,
+    "rshift": logic.bitwise_right_shift,
 }
+"""Paddle has no `__iadd__` or its kin: `x += y` makes a new tensor, and no alias of x sees it."""
 _COMPARISONS = {
-    "eq": generated.equal,
-    "ne": generated.not_equal,
-    "lt": generated.less_than,
-    "le": generated.less_equal,
-    "gt": generated.greater_than,
-    "ge": generated.greater_equal,
+    "eq": _promoting(_C_ops.equal),
+    "ne": _promoting(_C_ops.not_equal),
+    "lt": _promoting(_C_ops.less_than),
+    "le": _promoting(_C_ops.less_equal),
+    "gt": _promoting(_C_ops.greater_than),
+    "ge": _promoting(_C_ops.greater_equal),
 }
-_OPERANDS = (Tensor, int, float, complex, np.generic, np.ndarray, list, Value, SymbolicSize)
+_OPERANDS = (Tensor, int, float, complex, np.generic, np.ndarray, Value, SymbolicSize)
 
 
-def _operator(function: Callable[[Any, Any], Tensor], is_reflected: bool = False) -> Any:
+def _operator(function: _Binary, is_reflected: bool = False) -> Any:
     def method(self: Tensor, other: Any) -> Any:
         if not isinstance(other, _OPERANDS):
             return NotImplemented
@@ -51,9 +77,9 @@ _METHODS: dict[str, Any] = {
 _METHODS |= {f"__r{name}__": _operator(f, is_reflected=True) for name, f in _REFLECTED.items()}
 _METHODS |= {
     "__neg__": elementwise.neg,
-    "__pos__": lambda x: x,
+    "__pos__": elementwise.positive,
     "__abs__": generated.abs,
-    "__invert__": generated.bitwise_not,
+    "__invert__": logic.bitwise_not,
 }
 for _name, _method in _METHODS.items():
     setattr(Tensor, _name, _method)

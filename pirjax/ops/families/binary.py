@@ -15,12 +15,13 @@ from pirjax.errors import DivisionByZeroError
 from pirjax.ops.context import Context
 from pirjax.ops.elements import Elements, each
 from pirjax.ops.families.common import broadcast_shapes, common_dtype, exact_divide, same_shape
+from pirjax.ops.families.unary import magnitude, power
 from pirjax.ops.registry import data_rule, lowering, rule
 from pirjax.symbolic import Dim, Ratio, Solver, TensorMeta, VectorMeta
 
 
 @rule("broadcast")
-def broadcast_rule(dims: Solver, x: TensorMeta, y: TensorMeta) -> TensorMeta:
+def broadcast_rule(dims: Solver, x: TensorMeta, y: TensorMeta, **_: Any) -> TensorMeta:
     return TensorMeta(broadcast_shapes(dims, x.shape, y.shape), common_dtype(x, y))
 
 
@@ -61,6 +62,7 @@ _PLAIN: dict[str, Callable[..., Any]] = {
     "add": jnp.add,
     "subtract": jnp.subtract,
     "multiply": jnp.multiply,
+    "elementwise_pow": power,
     "maximum": jnp.maximum,
     "minimum": jnp.minimum,
     # On a tie, x gets the whole gradient, as in Paddle.
@@ -69,6 +71,8 @@ _PLAIN: dict[str, Callable[..., Any]] = {
     "heaviside": lambda x, y: jnp.where(x == 0, y, x > 0),
     "lerp": lambda x, y, weight: x + weight * (y - x),
     "masked_fill": lambda x, mask, value: jnp.where(mask, value, x),
+    "nextafter": jnp.nextafter,
+    "bitwise_left_shift": lambda x, y, *, is_arithmetic: x << y,
     "bitwise_and": jnp.bitwise_and,
     "bitwise_or": jnp.bitwise_or,
     "bitwise_xor": jnp.bitwise_xor,
@@ -93,6 +97,18 @@ def atan2(ctx: Context, x: Array, y: Array) -> Array:
     return jnp.atan2(x.astype(ctx.dtype), y.astype(ctx.dtype))
 
 
+@lowering("pd_op.copysign")
+def copysign(x: Array, y: Array) -> Array:
+    if x.dtype == bool:
+        return jnp.broadcast_arrays(x, y)[0]
+    return jnp.where(jnp.signbit(y), -magnitude(x), magnitude(x))
+
+
+@lowering("pd_op.bitwise_right_shift")
+def right_shift(x: Array, y: Array, *, is_arithmetic: bool) -> Array:
+    return x >> y if is_arithmetic else lax.shift_right_logical(*jnp.broadcast_arrays(x, y))
+
+
 def _check_divisor(ctx: Context, y: Array) -> None:
     if not jnp.issubdtype(y.dtype, jnp.inexact):
         ctx.check(y != 0, y, DivisionByZeroError, "an integer was divided by {}")
@@ -103,6 +119,11 @@ def divide(ctx: Context, x: Array, y: Array) -> Array:
     _check_divisor(ctx, y)
     is_integer = jnp.issubdtype(x.dtype, jnp.integer)
     return lax.div(*jnp.broadcast_arrays(x, y)) if is_integer else exact_divide(x, y)
+
+
+@lowering("pd_op.trunc_divide")
+def trunc_divide(ctx: Context, x: Array, y: Array) -> Array:
+    return jnp.trunc(divide(ctx, x, y)).astype(x.dtype)
 
 
 @lowering("pd_op.floor_divide")
@@ -117,14 +138,6 @@ def floor_divide(ctx: Context, x: Array, y: Array) -> Array:
 def remainder(ctx: Context, x: Array, y: Array) -> Array:
     _check_divisor(ctx, y)
     return (x % y).astype(x.dtype)
-
-
-@lowering("pd_op.elementwise_pow")
-def power(x: Array, y: Array) -> Array:
-    if not jnp.issubdtype(x.dtype, jnp.integer):
-        return x**y
-    # A negative power of an integer truncates to 0, unless the base is 1 or -1.
-    return jnp.where((y < 0) & (jnp.abs(x) != 1), 0, x ** jnp.where(y < 0, y % 2, y))
 
 
 # The same functions on known elements

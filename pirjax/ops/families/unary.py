@@ -15,7 +15,6 @@ from pirjax.dtypes import DType, Kind
 from pirjax.errors import ArgumentError
 from pirjax.ops.context import Context
 from pirjax.ops.elements import Elements, each
-from pirjax.ops.families.binary import power
 from pirjax.ops.families.common import exact_divide, require_dtype
 from pirjax.ops.registry import data_rule, lowering, rule
 from pirjax.symbolic import Ratio, Solver, TensorMeta
@@ -72,12 +71,21 @@ def magnitude(x: Array) -> Array:
 
 @lowering("pd_op.round")
 def round_(x: Array, *, decimals: int) -> Array:
+    if jnp.iscomplexobj(x):
+        return lax.complex(round_(x.real, decimals=decimals), round_(x.imag, decimals=decimals))
     if decimals == 0 or (decimals > 0 and not jnp.issubdtype(x.dtype, jnp.floating)):
         return jnp.round(x) if jnp.issubdtype(x.dtype, jnp.floating) else x
     factor = 10.0 ** abs(decimals)
     if decimals > 0:
         return exact_divide(jnp.round(x * factor), factor)
     return (jnp.round(exact_divide(x * 1.0, factor)) * factor).astype(x.dtype)
+
+
+def power(x: Array, y: Array) -> Array:
+    if not jnp.issubdtype(x.dtype, jnp.integer):
+        return x**y
+    # A negative power of an integer truncates to 0, unless the base is 1 or -1.
+    return jnp.where((y < 0) & (jnp.abs(x) != 1), 0, x ** jnp.where(y < 0, y % 2, y))
 
 
 @lowering("pd_op.pow")
@@ -141,7 +149,8 @@ def clip_rule(dims: Solver, x: TensorMeta, *, min: TensorMeta, max: TensorMeta) 
 def clip(x: Array, *, min: Array, max: Array) -> Array:
     low, high = (_saturate(bound, x.dtype) for bound in (min, max))
     # Selecting, unlike `jnp.clip`, makes the gradient at a bound 1, as in Paddle.
-    return jnp.where(x < low, low, jnp.where(x > high, high, x))
+    capped = jnp.where(x > high, high, x)
+    return jnp.where(capped < low, low, capped)
 
 
 def _saturate(bound: Array, dtype: Any) -> Array:

@@ -1,0 +1,106 @@
+"""The parts of a floating-point number, and its special values."""
+
+from __future__ import annotations
+
+import ml_dtypes
+
+from pirjax import _C_ops, dtypes
+from pirjax.dispatch import Tensor, TensorLike, as_tensor
+from pirjax.tensor.conventions import aliased, in_place, public
+from pirjax.tensor.elementwise import in_type_of, inexact, replaced
+
+__all__ = [
+    "copysign",
+    "copysign_",
+    "frac",
+    "frac_",
+    "frexp",
+    "isneginf",
+    "isposinf",
+    "ldexp",
+    "ldexp_",
+    "nan_to_num",
+    "nan_to_num_",
+    "signbit",
+]
+
+
+@public
+def copysign(x: TensorLike, y: TensorLike, name: str | None = None) -> Tensor:
+    """Give x the sign of y. A number takes the type of x."""
+    return _C_ops.copysign(*in_type_of(x, y))
+
+
+@public
+def signbit(x: TensorLike, name: str | None = None) -> Tensor:
+    """Test the sign bit, which is set in -0.0 too."""
+    return _C_ops.copysign(_C_ops.full_like(x, 1), x) < 0
+
+
+@public
+def isposinf(x: TensorLike, name: str | None = None) -> Tensor:
+    """Test for positive infinity."""
+    return _C_ops.logical_and(_C_ops.isinf(x), as_tensor(x) > 0)
+
+
+@public
+def isneginf(x: TensorLike, name: str | None = None) -> Tensor:
+    """Test for negative infinity."""
+    return _C_ops.logical_and(_C_ops.isinf(x), as_tensor(x) < 0)
+
+
+@public
+def nan_to_num(
+    x: TensorLike,
+    nan: TensorLike = 0.0,
+    posinf: TensorLike | None = None,
+    neginf: TensorLike | None = None,
+    name: str | None = None,
+) -> Tensor:
+    """Replace NaN and then the infinities, by default with the type's extreme numbers."""
+    x = inexact(x, "nan_to_num")
+    largest = float(ml_dtypes.finfo(x.dtype.numpy).max)
+    x = replaced(x, _C_ops.isnan(x), nan)
+    x = replaced(x, isposinf(x), largest if posinf is None else posinf)
+    return replaced(x, isneginf(x), -largest if neginf is None else neginf)
+
+
+@public
+def frac(x: TensorLike, name: str | None = None) -> Tensor:
+    """The part after the point, with the sign of x."""
+    return _C_ops.subtract(x, _C_ops.trunc(x))
+
+
+@aliased()
+def frexp(x: TensorLike, name: str | None = None) -> tuple[Tensor, Tensor]:
+    """A mantissa whose magnitude is 0 or from 0.5 up to 1, and its power of 2, both floats."""
+    x = inexact(x, "frexp")
+    # The nearest power is safe from the logarithm's rounding, and at most one too low.
+    exponent = _C_ops.round(_C_ops.log2(_C_ops.abs(x.detach())))
+    exponent = replaced(exponent, _C_ops.isinf(exponent), 0)
+    exponent = exponent.clip(max=ml_dtypes.finfo(x.dtype.numpy).maxexp - 1)
+    mantissa = x / 2**exponent
+    carry = (_C_ops.abs(mantissa) >= 1).astype(x.dtype)
+    return mantissa / (1 + carry), exponent + carry
+
+
+@public
+def ldexp(x: TensorLike, y: TensorLike, name: str | None = None) -> Tensor:
+    """`x * 2**y`, in float64 if either is, and otherwise in the default type."""
+    factor = _power_of_two(x, y)
+    return as_tensor(x).astype(factor.dtype) * factor
+
+
+@aliased()
+def ldexp_(x: Tensor, y: TensorLike, name: str | None = None) -> Tensor:
+    """`ldexp`, updating x in place, its type included."""
+    factor = _power_of_two(x, y)
+    return _C_ops.multiply_(_C_ops.cast_(x, factor.dtype), factor)
+
+
+def _power_of_two(x: TensorLike, y: TensorLike) -> Tensor:
+    is_wide = any(as_tensor(operand).dtype is dtypes.float64 for operand in (x, y))
+    return 2 ** _C_ops.cast(y, dtypes.float64 if is_wide else dtypes.default_float())
+
+
+copysign_, frac_, nan_to_num_ = in_place(copysign), in_place(frac), in_place(nan_to_num)

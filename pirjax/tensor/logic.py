@@ -1,0 +1,128 @@
+"""Comparisons, and operations on bits."""
+
+from __future__ import annotations
+
+from pirjax import _C_ops
+from pirjax.dispatch import Tensor, TensorLike
+from pirjax.tensor import generated
+from pirjax.tensor.arguments import operands
+from pirjax.tensor.conventions import aliased, in_place, public, store
+from pirjax.tensor.elementwise import in_type_of
+
+__all__ = [
+    "bitwise_and",
+    "bitwise_and_",
+    "bitwise_invert",
+    "bitwise_invert_",
+    "bitwise_left_shift",
+    "bitwise_left_shift_",
+    "bitwise_not",
+    "bitwise_not_",
+    "bitwise_or",
+    "bitwise_or_",
+    "bitwise_right_shift",
+    "bitwise_right_shift_",
+    "bitwise_xor",
+    "bitwise_xor_",
+    "eq",
+    "equal",
+    "equal_",
+    "ge",
+    "greater",
+    "gt",
+    "le",
+    "less",
+    "less_",
+    "lt",
+    "ne",
+]
+
+
+@public
+def equal(x: TensorLike, y: TensorLike, name: str | None = None) -> Tensor:
+    """Test x == y. Unlike with the operator, a real number takes the type of x."""
+    return _C_ops.equal(*in_type_of(x, y))
+
+
+@aliased()
+def equal_(x: Tensor, y: TensorLike, name: str | None = None) -> Tensor:
+    """`equal`, updating x in place, which becomes bool."""
+    return _C_ops.equal_(*in_type_of(x, y))
+
+
+eq, ne, le, ge = equal, generated.not_equal, generated.less_equal, generated.greater_equal
+lt = less = generated.less_than
+gt = greater = generated.greater_than
+less_ = generated.less_than_
+
+# Paddle's functions on bits take `out` by position too.
+
+
+@aliased()
+def bitwise_not(x: TensorLike, out: Tensor | None = None, name: str | None = None) -> Tensor:
+    """Flip every bit."""
+    return _stored(out, _C_ops.bitwise_not(x))
+
+
+@aliased()
+def bitwise_and(
+    x: TensorLike, y: TensorLike, out: Tensor | None = None, name: str | None = None
+) -> Tensor:
+    """Keep the bits set in both."""
+    return _stored(out, _C_ops.bitwise_and(*_bits(x, y)))
+
+
+@aliased()
+def bitwise_or(
+    x: TensorLike, y: TensorLike, out: Tensor | None = None, name: str | None = None
+) -> Tensor:
+    """Keep the bits set in either."""
+    return _stored(out, _C_ops.bitwise_or(*_bits(x, y)))
+
+
+@aliased()
+def bitwise_xor(
+    x: TensorLike, y: TensorLike, out: Tensor | None = None, name: str | None = None
+) -> Tensor:
+    """Keep the bits set in just one."""
+    return _stored(out, _C_ops.bitwise_xor(*_bits(x, y)))
+
+
+@aliased()
+def bitwise_left_shift(
+    x: TensorLike,
+    y: TensorLike,
+    is_arithmetic: bool = True,
+    out: Tensor | None = None,
+    name: str | None = None,
+) -> Tensor:
+    """Move the bits of x up by y places. Both kinds of shift fill with zeros."""
+    return _stored(out, _C_ops.bitwise_left_shift(*_bits(x, y), is_arithmetic))
+
+
+@aliased()
+def bitwise_right_shift(
+    x: TensorLike,
+    y: TensorLike,
+    is_arithmetic: bool = True,
+    out: Tensor | None = None,
+    name: str | None = None,
+) -> Tensor:
+    """Move the bits of x down by y places. An arithmetic shift keeps the sign."""
+    return _stored(out, _C_ops.bitwise_right_shift(*_bits(x, y), is_arithmetic))
+
+
+def _bits(x: TensorLike, y: TensorLike) -> tuple[Tensor, Tensor]:
+    """`1 | mask` is a mask."""
+    return in_type_of(y, x)[::-1] if isinstance(x, int) else operands(x, y)
+
+
+def _stored(out: Tensor | None, result: Tensor) -> Tensor:
+    return result if out is None else store(out, result)
+
+
+bitwise_and_, bitwise_or_ = in_place(bitwise_and), in_place(bitwise_or)
+bitwise_xor_, bitwise_not_ = in_place(bitwise_xor), in_place(bitwise_not)
+bitwise_left_shift_ = in_place(bitwise_left_shift)
+bitwise_right_shift_ = in_place(bitwise_right_shift)
+bitwise_invert, bitwise_invert_ = bitwise_not, bitwise_not_

@@ -1,0 +1,80 @@
+"""Special functions that are composed, or whose arguments need handling."""
+
+from __future__ import annotations
+
+import math
+
+from pirjax import _C_ops
+from pirjax.dispatch import Tensor, TensorLike, constant
+from pirjax.errors import ArgumentError, DTypeError
+from pirjax.tensor.arguments import operands
+from pirjax.tensor.conventions import in_place, public
+from pirjax.tensor.elementwise import inexact, replaced
+
+__all__ = [
+    "gammainc",
+    "gammainc_",
+    "logaddexp",
+    "logit",
+    "logit_",
+    "multigammaln",
+    "multigammaln_",
+    "polygamma",
+    "polygamma_",
+    "sinc",
+    "sinc_",
+]
+
+
+@public
+def logaddexp(x: TensorLike, y: TensorLike, name: str | None = None) -> Tensor:
+    """`log(exp(x) + exp(y))`, without overflow."""
+    x, y = operands(x, y)
+    gap = replaced(_C_ops.abs(x - y), _C_ops.equal(x, y), 0)  # Equal infinities differ by NaN.
+    excess = _C_ops.log1p(_C_ops.exp(-gap))
+    return excess + _C_ops.maximum(x, y).astype(excess.dtype)
+
+
+@public
+def logit(x: TensorLike, eps: float | None = None, name: str | None = None) -> Tensor:
+    """`log(x / (1 - x))`, after limiting x to the range from eps to 1 - eps."""
+    return _C_ops.logit(x, eps or 0.0)
+
+
+@public
+def sinc(x: TensorLike, name: str | None = None) -> Tensor:
+    """`sin(pi * x) / (pi * x)`. As in Paddle it is 1 wherever that is NaN, not only at 0."""
+    angle = inexact(x, "sinc") * math.pi
+    is_singular = _C_ops.logical_or(_C_ops.logical_not(angle), ~_C_ops.isfinite(angle))
+    angle = replaced(angle, is_singular, 1)
+    return replaced(_C_ops.sin(angle) / angle, is_singular, 1)
+
+
+@public
+def gammainc(x: TensorLike, y: TensorLike, name: str | None = None) -> Tensor:
+    """The regularised lower incomplete gamma function of order x at y."""
+    return 1 - _C_ops.gammaincc(x, y)
+
+
+@public
+def multigammaln(x: TensorLike, p: int, name: str | None = None) -> Tensor:
+    """The logarithm of the multivariate gamma function of dimension p."""
+    if p < 1:
+        raise ArgumentError(f"p must be 1 or more, not {p}")
+    x = inexact(x, "multigammaln")
+    shifted = _C_ops.unsqueeze(x, [-1]) - constant([k / 2 for k in range(p)], x.dtype)
+    return _C_ops.sum(_C_ops.lgamma(shifted), [-1]) + math.log(math.pi) * p * (p - 1) / 4
+
+
+@public
+def polygamma(x: TensorLike, n: int, name: str | None = None) -> Tensor:
+    """The derivative of order n of `digamma`."""
+    if not isinstance(n, int):
+        raise DTypeError(f"n must be an int, not {type(n).__name__}")
+    if n < 0:
+        raise ArgumentError(f"n must be 0 or more, not {n}")
+    return _C_ops.polygamma(x, n) if n else _C_ops.digamma(x)
+
+
+gammainc_, logit_, sinc_ = in_place(gammainc), in_place(logit), in_place(sinc)
+multigammaln_, polygamma_ = in_place(multigammaln), in_place(polygamma)
