@@ -34,6 +34,7 @@
   attrs: {groups: int, data_format: *format}
   results: {out: Tensor}
   infer: channel_shuffle
+  api: nn.functional.channel_shuffle
   traits: [pure]
 
 - op: shuffle_channel
@@ -50,6 +51,7 @@
   attrs: {upscale_factor: {type: int, default: 1}, data_format: *format}
   results: {out: Tensor}
   infer: pixel_shuffle
+  api: nn.functional.pixel_shuffle(x, upscale_factor, data_format="NCHW")
   traits: [pure]
 
 - op: pixel_unshuffle
@@ -58,6 +60,7 @@
   attrs: {downscale_factor: {type: int, default: 1}, data_format: *format}
   results: {out: Tensor}
   infer: pixel_unshuffle
+  api: nn.functional.pixel_unshuffle(x, downscale_factor, data_format="NCHW")
   traits: [pure]
 
 - op: temporal_shift

@@ -76,3 +76,26 @@
   infer: lrn
   intermediate: [mid_out]
   traits: [pure, internal]
+
+- op: rms_norm
+  summary: Divide by the root mean square over the last axes, and give its reciprocal too
+  operands: {x: FloatTensor, scale: optional FloatTensor}
+  attrs:
+    normalized_shape: {type: list of int64, default: []}
+    epsilon: {type: float, default: 1.0e-5}
+  results: {y: Tensor, invvar: Tensor}
+  infer: rms_norm
+  no_gradient: [invvar]
+  traits: [pure]
+
+- op: spectral_norm
+  summary: Divide by the largest singular value, which power iteration from u and v estimates
+  operands: {weight: FloatTensor, u: FloatTensor, v: FloatTensor}
+  attrs:
+    dim: {type: int, default: 0, choices: [0, 1]}
+    power_iters: {type: int, default: 1}
+    eps: {type: float32, default: 1.0e-12}
+  results: {out: Tensor}
+  infer: spectral_norm
+  no_gradient: [u, v]
+  traits: [pure]

@@ -95,3 +95,27 @@
   infer: unpool3d
   no_gradient: [indices]
   traits: [pure]
+
+- op: fractional_max_pool2d
+  summary: Take the maxima of uneven bins, shifted by random_u or, if that is 0, by a random number
+  operands: {x: FloatTensor}
+  attrs: &fractional
+    output_size: list of int
+    kernel_size: {type: list of int, default: [0, 0]}
+    random_u: {type: float32, default: 0.0}
+    return_mask: {type: bool, default: true}
+  results: {out: Tensor, mask: Tensor}
+  infer: fractional_pool
+  no_gradient: [mask]
+  traits: [pure, random]
+
+- op: fractional_max_pool3d
+  summary: Pool volumes as fractional_max_pool2d does images
+  operands: {x: FloatTensor}
+  attrs:
+    <<: *fractional
+    kernel_size: *zeros
+  results: {out: Tensor, mask: Tensor}
+  infer: fractional_pool3d
+  no_gradient: [mask]
+  traits: [pure, random]

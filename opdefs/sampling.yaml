@@ -7,6 +7,7 @@
     align_corners: {type: bool, default: true}
   results: {out: Tensor}
   infer: grid_sample
+  api: nn.functional.grid_sample
   traits: [pure]
 
 - op: affine_grid
@@ -17,6 +18,7 @@
     align_corners: {type: bool, default: true}
   results: {output: Tensor}
   infer: affine_grid
+  api: nn.functional.affine_grid(theta, out_shape, align_corners=True)
   traits: [pure]
 
 - op: deformable_conv

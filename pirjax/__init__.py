@@ -21,6 +21,12 @@ from pirjax.dispatch import Tensor as Tensor
 from pirjax.dtypes import *
 from pirjax.dtypes import DType as dtype  # noqa: F401
 from pirjax.dtypes import bool_ as bool  # noqa: F401
+from pirjax.nn.functional import adaptive_avg_pool1d as adaptive_avg_pool1d
+from pirjax.nn.functional import conv1d as conv1d
+from pirjax.nn.functional import conv2d as conv2d
+from pirjax.nn.functional import conv3d as conv3d
+from pirjax.nn.functional import group_norm as group_norm
+from pirjax.nn.functional import layer_norm as layer_norm
 from pirjax.nn.parameters import ParamAttr as ParamAttr
 from pirjax.nn.parameters import create_parameter as create_parameter
 from pirjax.serialization import *

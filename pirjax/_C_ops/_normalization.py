@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 from pirjax.dispatch import Tensor, TensorLike, bind
 
 __all__ = [
@@ -10,6 +12,8 @@ __all__ = [
     "group_norm",
     "instance_norm",
     "layer_norm",
+    "rms_norm",
+    "spectral_norm",
     "sync_batch_norm_",
 ]
 
@@ -155,4 +159,36 @@ def instance_norm(
 ) -> Tensor:
     """Normalise each channel of each sample; saved_variance is the inverse deviation."""
     result: Tensor = bind("pd_op.instance_norm", x, scale, bias, epsilon=epsilon)[0]
+    return result
+
+
+def rms_norm(
+    x: TensorLike,
+    scale: TensorLike | None,
+    normalized_shape: Sequence[int] = (),
+    epsilon: float = 1e-5,
+) -> tuple[Tensor, Tensor]:
+    """Divide by the root mean square over the last axes, and give its reciprocal too."""
+    results = bind("pd_op.rms_norm", x, scale, normalized_shape=normalized_shape, epsilon=epsilon)
+    return results[0], results[1]
+
+
+def spectral_norm(
+    weight: TensorLike,
+    u: TensorLike,
+    v: TensorLike,
+    dim: int = 0,
+    power_iters: int = 1,
+    eps: float = 1e-12,
+) -> Tensor:
+    """Divide by the largest singular value, which power iteration from u and v estimates."""
+    result: Tensor = bind(
+        "pd_op.spectral_norm",
+        weight,
+        u,
+        v,
+        dim=dim,
+        power_iters=power_iters,
+        eps=eps,
+    )[0]
     return result

@@ -7,6 +7,8 @@ from collections.abc import Sequence
 from pirjax.dispatch import Tensor, TensorLike, bind
 
 __all__ = [
+    "fractional_max_pool2d",
+    "fractional_max_pool3d",
     "lp_pool2d",
     "max_pool2d_with_index",
     "max_pool3d_with_index",
@@ -202,3 +204,41 @@ def unpool3d(
         data_format=data_format,
     )[0]
     return result
+
+
+def fractional_max_pool2d(
+    x: TensorLike,
+    output_size: Sequence[int],
+    kernel_size: Sequence[int] = (0, 0),
+    random_u: float = 0.0,
+    return_mask: bool = True,
+) -> tuple[Tensor, Tensor]:
+    """Take the maxima of uneven bins, shifted by random_u or, if that is 0, by a random number."""
+    results = bind(
+        "pd_op.fractional_max_pool2d",
+        x,
+        output_size=output_size,
+        kernel_size=kernel_size,
+        random_u=random_u,
+        return_mask=return_mask,
+    )
+    return results[0], results[1]
+
+
+def fractional_max_pool3d(
+    x: TensorLike,
+    output_size: Sequence[int],
+    kernel_size: Sequence[int] = (0, 0, 0),
+    random_u: float = 0.0,
+    return_mask: bool = True,
+) -> tuple[Tensor, Tensor]:
+    """Pool volumes as fractional_max_pool2d does images."""
+    results = bind(
+        "pd_op.fractional_max_pool3d",
+        x,
+        output_size=output_size,
+        kernel_size=kernel_size,
+        random_u=random_u,
+        return_mask=return_mask,
+    )
+    return results[0], results[1]

@@ -7,6 +7,7 @@ from pirjax.nn import utils as utils
 from pirjax.nn.containers import *
 from pirjax.nn.layer import Layer as Layer
 from pirjax.nn.layers.activation import *
+from pirjax.nn.layers.batch_norm import *
 from pirjax.nn.layers.convolution import *
 from pirjax.nn.layers.dense import *
 from pirjax.nn.layers.image import *

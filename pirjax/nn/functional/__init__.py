@@ -1,7 +1,10 @@
 """The functions behind the layers."""
 
 from pirjax.nn.functional.activation import *
+from pirjax.nn.functional.bins import *
+from pirjax.nn.functional.convolution import *
 from pirjax.nn.functional.dense import *
 from pirjax.nn.functional.generated import *
 from pirjax.nn.functional.image import *
 from pirjax.nn.functional.normalization import *
+from pirjax.nn.functional.pooling import *

@@ -4,19 +4,60 @@ from __future__ import annotations
 
 from pirjax import _C_ops
 from pirjax.dispatch import Tensor, TensorLike
+from pirjax.tensor.arguments import Ints, as_ints
 from pirjax.tensor.conventions import public
 
 __all__ = [
+    "affine_grid",
+    "channel_shuffle",
+    "grid_sample",
     "hardsigmoid",
     "hardswish",
     "leaky_relu",
     "leaky_relu_",
+    "pixel_shuffle",
+    "pixel_unshuffle",
     "relu",
     "relu6",
     "relu_",
     "silu",
     "swish",
 ]
+
+
+@public
+def affine_grid(
+    theta: TensorLike,
+    out_shape: Ints,
+    align_corners: bool = True,
+    name: str | None = None,
+) -> Tensor:
+    """Map the pixels of images or volumes of output_shape through matrices, for grid_sample."""
+    return _C_ops.affine_grid(theta, as_ints(out_shape), align_corners)
+
+
+@public
+def channel_shuffle(
+    x: TensorLike,
+    groups: int,
+    data_format: str = "NCHW",
+    name: str | None = None,
+) -> Tensor:
+    """Interleave the channels of equal groups."""
+    return _C_ops.channel_shuffle(x, groups, data_format)
+
+
+@public
+def grid_sample(
+    x: TensorLike,
+    grid: TensorLike,
+    mode: str = "bilinear",
+    padding_mode: str = "zeros",
+    align_corners: bool = True,
+    name: str | None = None,
+) -> Tensor:
+    """Read images or volumes at the grid's points, whose x, y and z run from -1 to 1."""
+    return _C_ops.grid_sample(x, grid, mode, padding_mode, align_corners)
 
 
 @public
@@ -46,6 +87,28 @@ def leaky_relu(x: TensorLike, negative_slope: float = 0.01, name: str | None = N
 def leaky_relu_(x: TensorLike, negative_slope: float = 0.01, name: str | None = None) -> Tensor:
     """`leaky_relu`, updating the first argument in place."""
     return _C_ops.leaky_relu_(x, negative_slope)
+
+
+@public
+def pixel_shuffle(
+    x: TensorLike,
+    upscale_factor: int,
+    data_format: str = "NCHW",
+    name: str | None = None,
+) -> Tensor:
+    """Spread runs of channels out into square blocks of pixels."""
+    return _C_ops.pixel_shuffle(x, upscale_factor, data_format)
+
+
+@public
+def pixel_unshuffle(
+    x: TensorLike,
+    downscale_factor: int,
+    data_format: str = "NCHW",
+    name: str | None = None,
+) -> Tensor:
+    """Gather square blocks of pixels into runs of channels."""
+    return _C_ops.pixel_unshuffle(x, downscale_factor, data_format)
 
 
 @public

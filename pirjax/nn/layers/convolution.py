@@ -3,95 +3,237 @@
 from __future__ import annotations
 
 import math
-from typing import Any
+from collections.abc import Callable
+from typing import Any, ClassVar
 
+from pirjax.backend.devices import DeviceLike
 from pirjax.dispatch import Tensor, TensorLike
-from pirjax.errors import ArgumentError, UnsupportedError
+from pirjax.dtypes import DTypeLike
+from pirjax.errors import ArgumentError, DTypeError
 from pirjax.nn import functional as F
-from pirjax.nn.functional.image import Padding, Pair
+from pirjax.nn.functional.windows import FORMATS, Padding, PerAxis, Space, per_axis
 from pirjax.nn.initializer import Normal
-from pirjax.nn.layers.bases import Affine
+from pirjax.nn.layer import Layer
 from pirjax.nn.parameters import AttrLike
-from pirjax.tensor.arguments import repeated
+from pirjax.tensor.arguments import Ints
+from pirjax.tensor.conventions import aliased
 
-__all__ = ["Conv2D", "Conv2DTranspose"]
+__all__ = [
+    "Conv1D",
+    "Conv1DTranspose",
+    "Conv1d",
+    "Conv2D",
+    "Conv2DTranspose",
+    "Conv2d",
+    "Conv3D",
+    "Conv3DTranspose",
+    "Conv3d",
+]
+
+_PADDING_MODES = ("zeros", "reflect", "replicate", "circular")
 
 
-def _filter_shape(first: int, second: int, groups: int, kernel_size: Pair) -> list[int]:
-    if groups < 1 or first % groups or second % groups:
-        raise ArgumentError(f"{first} and {second} channels cannot form {groups} equal groups")
-    return [first, second // groups, *repeated(kernel_size, 2, "kernel_size")]
+class Filtering(Layer):
+    """A filter and a bias, with the settings under the names that Paddle's layers give them."""
 
-
-class Conv2D(Affine):
-    """`conv2d` with a weight and a bias of its own."""
+    _rank: ClassVar[int]
+    _is_transposed: ClassVar[bool] = False
 
     def __init__(
         self,
         in_channels: int,
         out_channels: int,
-        kernel_size: Pair,
-        stride: Pair = 1,
+        kernel_size: PerAxis,
+        stride: PerAxis,
+        padding: Padding,
+        dilation: PerAxis,
+        groups: int,
+        weight_attr: AttrLike,
+        bias_attr: AttrLike,
+        **placement: Any,
+    ) -> None:
+        super().__init__()
+        if weight_attr is False:
+            raise ArgumentError("a convolution needs a weight, so weight_attr cannot be False")
+        if groups < 1 or in_channels % groups:
+            raise ArgumentError(f"{in_channels} channels cannot form {groups} equal groups")
+        self._in_channels, self._out_channels, self._groups = in_channels, out_channels, groups
+        self._kernel_size = per_axis(kernel_size, self._rank, "kernel_size")
+        self._stride = per_axis(stride, self._rank, "stride")
+        self._dilation = per_axis(dilation, self._rank, "dilation")
+        self._padding, self._param_attr, self._bias_attr = padding, weight_attr, bias_attr
+        if self._is_transposed:
+            channels, spread = [in_channels, out_channels // groups], None
+        else:
+            channels = [out_channels, in_channels // groups]
+            spread = Normal(std=math.sqrt(2 / max(in_channels * math.prod(self._kernel_size), 1)))
+        shape = [*channels, *self._kernel_size]
+        self.weight = self.create_parameter(
+            shape, weight_attr, default_initializer=spread, **placement
+        )
+        self.bias = self.create_parameter([out_channels], bias_attr, is_bias=True, **placement)
+
+    def _window(self) -> dict[str, Any]:
+        return {
+            "stride": self._stride,
+            "padding": self._padding,
+            "dilation": self._dilation,
+            "groups": self._groups,
+        }
+
+
+class _ConvNd(Filtering):
+    _function: ClassVar[Callable[..., Tensor]]
+
+    def __init_subclass__(cls, rank: int | None = None) -> None:
+        if rank is not None:
+            name = f"conv{rank}d" + "_transpose" * cls._is_transposed
+            cls._rank, cls._function = rank, staticmethod(getattr(F, name))
+            cls.__doc__ = f"`{name}` with a weight and a bias of its own."
+
+    def __init__(
+        self,
+        *arguments: Any,
+        data_format: str | None,
+        padding_mode: str = "zeros",
+        output_padding: PerAxis = 0,
+        **placement: Any,
+    ) -> None:
+        super().__init__(*arguments, **placement)
+        self._data_format = data_format or FORMATS[self._rank][0]
+        self._padding_mode, self.output_padding = padding_mode, output_padding
+        Space(self._rank, data_format).padding(self._padding)  # A mistake shows at once.
+
+    def extra_repr(self) -> str:
+        ones = [1] * self._rank
+        options = [
+            ("stride", self._stride, ones),
+            ("padding", self._padding, 0),
+            ("padding_mode", self._padding_mode, "zeros"),
+            ("output_padding", self.output_padding, 0),
+            ("dilation", self._dilation, ones),
+            ("groups", self._groups, 1),
+            ("data_format", self._data_format, None),
+        ]
+        unusual = "".join(f", {name}={value}" for name, value, usual in options if value != usual)
+        return (
+            f"{self._in_channels}, {self._out_channels}, kernel_size={self._kernel_size}{unusual}"
+        )
+
+
+class _Conv(_ConvNd):
+    def __init__(
+        self,
+        in_channels: int,
+        out_channels: int,
+        kernel_size: PerAxis,
+        stride: PerAxis = 1,
         padding: Padding = 0,
-        dilation: Pair = 1,
+        dilation: PerAxis = 1,
         groups: int = 1,
         *,
         bias: bool = True,
         padding_mode: str = "zeros",
+        device: DeviceLike = None,
+        dtype: DTypeLike | None = None,
         weight_attr: AttrLike = None,
         bias_attr: AttrLike = None,
-        data_format: str = "NCHW",
+        data_format: str | None = None,
     ) -> None:
-        if padding_mode != "zeros":
-            raise UnsupportedError(f"Conv2D supports padding_mode 'zeros', not {padding_mode!r}")
-        shape = _filter_shape(out_channels, in_channels, groups, kernel_size)
-        spread = Normal(std=math.sqrt(2 / (in_channels * shape[2] * shape[3])))
-        super().__init__(shape, out_channels, weight_attr, bias_attr if bias else False, spread)
-        self._arguments = stride, padding, dilation, groups, data_format
+        if padding_mode not in _PADDING_MODES:
+            raise ArgumentError(
+                f"padding_mode must be one of {_PADDING_MODES}, not {padding_mode!r}"
+            )
+        if padding_mode != "zeros" and not isinstance(padding, int):
+            raise DTypeError(f"with padding_mode {padding_mode!r}, padding must be one number")
+        window = kernel_size, stride, padding, dilation, groups
+        attrs = weight_attr, False if bias is False else bias_attr
+        options: dict[str, Any] = {"padding_mode": padding_mode, "dtype": dtype, "device": device}
+        super().__init__(
+            in_channels, out_channels, *window, *attrs, data_format=data_format, **options
+        )
 
+    @aliased()
     def forward(self, x: TensorLike) -> Tensor:
-        return F.conv2d(x, self.weight, self.bias, *self._arguments)
+        window = self._window()
+        if self._padding_mode != "zeros":
+            margins = [window.pop("padding")] * 2 * self._rank
+            x = F.pad(x, margins, self._padding_mode, data_format=self._data_format)
+        return type(self)._function(
+            x, self.weight, self.bias, data_format=self._data_format, **window
+        )
 
-    def extra_repr(self) -> str:
-        outputs, inputs, *kernel = self.weight.shape
-        return f"{inputs * self._arguments[3]}, {outputs}, kernel_size={kernel}"
 
-
-class Conv2DTranspose(Affine):
-    """`conv2d_transpose` with a weight and a bias of its own."""
+class _ConvTranspose(_ConvNd):
+    _is_transposed = True
 
     def __init__(
         self,
         in_channels: int,
         out_channels: int,
-        kernel_size: Pair,
-        stride: Pair = 1,
+        kernel_size: PerAxis,
+        stride: PerAxis = 1,
         padding: Padding = 0,
-        output_padding: Pair = 0,
-        dilation: Pair = 1,
+        output_padding: PerAxis = 0,
+        dilation: PerAxis = 1,
         groups: int = 1,
         weight_attr: AttrLike = None,
         bias_attr: AttrLike = None,
-        data_format: str = "NCHW",
+        data_format: str | None = None,
     ) -> None:
-        shape = _filter_shape(in_channels, out_channels, groups, kernel_size)
-        super().__init__(shape, out_channels, weight_attr, bias_attr)
-        self._output_padding = output_padding
-        self._arguments: dict[str, Any] = {
-            "stride": stride,
-            "padding": padding,
-            "dilation": dilation,
-            "groups": groups,
-            "data_format": data_format,
-        }
+        arguments = kernel_size, stride, padding, dilation, groups, weight_attr, bias_attr
+        super().__init__(
+            in_channels,
+            out_channels,
+            *arguments,
+            data_format=data_format,
+            output_padding=output_padding,
+        )
 
-    def forward(self, x: TensorLike, output_size: Pair | None = None) -> Tensor:
-        extra = self._output_padding if output_size is None else 0
-        return F.conv2d_transpose(
+    def forward(self, x: TensorLike, output_size: Ints | None = None) -> Tensor:
+        return type(self)._function(
             x,
             self.weight,
             self.bias,
-            output_padding=extra,
+            output_padding=self.output_padding if output_size is None else 0,
             output_size=output_size,
-            **self._arguments,
+            data_format=self._data_format,
+            **self._window(),
         )
+
+
+class Conv1D(_Conv, rank=1): ...
+
+
+class Conv2D(_Conv, rank=2): ...
+
+
+class Conv3D(_Conv, rank=3): ...
+
+
+class Conv1DTranspose(_ConvTranspose, rank=1):
+    def __init__(
+        self,
+        in_channels: int,
+        out_channels: int,
+        kernel_size: PerAxis,
+        stride: PerAxis = 1,
+        padding: Padding = 0,
+        output_padding: PerAxis = 0,
+        groups: int = 1,  # Only here does it come before the dilation.
+        dilation: PerAxis = 1,
+        weight_attr: AttrLike = None,
+        bias_attr: AttrLike = None,
+        data_format: str = "NCL",
+    ) -> None:
+        window = kernel_size, stride, padding, output_padding, dilation, groups
+        super().__init__(in_channels, out_channels, *window, weight_attr, bias_attr, data_format)
+
+
+class Conv2DTranspose(_ConvTranspose, rank=2): ...
+
+
+class Conv3DTranspose(_ConvTranspose, rank=3): ...
+
+
+Conv1d, Conv2d, Conv3d = Conv1D, Conv2D, Conv3D

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+from functools import partial
 from typing import Any
 
 import jax.numpy as jnp
@@ -9,8 +11,15 @@ from jax import Array, lax
 
 from pirjax import dtypes
 from pirjax.dtypes import DType
-from pirjax.errors import ArgumentError
-from pirjax.ops.families.common import accumulator, normalize_axis, require_positive, require_rank
+from pirjax.errors import ArgumentError, ShapeError
+from pirjax.ops.context import Context
+from pirjax.ops.families.common import (
+    accumulator,
+    normalize_axis,
+    require_positive,
+    require_rank,
+    same_shape,
+)
 from pirjax.ops.families.windows import Layout, require_elements
 from pirjax.ops.registry import lowering, rule
 from pirjax.symbolic import Solver, TensorMeta, product
@@ -62,17 +71,24 @@ def batch_norm(
     trainable_statistics: bool,
 ) -> tuple[Array | None, ...]:
     wide, channel = x.astype(accumulator(x.dtype)), Layout.of(data_format, x.ndim).channels
-    if use_global_stats or (is_test and not trainable_statistics):
-        centre, spread = mean.astype(wide.dtype), variance.astype(wide.dtype)
-    else:
-        others = tuple(axis for axis in range(x.ndim) if axis != channel)
+    uses_batch = not use_global_stats and (trainable_statistics or not is_test)
+    others = tuple(axis for axis in range(x.ndim) if axis != channel)
+    if uses_batch:
         centre, spread = wide.mean(others), wide.var(others)
-        mean = (momentum * mean + (1 - momentum) * centre).astype(mean.dtype)
-        variance = (momentum * variance + (1 - momentum) * spread).astype(variance.dtype)
+    else:
+        centre, spread = mean.astype(wide.dtype), variance.astype(wide.dtype)
     shape = [size if axis == channel else 1 for axis, size in enumerate(x.shape)]
     inverse_deviation = lax.rsqrt(spread + epsilon)
     normalized = (wide - centre.reshape(shape)) * inverse_deviation.reshape(shape)
     out = _affine(normalized, scale, bias, shape).astype(x.dtype)
+    if uses_batch:
+        # One element in a channel has no spread, so Paddle changes neither it nor the statistics.
+        has_spread = jnp.asarray(product([x.shape[axis] for axis in others])) > 1
+        out = jnp.where(has_spread, out, x)
+        mean, variance = (
+            jnp.where(has_spread, momentum * old + (1 - momentum) * new, old).astype(old.dtype)
+            for old, new in ((mean, centre), (variance, spread))
+        )
     return out, mean, variance, centre, inverse_deviation, None
 
 
@@ -181,3 +197,57 @@ def lrn(
     )
     energy = k + alpha * squares
     return (wide * energy**-beta).astype(x.dtype), energy.astype(x.dtype)
+
+
+@rule("rms_norm")
+def rms_norm_rule(
+    dims: Solver, x: TensorMeta, scale: TensorMeta | None, *, normalized_shape: Any, **_: Any
+) -> tuple[TensorMeta, ...]:
+    begin = x.rank - len(normalized_shape)
+    if not 0 <= begin < x.rank:
+        raise ShapeError(f"x has rank {x.rank}, so it has no last {len(normalized_shape)} axes")
+    same_shape(dims, [x.shape[begin:], normalized_shape])
+    require_elements(dims, product(normalized_shape), scale=scale)
+    return x.like(), TensorMeta(x.shape[:begin], _statistics_dtype(x))
+
+
+@lowering("pd_op.rms_norm")
+def rms_norm(
+    x: Array, scale: Array | None, *, normalized_shape: Sequence[int], epsilon: float
+) -> tuple[Array, Array]:
+    wide, axes = x.astype(accumulator(x.dtype)), tuple(range(-len(normalized_shape), 0))
+    inverse = lax.rsqrt((wide * wide).mean(axes, keepdims=True) + epsilon)
+    return _affine(wide * inverse, scale, None, normalized_shape).astype(x.dtype), inverse.squeeze(
+        axes
+    )
+
+
+@rule("spectral_norm")
+def spectral_norm_rule(
+    dims: Solver, weight: TensorMeta, u: TensorMeta, v: TensorMeta, *, dim: int, **attrs: Any
+) -> TensorMeta:
+    require_rank(weight, "the weight", 2, 3, 4, 5)
+    if attrs["power_iters"] < 0:
+        raise ArgumentError(f"power_iters must be 0 or more, not {attrs['power_iters']}")
+    require_elements(dims, weight.shape[dim], u=u)
+    require_elements(dims, product([*weight.shape[:dim], *weight.shape[dim + 1 :]]), v=v)
+    return weight.like()
+
+
+@lowering("pd_op.spectral_norm")
+def spectral_norm(
+    ctx: Context, weight: Array, u: Array, v: Array, *, dim: int, power_iters: int, eps: float
+) -> Array:
+    matrix = jnp.moveaxis(weight, dim, 0).reshape(u.size, v.size).astype(accumulator(weight.dtype))
+    dot = partial(jnp.matmul, precision=ctx.precision)
+
+    def unit(vector: Array) -> Array:
+        return jnp.asarray(vector / (jnp.linalg.norm(vector) + eps))
+
+    def iterate(_: Array, vectors: tuple[Array, Array]) -> tuple[Array, Array]:
+        right = unit(dot(vectors[0], matrix))
+        return unit(dot(matrix, right)), right
+
+    start = u.ravel().astype(matrix.dtype), v.ravel().astype(matrix.dtype)
+    left, right = lax.fori_loop(0, power_iters, iterate, start)
+    return (weight / dot(left, dot(matrix, right))).astype(weight.dtype)

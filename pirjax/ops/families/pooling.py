@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial, reduce
 from typing import Any
 
+import jax
 import jax.numpy as jnp
 from jax import Array, lax
 
@@ -17,6 +18,7 @@ from pirjax.ops.families.common import (
     accumulator,
     as_shape,
     check_indices,
+    exact_divide,
     require_positive,
     same_shape,
 )
@@ -160,14 +162,19 @@ rule("pool3d_with_index")(partial(pool_with_index_rule, rank=5))
 
 @lowering("pd_op.max_pool2d_with_index", "pd_op.max_pool3d_with_index")
 def pool_with_index(ctx: Context, x: Array, **attrs: Any) -> tuple[Array, Array]:
-    """Pooling the last axis first finds the first of equal maxima in row-major order."""
-    sizes, counts, lowest = x.shape[2:], ctx.shape[2:], jnp.finfo(x.dtype).min
+    sizes, counts = x.shape[2:], ctx.shape[2:]
     if _is_binned(attrs):
         taps = list(map(_bins, sizes, counts))
     else:
         found = windows(ctx.dims, sizes, attrs["kernel_size"], **attrs)
         reads = map(Window.positions, found, counts)
         taps = [(at, (at >= 0) & (at < size)) for at, size in zip(reads, sizes)]
+    return _maxima(x, taps)
+
+
+def _maxima(x: Array, taps: Sequence[tuple[Array, Array]]) -> tuple[Array, Array]:
+    """Pooling the last axis first finds the first of equal maxima in row-major order."""
+    sizes, lowest = x.shape[2:], jnp.finfo(x.dtype).min
     flat = jnp.arange(product(sizes), dtype=jnp.int32)
     index = jnp.broadcast_to(flat.reshape(sizes), x.shape)
     for axis, (positions, is_inside) in reversed(list(enumerate(taps, 2))):
@@ -179,6 +186,48 @@ def pool_with_index(ctx: Context, x: Array, **attrs: Any) -> tuple[Array, Array]
             jnp.take_along_axis(each, best, axis + 1).squeeze(axis + 1) for each in (x, index)
         )
     return x, jnp.where(x > lowest, index, -1)
+
+
+@rule("fractional_pool")
+def fractional_pool_rule(
+    dims: Solver, x: TensorMeta, *, output_size: Any, kernel_size: Any, rank: int = 4, **_: Any
+) -> tuple[TensorMeta, ...]:
+    batch, channels, sizes = Layout.of("NCHW", rank).take_apart(x)
+    require_positive("output_size", output_size, len(sizes))
+    if len(kernel_size) != len(sizes) or min(kernel_size) < 0:
+        raise ArgumentError(
+            f"kernel_size must be {len(sizes)} sizes, not {format_shape(kernel_size)}"
+        )
+    for size, count, kernel in zip(sizes, output_size, kernel_size):
+        needed = count + max(kernel - 1, 0)
+        dims.at_least(size, needed, "the input has size {}, but the bins need {}")
+    out = x.like([batch, channels, *output_size])
+    return out, out.like(dtype=dtypes.int32)
+
+
+rule("fractional_pool3d")(partial(fractional_pool_rule, rank=5))
+
+
+@lowering("pd_op.fractional_max_pool2d", "pd_op.fractional_max_pool3d")
+def fractional_pool(
+    ctx: Context, x: Array, *, output_size: Any, kernel_size: Any, random_u: float, **_: Any
+) -> tuple[Array, Array]:
+    shift = jnp.float32(random_u) if random_u else jax.random.uniform(ctx.key(), (), jnp.float32)
+    axes = zip(x.shape[2:], output_size, kernel_size)
+    return _maxima(x, [_fractional_bins(*axis, shift) for axis in axes])
+
+
+def _fractional_bins(size: Any, count: int, kernel: int, shift: Array) -> tuple[Array, Array]:
+    """Like `_bins`, for Graham's pseudorandom edges. Without a kernel, the bins do not overlap."""
+    length = jnp.asarray(size).astype(jnp.float32)
+    step = exact_divide(length - kernel, max(count - 1, 1) if kernel else count)
+    if not kernel:  # Keep the first and the last bin as wide as others can be.
+        least = jnp.asarray(size // count).astype(jnp.float32)
+        shift *= jnp.minimum((least + 2) / step - 1, (length + 1 - least) / step - (count - 1))
+    edges = ((jnp.arange(count + 1, dtype=jnp.float32) + shift) * step).astype(jnp.int32)[:, None]
+    edges -= edges[0]
+    positions = edges[:-1] + jnp.arange(kernel or size // count + 2)
+    return positions, positions < (size if kernel else jnp.minimum(edges[1:], size))
 
 
 @rule("unpool")

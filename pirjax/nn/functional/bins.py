@@ -1,0 +1,135 @@
+"""Pooling over bins, whose number is given and whose size follows from the input's."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any, TypeAlias
+
+from pirjax.dispatch import Tensor, TensorLike, bind
+from pirjax.errors import ArgumentError
+from pirjax.nn.functional.pooling import Maxima, pool, pool_with_mask
+from pirjax.nn.functional.windows import PerAxis, Space, per_axis
+from pirjax.tensor.conventions import aliased
+
+__all__ = [
+    "adaptive_avg_pool1d",
+    "adaptive_avg_pool2d",
+    "adaptive_avg_pool3d",
+    "adaptive_max_pool1d",
+    "adaptive_max_pool2d",
+    "adaptive_max_pool3d",
+    "fractional_max_pool2d",
+    "fractional_max_pool3d",
+]
+
+Bins: TypeAlias = "Sequence[TensorLike | None] | TensorLike"
+"""The output's size along all spatial axes, or along each. None keeps the input's."""
+
+indices_for_mask = aliased(return_mask="return_indices")
+
+
+def _counts(space: Space, x: TensorLike, output_size: Bins) -> list[Any]:
+    given = per_axis(output_size, space.rank, "output_size")
+    return [size if count is None else count for count, size in zip(given, space.sizes(x))]
+
+
+def average_bins(space: Space, x: TensorLike, output_size: Bins) -> Tensor:
+    """Adaptive averaging for any rank and format."""
+    window = _counts(space, x, output_size), 1, 0, False
+    return pool(space, x, window, pooling_type="avg", adaptive=True)
+
+
+def _max(space: Space, x: TensorLike, output_size: Bins, return_mask: bool) -> Maxima:
+    found = pool_with_mask(space, x, (_counts(space, x, output_size), 1, 0, False), adaptive=True)
+    return found if return_mask else found[0]
+
+
+def _fractional(
+    space: Space,
+    x: TensorLike,
+    output_size: Bins,
+    kernel_size: PerAxis | None,
+    random_u: float | None,
+    return_mask: bool,
+) -> Maxima:
+    if random_u is not None and not 0 < random_u < 1:
+        raise ArgumentError(f"random_u must lie between 0 and 1, not {random_u}")
+    out, mask = bind(
+        f"pd_op.fractional_max_pool{space.rank}d",
+        x,
+        output_size=_counts(space, x, output_size),
+        kernel_size=space.numbers(0 if kernel_size is None else kernel_size, "kernel_size"),
+        random_u=random_u or 0.0,
+        return_mask=return_mask,
+    )
+    return (out, mask) if return_mask else out
+
+
+@aliased()
+def adaptive_avg_pool1d(x: TensorLike, output_size: Bins, name: str | None = None) -> Tensor:
+    """The average of each bin of a signal."""
+    return average_bins(Space(1), x, output_size)
+
+
+@aliased()
+def adaptive_avg_pool2d(
+    x: TensorLike, output_size: Bins, data_format: str = "NCHW", name: str | None = None
+) -> Tensor:
+    """The average of each bin of an image."""
+    return average_bins(Space(2, data_format), x, output_size)
+
+
+@aliased()
+def adaptive_avg_pool3d(
+    x: TensorLike, output_size: Bins, data_format: str = "NCDHW", name: str | None = None
+) -> Tensor:
+    """The average of each bin of a volume."""
+    return average_bins(Space(3, data_format), x, output_size)
+
+
+@indices_for_mask
+def adaptive_max_pool1d(
+    x: TensorLike, output_size: Bins, return_mask: bool = False, name: str | None = None
+) -> Maxima:
+    """The maximum of each bin of a signal."""
+    return _max(Space(1), x, output_size, return_mask)
+
+
+@indices_for_mask
+def adaptive_max_pool2d(
+    x: TensorLike, output_size: Bins, return_mask: bool = False, name: str | None = None
+) -> Maxima:
+    """The maximum of each bin of an image."""
+    return _max(Space(2), x, output_size, return_mask)
+
+
+@indices_for_mask
+def adaptive_max_pool3d(
+    x: TensorLike, output_size: Bins, return_mask: bool = False, name: str | None = None
+) -> Maxima:
+    """The maximum of each bin of a volume."""
+    return _max(Space(3), x, output_size, return_mask)
+
+
+def fractional_max_pool2d(
+    x: TensorLike,
+    output_size: Bins,
+    kernel_size: PerAxis | None = None,
+    random_u: float | None = None,
+    return_mask: bool = False,
+    name: str | None = None,
+) -> Maxima:
+    """The maximum of each bin of an image, where `random_u` or a random number shifts the bins."""
+    return _fractional(Space(2), x, output_size, kernel_size, random_u, return_mask)
+
+
+def fractional_max_pool3d(
+    x: TensorLike,
+    output_size: Bins,
+    kernel_size: PerAxis | None = None,
+    random_u: float | None = None,
+    return_mask: bool = False,
+    name: str | None = None,
+) -> Maxima:
+    """The maximum of each bin of a volume, where `random_u` or a random number shifts the bins."""
+    return _fractional(Space(3), x, output_size, kernel_size, random_u, return_mask)

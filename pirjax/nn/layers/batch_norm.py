@@ -1,0 +1,195 @@
+"""Batch normalisation layers."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import ClassVar
+
+from pirjax import _C_ops, dtypes
+from pirjax.dispatch import Tensor, TensorLike
+from pirjax.dtypes import DTypeLike, as_dtype, default_float
+from pirjax.errors import ArgumentError
+from pirjax.nn import functional as F
+from pirjax.nn.functional.normalization import normalize_batch
+from pirjax.nn.functional.windows import FORMATS, two_way_format
+from pirjax.nn.initializer import Constant
+from pirjax.nn.layer import Layer
+from pirjax.nn.layers.normalization import of_rank, scale_and_bias
+from pirjax.nn.parameters import AttrLike, ParamAttr
+
+__all__ = ["BatchNorm", "BatchNorm1D", "BatchNorm2D", "BatchNorm3D", "SyncBatchNorm"]
+
+
+class _Tracking(Layer):
+    """A weight, a bias and running statistics, which are never as narrow as float16."""
+
+    def __init__(
+        self,
+        size: int,
+        dtype: DTypeLike,
+        attrs: tuple[AttrLike, AttrLike],
+        names: tuple[str | None, str | None],
+        averages: bool = True,
+    ) -> None:
+        dtype = dtypes.float32 if as_dtype(dtype) is dtypes.float16 else dtype
+        super().__init__(dtype=dtype)
+        self.weight, self.bias = scale_and_bias(self, size, *attrs, dtype=dtype)
+        self._mean, self._variance = (
+            self.create_parameter(
+                [size],
+                ParamAttr(name, Constant(start), trainable=False, do_model_average=averages),
+                dtype,
+            )
+            for name, start in zip(names, (0, 1))
+        )
+
+
+class _BatchNormBase(_Tracking):
+    _ranks: ClassVar[tuple[int, ...]]
+
+    def __init__(
+        self,
+        num_features: int,
+        momentum: float = 0.9,
+        epsilon: float = 1e-5,
+        weight_attr: AttrLike = None,
+        bias_attr: AttrLike = None,
+        data_format: str | None = None,
+        use_global_stats: bool | None = None,
+        name: str | None = None,
+    ) -> None:
+        names = (None, None) if name is None else (f"{name}_mean", f"{name}_variance")
+        super().__init__(num_features, default_float(), (weight_attr, bias_attr), names)
+        self._num_features, self._momentum, self._epsilon = num_features, momentum, epsilon
+        self._weight_attr, self._bias_attr, self._name = weight_attr, bias_attr, name
+        self._data_format = data_format or FORMATS[self._ranks[-1] - 2][0]
+        self._use_global_stats = use_global_stats
+
+    def forward(self, input: TensorLike) -> Tensor:
+        tensors = of_rank(input, self._ranks), self._mean, self._variance, self.weight, self.bias
+        options = self._momentum, self._epsilon, self._data_format, self._use_global_stats
+        return F.batch_norm(*tensors, self.training, *options)
+
+    def extra_repr(self) -> str:
+        return (
+            f"num_features={self._num_features}, momentum={self._momentum}, epsilon={self._epsilon}"
+            + f", data_format={self._data_format}" * (self._data_format != "NCHW")
+            + f", name={self._name}" * (self._name is not None)
+        )
+
+
+class BatchNorm1D(_BatchNormBase):
+    """`batch_norm` of vectors or signals, with its weight, bias and running statistics."""
+
+    _ranks = (2, 3)
+
+
+class BatchNorm2D(_BatchNormBase):
+    """`batch_norm` of images, with its weight, bias and running statistics."""
+
+    _ranks = (4,)
+
+
+class BatchNorm3D(_BatchNormBase):
+    """`batch_norm` of volumes, with its weight, bias and running statistics."""
+
+    _ranks = (5,)
+
+
+class SyncBatchNorm(_BatchNormBase):
+    """Batch normalisation over all processes, of which there is one."""
+
+    _ranks = (2, 3, 4, 5)
+
+    def __init__(
+        self,
+        num_features: int,
+        momentum: float = 0.9,
+        epsilon: float = 1e-5,
+        weight_attr: AttrLike = None,
+        bias_attr: AttrLike = None,
+        data_format: str = "NCHW",
+        name: str | None = None,
+    ) -> None:
+        super().__init__(
+            num_features, momentum, epsilon, weight_attr, bias_attr, data_format, None, name
+        )
+        for key, start in (("weight", 1), ("bias", 0)):
+            if getattr(self, key) is None:  # Paddle's layer then holds a constant.
+                attr = ParamAttr(initializer=Constant(start), trainable=False)
+                self.add_parameter(
+                    key, self.create_parameter([num_features], attr, self._dtype, key == "bias")
+                )
+
+    def forward(self, x: TensorLike) -> Tensor:
+        return super().forward(x)
+
+    @classmethod
+    def convert_sync_batchnorm(cls, layer: Layer) -> Layer:
+        """Replace each `BatchNorm1D`, `2D` and `3D` by a layer that shares its parameters."""
+        converted = layer
+        if isinstance(layer, _BatchNormBase):
+            attrs = [None if held is not None else False for held in (layer.weight, layer.bias)]
+            options = layer._momentum, layer._epsilon, *attrs, layer._data_format, layer._name
+            converted = SyncBatchNorm(layer._num_features, *options)
+            for name, parameter in layer.named_parameters(include_sublayers=False):
+                converted.add_parameter(name, parameter)
+        for name, child in list(layer.named_children()):
+            converted.add_sublayer(name, cls.convert_sync_batchnorm(child))
+        return converted
+
+
+class BatchNorm(_Tracking):
+    """The older layer: it takes any rank, and can apply the activation that `act` names."""
+
+    def __init__(
+        self,
+        num_channels: int,
+        act: str | None = None,
+        is_test: bool = False,
+        momentum: float = 0.9,
+        epsilon: float = 1e-5,
+        param_attr: AttrLike = None,
+        bias_attr: AttrLike = None,
+        dtype: DTypeLike = "float32",
+        data_layout: str = "NCHW",
+        in_place: bool = False,
+        moving_mean_name: str | None = None,
+        moving_variance_name: str | None = None,
+        do_model_average_for_mean_and_var: bool = True,
+        use_global_stats: bool = False,
+        trainable_statistics: bool = False,
+    ) -> None:
+        """`in_place` is a hint about memory, which XLA manages."""
+        names, averages = (
+            (moving_mean_name, moving_variance_name),
+            do_model_average_for_mean_and_var,
+        )
+        super().__init__(num_channels, dtype, (param_attr, bias_attr), names, averages)
+        self._act, self._momentum, self._epsilon, self._in_place = act, momentum, epsilon, in_place
+        self._data_layout, self._is_test, self.training = data_layout, is_test, not is_test
+        self._use_global_stats, self._trainable_statistics = use_global_stats, trainable_statistics
+
+    def forward(self, input: TensorLike) -> Tensor:
+        out = normalize_batch(
+            input,
+            self._mean,
+            self._variance,
+            self.weight,
+            self.bias,
+            is_test=not self.training,
+            momentum=self._momentum,
+            epsilon=self._epsilon,
+            data_format=two_way_format(self._data_layout),
+            use_global_stats=self._use_global_stats,
+            trainable_statistics=self._trainable_statistics,
+        )
+        return out if self._act is None else _activation(self._act)(out)
+
+
+def _activation(name: str) -> Callable[[Tensor], Tensor]:
+    """Paddle's names are those of ops, some of which have since lost an underscore."""
+    for module, key in ((F, name), (F, name.replace("_", "")), (_C_ops, name)):
+        if function := getattr(module, key, None):
+            return function  # type: ignore[no-any-return]
+    raise ArgumentError(f"there is no activation {name!r}")
