@@ -55,3 +55,22 @@
   results: {y: Tensor}
   infer: sequence_mask
   traits: [pure]
+
+- op: multiplex
+  summary: Take each row from the input that the same row of index names
+  operands: {inputs: list of Tensor, index: IndexTensor}
+  results: {out: Tensor}
+  infer: multiplex
+  traits: [pure]
+
+- op: shard_index
+  summary: Give each index its position in one of nshards equal ranges, or ignore_value outside it
+  operands: {input: IndexTensor}
+  attrs:
+    index_num: int
+    nshards: int
+    shard_id: int
+    ignore_value: {type: int, default: -1}
+  results: {out: Tensor}
+  infer: shard_index
+  traits: [pure]

@@ -45,3 +45,27 @@
   infer: put_along_axis
   inplace: {arr: out}
   traits: [pure]
+
+- op: fill_diagonal
+  summary: Set a diagonal to a number; with wrap, that of a tall matrix starts again below
+  operands: {x: Tensor}
+  attrs:
+    value: {type: float32, default: 0.0}
+    offset: {type: int, default: 0}
+    wrap: {type: bool, default: false}
+  results: {out: Tensor}
+  infer: triangle
+  inplace: {x: out}
+  traits: [pure]
+
+- op: fill_diagonal_tensor
+  summary: Replace a diagonal of two axes by the last axis of y, which for a matrix has one row
+  operands: {x: Tensor, y: Tensor}
+  attrs:
+    offset: {type: int64, default: 0}
+    dim1: {type: int, default: 0}
+    dim2: {type: int, default: 1}
+  results: {out: Tensor}
+  infer: fill_diagonal_tensor
+  inplace: {x: out}
+  traits: [pure]

@@ -39,5 +39,6 @@ from pirjax._C_ops._search import *
 from pirjax._C_ops._sequence import *
 from pirjax._C_ops._slicing import *
 from pirjax._C_ops._special import *
+from pirjax._C_ops._strided import *
 from pirjax._C_ops._transcendental import *
 from pirjax._C_ops._unary import *

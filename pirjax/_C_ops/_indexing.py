@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 from pirjax.dispatch import Tensor, TensorLike, bind
 from pirjax.dtypes import DTypeLike
 
@@ -10,8 +12,10 @@ __all__ = [
     "gather_nd",
     "index_sample",
     "index_select",
+    "multiplex",
     "one_hot",
     "sequence_mask",
+    "shard_index",
     "take_along_axis",
 ]
 
@@ -59,4 +63,29 @@ def sequence_mask(
 ) -> Tensor:
     """Give each length a row that starts with that many ones; a negative max_len is the largest."""
     result: Tensor = bind("pd_op.sequence_mask", x, max_len=max_len, out_dtype=out_dtype)[0]
+    return result
+
+
+def multiplex(inputs: Sequence[TensorLike], index: TensorLike) -> Tensor:
+    """Take each row from the input that the same row of index names."""
+    result: Tensor = bind("pd_op.multiplex", inputs, index)[0]
+    return result
+
+
+def shard_index(
+    input: TensorLike,
+    index_num: int,
+    nshards: int,
+    shard_id: int,
+    ignore_value: int = -1,
+) -> Tensor:
+    """Give each index its position in one of nshards equal ranges, or ignore_value outside it."""
+    result: Tensor = bind(
+        "pd_op.shard_index",
+        input,
+        index_num=index_num,
+        nshards=nshards,
+        shard_id=shard_id,
+        ignore_value=ignore_value,
+    )[0]
     return result

@@ -7,6 +7,10 @@ from collections.abc import Sequence
 from pirjax.dispatch import Tensor, TensorLike, bind
 
 __all__ = [
+    "fill_diagonal",
+    "fill_diagonal_",
+    "fill_diagonal_tensor",
+    "fill_diagonal_tensor_",
     "index_add",
     "index_add_",
     "index_put",
@@ -119,5 +123,60 @@ def put_along_axis_(
         axis=axis,
         reduce=reduce,
         include_self=include_self,
+    )[0]
+    return result
+
+
+def fill_diagonal(x: TensorLike, value: float = 0.0, offset: int = 0, wrap: bool = False) -> Tensor:
+    """Set a diagonal to a number; with wrap, that of a tall matrix starts again below."""
+    result: Tensor = bind("pd_op.fill_diagonal", x, value=value, offset=offset, wrap=wrap)[0]
+    return result
+
+
+def fill_diagonal_(
+    x: TensorLike,
+    value: float = 0.0,
+    offset: int = 0,
+    wrap: bool = False,
+) -> Tensor:
+    """`fill_diagonal`, updating x in place."""
+    result: Tensor = bind("pd_op.fill_diagonal_", x, value=value, offset=offset, wrap=wrap)[0]
+    return result
+
+
+def fill_diagonal_tensor(
+    x: TensorLike,
+    y: TensorLike,
+    offset: int = 0,
+    dim1: int = 0,
+    dim2: int = 1,
+) -> Tensor:
+    """Replace a diagonal of two axes by the last axis of y, which for a matrix has one row."""
+    result: Tensor = bind(
+        "pd_op.fill_diagonal_tensor",
+        x,
+        y,
+        offset=offset,
+        dim1=dim1,
+        dim2=dim2,
+    )[0]
+    return result
+
+
+def fill_diagonal_tensor_(
+    x: TensorLike,
+    y: TensorLike,
+    offset: int = 0,
+    dim1: int = 0,
+    dim2: int = 1,
+) -> Tensor:
+    """`fill_diagonal_tensor`, updating x in place."""
+    result: Tensor = bind(
+        "pd_op.fill_diagonal_tensor_",
+        x,
+        y,
+        offset=offset,
+        dim1=dim1,
+        dim2=dim2,
     )[0]
     return result

@@ -12,14 +12,19 @@ from pirjax.tensor.creation import *
 from pirjax.tensor.divisors import *
 from pirjax.tensor.elementwise import *
 from pirjax.tensor.floats import *
+from pirjax.tensor.gathering import *
 from pirjax.tensor.generated import *
 from pirjax.tensor.logic import *
 from pirjax.tensor.manipulation import *
 from pirjax.tensor.products import *
 from pirjax.tensor.random import *
 from pirjax.tensor.reduction import *
+from pirjax.tensor.repetition import *
+from pirjax.tensor.scattering import *
 from pirjax.tensor.search import *
 from pirjax.tensor.special import *
+from pirjax.tensor.stacking import *
+from pirjax.tensor.strided import *
 
 if not TYPE_CHECKING:  # A type checker finds the same names by following the imports.
     _PUBLIC = {

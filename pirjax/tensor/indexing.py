@@ -11,6 +11,7 @@ from pirjax.dtypes import Kind
 from pirjax.errors import DTypeError, OutOfRangeError
 from pirjax.ir import Value
 from pirjax.tensor.creation import to_tensor
+from pirjax.tensor.elementwise import cast
 from pirjax.tensor.selection import Selection, axes_used, fitted, is_array_index, is_mask
 
 _END = 2**63 - 1
@@ -102,10 +103,15 @@ def getitem(x: Tensor, index: Any) -> Tensor:
     return _C_ops.unsqueeze(x, parts.new_axes) if parts.new_axes else x
 
 
+def values_for(x: Tensor, value: Any) -> Tensor:
+    """What is to be written into x, as a tensor of its type."""
+    is_tensor = isinstance(value, (Tensor, Value, SymbolicSize))
+    return cast(value, x.dtype) if is_tensor else constant(value, x.dtype)
+
+
 def setitem(x: Tensor, index: Any, value: TensorLike) -> None:
     items = _expanded(index, x.ndim)
-    is_tensor = isinstance(value, (Tensor, Value, SymbolicSize))
-    values = as_tensor(value).astype(x.dtype) if is_tensor else constant(value, x.dtype)
+    values = values_for(x, value)
     if len(items) == 1 and is_mask(items[0]) and items[0].ndim == x.ndim and not values.ndim:
         write(x, _C_ops.where(fitted(items[0], x, 0), values, x))  # No size depends on the data.
     elif any(map(is_array_index, items)):

@@ -8,113 +8,273 @@ from typing import Any
 
 from pirjax import _C_ops
 from pirjax.dispatch import Tensor, TensorLike, as_tensor
-from pirjax.errors import ShapeError
-from pirjax.tensor.arguments import Ints, as_ints, from_varargs
+from pirjax.errors import ArgumentError, OutOfRangeError, ShapeError
+from pirjax.tensor.arguments import Ints, as_ints, axis_of, from_varargs, sizes
 from pirjax.tensor.array import is_array, tensor_array_to_tensor
+from pirjax.tensor.conventions import aliased, public
+from pirjax.tensor.gathering import gather, gather_nd
 
 __all__ = [
     "broadcast_to",
+    "cat",
     "chunk",
     "concat",
+    "concatenate",
+    "crop",
     "expand",
     "expand_as",
     "flatten",
     "flatten_",
+    "flip",
     "gather",
     "gather_nd",
+    "matrix_transpose",
+    "moveaxis",
+    "narrow",
+    "permute",
+    "ravel",
+    "repeat",
     "reshape",
     "reshape_",
+    "reverse",
+    "roll",
+    "rot90",
     "slice",
     "split",
     "squeeze",
     "squeeze_",
     "stack",
     "strided_slice",
+    "swapaxes",
+    "swapdims",
     "t",
+    "t_",
     "tile",
     "transpose",
+    "transpose_",
+    "unbind",
+    "unflatten",
     "unsqueeze",
     "unsqueeze_",
+    "unstack",
 ]
 
 
-def reshape(x: TensorLike, shape: Ints, *sizes: TensorLike, name: str | None = None) -> Tensor:
-    """A view of x in a new shape, in which 0 copies a size of x and -1 takes what is left."""
-    return _C_ops.reshape(x, from_varargs(shape, sizes))
+# Shapes
+
+
+@aliased()
+def reshape(x: TensorLike, shape: Ints, *more: TensorLike, name: str | None = None) -> Tensor:
+    """x in a new shape, in which 0 copies a size of x and -1 takes what is left."""
+    return _C_ops.reshape(x, from_varargs(shape, more))
 
 
 def reshape_(x: Tensor, shape: Ints, name: str | None = None) -> Tensor:
+    """`reshape`, updating x in place."""
     return _C_ops.reshape_(x, as_ints(shape))
 
 
+@aliased(start_axis="start_dim", stop_axis="end_dim")
 def flatten(
     x: TensorLike, start_axis: int = 0, stop_axis: int = -1, name: str | None = None
 ) -> Tensor:
-    """A view of x with the axes from start_axis to stop_axis merged."""
+    """x with the axes from start_axis to stop_axis merged."""
     return _C_ops.flatten(x, start_axis, stop_axis)
 
 
 def flatten_(
     x: Tensor, start_axis: int = 0, stop_axis: int = -1, name: str | None = None
 ) -> Tensor:
+    """`flatten`, updating x in place."""
     return _C_ops.flatten_(x, start_axis, stop_axis)
 
 
+def ravel(input: TensorLike) -> Tensor:
+    """The elements as a vector."""
+    return flatten(input)
+
+
+@aliased(shape="sizes")
+def unflatten(x: TensorLike, axis: int, shape: Ints, name: str | None = None) -> Tensor:
+    """x with one axis split into several, of which one may have the size -1."""
+    axis = axis_of(as_tensor(x), axis)
+    if isinstance(shape, (list, tuple)):
+        old = sizes(x)
+        return reshape(x, [*old[:axis], *shape, *old[axis + 1 :]])
+    whole = _C_ops.shape64(x)
+    return reshape(x, concat([whole[:axis], as_tensor(shape).astype("int64"), whole[axis + 1 :]]))
+
+
+@aliased()
 def squeeze(x: TensorLike, axis: Ints | None = None, name: str | None = None) -> Tensor:
     """A view of x without those of the given axes, or of all axes, that have size 1."""
     return _C_ops.squeeze(x, as_ints(axis))
 
 
+@aliased()
 def squeeze_(x: Tensor, axis: Ints | None = None, name: str | None = None) -> Tensor:
+    """`squeeze`, updating x in place."""
     return _C_ops.squeeze_(x, as_ints(axis))
 
 
+@aliased()
 def unsqueeze(x: TensorLike, axis: Ints, name: str | None = None) -> Tensor:
     """A view of x with axes of size 1 inserted, one after another."""
     return _C_ops.unsqueeze(x, as_ints(axis))
 
 
+@aliased()
 def unsqueeze_(x: Tensor, axis: Ints, name: str | None = None) -> Tensor:
+    """`unsqueeze`, updating x in place."""
     return _C_ops.unsqueeze_(x, as_ints(axis))
 
 
-def transpose(x: TensorLike, perm: Sequence[int], name: str | None = None) -> Tensor:
-    """A view of x whose axis i is axis perm[i] of x."""
-    return _C_ops.transpose(x, perm)
+# The order of axes and of elements
+
+
+@aliased(dim0="axis0", dim1="axis1")
+def transpose(
+    x: TensorLike,
+    perm: Sequence[int] | int | None = None,
+    dim1: int | None = None,
+    *,
+    dim0: int | None = None,
+    name: str | None = None,
+) -> Tensor:
+    """A view of x whose axis i is axis perm[i] of x or, given two axes, with those swapped."""
+    x = as_tensor(x)
+    if perm is not None and not isinstance(perm, int):
+        return _C_ops.transpose(x, perm)
+    pair = [axis_of(x, axis) for axis in (perm, dim0, dim1) if axis is not None]
+    if len(pair) != 2:
+        raise ArgumentError("transpose takes a list of all axes, or two axes to swap")
+    swapped = dict(zip(pair, reversed(pair)))
+    return _C_ops.transpose(x, [swapped.get(axis, axis) for axis in range(x.ndim)])
+
+
+swapaxes = swapdims = transpose
+
+
+def transpose_(x: Tensor, perm: Sequence[int], name: str | None = None) -> Tensor:
+    """`transpose`, updating x in place."""
+    return _C_ops.transpose_(x, perm)
+
+
+def permute(input: TensorLike, dims: Sequence[int] | int, *more: int) -> Tensor:
+    """A view of the input with its axes in the given order."""
+    return _C_ops.transpose(input, from_varargs(dims, more))
+
+
+def moveaxis(x: TensorLike, source: Ints, destination: Ints, name: str | None = None) -> Tensor:
+    """A view of x with some axes moved to new places, and the others in their old order."""
+    x = as_tensor(x)
+    moved, places = ([axis_of(x, axis) for axis in as_ints(each)] for each in (source, destination))
+    if len({len(moved), len(places), len(set(moved)), len(set(places))}) > 1:
+        raise ArgumentError(f"{source} and {destination} must list equally many distinct axes")
+    order = [axis for axis in range(x.ndim) if axis not in moved]
+    for place, axis in sorted(zip(places, moved)):
+        order.insert(place, axis)
+    return transpose(x, order)
+
+
+def _is_matrix(x: Tensor) -> bool:
+    if x.ndim > 2:
+        raise ShapeError(f"t takes rank 2 or less, not {x.ndim}", hint="use transpose")
+    return x.ndim == 2
 
 
 def t(input: TensorLike, name: str | None = None) -> Tensor:
     """The transpose of a matrix. A vector or a 0-D tensor is returned as it is."""
     x = as_tensor(input)
-    if x.ndim > 2:
-        raise ShapeError(f"t takes rank 2 or less, not {x.ndim}", hint="use transpose")
-    return transpose(x, [1, 0]) if x.ndim == 2 else x
+    return transpose(x, [1, 0]) if _is_matrix(x) else x
 
 
-def expand(x: TensorLike, shape: Ints, *sizes: TensorLike, name: str | None = None) -> Tensor:
+def t_(input: Tensor, name: str | None = None) -> Tensor:
+    """`t`, updating the input in place."""
+    return transpose_(input, [1, 0]) if _is_matrix(input) else input
+
+
+def matrix_transpose(x: TensorLike, name: str | None = None) -> Tensor:
+    """A view of x with its last two axes swapped."""
+    return transpose(x, -2, -1)
+
+
+@aliased(axis="dims")
+def flip(x: TensorLike, axis: Ints, name: str | None = None) -> Tensor:
+    """Reverse the order of the entries along some axes."""
+    return _C_ops.flip(x, as_ints(axis))
+
+
+reverse = flip
+
+
+@aliased(axis="dims")
+def roll(x: TensorLike, shifts: Ints, axis: Ints | None = None, name: str | None = None) -> Tensor:
+    """Shift cyclically along some axes or, without any, along the flattened tensor."""
+    return _C_ops.roll(x, as_ints(shifts), as_ints(axis))
+
+
+def rot90(
+    x: TensorLike, k: int = 1, axes: Sequence[int] = (0, 1), name: str | None = None
+) -> Tensor:
+    """Turn x by k right angles, from the first of two axes toward the second."""
+    x = as_tensor(x)
+    if len(axes) != 2 or axis_of(x, axes[0]) == axis_of(x, axes[1]):
+        raise ArgumentError(f"axes must be two different axes of x, not {axes}")
+    if k % 2:
+        return flip(transpose(x, axes[0], axes[1]), axes[k % 4 // 2])
+    return flip(x, axes) if k % 4 else x
+
+
+# Repeating
+
+
+@aliased()
+def expand(x: TensorLike, shape: Ints, *more: TensorLike, name: str | None = None) -> Tensor:
     """Broadcast x to a shape, in which -1 keeps a size of x."""
-    return _C_ops.expand(x, from_varargs(shape, sizes))
+    shape = from_varargs(shape, more)
+    is_empty = isinstance(shape, (list, tuple)) and not shape
+    return as_tensor(x) if is_empty else _C_ops.expand(x, shape)
 
 
 broadcast_to = expand
 
 
+@aliased()
 def expand_as(x: TensorLike, y: TensorLike, name: str | None = None) -> Tensor:
+    """Broadcast x to the shape of y."""
     return _C_ops.expand(x, _C_ops.shape64(y))
 
 
+@aliased(repeat_times="dims")
 def tile(x: TensorLike, repeat_times: Ints, name: str | None = None) -> Tensor:
     """Repeat x along each axis."""
     return _C_ops.tile(x, as_ints(repeat_times))
 
 
+def repeat(input: TensorLike, repeats: Ints, *more: TensorLike) -> Tensor:
+    """`tile`, whose counts may also be given one by one."""
+    return tile(input, from_varargs(repeats, more))
+
+
+# Joining and cutting
+
+
+@public
+@aliased(x="tensors")
 def concat(x: Sequence[TensorLike], axis: TensorLike = 0, name: str | None = None) -> Tensor:
     """Join tensors along an axis."""
     return _C_ops.concat(x, axis) if not is_array(x) else tensor_array_to_tensor(x, axis)[0]
 
 
-def stack(x: Sequence[TensorLike], axis: int = 0, name: str | None = None) -> Tensor:
+cat = concatenate = concat
+
+
+@public
+@aliased(x="tensors")
+def stack(x: Sequence[TensorLike], axis: int | None = 0, name: str | None = None) -> Tensor:
     """Join tensors of one shape along a new axis."""
+    axis = axis or 0
     return _C_ops.stack(x, axis) if not is_array(x) else tensor_array_to_tensor(x, axis, True)[0]
 
 
@@ -127,11 +287,28 @@ def split(
     return _C_ops.split(x, num_or_sections, axis)
 
 
+@aliased()
 def chunk(
     x: TensorLike, chunks: int, axis: TensorLike = 0, name: str | None = None
 ) -> list[Tensor]:
     """Cut x into equal parts."""
     return _C_ops.split_with_num(x, chunks, axis)
+
+
+@aliased()
+def unbind(input: TensorLike, axis: int = 0) -> list[Tensor]:
+    """Views of the entries along an axis."""
+    return _C_ops.unbind(input, axis)
+
+
+def unstack(x: TensorLike, axis: int = 0, num: int | None = None) -> list[Tensor]:
+    """Copies of the entries along an axis, of which there must be `num`."""
+    x = as_tensor(x)
+    axis = axis_of(x, axis)
+    num = int(sizes(x)[axis]) if num is None and x.ndim else num
+    if num is None or num < 0:
+        raise ArgumentError(f"a tensor of rank {x.ndim} cannot be cut into {num} entries")
+    return _C_ops.unstack(x, axis, num) if num else []
 
 
 def slice(input: TensorLike, axes: Sequence[int], starts: Ints, ends: Ints) -> Tensor:
@@ -151,13 +328,29 @@ def strided_slice(
     return _C_ops.strided_slice(x, axes, as_ints(starts), as_ints(ends), as_ints(strides))
 
 
-def gather(
-    x: TensorLike, index: TensorLike, axis: TensorLike | None = None, name: str | None = None
+def narrow(input: TensorLike, dim: int, start: Any, length: Any) -> Tensor:
+    """A view of `length` entries along an axis, all of which must exist."""
+    x = as_tensor(input)
+    if not -x.ndim <= dim < x.ndim:
+        raise OutOfRangeError(f"axis {dim} is out of range for a tensor of rank {x.ndim}")
+    shape = sizes(x)
+    size, shape[dim] = shape[dim], length
+    if all(isinstance(number, Integral) for number in (size, start, length)):
+        first = start + size * (start < 0)
+        if not 0 <= first <= first + length <= size:
+            raise OutOfRangeError(f"an axis of size {size} has no {length} entries from {start} on")
+        return slice(x, [dim], [first], [first + length])
+    start = as_tensor(start).astype("int64")
+    end = (start + length + (start < 0).astype("int64") * size).maximum(0)
+    # The range is cut off at the ends of the axis, which the reshape then refuses.
+    return reshape(slice(x, [dim], [start], [end]), shape)
+
+
+def crop(
+    x: TensorLike, shape: Ints | None = None, offsets: Ints | None = None, name: str | None = None
 ) -> Tensor:
-    """Take the entries at `index` along an axis."""
-    return _C_ops.gather(x, index, 0 if axis is None else axis)
-
-
-def gather_nd(x: TensorLike, index: TensorLike, name: str | None = None) -> Tensor:
-    """Take the entries whose leading coordinates are the rows of `index`."""
-    return _C_ops.gather_nd(x, index)
+    """The block of a shape that starts at the offsets. A size of -1 reaches to the end."""
+    shape = sizes(x) if shape is None else shape
+    return _C_ops.crop(
+        x, as_ints(shape), [0] * len(sizes(x)) if offsets is None else as_ints(offsets)
+    )

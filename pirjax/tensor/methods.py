@@ -96,6 +96,7 @@ _METHODS: dict[str, Any] = {
     "__iter__": _rows,
     "_shape_tensor": creation.shape,
     "T": property(lambda x: manipulation.transpose(x, range(x.ndim)[::-1])),
+    "mT": property(manipulation.matrix_transpose),
     "astype": elementwise.astype,
     "backward": backward,
     "clear_grad": clear_gradient,

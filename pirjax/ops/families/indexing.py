@@ -12,18 +12,21 @@ from jax import Array
 
 from pirjax import dtypes
 from pirjax.dtypes import DType
-from pirjax.errors import ShapeError, UnknownSizeError
+from pirjax.errors import ArgumentError, ShapeError, UnknownSizeError
 from pirjax.ops.context import Context, index_dtype
 from pirjax.ops.elements import Elements
 from pirjax.ops.families.common import (
     as_size,
     check_indices,
+    common_dtype,
     normalize_axis,
     require_dtype,
+    require_positive,
     require_rank,
+    same_shape,
 )
 from pirjax.ops.registry import data_rule, lowering, rule
-from pirjax.symbolic import Dim, Shape, Solver, TensorMeta
+from pirjax.symbolic import Dim, Shape, Solver, TensorMeta, VectorMeta
 
 
 def wrapped_index(ctx: Context, index: Array, size: Any) -> Array:
@@ -159,3 +162,42 @@ def sequence_mask_rule(
 @lowering("pd_op.sequence_mask")
 def sequence_mask(ctx: Context, x: Array, **_: Any) -> Array:
     return (jnp.arange(ctx.shape[-1]) < x[..., None]).astype(ctx.dtype)
+
+
+@rule("multiplex")
+def multiplex_rule(dims: Solver, inputs: VectorMeta, index: TensorMeta) -> TensorMeta:
+    shape = same_shape(dims, [x.shape for x in inputs])
+    if len(inputs) < 2 or len(shape) < 2:
+        raise ShapeError("there must be two or more inputs, of rank 2 or more")
+    require_rank(index, "index", 2)
+    dims.equal(index.shape[1], 1, "index has {} columns, but must have {}")
+    dims.at_least(shape[0], index.shape[0], "the inputs have {} rows, but index has {}")
+    return TensorMeta((index.shape[0], *shape[1:]), common_dtype(*inputs))
+
+
+@lowering("pd_op.multiplex")
+def multiplex(ctx: Context, inputs: list[Array], index: Array) -> Array:
+    check_indices(ctx, "input", index, len(inputs), wraps=False)
+    return jnp.stack(inputs)[index[:, 0], jnp.arange(index.shape[0])]
+
+
+@rule("shard_index")
+def shard_index_rule(
+    dims: Solver, x: TensorMeta, *, index_num: int, nshards: int, shard_id: int, **_: Any
+) -> TensorMeta:
+    require_positive("index_num and nshards", [index_num, nshards], 2)
+    if not 0 <= shard_id < nshards:
+        raise ArgumentError(f"shard_id must be from 0 to {nshards - 1}, not {shard_id}")
+    if x.rank < 2:
+        raise ShapeError(f"the input must have rank 2 or more, not {x.rank}")
+    dims.equal(x.shape[-1], 1, "the last axis has size {}, but must have {}")
+    return x.like()
+
+
+@lowering("pd_op.shard_index")
+def shard_index(
+    ctx: Context, x: Array, *, index_num: int, nshards: int, shard_id: int, ignore_value: int
+) -> Array:
+    check_indices(ctx, "index", x, index_num, wraps=False)
+    shard, position = jnp.divmod(x, -(-index_num // nshards))
+    return jnp.where(shard == shard_id, position, ignore_value)

@@ -1,0 +1,124 @@
+"""Reading the entries of a tensor at listed positions."""
+
+from __future__ import annotations
+
+import functools
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from pirjax import _C_ops
+from pirjax.dispatch import Tensor, TensorLike, as_tensor
+from pirjax.errors import ArgumentError, ShapeError
+from pirjax.tensor.arguments import axis_of, operands, sizes
+from pirjax.tensor.conventions import aliased, public
+from pirjax.tensor.repetition import broadcast_shape
+
+__all__ = [
+    "gather",
+    "gather_nd",
+    "index_sample",
+    "index_select",
+    "multiplex",
+    "shard_index",
+    "take",
+    "take_along_axis",
+    "take_along_dim",
+]
+
+Function = Callable[..., Tensor]
+
+
+def or_axis_first(variant: Function) -> Callable[[Function], Function]:
+    """Paddle also takes PyTorch's call, which has the axis second: `variant` gets those."""
+    variant = public(variant)
+
+    def decorate(function: Function) -> Function:
+        @functools.wraps(function)
+        def call(*args: Any, **kwargs: Any) -> Tensor:
+            is_variant = isinstance(args[1], int) if len(args) > 1 else "dim" in kwargs
+            return (variant if is_variant else function)(*args, **kwargs)
+
+        return call
+
+    return decorate
+
+
+def shared_axis(arr: Tensor, indices: Tensor, axis: int) -> int:
+    """The axis along which `indices` holds positions in `arr`, counted from the front."""
+    if arr.ndim != indices.ndim or not arr.ndim:
+        ranks = f"{arr.ndim} and {indices.ndim}"
+        raise ShapeError(f"a tensor and its indices must have one rank of 1 or more, not {ranks}")
+    return axis_of(arr, axis)
+
+
+@public
+@aliased(arr="input")
+def take_along_axis(
+    arr: TensorLike, indices: TensorLike, axis: int, broadcast: bool = True
+) -> Tensor:
+    """For each index, the element at its own place, but at that position along an axis."""
+    arr, indices = as_tensor(arr), as_tensor(indices)
+    axis = shared_axis(arr, indices, axis)
+    ours, theirs = ([*x.meta.shape[:axis], *x.meta.shape[axis + 1 :]] for x in (arr, indices))
+    if broadcast and ours != theirs:
+        shape = broadcast_shape(*(sizes(x)[:axis] + sizes(x)[axis + 1 :] for x in (arr, indices)))
+        shape.insert(axis, -1)
+        arr, indices = _C_ops.expand(arr, shape), _C_ops.expand(indices, shape)
+    return _C_ops.take_along_axis(arr, indices, axis)
+
+
+take_along_dim = take_along_axis
+
+
+@or_axis_first(lambda x, dim, index: take_along_axis(x, index, dim, broadcast=False))
+@public
+def gather(
+    x: TensorLike, index: TensorLike, axis: TensorLike | None = None, name: str | None = None
+) -> Tensor:
+    """The entries at `index` along an axis. `gather(x, dim, index)` is `take_along_axis`."""
+    return _C_ops.gather(x, index, 0 if axis is None else axis)
+
+
+def gather_nd(x: TensorLike, index: TensorLike, name: str | None = None) -> Tensor:
+    """The entries whose leading coordinates are the rows of `index`."""
+    return _C_ops.gather_nd(x, index)
+
+
+@or_axis_first(lambda x, dim, index, name=None: _C_ops.index_select(x, index, dim))
+@public
+def index_select(
+    x: TensorLike, index: TensorLike, axis: int = 0, name: str | None = None
+) -> Tensor:
+    """The entries at the listed positions along an axis."""
+    return _C_ops.index_select(x, index, axis)
+
+
+def index_sample(x: TensorLike, index: TensorLike) -> Tensor:
+    """From each row of x, the columns that the same row of `index` lists."""
+    return _C_ops.index_sample(x, index)
+
+
+@aliased()
+def take(x: TensorLike, index: TensorLike, mode: str = "raise", name: str | None = None) -> Tensor:
+    """Elements of the flattened x. A position outside it raises, wraps or is clipped."""
+    flat = _C_ops.flatten(x, 0, -1)
+    index, size = operands(as_tensor(index), sizes(flat)[0])
+    if mode == "wrap":
+        index = index % size
+    elif mode == "clip":
+        index = _C_ops.clip(index, 0, size - 1)
+    elif mode != "raise":
+        raise ArgumentError(f'mode must be "raise", "wrap" or "clip", not {mode!r}')
+    return gather_nd(flat, _C_ops.unsqueeze(index, [-1]))
+
+
+def multiplex(inputs: Sequence[TensorLike], index: TensorLike, name: str | None = None) -> Tensor:
+    """Row i is row i of the input that `index[i]` names."""
+    return _C_ops.multiplex(inputs, index)
+
+
+def shard_index(
+    input: TensorLike, index_num: int, nshards: int, shard_id: int, ignore_value: int = -1
+) -> Tensor:
+    """Each index's position in one of several equal ranges, or `ignore_value` outside it."""
+    return _C_ops.shard_index(input, index_num, nshards, shard_id, ignore_value)
