@@ -36,7 +36,8 @@ class Tensor:
     meta: TensorMeta
     edge: Edge | None = None
     """Where the tape takes this tensor's gradient."""
-    view: View | None = None
+    origin: View | None = None
+    """For a view, how it was taken."""
     views: weakref.WeakValueDictionary[int, Tensor] | None = None
     grad: Tensor | None = None
     persistable = False
@@ -173,7 +174,9 @@ class Tensor:
 
     def __getstate__(self) -> dict[str, Any]:
         """A copy or a pickle has the value, and none of the links to other tensors."""
-        state = {k: v for k, v in vars(self).items() if k not in ("edge", "view", "views", "meta")}
+        state = {
+            k: v for k, v in vars(self).items() if k not in ("edge", "origin", "views", "meta")
+        }
         return state | {"payload": self.read("a copy")}
 
     def __setstate__(self, state: dict[str, Any]) -> None:

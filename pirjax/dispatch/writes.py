@@ -23,7 +23,7 @@ class View(NamedTuple):
 
 
 def link(tensor: Tensor, view: View) -> None:
-    tensor.view = view
+    tensor.origin = view
     if view.base.views is None:
         view.base.views = weakref.WeakValueDictionary()
     view.base.views[id(tensor)] = tensor
@@ -31,7 +31,7 @@ def link(tensor: Tensor, view: View) -> None:
 
 def write(target: Tensor, value: Tensor) -> None:
     """Give `target` the elements of `value`, and its history too while gradients are recorded."""
-    view = target.view
+    view = target.origin
     if view is not None:
         with grad_mode(STATE.records_gradients and view.passes_gradient):
             write(view.base, view.put(view.base, value))
@@ -47,13 +47,13 @@ def write(target: Tensor, value: Tensor) -> None:
 def rearrange(target: Tensor, value: Tensor, view: View) -> None:
     """For `reshape_` and its kin: `target` becomes a view of the memory that it had."""
     memory = view.base
-    if target.view is not None and target.view.base.views:
-        del target.view.base.views[id(target)]
-        link(memory, target.view)
+    if target.origin is not None and target.origin.base.views:
+        del target.origin.base.views[id(target)]
+        link(memory, target.origin)
     for child in list((target.views or {}).values()):
-        assert child.view
-        link(child, child.view._replace(base=memory))
-    target.view = target.views = None
+        assert child.origin
+        link(child, child.origin._replace(base=memory))
+    target.origin = target.views = None
     write(target, value)
     link(target, view)
 
@@ -75,6 +75,6 @@ def _become(target: Tensor, value: Tensor) -> None:
         live.edge, live._stop_gradient = value.edge, value.stop_gradient
     for base in {id(target): target, id(live): live}.values():
         for child in list((base.views or {}).values()):
-            assert child.view
-            with grad_mode(STATE.records_gradients and child.view.passes_gradient):
-                _become(child, child.view.take(live))
+            assert child.origin
+            with grad_mode(STATE.records_gradients and child.origin.passes_gradient):
+                _become(child, child.origin.take(live))
