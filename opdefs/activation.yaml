@@ -17,7 +17,7 @@
 
 - op: hardswish
   summary: Multiply x by relu6(x + 3) / 6
-  operands: {x: FloatTensor}
+  operands: {x: InexactTensor}
   results: {out: Tensor}
   infer: same_as_input
   traits: [pure, elementwise]
@@ -25,11 +25,11 @@
 
 - op: silu
   summary: Multiply x by its sigmoid
-  operands: {x: FloatTensor}
+  operands: {x: InexactTensor}
   results: {out: Tensor}
   infer: same_as_input
+  inplace: {x: out}
   traits: [pure, elementwise]
-  api: nn.functional.silu
 
 - op: swish
   summary: Multiply x by its sigmoid, under the older name
@@ -108,6 +108,7 @@
   infer: same_as_input
   inplace: {x: out}
   traits: [pure, elementwise]
+  api: nn.functional.elu
 
 - op: selu
   summary: Multiply elu by scale
@@ -130,13 +131,14 @@
 
 - op: softplus
   summary: Take log(1 + exp(beta * x)) / beta, or x where beta * x exceeds the threshold
-  operands: {x: FloatTensor}
+  operands: {x: InexactTensor}
   attrs:
     beta: {type: float, default: 1.0}
     threshold: {type: float, default: 20.0}
   results: {out: Tensor}
   infer: same_as_input
   traits: [pure, elementwise]
+  api: nn.functional.softplus
 
 - op: mish
   summary: Multiply x by the tanh of its softplus, whose threshold is lambda
@@ -146,20 +148,23 @@
   results: {out: Tensor}
   infer: same_as_input
   traits: [pure, elementwise]
+  api: nn.functional.mish(x)
 
 - op: softsign
   summary: Divide x by 1 + |x|
-  operands: {x: FloatTensor}
+  operands: {x: InexactTensor}
   results: {out: Tensor}
   infer: same_as_input
   traits: [pure, elementwise]
+  api: nn.functional.softsign
 
 - op: logsigmoid
   summary: Take the logarithm of the sigmoid
-  operands: {x: FloatTensor}
+  operands: {x: InexactTensor}
   results: {out: Tensor}
   infer: same_as_input
   traits: [pure, elementwise]
+  api: nn.functional.log_sigmoid
 
 - op: stanh
   summary: Take scale_b * tanh(scale_a * x)
@@ -182,6 +187,7 @@
   infer: same_as_input
   inplace: {x: out}
   traits: [pure, elementwise]
+  api: nn.functional.hardtanh(x, min=-1.0, max=1.0)
 
 - op: hardshrink
   summary: Zero the elements whose magnitude is under the threshold
@@ -207,6 +213,7 @@
   results: {out: Tensor}
   infer: same_as_input
   traits: [pure, elementwise]
+  api: nn.functional.tanhshrink
 
 - op: thresholded_relu
   summary: Replace the elements that do not exceed the threshold by a value
@@ -218,3 +225,4 @@
   infer: same_as_input
   inplace: {x: out}
   traits: [pure, elementwise]
+  api: nn.functional.thresholded_relu

@@ -26,6 +26,7 @@ __all__ = [
     "sigmoid",
     "sigmoid_",
     "silu",
+    "silu_",
     "softmax",
     "softmax_",
     "softplus",
@@ -66,6 +67,12 @@ def hardswish(x: TensorLike) -> Tensor:
 def silu(x: TensorLike) -> Tensor:
     """Multiply x by its sigmoid."""
     result: Tensor = bind("pd_op.silu", x)[0]
+    return result
+
+
+def silu_(x: TensorLike) -> Tensor:
+    """`silu`, updating x in place."""
+    result: Tensor = bind("pd_op.silu_", x)[0]
     return result
 
 

@@ -10,6 +10,9 @@ from pirjax.nn.layers.activation import *
 from pirjax.nn.layers.batch_norm import *
 from pirjax.nn.layers.convolution import *
 from pirjax.nn.layers.dense import *
+from pirjax.nn.layers.dropout import *
 from pirjax.nn.layers.image import *
+from pirjax.nn.layers.loss import *
 from pirjax.nn.layers.normalization import *
+from pirjax.nn.layers.padding import *
 from pirjax.nn.layers.pooling import *

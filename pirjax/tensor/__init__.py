@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 from pirjax.tensor import methods
 from pirjax.tensor import operators as operators
+from pirjax.tensor.activation import *
 from pirjax.tensor.arithmetic import *
 from pirjax.tensor.array import *
 from pirjax.tensor.complex_numbers import *

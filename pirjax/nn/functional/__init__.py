@@ -2,9 +2,14 @@
 
 from pirjax.nn.functional.activation import *
 from pirjax.nn.functional.bins import *
+from pirjax.nn.functional.classification import *
 from pirjax.nn.functional.convolution import *
 from pirjax.nn.functional.dense import *
+from pirjax.nn.functional.dropping import *
 from pirjax.nn.functional.generated import *
 from pirjax.nn.functional.image import *
+from pirjax.nn.functional.loss import *
+from pirjax.nn.functional.margins import *
 from pirjax.nn.functional.normalization import *
+from pirjax.nn.functional.padding import *
 from pirjax.nn.functional.pooling import *

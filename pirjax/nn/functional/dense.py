@@ -1,23 +1,31 @@
-"""Linear maps and dropout."""
+"""Linear maps, embeddings, encodings of labels, and distances between vectors."""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+import operator
 
 from pirjax import _C_ops
-from pirjax.dispatch import Tensor, TensorLike, as_tensor, write
-from pirjax.errors import ArgumentError
-from pirjax.tensor import add, multiply, ones
-from pirjax.tensor.arguments import as_ints
+from pirjax.dispatch import Tensor, TensorLike, as_tensor, grad_mode, write
+from pirjax.dtypes import DTypeLike
+from pirjax.nn.functional.checks import require, require_rank, require_share
+from pirjax.tensor import add, cast, divide, full, maximum, multiply, subtract, where
+from pirjax.tensor.arguments import sizes
+from pirjax.tensor.conventions import aliased, public, store
 
-__all__ = ["dropout", "linear", "one_hot"]
+__all__ = [
+    "cosine_similarity",
+    "embedding",
+    "gather_tree",
+    "label_smooth",
+    "linear",
+    "normalize",
+    "one_hot",
+    "pairwise_distance",
+    "sequence_mask",
+]
 
-_DROPOUT_MODES = {
-    "upscale_in_train": "upscale_in_train",
-    "downscale_in_infer": "downgrade_in_infer",
-}
 
-
+@public
 def linear(
     x: TensorLike, weight: TensorLike, bias: TensorLike | None = None, name: str | None = None
 ) -> Tensor:
@@ -26,32 +34,119 @@ def linear(
     return out if bias is None else add(out, bias)
 
 
-def one_hot(x: TensorLike, num_classes: TensorLike, name: str | None = None) -> Tensor:
-    """For each index, a float32 row that is 1 at that position and 0 elsewhere."""
+@aliased()
+def embedding(
+    x: TensorLike,
+    weight: TensorLike,
+    padding_idx: int | None = None,
+    max_norm: float | None = None,
+    norm_type: float = 2.0,
+    sparse: bool = False,
+    scale_grad_by_freq: bool = False,
+    name: str | None = None,
+) -> Tensor:
+    """The weight's row for each id, or zeros for `padding_idx`.
+
+    `max_norm` first shrinks the longer of those rows, in the weight itself. The gradient is dense
+    whatever `sparse` says.
+    """
+    weight = as_tensor(weight)
+    require_rank(weight, "weight", 2)
+    require(not (sparse and scale_grad_by_freq), "scale_grad_by_freq does not go with sparse")
+    padding = -1 if padding_idx is None else padding_row(padding_idx, sizes(weight)[0])
+    if max_norm:
+        _limit_norms(weight, as_tensor(x).flatten(), max_norm, norm_type)
+    if scale_grad_by_freq:
+        return _C_ops.embedding_with_scaled_gradient(x, weight, padding)
+    return _C_ops.embedding(x, weight, padding, sparse)
+
+
+def padding_row(padding_idx: int, rows: int) -> int:
+    """`padding_idx` counted from the front."""
+    row = operator.index(padding_idx + rows if padding_idx < 0 else padding_idx)
+    for fits in (row >= 0, row < rows):
+        require(fits, f"padding_idx {padding_idx} is out of range for {rows} rows")
+    return row
+
+
+def _limit_norms(weight: Tensor, ids: Tensor, limit: float, order: float) -> None:
+    with grad_mode(False):
+        rows = _C_ops.index_select(weight, ids, 0)
+        norms = _norm(rows, order, 1, keepdim=True)
+        rows = where(norms > limit, rows * (limit / (norms + 1e-7)), rows)
+        write(weight, _C_ops.scatter(weight, ids, rows, True))
+
+
+@aliased()
+def one_hot(x: TensorLike, num_classes: TensorLike = -1, name: str | None = None) -> Tensor:
+    """For each index, a float32 row that is 1 there and 0 elsewhere; -1 makes the largest fit."""
+    if isinstance(num_classes, int) and num_classes == -1:
+        num_classes = as_tensor(x).max() + 1
     return _C_ops.one_hot(x, num_classes)
 
 
-def dropout(
-    x: TensorLike,
-    p: float | Tensor = 0.5,
-    axis: int | Sequence[int] | None = None,
-    training: bool = True,
-    inplace: bool = False,
-    mode: str = "upscale_in_train",
+def label_smooth(
+    label: TensorLike,
+    prior_dist: TensorLike | None = None,
+    epsilon: float = 0.1,
     name: str | None = None,
 ) -> Tensor:
-    """Zero each element with probability p or, given `axis`, each slice along those axes."""
-    if mode not in _DROPOUT_MODES:
-        raise ArgumentError(f"mode must be one of {', '.join(_DROPOUT_MODES)}, not {mode!r}")
-    if not isinstance(p, Tensor) and not 0 <= p <= 1:
-        raise ArgumentError(f"p must lie between 0 and 1, not {p}")
+    """Mix a share epsilon of a prior, by default the uniform one, into the labels."""
+    require_share("epsilon", epsilon)
+    return _C_ops.label_smooth(label, prior_dist, epsilon)
+
+
+def sequence_mask(
+    x: TensorLike,
+    maxlen: TensorLike | None = None,
+    dtype: DTypeLike = "int64",
+    name: str | None = None,
+) -> Tensor:
+    """For each length, a row that starts with that many ones. By default the longest just fits."""
+    return _C_ops.sequence_mask(x, -1 if maxlen is None else maxlen, dtype)
+
+
+def gather_tree(ids: TensorLike, parents: TensorLike) -> Tensor:
+    """Follow a beam search's parents back from its last step, collecting the ids."""
+    return _C_ops.gather_tree(ids, parents)
+
+
+def _norm(x: TensorLike, order: float, axis: int, *, keepdim: bool) -> Tensor:
+    return _C_ops.p_norm(x, order, axis, keepdim=keepdim)
+
+
+@aliased()
+def normalize(
+    x: TensorLike,
+    p: float = 2,
+    axis: int = 1,
+    epsilon: float = 1e-12,
+    out: Tensor | None = None,
+    name: str | None = None,
+) -> Tensor:
+    """Divide x by its norm along an axis, or by epsilon where that is larger."""
     x = as_tensor(x)
-    if axis is None:
-        out = _C_ops.dropout(x, None, p, not training, _DROPOUT_MODES[mode])
-    else:
-        sizes, kept = _C_ops.shape64(x), [range(x.ndim)[i] for i in as_ints(axis)]
-        mask = ones([sizes.gather(i) if i in kept else 1 for i in range(x.ndim)], x.dtype)
-        out = multiply(x, dropout(mask, p, training=training, mode=mode))
-    if inplace:
-        write(x, out)
-    return x if inplace else out
+    result: Tensor = x / maximum(_norm(x, p, axis, keepdim=True), full([1], epsilon, x.dtype))
+    return result if out is None else store(out, result)
+
+
+@aliased(x="x1", y="x2")
+def pairwise_distance(
+    x: TensorLike,
+    y: TensorLike,
+    p: float = 2.0,
+    epsilon: float = 1e-6,
+    keepdim: bool = False,
+    name: str | None = None,
+) -> Tensor:
+    """The norm of `x - y + epsilon` along the last axis."""
+    return _norm(subtract(x, y) + epsilon, p, -1, keepdim=keepdim)
+
+
+@aliased()
+def cosine_similarity(x1: TensorLike, x2: TensorLike, axis: int = 1, eps: float = 1e-8) -> Tensor:
+    """The cosine between vectors along an axis. Their norms multiply to eps at least."""
+    products = multiply(x1, x2)
+    first, second = (_C_ops.expand_as(cast(x, products.dtype), products) for x in (x1, x2))
+    squares = first.square().sum(axis) * second.square().sum(axis)
+    return divide(products.sum(axis), squares.clip(min=eps * eps).sqrt())

@@ -10,18 +10,28 @@ from pirjax.tensor.conventions import public
 __all__ = [
     "affine_grid",
     "channel_shuffle",
+    "elu",
+    "elu_",
     "grid_sample",
     "hardsigmoid",
     "hardswish",
+    "hardtanh",
+    "hardtanh_",
     "leaky_relu",
     "leaky_relu_",
+    "log_sigmoid",
+    "mish",
     "pixel_shuffle",
     "pixel_unshuffle",
     "relu",
     "relu6",
     "relu_",
-    "silu",
+    "softplus",
+    "softsign",
     "swish",
+    "tanhshrink",
+    "thresholded_relu",
+    "thresholded_relu_",
 ]
 
 
@@ -45,6 +55,18 @@ def channel_shuffle(
 ) -> Tensor:
     """Interleave the channels of equal groups."""
     return _C_ops.channel_shuffle(x, groups, data_format)
+
+
+@public
+def elu(x: TensorLike, alpha: float = 1.0, name: str | None = None) -> Tensor:
+    """Replace negative elements by alpha * (exp(x) - 1)."""
+    return _C_ops.elu(x, alpha)
+
+
+@public
+def elu_(x: TensorLike, alpha: float = 1.0, name: str | None = None) -> Tensor:
+    """`elu`, updating the first argument in place."""
+    return _C_ops.elu_(x, alpha)
 
 
 @public
@@ -78,6 +100,23 @@ def hardswish(x: TensorLike, name: str | None = None) -> Tensor:
 
 
 @public
+def hardtanh(x: TensorLike, min: float = -1.0, max: float = 1.0, name: str | None = None) -> Tensor:
+    """Limit x to the range from t_min to t_max."""
+    return _C_ops.hardtanh(x, min, max)
+
+
+@public
+def hardtanh_(
+    x: TensorLike,
+    min: float = -1.0,
+    max: float = 1.0,
+    name: str | None = None,
+) -> Tensor:
+    """`hardtanh`, updating the first argument in place."""
+    return _C_ops.hardtanh_(x, min, max)
+
+
+@public
 def leaky_relu(x: TensorLike, negative_slope: float = 0.01, name: str | None = None) -> Tensor:
     """Scale the negative elements."""
     return _C_ops.leaky_relu(x, negative_slope)
@@ -87,6 +126,18 @@ def leaky_relu(x: TensorLike, negative_slope: float = 0.01, name: str | None = N
 def leaky_relu_(x: TensorLike, negative_slope: float = 0.01, name: str | None = None) -> Tensor:
     """`leaky_relu`, updating the first argument in place."""
     return _C_ops.leaky_relu_(x, negative_slope)
+
+
+@public
+def log_sigmoid(x: TensorLike, name: str | None = None) -> Tensor:
+    """Take the logarithm of the sigmoid."""
+    return _C_ops.logsigmoid(x)
+
+
+@public
+def mish(x: TensorLike, name: str | None = None) -> Tensor:
+    """Multiply x by the tanh of its softplus, whose threshold is lambda."""
+    return _C_ops.mish(x)
 
 
 @public
@@ -130,12 +181,51 @@ def relu_(x: TensorLike, name: str | None = None) -> Tensor:
 
 
 @public
-def silu(x: TensorLike, name: str | None = None) -> Tensor:
-    """Multiply x by its sigmoid."""
-    return _C_ops.silu(x)
+def softplus(
+    x: TensorLike,
+    beta: float = 1.0,
+    threshold: float = 20.0,
+    name: str | None = None,
+) -> Tensor:
+    """Take log(1 + exp(beta * x)) / beta, or x where beta * x exceeds the threshold."""
+    return _C_ops.softplus(x, beta, threshold)
+
+
+@public
+def softsign(x: TensorLike, name: str | None = None) -> Tensor:
+    """Divide x by 1 + |x|."""
+    return _C_ops.softsign(x)
 
 
 @public
 def swish(x: TensorLike, name: str | None = None) -> Tensor:
     """Multiply x by its sigmoid, under the older name."""
     return _C_ops.swish(x)
+
+
+@public
+def tanhshrink(x: TensorLike, name: str | None = None) -> Tensor:
+    """Subtract tanh(x) from x."""
+    return _C_ops.tanh_shrink(x)
+
+
+@public
+def thresholded_relu(
+    x: TensorLike,
+    threshold: float = 1.0,
+    value: float = 0.0,
+    name: str | None = None,
+) -> Tensor:
+    """Replace the elements that do not exceed the threshold by a value."""
+    return _C_ops.thresholded_relu(x, threshold, value)
+
+
+@public
+def thresholded_relu_(
+    x: TensorLike,
+    threshold: float = 1.0,
+    value: float = 0.0,
+    name: str | None = None,
+) -> Tensor:
+    """`thresholded_relu`, updating the first argument in place."""
+    return _C_ops.thresholded_relu_(x, threshold, value)

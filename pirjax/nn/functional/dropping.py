@@ -1,0 +1,124 @@
+"""Dropout of elements, slices and channels."""
+
+from __future__ import annotations
+
+from collections.abc import Container, Sequence
+from typing import Any
+
+from pirjax import _C_ops
+from pirjax.dispatch import Tensor, TensorLike, as_tensor
+from pirjax.errors import ShapeError
+from pirjax.nn.functional.checks import require, require_choice, require_rank, require_share
+from pirjax.tensor import multiply, ones, scale, uniform, where
+from pirjax.tensor.arguments import as_ints, sizes
+from pirjax.tensor.conventions import aliased, store
+
+__all__ = [
+    "alpha_dropout",
+    "dropout",
+    "dropout1d",
+    "dropout2d",
+    "dropout3d",
+    "feature_alpha_dropout",
+]
+
+_MODES = {"upscale_in_train": "upscale_in_train", "downscale_in_infer": "downgrade_in_infer"}
+_LOWEST_SELU = -1.0507009873554805 * 1.6732632423543772
+
+
+@aliased()
+def dropout(
+    x: TensorLike,
+    p: float | Tensor = 0.5,
+    axis: int | Sequence[int] | None = None,
+    training: bool = True,
+    inplace: bool = False,
+    mode: str = "upscale_in_train",
+    name: str | None = None,
+) -> Tensor:
+    """Zero each element with probability p or, given `axis`, each slice along those axes."""
+    require_choice("mode", mode, _MODES)
+    x = as_tensor(x)
+    if not isinstance(p, Tensor):
+        require_share("p", p)
+        if p == 0:
+            return x
+    if axis is None or not training:
+        out = _C_ops.dropout(x, None, p, not training, _MODES[mode])
+    else:
+        axes = as_ints(axis)
+        require(set(axes) <= set(range(x.ndim)), f"axis must be from 0 to {x.ndim - 1}, not {axis}")
+        out = multiply(x, dropout(ones(_mask_shape(x, axes), x.dtype), p, mode=mode))
+    return store(x, out) if inplace else out
+
+
+def _mask_shape(x: Tensor, axes: Container[int]) -> list[Any]:
+    return [size if axis in axes else 1 for axis, size in enumerate(sizes(x))]
+
+
+def dropout1d(
+    input: TensorLike, p: float = 0.5, training: bool = True, inplace: bool = False
+) -> Tensor:
+    """Zero whole channels of [C, L] or [N, C, L], the same ones in every sample."""
+    x = as_tensor(input)
+    require_rank(x, "input", 2, 3)
+    return dropout(x, p, x.ndim - 2, training, inplace)
+
+
+@aliased()
+def dropout2d(
+    x: TensorLike,
+    p: float = 0.5,
+    training: bool = True,
+    data_format: str = "NCHW",
+    name: str | None = None,
+) -> Tensor:
+    """Zero whole channels of each image."""
+    require_choice("data_format", data_format, ("NCHW", "NHWC"))
+    return _drop_channels(as_tensor(x), p, training, data_format)
+
+
+@aliased()
+def dropout3d(
+    x: TensorLike,
+    p: float = 0.5,
+    training: bool = True,
+    data_format: str = "NCDHW",
+    name: str | None = None,
+) -> Tensor:
+    """Zero whole channels of each volume."""
+    require_choice("data_format", data_format, ("NCDHW", "NDHWC"))
+    return _drop_channels(as_tensor(x), p, training, data_format)
+
+
+def _drop_channels(x: Tensor, p: float, training: bool, layout: str) -> Tensor:
+    require_rank(x, "x", len(layout))
+    return dropout(x, p, [0, layout.index("C")], training)
+
+
+@aliased()
+def alpha_dropout(
+    x: TensorLike, p: float = 0.5, training: bool = True, name: str | None = None
+) -> Tensor:
+    """Set elements to `selu`'s lower bound, then rescale to keep the mean and the variance."""
+    x = as_tensor(x)
+    return _saturate(x, p, training, range(x.ndim))
+
+
+@aliased()
+def feature_alpha_dropout(
+    x: TensorLike, p: float = 0.5, training: bool = True, name: str | None = None
+) -> Tensor:
+    """`alpha_dropout` of whole channels, along axis 1."""
+    x = as_tensor(x)
+    require(x.ndim >= 2 or not training, f"x must have rank 2 or more, not {x.ndim}", ShapeError)
+    return _saturate(x, p, training, (0, 1))
+
+
+def _saturate(x: Tensor, p: float, training: bool, axes: Container[int]) -> Tensor:
+    require_share("p", p)
+    if not training:
+        return x
+    is_kept = uniform(_mask_shape(x, axes), "float32", min=0.0, max=1.0) >= p
+    gain = 0.0 if p == 1 else ((1 - p) * (1 + p * _LOWEST_SELU**2)) ** -0.5
+    return scale(where(is_kept, x, _LOWEST_SELU), gain, -gain * p * _LOWEST_SELU)

@@ -1,0 +1,203 @@
+"""Losses that want one score to beat another by a margin."""
+
+from __future__ import annotations
+
+import functools
+from collections.abc import Callable
+
+from pirjax import _C_ops
+from pirjax.dispatch import Tensor, TensorLike, as_tensor
+from pirjax.nn.functional.checks import require, require_rank, require_shape
+from pirjax.nn.functional.dense import one_hot, pairwise_distance
+from pirjax.nn.functional.loss import reduced
+from pirjax.tensor import cast, full, maximum, minimum, subtract, where, zeros
+from pirjax.tensor.arguments import sizes
+from pirjax.tensor.conventions import aliased
+
+__all__ = [
+    "cosine_embedding_loss",
+    "hinge_embedding_loss",
+    "margin_ranking_loss",
+    "multi_label_margin_loss",
+    "multi_label_soft_margin_loss",
+    "multi_margin_loss",
+    "soft_margin_loss",
+    "triplet_margin_loss",
+    "triplet_margin_with_distance_loss",
+]
+
+Distance = Callable[[Tensor, Tensor], Tensor]
+
+
+@aliased()
+def margin_ranking_loss(
+    input: TensorLike,
+    other: TensorLike,
+    label: TensorLike,
+    margin: float = 0.0,
+    reduction: str = "mean",
+    name: str | None = None,
+) -> Tensor:
+    """How far input is from exceeding other by the margin, or the reverse where the label is -1."""
+    shortfall = subtract(other, input) * label
+    if margin != 0:
+        shortfall = shortfall + full([1], margin, shortfall.dtype)
+    return reduced(_C_ops.relu(shortfall), reduction)
+
+
+def _by_sign(label: TensorLike, if_alike: Tensor, if_unlike: Tensor, zero: TensorLike) -> Tensor:
+    label = as_tensor(label)
+    return where(label == 1, if_alike, where(label == -1, if_unlike, zero))
+
+
+@aliased()
+def hinge_embedding_loss(
+    input: TensorLike,
+    label: TensorLike,
+    margin: float = 1.0,
+    reduction: str = "mean",
+    name: str | None = None,
+) -> Tensor:
+    """The distance where the label is 1, and its shortfall from the margin where it is -1."""
+    x = as_tensor(input)
+    return reduced(_by_sign(label, x, _C_ops.relu(margin - x), zeros([1], x.dtype)), reduction)
+
+
+@aliased()
+def cosine_embedding_loss(
+    input1: TensorLike,
+    input2: TensorLike,
+    label: TensorLike,
+    margin: float = 0,
+    reduction: str = "mean",
+    name: str | None = None,
+) -> Tensor:
+    """One minus the cosine where the label is 1, and its excess over the margin where it is -1."""
+    a, b = as_tensor(input1), as_tensor(input2)
+    require_rank(a, "input1", 1, 2)
+    require_shape(b, "input2", sizes(a))
+    require_rank(as_tensor(label), "label", 1)
+    squares = (a.square().sum(-1) + 1e-11) * (b.square().sum(-1) + 1e-11)
+    cosine = (a * b).sum(-1) / squares.sqrt()
+    return reduced(_by_sign(label, 1 - cosine, (cosine - margin).clip(min=0), 0), reduction)
+
+
+def triplet_margin_with_distance_loss(
+    input: TensorLike,
+    positive: TensorLike,
+    negative: TensorLike,
+    distance_function: Distance | None = None,
+    margin: float = 1.0,
+    swap: bool = False,
+    reduction: str = "mean",
+    name: str | None = None,
+) -> Tensor:
+    """`triplet_margin_loss` for any distance, by default the Euclidean."""
+
+    def checked(a: Tensor, b: Tensor) -> Tensor:
+        distances = (distance_function or pairwise_distance)(a, b)
+        require(distances >= 0, "distance_function must not give a negative distance or NaN")
+        return distances
+
+    return reduced(_triplet_losses(input, positive, negative, checked, margin, swap), reduction)
+
+
+@aliased()
+def triplet_margin_loss(
+    input: TensorLike,
+    positive: TensorLike,
+    negative: TensorLike,
+    margin: float = 1.0,
+    p: float = 2,
+    epsilon: float = 1e-6,
+    swap: bool = False,
+    reduction: str = "mean",
+    name: str | None = None,
+) -> Tensor:
+    """How far the positive is from being nearer than the negative by the margin.
+
+    With `swap`, the negative is measured from the input or the positive, whichever is nearer.
+    """
+    distance = functools.partial(pairwise_distance, p=p, epsilon=epsilon)
+    return reduced(_triplet_losses(input, positive, negative, distance, margin, swap), reduction)
+
+
+def _triplet_losses(
+    input: TensorLike,
+    positive: TensorLike,
+    negative: TensorLike,
+    distance: Distance,
+    margin: float,
+    swap: bool,
+) -> Tensor:
+    require(margin >= 0, f"margin must not be negative, but is {margin}")
+    anchor, positive, negative = map(as_tensor, (input, positive, negative))
+    require_shape(positive, "positive", sizes(anchor))
+    require_shape(negative, "negative", sizes(anchor))
+    near, far = distance(anchor, positive), distance(anchor, negative)
+    if swap:
+        far = minimum(far, distance(positive, negative))
+    return (near - far + margin).clip(min=0)
+
+
+@aliased()
+def soft_margin_loss(
+    input: TensorLike, label: TensorLike, reduction: str = "mean", name: str | None = None
+) -> Tensor:
+    """The logistic loss of scores, for labels of 1 and -1."""
+    input = as_tensor(input)
+    require_shape(label, "label", sizes(input))
+    return reduced(-_C_ops.logsigmoid(input * cast(label, input.dtype)), reduction)
+
+
+@aliased()
+def multi_label_soft_margin_loss(
+    input: TensorLike,
+    label: TensorLike,
+    weight: TensorLike | None = None,
+    reduction: str = "mean",
+    name: str | None = None,
+) -> Tensor:
+    """The binary cross entropy of logits, averaged over each sample's classes."""
+    input, label = as_tensor(input), as_tensor(label)
+    require_shape(label, "label", sizes(input))
+    losses = -(label * _C_ops.logsigmoid(input) + (1 - label) * _C_ops.logsigmoid(-input))
+    return reduced(reduced(losses, "none", weight).mean(-1), reduction)
+
+
+@aliased()
+def multi_margin_loss(
+    input: TensorLike,
+    label: TensorLike,
+    p: int = 1,
+    margin: float = 1.0,
+    weight: TensorLike | None = None,
+    reduction: str = "mean",
+    name: str | None = None,
+) -> Tensor:
+    """The hinge loss, to the power of p, of the label's score against each other class's."""
+    input = as_tensor(input)
+    require_rank(input, "input", 2)
+    batch, classes = sizes(input)
+    label = as_tensor(label).reshape([batch])
+    hinges = (margin - _C_ops.index_sample(input, label.unsqueeze(1)) + input).clip(min=0) ** p
+    if weight is not None:
+        require_shape(weight, "weight", [classes])
+        weight = _C_ops.index_select(weight, label, 0)
+    return reduced(where(one_hot(label, classes) > 0, 0, hinges).mean(1), reduction, weight)
+
+
+@aliased()
+def multi_label_margin_loss(
+    input: TensorLike, label: TensorLike, reduction: str = "mean", name: str | None = None
+) -> Tensor:
+    """The hinge loss of each labelled class against each other class. A row's labels end at -1."""
+    input, label = as_tensor(input), as_tensor(label)
+    require_rank(input, "input", 2)
+    require_rank(label, "label", 2)
+    is_end = label == -1
+    counts = (_C_ops.cumsum(is_end.astype("int32"), 1) == 0).unsqueeze(2)
+    label = where(is_end, 0, label)
+    is_labelled = (counts & (one_hot(label, sizes(input)[1]) > 0)).any(1, keepdim=True)
+    hinges = maximum(1 - _C_ops.index_sample(input, label).unsqueeze(2) + input.unsqueeze(1), 0)
+    return reduced(where(counts & ~is_labelled, hinges, 0).sum(1).mean(1), reduction)

@@ -1,0 +1,77 @@
+"""Padding."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from pirjax import _C_ops
+from pirjax.dispatch import Tensor, TensorLike, as_tensor
+from pirjax.nn.functional.checks import require, require_choice, require_rank
+from pirjax.tensor.arguments import Ints, sizes
+from pirjax.tensor.conventions import aliased
+
+__all__ = ["pad", "zeropad2d"]
+
+_LAYOUTS = {3: ("NCL", "NLC"), 4: ("NCHW", "NHWC"), 5: ("NCDHW", "NDHWC")}
+
+
+@aliased()
+def pad(
+    x: TensorLike,
+    pad: Ints,
+    mode: str = "constant",
+    value: float | Tensor = 0.0,
+    data_format: str | None = None,
+    pad_from_left_axis: bool = True,
+    name: str | None = None,
+) -> Tensor:
+    """Extend axes by pairs of amounts, for before and after.
+
+    With a pair for all axes but two, they are for the spatial ones, last first. In the constant
+    mode any other number of pairs starts at the last axis, except that a pair for every axis starts
+    at the first if `pad_from_left_axis`.
+    """
+    x, amounts = as_tensor(x), _amounts(pad)
+    if not amounts:
+        return x.clone()
+    if mode == "constant" and len(amounts) != 2 * (x.ndim - 2):
+        if len(amounts) == 2 * x.ndim and pad_from_left_axis:
+            return _C_ops.pad(x, amounts, value)
+        return _fill_from_last_axis(x, amounts, value)
+    require_rank(x, "x", *_LAYOUTS)
+    layout = data_format.upper() if data_format else _LAYOUTS[x.ndim][0]
+    require_choice("data_format", layout, _LAYOUTS[x.ndim])
+    count = 2 * (x.ndim - 2)
+    require(len(amounts) == count, f"pad must be {count} amounts, not {len(amounts)}")
+    is_channels_last = layout.endswith("C")
+    if mode == "constant" and isinstance(value, Tensor):  # pad3d's value is an attribute.
+        return _fill_from_last_axis(x, [0, 0] * is_channels_last + amounts, value)
+    missing = [axis + 2 - is_channels_last for axis in range(5 - x.ndim)]
+    volumes = x.unsqueeze(missing) if missing else x
+    amounts += [0, 0] * len(missing)
+    out = _C_ops.pad3d(volumes, amounts, mode, value, _LAYOUTS[5][is_channels_last])
+    return out.squeeze(missing) if missing else out
+
+
+def _amounts(pad: Any) -> list[Any]:
+    if isinstance(pad, Tensor):
+        require_rank(pad, "pad", 1)
+        return [pad[position] for position in range(sizes(pad)[0])]
+    return list(pad.tolist() if isinstance(pad, np.ndarray) else pad)
+
+
+def _fill_from_last_axis(x: Tensor, amounts: Sequence[Any], value: float | Tensor) -> Tensor:
+    require(len(amounts) <= 2 * x.ndim, f"{len(amounts)} amounts are too many for rank {x.ndim}")
+    padded = [*amounts, *[0] * (2 * x.ndim - len(amounts))]
+    pairs = list(zip(padded[::2], padded[1::2]))
+    return _C_ops.pad(x, [amount for pair in reversed(pairs) for amount in pair], value)
+
+
+def zeropad2d(
+    x: TensorLike, padding: Ints, data_format: str = "NCHW", name: str | None = None
+) -> Tensor:
+    """Put zeros on the left, right, top and bottom of images."""
+    return pad(x, padding, data_format=data_format)

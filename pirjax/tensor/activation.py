@@ -1,0 +1,19 @@
+"""The activation that is a function of tensors too."""
+
+from __future__ import annotations
+
+from pirjax import _C_ops
+from pirjax.dispatch import Tensor, TensorLike, as_tensor
+from pirjax.dtypes import DTypeLike
+from pirjax.tensor.conventions import public
+
+__all__ = ["softmax"]
+
+
+@public
+def softmax(input: TensorLike, dim: int | None = None, dtype: DTypeLike | None = None) -> Tensor:
+    """`nn.functional.softmax`, but by default along axis 0 at ranks 0, 1 and 3, and else axis 1."""
+    x = as_tensor(input)
+    if dim is None:
+        dim = 0 if x.ndim in (0, 1, 3) else 1
+    return _C_ops.softmax(x if dtype is None else x.astype(dtype), dim)
