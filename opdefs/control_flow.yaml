@@ -6,6 +6,14 @@
   summary: Run the region while a condition holds; it is the first operand, and the first value yielded
   traits: [structural, internal, variadic, pure, loop]
 
+- op: cf.region_grad
+  summary: Take the region's arguments and the gradients of what it yields, and give the arguments' gradients
+  traits: [structural, internal, variadic, pure, pullback]
+
+- op: cf.custom_gradient
+  summary: Pass the first operands on; from their gradients, the region computes those of the other operands
+  traits: [structural, internal, variadic, pure, custom_gradient]
+
 - op: legacy.any_rank
   summary: Pass x on as it is, where inference is to see a tensor of the given rank and unknown sizes
   operands: {x: Tensor}

@@ -1,67 +1,30 @@
 """Gradients of eager and traced code."""
 
-from __future__ import annotations
-
-import functools
-from collections.abc import Callable
-from typing import Any, TypeVar, cast
-
-from pirjax.dispatch import STATE, grad_mode, gradients
+from pirjax.autograd.hooks import saved_tensors_hooks
+from pirjax.autograd.jacobians import hessian, jacobian
+from pirjax.autograd.modes import enable_grad, is_grad_enabled, no_grad, set_grad_enabled
+from pirjax.autograd.py_layer import PyLayer, PyLayerContext
+from pirjax.dispatch import gradients
 from pirjax.dispatch.gradients import Seeds, Tensors, grad
 
-__all__ = ["backward", "enable_grad", "grad", "is_grad_enabled", "no_grad", "set_grad_enabled"]
+__all__ = [
+    "Function",
+    "PyLayer",
+    "PyLayerContext",
+    "backward",
+    "enable_grad",
+    "grad",
+    "hessian",
+    "is_grad_enabled",
+    "jacobian",
+    "no_grad",
+    "saved_tensors_hooks",
+    "set_grad_enabled",
+]
 
-F = TypeVar("F", bound=Callable[..., Any])
+Function = PyLayer
 
 
 def backward(tensors: Tensors, grad_tensors: Seeds = None, retain_graph: bool = False) -> None:
     """`Tensor.backward` for several tensors at once."""
     gradients.backward(tensors, grad_tensors, retain_graph)
-
-
-def is_grad_enabled() -> bool:
-    return STATE.records_gradients
-
-
-class _GradMode:
-    """A context manager, and a decorator, that turns the tape on or off in this thread."""
-
-    def __init__(self, enabled: bool) -> None:
-        self._enabled = enabled
-        self._previous: list[bool] = []
-
-    def __enter__(self) -> None:
-        self._previous.append(STATE.records_gradients)
-        STATE.records_gradients = self._enabled
-
-    def __exit__(self, *exception: object) -> None:
-        STATE.records_gradients = self._previous.pop()
-
-    def __call__(self, function: F) -> F:
-        @functools.wraps(function)
-        def in_mode(*args: Any, **kwargs: Any) -> Any:
-            with grad_mode(self._enabled):
-                return function(*args, **kwargs)
-
-        return cast(F, in_mode)
-
-
-def no_grad(func: Callable[..., Any] | None = None) -> Any:
-    """Record no gradients: `with no_grad():`, `@no_grad()` or `@no_grad`."""
-    return _GradMode(False) if func is None else _GradMode(False)(func)
-
-
-def enable_grad() -> _GradMode:
-    """Record gradients again inside `no_grad`."""
-    return _GradMode(True)
-
-
-class set_grad_enabled(_GradMode):
-    """Takes effect at once. As a context manager, it restores the earlier mode at the end."""
-
-    def __init__(self, mode: bool) -> None:
-        super().__init__(mode)
-        super().__enter__()
-
-    def __enter__(self) -> None:
-        pass

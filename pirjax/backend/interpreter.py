@@ -16,7 +16,7 @@ import numpy as np
 from jax import lax
 
 from pirjax.backend.kernel import ABSENT, Datum, Env, Padded
-from pirjax.backend.regions import lower_if, lower_while
+from pirjax.backend.regions import lower_regions
 from pirjax.backend.solver import ActualSizes
 from pirjax.errors import PirjaxError
 from pirjax.ir import Operation
@@ -57,8 +57,10 @@ def interpret(run: Run, ops: Iterable[Operation], env: Env) -> None:
     """Add the results of `ops` to `env`."""
     for op in ops:
         if op.regions:
-            results = (lower_while if op.has("loop") else lower_if)(interpret, run, op, env)
-            env.update(zip(op.outputs, results))
+            results = lower_regions(interpret, run, op, env)
+            env.update(
+                zip(op.outputs, without_gradients(results) if op.has_attr(NO_GRAD) else results)
+            )
         else:
             env.update(zip(op.outputs, evaluate(run, op, operands_of(op, env))))
 

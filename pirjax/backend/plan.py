@@ -9,6 +9,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import jax
@@ -17,6 +18,7 @@ from pirjax.backend.arrays import ARRAY_OPS
 from pirjax.backend.cache import BoundedCache
 from pirjax.backend.interpreter import blaming, interpret, operands_of, without_gradients
 from pirjax.backend.kernel import Datum, Env, Kernel, Status, read_elements
+from pirjax.backend.regions import region_gradients
 from pirjax.ir import ArrayType, Block, Operation, Value
 from pirjax.ops.context import Options, Run, as_key
 from pirjax.ops.infer import host_value, tensors_in, without_data
@@ -135,6 +137,8 @@ class HostOp:
                 results = self._plans[0 if _holds(operands[0]) else 1].run(driver, env)
             elif op.has("loop"):
                 results = self._loop(driver, env, *operands)
+            elif op.has("pullback"):
+                results = region_gradients(op, env, partial(self._plans[0].run, driver))
             else:
                 results = ARRAY_OPS[op.op_name](
                     *operands, **opdef_of(op).convert_attrs(op.attributes)
@@ -196,7 +200,9 @@ def makes_symbols(op: Operation) -> bool:
 def _groups(block: Block, shows_all: bool) -> Iterator[list[Operation] | Operation]:
     group: list[Operation] = []
     for op in body_of(block):
-        is_host_op = op.has("array") or bool(op.regions and (shows_all or _is_dynamic(op)))
+        is_host_op = op.has("array") or (
+            bool(op.regions) and not op.has("custom_gradient") and (shows_all or is_dynamic(op))
+        )
         if group and (is_host_op or group[-1].has("sized") or any(unknown_sizes(op))):
             yield group
             group = []
@@ -208,7 +214,8 @@ def _groups(block: Block, shows_all: bool) -> Iterator[list[Operation] | Operati
         yield group
 
 
-def _is_dynamic(op: Operation) -> bool:
+def is_dynamic(op: Operation) -> bool:
+    """Whether an op or its regions have a size that depends on data, or a tensor array."""
     return any(
         makes_symbols(nested)
         or any(isinstance(v.ir_type, ArrayType) for v in (*nested.reads(), *nested.outputs))

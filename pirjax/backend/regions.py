@@ -1,9 +1,10 @@
-"""Branches and loops whose shapes are stable, as XLA's own control flow."""
+"""Regions whose shapes are stable: XLA's own control flow, and the gradients that regions give."""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import jax
@@ -16,13 +17,61 @@ from pirjax.errors import OutOfRangeError, PirjaxError, ShapeError
 from pirjax.ir import Block, Operation
 from pirjax.ops.context import Context, Run, as_key
 from pirjax.ops.infer import tensors_in, without_data
+from pirjax.ops.lower import conjugate, pull_back
 from pirjax.ops.regions import body_of, yielded
 from pirjax.symbolic.join import join
 
 Interpret = Callable[[Run, Iterable[Operation], Env], None]
 
 
-def lower_if(interpret: Interpret, run: Run, op: Operation, env: Env) -> list[Datum]:
+def lower_regions(interpret: Interpret, run: Run, op: Operation, env: Env) -> list[Datum]:
+    if op.has("pullback"):
+        quiet = replace(run, failures=[])  # The forward op has already checked the data.
+        return region_gradients(op, env, partial(_run_block, interpret, quiet, op.blocks()[0]))
+    if op.has("custom_gradient"):
+        return _lower_custom_gradient(interpret, run, op, env)
+    return (_lower_while if op.has("loop") else _lower_if)(interpret, run, op, env)
+
+
+def region_gradients(
+    op: Operation, env: Env, run_region: Callable[[Env], list[Datum]]
+) -> list[Datum]:
+    """The results of `cf.region_grad`, however its region is run."""
+    operands, count = [env[value] for value in op.inputs if value], len(op.outputs)
+    metas = [without_data(operand.meta) for operand in operands[:count]]
+
+    def function(arrays: list[Any]) -> list[Any]:
+        scope = env | dict(zip(op.blocks()[0].arguments, map(Datum, metas, arrays)))
+        return [result.array for result in run_region(scope)]
+
+    arrays = [operand.array for operand in operands]
+    return list(
+        map(Datum, metas, pull_back(function, arrays[:count], range(count), arrays[count:]))
+    )
+
+
+def _lower_custom_gradient(interpret: Interpret, run: Run, op: Operation, env: Env) -> list[Datum]:
+    (block,), outer = op.blocks(), op.reads()
+    results = [env[value] for value in op.inputs[: len(op.outputs)] if value]
+    metas = {value: env[value].meta for value in outer}
+
+    def backward(saved: Any, seeds: list[Array]) -> Any:
+        arrays, key = saved
+        scope = {value: Datum(metas[value], array) for value, array in zip(outer, arrays)}
+        for argument, result, seed in zip(block.arguments, results, seeds):
+            scope[argument] = Datum(without_data(result.meta), conjugate(seed))
+        found = _run_block(interpret, Run(run.dims, run.options, key), block, scope)
+        return None, [conjugate(gradient.array) for gradient in found], None
+
+    passing = jax.custom_vjp(lambda outputs, inputs, saved: outputs)
+    passing.defvjp(lambda outputs, inputs, saved: (outputs, saved), backward)
+    inputs = [env[value].array for value in op.inputs[len(results) :] if value]
+    saved = [env[value].array for value in outer], _region_key(run)
+    arrays = passing([result.array for result in results], inputs, saved)
+    return [Datum(without_data(result.meta), array) for result, array in zip(results, arrays)]
+
+
+def _lower_if(interpret: Interpret, run: Run, op: Operation, env: Env) -> list[Datum]:
     condition, blocks, key = env[op.reads()[0]], op.blocks(), _region_key(run)
     known = _known(condition)
     if known is not None:
@@ -48,7 +97,7 @@ def lower_if(interpret: Interpret, run: Run, op: Operation, env: Env) -> list[Da
     return [Datum(join(run.dims, a, b), array) for a, b, array in zip(metas[0], metas[1], arrays)]
 
 
-def lower_while(interpret: Interpret, run: Run, op: Operation, env: Env) -> list[Datum]:
+def _lower_while(interpret: Interpret, run: Run, op: Operation, env: Env) -> list[Datum]:
     (block,), key = op.blocks(), _region_key(run)
     condition, *starts = [env[value] for value in op.inputs if value]
     if _known(condition) is False:

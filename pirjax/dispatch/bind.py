@@ -69,7 +69,10 @@ def apply(
         results = trace.emit(opdef, tensors, attrs)
     sources = list(_leaves(t for slot, t in zip(opdef.tensors, tensors) if slot.has_gradient))
     if tape.is_recorded(sources):
-        _record(opdef, tensors, attrs, results, sources)
+        if trace is None:
+            _record(opdef, tensors, attrs, results, sources)
+        else:
+            tape.mark_computed(_leaves(_differentiable(opdef, results)))
     if trace is not None:
         _annotate(results, is_cut=bool(sources) and not STATE.records_gradients)
     return results
@@ -136,6 +139,10 @@ def _annotate(results: list[Any], is_cut: bool) -> None:
 # Gradients
 
 
+def _differentiable(opdef: OpDef, results: list[Any]) -> list[Any]:
+    return [result for slot, result in zip(opdef.results, results) if slot.has_gradient]
+
+
 def _record(
     opdef: OpDef,
     tensors: list[Any],
@@ -144,8 +151,8 @@ def _record(
     sources: list[Tensor],
 ) -> None:
     edges = list(map(Tensor.gradient_edge, sources))
-    saved = {"operand": _frozen(tensors), "result": _frozen(results) if opdef.backward else None}
-    outputs = [result for slot, result in zip(opdef.results, results) if slot.has_gradient]
+    saved = {"operand": tape.save(tensors), "result": opdef.backward and tape.save(results)}
+    outputs = _differentiable(opdef, results)
     # Lists need their metas later, to fill in zeros for the items that get no gradient.
     templates = [_frozen(r) if isinstance(r, list) else r is not None for r in outputs]
     backward = partial(
@@ -169,11 +176,10 @@ def _backward(
     wanted: Sequence[bool],
 ) -> tape.Gradients:
     """Bind the op's grad op. The tape deals in single tensors, and ops in lists of them too."""
-    if "structural" in opdef.traits:
-        tape.refuse(gradients, wanted)
     grad, sources = backward_of(opdef)
     positions = (i for i, slot in enumerate(opdef.results) if slot.has_gradient)
-    saved = saved | {"cotangent": dict(zip(positions, _regrouped(templates, iter(gradients))))}
+    saved = {role: tape.restore(kept) for role, kept in saved.items()}
+    saved["cotangent"] = dict(zip(positions, _regrouped(templates, iter(gradients))))
     operands = [t for slot, t in zip(opdef.tensors, saved["operand"]) if slot.has_gradient]
     flags = iter(wanted)
     wants = [[next(flags) for _ in _leaves([operand])] for operand in operands]

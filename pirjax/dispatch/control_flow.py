@@ -1,4 +1,4 @@
-"""Tracing branches and loops into regions.
+"""Tracing branches, loops and backward functions into regions.
 
 Code in a region may write to a tensor from outside it. Each such tensor becomes one more result of
 the op and, in a loop, one more loop variable.
@@ -10,11 +10,12 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
+from pirjax.backend.plan import is_dynamic
 from pirjax.dispatch import tape
 from pirjax.dispatch.state import STATE, user_line, user_location
 from pirjax.dispatch.tensor import Tensor
 from pirjax.dispatch.trace import OpenRegion, Trace, TracedTensor
-from pirjax.errors import PirjaxError
+from pirjax.errors import PirjaxError, TracingError
 from pirjax.ir import Block, Region, Value, type_of
 from pirjax.ir.rewriter import discard
 from pirjax.ops import regions
@@ -66,9 +67,7 @@ def trace_while(
 
     def iterate(carried: Metas) -> Metas:
         _discard(trace, blocks)
-        blocks.append(block := Block(trace.program, map(type_of, carried)))
-        for argument, meta in zip(block.arguments, carried):
-            argument.meta = meta
+        blocks.append(block := _block_taking(trace, carried))
         with _region(trace, block) as written:
             for target, argument in zip(targets, block.arguments[count:]):
                 trace.rebind(target, argument)
@@ -96,6 +95,29 @@ def trace_while(
     )
 
 
+def trace_custom_gradient(
+    outputs: Sequence[Tensor],
+    inputs: Sequence[Tensor],
+    backward: Callable[[list[Tensor]], Sequence[Tensor]],
+) -> list[Tensor]:
+    """Add a `cf.custom_gradient`. `backward` maps the outputs' gradients to the inputs'."""
+    trace = STATE.trace
+    assert trace is not None
+    operands = [trace.lift(tensor) for tensor in (*outputs, *inputs)]
+    metas = list(map(without_data, _metas(trace, operands[: len(outputs)])))
+    block = _block_taking(trace, metas)
+    with _discarding_on_error(trace, [block]):
+        with trace.program.constraints.hypothetically(), _region(trace, block) as written:
+            seeds: list[Tensor] = list(map(TracedTensor.holding, block.arguments))
+            _yield(trace, block, [trace.lift(tensor) for tensor in backward(seeds)])
+        if written or any(map(is_dynamic, block.ops)):
+            raise TracingError(
+                "a traced backward function can neither write to a tensor from outside it, "
+                "nor have a size that depends on data"
+            )
+    return _finish(trace, "cf.custom_gradient", operands, metas, [block], [], list(inputs))
+
+
 class _MoreTargets(Exception):
     """The loop has more variables than it was being traced with."""
 
@@ -107,6 +129,13 @@ def _start(condition: Tensor) -> tuple[Trace, TracedTensor]:
     with _discarding_on_error(trace, []):
         regions.check_condition(trace.program.constraints, predicate.meta)
     return trace, predicate
+
+
+def _block_taking(trace: Trace, metas: Metas) -> Block:
+    block = Block(trace.program, map(type_of, metas))
+    for argument, meta in zip(block.arguments, metas):
+        argument.meta = meta
+    return block
 
 
 @contextmanager
@@ -145,7 +174,7 @@ def _discard(trace: Trace, blocks: list[Block]) -> None:
 
 def _standing_for(argument: Value, start: Tensor) -> Tensor:
     tensor = TracedTensor.holding(argument)
-    tape.record([start.gradient_edge()], [tensor if start.wants_gradient else None], tape.refuse)
+    tape.mark_computed([tensor] if start.wants_gradient else [])
     return tensor
 
 
@@ -172,7 +201,7 @@ def _finish(
     op = trace.builder.create_inferred(name, values, {}, metas, [Region(block) for block in blocks])
     results: list[Any] = list(map(TracedTensor.holding, op.outputs))
     if tape.is_recorded(sources):
-        tape.record(list(map(Tensor.gradient_edge, sources)), results, tape.refuse)
+        tape.mark_computed(results)
     elif not STATE.records_gradients:
         op.attributes[NO_GRAD] = True
     count = len(results) - len(targets)

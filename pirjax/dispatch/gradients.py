@@ -1,17 +1,18 @@
-"""`backward` and `grad`: starting a walk back through the tape, and delivering what it finds."""
+"""`backward`, `grad` and `.grad`, for eager and traced code alike."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
 from typing import Any
 
-from pirjax.dispatch import tape
 from pirjax.dispatch.bind import bind
 from pirjax.dispatch.convert import as_tensor
-from pirjax.dispatch.nodes import Edge
+from pirjax.dispatch.eager_gradients import EAGER_GRADIENTS, EagerGradients
 from pirjax.dispatch.state import STATE, grad_mode, user_line
 from pirjax.dispatch.tensor import Tensor
-from pirjax.errors import ArgumentError, GradientError, ShapeError, TracingError
+from pirjax.dispatch.trace import TracedTensor, leaked
+from pirjax.dispatch.traced_gradients import TracedGradients
+from pirjax.errors import ArgumentError, GradientError, ShapeError
 from pirjax.symbolic import format_shape
 
 Tensors = Tensor | Sequence[Tensor]
@@ -20,18 +21,8 @@ Seeds = Tensor | Sequence[Tensor | None] | None
 
 def backward(tensors: Tensors, grad_tensor: Seeds = None, retain_graph: bool = False) -> None:
     """Add the gradient of `tensors` to the `.grad` of each leaf that they were computed from."""
-    if STATE.trace is not None:
-        raise TracingError(
-            "backward() sets .grad, which a program cannot do",
-            hint="call it on the program's result, or use paddle.grad inside",
-        ).within(user_line())
     with grad_mode(False):
-        found = tape.propagate(_seeds(tensors, grad_tensor), None, retain_graph=retain_graph)
-        for edge, gradient in found.items():
-            leaf = edge.node.leaf() if edge.node.leaf else None
-            if leaf is not None:
-                total = gradient if leaf.grad is None else leaf.grad.add(gradient)
-                leaf.grad = Tensor.holding(total.payload, total.meta)
+        _engine().backward(_seeds(tensors, grad_tensor), retain_graph)
 
 
 def grad(
@@ -42,7 +33,7 @@ def grad(
     create_graph: bool = False,
     only_inputs: bool = True,
     allow_unused: bool = False,
-    no_grad_vars: Tensors | None = None,
+    no_grad_vars: Tensors | set[Tensor] | None = None,
 ) -> list[Any]:
     """The gradients of `outputs` with respect to each of `inputs`. No `.grad` changes.
 
@@ -51,66 +42,77 @@ def grad(
     """
     if not only_inputs:
         raise ArgumentError("only_inputs must be True, as in Paddle")
-    edges = [tensor.gradient_edge() for tensor in _listed(inputs)]
+    sources, retains = _listed(inputs), create_graph if retain_graph is None else retain_graph
     with grad_mode(create_graph):
-        found = tape.propagate(
-            _seeds(outputs, grad_outputs),
-            set(filter(None, edges)),
-            blocked=set(filter(None, map(Tensor.gradient_edge, _listed(no_grad_vars)))),
-            retain_graph=create_graph if retain_graph is None else retain_graph,
-        )
-    for position, edge in enumerate(edges):
-        if edge not in found and not allow_unused:
+        seeds = _seeds(outputs, grad_outputs)
+        found = _engine().grad(seeds, sources, _listed(no_grad_vars), retains)
+    for position, (source, gradient) in enumerate(zip(sources, found)):
+        if gradient is None and not allow_unused:
             reason = (
                 "the outputs do not depend on it"
-                if edge
+                if source.wants_gradient
                 else "it has stop_gradient=True or is not a float"
             )
             raise GradientError(
                 f"input {position} has no gradient: {reason}",
                 hint="pass allow_unused=True to get None for it",
             ).within(user_line())
-    return [found[edge].snapshot() if edge in found else None for edge in edges]
+    return found
 
 
 def clear_gradient(tensor: Tensor, set_to_zero: bool = True) -> None:
     """Set `.grad` to zeros, or to None."""
-    if tensor.grad is not None:
-        tensor.grad = bind("pd_op.full_like", tensor.grad, value=0)[0] if set_to_zero else None
+    engine = _engine()
+    if not set_to_zero:
+        engine.set(tensor, None)
+    elif engine.get(tensor) is not None:
+        engine.zero(tensor)
+
+
+def require_fit(gradient: Tensor, tensor: Tensor, what: str) -> Tensor:
+    """Return `gradient` if it has the shape and the type of `tensor`, which `what` names."""
+    sizes = zip(gradient.meta.shape, tensor.meta.shape)
+    if (gradient.dtype, gradient.ndim) != (tensor.dtype, tensor.ndim) or any(
+        a != b for a, b in sizes if isinstance(a, int) and isinstance(b, int)
+    ):
+        want, got = (f"{format_shape(t.meta.shape)} {t.dtype.label}" for t in (tensor, gradient))
+        raise ShapeError(f"{what} is {want}, but its gradient is {got}").within(user_line())
+    return gradient
+
+
+def _set_gradient(tensor: Tensor, gradient: Any) -> None:
+    if gradient is not None:
+        (gradient,) = _listed([gradient])
+        require_fit(gradient, tensor, "the tensor")
+    _engine().set(tensor, gradient)
+
+
+Tensor.grad = property(lambda tensor: _engine().get(tensor), _set_gradient)  # type: ignore[attr-defined]
+
+
+def _engine() -> EagerGradients | TracedGradients:
+    trace = STATE.trace
+    if trace is None:
+        return EAGER_GRADIENTS
+    trace.gradients = trace.gradients or TracedGradients(trace)
+    return trace.gradients
 
 
 def _listed(given: Any) -> list[Any]:
-    items = given if isinstance(given, (list, tuple)) else [] if given is None else [given]
+    items = given if isinstance(given, (list, tuple, set)) else [] if given is None else [given]
     tensors = [None if item is None else as_tensor(item) for item in items]
-    trace = STATE.trace
-    return [t if t is None or trace is None else trace.lift(t) for t in tensors]
+    for tensor in tensors:
+        if STATE.trace is None and isinstance(tensor, TracedTensor):
+            raise leaked(tensor)
+    return tensors
 
 
-def _seeds(outputs: Tensors, gradients: Seeds) -> list[tuple[Edge, Tensor]]:
+def _seeds(outputs: Tensors, gradients: Seeds) -> list[tuple[Tensor, Tensor]]:
     tensors = _listed(outputs)
     given = _listed(gradients) or [None] * len(tensors)
     if len(given) != len(tensors):
         raise ArgumentError(f"there are {len(tensors)} outputs but {len(given)} gradients")
-    seeds = []
-    for tensor, gradient in zip(tensors, given):
-        if gradient is not None and not _fits(gradient, tensor):
-            want, got = (
-                f"{format_shape(t.meta.shape)} {t.dtype.label}" for t in (tensor, gradient)
-            )
-            raise ShapeError(f"an output is {want}, but its gradient is {got}").within(user_line())
-        if edge := tensor.gradient_edge():
-            seeds.append(
-                (
-                    edge,
-                    bind("pd_op.full_like", tensor, value=1)[0] if gradient is None else gradient,
-                )
-            )
-    return seeds
-
-
-def _fits(gradient: Tensor, tensor: Tensor) -> bool:
-    sizes = zip(gradient.meta.shape, tensor.meta.shape)
-    is_same_kind = (gradient.dtype, gradient.ndim) == (tensor.dtype, tensor.ndim)
-    return is_same_kind and all(
-        a == b for a, b in sizes if isinstance(a, int) and isinstance(b, int)
-    )
+    return [
+        (y, bind("pd_op.full_like", y, value=1)[0] if g is None else require_fit(g, y, "an output"))
+        for y, g in zip(tensors, given)
+    ]

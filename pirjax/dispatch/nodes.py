@@ -13,7 +13,7 @@ _CLOCK = itertools.count()
 class Node:
     """One recorded call, or a leaf: a tensor at which gradients end."""
 
-    __slots__ = ("backward", "inputs", "leaf", "outputs", "time")
+    __slots__ = ("__weakref__", "backward", "hooks", "inputs", "leaf", "outputs", "time")
 
     def __init__(
         self,
@@ -25,6 +25,8 @@ class Node:
         self.inputs = inputs
         self.outputs = outputs
         self.backward = backward
+        self.hooks: dict[object, tuple[int, Callable[[Any], Any]]] | None = None
+        """In order, the functions that see a gradient, each after its output's position."""
         self.leaf = None if leaf is None else weakref.ref(leaf)
         self.time = next(_CLOCK)
 

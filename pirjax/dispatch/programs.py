@@ -14,6 +14,7 @@ from pirjax.dispatch.bind import apply
 from pirjax.dispatch.control_flow import trace_if, trace_while
 from pirjax.dispatch.state import STATE, grad_mode
 from pirjax.dispatch.tensor import Tensor
+from pirjax.dispatch.trace import TracedTensor
 from pirjax.ir import Block, Operation, Value
 from pirjax.ops.program import opdef_of
 from pirjax.ops.regions import body_of, yielded
@@ -58,6 +59,25 @@ def replay(block: Block, env: dict[Value, Any]) -> None:
             env.update(zip(op.outputs, _replay_op(op, env)))
 
 
+def _copy_into_trace(op: Operation, env: dict[Value, Any]) -> list[Any]:
+    """For the ops whose regions are about gradients, and so are not called again."""
+    trace = STATE.trace
+    assert trace is not None
+
+    def value_of(given: Any) -> Value:
+        if isinstance(given, list):
+            return trace.builder.combine(list(map(value_of, given)))
+        return trace.lift(given).as_value()
+
+    twin = trace.builder.copy_inferred(op, {value: value_of(env[value]) for value in op.reads()})
+    results = list(map(TracedTensor.holding, twin.outputs))
+    if tape.is_recorded(t for t in map(env.get, op.reads()) if isinstance(t, Tensor)):
+        tape.mark_computed(results)
+    elif not STATE.records_gradients:
+        twin.attributes[NO_GRAD] = True
+    return results
+
+
 def _replay_op(op: Operation, env: dict[Value, Any]) -> Sequence[Any]:
     def run(block: Block, arguments: Sequence[Tensor] = ()) -> list[Tensor]:
         env.update(zip(block.arguments, arguments))
@@ -69,6 +89,8 @@ def _replay_op(op: Operation, env: dict[Value, Any]) -> Sequence[Any]:
         return trace_if(operands[0], *(partial(run, block) for block in op.blocks()))
     if op.has("loop"):
         return trace_while(operands[0], operands[1:], partial(run, op.blocks()[0]))
+    if op.regions:
+        return _copy_into_trace(op, env)
     if op.op_name == "builtin.combine":
         return [operands]
     if op.op_name == "builtin.split":

@@ -25,6 +25,8 @@ _PACKAGE = os.path.dirname(os.path.dirname(__file__)) + os.sep
 class _ThreadState(threading.local):
     trace: Trace | None = None
     records_gradients = True
+    saving_hooks: tuple[Any, Any] | None = None
+    """The functions that pack and unpack the tensors which the tape keeps."""
 
 
 STATE = _ThreadState()

@@ -3,16 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Collection, Iterable, Sequence
-from typing import NoReturn, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 from pirjax.dispatch.nodes import Edge, Node
-from pirjax.dispatch.state import STATE
+from pirjax.dispatch.state import STATE, grad_mode
 from pirjax.dispatch.tensor import Tensor
-from pirjax.errors import GradientError, TracingError
+from pirjax.errors import GradientError
 
 Gradients: TypeAlias = Sequence[Tensor | None]
 Backward: TypeAlias = Callable[[Gradients, Sequence[bool]], Gradients]
 """From the results' gradients, and which operands want one, to the operands' gradients."""
+_COMPUTED = Edge(Node(), 0)
 
 
 def is_recorded(inputs: Iterable[Tensor]) -> bool:
@@ -28,22 +29,58 @@ def record(edges: Sequence[Edge | None], outputs: Gradients, backward: Backward)
             output.stop_gradient = False
 
 
-def refuse(gradients: Gradients, wanted: Sequence[bool]) -> NoReturn:
-    """The backward step of the ops that have no grad op."""
-    raise TracingError(
-        "inside a trace, paddle.grad cannot cross cond, while_loop or a tensor array",
-        hint="differentiate the compiled program instead",
-    )
+class _Packed(NamedTuple):
+    packed: Any
+    unpack: Callable[[Any], Tensor]
+    edge: Edge | None
+
+
+def save(given: Any) -> Any:
+    """What a backward step keeps of a tensor or a list of them, safe from later writes."""
+    if isinstance(given, list):
+        return list(map(save, given))
+    if not isinstance(given, Tensor):
+        return given
+    if STATE.saving_hooks is None:
+        return given.snapshot()
+    pack, unpack = STATE.saving_hooks
+    with grad_mode(False):
+        return _Packed(pack(given.snapshot()), unpack, given.gradient_edge())
+
+
+def restore(saved: Any) -> Any:
+    if isinstance(saved, list):
+        return list(map(restore, saved))
+    if not isinstance(saved, _Packed):
+        return saved
+    tensor = saved.unpack(saved.packed).snapshot()
+    tensor.edge, tensor._stop_gradient = saved.edge, saved.edge is None
+    return tensor
+
+
+def mark_computed(outputs: Iterable[Tensor]) -> None:
+    """`record` for a trace. The program is its own tape, so only the tensors' flags change."""
+    for output in outputs:
+        if output.dtype.is_inexact:
+            output.edge, output._stop_gradient = _COMPUTED, False
+
+
+def through_hooks(edge: Edge, gradient: Tensor) -> Tensor:
+    for output, hook in list((edge.node.hooks or {}).values()):
+        if output == edge.output:
+            gradient = hook(gradient)
+    return gradient
 
 
 def propagate(
-    seeds: Sequence[tuple[Edge, Tensor]],
+    outputs: Sequence[tuple[Tensor, Tensor]],
     targets: Collection[Edge] | None,
     *,
     blocked: Collection[Edge] = (),
     retain_graph: bool = False,
 ) -> dict[Edge, Tensor]:
-    """The gradients at `targets`, or at every leaf if that is None."""
+    """From outputs with their gradients, those at `targets` or, if that is None, at every leaf."""
+    seeds = [(edge, gradient) for output, gradient in outputs if (edge := output.gradient_edge())]
     nodes = _ancestors(edge.node for edge, _ in seeds)
     if targets is None:
         targets = {Edge(node, 0) for node in nodes if node.leaf is not None}
@@ -58,8 +95,12 @@ def propagate(
     found: dict[Edge, Tensor] = {}
     for edge, gradient in seeds:
         _accumulate(found, edge, gradient)
-    for node in filter(useful.__contains__, reversed(nodes)):
+    for node in reversed(nodes):
         edges = [Edge(node, position) for position in range(node.outputs)]
+        if node.hooks and node.leaf is None:
+            found |= {edge: through_hooks(edge, found[edge]) for edge in edges if edge in found}
+        if node not in useful:
+            continue
         cotangents = [found.get(e) if e in targets else found.pop(e, None) for e in edges]
         if all(cotangent is None for cotangent in cotangents):
             continue

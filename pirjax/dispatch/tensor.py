@@ -39,7 +39,8 @@ class Tensor:
     origin: View | None = None
     """For a view, how it was taken."""
     views: weakref.WeakValueDictionary[int, Tensor] | None = None
-    grad: Tensor | None = None
+    _grad: Any = None
+    """What `.grad` gives in eager code. `dispatch.gradients` adds that property."""
     persistable = False
     _stop_gradient = True
     _name: str | None = None

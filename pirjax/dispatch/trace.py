@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import Any, Literal, NamedTuple
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 import numpy as np
 
@@ -16,6 +16,9 @@ from pirjax.errors import DTypeError, ShapeError, TracingError, UnknownSizeError
 from pirjax.ir import Block, Operation, Place, Value
 from pirjax.ops import Builder, OpDef, Program
 from pirjax.symbolic import Meta, TensorMeta, VectorMeta
+
+if TYPE_CHECKING:
+    from pirjax.dispatch.traced_gradients import TracedGradients
 
 Mode = Literal["static", "trace", "to_static"]
 _CONTROL_FLOW_HINT = (
@@ -36,6 +39,8 @@ class TracedTensor(Tensor):
     """Stands for a tensor or a tensor array of a program, and answers for that value too."""
 
     home: Home | None = None
+    origin: Value | None = None
+    """The value at which its gradient is taken, if `backward()` is to set its `.grad`."""
     depth: int
     """How many regions were open when it was made."""
 
@@ -89,8 +94,11 @@ class TracedTensor(Tensor):
     @stop_gradient.setter
     def stop_gradient(self, stop: bool) -> None:
         trace = STATE.trace
-        if stop and trace is not None and trace.owns(self) and trace.mode != "static":
-            self.hold(trace.builder.emit("pd_op.share_data_", self.payload)[0])
+        if trace is not None and trace.owns(self):
+            if stop and (trace.mode != "static" or trace.regions):
+                self.hold(trace.builder.emit("pd_op.share_data_", self.payload)[0])
+            elif not stop and self._stop_gradient:
+                trace.keep_gradient(self)
         self._stop_gradient = bool(stop)
         flag_gradient(self.payload, self._stop_gradient)
 
@@ -148,19 +156,23 @@ class Trace:
         self.guards: dict[int, Callable[[], Any]] = {}
         """Functions of Python state. The program is valid only while they return the same."""
         self.regions: list[OpenRegion] = []
-        self._twins: dict[Tensor, TracedTensor] = {}
+        self.twins: dict[Tensor, TracedTensor] = {}
+        self.inputs: list[TracedTensor] = []
+        self.receivers: dict[TracedTensor, None] = {}
+        """The tensors whose `.grad` a backward pass sets, if they want one."""
+        self.gradients: TracedGradients | None = None
         self._writes: dict[Home, Operation] = {}
         for value in program.all_parameters():
             if isinstance(program.weights.get(value.name), Tensor):
                 self._adopt(program.weights[value.name], value)
         for op in program.ops_with("write"):
-            if (weight := program.weights.get(op.label or "")) in self._twins:
-                self._twins[weight].hold(op.reads()[0])
+            if (weight := program.weights.get(op.label or "")) in self.twins:
+                self.twins[weight].hold(op.reads()[0])
 
     def owns(self, tensor: Tensor) -> bool:
         return isinstance(tensor, TracedTensor) and tensor.payload.block.program is self.program
 
-    def _is_visible(self, value: Value) -> bool:
+    def is_visible(self, value: Value) -> bool:
         block = value.block
         return block is self.program.global_block() or any(block is r.block for r in self.regions)
 
@@ -171,15 +183,21 @@ class Trace:
         flag_gradient(tensor.payload, stop_gradient)
         if self.mode != "static":
             tensor.home = Home("builtin.set_input", "name", name)
+        self.inputs.append(tensor)
+        self.keep_gradient(tensor)
         return tensor
+
+    def keep_gradient(self, tensor: TracedTensor) -> None:
+        tensor.origin = tensor.payload
+        self.receivers[tensor] = None
 
     def lift(self, tensor: Tensor) -> TracedTensor:
         """The tensor's stand-in in this program. An eager tensor becomes a weight."""
         if isinstance(tensor, TracedTensor):
-            if not self._is_visible(tensor.payload):
+            if not self.is_visible(tensor.payload):
                 raise leaked(tensor)
             return tensor
-        if tensor not in self._twins:
+        if tensor not in self.twins:
             name = tensor.name
             while name in self.program.weights:
                 name += "_"
@@ -187,14 +205,15 @@ class Trace:
             top = self.program.global_block()
             with self.builder.at(top, top.front()):
                 self._adopt(tensor, self.builder.parameter(name, tensor.meta))
-        return self._twins[tensor]
+        return self.twins[tensor]
 
     def _adopt(self, tensor: Tensor, value: Value) -> None:
-        self._twins[tensor] = twin = TracedTensor.holding(value)
+        self.twins[tensor] = twin = TracedTensor.holding(value)
         twin.depth = 0
         twin.home = Home("builtin.set_parameter", "parameter_name", value.name)
         twin._stop_gradient = tensor.stop_gradient
         flag_gradient(value, tensor.stop_gradient)
+        self.keep_gradient(twin)
 
     def emit(self, opdef: OpDef, tensors: list[Any], attrs: dict[str, Any]) -> list[Any]:
         self.builder.location = user_location()
@@ -207,7 +226,7 @@ class Trace:
 
     def note_read(self, tensor: Tensor, how: str) -> None:
         """Python is about to read an eager tensor, whose value would be frozen into the program."""
-        twin = self._twins.get(tensor)
+        twin = self.twins.get(tensor)
         is_outdated = self.mode == "trace" and twin is not None and twin.home in self._writes
         if self.mode == "to_static" or is_outdated:
             raise _needs_value(how)

@@ -17,6 +17,9 @@ _PLACEHOLDER = TensorType((UNKNOWN,), dtypes.uint8)
 def for_paddle(program: Program) -> Program:
     """A copy. It keeps unused parameters, so that its weights file is like the original's."""
     twin = program.clone()
+    for op in reversed([op for op in twin.walk() if op.has("custom_gradient")]):
+        op.replace_all_uses_with([value for value in op.inputs[: len(op.outputs)] if value])
+        op.erase()
     for op in reversed(list(twin.walk())):
         if is_dead(op) and not op.has("parameter"):
             op.erase()

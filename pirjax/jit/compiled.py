@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from contextlib import ExitStack
 from typing import Any
 
 import jax
@@ -27,6 +28,7 @@ from pirjax.dispatch.trace import leaked
 from pirjax.errors import DTypeError, PirjaxError, UnsupportedError
 from pirjax.ir import Operation, Value
 from pirjax.jit.calling import Convention, require_dtype, weights_of
+from pirjax.jit.donation import DonatingStep
 from pirjax.ops import Program
 
 
@@ -49,6 +51,7 @@ class CompiledProgram:
             else _target(program, op)
             for op in executable.writes
         ]
+        self._step = DonatingStep.of(executable)
         self._moved: dict[int, tuple[Any, Any]] = {}
 
     @property
@@ -91,20 +94,35 @@ class CompiledProgram:
 
     def _execute(self, inputs: list[Tensor]) -> list[Tensor]:
         tensors = inputs + self._weights
-        arrays = [tensor.payload for tensor in tensors]
+        step = None if self._step is None or self._is_recorded(tensors) else self._step
+        spare = step.spare(tensors) if step else set()
         key = GENERATOR.next_key() if self._executable.draws else None
-        if self._device is None:
-            return call_function(self._executable, tensors, arrays, key)
-        with jax.default_device(self._device), jax.enable_x64(True):
-            count = len(inputs)
-            arrays = [*map(self._move, arrays[:count]), *map(self._move_once, self._weights)]
-            return call_function(self._executable, tensors, arrays, key)
+        with ExitStack() as settings:
+            arrays = [tensor.payload for tensor in tensors]
+            if self._device is not None:
+                settings.enter_context(jax.default_device(self._device))
+                settings.enter_context(jax.enable_x64(True))
+                arrays = [
+                    *map(self._move, arrays[: len(inputs)]),
+                    *map(self._move_once, self._weights),
+                ]
+            if step is None:
+                return call_function(self._executable, tensors, arrays, key)
+            with jax.enable_x64(True):
+                return list(map(Tensor.holding, step(tensors, arrays, spare, key)))
+
+    def _is_recorded(self, tensors: list[Tensor]) -> bool:
+        """Whether the tape needs this call, and so keeps its arguments."""
+        sources = tuple([i for i, tensor in enumerate(tensors) if tensor.wants_gradient])
+        return STATE.records_gradients and any(self._executable.differentiable_results(sources))
 
     def _move(self, array: Any) -> Any:
         return array if array.devices() == {self._device} else jax.device_put(array, self._device)
 
     def _move_once(self, weight: Tensor) -> Any:
         """A weight stays on the device until it is next written."""
+        if weight.payload.devices() == {self._device}:
+            return weight.payload
         source, moved = self._moved.get(id(weight), (None, None))
         if source is not weight.payload:
             moved = self._move(weight.payload)

@@ -13,6 +13,7 @@ from typing import Any
 from pirjax.backend import BoundedCache
 from pirjax.backend.signature import solve_symbols
 from pirjax.dispatch import STATE, Tensor, Trace, as_tensor
+from pirjax.dispatch.handover import Handover
 from pirjax.errors import ArgumentError, ShapeError, TracingError, UnknownSizeError
 from pirjax.ir import Value
 from pirjax.jit import structure
@@ -36,6 +37,7 @@ class ConcreteProgram:
         self.arguments = arguments
         self.main_program: Program = recorder.program
         self._guards = [(guard, guard()) for guard in recorder.guards.values()]
+        self._handover = recorder.gradients.handover if recorder.gradients else Handover()
 
     @property
     def inputs(self) -> list[Value]:
@@ -52,6 +54,10 @@ class ConcreteProgram:
     @functools.cached_property
     def compiled(self) -> CompiledProgram:
         return compile(self.main_program)
+
+    def run(self, inputs: list[Tensor]) -> list[Tensor]:
+        self._handover.before_call()
+        return self._handover.after_call(inputs, self.compiled.run(inputs))
 
     def is_current(self) -> bool:
         return all(guard() == seen for guard, seen in self._guards)
@@ -107,9 +113,7 @@ class StaticFunction:
         if concrete is None:
             return self.dygraph_function(*call[0], **call[1])
         self._latest = concrete
-        return structure.fill(
-            concrete.main_program.structure.result, concrete.compiled.run(tensors)
-        )
+        return structure.fill(concrete.main_program.structure.result, concrete.run(tensors))
 
     @property
     def concrete_program(self) -> ConcreteProgram:

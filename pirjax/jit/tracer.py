@@ -41,7 +41,9 @@ def record(
         ]
         filled = list(structure.fill(arguments, inputs).values())
         result = function(*filled[: len(args)], **dict(zip(kwargs, filled[len(args) :])))
-        for position, (_, leaf) in enumerate(structure.leaves(result)):
+        outputs = [leaf for _, leaf in structure.leaves(result)]
+        outputs += recorder.gradients.finish() if recorder.gradients else []
+        for position, leaf in enumerate(outputs):
             recorder.builder.output(f"output_{position}", recorder.lift(as_tensor(leaf)).payload)
     require_tensors(recorder.program.outputs)
     if recorder.program.num_blocks > 1:

@@ -94,6 +94,17 @@ class Builder(ir.Builder):
         infer_results(op, constraints)
         return op
 
+    def copy_inferred(self, op: Operation, values: dict[Value, Value]) -> Operation:
+        """`copy`, with the metas and types that follow from the new operands."""
+        constraints = self.program.constraints
+        twin = self.copy(op, values)
+        self.program.note_inferred()
+        infer_results(twin, constraints)
+        for nested in twin.walk():
+            for value in (*nested.outputs, *(v for b in nested.blocks() for v in b.arguments)):
+                value.ir_type = type_of(value.meta)
+        return twin
+
     def input(self, name: str, shape: Sequence[Dim | None], dtype: dtypes.DType) -> Value:
         """Add an input. Each None in `shape` gets a new symbol."""
         if any(op.label == name for op in self.program.ops_with("input")):

@@ -60,8 +60,8 @@ def pull_back(
 
     _, vjp = jax.vjp(restricted, *(primals[position] for position in wanted))
     # JAX's complex gradients are the conjugates of Paddle's.
-    seeds = jax.tree.map(_conjugate, [seed for seed in cotangents if seed is not None])
-    return list(jax.tree.map(_conjugate, vjp(seeds)))
+    seeds = jax.tree.map(conjugate, [seed for seed in cotangents if seed is not None])
+    return list(jax.tree.map(conjugate, vjp(seeds)))
 
 
 def unpadded(padded: Any, exact: Any) -> Any:
@@ -79,7 +79,7 @@ def _completed(known: Any, array: Any) -> Any:
     return tuple(elements[i] if item is None else item for i, item in enumerate(known))
 
 
-def _conjugate(x: Array) -> Array:
+def conjugate(x: Array) -> Array:
     return jnp.conj(x) if jnp.issubdtype(x.dtype, np.complexfloating) else x
 
 

@@ -11,7 +11,7 @@ from pirjax.errors import IRError, MissingOpsError, PirjaxError, UnsupportedErro
 from pirjax.ir import Block, Operation, TensorType, Type, VectorType, locate
 from pirjax.ir.types import are_compatible
 from pirjax.ops import regions, registry
-from pirjax.ops.infer import blame, infer
+from pirjax.ops.infer import blame, infer, without_data
 from pirjax.ops.opdef import OpDef
 from pirjax.symbolic import ArrayMeta, Constraints, Dim, Meta, TensorMeta, VectorMeta, parse_dim
 
@@ -40,7 +40,7 @@ class _DeclaredOps:
         if isinstance(op.info, OpDef):
             _check_counts(op, op.info)
             op.info.convert_attrs(op.attributes)
-            if op.has("branch") or op.has("loop"):
+            if regions.owns_regions(op):
                 regions.check_form(op)
 
     def infer_shapes(self, program: ir.Program) -> None:
@@ -106,7 +106,7 @@ def _input_meta(op: Operation, constraints: Constraints) -> Meta | None:
 
 def _infer_op(op: Operation, constraints: Constraints) -> Iterable[Meta | None]:
     opdef = op.info
-    has_regions = op.has("branch") or op.has("loop")
+    has_regions = op.has("structural") and regions.owns_regions(op)
     if not isinstance(opdef, OpDef) or (op.has("structural") and not (opdef.infer or has_regions)):
         return _infer_from_types(op, constraints)
     operands = current_metas(op.inputs, constraints)
@@ -127,7 +127,6 @@ def _infer_regions(
     op: Operation, operands: regions.Metas, constraints: Constraints
 ) -> regions.Metas:
     regions.check_form(op)
-    regions.check_condition(constraints, operands[0])
 
     def through(block: Block, arguments: regions.Metas = ()) -> regions.Metas:
         for argument, meta in zip(block.arguments, arguments):
@@ -140,6 +139,12 @@ def _infer_regions(
         regions.check_condition(constraints, condition)
         return after
 
+    if op.has("pullback") or op.has("custom_gradient"):
+        results = list(map(without_data, operands[: len(op.outputs)]))
+        with constraints.hypothetically():
+            through(op.blocks()[0], results)
+        return results
+    regions.check_condition(constraints, operands[0])
     if op.has("loop"):
         return regions.loop_invariant(constraints, operands[1:], iterate)
     since = set(constraints.ceilings)

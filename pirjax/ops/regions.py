@@ -1,4 +1,4 @@
-"""What `pd_op.if` and `pd_op.while` must look like, and the shapes that come out of them."""
+"""What the ops with regions must look like, and the shapes that come out of them."""
 
 from __future__ import annotations
 
@@ -29,14 +29,28 @@ def body_of(block: Block) -> list[Operation]:
     return [op for op in block.ops if not any(map(op.has, markers))]
 
 
+def owns_regions(op: Operation) -> bool:
+    """Whether the op's declaration gives it regions."""
+    return any(map(op.has, ("branch", "loop", "pullback", "custom_gradient")))
+
+
 def check_form(op: Operation) -> None:
-    """A branch has two regions without arguments; a loop has one, with one for each result."""
-    count, is_loop = len(op.outputs), op.has("loop")
-    carried = count if is_loop else 0
-    if [len(region.blocks) for region in op.regions] != [1] * (1 if is_loop else 2):
+    """A branch has two regions without arguments; other ops have one, with one for each result."""
+    count, is_loop, is_branch = len(op.outputs), op.has("loop"), op.has("branch")
+    carried = 0 if is_branch else count
+    if [len(region.blocks) for region in op.regions] != [1] * (1 + is_branch):
         raise IRError(
-            f"{op.op_name} needs {'one region' if is_loop else 'two regions'} of one block"
+            f"{op.op_name} needs {'two regions' if is_branch else 'one region'} of one block"
         )
+    if not (is_loop or is_branch):
+        (block,) = op.blocks()
+        given = len(op.inputs) - len(yielded(block))
+        if None in op.inputs or not len(block.arguments) == given == count:
+            raise IRError(
+                f"{op.op_name} needs an operand and a region argument for each result, "
+                "and one more operand for each value that its region yields"
+            )
+        return
     if len(op.inputs) != carried + 1 or None in op.inputs:
         raise IRError(f"{op.op_name} needs {carried + 1} operands, the first being its condition")
     if is_loop and _loop_depth(op) > MAX_LOOP_NESTING:

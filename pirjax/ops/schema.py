@@ -36,6 +36,8 @@ TRAITS = {
     "variadic": "takes or gives any number of values",
     "branch": "runs one of two regions",
     "loop": "runs its region repeatedly",
+    "pullback": "gives the gradients of its region's arguments",
+    "custom_gradient": "runs its region in the backward pass only",
 }
 _FIELDS = (
     "op",

@@ -2,48 +2,63 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from typing import Any
 
-from pirjax.errors import GradientError
-from pirjax.ir import Operation, Value, locate
+from pirjax.errors import TracingError
+from pirjax.ir import ArrayType, Block, Operation, Region, Value, locate
 from pirjax.ops import Builder
-from pirjax.ops.program import opdef_of
+from pirjax.ops.program import draws, opdef_of
+from pirjax.ops.regions import body_of, yielded
 from pirjax.ops.registry import backward_of
-from pirjax.passes.activity import active_values
+from pirjax.passes.activity import active_operands, active_values
+
+_OUTSIDE = "differentiate the compiled program instead"
 
 
-def differentiate(
-    builder: Builder,
-    ops: Sequence[Operation],
-    seeds: Mapping[Value, Value],
-    sources: Sequence[Value],
-) -> list[Value]:
-    """The gradients of `sources`, given those of some results of `ops`; zeros if there is none."""
-    sweep = _Sweep(builder, active_values(ops, sources), seeds)
-    for op in reversed(ops):
-        if any(result in sweep.gradients and result not in sources for result in op.outputs):
-            sweep.step(op)
-    return [sweep.gradient_or_zeros(source) for source in sources]
+class Sweep:
+    """Walks back through `ops`, and adds what computes the gradients of `sources`.
 
+    `seeds` pairs values with their gradients. Nothing passes through a `blocked` value.
+    """
 
-class _Sweep:
-    def __init__(self, builder: Builder, active: set[Value], seeds: Mapping[Value, Value]) -> None:
-        self._builder, self._active = builder, active
-        self.gradients: dict[Value, Any] = {v: seed for v, seed in seeds.items() if v in active}
-        """A list of tensors has a Python list of gradients."""
+    def __init__(
+        self,
+        builder: Builder,
+        ops: Sequence[Operation],
+        seeds: Iterable[tuple[Value, Value]],
+        sources: Iterable[Value],
+        blocked: Collection[Value] = (),
+    ) -> None:
+        self._builder, self._active = builder, active_values(ops, sources, blocked)
+        self.gradients: dict[Value, Any] = {}
+        """For each value that was reached. A list of tensors has a Python list of gradients."""
+        self.crossed: list[Operation] = []
+        for value, seed in seeds:
+            self._accumulate(value, seed)
+        for op in reversed(ops):
+            if any(v in self.gradients for v in op.outputs) and active_operands(op, self._active):
+                self._step(op)
+                self.crossed.append(op)
 
     def gradient_or_zeros(self, value: Value) -> Value:
         return self.gradients.get(value) or self._builder.one("pd_op.full_like", value, value=0)
 
-    def step(self, op: Operation) -> None:
+    def _step(self, op: Operation) -> None:
         if op.op_name == "builtin.combine":
             for item, gradient in zip(op.inputs, self.gradients[op.result(0)]):
                 self._accumulate(item, gradient)
         elif op.op_name == "builtin.split":
             self._accumulate(op.inputs[0], list(map(self.gradient_or_zeros, op.outputs)))
+        elif op.has("output"):
+            self._accumulate(op.inputs[0], self.gradients[op.result(0)])
+        elif op.has("custom_gradient"):
+            self._apply_custom_gradient(op)
+        elif op.regions:
+            self._apply_region_grad(op)
         elif op.has("structural"):
-            raise GradientError(f"{op.op_name} has no grad op").within(*locate(op))
+            message = f"{op.op_name} has no grad op"
+            raise TracingError(message, hint=_OUTSIDE).within(*locate(op))
         else:
             self._apply_grad_op(op)
 
@@ -56,14 +71,46 @@ class _Sweep:
             "result": op.outputs,
             "cotangent": [self.gradients.get(result) for result in op.outputs],
         }
-        attrs = {a.name: (op.attributes | operands)[a.name] for a in forward.attrs}
-        attrs = {a.name: attrs[a.name] for a in grad.attrs if a.name in attrs}
+        given = forward.convert_attrs(op.attributes) | operands
+        attrs: dict[str, Any] = {a.name: given[a.name] for a in grad.attrs if a.name in given}
         targets = [operands[name.removesuffix("_grad")] for name in grad.result_names]
         if grad.forward:
             attrs[grad.attrs[-1].name] = [i for i, v in enumerate(targets) if v in self._active]
         tensors = [pools[role][position] for role, position in sources]
         for target, gradient in zip(targets, self._builder.emit(grad.name, *tensors, **attrs)):
             self._accumulate(target, gradient)
+
+    def _apply_custom_gradient(self, op: Operation) -> None:
+        (block,) = op.blocks()
+        values = dict(zip(block.arguments, map(self.gradient_or_zeros, op.outputs)))
+        for nested in body_of(block):
+            self._builder.copy_inferred(nested, values)
+        for target, gradient in zip(op.inputs[len(op.outputs) :], yielded(block)):
+            self._accumulate(target, values.get(gradient, gradient))
+
+    def _apply_region_grad(self, op: Operation) -> None:
+        """The grad op of a branch or a loop holds a copy of it, as a function of what it reads."""
+        if any(isinstance(value.ir_type, ArrayType) for value in (*op.reads(), *op.outputs)):
+            message = f"{op.op_name} has no grad op where it takes or gives a tensor array"
+            raise TracingError(message, hint=_OUTSIDE).within(*locate(op))
+        if draws([op]):
+            message = f"the gradient of {op.op_name} would draw its random numbers anew"
+            raise TracingError(message, hint=_OUTSIDE).within(*locate(op))
+        builder = self._builder
+        targets = [value for value in op.reads() if value in self._active]
+        seeded = [result for result in op.outputs if result in self.gradients]
+        block = Block(builder.program, [value.ir_type for value in targets])
+        values = dict(zip(targets, block.arguments))
+        builder.program.infer_shapes()
+        with builder.at(block):
+            builder.copy(op, values)
+            builder.create("cf.yield", [values[result] for result in seeded])
+        builder.program.note_inferred()
+        operands = [*targets, *(self.gradients[result] for result in seeded)]
+        types = [value.ir_type for value in targets]
+        grad = builder.create_typed("cf.region_grad", operands, {}, types, [Region(block)])
+        for target, gradient in zip(targets, grad.outputs):
+            self._accumulate(target, builder.split(gradient) if target.is_combine() else gradient)
 
     def _accumulate(self, value: Value | None, gradient: Any) -> None:
         if value in self._active and gradient is not None:

@@ -73,6 +73,10 @@ class Executor:
 
 
 def _find(program: Program, item: Any) -> Value:
-    """A weight may be fetched by its tensor."""
+    """A weight may be fetched by its tensor, and gives the value that the run leaves it with."""
     names = [name for name, weight in program.weights.items() if weight is item]
-    return find_value(program, names[0] if names else item)
+    value = find_value(program, names[0] if names else item)
+    if value.defined_by("builtin.parameter"):
+        written = [op.reads()[0] for op in program.ops_with("write") if op.label == value.name]
+        return written[-1] if written else value
+    return value

@@ -321,11 +321,6 @@ def leaks(x, n):
             ArgumentError,
             "takes 2 variables, but returns 1",
         ),
-        (
-            lambda x, n: paddle.grad(stable_loop(x, n), x),
-            TracingError,
-            "cannot cross cond, while_loop",
-        ),
         (lambda x, n: array_write(x, 0), TracingError, "stack or concatenate"),
         (leaks, TracingError, "outside the program, branch or loop"),
     ],

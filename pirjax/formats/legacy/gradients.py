@@ -8,7 +8,7 @@ from typing import NamedTuple
 from pirjax.formats.legacy.description import OpDesc, Slots, Variable
 from pirjax.formats.legacy.operation import LegacyOp
 from pirjax.ir import Operation, Value
-from pirjax.passes.backward import differentiate
+from pirjax.passes.backward import Sweep
 
 _MARK = "@GRAD"
 _FORWARD_TYPES = {"cross_entropy_grad2": "cross_entropy2"}
@@ -51,9 +51,11 @@ def translate_gradient(grad: LegacyOp, forward: Forward) -> None:
     }
     wanted = {slot: forward.op.taken[slot] for slot in _gradient_slots(grad.desc.outputs)}
     sources = [value for values in wanted.values() for value in values]
-    found = iter(differentiate(grad.state.builder, forward.made, seeds, sources))
+    # Each slot gets its own part, even where one source is a copy of another.
+    ops = [op for op in forward.made if set(op.outputs).isdisjoint(sources)]
+    sweep = Sweep(grad.state.builder, ops, seeds.items(), sources)
     for slot, values in wanted.items():
-        grad.give(slot + _MARK, [next(found) for _ in values])
+        grad.give(slot + _MARK, list(map(sweep.gradient_or_zeros, values)))
     grad.commit()
 
 

@@ -1,0 +1,47 @@
+"""Jacobians and Hessians, from one backward pass for each row."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any
+
+from pirjax.dispatch import Tensor
+from pirjax.dispatch.gradients import Tensors, grad
+from pirjax.errors import ArgumentError, ShapeError
+from pirjax.tensor import stack, zeros_like
+
+
+def jacobian(ys: Tensors, xs: Tensors, batch_axis: int | None = None) -> Any:
+    """The matrix dy/dx of vectors or scalars, or with `batch_axis=0` one for each row of them.
+
+    For sequences, `result[i][j]` is that of `ys[i]` and `xs[j]`. The results are differentiable.
+    """
+    if batch_axis not in (None, 0):
+        raise ArgumentError(f"batch_axis must be None or 0, not {batch_axis}")
+    if not isinstance(ys, Tensor):
+        return tuple(jacobian(y, xs, batch_axis) for y in ys)
+    sources, batched = [xs] if isinstance(xs, Tensor) else list(xs), int(batch_axis is not None)
+    for tensor in (ys, *sources):
+        if tensor.ndim - batched not in (0, 1):
+            raise ShapeError(
+                f"expected tensors of rank {batched} or {batched + 1}, not {tensor.ndim}"
+            )
+    columns = [ys] if ys.ndim == batched else [ys[..., i] for i in range(int(ys.shape[-1]))]
+    matrices = []
+    for x, rows in zip(sources, zip(*(_gradients(y, sources) for y in columns))):
+        matrix = stack(rows, batched) if batched or ys.ndim else rows[0]
+        matrices.append(matrix.unsqueeze(-1) if batched and x.ndim == 1 else matrix)
+    return matrices[0] if isinstance(xs, Tensor) else tuple(matrices)
+
+
+def hessian(ys: Tensor, xs: Tensors, batch_axis: int | None = None) -> Any:
+    """The second derivatives of one number or, with `batch_axis=0`, of one for each row."""
+    if any(size != 1 for size in ys.shape[batch_axis is not None :]):
+        raise ShapeError(f"hessian needs one number, or one for each row, not the shape {ys.shape}")
+    first = _gradients(ys, [xs] if isinstance(xs, Tensor) else xs)
+    return jacobian(first[0] if isinstance(xs, Tensor) else first, xs, batch_axis)
+
+
+def _gradients(y: Tensor, xs: Sequence[Tensor]) -> list[Tensor]:
+    found = grad(y, xs, create_graph=True, allow_unused=True)
+    return [zeros_like(x) if g is None else g for x, g in zip(xs, found)]

@@ -1,0 +1,156 @@
+"""Functions with a gradient that the user writes."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from typing import Any, ClassVar
+
+from pirjax.dispatch import STATE, Tensor, grad_mode, tape
+from pirjax.dispatch.control_flow import trace_custom_gradient
+from pirjax.dispatch.gradients import require_fit
+from pirjax.dispatch.state import user_line
+from pirjax.errors import ArgumentError
+from pirjax.tensor import zeros_like
+
+
+class PyLayerContext:
+    """What `forward` leaves for `backward`. It takes any attribute."""
+
+    _saved: Sequence[Any] = ()
+    _constant: Sequence[Tensor] = ()
+    _materializes = True
+
+    def save_for_backward(self, *tensors: Any) -> None:
+        self._saved = tensors
+
+    def saved_tensor(self) -> tuple[Any, ...]:
+        return tuple(map(tape.restore, self._saved))
+
+    saved_tensors = property(saved_tensor)
+
+    def mark_non_differentiable(self, *args: Tensor) -> None:
+        self._constant = args
+
+    def mark_not_inplace(self, *args: Tensor) -> None:
+        """An input that `forward` returns always comes back as a new tensor."""
+
+    def set_materialize_grads(self, value: bool) -> None:
+        """With False, an eager `backward` gets None, not zeros, for a result without a gradient."""
+        self._materializes = value
+
+
+class PyLayer:
+    """Subclass it with static methods `forward(ctx, ...)` and `backward(ctx, *gradients)`.
+
+    `backward` gets a gradient for each tensor that `forward` returned, and returns one, or None,
+    for each that it took. A list of tensors counts as one, and has a list of gradients.
+    """
+
+    forward: ClassVar[Callable[..., Any]]
+    backward: ClassVar[Callable[..., Any]]
+
+    @classmethod
+    def apply(cls, *args: Any, **kwargs: Any) -> Any:
+        context, taken = PyLayerContext(), list(filter(_holds_tensors, (*args, *kwargs.values())))
+        inputs = [tensor.snapshot() for tensor in _flat(taken)]
+        with grad_mode(False):
+            result = cls.forward(context, *args, **kwargs)
+        is_several = isinstance(result, (list, tuple))
+        items = result if is_several else [result]
+        given = list(filter(_holds_tensors, items))
+        known = set(map(id, _flat(taken)))
+        outputs = [
+            type(y.snapshot()).holding(y.payload) if id(y) in known or y.wants_gradient else y
+            for y in _flat(given)
+        ]
+        constant = set(map(id, context._constant))
+        varies = [y.dtype.is_inexact and id(y) not in constant for y in _flat(given)]
+        call = _Call(
+            cls, context, _nested(taken, inputs), _nested(given, [y.snapshot() for y in outputs])
+        )
+        if STATE.trace is not None:
+            outputs = call.trace(outputs, varies)
+        elif tape.is_recorded(inputs):
+            edges = list(map(Tensor.gradient_edge, inputs))
+            tape.record(edges, [y if v else None for y, v in zip(outputs, varies)], call.backward)
+            context._saved = list(map(tape.save, context._saved))
+        filled = iter(_nested(given, outputs))
+        items = [next(filled) if _holds_tensors(item) else item for item in items]
+        return tuple(items) if is_several else items[0]
+
+
+class _Call:
+    """One application of a PyLayer. The tape and the IR deal in flat lists of tensors."""
+
+    def __init__(
+        self, layer: type[PyLayer], context: PyLayerContext, taken: list[Any], given: list[Any]
+    ) -> None:
+        self._layer, self._context, self._taken, self._given = layer, context, taken, given
+
+    def backward(self, gradients: tape.Gradients, wanted: Sequence[bool] = ()) -> tape.Gradients:
+        seeds = [
+            zeros_like(y) if g is None and self._context._materializes else g
+            for y, g in zip(_flat(self._given), gradients)
+        ]
+        result = self._layer.backward(self._context, *_nested(self._given, seeds))
+        is_several = isinstance(result, tuple) or (
+            isinstance(result, list)
+            and not (len(self._taken) == 1 and isinstance(self._taken[0], list))
+        )
+        found, name = list(result) if is_several else [result], self._layer.__name__
+        if len(found) > len(self._taken) or any(
+            x.wants_gradient for x in _flat(self._taken[len(found) :])
+        ):
+            raise ArgumentError(
+                f"{name}.forward took {len(self._taken)} tensors, "
+                f"but its backward returned {len(found)} gradients"
+            ).within(user_line())
+        found += [None] * (len(self._taken) - len(found))
+        pairs = (
+            pair
+            for x, g in zip(self._taken, found)
+            for pair in (
+                zip(x, g or [None] * len(x), strict=True) if isinstance(x, list) else [(x, g)]
+            )
+        )
+        return [
+            None
+            if g is None or not x.dtype.is_inexact
+            else require_fit(g.astype(x.dtype), x, f"an input of {name}")
+            for x, g in pairs
+        ]
+
+    def trace(self, outputs: list[Tensor], varies: list[bool]) -> list[Tensor]:
+        inputs = list(_flat(self._taken))
+        sources = [x for x in inputs if x.dtype.is_inexact]
+        if not (STATE.records_gradients and sources and any(varies)):
+            return outputs
+
+        def backward(gradients: list[Tensor]) -> list[Tensor]:
+            found = zip(inputs, self.backward(_spread(gradients, varies, [None] * len(outputs))))
+            return [zeros_like(x) if g is None else g for x, g in found if x.dtype.is_inexact]
+
+        varying = [y for y, is_varying in zip(outputs, varies) if is_varying]
+        return _spread(trace_custom_gradient(varying, sources, backward), varies, outputs)
+
+
+def _holds_tensors(item: Any) -> bool:
+    items = item if isinstance(item, (list, tuple)) and item else [item]
+    return all(isinstance(each, Tensor) for each in items)
+
+
+def _flat(items: Sequence[Any]) -> Iterator[Tensor]:
+    for item in items:
+        yield from item if isinstance(item, (list, tuple)) else [item]
+
+
+def _nested(like: Sequence[Any], flat: Sequence[Any]) -> list[Any]:
+    take = partial(next, iter(flat))
+    return [[take() for _ in item] if isinstance(item, (list, tuple)) else take() for item in like]
+
+
+def _spread(chosen: Sequence[Any], places: Sequence[bool], others: Sequence[Any]) -> list[Any]:
+    """`others`, with the items of `chosen` at the `places`."""
+    remaining = iter(chosen)
+    return [next(remaining) if is_chosen else other for is_chosen, other in zip(places, others)]

@@ -1,0 +1,101 @@
+"""Running a training step so that XLA writes the new weights over the old ones."""
+
+from __future__ import annotations
+
+import sys
+import weakref
+from collections.abc import Sequence
+from typing import Any
+
+import jax
+import jax.numpy as jnp
+import numpy as np
+
+from pirjax.backend import Executable
+from pirjax.backend.interpreter import interpret
+from pirjax.backend.kernel import Status
+from pirjax.backend.solver import ActualSizes
+from pirjax.dispatch import Tensor
+from pirjax.ops.context import Failure, Run
+from pirjax.ops.regions import body_of
+
+
+class DonatingStep:
+    """A program that is one kernel, has a backward pass, and writes weights that it reads.
+
+    A weight's buffer is donated only if the previous call made it and nothing else refers to it.
+    Otherwise a copy is, so no tensor or array that the caller holds ever changes.
+    """
+
+    def __init__(self, executable: Executable) -> None:
+        self._executable = executable
+        first = len(executable.results) - len(executable.writes)
+        results = {
+            op.label: first + i
+            for i, op in enumerate(executable.writes)
+            if op.op_name == "builtin.set_parameter"
+        }
+        self._updates = {
+            position: results[value.name]
+            for position, value in enumerate(executable.weights, len(executable.inputs))
+            if value.name in results
+        }
+        """From an argument's position to that of the result which replaces it."""
+        self._made: dict[int, weakref.ref[Any]] = {}
+
+    @classmethod
+    def of(cls, executable: Executable) -> DonatingStep | None:
+        trains = any(op.op_name.endswith("_grad") for op in executable.program.global_block())
+        return (
+            cls(executable) if trains and executable.writes and executable.is_one_kernel else None
+        )
+
+    def spare(self, tensors: Sequence[Tensor]) -> set[int]:
+        """The positions whose buffers may go. Ask before taking a reference to any."""
+        return {
+            position
+            for position, made in self._made.items()
+            if made() is tensors[position].payload and _references(tensors[position]) == _SOLE
+        }
+
+    def __call__(
+        self, tensors: Sequence[Tensor], arrays: Sequence[Any], spare: set[int], key: Any
+    ) -> list[Any]:
+        shapes = tuple([array.shape for array in arrays])
+        self._executable.solve_symbols(shapes[: len(self._executable.inputs)])
+        kernel, failures = self._executable.kernels.get((self, shapes), self._compile)
+        donated = {
+            i: arrays[i] if i in spare else jax.device_put(arrays[i], may_alias=False)
+            for i in self._updates
+        }
+        kept = [None if i in donated else array for i, array in enumerate(arrays)]
+        results, code = kernel(donated, kept, key)
+        for position, result in self._updates.items():
+            self._made[position] = weakref.ref(results[result])
+            # At once, since the old buffer is gone even if the call raises.
+            tensors[position].hold(results[result], tensors[position].meta)
+        if code is not None:
+            Status(failures, code).raise_if_failed()
+        return list(results)
+
+    def _compile(self) -> tuple[Any, list[Failure]]:
+        executable, failures = self._executable, list[Failure]()
+
+        def pirjax_step(donated: dict[int, Any], kept: list[Any], key: Any) -> Any:
+            run = Run(ActualSizes(), executable.kernels.options, key)
+            env = executable.bind([donated.get(i, array) for i, array in enumerate(kept)])
+            interpret(run, body_of(executable.program.global_block()), env)
+            results, failures[:] = [env[value].array for value in executable.results], run.failures
+            if run.status is not None:  # A call that fails leaves the weights as they were.
+                for i, result in self._updates.items():
+                    results[result] = jnp.where(run.status[0] == 0, results[result], donated[i])
+            return results, run.status
+
+        return jax.jit(pirjax_step, donate_argnums=0), failures
+
+
+def _references(tensor: Tensor) -> int:
+    return sys.getrefcount(tensor.payload)
+
+
+_SOLE = _references(Tensor.holding(np.zeros(())))

@@ -1,0 +1,76 @@
+"""Forward, backward and update as one compiled program."""
+
+import numpy as np
+import pytest
+
+import pirjax as paddle
+from pirjax.errors import OutOfRangeError
+from tests.helpers import check, f32, i64, leaf
+
+W = f32([1, 2, 3])
+
+
+def make_step(weight):
+    def step(index):
+        loss = (paddle.gather(weight, index) ** 2).sum()
+        loss.backward()
+        with paddle.no_grad():
+            weight.subtract_(0.25 * weight.grad)
+        weight.clear_grad()
+        return loss
+
+    return step
+
+
+def test_a_step_compiles_once_and_donates_its_weights():
+    weight = leaf(W)
+    step = paddle.jit.to_static(make_step(weight), full_graph=True)
+    losses, addresses = [], []
+    for _ in range(3):
+        losses.append(float(step(i64([0, 2]))))
+        addresses.append(weight.payload.unsafe_buffer_pointer())
+    assert losses == [10, 2.5, 0.625]
+    assert len(set(addresses)) == 1
+    assert step.concrete_program.compiled.compilations == 1
+    check(weight.grad, f32([0, 0, 0]))
+
+
+def test_a_weight_that_is_held_elsewhere_or_fails_to_update_stays():
+    weight = leaf(W)
+    step = paddle.jit.compile(paddle.jit.trace(make_step(weight), i64([0])))
+    step(i64([0]))
+    held = [weight.payload, np.asarray(weight.payload)]
+    step(i64([1]))
+    for array in held:
+        check(np.array(array), f32([0.5, 2, 3]))
+    with pytest.raises(OutOfRangeError):
+        step(i64([3]))
+    check(weight, f32([0.5, 1, 3]))
+
+
+def test_gradients_pass_into_and_out_of_each_call():
+    weight, x = leaf(W), leaf(W)
+    accumulate = paddle.jit.to_static(lambda y: (weight * y).sum().backward(), full_graph=True)
+    for _ in range(3):
+        accumulate(x * 2)
+    check(weight.grad, 6 * W)
+    check(x.grad, 6 * W)
+    check(paddle.jit.to_static(lambda: weight.grad + 1, full_graph=True)(), 6 * W + 1)
+    paddle.jit.to_static(lambda: weight.clear_grad(False), full_graph=True)()
+    assert weight.grad is None
+    weight.stop_gradient = True
+    accumulate(x * 2)
+    assert weight.grad is None
+
+
+def test_grad_is_one_tensor_until_it_is_dropped():
+    x = leaf(W)
+    (x * 2).backward()
+    first = x.grad
+    (x * 2).backward()
+    check(first, f32([4, 4, 4]))
+    x.grad = None
+    (x * 3).backward()
+    check(first, f32([4, 4, 4]))
+    x.clear_grad()
+    check(x.grad, f32([0, 0, 0]))
