@@ -49,6 +49,7 @@
     axis2: {type: int, default: 1}
   results: {out: Tensor}
   infer: trace
+  api: [tensor.trace]
   traits: [pure]
 
 - op: diag

@@ -20,6 +20,7 @@
   operands: {x: NumericTensor, vec: NumericTensor}
   results: {out: Tensor}
   infer: mv
+  api: [tensor.mv]
   traits: [pure]
 
 - op: dot
@@ -38,13 +39,44 @@
   results: {out: Tensor}
   infer: addmm
   inplace: {input: out}
+  api: [tensor.addmm]
   traits: [pure]
 
-- op: inverse
-  summary: Invert the matrices in the last two axes
-  operands: {x: InexactTensor}
+- op: baddbmm
+  summary: Add beta times input to alpha times the products of two batches of matrices
+  operands: {input: InexactTensor, x: InexactTensor, y: InexactTensor}
+  attrs:
+    beta: {type: float32, default: 1.0}
+    alpha: {type: float32, default: 1.0}
   results: {out: Tensor}
-  infer: inverse
+  infer: baddbmm
+  inplace: {input: out}
+  api: [tensor.baddbmm]
+  traits: [pure]
+
+- op: multi_dot
+  summary: Multiply a chain of matrices in the cheapest order; the first and last may be vectors
+  operands: {x: list of NumericTensor}
+  results: {out: Tensor}
+  infer: multi_dot
+  api: [linalg.multi_dot]
+  traits: [pure]
+
+- op: kron
+  summary: Take the Kronecker product, in which each element of x scales a copy of y
+  operands: {x: NumericTensor, y: NumericTensor}
+  results: {out: Tensor}
+  infer: kron
+  api: [tensor.kron]
+  traits: [pure]
+
+- op: cross
+  summary: Take the cross products of the vectors along an axis; 9 means the first of size 3
+  operands: {x: NumericTensor, y: NumericTensor}
+  attrs:
+    axis: {type: int, default: 9}
+  results: {out: Tensor}
+  infer: cross
   traits: [pure]
 
 - op: einsum

@@ -36,6 +36,17 @@
     p: {type: float32, default: 2.0}
   results: {out: Tensor}
   infer: dist
+  api: [tensor.dist]
+  traits: [pure]
+
+- op: renorm
+  summary: Scale down the slices along an axis whose norm of order p exceeds max_norm
+  operands: {x: FloatTensor}
+  attrs: {p: float32, axis: int, max_norm: float32}
+  results: {out: Tensor}
+  infer: renorm
+  inplace: {x: out}
+  api: [tensor.renorm]
   traits: [pure]
 
 - op: norm

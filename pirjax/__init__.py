@@ -4,11 +4,14 @@ from pirjax import _C_ops as _C_ops
 from pirjax import autograd as autograd
 from pirjax import device as device
 from pirjax import errors as errors
+from pirjax import fft as fft
 from pirjax import geometric as geometric
 from pirjax import inference as inference
 from pirjax import jit as jit
+from pirjax import linalg as linalg
 from pirjax import nn as nn
 from pirjax import pir as pir
+from pirjax import signal as signal
 from pirjax import static as static
 from pirjax import vision as vision
 from pirjax.autograd import enable_grad as enable_grad
@@ -21,6 +24,9 @@ from pirjax.dispatch import Tensor as Tensor
 from pirjax.dtypes import *
 from pirjax.dtypes import DType as dtype  # noqa: F401
 from pirjax.dtypes import bool_ as bool  # noqa: F401
+from pirjax.linalg import cholesky as cholesky
+from pirjax.linalg import eigvalsh as eigvalsh
+from pirjax.linalg import norm as norm
 from pirjax.nn.functional import adaptive_avg_pool1d as adaptive_avg_pool1d
 from pirjax.nn.functional import conv1d as conv1d
 from pirjax.nn.functional import conv2d as conv2d

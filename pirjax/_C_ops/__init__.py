@@ -11,6 +11,8 @@ from pirjax._C_ops._copies import *
 from pirjax._C_ops._creation import *
 from pirjax._C_ops._decoding import *
 from pirjax._C_ops._diagonals import *
+from pirjax._C_ops._factoring import *
+from pirjax._C_ops._fourier import *
 from pirjax._C_ops._geometric import *
 from pirjax._C_ops._indexing import *
 from pirjax._C_ops._interpolation import *
@@ -38,7 +40,9 @@ from pirjax._C_ops._scattering import *
 from pirjax._C_ops._search import *
 from pirjax._C_ops._sequence import *
 from pirjax._C_ops._slicing import *
+from pirjax._C_ops._solving import *
 from pirjax._C_ops._special import *
+from pirjax._C_ops._spectra import *
 from pirjax._C_ops._strided import *
 from pirjax._C_ops._transcendental import *
 from pirjax._C_ops._unary import *

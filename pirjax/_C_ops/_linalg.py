@@ -9,11 +9,15 @@ from pirjax.dispatch import Tensor, TensorLike, bind
 __all__ = [
     "addmm",
     "addmm_",
+    "baddbmm",
+    "baddbmm_",
     "bmm",
+    "cross",
     "dot",
     "einsum",
-    "inverse",
+    "kron",
     "matmul",
+    "multi_dot",
     "mv",
 ]
 
@@ -71,9 +75,45 @@ def addmm_(
     return result
 
 
-def inverse(x: TensorLike) -> Tensor:
-    """Invert the matrices in the last two axes."""
-    result: Tensor = bind("pd_op.inverse", x)[0]
+def baddbmm(
+    input: TensorLike,
+    x: TensorLike,
+    y: TensorLike,
+    beta: float = 1.0,
+    alpha: float = 1.0,
+) -> Tensor:
+    """Add beta times input to alpha times the products of two batches of matrices."""
+    result: Tensor = bind("pd_op.baddbmm", input, x, y, beta=beta, alpha=alpha)[0]
+    return result
+
+
+def baddbmm_(
+    input: TensorLike,
+    x: TensorLike,
+    y: TensorLike,
+    beta: float = 1.0,
+    alpha: float = 1.0,
+) -> Tensor:
+    """`baddbmm`, updating input in place."""
+    result: Tensor = bind("pd_op.baddbmm_", input, x, y, beta=beta, alpha=alpha)[0]
+    return result
+
+
+def multi_dot(x: Sequence[TensorLike]) -> Tensor:
+    """Multiply a chain of matrices in the cheapest order; the first and last may be vectors."""
+    result: Tensor = bind("pd_op.multi_dot", x)[0]
+    return result
+
+
+def kron(x: TensorLike, y: TensorLike) -> Tensor:
+    """Take the Kronecker product, in which each element of x scales a copy of y."""
+    result: Tensor = bind("pd_op.kron", x, y)[0]
+    return result
+
+
+def cross(x: TensorLike, y: TensorLike, axis: int = 9) -> Tensor:
+    """Take the cross products of the vectors along an axis; 9 means the first of size 3."""
+    result: Tensor = bind("pd_op.cross", x, y, axis=axis)[0]
     return result
 
 

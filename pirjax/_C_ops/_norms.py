@@ -11,6 +11,8 @@ __all__ = [
     "frobenius_norm",
     "norm",
     "p_norm",
+    "renorm",
+    "renorm_",
     "squared_l2_norm",
 ]
 
@@ -62,6 +64,18 @@ def squared_l2_norm(x: TensorLike) -> Tensor:
 def dist(x: TensorLike, y: TensorLike, p: float = 2.0) -> Tensor:
     """Take the norm of order p of all the elements of x - y."""
     result: Tensor = bind("pd_op.dist", x, y, p=p)[0]
+    return result
+
+
+def renorm(x: TensorLike, p: float, axis: int, max_norm: float) -> Tensor:
+    """Scale down the slices along an axis whose norm of order p exceeds max_norm."""
+    result: Tensor = bind("pd_op.renorm", x, p=p, axis=axis, max_norm=max_norm)[0]
+    return result
+
+
+def renorm_(x: TensorLike, p: float, axis: int, max_norm: float) -> Tensor:
+    """`renorm`, updating x in place."""
+    result: Tensor = bind("pd_op.renorm_", x, p=p, axis=axis, max_norm=max_norm)[0]
     return result
 
 

@@ -10,6 +10,7 @@ from pirjax.tensor.arithmetic import *
 from pirjax.tensor.array import *
 from pirjax.tensor.complex_numbers import *
 from pirjax.tensor.creation import *
+from pirjax.tensor.distances import *
 from pirjax.tensor.divisors import *
 from pirjax.tensor.elementwise import *
 from pirjax.tensor.floats import *

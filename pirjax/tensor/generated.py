@@ -14,6 +14,8 @@ __all__ = [
     "acos_",
     "acosh",
     "acosh_",
+    "addmm",
+    "addmm_",
     "all",
     "allclose",
     "amax",
@@ -29,6 +31,8 @@ __all__ = [
     "atan_",
     "atanh",
     "atanh_",
+    "baddbmm",
+    "baddbmm_",
     "ceil",
     "ceil_",
     "conj",
@@ -38,6 +42,7 @@ __all__ = [
     "cosh_",
     "digamma",
     "digamma_",
+    "dist",
     "equal_all",
     "erf",
     "erf_",
@@ -67,10 +72,12 @@ __all__ = [
     "i0e",
     "i1",
     "i1e",
+    "inverse",
     "isclose",
     "isfinite",
     "isinf",
     "isnan",
+    "kron",
     "less_equal",
     "less_equal_",
     "less_than",
@@ -100,11 +107,14 @@ __all__ = [
     "minimum",
     "multiply",
     "multiply_",
+    "mv",
     "nextafter",
     "not_equal",
     "not_equal_",
     "reciprocal",
     "reciprocal_",
+    "renorm",
+    "renorm_",
     "round",
     "round_",
     "rsqrt",
@@ -125,6 +135,7 @@ __all__ = [
     "tan_",
     "tanh",
     "tanh_",
+    "trace",
     "trunc",
     "trunc_",
 ]
@@ -164,6 +175,32 @@ def acosh(x: TensorLike, name: str | None = None) -> Tensor:
 def acosh_(x: TensorLike, name: str | None = None) -> Tensor:
     """`acosh`, updating the first argument in place."""
     return _C_ops.acosh_(x)
+
+
+@public
+def addmm(
+    input: TensorLike,
+    x: TensorLike,
+    y: TensorLike,
+    beta: float = 1.0,
+    alpha: float = 1.0,
+    name: str | None = None,
+) -> Tensor:
+    """Add beta times input to alpha times the product of two matrices."""
+    return _C_ops.addmm(input, x, y, beta, alpha)
+
+
+@public
+def addmm_(
+    input: TensorLike,
+    x: TensorLike,
+    y: TensorLike,
+    beta: float = 1.0,
+    alpha: float = 1.0,
+    name: str | None = None,
+) -> Tensor:
+    """`addmm`, updating the first argument in place."""
+    return _C_ops.addmm_(input, x, y, beta, alpha)
 
 
 @public
@@ -284,6 +321,32 @@ def atanh_(x: TensorLike, name: str | None = None) -> Tensor:
 
 
 @public
+def baddbmm(
+    input: TensorLike,
+    x: TensorLike,
+    y: TensorLike,
+    beta: float = 1.0,
+    alpha: float = 1.0,
+    name: str | None = None,
+) -> Tensor:
+    """Add beta times input to alpha times the products of two batches of matrices."""
+    return _C_ops.baddbmm(input, x, y, beta, alpha)
+
+
+@public
+def baddbmm_(
+    input: TensorLike,
+    x: TensorLike,
+    y: TensorLike,
+    beta: float = 1.0,
+    alpha: float = 1.0,
+    name: str | None = None,
+) -> Tensor:
+    """`baddbmm`, updating the first argument in place."""
+    return _C_ops.baddbmm_(input, x, y, beta, alpha)
+
+
+@public
 def ceil(x: TensorLike, name: str | None = None) -> Tensor:
     """Round up."""
     return _C_ops.ceil(x)
@@ -335,6 +398,12 @@ def digamma(x: TensorLike, name: str | None = None) -> Tensor:
 def digamma_(x: TensorLike, name: str | None = None) -> Tensor:
     """`digamma`, updating the first argument in place."""
     return _C_ops.digamma_(x)
+
+
+@public
+def dist(x: TensorLike, y: TensorLike, p: float = 2.0, name: str | None = None) -> Tensor:
+    """Take the norm of order p of all the elements of x - y."""
+    return _C_ops.dist(x, y, p)
 
 
 @public
@@ -512,6 +581,12 @@ def i1e(x: TensorLike, name: str | None = None) -> Tensor:
 
 
 @public
+def inverse(x: TensorLike, name: str | None = None) -> Tensor:
+    """Invert the matrices in the last two axes."""
+    return _C_ops.inverse(x)
+
+
+@public
 def isclose(
     x: TensorLike,
     y: TensorLike,
@@ -540,6 +615,12 @@ def isinf(x: TensorLike, name: str | None = None) -> Tensor:
 def isnan(x: TensorLike, name: str | None = None) -> Tensor:
     """Test for NaN."""
     return _C_ops.isnan(x)
+
+
+@public
+def kron(x: TensorLike, y: TensorLike, name: str | None = None) -> Tensor:
+    """Take the Kronecker product, in which each element of x scales a copy of y."""
+    return _C_ops.kron(x, y)
 
 
 @public
@@ -732,6 +813,12 @@ def multiply_(x: TensorLike, y: TensorLike, name: str | None = None) -> Tensor:
 
 
 @public
+def mv(x: TensorLike, vec: TensorLike, name: str | None = None) -> Tensor:
+    """Multiply a matrix by a vector."""
+    return _C_ops.mv(x, vec)
+
+
+@public
 def nextafter(x: TensorLike, y: TensorLike, name: str | None = None) -> Tensor:
     """Take the float that follows x on the way to y."""
     return _C_ops.nextafter(*operands(x, y))
@@ -759,6 +846,18 @@ def reciprocal(x: TensorLike, name: str | None = None) -> Tensor:
 def reciprocal_(x: TensorLike, name: str | None = None) -> Tensor:
     """`reciprocal`, updating the first argument in place."""
     return _C_ops.reciprocal_(x)
+
+
+@public
+def renorm(x: TensorLike, p: float, axis: int, max_norm: float, name: str | None = None) -> Tensor:
+    """Scale down the slices along an axis whose norm of order p exceeds max_norm."""
+    return _C_ops.renorm(x, p, axis, max_norm)
+
+
+@public
+def renorm_(x: TensorLike, p: float, axis: int, max_norm: float, name: str | None = None) -> Tensor:
+    """`renorm`, updating the first argument in place."""
+    return _C_ops.renorm_(x, p, axis, max_norm)
 
 
 @public
@@ -884,6 +983,18 @@ def tanh(x: TensorLike, name: str | None = None) -> Tensor:
 def tanh_(x: TensorLike, name: str | None = None) -> Tensor:
     """`tanh`, updating the first argument in place."""
     return _C_ops.tanh_(x)
+
+
+@public
+def trace(
+    x: TensorLike,
+    offset: int = 0,
+    axis1: int = 0,
+    axis2: int = 1,
+    name: str | None = None,
+) -> Tensor:
+    """Add up a diagonal of two axes."""
+    return _C_ops.trace(x, offset, axis1, axis2)
 
 
 @public

@@ -2,11 +2,33 @@
 
 from __future__ import annotations
 
-from pirjax import _C_ops
-from pirjax.dispatch import Tensor, TensorLike
-from pirjax.tensor.conventions import public
+import string
+from collections.abc import Sequence
+from numbers import Integral
+from typing import Any
 
-__all__ = ["matmul"]
+from pirjax import _C_ops
+from pirjax.dispatch import Tensor, TensorLike, as_tensor
+from pirjax.errors import ArgumentError, ShapeError
+from pirjax.ops.families.common import normalize_axes
+from pirjax.ops.families.linalg import FIRST_OF_SIZE_3
+from pirjax.tensor.arguments import sizes
+from pirjax.tensor.conventions import aliased, public
+
+__all__ = [
+    "bmm",
+    "cross",
+    "dot",
+    "einsum",
+    "ger",
+    "inner",
+    "matmul",
+    "matrix_transpose",
+    "mm",
+    "outer",
+    "tensordot",
+    "vecdot",
+]
 
 
 @public
@@ -19,3 +41,101 @@ def matmul(
 ) -> Tensor:
     """Multiply matrices, broadcasting over leading axes. A vector counts as a row or a column."""
     return _C_ops.matmul(x, y, transpose_x, transpose_y)
+
+
+@public
+def mm(input: TensorLike, mat2: TensorLike, name: str | None = None) -> Tensor:
+    """`matmul`, without its transpositions."""
+    return _C_ops.matmul(input, mat2)
+
+
+@public
+@aliased(y="mat2")
+def bmm(x: TensorLike, y: TensorLike, name: str | None = None) -> Tensor:
+    """Multiply two equally long batches of matrices."""
+    return _C_ops.bmm(x, y)
+
+
+@public
+@aliased(y="tensor")
+def dot(x: TensorLike, y: TensorLike, name: str | None = None) -> Tensor:
+    """The inner product of two vectors, or of each pair of rows. Neither is conjugated."""
+    return _C_ops.dot(x, y)
+
+
+@public
+def vecdot(x: TensorLike, y: TensorLike, axis: int = -1, name: str | None = None) -> Tensor:
+    """The inner products along an axis, with x conjugated. The operands broadcast."""
+    return _C_ops.sum(as_tensor(x).conj() * as_tensor(y), [axis])
+
+
+def inner(x: TensorLike, y: TensorLike, name: str | None = None) -> Tensor:
+    """The inner product of each row of x with each row of y. A single element only scales."""
+    x, y = as_tensor(x), as_tensor(y)
+    if 1 in (x.meta.size, y.meta.size):
+        return x * y
+    products = _C_ops.matmul(x, _C_ops.flatten(y, 0, -2) if y.ndim > 2 else y, False, True)
+    return _C_ops.reshape(products, [*sizes(x)[:-1], *sizes(y)[:-1]]) if y.ndim > 2 else products
+
+
+@public
+@aliased(y="vec2")
+def outer(x: TensorLike, y: TensorLike, name: str | None = None) -> Tensor:
+    """The matrix of the products of each element of x with each element of y."""
+    return _C_ops.flatten(x, 0, -1)[:, None] * _C_ops.flatten(y, 0, -1)
+
+
+ger = outer
+
+
+@public
+def cross(
+    x: TensorLike, y: TensorLike, axis: int | None = FIRST_OF_SIZE_3, name: str | None = None
+) -> Tensor:
+    """The cross products of the vectors along an axis, by default the first of size 3."""
+    return _C_ops.cross(x, y, FIRST_OF_SIZE_3 if axis is None else axis)
+
+
+def matrix_transpose(x: TensorLike, name: str | None = None) -> Tensor:
+    """A view of x with its last two axes swapped."""
+    rank = as_tensor(x).ndim
+    if rank < 2:
+        raise ShapeError(f"a matrix must have rank 2 or more, not {rank}")
+    return _C_ops.transpose(x, [*range(rank - 2), rank - 1, rank - 2])
+
+
+def einsum(equation: str, *operands: TensorLike) -> Tensor:
+    """Multiply tensors and sum over the labels that the result lacks. Case does not matter."""
+    terms, arrow, result = equation.lower().partition("->")
+    if arrow and "..." in terms and "..." not in result:
+        raise ArgumentError(f"the result of {equation!r} must have the `...` that an operand has")
+    return _C_ops.einsum(operands, terms + arrow + result)
+
+
+def tensordot(
+    x: TensorLike, y: TensorLike, axes: int | Sequence[Any] | Tensor = 2, name: str | None = None
+) -> Tensor:
+    """Sum products over pairs of axes, in which a size of 1 broadcasts.
+
+    `axes` is a count, of x's last and y's first; a list for both; or a list for each.
+    """
+    x, y = as_tensor(x), as_tensor(y)
+    of_x, of_y = _paired_axes(axes)
+    first, second = string.ascii_lowercase[: x.ndim], string.ascii_uppercase[: y.ndim]
+    pairs = zip(normalize_axes(of_x, x.ndim), normalize_axes(of_y, y.ndim), strict=True)
+    for i, j in pairs:
+        second = second.replace(second[j], first[i])
+    kept = "".join(label for label in first + second if (label in first) != (label in second))
+    return _C_ops.einsum([x, y], f"{first},{second}->{kept}")
+
+
+def _paired_axes(axes: Any) -> tuple[list[int], list[int]]:
+    """The shorter list continues as the longer one does."""
+    if isinstance(axes, Integral):
+        if axes < 0:
+            raise ArgumentError(f"a count of axes must be 0 or more, not {axes}")
+        return list(range(-int(axes), 0)), list(range(axes))
+    items = [item.tolist() if hasattr(item, "tolist") else item for item in axes]
+    lists = [items] if all(isinstance(item, Integral) for item in items) else items
+    of_x, of_y = map(list, [*lists, []][:2])
+    return of_x + of_y[len(of_x) :], of_y + of_x[len(of_y) :]

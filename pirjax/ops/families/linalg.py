@@ -1,8 +1,9 @@
-"""Linear algebra."""
+"""Products of vectors and matrices."""
 
 from __future__ import annotations
 
-from functools import partial
+from functools import partial, reduce
+from itertools import zip_longest
 
 import jax.numpy as jnp
 from jax import Array
@@ -10,17 +11,18 @@ from jax import Array
 from pirjax.errors import ArgumentError, ShapeError
 from pirjax.ops.context import Context
 from pirjax.ops.families.common import (
-    accumulator,
     broadcast_shapes,
     common_dtype,
+    normalize_axis,
     require_rank,
     same_shape,
 )
-from pirjax.ops.families.diagonals import matrices_rule
 from pirjax.ops.families.scattering import assigned
 from pirjax.ops.registry import lowering, rule
-from pirjax.symbolic import Shape, Solver, TensorMeta
+from pirjax.symbolic import Shape, Solver, TensorMeta, VectorMeta, format_shape
 
+FIRST_OF_SIZE_3 = 9
+"""The `axis` with which Paddle asks `cross` to look for its vectors."""
 _INNER = "x's row length ({}) must equal y's column length ({})"
 
 
@@ -87,22 +89,56 @@ def addmm_rule(
     return assigned(dims, out, input, out.shape)
 
 
-@lowering("pd_op.addmm")
+@rule("baddbmm")
+def baddbmm_rule(
+    dims: Solver, input: TensorMeta, x: TensorMeta, y: TensorMeta, **_: float
+) -> TensorMeta:
+    """An input of rank 2 holds one row for each matrix."""
+    require_rank(input, "input", 2, 3)
+    out = _product(dims, x, y, (3, 3))
+    return assigned(dims, out, input, out.shape[::2] if input.rank == 2 else out.shape)
+
+
+@lowering("pd_op.addmm", "pd_op.baddbmm")
 def addmm(ctx: Context, input: Array, x: Array, y: Array, *, beta: float, alpha: float) -> Array:
+    input = input[..., None, :] if input.ndim < x.ndim else input
     out = alpha * matmul(ctx, x, y)
     return out + beta * input if beta else out  # As in BLAS, a beta of 0 also drops a NaN.
 
 
-@rule("inverse")
-def inverse_rule(dims: Solver, x: TensorMeta) -> TensorMeta:
-    *batch, rows, columns = matrices_rule(dims, x).shape
-    size = dims.equal(rows, columns, "a matrix must be square, but has {} rows and {} columns")
-    return x.like([*batch, size, size])
+@rule("multi_dot")
+def multi_dot_rule(dims: Solver, x: VectorMeta) -> TensorMeta:
+    if len(x) < 2:
+        raise ArgumentError(f"a chain needs 2 or more tensors, not {len(x)}")
+    for position, factor in enumerate(x):
+        require_rank(factor, f"tensor {position}", *([2] if 0 < position < len(x) - 1 else [1, 2]))
+    return reduce(partial(matmul_rule, dims, transpose_x=False, transpose_y=False), x)
 
 
-@lowering("pd_op.inverse")
-def inverse(ctx: Context, x: Array) -> Array:
-    out: Array = jnp.linalg.inv(x.astype(accumulator(x.dtype)))
-    ok = (jnp.isfinite(out).all((-2, -1)) | ~jnp.isfinite(x).all((-2, -1))).ravel()
-    ctx.check(ok, jnp.arange(ok.size), ArgumentError, "matrix {} is singular")
-    return out.astype(x.dtype)
+@lowering("pd_op.multi_dot")
+def multi_dot(ctx: Context, x: list[Array]) -> Array:
+    return jnp.linalg.multi_dot(x, precision=ctx.precision)
+
+
+@rule("kron")
+def kron_rule(dims: Solver, x: TensorMeta, y: TensorMeta) -> TensorMeta:
+    pairs = zip_longest(reversed(x.shape), reversed(y.shape), fillvalue=1)
+    return TensorMeta(tuple(m * n for m, n in pairs)[::-1], common_dtype(x, y))
+
+
+lowering("pd_op.kron")(lambda x, y: jnp.kron(x, y))
+
+
+@rule("cross")
+def cross_rule(dims: Solver, x: TensorMeta, y: TensorMeta, *, axis: int) -> TensorMeta:
+    shape = same_shape(dims, [x.shape, y.shape])
+    if axis != FIRST_OF_SIZE_3 and shape:
+        dims.equal(shape[normalize_axis(axis, x.rank)], 3, "the axis has size {}, but must have {}")
+    elif all(isinstance(size, int) and size != 3 for size in shape):
+        raise ShapeError(f"one axis must have size 3, but the shape is {format_shape(shape)}")
+    return TensorMeta(shape, common_dtype(x, y))
+
+
+@lowering("pd_op.cross")
+def cross(x: Array, y: Array, *, axis: int) -> Array:
+    return jnp.cross(x, y, axis=x.shape.index(3) if axis == FIRST_OF_SIZE_3 else axis)

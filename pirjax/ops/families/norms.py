@@ -10,7 +10,7 @@ import jax.numpy as jnp
 from jax import Array
 
 from pirjax.ops.families.binary import broadcast_rule
-from pirjax.ops.families.common import accumulator, exact_divide
+from pirjax.ops.families.common import accumulator, exact_divide, normalize_axis
 from pirjax.ops.families.reduction import extremum, reduce_rule, reduced_axes
 from pirjax.ops.families.unary import magnitude
 from pirjax.ops.registry import lowering, rule
@@ -77,6 +77,21 @@ def dist_rule(dims: Solver, x: TensorMeta, y: TensorMeta, *, p: float) -> Tensor
 @lowering("pd_op.dist")
 def dist(x: Array, y: Array, *, p: float) -> Array:
     return _norm(x - y, p)
+
+
+@rule("renorm")
+def renorm_rule(dims: Solver, x: TensorMeta, *, axis: int, **_: float) -> TensorMeta:
+    normalize_axis(axis, x.rank)
+    return x.like()
+
+
+@lowering("pd_op.renorm")
+def renorm(x: Array, *, p: float, axis: int, max_norm: float) -> Array:
+    others = [i for i in range(x.ndim) if i != axis % x.ndim]
+    # The extra axis keeps the list from being empty, which would mean every axis.
+    lengths = _norm(x[..., None], p, [*others, x.ndim], keepdim=True)[..., 0]
+    is_long = lengths > max_norm
+    return x * jnp.where(is_long, max_norm / jnp.where(is_long, lengths, 1), 1)
 
 
 @rule("norm")

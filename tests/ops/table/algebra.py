@@ -41,7 +41,21 @@ ROWS = [
     Row("dot", [X, 2 * X], want=2 * (X * X).sum(1)),
     Row("addmm", [Y[:2], X, CUBE[0]], {"beta": 2, "alpha": 3}, 2 * Y[:2] + 3 * X @ CUBE[0]),
     Row("einsum", [[CUBE, X]], {"equation": "...jk,...j->k..."}, np.einsum("ijk,ij->ki", CUBE, X)),
-    Row("inverse", [f32([[1, 2], [3, 4]])], want=f32([[-2, 1], [1.5, -0.5]])),
+    Row(
+        "baddbmm",
+        [X[:, :2], CUBE, normal(2, 2, 2)],
+        {"beta": 2},
+        lambda a, x, y: 2 * a[:, None] + x @ y,
+    ),
+    Row("multi_dot", [[Y, CUBE[0], X]], want=Y @ CUBE[0] @ X),
+    Row("kron", [X, Y[:2]], want=np.kron),
+    Row("cross", [X, normal(2, 3, seed=2)], {"axis": 1}, np.cross),
+    Row(
+        "renorm",
+        [f32([[3, 4], [1, 0]])],
+        {"p": 2, "axis": 0, "max_norm": 2},
+        f32([[1.2, 1.6], [1, 0]]),
+    ),
 ]
 
 NOT_COMPARED = {"einsum": "Paddle's op takes no `...`; test_math compares other equations"}

@@ -1,0 +1,47 @@
+"""Generated from opdefs/factoring.yaml by `make generate`. Do not edit."""
+
+from __future__ import annotations
+
+from pirjax.dispatch import Tensor, TensorLike, bind
+
+__all__ = [
+    "cholesky",
+    "lu",
+    "lu_unpack",
+    "qr",
+]
+
+
+def cholesky(x: TensorLike, upper: bool = False) -> Tensor:
+    """Find the triangular factor of positive-definite matrices, reading that triangle."""
+    result: Tensor = bind("pd_op.cholesky", x, upper=upper)[0]
+    return result
+
+
+def qr(x: TensorLike, mode: str = "reduced") -> tuple[Tensor, Tensor]:
+    """Factor matrices into orthonormal columns and an upper triangle."""
+    results = bind("pd_op.qr", x, mode=mode)
+    return results[0], results[1]
+
+
+def lu(x: TensorLike, pivot: bool = True) -> tuple[Tensor, Tensor, Tensor]:
+    """Factor matrices into two triangles, packed in one, with row swaps counted from 1."""
+    results = bind("pd_op.lu", x, pivot=pivot)
+    return results[0], results[1], results[2]
+
+
+def lu_unpack(
+    x: TensorLike,
+    y: TensorLike,
+    unpack_ludata: bool = True,
+    unpack_pivots: bool = True,
+) -> tuple[Tensor, Tensor, Tensor]:
+    """Turn what lu gives into a permutation matrix and two triangles."""
+    results = bind(
+        "pd_op.lu_unpack",
+        x,
+        y,
+        unpack_ludata=unpack_ludata,
+        unpack_pivots=unpack_pivots,
+    )
+    return results[0], results[1], results[2]

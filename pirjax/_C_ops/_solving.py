@@ -1,0 +1,89 @@
+"""Generated from opdefs/solving.yaml by `make generate`. Do not edit."""
+
+from __future__ import annotations
+
+from pirjax.dispatch import Tensor, TensorLike, bind
+
+__all__ = [
+    "cholesky_solve",
+    "det",
+    "inverse",
+    "lstsq",
+    "lu_solve",
+    "matrix_power",
+    "slogdet",
+    "solve",
+    "triangular_solve",
+]
+
+
+def inverse(x: TensorLike) -> Tensor:
+    """Invert the matrices in the last two axes."""
+    result: Tensor = bind("pd_op.inverse", x)[0]
+    return result
+
+
+def matrix_power(x: TensorLike, n: int) -> Tensor:
+    """Multiply n copies of each matrix, or of its inverse if n is negative."""
+    result: Tensor = bind("pd_op.matrix_power", x, n=n)[0]
+    return result
+
+
+def det(x: TensorLike) -> Tensor:
+    """Take the determinant of each matrix."""
+    result: Tensor = bind("pd_op.det", x)[0]
+    return result
+
+
+def slogdet(x: TensorLike) -> Tensor:
+    """Stack the determinants' signs on the logarithms of their magnitudes."""
+    result: Tensor = bind("pd_op.slogdet", x)[0]
+    return result
+
+
+def solve(x: TensorLike, y: TensorLike) -> Tensor:
+    """Solve x @ out = y, where y holds matrices, one vector, or a vector for each matrix."""
+    result: Tensor = bind("pd_op.solve", x, y)[0]
+    return result
+
+
+def triangular_solve(
+    x: TensorLike,
+    y: TensorLike,
+    upper: bool = True,
+    transpose: bool = False,
+    unitriangular: bool = False,
+) -> Tensor:
+    """Solve x @ out = y, reading one triangle of x."""
+    result: Tensor = bind(
+        "pd_op.triangular_solve",
+        x,
+        y,
+        upper=upper,
+        transpose=transpose,
+        unitriangular=unitriangular,
+    )[0]
+    return result
+
+
+def cholesky_solve(x: TensorLike, y: TensorLike, upper: bool = False) -> Tensor:
+    """Solve a @ out = x, where y is the Cholesky factor of a."""
+    result: Tensor = bind("pd_op.cholesky_solve", x, y, upper=upper)[0]
+    return result
+
+
+def lu_solve(b: TensorLike, lu: TensorLike, pivots: TensorLike, trans: str = "N") -> Tensor:
+    """Solve a @ out = b, given what lu makes of a; T transposes a, and C also conjugates it."""
+    result: Tensor = bind("pd_op.lu_solve", b, lu, pivots, trans=trans)[0]
+    return result
+
+
+def lstsq(
+    x: TensorLike,
+    y: TensorLike,
+    rcond: TensorLike = 0,
+    driver: str = "gels",
+) -> tuple[Tensor, Tensor, Tensor, Tensor]:
+    """Find the shortest solution that minimises the squared error of x @ solution = y."""
+    results = bind("pd_op.lstsq", x, y, rcond=rcond, driver=driver)
+    return results[0], results[1], results[2], results[3]

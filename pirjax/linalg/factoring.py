@@ -1,0 +1,137 @@
+"""Factoring matrices, exactly or approximately, and multiplying factors out again."""
+
+from __future__ import annotations
+
+from pirjax import _C_ops
+from pirjax.dispatch import Tensor, TensorLike, as_tensor, constant
+from pirjax.errors import ArgumentError, ShapeError
+from pirjax.linalg.common import adjoint, as_matrices
+from pirjax.ops.families.precisions import real_of
+from pirjax.tensor import matmul, matrix_transpose, randn
+from pirjax.tensor.arguments import sizes
+
+__all__ = [
+    "eigvalsh",
+    "householder_product",
+    "lu",
+    "matrix_rank",
+    "ormqr",
+    "pca_lowrank",
+    "qr",
+    "svd_lowrank",
+]
+
+
+def qr(
+    x: TensorLike, mode: str = "reduced", name: str | None = None
+) -> Tensor | tuple[Tensor, Tensor]:
+    """Q and R, or with the mode "r" only R. "complete" makes Q square."""
+    q, r = _C_ops.qr(x, mode)
+    return r if mode == "r" else (q, r)
+
+
+def lu(
+    x: TensorLike, pivot: bool = True, get_infos: bool = False, name: str | None = None
+) -> tuple[Tensor, ...]:
+    """The packed triangles, the row swaps and, if asked, where the first zero pivot is."""
+    return _C_ops.lu(x, pivot)[: 3 if get_infos else 2]
+
+
+def eigvalsh(x: TensorLike, UPLO: str = "L", name: str | None = None) -> Tensor:
+    """The ascending eigenvalues of Hermitian matrices, of which one triangle is read."""
+    return _C_ops.eigvalsh(x, UPLO)[0]
+
+
+def matrix_rank(
+    x: TensorLike,
+    tol: TensorLike | None = None,
+    hermitian: bool = False,
+    atol: TensorLike | None = None,
+    rtol: TensorLike | None = None,
+    name: str | None = None,
+) -> Tensor:
+    """How many singular values exceed `tol`, or both `atol` and `rtol` times the largest."""
+    x = as_tensor(x)
+    real = real_of(x.dtype)
+
+    def tolerance(given: TensorLike) -> Tensor:
+        return given.astype(real) if isinstance(given, Tensor) else constant(given, real)
+
+    if atol is None and rtol is None:
+        if tol is None:
+            return _C_ops.matrix_rank(x, 0.0, True, hermitian)
+        return _C_ops.matrix_rank_tol(x, tolerance(tol), False, hermitian)
+    if tol is not None:
+        raise ArgumentError("tol cannot be given together with atol or rtol")
+    relative = None if rtol is None else tolerance(rtol)
+    return _C_ops.matrix_rank_atol_rtol(
+        x, tolerance(0 if atol is None else atol), relative, hermitian
+    )
+
+
+def householder_product(x: TensorLike, tau: TensorLike, name: str | None = None) -> Tensor:
+    """The leading columns of the product of the reflections that LAPACK's `geqrf` describes."""
+    x, tau = as_matrices(x), as_tensor(tau)
+    if tau.ndim != x.ndim - 1:
+        raise ShapeError(f"tau must have rank {x.ndim - 1}, one less than x, not {tau.ndim}")
+    (m, n), k = sizes(x)[-2:], sizes(tau)[-1]
+    if (m < n) is True or (n < k) is True:
+        raise ShapeError(f"x's rows, its columns and tau must not grow in number: {m}, {n}, {k}")
+    # All the reflections at once are 1 - V T V*, where T is triangular, so no loop is needed.
+    identity, scales = _C_ops.eye(m, n, x.dtype), tau[..., None]
+    v = (_C_ops.tril(x, -1) + identity)[..., :k]
+    overlaps, heads = matmul(adjoint(v), v), adjoint(v[..., :n, :])
+    return identity - matmul(
+        v, _C_ops.triangular_solve(scales * overlaps, scales * heads, unitriangular=True)
+    )
+
+
+def ormqr(
+    x: TensorLike,
+    tau: TensorLike,
+    y: TensorLike,
+    left: bool = True,
+    transpose: bool = False,
+    name: str | None = None,
+) -> Tensor:
+    """Multiply y, from the left or the right, by `householder_product(x, tau)` or its transpose."""
+    q, y = householder_product(x, tau), as_matrices(y)
+    q = matrix_transpose(q) if transpose else q
+    return matmul(q, y) if left else matmul(y, q)
+
+
+def svd_lowrank(
+    x: TensorLike,
+    q: int | None = None,
+    niter: int = 2,
+    M: TensorLike | None = None,
+    name: str | None = None,
+) -> tuple[Tensor, Tensor, Tensor]:
+    """U, S and V for about the q largest singular values of x - M, by random projection."""
+    x = as_matrices(x) if M is None else as_matrices(x) - M
+    m, n = sizes(x)[-2:]
+    q = min(6, m, n) if q is None else q
+    if q < 0 or (q > m) is True or (q > n) is True:
+        raise ArgumentError(f"q must be from 0 to the smaller of {m} and {n}, not {q}")
+    if niter < 0:
+        raise ArgumentError(f"niter must be 0 or more, not {niter}")
+
+    def basis(a: Tensor, b: Tensor) -> Tensor:
+        return _C_ops.qr(matmul(a, b))[0]
+
+    row_space = basis(adjoint(x), randn([m, q]).astype(x.dtype))
+    for _ in range(niter):
+        row_space = basis(adjoint(x), basis(x, row_space))
+    u, s, vh = _C_ops.svd(matmul(x, row_space))
+    return u, s, matmul(row_space, adjoint(vh))
+
+
+def pca_lowrank(
+    x: TensorLike,
+    q: int | None = None,
+    center: bool = True,
+    niter: int = 2,
+    name: str | None = None,
+) -> tuple[Tensor, Tensor, Tensor]:
+    """`svd_lowrank` of the rows' deviations from their mean."""
+    return svd_lowrank(x, q, niter, as_matrices(x).mean(-2, keepdim=True) if center else None)

@@ -1,0 +1,116 @@
+"""Norms of vectors and matrices, and the condition number."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Sequence
+from numbers import Real
+from typing import Any
+
+from pirjax import _C_ops
+from pirjax.dispatch import Tensor, TensorLike, as_tensor
+from pirjax.dtypes import DTypeLike, Kind
+from pirjax.errors import ArgumentError
+from pirjax.linalg.common import as_matrices
+from pirjax.ops.families.common import normalize_axes
+from pirjax.tensor.arguments import as_ints
+from pirjax.tensor.conventions import aliased, public, store
+
+__all__ = ["cond", "matrix_norm", "norm", "vector_norm"]
+
+
+@aliased(x="A", p="ord")
+def norm(
+    x: TensorLike,
+    p: float | str | None = None,
+    axis: int | Sequence[int] | None = None,
+    keepdim: bool = False,
+    out: Tensor | None = None,
+    dtype: DTypeLike | None = None,
+    name: str | None = None,
+) -> Tensor:
+    """`matrix_norm` over two axes, and otherwise `vector_norm`, which without an axis flattens."""
+    x = as_tensor(x) if dtype is None else as_tensor(x).astype(dtype)
+    axes, p = as_ints(axis), 2.0 if p is None else p
+    if len(axes) == 2 or p == "nuc":
+        result = matrix_norm(x, p, axes or range(x.ndim), keepdim)
+    else:
+        result = vector_norm(x, 2.0 if p == "fro" else p, axes, keepdim)
+    return result if out is None else store(out, result)
+
+
+@public
+@aliased(p="ord")
+def vector_norm(
+    x: TensorLike,
+    p: Any = 2.0,
+    axis: int | Sequence[int] | None = None,
+    keepdim: bool = False,
+    name: str | None = None,
+    *,
+    dtype: DTypeLike | None = None,
+) -> Tensor:
+    """The norm of order p of the elements along some axes, or of all. Order 0 counts non-zeros."""
+    if not isinstance(p, Real):
+        raise ArgumentError(f"the order of a vector norm must be a number, not {p!r}")
+    x, axes = _real(as_tensor(x) if dtype is None else as_tensor(x).astype(dtype)), as_ints(axis)
+    if len(axes) <= 1:
+        return _C_ops.p_norm(x, p, axes[0] if axes else -1, keepdim=keepdim, asvector=not axes)
+    return _over(x, axes, keepdim, lambda x: _C_ops.p_norm(_C_ops.flatten(x, -len(axes), -1), p))
+
+
+@public
+def matrix_norm(
+    x: TensorLike,
+    p: float | str = "fro",
+    axis: Sequence[int] = (-2, -1),
+    keepdim: bool = False,
+    name: str | None = None,
+) -> Tensor:
+    """The Frobenius or nuclear norm, or that of order ±1, ±2 or ±inf, of two axes."""
+    x, axes = as_tensor(x), list(as_ints(axis))
+    if len(axes) != 2:
+        raise ArgumentError(f"a matrix norm takes two axes, not {axis}")
+    if p == "fro":
+        return _C_ops.frobenius_norm(_real(x), axes, keepdim)
+    if p == "nuc":
+        return _over(x, axes, keepdim, lambda x: _C_ops.sum(_singular_values(x), [-1]))
+    if isinstance(p, str) or abs(p) not in (1, 2, math.inf):
+        raise ArgumentError(f'p must be "fro", "nuc", ±1, ±2 or ±inf, not {p!r}')
+
+    def extreme(x: Tensor) -> Tensor:
+        sizes = _singular_values(x) if abs(p) == 2 else vector_norm(x, 1, -2 if abs(p) == 1 else -1)
+        return (_C_ops.max if p > 0 else _C_ops.min)(sizes, [-1])
+
+    return _over(x, axes, keepdim, extreme)
+
+
+def cond(x: TensorLike, p: float | str | None = None, name: str | None = None) -> Tensor:
+    """A matrix norm of x times that of its inverse. For ±2, the default, x need not be square."""
+    x = as_matrices(x)
+    if 0 in x.meta.shape[-2:]:
+        return matrix_norm(x)
+    if p not in (None, 2, -2):
+        return matrix_norm(x, p) * matrix_norm(_C_ops.inverse(x), p)
+    values = _singular_values(x)
+    largest, smallest = _C_ops.max(values, [-1]), _C_ops.min(values, [-1])
+    return smallest / largest if p == -2 else largest / smallest
+
+
+def _real(x: Tensor) -> Tensor:
+    """Real elements that have the magnitudes of those of x."""
+    return _C_ops.abs(x) if x.dtype.kind == Kind.COMPLEX else x
+
+
+def _singular_values(x: Tensor) -> Tensor:
+    """Paddle's `svdvals` could not run a saved program on complex numbers."""
+    return _C_ops.svd(x)[1] if x.dtype.kind == Kind.COMPLEX else _C_ops.svdvals(x)
+
+
+def _over(
+    x: Tensor, axes: Sequence[int], keepdim: bool, reduce: Callable[[Tensor], Tensor]
+) -> Tensor:
+    """Apply to `axes` a function that reduces as many last axes."""
+    axes = normalize_axes(axes, x.ndim)
+    out = reduce(_C_ops.transpose(x, [*(i for i in range(x.ndim) if i not in axes), *axes]))
+    return _C_ops.unsqueeze(out, sorted(axes)) if keepdim else out

@@ -1,0 +1,62 @@
+"""Linear systems and inverses."""
+
+from __future__ import annotations
+
+import math
+
+from pirjax import _C_ops
+from pirjax.dispatch import Tensor, TensorLike
+from pirjax.dtypes import float32
+from pirjax.linalg.common import adjoint, as_matrices
+from pirjax.tensor import matmul, matrix_transpose, maximum, zeros
+from pirjax.tensor.arguments import sizes
+from pirjax.tensor.conventions import aliased, public
+
+__all__ = ["cholesky_inverse", "lstsq", "pinv", "solve"]
+
+
+@public
+@aliased(x="A", y="B")
+def solve(x: TensorLike, y: TensorLike, left: bool = True, name: str | None = None) -> Tensor:
+    """Solve `x @ out = y`, or unless `left`, `out @ x = y`."""
+    if left:
+        return _C_ops.solve(x, y)
+    return matrix_transpose(_C_ops.solve(matrix_transpose(x), matrix_transpose(y)))
+
+
+def lstsq(
+    x: TensorLike,
+    y: TensorLike,
+    rcond: TensorLike | None = None,
+    driver: str | None = None,
+    name: str | None = None,
+) -> tuple[Tensor, Tensor, Tensor, Tensor]:
+    """The least-squares solution, residuals, rank and singular values. A driver may lack some."""
+    x, driver = as_matrices(x), driver or "gelsy"
+    if rcond is None:
+        longer = maximum(*sizes(x)[-2:]).astype(x.dtype)
+        rcond = longer * (1e-7 if x.dtype is float32 else 1e-15)
+    solution, residuals, rank, values = _C_ops.lstsq(x, y, rcond, driver)
+    rank = zeros([0], "int64") if driver == "gels" else rank
+    return solution, residuals, rank, zeros([0], x.dtype) if driver in ("gels", "gelsy") else values
+
+
+def pinv(
+    x: TensorLike, rcond: TensorLike = 1e-15, hermitian: bool = False, name: str | None = None
+) -> Tensor:
+    """The pseudo-inverse, in which singular values up to `rcond` times the largest count as 0."""
+    if hermitian:
+        values, u = _C_ops.eigh(x)
+        v = u
+    else:
+        u, values, vh = _C_ops.svd(x)
+        v = adjoint(vh)
+    largest = _C_ops.p_norm(values, math.inf, keepdim=True)
+    inverted = 1 / values.masked_fill(values.abs() <= largest * rcond, math.inf)
+    return matmul(v * inverted[..., None, :], adjoint(u))
+
+
+def cholesky_inverse(x: TensorLike, upper: bool = False, name: str | None = None) -> Tensor:
+    """The inverse of the matrix whose Cholesky factor is x."""
+    inverse = _C_ops.inverse(x)
+    return matmul(inverse, adjoint(inverse)) if upper else matmul(adjoint(inverse), inverse)

@@ -1,0 +1,79 @@
+"""Covariance and correlation."""
+
+from __future__ import annotations
+
+from pirjax import _C_ops
+from pirjax.dispatch import Tensor, TensorLike, as_tensor
+from pirjax.dtypes import Kind
+from pirjax.errors import ShapeError
+from pirjax.linalg.common import adjoint
+from pirjax.ops.families.precisions import real_of
+from pirjax.tensor import matmul, ones
+from pirjax.tensor.arguments import sizes
+from pirjax.tensor.checks import require
+
+__all__ = ["corrcoef", "cov"]
+
+
+def cov(
+    x: TensorLike,
+    rowvar: bool = True,
+    ddof: bool = True,
+    fweights: TensorLike | None = None,
+    aweights: TensorLike | None = None,
+    name: str | None = None,
+) -> Tensor:
+    """The covariance of each pair of rows, or unless `rowvar` of columns; 0-D for one variable.
+
+    `fweights` says how often each observation was made, and `aweights` how much it matters.
+    """
+    x = _variables(x, rowvar)
+    counts, importance = _weights(x, fweights, "fweights"), _weights(x, aweights, "aweights")
+    weights = counts * importance
+    total = weights.sum()
+    if fweights is not None:
+        require(counts == counts.round(), "fweights must be whole numbers")
+    if fweights is not None or aweights is not None:
+        require(total != 0, "the weights must not add up to 0")
+    freedom = total - (
+        (weights * importance).sum() / total if aweights is not None and ddof else ddof
+    )
+    deviations = x - (x * weights).sum(1, keepdim=True) / total
+    out = matmul(deviations, adjoint(deviations * weights)) / freedom.clip(min=0)
+    return out[0, 0] if x.shape[0] == 1 else out
+
+
+def corrcoef(x: TensorLike, rowvar: bool = True, name: str | None = None) -> Tensor:
+    """The Pearson correlation of each pair of rows, or unless `rowvar` of columns."""
+    covariance = cov(x, rowvar)
+    if covariance.ndim == 0:
+        return covariance / covariance
+    spread = _C_ops.diagonal(covariance).abs().sqrt()
+    out = covariance / spread[:, None] / spread
+    # Rounding can take a correlation beyond ±1.
+    if out.dtype.kind == Kind.COMPLEX:
+        return _C_ops.complex(out.real().clip(-1, 1), out.imag().clip(-1, 1))
+    clipped: Tensor = out.clip(-1, 1)
+    return clipped
+
+
+def _variables(x: TensorLike, rowvar: bool) -> Tensor:
+    """A row for each variable. As in NumPy, a single row is always one variable."""
+    x = as_tensor(x)
+    if x.ndim not in (1, 2):
+        raise ShapeError(f"x must have rank 1 or 2, not {x.ndim}")
+    x = x[None] if x.ndim == 1 else x
+    return x if rowvar or x.shape[0] == 1 else _C_ops.transpose(x, [1, 0])
+
+
+def _weights(x: Tensor, given: TensorLike | None, name: str) -> Tensor:
+    """A real number for each observation."""
+    real, observations = real_of(x.dtype), sizes(x)[1]
+    if given is None:
+        return ones([observations], real)
+    weights = as_tensor(given).astype(real)
+    if weights.ndim != 1:
+        raise ShapeError(f"{name} must have rank 1, not {weights.ndim}")
+    require(sizes(weights)[0] == observations, f"{name} must have one for each observation")
+    require(weights >= 0, f"{name} must not be negative")
+    return weights

@@ -1,0 +1,116 @@
+"""Short-time Fourier transforms, and the frames that they work on."""
+
+from __future__ import annotations
+
+from pirjax import _C_ops, fft
+from pirjax.dispatch import Tensor, TensorLike, as_tensor
+from pirjax.dtypes import DType, Kind
+from pirjax.errors import ArgumentError, DTypeError, ShapeError
+from pirjax.ops.families.precisions import real_of
+from pirjax.tensor import methods, ones
+from pirjax.tensor.arguments import sizes
+from pirjax.tensor.checks import require
+
+__all__ = ["frame", "istft", "overlap_add", "stft"]
+
+_LEAST_OVERLAP = 1e-11
+"""The squared windows over a sample must add up to this for it to be recovered."""
+
+
+def frame(
+    x: TensorLike, frame_length: int, hop_length: int, axis: int = -1, name: str | None = None
+) -> Tensor:
+    """Cut the last axis into frames `[length, count]`, or the first into `[count, length]`."""
+    return _C_ops.frame(x, frame_length, hop_length, axis)
+
+
+def overlap_add(x: TensorLike, hop_length: int, axis: int = -1, name: str | None = None) -> Tensor:
+    """Add up frames, laid out as `frame` gives them, that start `hop_length` apart."""
+    return _C_ops.overlap_add(x, hop_length, axis)
+
+
+def stft(
+    x: TensorLike,
+    n_fft: int,
+    hop_length: int | None = None,
+    win_length: int | None = None,
+    window: TensorLike | None = None,
+    center: bool = True,
+    pad_mode: str = "reflect",
+    normalized: bool = False,
+    onesided: bool | None = None,
+    name: str | None = None,
+) -> Tensor:
+    """The spectra `[frequency, frame]` of the windowed frames of one signal, or of a batch."""
+    x = as_tensor(x)
+    if x.ndim not in (1, 2):
+        raise ShapeError(f"x must have rank 1 or 2, not {x.ndim}")
+    window = _window(window, win_length, n_fft, x.dtype)
+    x = _padded(x, n_fft // 2, pad_mode) if center else x
+    frames = frame(x, n_fft, n_fft // 4 if hop_length is None else hop_length) * window
+    if onesided is None:
+        onesided = frames.dtype.kind != Kind.COMPLEX
+    elif onesided and frames.dtype.kind == Kind.COMPLEX:
+        raise ArgumentError("the spectrum of a complex signal or window cannot be onesided")
+    return (fft.rfft if onesided else fft.fft)(frames, None, -2, _norm(normalized))
+
+
+def istft(
+    x: TensorLike,
+    n_fft: int,
+    hop_length: int | None = None,
+    win_length: int | None = None,
+    window: TensorLike | None = None,
+    center: bool = True,
+    normalized: bool = False,
+    onesided: bool = True,
+    length: int | None = None,
+    return_complex: bool = False,
+    name: str | None = None,
+) -> Tensor:
+    """The signal whose `stft` is closest to x, cut to `length` if it is longer."""
+    x, hop_length = as_tensor(x), n_fft // 4 if hop_length is None else hop_length
+    if x.ndim not in (2, 3):
+        raise ShapeError(f"x must have rank 2 or 3, not {x.ndim}")
+    if x.dtype.kind != Kind.COMPLEX:
+        raise DTypeError(f"x must be complex, not {x.dtype.label}")
+    window = _window(window, win_length, n_fft, real_of(x.dtype))
+    if onesided if return_complex else window.dtype.kind == Kind.COMPLEX:
+        raise ArgumentError("a complex result cannot be onesided, and a complex window needs one")
+    (bins, count), wanted = sizes(x)[-2:], n_fft // 2 + 1 if onesided else n_fft
+    require(bins == wanted, f"x must have {wanted} frequencies, not {bins}")
+    frames = (fft.ifft if return_complex else fft.irfft)(x, n_fft, -2, _norm(normalized))
+    signal = overlap_add(frames * window, hop_length)
+    overlap = overlap_add(_C_ops.expand(window * window, [n_fft, count]), hop_length)
+    start = n_fft // 2 if center else 0
+    kept = slice(start, -start or None if length is None else start + length)
+    require(overlap[kept].abs() >= _LEAST_OVERLAP, "the windows must cover every sample")
+    return signal[..., kept] / overlap[kept]
+
+
+def _norm(normalized: bool) -> str:
+    return "ortho" if normalized else "backward"
+
+
+def _window(given: TensorLike | None, length: int | None, n_fft: int, dtype: DType) -> Tensor:
+    """The window as a column, in the middle of a frame."""
+    length = n_fft if length is None else length
+    if not 0 < length <= n_fft:
+        raise ArgumentError(f"win_length must be from 1 to n_fft ({n_fft}), not {length}")
+    window = ones([length], dtype) if given is None else as_tensor(given)
+    if window.ndim != 1:
+        raise ShapeError(f"window must have rank 1, not {window.ndim}")
+    require(sizes(window)[0] == length, f"window must have {length} elements")
+    margin = n_fft - length
+    return _C_ops.pad(window, [margin // 2, margin - margin // 2])[:, None]
+
+
+def _padded(x: Tensor, margin: int, mode: str) -> Tensor:
+    if mode not in ("constant", "reflect"):
+        raise ArgumentError(f'pad_mode must be "constant" or "reflect", not {mode!r}')
+    axes = list(range(5 - x.ndim))
+    volume = _C_ops.pad3d(_C_ops.unsqueeze(x, axes), [margin, margin, 0, 0, 0, 0], mode)
+    return _C_ops.squeeze(volume, axes)
+
+
+methods.add_functions({"istft": istft, "stft": stft})
