@@ -51,8 +51,10 @@ class AttrKind:
         try:
             if not self.is_list:
                 return convert(value)
-            if isinstance(value, (list, tuple, range, np.ndarray)):
+            if isinstance(value, (list, tuple, range)):
                 return tuple(map(convert, value))
+            if hasattr(value, "__array__"):
+                return tuple(map(convert, np.atleast_1d(value)))
         except TracingError:
             raise
         except (TypeError, OverflowError):
