@@ -261,7 +261,7 @@ def to_numpy(data: Any, dtype: DTypeLike | None = None) -> NDArray:
         array = array.view(dtypes.bfloat16.numpy)
     if dtype is None:
         dtype = as_dtype(array.dtype.newbyteorder("="))
-        if dtype.is_inexact and not hasattr(data, "dtype"):
+        if (dtype.is_inexact or dtype is dtypes.int32) and not hasattr(data, "dtype"):
             dtype = dtypes.DEFAULT_OF_KIND[dtype.kind]
     with np.errstate(all="ignore"):
         return array.astype(as_dtype(dtype).numpy, copy=False)
