@@ -76,16 +76,6 @@
   no_gradient: [output]
   traits: [pure]
 
-- op: arange
-  summary: Count from start up to, but not including, end
-  operands: {start: SizeTensor, end: SizeTensor, step: SizeTensor}
-  attrs:
-    dtype: {type: dtype, default: int64}
-    place: {type: place, default: null}
-  results: {out: Tensor}
-  infer: arange
-  traits: [pure]
-
 - op: shape64
   summary: Give the shape as an int64 vector
   operands: {input: Tensor}
@@ -113,6 +103,7 @@
   results: {out: Tensor}
   infer: is_empty
   traits: [pure]
+  api: tensor.is_empty
 
 - op: full_batch_size_like
   summary: Fill a shape, one of whose sizes is taken from the input, with a number
@@ -148,15 +139,4 @@
   results: {out: Tensor}
   infer: empty_like
   no_gradient: [x]
-  traits: [pure]
-
-- op: linspace
-  summary: Space a number of values evenly from start to stop, both included
-  operands: {start: NumericTensor, stop: NumericTensor, number: SizeTensor}
-  attrs:
-    dtype: dtype
-    place: {type: place, default: null}
-  results: {out: Tensor}
-  infer: linspace
-  no_gradient: [start, stop]
   traits: [pure]

@@ -7,6 +7,7 @@
   infer: triangle
   inplace: {x: out}
   traits: [pure]
+  api: tensor.tril
 
 - op: triu
   summary: Zero the elements below a diagonal of the last two axes
@@ -17,6 +18,7 @@
   infer: triangle
   inplace: {x: out}
   traits: [pure]
+  api: tensor.triu
 
 - op: eye
   summary: Make a matrix with ones on its diagonal; -1 columns make it square
@@ -60,4 +62,41 @@
     padding_value: {type: float32, default: 0.0}
   results: {out: Tensor}
   infer: diag
+  traits: [pure]
+  api: tensor.diag(x, offset=0, padding_value=0)
+
+- op: diag_embed
+  summary: Put the last axis on a diagonal of two new axes, with zeros elsewhere
+  operands: {input: Tensor}
+  attrs:
+    offset: {type: int, default: 0}
+    dim1: {type: int, default: -2}
+    dim2: {type: int, default: -1}
+  results: {out: Tensor}
+  infer: diag_embed
+  traits: [pure]
+  api: tensor.diag_embed
+
+- op: tril_indices
+  summary: List the rows and the columns of a matrix's elements on and below a diagonal
+  attrs:
+    rows: int
+    cols: int
+    offset: int
+    dtype: &index {type: dtype, choices: [int32, int64]}
+    place: {type: place, default: null}
+  results: {out: Tensor}
+  infer: tril_indices
+  traits: [pure]
+
+- op: triu_indices
+  summary: List the rows and the columns of a matrix's elements on and above a diagonal
+  attrs:
+    row: int
+    col: int
+    offset: int
+    dtype: *index
+    place: {type: place, default: null}
+  results: {out: Tensor}
+  infer: triu_indices
   traits: [pure]

@@ -103,3 +103,50 @@
   infer: multinomial
   no_gradient: [x]
   traits: [pure, random]
+  api: tensor.multinomial
+
+- op: binomial
+  summary: Draw the number of successes in count trials of probability prob
+  operands: {count: FloatTensor, prob: FloatTensor}
+  results: {out: Tensor}
+  infer: binomial
+  no_gradient: [count, prob]
+  traits: [pure, random]
+
+- op: poisson
+  summary: Draw from the Poisson distributions whose means are in x
+  operands: {x: FloatTensor}
+  results: {out: Tensor}
+  infer: same_as_input
+  no_gradient: [x]
+  traits: [pure, random]
+  api: tensor.poisson
+
+- op: standard_gamma
+  summary: Draw from the gamma distributions of scale 1 whose shapes are in x
+  operands: {x: FloatTensor}
+  results: {out: Tensor}
+  infer: same_as_input
+  no_gradient: [x]
+  traits: [pure, random]
+  api: tensor.standard_gamma
+
+- op: exponential_
+  summary: Fill x from the exponential distribution with rate lam
+  operands: {x: FloatTensor}
+  attrs: {lam: float32}
+  results: {out: Tensor}
+  infer: same_as_input
+  inplace: {x: out}
+  no_gradient: [x]
+  traits: [pure, random]
+
+- op: random
+  summary: Draw integers evenly from a range without its end, shaped and typed like x
+  operands: {x: RealTensor}
+  attrs: {from: int64, to: int64}
+  results: {out: Tensor}
+  infer: random
+  inplace: {x: out}
+  no_gradient: [x]
+  traits: [pure, random]

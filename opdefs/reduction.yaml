@@ -18,7 +18,6 @@
   results: {out: Tensor}
   infer: reduce
   traits: [pure]
-  api: tensor.mean(x, axis=None, keepdim=False)
 
 - op: prod
   summary: Multiply along axes
@@ -138,3 +137,14 @@
   results: {out: Tensor}
   infer: reduce
   traits: [pure]
+  promote: float
+  api: tensor.logsumexp(x, axis=None, keepdim=False)
+
+- op: reduce_as
+  summary: Add up the axes along which target would be broadcast to x
+  operands: {x: Tensor, target: Tensor}
+  results: {out: Tensor}
+  infer: reduce_as
+  no_gradient: [target]
+  traits: [pure]
+  api: tensor.reduce_as

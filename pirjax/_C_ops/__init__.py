@@ -29,6 +29,7 @@ from pirjax._C_ops._pooling import *
 from pirjax._C_ops._priors import *
 from pirjax._C_ops._proposals import *
 from pirjax._C_ops._random import *
+from pirjax._C_ops._ranges import *
 from pirjax._C_ops._ranking import *
 from pirjax._C_ops._recurrent import *
 from pirjax._C_ops._reduction import *

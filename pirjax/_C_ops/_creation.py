@@ -9,7 +9,6 @@ from pirjax.dtypes import DTypeLike
 from pirjax.ir import Place
 
 __all__ = [
-    "arange",
     "assign_value",
     "assign_value_",
     "empty",
@@ -21,7 +20,6 @@ __all__ = [
     "full_like",
     "full_with_tensor",
     "is_empty",
-    "linspace",
     "numel",
     "shape",
     "shape64",
@@ -125,18 +123,6 @@ def assign_value_(
     return result
 
 
-def arange(
-    start: TensorLike,
-    end: TensorLike,
-    step: TensorLike,
-    dtype: DTypeLike | None = "int64",
-    place: Place | None = None,
-) -> Tensor:
-    """Count from start up to, but not including, end."""
-    result: Tensor = bind("pd_op.arange", start, end, step, dtype=dtype, place=place)[0]
-    return result
-
-
 def shape64(input: TensorLike) -> Tensor:
     """Give the shape as an int64 vector."""
     result: Tensor = bind("pd_op.shape64", input)[0]
@@ -197,16 +183,4 @@ def empty(
 def empty_like(x: TensorLike, dtype: DTypeLike | None = None, place: Place | None = None) -> Tensor:
     """Make a tensor shaped like x whose elements do not matter; they are 0."""
     result: Tensor = bind("pd_op.empty_like", x, dtype=dtype, place=place)[0]
-    return result
-
-
-def linspace(
-    start: TensorLike,
-    stop: TensorLike,
-    number: TensorLike,
-    dtype: DTypeLike | None,
-    place: Place | None = None,
-) -> Tensor:
-    """Space a number of values evenly from start to stop, both included."""
-    result: Tensor = bind("pd_op.linspace", start, stop, number, dtype=dtype, place=place)[0]
     return result

@@ -8,13 +8,16 @@ from pirjax.ir import Place
 
 __all__ = [
     "diag",
+    "diag_embed",
     "diagonal",
     "eye",
     "trace",
     "tril",
     "tril_",
+    "tril_indices",
     "triu",
     "triu_",
+    "triu_indices",
 ]
 
 
@@ -74,4 +77,48 @@ def trace(x: TensorLike, offset: int = 0, axis1: int = 0, axis2: int = 1) -> Ten
 def diag(x: TensorLike, offset: int = 0, padding_value: float = 0.0) -> Tensor:
     """Put a vector on a diagonal of a new matrix, or take a diagonal of a matrix."""
     result: Tensor = bind("pd_op.diag", x, offset=offset, padding_value=padding_value)[0]
+    return result
+
+
+def diag_embed(input: TensorLike, offset: int = 0, dim1: int = -2, dim2: int = -1) -> Tensor:
+    """Put the last axis on a diagonal of two new axes, with zeros elsewhere."""
+    result: Tensor = bind("pd_op.diag_embed", input, offset=offset, dim1=dim1, dim2=dim2)[0]
+    return result
+
+
+def tril_indices(
+    rows: int,
+    cols: int,
+    offset: int,
+    dtype: DTypeLike | None,
+    place: Place | None = None,
+) -> Tensor:
+    """List the rows and the columns of a matrix's elements on and below a diagonal."""
+    result: Tensor = bind(
+        "pd_op.tril_indices",
+        rows=rows,
+        cols=cols,
+        offset=offset,
+        dtype=dtype,
+        place=place,
+    )[0]
+    return result
+
+
+def triu_indices(
+    row: int,
+    col: int,
+    offset: int,
+    dtype: DTypeLike | None,
+    place: Place | None = None,
+) -> Tensor:
+    """List the rows and the columns of a matrix's elements on and above a diagonal."""
+    result: Tensor = bind(
+        "pd_op.triu_indices",
+        row=row,
+        col=col,
+        offset=offset,
+        dtype=dtype,
+        place=place,
+    )[0]
     return result

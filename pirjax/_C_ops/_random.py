@@ -10,12 +10,18 @@ from pirjax.ir import Place
 
 __all__ = [
     "bernoulli",
+    "binomial",
     "dropout",
     "dropout_grad",
+    "exponential_",
     "gaussian",
     "multinomial",
+    "poisson",
     "randint",
+    "random",
+    "random_",
     "randperm",
+    "standard_gamma",
     "truncated_gaussian_random",
     "uniform",
 ]
@@ -162,4 +168,40 @@ def multinomial(x: TensorLike, num_samples: TensorLike = 1, replacement: bool = 
         num_samples=num_samples,
         replacement=replacement,
     )[0]
+    return result
+
+
+def binomial(count: TensorLike, prob: TensorLike) -> Tensor:
+    """Draw the number of successes in count trials of probability prob."""
+    result: Tensor = bind("pd_op.binomial", count, prob)[0]
+    return result
+
+
+def poisson(x: TensorLike) -> Tensor:
+    """Draw from the Poisson distributions whose means are in x."""
+    result: Tensor = bind("pd_op.poisson", x)[0]
+    return result
+
+
+def standard_gamma(x: TensorLike) -> Tensor:
+    """Draw from the gamma distributions of scale 1 whose shapes are in x."""
+    result: Tensor = bind("pd_op.standard_gamma", x)[0]
+    return result
+
+
+def exponential_(x: TensorLike, lam: float) -> Tensor:
+    """Fill x from the exponential distribution with rate lam."""
+    result: Tensor = bind("pd_op.exponential_", x, lam=lam)[0]
+    return result
+
+
+def random(x: TensorLike, from_: int, to: int) -> Tensor:
+    """Draw integers evenly from a range without its end, shaped and typed like x."""
+    result: Tensor = bind("pd_op.random", x, **{"from": from_}, to=to)[0]
+    return result
+
+
+def random_(x: TensorLike, from_: int, to: int) -> Tensor:
+    """`random`, updating x in place."""
+    result: Tensor = bind("pd_op.random_", x, **{"from": from_}, to=to)[0]
     return result

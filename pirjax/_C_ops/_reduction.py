@@ -20,6 +20,7 @@ __all__ = [
     "mean_all",
     "min",
     "prod",
+    "reduce_as",
     "sum",
 ]
 
@@ -158,4 +159,10 @@ def logsumexp(
         keepdim=keepdim,
         reduce_all=reduce_all,
     )[0]
+    return result
+
+
+def reduce_as(x: TensorLike, target: TensorLike) -> Tensor:
+    """Add up the axes along which target would be broadcast to x."""
+    result: Tensor = bind("pd_op.reduce_as", x, target)[0]
     return result

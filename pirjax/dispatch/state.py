@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import itertools
+import operator
 import os
 import sys
 import threading
@@ -10,7 +11,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager
 from types import FrameType
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 import numpy as np
 
@@ -41,19 +42,41 @@ def grad_mode(enabled: bool) -> Iterator[None]:
         STATE.records_gradients = previous
 
 
+GeneratorState: TypeAlias = tuple[int, int]
+"""The seed and the number of draws so far: plain data, which a checkpoint can hold."""
+
+
 class Generator:
     """A seed and a count of draws. Compiled code takes each draw's key as an argument."""
 
     def __init__(self) -> None:
-        self.manual_seed(np.random.SeedSequence().entropy)  # type: ignore[arg-type]
+        self._lock = threading.Lock()
+        self.seed()
 
     def manual_seed(self, seed: int) -> Generator:
-        self._stream = seed % 2**128, itertools.count()
+        self.set_state((seed, 0))
         return self
 
+    def seed(self) -> int:
+        """Restart from an unpredictable seed, and return it."""
+        return self.manual_seed(int.from_bytes(os.urandom(8))).initial_seed()
+
+    def initial_seed(self) -> int:
+        return self._state[0]
+
+    def get_state(self) -> GeneratorState:
+        return self._state
+
+    def set_state(self, state: GeneratorState) -> None:
+        seed, draws = map(operator.index, state)
+        with self._lock:
+            self._state = seed % 2**128, draws
+
     def next_key(self) -> np.ndarray[Any, np.dtype[np.uint32]]:
-        seed, draws = self._stream
-        return np.random.SeedSequence(seed, spawn_key=[next(draws)]).generate_state(2)  # type: ignore[return-value]
+        with self._lock:
+            seed, draws = self._state
+            self._state = seed, draws + 1
+        return np.random.SeedSequence(seed, spawn_key=[draws]).generate_state(2)  # type: ignore[return-value]
 
 
 GENERATOR = Generator()

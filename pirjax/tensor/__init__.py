@@ -1,5 +1,6 @@
 """Paddle's tensor functions. Importing this package also makes them methods of Tensor."""
 
+import sys
 from types import ModuleType
 from typing import TYPE_CHECKING
 
@@ -10,6 +11,7 @@ from pirjax.tensor.arithmetic import *
 from pirjax.tensor.array import *
 from pirjax.tensor.complex_numbers import *
 from pirjax.tensor.creation import *
+from pirjax.tensor.diagonals import *
 from pirjax.tensor.distances import *
 from pirjax.tensor.divisors import *
 from pirjax.tensor.elementwise import *
@@ -24,6 +26,7 @@ from pirjax.tensor.reduction import *
 from pirjax.tensor.repetition import *
 from pirjax.tensor.scattering import *
 from pirjax.tensor.search import *
+from pirjax.tensor.seeds import *
 from pirjax.tensor.special import *
 from pirjax.tensor.stacking import *
 from pirjax.tensor.strided import *
@@ -38,3 +41,10 @@ if not TYPE_CHECKING:  # A type checker finds the same names by following the im
     }
     __all__ = sorted(_PUBLIC)
     methods.add_functions(_PUBLIC)
+
+    class _CallableModule(ModuleType):
+        """As in Paddle, `paddle.tensor` is this package and also a function."""
+
+        __call__ = staticmethod(_PUBLIC["as_tensor"])
+
+    sys.modules[__name__].__class__ = _CallableModule

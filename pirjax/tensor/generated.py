@@ -40,6 +40,8 @@ __all__ = [
     "cos_",
     "cosh",
     "cosh_",
+    "diag",
+    "diag_embed",
     "digamma",
     "digamma_",
     "dist",
@@ -73,6 +75,7 @@ __all__ = [
     "i1",
     "i1e",
     "inverse",
+    "is_empty",
     "isclose",
     "isfinite",
     "isinf",
@@ -100,19 +103,22 @@ __all__ = [
     "logical_or_",
     "logical_xor",
     "logical_xor_",
+    "logsumexp",
     "max",
     "maximum",
-    "mean",
     "min",
     "minimum",
+    "multinomial",
     "multiply",
     "multiply_",
     "mv",
     "nextafter",
     "not_equal",
     "not_equal_",
+    "poisson",
     "reciprocal",
     "reciprocal_",
+    "reduce_as",
     "renorm",
     "renorm_",
     "round",
@@ -130,12 +136,17 @@ __all__ = [
     "sqrt_",
     "square",
     "square_",
+    "standard_gamma",
     "stanh",
     "tan",
     "tan_",
     "tanh",
     "tanh_",
     "trace",
+    "tril",
+    "tril_",
+    "triu",
+    "triu_",
     "trunc",
     "trunc_",
 ]
@@ -389,6 +400,29 @@ def cosh_(x: TensorLike, name: str | None = None) -> Tensor:
 
 
 @public
+def diag(
+    x: TensorLike,
+    offset: int = 0,
+    padding_value: float = 0,
+    name: str | None = None,
+) -> Tensor:
+    """Put a vector on a diagonal of a new matrix, or take a diagonal of a matrix."""
+    return _C_ops.diag(x, offset, padding_value)
+
+
+@public
+def diag_embed(
+    input: TensorLike,
+    offset: int = 0,
+    dim1: int = -2,
+    dim2: int = -1,
+    name: str | None = None,
+) -> Tensor:
+    """Put the last axis on a diagonal of two new axes, with zeros elsewhere."""
+    return _C_ops.diag_embed(input, offset, dim1, dim2)
+
+
+@public
 def digamma(x: TensorLike, name: str | None = None) -> Tensor:
     """Take the derivative of lgamma."""
     return _C_ops.digamma(x)
@@ -587,6 +621,12 @@ def inverse(x: TensorLike, name: str | None = None) -> Tensor:
 
 
 @public
+def is_empty(x: TensorLike, name: str | None = None) -> Tensor:
+    """Test whether there are no elements."""
+    return _C_ops.is_empty(x)
+
+
+@public
 def isclose(
     x: TensorLike,
     y: TensorLike,
@@ -756,6 +796,17 @@ def logical_xor_(x: TensorLike, y: TensorLike, name: str | None = None) -> Tenso
 
 
 @public
+def logsumexp(
+    x: TensorLike,
+    axis: Ints | None = None,
+    keepdim: bool = False,
+    name: str | None = None,
+) -> Tensor:
+    """Take the logarithm of the sum of exponentials along axes, without overflow."""
+    return _C_ops.logsumexp(x, as_ints(axis), keepdim)
+
+
+@public
 def max(
     x: TensorLike,
     axis: Ints | None = None,
@@ -773,17 +824,6 @@ def maximum(x: TensorLike, y: TensorLike, name: str | None = None) -> Tensor:
 
 
 @public
-def mean(
-    x: TensorLike,
-    axis: Ints | None = None,
-    keepdim: bool = False,
-    name: str | None = None,
-) -> Tensor:
-    """Average along axes."""
-    return _C_ops.mean(x, as_ints(axis), keepdim)
-
-
-@public
 def min(
     x: TensorLike,
     axis: Ints | None = None,
@@ -798,6 +838,17 @@ def min(
 def minimum(x: TensorLike, y: TensorLike, name: str | None = None) -> Tensor:
     """Take the smaller element, or NaN."""
     return _C_ops.minimum(*operands(x, y))
+
+
+@public
+def multinomial(
+    x: TensorLike,
+    num_samples: TensorLike = 1,
+    replacement: bool = False,
+    name: str | None = None,
+) -> Tensor:
+    """Draw positions in each row, in proportion to the weights there."""
+    return _C_ops.multinomial(x, num_samples, replacement)
 
 
 @public
@@ -837,6 +888,12 @@ def not_equal_(x: TensorLike, y: TensorLike, name: str | None = None) -> Tensor:
 
 
 @public
+def poisson(x: TensorLike, name: str | None = None) -> Tensor:
+    """Draw from the Poisson distributions whose means are in x."""
+    return _C_ops.poisson(x)
+
+
+@public
 def reciprocal(x: TensorLike, name: str | None = None) -> Tensor:
     """Divide 1 by x."""
     return _C_ops.reciprocal(x)
@@ -846,6 +903,12 @@ def reciprocal(x: TensorLike, name: str | None = None) -> Tensor:
 def reciprocal_(x: TensorLike, name: str | None = None) -> Tensor:
     """`reciprocal`, updating the first argument in place."""
     return _C_ops.reciprocal_(x)
+
+
+@public
+def reduce_as(x: TensorLike, target: TensorLike, name: str | None = None) -> Tensor:
+    """Add up the axes along which target would be broadcast to x."""
+    return _C_ops.reduce_as(x, target)
 
 
 @public
@@ -951,6 +1014,12 @@ def square_(x: TensorLike, name: str | None = None) -> Tensor:
 
 
 @public
+def standard_gamma(x: TensorLike, name: str | None = None) -> Tensor:
+    """Draw from the gamma distributions of scale 1 whose shapes are in x."""
+    return _C_ops.standard_gamma(x)
+
+
+@public
 def stanh(
     x: TensorLike,
     scale_a: float = 0.67,
@@ -995,6 +1064,30 @@ def trace(
 ) -> Tensor:
     """Add up a diagonal of two axes."""
     return _C_ops.trace(x, offset, axis1, axis2)
+
+
+@public
+def tril(x: TensorLike, diagonal: int = 0, name: str | None = None) -> Tensor:
+    """Zero the elements above a diagonal of the last two axes."""
+    return _C_ops.tril(x, diagonal)
+
+
+@public
+def tril_(x: TensorLike, diagonal: int = 0, name: str | None = None) -> Tensor:
+    """`tril`, updating the first argument in place."""
+    return _C_ops.tril_(x, diagonal)
+
+
+@public
+def triu(x: TensorLike, diagonal: int = 0, name: str | None = None) -> Tensor:
+    """Zero the elements below a diagonal of the last two axes."""
+    return _C_ops.triu(x, diagonal)
+
+
+@public
+def triu_(x: TensorLike, diagonal: int = 0, name: str | None = None) -> Tensor:
+    """`triu`, updating the first argument in place."""
+    return _C_ops.triu_(x, diagonal)
 
 
 @public

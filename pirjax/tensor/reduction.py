@@ -2,26 +2,68 @@
 
 from __future__ import annotations
 
-from pirjax import _C_ops
-from pirjax.dispatch import Tensor, TensorLike
+import math
+
+from pirjax import _C_ops, dtypes
+from pirjax.dispatch import Tensor, TensorLike, as_tensor
 from pirjax.dtypes import DTypeLike
-from pirjax.tensor.arguments import Ints, as_ints
+from pirjax.errors import ArgumentError
+from pirjax.tensor.arguments import Ints, as_ints, axis_of, sizes
 from pirjax.tensor.conventions import public
+from pirjax.tensor.creation import full, zeros_like
 from pirjax.tensor.elementwise import cast
 
-__all__ = ["argmax", "argmin", "prod", "sum"]
+__all__ = [
+    "argmax",
+    "argmin",
+    "count_nonzero",
+    "mean",
+    "nanmean",
+    "nansum",
+    "prod",
+    "std",
+    "sum",
+    "var",
+]
+
+
+def converted(x: TensorLike, dtype: DTypeLike | None) -> Tensor:
+    """x as a tensor, of that type if one is given."""
+    return as_tensor(x) if dtype is None else cast(x, dtype)
+
+
+def reduced_axes(x: Tensor, axis: Ints | None) -> list[int]:
+    """The axes of x that `axis` stands for, counted from the front."""
+    listed = as_ints(axis.tolist() if isinstance(axis, Tensor) else axis)
+    axes = [axis_of(x, item) for item in listed]
+    return axes if axes and x.ndim else list(range(x.ndim))
 
 
 @public
 def sum(
     x: TensorLike,
     axis: Ints | None = None,
-    dtype: DTypeLike | None = None,
+    dtype: DTypeLike | bool | None = None,
     keepdim: bool = False,
     name: str | None = None,
 ) -> Tensor:
     """Add up along axes. bool and int32 give int64."""
+    if isinstance(dtype, bool):  # Paddle also takes keepdim third, as PyTorch does.
+        return _C_ops.sum(x, as_ints(axis), keepdim or None, dtype)  # type: ignore[arg-type]
     return _C_ops.sum(x, as_ints(axis), dtype, keepdim)
+
+
+@public
+def mean(
+    x: TensorLike,
+    axis: Ints | None = None,
+    keepdim: bool = False,
+    name: str | None = None,
+    *,
+    dtype: DTypeLike | None = None,
+) -> Tensor:
+    """Average along axes. The mean of integers is an integer."""
+    return _C_ops.mean(converted(x, dtype), as_ints(axis), keepdim)
 
 
 @public
@@ -33,7 +75,71 @@ def prod(
     name: str | None = None,
 ) -> Tensor:
     """Multiply along axes."""
-    return _C_ops.prod(x if dtype is None else cast(x, dtype), as_ints(axis), keepdim)
+    return _C_ops.prod(converted(x, dtype), as_ints(axis), keepdim)
+
+
+@public
+def nansum(
+    x: TensorLike,
+    axis: Ints | None = None,
+    dtype: DTypeLike | None = None,
+    keepdim: bool = False,
+    name: str | None = None,
+) -> Tensor:
+    """Add up the elements that are not NaN."""
+    return sum(_C_ops.where(_C_ops.isnan(x), zeros_like(x), x), axis, dtype, keepdim)
+
+
+@public
+def nanmean(
+    x: TensorLike, axis: Ints | None = None, keepdim: bool = False, name: str | None = None
+) -> Tensor:
+    """Average the elements that are not NaN."""
+    total = nansum(x, axis, keepdim=keepdim)
+    return total / cast(count_nonzero(_C_ops.equal(x, x), axis, keepdim), total.dtype)
+
+
+@public
+def count_nonzero(
+    x: TensorLike, axis: Ints | None = None, keepdim: bool = False, name: str | None = None
+) -> Tensor:
+    """Count the elements that are not 0."""
+    return sum(cast(x, "bool"), axis, keepdim=keepdim)
+
+
+@public
+def var(
+    x: TensorLike,
+    axis: Ints | None = None,
+    unbiased: bool | None = None,
+    keepdim: bool = False,
+    name: str | None = None,
+    *,
+    correction: float = 1,
+) -> Tensor:
+    """The sum of squared deviations from the mean, divided by their number less `correction`."""
+    if unbiased is not None and correction != 1:
+        raise ArgumentError("var takes unbiased or correction, not both")
+    x = as_tensor(x)
+    wide = cast(x, "float32") if x.dtype in (dtypes.float16, dtypes.bfloat16) else x
+    deviations = wide - mean(wide, axis, keepdim=True)
+    total = sum(deviations * deviations, axis, keepdim=keepdim)
+    shape = sizes(x)
+    count = full([], math.prod(shape[i] for i in reduced_axes(x, axis)), "float64")
+    freedom = (count - (correction if unbiased is None else int(unbiased))).clip(min=0)
+    return cast(total / cast(freedom, total.dtype), x.dtype)
+
+
+@public
+def std(
+    x: TensorLike,
+    axis: Ints | None = None,
+    unbiased: bool | None = True,
+    keepdim: bool = False,
+    name: str | None = None,
+) -> Tensor:
+    """The square root of `var`."""
+    return _C_ops.sqrt(var(x, axis, unbiased, keepdim))
 
 
 @public

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Sequence
 from itertools import repeat
 from typing import Any
@@ -13,21 +12,17 @@ from jax import Array
 
 from pirjax import dtypes
 from pirjax.dtypes import DType
-from pirjax.errors import ArgumentError, ShapeError
-from pirjax.ops.context import Context, index_dtype, jax_dtype
+from pirjax.errors import ShapeError
+from pirjax.ops.context import Context
 from pirjax.ops.elements import is_small, with_data
 from pirjax.ops.families.common import (
     Sizes,
     as_shape,
-    as_size,
-    ceil_divide,
-    exact_divide,
     normalize_axis,
     require_dtype,
-    rounded,
 )
 from pirjax.ops.registry import lowering, rule
-from pirjax.symbolic import Dim, Element, Solver, TensorMeta
+from pirjax.symbolic import Solver, TensorMeta
 
 
 def _filled(meta: TensorMeta, value: Any) -> TensorMeta:
@@ -131,65 +126,6 @@ def assign_value_rule(
 @lowering("pd_op.assign_value", "pd_op.assign_value_")
 def assign_value(ctx: Context, *_: Array, values: Sequence[complex], **__: Any) -> Array:
     return literal(values, ctx.dtype).reshape(ctx.shape)
-
-
-@rule("arange")
-def arange_rule(dims: Solver, *bounds: Sequence[Element], dtype: DType, **_: Any) -> TensorMeta:
-    if any(len(bound) != 1 for bound in bounds):
-        raise ShapeError("start, end and step must each have one element")
-    start, end, step = (_as_int_if_whole(bound[0]) for bound in bounds)
-    if step == 0:
-        raise ArgumentError("step must not be 0")
-    meta = TensorMeta((_count(dims, start, end, step),), require_dtype(dtype))
-    if not is_small(meta) or any(isinstance(n, float) or n is None for n in (start, step)):
-        return meta
-    return with_data(meta, (start + step * i for i in range(meta.size)))  # type: ignore[arg-type]
-
-
-def _as_int_if_whole(number: Any) -> Any:
-    return int(number) if isinstance(number, float) and number.is_integer() else number
-
-
-def _count(dims: Solver, start: Any, end: Any, step: Any) -> Dim:
-    numbers = start, end, step
-    if all(isinstance(n, (int, float)) for n in numbers) and float in map(type, numbers):
-        if not all(map(math.isfinite, numbers)):
-            raise ArgumentError(f"start, end and step must be finite, not {start}, {end}, {step}")
-        return max(math.ceil((end - start) / step), 0)
-    if any(n is None or isinstance(n, float) for n in numbers):
-        return dims.fresh()
-    if isinstance(step, int):
-        return ceil_divide(dims.max(end - start if step > 0 else start - end, 0), abs(step))
-    dims.at_least(step, 1, "a symbolic step ({}) must be {} or more")
-    return (dims.max(end - start, 0) + step - 1) // step  # type: ignore[no-any-return]
-
-
-@lowering("pd_op.arange")
-def arange(ctx: Context, start: Any, end: Any, step: Any, **_: Any) -> Array:
-    first, stride = _as_int_if_whole(start[0]), _as_int_if_whole(step[0])
-    return jnp.astype(jnp.arange(ctx.shape[0], dtype=index_dtype()) * stride + first, ctx.dtype)
-
-
-@rule("linspace")
-def linspace_rule(
-    dims: Solver, start: TensorMeta, stop: TensorMeta, number: Any, *, dtype: DType, **_: Any
-) -> TensorMeta:
-    for size in start.size, stop.size, len(number):
-        dims.equal(size, 1, "start, stop or number has {} elements, but each must have {}")
-    count = int(number[0]) if isinstance(number[0], float) else number[0]
-    return TensorMeta((as_size(dims, count),), require_dtype(dtype))
-
-
-@lowering("pd_op.linspace")
-def linspace(ctx: Context, start: Array, stop: Array, *_: Any, **__: Any) -> Array:
-    """Each half is counted from its own end, so that both ends are exact."""
-    (count,), wide = ctx.shape, jnp.promote_types(ctx.dtype, jax_dtype(dtypes.float64))
-    start, stop = (end.reshape(()).astype(ctx.dtype) for end in (start, stop))
-    step = exact_divide((stop - start).astype(wide), jnp.asarray(ctx.dims.max(count - 1, 1), wide))
-    ahead = jnp.arange(count, dtype=index_dtype())
-    rising = start + rounded(step * ahead)
-    falling = stop - rounded(step * (count - 1 - ahead))
-    return jnp.where((ahead == 0) | (ahead < count // 2), rising, falling).astype(ctx.dtype)
 
 
 @rule("shape64")

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from typing import Any
 
 import jax.numpy as jnp
@@ -10,7 +11,13 @@ from jax import Array
 from pirjax.dtypes import DType
 from pirjax.errors import ShapeError
 from pirjax.ops.context import Context
-from pirjax.ops.families.common import as_size, normalize_axes, require_dtype, require_rank
+from pirjax.ops.families.common import (
+    as_shape,
+    as_size,
+    normalize_axes,
+    require_dtype,
+    require_rank,
+)
 from pirjax.ops.families.creation import literal
 from pirjax.ops.registry import lowering, rule
 from pirjax.symbolic import Dim, Solver, TensorMeta
@@ -90,3 +97,54 @@ def diag(ctx: Context, x: Array, *, offset: int, padding_value: float) -> Array:
         return diagonal(ctx, x, offset=offset, axis1=0, axis2=1)
     matrix = jnp.full(ctx.shape, literal(padding_value, x.dtype))
     return matrix.at[_on_diagonal(x.size, offset)].set(x.ravel())
+
+
+@rule("diag_embed")
+def diag_embed_rule(
+    dims: Solver, input: TensorMeta, *, offset: int, dim1: int, dim2: int
+) -> TensorMeta:
+    axes = normalize_axes((dim1, dim2), input.rank + 1)
+    others, side = iter(input.shape), input.shape[-1] + abs(offset)
+    return input.like(side if i in axes else next(others) for i in range(input.rank + 1))
+
+
+@lowering("pd_op.diag_embed")
+def diag_embed(input: Array, *, offset: int, dim1: int, dim2: int) -> Array:
+    *batch, length = input.shape
+    rows, columns = _on_diagonal(length, offset)
+    matrices = jnp.zeros((*batch, length + abs(offset), length + abs(offset)), input.dtype)
+    return jnp.moveaxis(matrices.at[..., rows, columns].set(input), (-2, -1), (dim1, dim2))
+
+
+@rule("tril_indices")
+def tril_indices_rule(
+    dims: Solver, *, rows: int, cols: int, offset: int, dtype: DType, **_: Any
+) -> TensorMeta:
+    as_shape(dims, [rows, cols])
+
+    def staircase(steps: int) -> int:
+        return math.comb(max(steps, 0) + 1, 2)
+
+    # Row i has i + offset + 1 elements, less those that lie beyond the last column.
+    unbounded = staircase(rows + offset) - staircase(offset)
+    beyond = staircase(rows + offset - cols) - staircase(offset - cols)
+    return TensorMeta((2, unbounded - beyond), dtype)
+
+
+@rule("triu_indices")
+def triu_indices_rule(dims: Solver, *, row: int, col: int, offset: int, **attrs: Any) -> TensorMeta:
+    return tril_indices_rule(dims, rows=col, cols=row, offset=-offset, **attrs)
+
+
+@lowering("pd_op.tril_indices")
+def tril_indices(ctx: Context, *, rows: int, cols: int, offset: int, **_: Any) -> Array:
+    return _coordinates(ctx, jnp.tri(rows, cols, offset, bool))
+
+
+@lowering("pd_op.triu_indices")
+def triu_indices(ctx: Context, *, row: int, col: int, offset: int, **_: Any) -> Array:
+    return _coordinates(ctx, ~jnp.tri(row, col, offset - 1, bool))
+
+
+def _coordinates(ctx: Context, mask: Array) -> Array:
+    return jnp.stack(jnp.nonzero(mask, size=ctx.shape[1])).astype(ctx.dtype)

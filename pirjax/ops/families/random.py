@@ -6,12 +6,13 @@ from typing import Any
 
 import jax
 import jax.numpy as jnp
+import numpy as np
 from jax import Array
 
 from pirjax import dtypes
-from pirjax.dtypes import DType, Kind
-from pirjax.errors import ArgumentError, DTypeError
-from pirjax.ops.context import Context
+from pirjax.dtypes import DType
+from pirjax.errors import ArgumentError, DTypeError, OutOfRangeError
+from pirjax.ops.context import Context, index_dtype
 from pirjax.ops.families.common import (
     Sizes,
     accumulator,
@@ -19,6 +20,7 @@ from pirjax.ops.families.common import (
     as_size,
     require_dtype,
     require_rank,
+    same_shape,
 )
 from pirjax.ops.registry import lowering, rule
 from pirjax.symbolic import Dim, Solver, TensorMeta
@@ -27,19 +29,26 @@ from pirjax.symbolic import Dim, Solver, TensorMeta
 @rule("draw")
 def draw_rule(dims: Solver, *, shape: Sizes, dtype: DType | None, **_: Any) -> TensorMeta:
     meta = TensorMeta(as_shape(dims, shape), require_dtype(dtype))
-    if meta.dtype.kind != Kind.FLOAT:
-        raise DTypeError(f"dtype must be floating-point, not {meta.dtype.label}")
+    if not meta.dtype.is_inexact:
+        raise DTypeError(f"dtype must be floating-point or complex, not {meta.dtype.label}")
     return meta
 
 
 @lowering("pd_op.uniform")
 def uniform(ctx: Context, *, min: Array, max: Array, seed: int, **_: Any) -> Array:
-    return jax.random.uniform(ctx.key(seed), ctx.shape, ctx.dtype, min, max)
+    bounds = jnp.minimum(min, max), jnp.maximum(min, max)
+    if ctx.dtype.kind != "c":
+        return jax.random.uniform(ctx.key(seed), ctx.shape, ctx.dtype, *bounds)
+    parts = jax.random.uniform(ctx.key(seed), (2, *ctx.shape), np.finfo(ctx.dtype).dtype, *bounds)
+    return jax.lax.complex(parts[0], parts[1])
 
 
 @lowering("pd_op.gaussian")
 def gaussian(ctx: Context, *, mean: float, std: float, seed: int, **_: Any) -> Array:
-    return jax.random.normal(ctx.key(seed), ctx.shape, ctx.dtype) * std + mean
+    # Drawn in 16 bits, the numbers would take few distinct values, and have no tails.
+    noise = jax.random.normal(ctx.key(seed), ctx.shape, accumulator(ctx.dtype))
+    center = complex(mean, mean) if ctx.dtype.kind == "c" else mean
+    return (noise * std + center).astype(ctx.dtype)
 
 
 @lowering("pd_op.truncated_gaussian_random")
@@ -66,6 +75,17 @@ def randint(ctx: Context, *, low: int, high: int, **_: Any) -> Array:
     return jax.random.randint(ctx.key(), ctx.shape, low, high, ctx.dtype)
 
 
+@rule("random")
+def random_rule(dims: Solver, x: TensorMeta, **ends: int) -> TensorMeta:
+    return randint_rule(dims, low=ends["from"], high=ends["to"], shape=x.shape, dtype=x.dtype)
+
+
+@lowering("pd_op.random")
+def random(ctx: Context, x: Array, **ends: int) -> Array:
+    drawn = jax.random.randint(ctx.key(), x.shape, ends["from"], ends["to"], index_dtype())
+    return drawn.astype(x.dtype)
+
+
 @rule("randperm")
 def randperm_rule(dims: Solver, *, n: int, dtype: DType | None, **_: Any) -> TensorMeta:
     return TensorMeta(as_shape(dims, [n]), require_dtype(dtype))
@@ -76,14 +96,44 @@ def randperm(ctx: Context, *, n: int, **_: Any) -> Array:
     return jax.random.permutation(ctx.key(), n).astype(ctx.dtype)
 
 
-def _require_all(ctx: Context, ok: Array, message: str) -> None:
-    ctx.check(ok.ravel(), jnp.arange(ok.size), ArgumentError, message)
-
-
 @lowering("pd_op.bernoulli")
 def bernoulli(ctx: Context, x: Array) -> Array:
-    _require_all(ctx, (x >= 0) & (x <= 1), "element {} is not a probability from 0 to 1")
+    message = "element {} is not a probability from 0 to 1"
+    ctx.check(((x >= 0) & (x <= 1)).ravel(), jnp.arange(x.size), OutOfRangeError, message)
     return jax.random.bernoulli(ctx.key(), x.astype(accumulator(x.dtype))).astype(x.dtype)
+
+
+@rule("binomial")
+def binomial_rule(dims: Solver, count: TensorMeta, prob: TensorMeta) -> TensorMeta:
+    return TensorMeta(same_shape(dims, [count.shape, prob.shape]), dtypes.int64)
+
+
+def _parameter(x: Array) -> Array:
+    """As in Paddle, a negative one counts as 0."""
+    return jnp.maximum(x.astype(accumulator(x.dtype)), 0)
+
+
+@lowering("pd_op.binomial")
+def binomial(ctx: Context, count: Array, prob: Array) -> Array:
+    chance = jnp.minimum(_parameter(prob), 1)
+    return jax.random.binomial(ctx.key(), _parameter(count), chance).astype(ctx.dtype)
+
+
+@lowering("pd_op.poisson")
+def poisson(ctx: Context, x: Array) -> Array:
+    return jax.random.poisson(ctx.key(), _parameter(x), dtype=index_dtype()).astype(x.dtype)
+
+
+@lowering("pd_op.standard_gamma")
+def standard_gamma(ctx: Context, x: Array) -> Array:
+    """Never 0, as in Paddle, so that the logarithm is finite."""
+    drawn = jax.random.gamma(ctx.key(), _parameter(x), dtype=accumulator(x.dtype))
+    return jnp.maximum(drawn.astype(x.dtype), jnp.finfo(x.dtype).tiny)
+
+
+@lowering("pd_op.exponential_")
+def exponential(ctx: Context, x: Array, *, lam: float) -> Array:
+    return (jax.random.exponential(ctx.key(), x.shape, accumulator(x.dtype)) / lam).astype(x.dtype)
 
 
 @rule("multinomial")
@@ -92,9 +142,14 @@ def multinomial_rule(
 ) -> TensorMeta:
     require_rank(x, "x", 1, 2)
     count = as_size(dims, num_samples)
+    dims.at_least(count, 1, "num_samples is {}, but must be {} or more")
     message = "a row has {} weights, but needs {} or more"
     dims.at_least(x.shape[-1], 1 if replacement else count, message)
     return TensorMeta((*x.shape[:-1], count), dtypes.int64)
+
+
+def _require_all(ctx: Context, ok: Array, message: str) -> None:
+    ctx.check(ok.ravel(), jnp.arange(ok.size), ArgumentError, message)
 
 
 @lowering("pd_op.multinomial")

@@ -13,9 +13,15 @@ from jax import Array, lax
 
 from pirjax import dtypes
 from pirjax.dtypes import DType
+from pirjax.errors import ShapeError
 from pirjax.ops.context import Context, index_dtype
 from pirjax.ops.elements import Elements
-from pirjax.ops.families.common import accumulator, exact_divide, normalize_axes
+from pirjax.ops.families.common import (
+    accumulator,
+    exact_divide,
+    normalize_axes,
+    require_stretches_to,
+)
 from pirjax.ops.registry import data_rule, lowering, rule
 from pirjax.symbolic import Ratio, Solver, TensorMeta, product
 
@@ -41,6 +47,15 @@ def reduce_all_rule(dims: Solver, x: TensorMeta) -> TensorMeta:
 def sum_rule(dims: Solver, x: TensorMeta, *, dtype: DType | None, **attrs: Any) -> TensorMeta:
     widened = dtypes.int64 if x.dtype in (dtypes.bool_, dtypes.int32) else x.dtype
     return reduce_rule(dims, x, **attrs).like(dtype=dtype or widened)
+
+
+@rule("reduce_as")
+def reduce_as_rule(dims: Solver, x: TensorMeta, target: TensorMeta) -> TensorMeta:
+    if target.rank > x.rank:
+        raise ShapeError(f"target must have rank {x.rank} or less, not {target.rank}")
+    for size, whole in zip(reversed(target.shape), reversed(x.shape)):
+        require_stretches_to(dims, size, whole)
+    return sum_rule(dims, x, dtype=None, axis=[], keepdim=False).like(target.shape)
 
 
 @rule("reduce_to_bool")
@@ -70,6 +85,13 @@ def arg_extremum_rule(
 def sum_(ctx: Context, x: Array, *, axis: Sequence[int], keepdim: bool, **_: Any) -> Array:
     total = jnp.sum(x.astype(ctx.dtype), reduced_axes(x.ndim, axis), keepdims=keepdim)
     return total.astype(ctx.dtype)
+
+
+@lowering("pd_op.reduce_as")
+def reduce_as(ctx: Context, x: Array, target: Array) -> Array:
+    kept = (1,) * (x.ndim - target.ndim) + target.shape
+    axes = [axis for axis, size in enumerate(kept) if size == 1]
+    return jnp.sum(x, axes).astype(ctx.dtype).reshape(ctx.shape)
 
 
 @lowering("pd_op.mean", "pd_op.mean_all")

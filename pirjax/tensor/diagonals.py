@@ -1,0 +1,82 @@
+"""Matrices that are laid out by their diagonals."""
+
+from __future__ import annotations
+
+from pirjax import _C_ops
+from pirjax.dispatch import Tensor, TensorLike, as_tensor
+from pirjax.dispatch.writes import View, link
+from pirjax.dtypes import DTypeLike, default_float
+from pirjax.errors import ArgumentError, ShapeError
+from pirjax.tensor.arguments import sizes
+from pirjax.tensor.conventions import aliased, public
+from pirjax.tensor.creation import arange
+from pirjax.tensor.factories import Scalar, factory
+
+__all__ = ["diagflat", "diagonal", "eye", "tril_indices", "triu_indices", "vander"]
+
+
+@factory
+def eye(
+    num_rows: Scalar,
+    num_columns: Scalar | None = None,
+    dtype: DTypeLike | None = None,
+    name: str | None = None,
+) -> Tensor:
+    """A matrix with ones on its diagonal and zeros elsewhere."""
+    columns = num_rows if num_columns is None else num_columns
+    return _C_ops.eye(num_rows, columns, dtype or default_float())
+
+
+@public
+def diagflat(x: TensorLike, offset: int = 0, name: str | None = None) -> Tensor:
+    """A square matrix with all the elements of x on a diagonal."""
+    return _C_ops.diag(_C_ops.flatten(x, 0, -1), offset)
+
+
+@aliased(axis1="dim1", axis2="dim2")
+def diagonal(
+    x: TensorLike, offset: int = 0, axis1: int = 0, axis2: int = 1, name: str | None = None
+) -> Tensor:
+    """A view of a diagonal of two axes, which becomes the last axis."""
+
+    def take(base: Tensor) -> Tensor:
+        return _C_ops.diagonal(base, offset, axis1, axis2)
+
+    def put(base: Tensor, value: Tensor) -> Tensor:
+        shape = _C_ops.shape64(base)
+        places = take(arange(_C_ops.numel(base)).reshape(shape))
+        return _C_ops.reshape(_C_ops.index_put(base.flatten(), [places], value), shape)
+
+    x = as_tensor(x)
+    result = take(x)
+    link(result, View(x, take, put))
+    return result
+
+
+def tril_indices(
+    row: int, col: int | None = None, offset: int = 0, dtype: DTypeLike = "int64"
+) -> Tensor:
+    """The rows and the columns of the elements on and below a diagonal."""
+    return _C_ops.tril_indices(row, row if col is None else col, offset, dtype)
+
+
+def triu_indices(
+    row: int, col: int | None = None, offset: int = 0, dtype: DTypeLike = "int64"
+) -> Tensor:
+    """The rows and the columns of the elements on and above a diagonal."""
+    return _C_ops.triu_indices(row, row if col is None else col, offset, dtype)
+
+
+def vander(
+    x: TensorLike, n: int | None = None, increasing: bool = False, name: str | None = None
+) -> Tensor:
+    """A row for each element of a vector, with its first n powers."""
+    x = as_tensor(x)
+    if x.ndim != 1:
+        raise ShapeError(f"vander takes a vector, not a tensor of rank {x.ndim}")
+    if isinstance(n, int) and n < 0:
+        raise ArgumentError(f"vander: n must be 0 or more, not {n}")
+    (rows,) = sizes(x)
+    repeated = _C_ops.expand(x.unsqueeze(1), [rows, rows if n is None else n])
+    powers = _C_ops.cumprod(repeated, 1, exclusive=True)
+    return powers if increasing else _C_ops.flip(powers, [1])

@@ -1,0 +1,47 @@
+"""The one stream that eager ops, compiled programs and initializers draw from, on every device."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from pirjax.backend import DeviceLike, find_device
+from pirjax.dispatch import state
+from pirjax.errors import ArgumentError
+
+__all__ = [
+    "Generator",
+    "get_cuda_rng_state",
+    "get_rng_state",
+    "manual_seed",
+    "seed",
+    "set_cuda_rng_state",
+    "set_rng_state",
+]
+
+
+def seed(seed: int) -> state.Generator:
+    """Restart the stream. This makes pirjax repeat itself, not Paddle's numbers."""
+    return state.GENERATOR.manual_seed(seed)
+
+
+def Generator(device: DeviceLike = None) -> state.Generator:
+    """The generator that a device draws from. As in Paddle, this makes no new one."""
+    find_device(device)
+    return state.GENERATOR
+
+
+def get_rng_state(device: DeviceLike = None) -> list[state.GeneratorState]:
+    """Where the stream stands, for `set_rng_state`."""
+    return [Generator(device).get_state()]
+
+
+def set_rng_state(state_list: Sequence[state.GeneratorState], device: DeviceLike = None) -> None:
+    """Go back to where `get_rng_state` found the stream."""
+    if len(state_list) != 1:
+        raise ArgumentError(f"there is one generator, but the list has {len(state_list)} states")
+    Generator(device).set_state(state_list[0])
+
+
+manual_seed = seed
+get_cuda_rng_state = get_rng_state
+set_cuda_rng_state = set_rng_state
