@@ -1,3 +1,12 @@
+- op: clip_by_norm
+  summary: Scale a tensor down to a Euclidean norm of max_norm, if it has a larger one
+  operands: {x: FloatTensor}
+  attrs: {max_norm: float32}
+  results: {out: Tensor}
+  infer: clip_by_norm
+  no_gradient: [x]
+  traits: [pure]
+
 - op: sgd_
   summary: Move a parameter against its gradient
   operands:

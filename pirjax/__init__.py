@@ -7,10 +7,13 @@ from pirjax import errors as errors
 from pirjax import fft as fft
 from pirjax import geometric as geometric
 from pirjax import inference as inference
+from pirjax import io as io
 from pirjax import jit as jit
 from pirjax import linalg as linalg
 from pirjax import nn as nn
+from pirjax import optimizer as optimizer
 from pirjax import pir as pir
+from pirjax import regularizer as regularizer
 from pirjax import signal as signal
 from pirjax import static as static
 from pirjax import vision as vision
@@ -24,6 +27,7 @@ from pirjax.dispatch import Tensor as Tensor
 from pirjax.dtypes import *
 from pirjax.dtypes import DType as dtype  # noqa: F401
 from pirjax.dtypes import bool_ as bool  # noqa: F401
+from pirjax.io.samplers import batch as batch
 from pirjax.linalg import cholesky as cholesky
 from pirjax.linalg import eigvalsh as eigvalsh
 from pirjax.linalg import norm as norm

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
+from numbers import Integral
 from typing import Any, Self
 
 
@@ -57,6 +58,21 @@ class UnknownSizeError(TracingError):
     ) -> None:
         super().__init__(message, hint=hint)
         self.symbols = symbols
+
+
+class UsageError(PirjaxError, AssertionError, RuntimeError, TypeError, ValueError):
+    """An optimizer, a schedule or a data loader is set up or called in a way that it forbids."""
+
+    @classmethod
+    def unless(cls, condition: object, message: str, *, hint: str | None = None) -> None:
+        if not condition:
+            raise cls(message, hint=hint)
+
+    @classmethod
+    def unless_counts(cls, **counts: object) -> None:
+        for name, count in counts.items():
+            is_count = isinstance(count, Integral) and int(count) > 0
+            cls.unless(is_count, f"{name} must be a positive int, not {count!r}")
 
 
 class GradientError(PirjaxError, RuntimeError, ValueError):

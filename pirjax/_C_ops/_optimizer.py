@@ -7,9 +7,16 @@ from pirjax.dispatch import Tensor, TensorLike, bind
 __all__ = [
     "adam_",
     "adamw_",
+    "clip_by_norm",
     "momentum_",
     "sgd_",
 ]
+
+
+def clip_by_norm(x: TensorLike, max_norm: float) -> Tensor:
+    """Scale a tensor down to a Euclidean norm of max_norm, if it has a larger one."""
+    result: Tensor = bind("pd_op.clip_by_norm", x, max_norm=max_norm)[0]
+    return result
 
 
 def sgd_(

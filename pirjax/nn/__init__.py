@@ -4,6 +4,7 @@ from pirjax.dispatch import Parameter as Parameter
 from pirjax.nn import functional as functional
 from pirjax.nn import initializer as initializer
 from pirjax.nn import utils as utils
+from pirjax.nn.clip import *
 from pirjax.nn.containers import *
 from pirjax.nn.layer import Layer as Layer
 from pirjax.nn.layers.activation import *

@@ -50,6 +50,20 @@ def _number(x: Array, like: Array) -> Array:
     return x.reshape(()).astype(like.dtype)
 
 
+@rule("clip_by_norm")
+def clip_by_norm_rule(dims: Solver, x: TensorMeta, *, max_norm: float) -> TensorMeta:
+    if not max_norm > 0:
+        raise ArgumentError(f"max_norm must be positive, not {max_norm}")
+    return x.like()
+
+
+@lowering("pd_op.clip_by_norm")
+def clip_by_norm(x: Array, *, max_norm: float) -> Array:
+    wide = x.astype(accumulator(x.dtype))
+    norm = jnp.sqrt(jnp.sum(wide * wide))
+    return jnp.where(norm <= max_norm, wide, wide * (max_norm / norm)).astype(x.dtype)
+
+
 @rule("sgd")
 def sgd_rule(
     dims: Solver,

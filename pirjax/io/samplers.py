@@ -1,0 +1,199 @@
+"""Orders in which to visit a dataset.
+
+As in Paddle, most shuffles come from NumPy's global generator, so `np.random.seed` gives its order.
+"""
+
+from __future__ import annotations
+
+import itertools
+from collections.abc import Callable, Iterable, Iterator, Sequence, Sized
+from typing import Any, Generic, TypeVar
+
+import numpy as np
+
+from pirjax.errors import UsageError
+from pirjax.io.datasets import IterableDataset, permutation
+
+__all__ = [
+    "BatchSampler",
+    "DistributedBatchSampler",
+    "RandomSampler",
+    "Sampler",
+    "SequenceSampler",
+    "SubsetRandomSampler",
+    "WeightedRandomSampler",
+]
+
+T = TypeVar("T")
+
+
+def batches(items: Iterable[T], size: int, drop_last: bool) -> Iterator[list[T]]:
+    """Lists of `size` items, and then the rest unless `drop_last` is set."""
+    stream = iter(items)
+    while len(chunk := list(itertools.islice(stream, size))) == size:
+        yield chunk
+    if chunk and not drop_last:
+        yield chunk
+
+
+def batch(
+    reader: Callable[[], Iterable[T]], batch_size: int, drop_last: bool = False
+) -> Callable[[], Iterator[list[T]]]:
+    """From a function that yields samples, one that yields lists of them."""
+    UsageError.unless_counts(batch_size=int(batch_size))
+    return lambda: batches(reader(), int(batch_size), drop_last)
+
+
+class Sampler(Generic[T]):
+    """Subclasses define `__iter__`, and `__len__` if a loader is to have one."""
+
+    def __init__(self, data_source: Any = None) -> None:
+        self.data_source = data_source
+
+    def __iter__(self) -> Iterator[T]:
+        raise NotImplementedError(f"{type(self).__name__} must define __iter__")
+
+
+class SequenceSampler(Sampler[int]):
+    """Every index, in order."""
+
+    def __iter__(self) -> Iterator[int]:
+        return iter(range(len(self)))
+
+    def __len__(self) -> int:
+        return len(self.data_source)
+
+
+class RandomSampler(Sampler[int]):
+    """Random indices or, if there is a `generator`, those that it yields."""
+
+    def __init__(
+        self,
+        data_source: Sized,
+        replacement: bool = False,
+        num_samples: int | None = None,
+        generator: Iterator[int] | None = None,
+    ) -> None:
+        super().__init__(data_source)
+        self.replacement, self._num_samples, self.generator = replacement, num_samples, generator
+        UsageError.unless_counts(num_samples=self.num_samples)
+        UsageError.unless(
+            replacement or self.num_samples <= len(data_source),
+            f"cannot draw {self.num_samples} of {len(data_source)} samples without replacement",
+        )
+
+    @property
+    def num_samples(self) -> int:
+        return len(self.data_source) if self._num_samples is None else self._num_samples
+
+    def __iter__(self) -> Iterator[int]:
+        if self.generator is not None:
+            yield from itertools.islice(self.generator, len(self))
+        else:
+            yield from np.random.choice(len(self.data_source), len(self), self.replacement).tolist()
+
+    def __len__(self) -> int:
+        return self.num_samples
+
+
+class WeightedRandomSampler(Sampler[int]):
+    """Indices drawn in proportion to `weights`: `num_samples` for each of its rows."""
+
+    def __init__(self, weights: Any, num_samples: int, replacement: bool = True) -> None:
+        UsageError.unless_counts(num_samples=num_samples)
+        self.weights, self.num_samples, self.replacement = weights, num_samples, replacement
+
+    def __iter__(self) -> Iterator[int]:
+        rows, least = np.atleast_2d(self.weights), 1 if self.replacement else self.num_samples
+        UsageError.unless(
+            rows.ndim == 2 and (np.isfinite(rows) & (rows >= 0)).all(),
+            "weights must be a vector or a matrix of finite numbers, none of them negative",
+        )
+        UsageError.unless((rows > 0).sum(1).min() >= least, f"{least} weights must be positive")
+        for row in rows:
+            drawn = np.random.choice(len(row), self.num_samples, self.replacement, row / row.sum())
+            yield from drawn.tolist()
+
+    def __len__(self) -> int:
+        return self.num_samples * len(np.atleast_2d(self.weights))
+
+
+class SubsetRandomSampler(Sampler[int]):
+    """The given indices, in a random order."""
+
+    def __init__(self, indices: Sequence[int]) -> None:
+        UsageError.unless(len(indices), "there must be at least one index")
+        self.indices = indices
+
+    def __iter__(self) -> Iterator[int]:
+        return (self.indices[i] for i in permutation(len(self)))
+
+    def __len__(self) -> int:
+        return len(self.indices)
+
+
+class BatchSampler(Sampler[list[int]]):
+    """Lists of indices: those of a dataset, shuffled or not, or those that a sampler yields."""
+
+    def __init__(
+        self,
+        dataset: Sized | None = None,
+        sampler: Iterable[int] | None = None,
+        shuffle: bool = False,
+        batch_size: int = 1,
+        drop_last: bool = False,
+    ) -> None:
+        UsageError.unless((dataset is None) != (sampler is None), "give a dataset or a sampler")
+        UsageError.unless(sampler is None or not shuffle, "a sampler's order cannot be shuffled")
+        UsageError.unless(not isinstance(dataset, IterableDataset), "a stream has no indices")
+        UsageError.unless_counts(batch_size=batch_size)
+        if dataset is not None:
+            sampler = RandomSampler(dataset) if shuffle else SequenceSampler(dataset)
+        self.sampler: Any = sampler
+        self.batch_size, self.shuffle, self.drop_last = batch_size, shuffle, drop_last
+
+    def __iter__(self) -> Iterator[list[int]]:
+        return batches(self.sampler, self.batch_size, self.drop_last)
+
+    def __len__(self) -> int:
+        full, rest = divmod(self._count(), self.batch_size)
+        return full + bool(rest and not self.drop_last)
+
+    def _count(self) -> int:
+        return len(self.sampler)
+
+
+class DistributedBatchSampler(BatchSampler):
+    """One replica's share of the batches; by default there is one replica. The epoch seeds it."""
+
+    def __init__(
+        self,
+        dataset: Sized,
+        batch_size: int,
+        num_replicas: int | None = None,
+        rank: int | None = None,
+        shuffle: bool = False,
+        drop_last: bool = False,
+    ) -> None:
+        self.nranks, self.local_rank = 1 if num_replicas is None else num_replicas, rank or 0
+        UsageError.unless_counts(batch_size=batch_size, num_replicas=self.nranks)
+        UsageError.unless(0 <= self.local_rank < self.nranks, f"there is no replica {rank}")
+        self.dataset, self.batch_size, self.epoch = dataset, batch_size, 0
+        self.shuffle, self.drop_last = shuffle, drop_last
+        self.num_samples = -(-len(dataset) // self.nranks)
+        self.total_size = self.num_samples * self.nranks
+
+    def set_epoch(self, epoch: int) -> None:
+        self.epoch = epoch
+
+    def __iter__(self) -> Iterator[list[int]]:
+        order = np.resize(np.arange(len(self.dataset)), self.total_size)
+        if self.shuffle:
+            np.random.RandomState(self.epoch).shuffle(order)
+            self.epoch += 1
+        for joint in batches(order.tolist(), self.batch_size * self.nranks, self.drop_last):
+            share = len(joint) // self.nranks
+            yield joint[self.local_rank * share :][:share]
+
+    def _count(self) -> int:
+        return self.num_samples

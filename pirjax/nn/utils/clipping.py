@@ -1,0 +1,55 @@
+"""Clipping the `.grad` of parameters in place."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterable
+
+from pirjax import _C_ops
+from pirjax.dispatch import STATE, Tensor, constant, grad_mode, write
+from pirjax.errors import ArgumentError, GradientError, UsageError
+
+__all__ = ["clip_grad_norm_", "clip_grad_value_"]
+
+
+def clip_grad_norm_(
+    parameters: Iterable[Tensor] | Tensor,
+    max_norm: float,
+    norm_type: float = 2.0,
+    error_if_nonfinite: bool = False,
+) -> Tensor:
+    """Scale the gradients to a joint norm of at most `max_norm`, and return the norm they had."""
+    if norm_type not in (0, 1, 2, math.inf):
+        raise ArgumentError(f"norm_type must be 0, 1, 2 or inf, not {norm_type!r}")
+    grads = _gradients(parameters)
+    if not grads:
+        return constant(0.0)
+
+    def norm(x: Tensor) -> Tensor:
+        return _C_ops.p_norm(x.reshape([-1]), float(norm_type), 0)
+
+    with grad_mode(False):
+        total = norm(_C_ops.stack(list(map(norm, grads)), 0))
+        if error_if_nonfinite and not math.isfinite(total):
+            raise GradientError(f"the gradients cannot be clipped: their norm is {float(total)}")
+        factor = (float(max_norm) / (total + 1e-6)).clip(max=1.0)
+        for grad in grads:
+            write(grad, grad * factor)
+    return total
+
+
+def clip_grad_value_(parameters: Iterable[Tensor] | Tensor, clip_value: float) -> None:
+    """Clamp each element of the gradients to [-clip_value, clip_value]."""
+    with grad_mode(False):
+        for grad in _gradients(parameters):
+            write(grad, grad.clip(-float(clip_value), float(clip_value)))
+
+
+def _gradients(parameters: Iterable[Tensor] | Tensor) -> list[Tensor]:
+    UsageError.unless(
+        STATE.trace is None or STATE.trace.mode != "static",
+        "a static program has no .grad to clip",
+        hint="give the optimizer a grad_clip",
+    )
+    listed = [parameters] if isinstance(parameters, Tensor) else parameters
+    return [param.grad for param in listed if param.grad is not None]

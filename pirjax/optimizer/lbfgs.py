@@ -1,0 +1,154 @@
+"""L-BFGS. Its decisions depend on values, so it runs eagerly; its closure may be compiled."""
+
+from __future__ import annotations
+
+import itertools
+from collections.abc import Callable, Mapping
+from typing import Any, NoReturn
+
+from pirjax import _C_ops
+from pirjax.dispatch import Tensor, grad_mode, write
+from pirjax.errors import UnsupportedError, UsageError
+from pirjax.optimizer.base import Optimizer, Parameters
+from pirjax.optimizer.line_search import Point, strong_wolfe
+from pirjax.optimizer.lr.scheduler import require_untraced
+
+_LEAST_CURVATURE = 1e-10
+
+
+class LBFGS(Optimizer):
+    """Quasi-Newton descent on all parameters as one vector. `state` has Paddle's keys."""
+
+    def __init__(
+        self,
+        learning_rate: float = 1.0,
+        max_iter: int = 20,
+        max_eval: int | None = None,
+        tolerance_grad: float = 1e-7,
+        tolerance_change: float = 1e-9,
+        history_size: int = 100,
+        line_search_fn: str | None = None,
+        parameters: Parameters = None,
+        weight_decay: None = None,
+        grad_clip: None = None,
+        name: str | None = None,
+    ) -> None:
+        UsageError.unless(
+            line_search_fn in (None, "strong_wolfe"),
+            f'line_search_fn must be None or "strong_wolfe", not {line_search_fn!r}',
+        )
+        super().__init__(float(learning_rate), parameters, name=name)
+        if weight_decay or grad_clip or len(self._param_groups) > 1:
+            raise UnsupportedError(
+                "LBFGS takes no weight_decay, grad_clip or second group; Paddle's ignores them",
+                hint="add a penalty to the closure's loss",
+            )
+        self.max_iter, self.history_size = max_iter, history_size
+        self.max_eval = max_iter * 5 // 4 if max_eval is None else max_eval
+        self.tolerance_grad, self.tolerance_change = tolerance_grad, tolerance_change
+        self.line_search_fn = line_search_fn
+        self.state: dict[str, Any] = {}
+
+    def step(self, closure: Callable[[], Tensor]) -> Tensor:  # type: ignore[override]
+        """Iterate, and return the first loss. `closure` computes it and sets each `.grad`."""
+        require_untraced("LBFGS.step()")
+        state = self.state = {"func_evals": 0, "n_iter": 0} | self.state
+        budget = state["func_evals"] + self.max_eval
+        with grad_mode(False):
+            first_loss, gradient = self._evaluate(closure)
+            if _largest(gradient) <= self.tolerance_grad:
+                return first_loss
+            loss = float(first_loss)
+            for left in reversed(range(self.max_iter)):
+                direction, length = self._direction(gradient), self.get_lr()
+                if state["n_iter"] == 0:
+                    length *= min(1.0, 1 / float(gradient.abs().sum()))
+                state["n_iter"] += 1
+                state.update(d=direction, alpha=length, prev_flat_grad=gradient, prev_loss=loss)
+                start = Point(0.0, loss, gradient, _dot(gradient, direction))
+                if start.slope > -self.tolerance_change:
+                    break
+                length, loss, gradient, _ = self._advance(closure, start, is_last=not left)
+                state["alpha"] = length
+                if (
+                    _largest(gradient) <= self.tolerance_grad
+                    or _largest(direction) * abs(length) <= self.tolerance_change
+                    or abs(loss - start.loss) < self.tolerance_change
+                    or state["func_evals"] >= budget
+                ):
+                    break
+        return first_loss
+
+    def _evaluate(self, closure: Callable[[], Tensor]) -> tuple[Tensor, Tensor]:
+        self.state["func_evals"] += 1
+        with grad_mode(True):
+            loss = closure()
+        params = self._parameter_list
+        return loss, _joined([_C_ops.full_like(p, 0) if p.grad is None else p.grad for p in params])
+
+    def _advance(self, closure: Callable[[], Tensor], start: Point, is_last: bool) -> Point:
+        """Move the parameters along the direction, and say where they have arrived."""
+        direction, length = self.state["d"], self.state["alpha"]
+        origin = _joined(self._parameter_list)
+
+        def visit(length: float) -> Point:
+            self._place(origin + direction * length)
+            loss, gradient = self._evaluate(closure)
+            return Point(length, float(loss), gradient, _dot(gradient, direction))
+
+        if self.line_search_fn is not None:
+            point = strong_wolfe(visit, start, length, _largest(direction))
+        elif is_last:
+            point = start._replace(length=length)  # No iteration is left to use an evaluation.
+        else:
+            return visit(length)
+        self._place(origin + direction * point.length)
+        return point
+
+    def _place(self, vector: Tensor) -> None:
+        ends = itertools.accumulate(param.size for param in self._parameter_list)
+        for param, end in zip(self._parameter_list, ends):
+            write(param, vector[end - param.size : end].reshape(param.shape))
+
+    def _direction(self, gradient: Tensor) -> Tensor:
+        """Learn from the latest move, then apply the estimated inverse Hessian to -gradient."""
+        state = self.state
+        if state["n_iter"] == 0:
+            state.update(old_yk=[], old_sk=[], ro=[], H_diag=1.0)
+            return -gradient
+        change, move = gradient - state["prev_flat_grad"], state["d"] * float(state["alpha"])
+        if (curvature := _dot(change, move)) > _LEAST_CURVATURE:
+            for key, item in (("old_yk", change), ("old_sk", move), ("ro", 1 / curvature)):
+                state[key] = [*state[key], item][-self.history_size :]
+            state["H_diag"] = curvature / _dot(change, change)
+        history = list(zip(state["old_yk"], state["old_sk"], map(float, state["ro"])))
+        direction, weights = -gradient, []
+        for change, move, scale in reversed(history):
+            weights.append(_dot(move, direction) * scale)
+            direction = direction - change * weights[-1]
+        direction = direction * float(state["H_diag"])
+        for change, move, scale in history:
+            direction = direction + move * (weights.pop() - _dot(change, direction) * scale)
+        return direction
+
+    def state_dict(self) -> dict[str, Any]:
+        return {"state": dict(self.state)}
+
+    def set_state_dict(self, state_dict: Mapping[str, Any]) -> None:
+        UsageError.unless("state" in state_dict, 'the state of LBFGS must be under "state"')
+        self.state = dict(state_dict["state"])
+
+    def apply_gradients(self, params_grads: object) -> NoReturn:
+        raise UnsupportedError("LBFGS evaluates the loss many times", hint="call step(closure)")
+
+
+def _joined(tensors: list[Tensor]) -> Tensor:
+    return _C_ops.concat([tensor.snapshot().reshape([-1]) for tensor in tensors], 0)
+
+
+def _dot(x: Tensor, y: Tensor) -> float:
+    return float((x * y).sum())
+
+
+def _largest(x: Tensor) -> float:
+    return float(x.abs().max())

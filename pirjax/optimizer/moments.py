@@ -1,0 +1,161 @@
+"""The relatives of Adam whose step is written with tensor functions."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable
+from typing import Any
+
+from pirjax import _C_ops
+from pirjax.dispatch import Tensor
+from pirjax.nn.clip import ClipGradBase
+from pirjax.optimizer.base import Decay, Group, Parameters, require_within
+from pirjax.optimizer.composed import Composed, blend
+from pirjax.optimizer.fused import adam_settings, power_slots
+from pirjax.optimizer.lr import LRScheduler
+from pirjax.optimizer.state import Slot
+from pirjax.tensor import where
+
+__all__ = ["Adamax", "Lamb", "NAdam", "RAdam"]
+
+_MOMENTS = {"moment1": Slot(), "moment2": Slot()}
+
+
+def _update_moments(s: Any, grad: Tensor) -> None:
+    s.moment1 = blend(s.moment1, grad, s.beta1)
+    s.moment2 = blend(s.moment2, grad * grad, s.beta2)
+
+
+class _WithBetas(Composed):
+    def __init__(
+        self,
+        learning_rate: float | LRScheduler = 0.001,
+        beta1: float | Tensor = 0.9,
+        beta2: float | Tensor = 0.999,
+        epsilon: float | Tensor = 1e-8,
+        parameters: Parameters = None,
+        weight_decay: Decay = None,
+        grad_clip: ClipGradBase | None = None,
+        name: str | None = None,
+    ) -> None:
+        self._settings = {**self._settings, **adam_settings(beta1, beta2, epsilon)}
+        super().__init__(learning_rate, parameters, weight_decay, grad_clip, name)
+
+
+class Adamax(_WithBetas):
+    """Adam with a decaying maximum of the gradient's size in place of its running square."""
+
+    def _slots(self, param: Tensor, group: Group) -> dict[str, Slot]:
+        power = Slot(float(group["beta1"]), (1,), param.dtype)
+        return {"moment": Slot(), "inf_norm": Slot(), "beta1_pow_acc": power}
+
+    def _descent(self, s: Any, grad: Tensor) -> Tensor:
+        s.moment = moment = blend(s.moment, grad, s.beta1)
+        s.inf_norm = grad.abs().maximum(s.inf_norm * s.beta2 + s.epsilon)
+        rate, s.beta1_pow_acc = s.rate / (1 - s.beta1_pow_acc), s.beta1_pow_acc * s.beta1
+        return moment / s.inf_norm * rate
+
+
+class RAdam(_WithBetas):
+    """Adam, damped while the second moment has few samples; with very few, plain momentum."""
+
+    def _slots(self, param: Tensor, group: Group) -> dict[str, Slot]:
+        return dict.fromkeys(["beta1_pow", "beta2_pow", "rho"], Slot(1.0)) | _MOMENTS
+
+    def _descent(self, s: Any, grad: Tensor) -> Tensor:
+        _update_moments(s, grad)
+        s.beta1_pow, s.beta2_pow = s.beta1_pow * s.beta1, s.beta2_pow * s.beta2
+        # After t steps, rho is t * beta2**t / (1 - beta2**t).
+        s.rho = (s.rho * (s.beta2 - s.beta2_pow) + s.beta2_pow) / (1 - s.beta2_pow)
+        most = 2 / (1 - s.beta2) - 1
+        samples = most - 2 * s.rho
+        damping = (samples - 4) * (samples - 2) * most / (samples * ((most - 4) * (most - 2)))
+        adaptive = (damping * (1 - s.beta2_pow)).sqrt() / (s.moment2.sqrt() + s.epsilon)
+        scale: Tensor = where(samples > 5, adaptive, 1.0)
+        return scale * s.rate * s.moment1 / (1 - s.beta1_pow)
+
+
+class NAdam(_WithBetas):
+    """Adam with Nesterov's look-ahead, and a momentum that rises towards `beta1`."""
+
+    _BASE = 0.96
+
+    def __init__(
+        self,
+        learning_rate: float | LRScheduler = 0.002,
+        beta1: float | Tensor = 0.9,
+        beta2: float | Tensor = 0.999,
+        epsilon: float = 1e-8,
+        momentum_decay: float = 0.004,
+        parameters: Parameters = None,
+        weight_decay: Decay = None,
+        grad_clip: ClipGradBase | None = None,
+        name: str | None = None,
+    ) -> None:
+        require_within(math.inf, momentum_decay=momentum_decay)
+        self._settings = {"momentum_decay": momentum_decay}
+        super().__init__(
+            learning_rate, beta1, beta2, epsilon, parameters, weight_decay, grad_clip, name
+        )
+
+    def _slots(self, param: Tensor, group: Group) -> dict[str, Slot]:
+        products = "momentum_decay_pow", "beta2_pow", "mu_product"
+        return dict.fromkeys(products, Slot(1.0)) | _MOMENTS
+
+    def _descent(self, s: Any, grad: Tensor) -> Tensor:
+        _update_moments(s, grad)
+        s.momentum_decay_pow, s.beta2_pow = s.momentum_decay_pow * self._BASE, s.beta2_pow * s.beta2
+        lag = self._lag(s) / 2
+        mu, next_mu = (1 - lag) * s.beta1, (1 - lag * self._BASE**s.momentum_decay) * s.beta1
+        s.mu_product = s.mu_product * mu
+        mean = grad * (1 - mu) / (1 - s.mu_product)
+        mean = mean + next_mu * s.moment1 / (1 - s.mu_product * next_mu)
+        return mean * s.rate / ((s.moment2 / (1 - s.beta2_pow)).sqrt() + s.epsilon)
+
+    def _lag(self, s: Any) -> Tensor:
+        """0.96 ** (t * momentum_decay). Where 0.96 ** t has underflowed, beta2 ** t tells t."""
+        log_beta2 = s.beta2.log() if isinstance(s.beta2, Tensor) else math.log(s.beta2 or 0.5)
+        late = s.beta2_pow ** (s.momentum_decay * math.log(self._BASE) / log_beta2)
+        early = s.momentum_decay_pow**s.momentum_decay
+        lag: Tensor = where(s.momentum_decay_pow > 1e-30, early, late)
+        return lag
+
+
+class Lamb(_WithBetas):
+    """AdamW, with each decaying parameter's step scaled to that parameter's own norm."""
+
+    def __init__(
+        self,
+        learning_rate: float | LRScheduler = 0.001,
+        lamb_weight_decay: float = 0.01,
+        beta1: float | Tensor = 0.9,
+        beta2: float | Tensor = 0.999,
+        epsilon: float | Tensor = 1e-6,
+        parameters: Parameters = None,
+        grad_clip: ClipGradBase | None = None,
+        exclude_from_weight_decay_fn: Callable[[Tensor], bool] | None = None,
+        multi_precision: bool = False,
+        always_adapt: bool = False,
+        name: str | None = None,
+    ) -> None:
+        self._multi_precision, self.always_adapt = multi_precision, always_adapt
+        self._settings = {
+            "lamb_weight_decay": lamb_weight_decay,
+            "exclude_from_weight_decay_fn": exclude_from_weight_decay_fn,
+        }
+        super().__init__(learning_rate, beta1, beta2, epsilon, parameters, None, grad_clip, name)
+
+    def _slots(self, param: Tensor, group: Group) -> dict[str, Slot]:
+        return _MOMENTS | power_slots(group)
+
+    def _descent(self, s: Any, grad: Tensor) -> Tensor:
+        _update_moments(s, grad)
+        excludes = s.exclude_from_weight_decay_fn
+        decay = 0.0 if excludes and excludes(s.param) else s.lamb_weight_decay
+        spread = (s.moment2 / (1 - s.beta2_pow_acc)).sqrt() + s.epsilon
+        update: Tensor = s.moment1 / (1 - s.beta1_pow_acc) / spread + s.value * decay
+        s.beta1_pow_acc, s.beta2_pow_acc = s.beta1_pow_acc * s.beta1, s.beta2_pow_acc * s.beta2
+        if decay > 0 or self.always_adapt:
+            size, length = (_C_ops.squared_l2_norm(x).sqrt() for x in (s.value, update))
+            update = update * where((size > 0) & (length > 0), size / length, 1.0)
+        return update * s.rate
