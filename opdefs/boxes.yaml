@@ -53,6 +53,23 @@
   no_gradient: [x]
   traits: [pure]
 
+- op: yolo_loss
+  summary: Give YOLOv3's loss for each image, with each cell's target and each true box's anchor
+  operands: {x: FloatTensor, gt_box: FloatTensor, gt_label: IndexTensor, gt_score: optional FloatTensor}
+  attrs:
+    anchors: {type: list of int, default: []}
+    anchor_mask: {type: list of int, default: []}
+    class_num: {type: int, default: 1}
+    ignore_thresh: {type: float32, default: 0.7}
+    downsample_ratio: {type: int, default: 32}
+    use_label_smooth: {type: bool, default: true}
+    scale_x_y: {type: float32, default: 1.0}
+  results: {loss: Tensor, objectness_mask: Tensor, gt_match_mask: Tensor}
+  infer: yolo_loss
+  intermediate: [objectness_mask, gt_match_mask]
+  no_gradient: [gt_box, gt_score, objectness_mask, gt_match_mask]
+  traits: [pure]
+
 - op: psroi_pool
   summary: Average over a grid of bins in each box, each bin reading channels of its own
   operands: {x: FloatTensor, boxes: FloatTensor, boxes_num: optional IndexTensor}

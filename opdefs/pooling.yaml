@@ -107,6 +107,7 @@
   results: {out: Tensor, mask: Tensor}
   infer: fractional_pool
   no_gradient: [mask]
+  backward: fractional_max_pool2d_grad
   traits: [pure, random]
 
 - op: fractional_max_pool3d
@@ -118,4 +119,17 @@
   results: {out: Tensor, mask: Tensor}
   infer: fractional_pool3d
   no_gradient: [mask]
+  backward: fractional_max_pool3d_grad
   traits: [pure, random]
+
+- &fractional_grad
+  op: fractional_max_pool2d_grad
+  summary: Send each bin's gradient to the element where its maximum was found
+  operands: {x: FloatTensor, mask: IndexTensor, out_grad: FloatTensor}
+  results: {x_grad: Tensor}
+  infer: same_as_input
+  no_gradient: [x]
+  traits: [pure]
+
+- <<: *fractional_grad
+  op: fractional_max_pool3d_grad

@@ -11,6 +11,7 @@ __all__ = [
     "box_coder",
     "psroi_pool",
     "yolo_box",
+    "yolo_loss",
 ]
 
 
@@ -70,6 +71,37 @@ def yolo_box(
         iou_aware_factor=iou_aware_factor,
     )
     return results[0], results[1]
+
+
+def yolo_loss(
+    x: TensorLike,
+    gt_box: TensorLike,
+    gt_label: TensorLike,
+    gt_score: TensorLike | None,
+    anchors: Sequence[int] = (),
+    anchor_mask: Sequence[int] = (),
+    class_num: int = 1,
+    ignore_thresh: float = 0.7,
+    downsample_ratio: int = 32,
+    use_label_smooth: bool = True,
+    scale_x_y: float = 1.0,
+) -> Tensor:
+    """Give YOLOv3's loss for each image, with each cell's target and each true box's anchor."""
+    result: Tensor = bind(
+        "pd_op.yolo_loss",
+        x,
+        gt_box,
+        gt_label,
+        gt_score,
+        anchors=anchors,
+        anchor_mask=anchor_mask,
+        class_num=class_num,
+        ignore_thresh=ignore_thresh,
+        downsample_ratio=downsample_ratio,
+        use_label_smooth=use_label_smooth,
+        scale_x_y=scale_x_y,
+    )[0]
+    return result
 
 
 def psroi_pool(

@@ -8,7 +8,9 @@ from pirjax.dispatch import Tensor, TensorLike, bind
 
 __all__ = [
     "fractional_max_pool2d",
+    "fractional_max_pool2d_grad",
     "fractional_max_pool3d",
+    "fractional_max_pool3d_grad",
     "lp_pool2d",
     "max_pool2d_with_index",
     "max_pool3d_with_index",
@@ -242,3 +244,15 @@ def fractional_max_pool3d(
         return_mask=return_mask,
     )
     return results[0], results[1]
+
+
+def fractional_max_pool2d_grad(x: TensorLike, mask: TensorLike, out_grad: TensorLike) -> Tensor:
+    """Send each bin's gradient to the element where its maximum was found."""
+    result: Tensor = bind("pd_op.fractional_max_pool2d_grad", x, mask, out_grad)[0]
+    return result
+
+
+def fractional_max_pool3d_grad(x: TensorLike, mask: TensorLike, out_grad: TensorLike) -> Tensor:
+    """Send each bin's gradient to the element where its maximum was found."""
+    result: Tensor = bind("pd_op.fractional_max_pool3d_grad", x, mask, out_grad)[0]
+    return result

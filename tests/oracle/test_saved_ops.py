@@ -18,6 +18,7 @@ pytestmark = pytest.mark.oracle
 
 NOT_RUN = {
     "assert": "it has no result to fetch; test_saving has it in a program",
+    "rms_norm": "Paddle has no kernel for it on a CPU",
     "box_clip": "Paddle's op needs LoD, and crashes without",
     "roi_align-adaptive-degenerate": "Paddle hangs or gives NaN",
     **dict.fromkeys(["unique-empty", "send_u_recv-no-edges"], "Paddle crashes on the empty input"),

@@ -20,13 +20,10 @@ __all__ = ["fold", "interpolate", "temporal_shift", "unfold", "upsample"]
 
 _MODES = ("nearest", "linear", "bilinear", "trilinear", "bicubic", "area")
 
-singular_names = aliased(
-    output_sizes="output_size",
-    kernel_sizes="kernel_size",
-    strides="stride",
-    paddings="padding",
-    dilations="dilation",
-)
+PLURALS = {
+    name: f"{name}s" for name in ("output_size", "kernel_size", "stride", "padding", "dilation")
+}
+"""From PyTorch's names for the parameters of `fold` to Paddle's."""
 
 
 @aliased()
@@ -101,8 +98,8 @@ def _scaled(size: Any, factor: Any) -> Any:
 
 def _to_size(space: Space, size: Any) -> tuple[list[Any], dict[str, Any]]:
     """The op's three optional operands, and its attributes."""
-    if isinstance(size, Tensor) and size.ndim:
-        return [size.astype("int32"), None, None], {}
+    if isinstance(size, Tensor):
+        return [size.expand([space.rank]).astype("int32"), None, None], {}
     items = per_axis(size, space.rank, "size")
     if not all(isinstance(item, Real) for item in items):
         return [None, [as_tensor(item).astype("int32") for item in items], None], {}
@@ -116,7 +113,8 @@ def _by_factor(space: Space, factor: Any) -> tuple[list[Any], dict[str, Any]]:
         if all(isinstance(item, Real) for item in items):
             return [None] * 3, {"scale": list(map(float, items))}
         factor = stack([to_tensor(item, "float64").reshape([]) for item in items])
-    return [None, None, factor if factor.dtype.is_inexact else factor.astype("float32")], {}
+    factor = factor if factor.dtype.is_inexact else factor.astype("float32")
+    return [None, None, factor.expand([space.rank])], {}
 
 
 def upsample(
@@ -168,7 +166,7 @@ def unfold(
     return _C_ops.unfold(x, *_patches(kernel_sizes, strides, paddings, dilations))
 
 
-@singular_names
+@aliased(**{plural: singular for singular, plural in PLURALS.items()})
 def fold(
     x: TensorLike,
     output_sizes: PerAxis,

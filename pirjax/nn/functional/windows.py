@@ -25,8 +25,8 @@ def per_axis(given: Any, rank: int, name: str) -> list[Any]:
     """An item for each of `rank` spatial axes. A tensor is taken apart."""
     if isinstance(given, np.ndarray):
         given = given.tolist()
-    elif isinstance(given, Tensor) and given.ndim:
-        given = given.reshape([]) if given.shape == [1] else list(given.split(rank))
+    elif isinstance(given, Tensor):
+        given = given.expand([rank]).unbind()
     return repeated(given, rank, name)
 
 
@@ -52,6 +52,10 @@ class Space:
     def sizes(self, x: TensorLike) -> list[Any]:
         """The spatial sizes of `x`."""
         return sizes(self._checked(x))[self._first_axis :][: self.rank]
+
+    def channels(self, x: TensorLike) -> Any:
+        """How many channels `x` has."""
+        return sizes(self._checked(x))[-1 if self.is_channels_last else 1]
 
     def lift(self, x: TensorLike) -> Tensor:
         """`x` as the op takes it."""

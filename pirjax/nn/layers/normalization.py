@@ -15,7 +15,7 @@ from pirjax.nn import functional as F
 from pirjax.nn.functional.windows import FORMATS, two_way_format
 from pirjax.nn.initializer import Constant, Normal
 from pirjax.nn.layer import Layer
-from pirjax.nn.layers.bases import FunctionLayer
+from pirjax.nn.layers.described import Described
 from pirjax.nn.parameters import AttrLike
 from pirjax.tensor.arguments import as_ints
 from pirjax.tensor.conventions import aliased
@@ -165,7 +165,9 @@ class InstanceNorm3D(_InstanceNormBase):
     _ranks = (5,)
 
 
-class LocalResponseNorm(FunctionLayer, function=F.local_response_norm): ...
+class LocalResponseNorm(
+    Described, function=F.local_response_norm, shows="size alpha beta k data_format? name?"
+): ...
 
 
 class SpectralNorm(Layer):

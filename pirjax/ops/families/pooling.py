@@ -230,6 +230,14 @@ def _fractional_bins(size: Any, count: int, kernel: int, shift: Array) -> tuple[
     return positions, positions < (size if kernel else jnp.minimum(edges[1:], size))
 
 
+@lowering("pd_op.fractional_max_pool2d_grad", "pd_op.fractional_max_pool3d_grad")
+def fractional_pool_grad(x: Array, mask: Array, out_grad: Array) -> Array:
+    planes, count = product(x.shape[:2]), product(mask.shape[2:])
+    targets = jnp.arange(planes)[:, None], mask.reshape(planes, count)
+    zeros = jnp.zeros((planes, product(x.shape[2:])), x.dtype).at[targets]
+    return zeros.add(out_grad.reshape(planes, count), wrap_negative_indices=False).reshape(x.shape)
+
+
 @rule("unpool")
 def unpool_rule(
     dims: Solver, x: TensorMeta, indices: TensorMeta, *, output_size: Sizes, rank: int = 4, **_: Any

@@ -1,18 +1,16 @@
-"""Ops on boxes."""
+"""Pooling the features of regions of interest."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Any
 
 from pirjax import _C_ops
-from pirjax.dispatch import Tensor, TensorLike, as_tensor
-from pirjax.errors import ArgumentError
+from pirjax.dispatch import Tensor, TensorLike
 from pirjax.nn import Layer
-from pirjax.tensor import argsort, concat, gather, ones, to_tensor, where
+from pirjax.nn.functional.windows import Space
 from pirjax.tensor.arguments import repeated
 
-__all__ = ["RoIAlign", "RoIPool", "nms", "roi_align", "roi_pool"]
+__all__ = ["PSRoIPool", "RoIAlign", "RoIPool", "psroi_pool", "roi_align", "roi_pool"]
 
 
 def roi_align(
@@ -54,43 +52,18 @@ def roi_pool(
     return _C_ops.roi_pool(x, boxes, boxes_num, height, width, spatial_scale)
 
 
-def nms(
+def psroi_pool(
+    x: TensorLike,
     boxes: TensorLike,
-    iou_threshold: float = 0.3,
-    scores: TensorLike | None = None,
-    category_idxs: TensorLike | None = None,
-    categories: Sequence[int] | None = None,
-    top_k: int | None = None,
+    boxes_num: TensorLike | None,
+    output_size: int | Sequence[int],
+    spatial_scale: float = 1.0,
+    name: str | None = None,
 ) -> Tensor:
-    """The positions of the boxes that no better kept box overlaps by more than `iou_threshold`.
-
-    Boxes rank by `scores`, or else by their order, and are returned best first. With
-    `category_idxs`, only boxes of one category compete, and only those in `categories` are kept.
-    """
-    if scores is None:
-        if category_idxs is not None:
-            raise ArgumentError("nms: category_idxs needs scores")
-        kept = _C_ops.nms(boxes, iou_threshold)
-    else:
-        order = argsort(scores, descending=True)
-        ranked = (
-            boxes if category_idxs is None else _apart(as_tensor(boxes), as_tensor(category_idxs))
-        )
-        kept = order.gather(_C_ops.nms(gather(ranked, order), iou_threshold))
-    if category_idxs is not None:
-        if categories is None:
-            raise ArgumentError("nms: category_idxs needs categories, the list of those to keep")
-        found = gather(category_idxs, kept).unsqueeze(1)
-        kept = kept.masked_select((found == to_tensor(categories, found.dtype)).any(1))
-    return kept if top_k is None else kept[:top_k]
-
-
-def _apart(boxes: Tensor, categories: Tensor) -> Any:
-    """Move each category's boxes clear of the others'. In float64 that loses no precision."""
-    wide = boxes.astype("float64")
-    finite = where(wide.isfinite(), wide.abs(), 0).flatten()
-    span = 2 * concat([finite, ones([1], "float64")]).max().ceil() + 1
-    return wide + categories.astype("float64").unsqueeze(1) * span
+    """Average `x` over a grid of bins in each box, each bin reading channels of its own."""
+    height, width = repeated(output_size, 2, "output_size")
+    channels = Space(2).channels(x) // max(height * width, 1)
+    return _C_ops.psroi_pool(x, boxes, boxes_num, height, width, channels, spatial_scale)
 
 
 class _RoILayer(Layer):
@@ -119,3 +92,14 @@ class RoIPool(_RoILayer):
 
     def forward(self, x: TensorLike, boxes: TensorLike, boxes_num: TensorLike) -> Tensor:
         return roi_pool(x, boxes, boxes_num, self._output_size, self._spatial_scale)
+
+
+class PSRoIPool(Layer):
+    """`psroi_pool` as a layer."""
+
+    def __init__(self, output_size: int | Sequence[int], spatial_scale: float = 1.0) -> None:
+        super().__init__()
+        self.output_size, self.spatial_scale = output_size, spatial_scale
+
+    def forward(self, x: TensorLike, boxes: TensorLike, boxes_num: TensorLike) -> Tensor:
+        return psroi_pool(x, boxes, boxes_num, self.output_size, self.spatial_scale)
