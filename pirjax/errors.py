@@ -79,12 +79,24 @@ class GradientError(PirjaxError, RuntimeError, ValueError):
     """A gradient cannot be computed as asked."""
 
 
+class MemberError(PirjaxError, KeyError, AttributeError):
+    """A layer has no such member, or already has an attribute of that name."""
+
+
+class StateDictError(PirjaxError, RuntimeError, ValueError):
+    """The keys of a state dict are not those of the layer."""
+
+
 class DeviceError(PirjaxError, RuntimeError, ValueError):
     """The requested device is not there."""
 
 
 class UnsupportedError(PirjaxError, NotImplementedError):
     """Paddle has this op or option and pirjax does not."""
+
+
+class RetiredError(UnsupportedError, TypeError):
+    """Paddle 2 had this function, and Paddle 3 cannot run it."""
 
 
 class MissingOpsError(UnsupportedError):

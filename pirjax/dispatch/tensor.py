@@ -6,6 +6,7 @@ import copy
 import functools
 import textwrap
 import weakref
+from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, Self
 
 import jax
@@ -211,6 +212,7 @@ class Parameter(Tensor):
     regularizer: Any = None
     need_clip = True
     do_model_average: bool | None = None
+    _fill: Callable[[Parameter], object]
 
     def __init__(
         self,
@@ -223,6 +225,28 @@ class Parameter(Tensor):
         elements = data.read("Parameter()") if isinstance(data, Tensor) else data
         self.hold(to_device(() if data is None else elements, place=place))
         self._name, self._stop_gradient = name, not requires_grad
+
+    @classmethod
+    def pending(cls, meta: TensorMeta, fill: Callable[[Parameter], object]) -> Self:
+        """A parameter without elements. `fill` gives them, when they are first needed."""
+        parameter = cls.__new__(cls)
+        parameter.meta, parameter._fill = meta, fill
+        return parameter
+
+    def initialize(self) -> None:
+        """Give a pending parameter its elements now."""
+        if (fill := vars(self).pop("_fill", None)) is not None:
+            fill(self)
+
+    def _is_initialized(self) -> bool:
+        return "payload" in vars(self)
+
+    @functools.cached_property
+    def payload(self) -> Any:
+        self.initialize()
+        if self._is_initialized():
+            return vars(self)["payload"]
+        return to_device(np.zeros(self.shape, self.dtype.numpy))  # `fill` itself is reading it.
 
     @functools.cached_property
     def optimize_attr(self) -> dict[str, float]:

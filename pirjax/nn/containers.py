@@ -1,64 +1,223 @@
-"""Layers that hold other layers."""
+"""Layers that hold other layers, or parameters."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Mapping
-from typing import Any, Self
+import operator
+from collections.abc import ItemsView, Iterable, Iterator, KeysView, Mapping, ValuesView
+from typing import Any, ClassVar, Self, SupportsIndex
 
+from pirjax.dispatch import STATE, Parameter, Tensor
+from pirjax.errors import ArgumentError, OutOfRangeError
 from pirjax.nn.layer import Layer
+from pirjax.nn.members import guarded
+from pirjax.tensor.conventions import aliased
 
-__all__ = ["LayerList", "Sequential"]
+__all__ = [
+    "LayerDict",
+    "LayerList",
+    "ModuleDict",
+    "ModuleList",
+    "ParameterDict",
+    "ParameterList",
+    "Sequential",
+]
 
 
 class _Container(Layer):
+    _holds: ClassVar[str] = "_sub_layers"
+    """The registry that has the items."""
+
+    @property
+    def _items(self) -> dict[str, Any]:
+        items: dict[str, Any] = vars(guarded(self))[self._holds]
+        for item in items.values() if STATE.trace else ():
+            guarded(item)
+        return items
+
+    def _put(self, key: str, item: Any) -> None:
+        self._register(self._holds, key, item)
+
     def __len__(self) -> int:
-        return len(self._sub_layers)
+        return len(self._items)
 
+
+class _List(_Container):
     def __iter__(self) -> Iterator[Any]:
-        self.guard_trace()
-        return iter(self._sub_layers.values())
+        return iter(self._items.values())
 
-    def __getitem__(self, key: int | slice | str) -> Any:
+    def __getitem__(self, key: SupportsIndex | slice | str) -> Any:
+        if isinstance(key, slice):
+            return type(self)().extend(list(self)[key])
+        return self._items[self._name(key)]
+
+    def __setitem__(self, key: SupportsIndex | str, item: Any) -> None:
+        self._put(self._name(key), item)
+
+    def _name(self, key: SupportsIndex | str) -> str:
         if isinstance(key, str):
-            return self._sub_layers[key]
-        return self._holding(list(self)[key]) if isinstance(key, slice) else list(self)[key]
+            return key
+        if not -len(self) <= operator.index(key) < len(self):
+            raise OutOfRangeError(f"index {key} is out of range for {len(self)} items")
+        return list(self._items)[key]
 
-    def __setitem__(self, position: int, layer: Layer) -> None:
-        self.add_sublayer(list(self._sub_layers)[position], layer)
-
-    def append(self, sublayer: Layer) -> Self:
-        self.add_sublayer(str(len(self)), sublayer)
+    @aliased(sublayer="module")
+    def append(self, sublayer: Any) -> Self:
+        position = len(self)
+        while str(position) in self._items:  # A Sequential keeps its names when it loses a layer.
+            position += 1
+        self._put(str(position), sublayer)
         return self
 
-    def extend(self, sublayers: Iterable[Layer]) -> Self:
-        for layer in sublayers:
-            self.append(layer)
+    @aliased(sublayers="modules")
+    def extend(self, sublayers: Iterable[Any]) -> Self:
+        for item in list(sublayers):
+            _List.append(self, item)
         return self
 
-    def _holding(self, layers: Iterable[Layer]) -> Self:
-        return type(self)().extend(layers)
+    @aliased(sublayer="module")
+    def insert(self, index: int, sublayer: Any) -> Self:
+        if not -len(self) <= index <= len(self):
+            raise OutOfRangeError(f"cannot insert at {index} among {len(self)} items")
+        items = list(self)
+        return self._renumber([*items[:index], sublayer, *items[index:]])
+
+    def _renumber(self, items: list[Any]) -> Self:
+        self._items.clear()
+        self._note_change()
+        return self.extend(items)
 
 
-class LayerList(_Container):
+class LayerList(_List):
     """A list whose items are registered as sublayers."""
 
+    @aliased(sublayers="modules")
     def __init__(self, sublayers: Iterable[Layer] | None = None) -> None:
         super().__init__()
         self.extend(sublayers or ())
 
+    def __delitem__(self, key: int | slice) -> None:
+        items = list(self)
+        del items[key]
+        self._renumber(items)
 
-class Sequential(_Container):
+    def pop(self, key: int | slice) -> Any:
+        item = self[key]
+        del self[key]
+        return item
+
+    def __iadd__(self, sublayers: Iterable[Layer]) -> Self:
+        return self.extend(sublayers)
+
+    def __add__(self, sublayers: Iterable[Layer]) -> LayerList:
+        return LayerList([*self, *sublayers])
+
+
+class Sequential(_List):
     """Calls its layers in turn. Give it layers, (name, layer) pairs, or one mapping."""
 
     def __init__(self, *layers: Any) -> None:
         super().__init__()
         for item in layers[0].items() if layers and isinstance(layers[0], Mapping) else layers:
             if isinstance(item, (list, tuple)):
-                self.add_sublayer(*item)
+                self._put(*_pair(item))
             else:
                 self.append(item)
+
+    def __delitem__(self, key: int | str) -> None:
+        """The others keep their names, and an int is a name if there is such a one."""
+        delattr(self, str(key) if str(key) in self._items else self._name(key))
 
     def forward(self, input: Any) -> Any:
         for layer in self:
             input = layer(input)
         return input
+
+
+class ParameterList(_List):
+    """A list whose items are registered as parameters."""
+
+    _holds = "_parameters"
+
+    def __init__(self, parameters: Iterable[Parameter] | None = None) -> None:
+        super().__init__()
+        self.extend(parameters or ())
+
+    def __setitem__(self, key: SupportsIndex | str, item: Tensor) -> None:
+        """The parameter stays, and takes the item's value."""
+        self[key].set_value(item)
+
+    def append(self, parameter: Parameter) -> Self:
+        return super().append(parameter)
+
+
+class _Dict(_Container):
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._items)
+
+    def __contains__(self, key: str) -> bool:
+        return key in self._items
+
+    def __getitem__(self, key: str) -> Any:
+        return self._items[key]
+
+    def __setitem__(self, key: str, item: Any) -> None:
+        self._put(key, item)
+
+    def __delitem__(self, key: str) -> None:
+        self.pop(key)
+
+    def pop(self, key: str) -> Any:
+        self._note_change()
+        return self._items.pop(key)
+
+    def clear(self) -> None:
+        self._note_change()
+        self._items.clear()
+
+    def keys(self) -> KeysView[str]:
+        return self._items.keys()
+
+    def values(self) -> ValuesView[Any]:
+        return self._items.values()
+
+    def items(self) -> ItemsView[str, Any]:
+        return self._items.items()
+
+    def _update(self, items: Any) -> None:
+        for pair in items.items() if isinstance(items, (Mapping, _Dict)) else items:
+            self._put(*_pair(pair))
+
+
+class LayerDict(_Dict):
+    """A dict whose values are registered as sublayers."""
+
+    @aliased(sublayers="modules")
+    def __init__(self, sublayers: Any = None) -> None:
+        super().__init__()
+        self._update(sublayers or ())
+
+    @aliased(sublayers="modules")
+    def update(self, sublayers: Any) -> None:
+        self._update(sublayers)
+
+
+class ParameterDict(_Dict):
+    """A dict whose values are registered as parameters."""
+
+    _holds = "_parameters"
+
+    def __init__(self, parameters: Any = None) -> None:
+        super().__init__()
+        self._update(parameters or ())
+
+    def update(self, parameters: Any) -> None:
+        self._update(parameters)
+
+
+ModuleDict, ModuleList = LayerDict, LayerList
+
+
+def _pair(item: Any) -> tuple[str, Any]:
+    if len(item) != 2:
+        raise ArgumentError(f"expected a name and an item, not {len(item)} things")
+    return item[0], item[1]

@@ -3,82 +3,273 @@
 from __future__ import annotations
 
 import math
-from abc import ABC, abstractmethod
 from dataclasses import dataclass
+from statistics import NormalDist
 from typing import Any
 
 import numpy as np
 
-from pirjax.dispatch import Tensor
+from pirjax.dispatch import STATE, Tensor, TracedTensor, grad_mode, tracing, write
 from pirjax.dispatch.state import GENERATOR
+from pirjax.dispatch.tensor import to_device
+from pirjax.dtypes import Kind
+from pirjax.errors import ArgumentError, DTypeError, ShapeError, TracingError, UnsupportedError
 
-__all__ = ["Assign", "Constant", "Initializer", "Normal", "Uniform", "XavierUniform"]
+__all__ = [
+    "Assign",
+    "Bilinear",
+    "Constant",
+    "Dirac",
+    "Initializer",
+    "KaimingNormal",
+    "KaimingUniform",
+    "Normal",
+    "Orthogonal",
+    "TruncatedNormal",
+    "Uniform",
+    "XavierNormal",
+    "XavierUniform",
+    "calculate_gain",
+    "set_global_initializer",
+]
 
 Shape = tuple[int, ...]
+GLOBAL_INITIALIZERS: list[Initializer | None] = [None, None]
+"""For weights and for biases. They outrank a layer's default, but not a ParamAttr's."""
+_GAINS = {"linear": 1, "sigmoid": 1, "tanh": 5 / 3, "relu": math.sqrt(2), "selu": 3 / 4} | {
+    form.format(rank): 1
+    for form in ("conv{}d", "conv{}d_transpose", "conv_transpose{}d")
+    for rank in (1, 2, 3)
+}
 
 
-class Initializer(ABC):
-    @abstractmethod
+class Initializer:
+    """Calling it fills a tensor. A subclass defines `values`, or `forward` as in Paddle."""
+
     def values(self, shape: Shape) -> Any:
         """An array of this shape."""
+        raise UnsupportedError(f"{type(self).__name__} defines neither values nor forward")
 
-    def __call__(self, param: Tensor) -> None:
-        param.set_value(Tensor(self.values(tuple(param.shape)), param.dtype))
+    def forward(self, param: Tensor, block: None = None) -> None:
+        values = self.values(tuple(map(int, param.shape)))
+        write(param, Tensor.holding(to_device(values, param.dtype)))
+
+    def __call__(self, param: Tensor, block: None = None) -> None:
+        # In a static program this loads a weight, and is no statement of the program.
+        is_loading = STATE.trace and STATE.trace.mode == "static"
+        trace = None if is_loading and not isinstance(param, TracedTensor) else STATE.trace
+        with tracing(trace), grad_mode(False):
+            self.forward(param, block)
+
+
+def set_global_initializer(
+    weight_init: Initializer | None, bias_init: Initializer | None = None
+) -> None:
+    """Replace the layers' default initializers from now on. None restores them."""
+    for given in (weight_init, bias_init):
+        if not isinstance(given, Initializer | None):
+            raise DTypeError(f"expected an Initializer or None, not {type(given).__name__}")
+    GLOBAL_INITIALIZERS[:] = weight_init, bias_init
+
+
+def calculate_gain(nonlinearity: str, param: float | None = None) -> float:
+    """The factor on a weight's spread that suits an activation. `param` is leaky_relu's slope."""
+    if nonlinearity == "leaky_relu":
+        return math.sqrt(2 / (1 + (0.01 if param is None else param) ** 2))
+    if nonlinearity not in _GAINS:
+        raise ArgumentError(f"no gain is known for {nonlinearity!r}")
+    return _GAINS[nonlinearity]
+
+
+def fans(shape: Shape) -> tuple[int, int]:
+    """How many inputs and outputs a unit has. A matrix is [in, out]; a filter [out, in, ...]."""
+    if len(shape) > 2:
+        return shape[1] * math.prod(shape[2:]), shape[0] * math.prod(shape[2:])
+    return (shape[0], shape[-1]) if shape else (1, 1)
 
 
 def _random() -> np.random.Generator:
+    if STATE.trace is not None:
+        raise TracingError(
+            "a random initializer draws on the host, so a program would repeat one draw",
+            hint="use paddle.uniform or paddle.normal",
+        )
     return np.random.default_rng(GENERATOR.next_key())
 
 
-@dataclass
+# Fixed values
+
+
+@dataclass(eq=False)
 class Constant(Initializer):
     value: float = 0.0
 
     def values(self, shape: Shape) -> Any:
-        return np.full(shape, self.value)
+        return np.full(shape, float(self.value))
 
 
-@dataclass
 class Assign(Initializer):
-    value: Any
+    """The given values, whose shape the parameter takes."""
+
+    def __init__(self, value: Any, name: str | None = None) -> None:
+        self.value = np.array(value)
+
+    def values(self, shape: Shape) -> Any:
+        return self.value
+
+
+class Bilinear(Initializer):
+    """Square filters with which a transposed convolution interpolates."""
+
+    def values(self, shape: Shape) -> Any:
+        if len(shape) != 4 or shape[2] != shape[3]:
+            raise ShapeError(f"Bilinear needs 4 axes, the last two equal, not {list(shape)}")
+        factor = math.ceil(shape[3] / 2)
+        centre = factor - (1 + factor % 2) / 2
+        tent = 1 - abs(np.arange(shape[3]) - centre) / factor
+        return np.broadcast_to(np.outer(tent, tent), shape)
+
+
+@dataclass(eq=False)
+class Dirac(Initializer):
+    """Filters with which each group of a convolution passes its input channels on."""
+
+    groups: int = 1
     name: str | None = None
 
     def values(self, shape: Shape) -> Any:
-        return np.asarray(self.value).reshape(shape)
+        if len(shape) not in (3, 4, 5) or self.groups < 1 or shape[0] % self.groups:
+            raise ShapeError(f"{list(shape)} is no shape of filters in {self.groups} groups")
+        filters, identity = np.zeros(shape), np.eye(shape[0] // self.groups, shape[1])
+        filters[:, :, *(size // 2 for size in shape[2:])] = np.tile(identity, (self.groups, 1))
+        return filters
 
 
-@dataclass
+# Random values
+
+
+@dataclass(eq=False)
 class Uniform(Initializer):
     low: float = -1.0
     high: float = 1.0
     name: str | None = None
 
+    def __post_init__(self) -> None:
+        if self.low > self.high:
+            raise ArgumentError(f"low, {self.low}, must not exceed high, {self.high}")
+
     def values(self, shape: Shape) -> Any:
         return _random().uniform(self.low, self.high, shape)
 
 
-@dataclass
+@dataclass(eq=False)
 class Normal(Initializer):
-    mean: float = 0.0
+    mean: complex = 0.0
     std: float = 1.0
     name: str | None = None
 
     def values(self, shape: Shape) -> Any:
-        return _random().normal(self.mean, self.std, shape)
+        return _random().normal(complex(self.mean).real, self.std, shape)
+
+    def forward(self, param: Tensor, block: None = None) -> None:
+        if param.dtype.kind is not Kind.COMPLEX:
+            return super().forward(param)
+        real, imag = Normal(self.mean, self.std / math.sqrt(2)).values((2, *param.shape))
+        return Assign(real + 1j * imag).forward(param)
 
 
-@dataclass
-class XavierUniform(Initializer):
+@dataclass(eq=False)
+class TruncatedNormal(Initializer):
+    """Normal draws from `a` to `b`, which are values and not multiples of `std`."""
+
+    mean: float = 0.0
+    std: float = 1.0
+    a: float = -2.0
+    b: float = 2.0
+    name: str | None = None
+
+    def values(self, shape: Shape) -> Any:
+        draws = Normal(self.mean, self.std).values(shape)
+        outside = (draws < self.a) | (draws > self.b)
+        if self.std and outside.any():  # Inverting is slow, so only these are drawn that way.
+            law = NormalDist(self.mean, self.std)
+            levels = _random().uniform(law.cdf(self.a), law.cdf(self.b), outside.sum())
+            draws[outside] = list(map(law.inv_cdf, levels.clip(1e-300, 1 - 1e-16)))
+        return draws.clip(self.a, self.b)
+
+
+@dataclass(eq=False)
+class Orthogonal(Initializer):
+    """As a matrix of the first axis by the rest, it has orthonormal rows or columns."""
+
+    gain: float = 1.0
+    name: str | None = None
+
+    def values(self, shape: Shape) -> Any:
+        if len(shape) < 2:
+            raise ShapeError(f"Orthogonal needs 2 or more axes, not {list(shape)}")
+        rows, columns = shape[0], math.prod(shape[1:])
+        q, r = np.linalg.qr(Normal().values((max(rows, columns), min(rows, columns))))
+        q *= self.gain * np.sign(np.diag(r))
+        return (q.T if rows < columns else q).reshape(shape)
+
+
+def _uniform(std: float, shape: Shape) -> Any:
+    return math.sqrt(3) * std * Uniform().values(shape)
+
+
+@dataclass(eq=False)
+class _Xavier(Initializer):
     fan_in: float | None = None
     fan_out: float | None = None
     gain: float = 1.0
     name: str | None = None
 
+    def std(self, shape: Shape) -> float:
+        given = self.fan_in, self.fan_out
+        both = [found if fan is None else fan for fan, found in zip(given, fans(shape))]
+        return self.gain * math.sqrt(2 / sum(both)) if all(both) else 0.0
+
+
+class XavierNormal(_Xavier):
+    """Normal, with a variance of `gain²` over the mean of the fans."""
+
     def values(self, shape: Shape) -> Any:
-        if len(shape) > 2:  # A filter: [out, in, *window].
-            fans = shape[1] * math.prod(shape[2:]), shape[0] * math.prod(shape[2:])
-        else:
-            fans = (shape[0], shape[-1]) if shape else (1, 1)
-        total = (self.fan_in or fans[0]) + (self.fan_out or fans[1])
-        limit = self.gain * math.sqrt(6 / max(total, 1))
-        return Uniform(-limit, limit).values(shape)
+        return self.std(shape) * Normal().values(shape)
+
+
+class XavierUniform(_Xavier):
+    """Uniform, with a variance of `gain²` over the mean of the fans."""
+
+    def values(self, shape: Shape) -> Any:
+        return _uniform(self.std(shape), shape)
+
+
+@dataclass(eq=False)
+class _Kaiming(Initializer):
+    fan_in: float | None = None
+    negative_slope: float = 0.0
+    nonlinearity: str = "relu"
+    mode: str = "fan_in"
+
+    def __post_init__(self) -> None:
+        if self.mode != "fan_in" and (self.mode != "fan_out" or self.fan_in is not None):
+            raise ArgumentError("mode must be 'fan_in', or 'fan_out' if no fan_in is given")
+
+    def std(self, shape: Shape) -> float:
+        fan = self.fan_in or fans(shape)[self.mode == "fan_out"] or 1
+        return calculate_gain(self.nonlinearity, self.negative_slope) / math.sqrt(fan)
+
+
+class KaimingNormal(_Kaiming):
+    """Normal, with a variance of the activation's squared gain over one fan."""
+
+    def values(self, shape: Shape) -> Any:
+        return self.std(shape) * Normal().values(shape)
+
+
+class KaimingUniform(_Kaiming):
+    """Uniform, with a variance of the activation's squared gain over one fan."""
+
+    def values(self, shape: Shape) -> Any:
+        return _uniform(self.std(shape), shape)

@@ -2,102 +2,56 @@
 
 from __future__ import annotations
 
-import itertools
 import re
 import textwrap
 import warnings
 from collections import OrderedDict
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from typing import Any, Self, TypeVar
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, NamedTuple, Self, TypeAlias
 
 from pirjax.backend import DeviceLike
-from pirjax.dispatch import STATE, Parameter, Tensor, TracedTensor, unique_name
-from pirjax.dtypes import DTypeLike
-from pirjax.errors import ArgumentError, DTypeError, PirjaxError, ShapeError, TracingError
+from pirjax.dispatch import Tensor, unique_name
+from pirjax.dispatch.tensor import to_device
+from pirjax.dtypes import DTypeLike, Kind, as_dtype
+from pirjax.errors import ArgumentError, PirjaxError, StateDictError, UnsupportedError
+from pirjax.nn.hooks import Hook, Hooks, call_with_hooks
 from pirjax.nn.initializer import Initializer
+from pirjax.nn.members import Members
 from pirjax.nn.parameters import AttrLike, new_parameter
 from pirjax.symbolic import format_shape
 
-L = TypeVar("L", bound="Layer")
-_REGISTRIES = ("_parameters", "_buffers", "_sub_layers")
-_TICKETS = itertools.count()
+StateDict: TypeAlias = dict[str, Tensor]
+Classes: TypeAlias = type | Sequence[type] | None
+_WORD_BOUNDARY = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=.)(?=[A-Z][a-z])")
 
 
-class HookHandle:
-    def __init__(self, layer: Layer, hooks: dict[int, Any], hook: Callable[..., Any]) -> None:
-        self._layer, self._hooks, self._key = layer, hooks, next(_TICKETS)
-        hooks[self._key] = hook
-        layer._note_change()
-
-    def remove(self) -> None:
-        self._hooks.pop(self._key, None)
-        self._layer._note_change()
+class IncompatibleKeys(NamedTuple):
+    missing_keys: list[str]
+    unexpected_keys: list[str]
 
 
-class Layer:
+def _undefined(layer: Layer, *inputs: Any, **kwargs: Any) -> Any:
+    raise UnsupportedError(f"{type(layer).__name__} does not define forward")
+
+
+class Layer(Members):
     """A function with parameters, buffers and sublayers. Subclasses define `forward`.
 
-    Parameters and layers that are assigned as attributes are registered under that name.
+    Parameters and layers that are assigned as attributes are registered under that name. Other
+    tensors become buffers that the state dict leaves out.
     """
 
-    _parameters: dict[str, Parameter | None]
-    _buffers: dict[str, Tensor | None]
-    _sub_layers: dict[str, Layer | None]
-    _version: int
-
     def __init__(self, name_scope: str | None = None, dtype: DTypeLike = "float32") -> None:
-        vars(self).update({registry: {} for registry in _REGISTRIES})
-        snake_case = re.sub(
-            r"(?<=[a-z])(?=[A-Z])|(?<=.)(?=[A-Z][a-z])", "_", type(self).__name__
-        ).lower()
-        self.training = True
+        super().__init__()
         self._dtype = dtype
-        self._full_name = unique_name(name_scope or snake_case)
-        self._forward_pre_hooks: dict[int, Callable[..., Any]] = {}
-        self._forward_post_hooks: dict[int, Callable[..., Any]] = {}
+        scope = name_scope or _WORD_BOUNDARY.sub("_", type(self).__name__).lower()
+        self._full_name = unique_name(scope)
+        self._forward_pre_hooks: Hooks = OrderedDict()
+        self._forward_post_hooks: Hooks = OrderedDict()
+        self._state_dict_hooks: Hooks = OrderedDict()
 
-    # Calling
-
-    forward: Callable[..., Any]
-
-    def __call__(self, *inputs: Any, **kwargs: Any) -> Any:
-        self.guard_trace()
-        for hook in list(self._forward_pre_hooks.values()):
-            if (replaced := hook(self, inputs)) is not None:
-                inputs = replaced if isinstance(replaced, tuple) else (replaced,)
-        outputs = self.forward(*inputs, **kwargs)
-        for hook in list(self._forward_post_hooks.values()):
-            if (replaced := hook(self, inputs, outputs)) is not None:
-                outputs = replaced
-        return outputs
-
-    def guard_trace(self) -> None:
-        """Tie the trace in progress, if any, to this layer's mode and attributes."""
-        if STATE.trace is not None:
-            STATE.trace.guards[id(self)] = lambda: (self.training, self._version)
-
-    def register_forward_pre_hook(self, hook: Callable[..., Any]) -> HookHandle:
-        """`hook(layer, inputs)` may return new inputs."""
-        return HookHandle(self, self._forward_pre_hooks, hook)
-
-    def register_forward_post_hook(self, hook: Callable[..., Any]) -> HookHandle:
-        """`hook(layer, inputs, outputs)` may return new outputs."""
-        return HookHandle(self, self._forward_post_hooks, hook)
-
-    def train(self) -> Self:
-        return self.apply(lambda layer: setattr(layer, "training", True))
-
-    def eval(self) -> Self:
-        return self.apply(lambda layer: setattr(layer, "training", False))
-
-    def apply(self, fn: Callable[[Layer], object]) -> Self:
-        """Call `fn` on every sublayer, innermost first, and then on this layer."""
-        for child in self.children():
-            child.apply(fn)
-        fn(self)
-        return self
-
-    # Registering
+    def full_name(self) -> str:
+        return self._full_name
 
     def create_parameter(
         self,
@@ -115,184 +69,247 @@ class Layer:
             self._full_name, shape, attr, dtype, is_bias, default_initializer, device
         )
 
-    def add_parameter(self, name: str, parameter: Parameter | None) -> Parameter | None:
-        self._register("_parameters", name, parameter, Parameter)
-        return parameter
+    def create_tensor(
+        self, name: str | None = None, persistable: bool | None = None, dtype: Any = None
+    ) -> Tensor:
+        """An empty tensor named after this layer, for `assign` to fill."""
+        tensor = Tensor((), dtype)
+        tensor.name = f"{self._full_name}.{name or unique_name('_generated_var')}"
+        tensor.persistable = bool(persistable)
+        return tensor
 
-    def add_sublayer(self, name: str, sublayer: L) -> L:
-        self._register("_sub_layers", name, sublayer, Layer)
-        return sublayer
+    create_variable = create_tensor
 
-    def register_buffer(self, name: str, tensor: Tensor | None, persistable: bool = True) -> None:
-        """Keep a tensor that is not trained. A persistable one is part of the state dict."""
-        self._register("_buffers", name, tensor, Tensor)
-        if tensor is not None:
-            tensor.persistable = persistable
+    # Calling
 
-    def _register(self, registry: str, name: str, item: Any, cls: type) -> None:
-        if registry not in vars(self):
-            raise ArgumentError(f"{type(self).__name__} must call super().__init__() first")
-        if item is not None and not isinstance(item, cls):
-            raise DTypeError(f"{name} must be a {cls.__name__} or None, not {type(item).__name__}")
-        for other in (vars(self), *(vars(self)[r] for r in _REGISTRIES if r != registry)):
-            other.pop(name, None)
-        vars(self)[registry][name] = item
-        self._note_change()
+    forward: Callable[..., Any] = _undefined
 
-    def _note_change(self) -> None:
-        vars(self)["_version"] = next(_TICKETS)
+    def __call__(self, /, *inputs: Any, **kwargs: Any) -> Any:
+        self.guard_trace()
+        if self._forward_pre_hooks or self._forward_post_hooks:
+            return call_with_hooks(self, inputs, kwargs)
+        return self.forward(*inputs, **kwargs)
 
-    def __setattr__(self, name: str, value: Any) -> None:
-        fields = vars(self)
-        if isinstance(value, TracedTensor) and STATE.trace and STATE.trace.mode != "static":
-            self._store_traced(name, value)
-        elif isinstance(value, Parameter) or name in fields.get("_parameters", ()):
-            self.add_parameter(name, value)
-        elif isinstance(value, Layer) or name in fields.get("_sub_layers", ()):
-            self.add_sublayer(name, value)
-        elif name in fields.get("_buffers", ()):
-            self.register_buffer(name, value, getattr(self._buffers[name], "persistable", True))
-        else:
-            if name != "training" and fields.get(name, self) is not value:
-                self._note_change()
-            super().__setattr__(name, value)
+    def register_forward_pre_hook(
+        self, hook: Callable[..., Any], *, prepend: bool = False, with_kwargs: bool = False
+    ) -> Hook:
+        """`hook(layer, inputs[, kwargs])` may return new ones."""
+        return Hook(self, self._forward_pre_hooks, with_kwargs).install(hook, prepend)
 
-    def _store_traced(self, name: str, value: TracedTensor) -> None:
-        """The program outlives the trace, so an assignment in `forward` must become a write."""
-        target = getattr(self, name, None)
-        if isinstance(target, Tensor) and target.meta.like() == value.meta.like():
-            target.set_value(value)
-        else:
-            raise TracingError(
-                f"a program cannot assign to the attribute {name} of a layer",
-                hint="return the value, or register a buffer of its shape and type to hold it",
-            )
+    def register_forward_post_hook(
+        self,
+        hook: Callable[..., Any],
+        *,
+        prepend: bool = False,
+        with_kwargs: bool = False,
+        always_call: bool = False,
+    ) -> Hook:
+        """`hook(layer, inputs[, kwargs], outputs)` may return new outputs."""
+        return Hook(self, self._forward_post_hooks, with_kwargs, always_call).install(hook, prepend)
 
-    def __getattr__(self, name: str) -> Any:
-        for registry in _REGISTRIES:
-            if name in vars(self).get(registry, ()):
-                return vars(self)[registry][name]
-        hint = "" if "_parameters" in vars(self) else "; it must call super().__init__() first"
-        raise AttributeError(f"{type(self).__name__} has no attribute {name!r}{hint}")
+    register_forward_hook = register_forward_post_hook
 
-    def __delattr__(self, name: str) -> None:
-        owner = next((vars(self)[r] for r in _REGISTRIES if name in vars(self)[r]), None)
-        if owner is None:
-            super().__delattr__(name)
-        else:
-            del owner[name]
-        self._note_change()
+    # Training
 
-    # Listing
+    def train(self, mode: bool = True) -> Self:
+        if not isinstance(mode, bool):
+            raise ArgumentError(f"mode must be True or False, not {mode!r}")
+        for layer in self.modules():
+            layer.training = mode
+        return self
 
-    def full_name(self) -> str:
-        return self._full_name
+    def eval(self) -> Self:
+        Layer.train(self, False)
+        return self
 
-    def named_children(self) -> Iterator[tuple[str, Layer]]:
-        return _distinct(
-            (name, layer) for name, layer in self._sub_layers.items() if layer is not None
-        )
+    def apply(self, fn: Callable[[Layer], object]) -> Self:
+        """Call `fn` on every sublayer, innermost first, and then on this layer."""
+        for child in self.children():
+            child.apply(fn)
+        fn(self)
+        return self
 
-    def children(self) -> Iterator[Layer]:
-        return (layer for _, layer in self.named_children())
-
-    def named_sublayers(
-        self, prefix: str = "", include_self: bool = False
-    ) -> Iterator[tuple[str, Layer]]:
-        return itertools.islice(_distinct(self._walk(prefix)), 0 if include_self else 1, None)
-
-    def sublayers(self, include_self: bool = False) -> list[Layer]:
-        return [layer for _, layer in self.named_sublayers(include_self=include_self)]
-
-    def named_parameters(
-        self, prefix: str = "", include_sublayers: bool = True
-    ) -> Iterator[tuple[str, Parameter]]:
-        return _distinct(self._members(["_parameters"], prefix, include_sublayers))
-
-    def parameters(self, include_sublayers: bool = True) -> list[Parameter]:
-        return [parameter for _, parameter in self.named_parameters("", include_sublayers)]
-
-    def named_buffers(
-        self, prefix: str = "", include_sublayers: bool = True
-    ) -> Iterator[tuple[str, Tensor]]:
-        return _distinct(self._members(["_buffers"], prefix, include_sublayers))
-
-    def buffers(self, include_sublayers: bool = True) -> list[Tensor]:
-        return [buffer for _, buffer in self.named_buffers("", include_sublayers)]
-
-    def _walk(self, prefix: str, ancestors: tuple[Layer, ...] = ()) -> Iterator[tuple[str, Layer]]:
-        yield prefix, self
-        for name, layer in self._sub_layers.items():
-            if layer is not None and layer not in (self, *ancestors):
-                yield from layer._walk(_joined(prefix, name), (self, *ancestors))
-
-    def _members(
-        self, registries: list[str], prefix: str, include_sublayers: bool
-    ) -> Iterator[tuple[str, Any]]:
-        for path, layer in self._walk(prefix) if include_sublayers else [(prefix, self)]:
-            for registry in registries:
-                items = vars(layer)[registry].items()
-                yield from ((_joined(path, name), item) for name, item in items if item is not None)
-
-    # State
-
-    def state_dict(self, *, include_sublayers: bool = True) -> OrderedDict[str, Tensor]:
-        """The parameters and persistable buffers, by their paths."""
-        members = self._members(["_parameters", "_buffers"], "", include_sublayers)
-        return OrderedDict((name, tensor) for name, tensor in members if tensor.persistable)
-
-    def set_state_dict(
-        self, state_dict: Mapping[str, Any], use_structured_name: bool = True
-    ) -> tuple[list[str], list[str]]:
-        """Copy values in, and return the missing and the unexpected keys, with a warning if any.
-
-        A value that does not fit raises before anything has changed.
-        """
-        own = {path if use_structured_name else t.name: t for path, t in self.state_dict().items()}
-        values = {key: _fitted(key, state_dict[key], own[key]) for key in own if key in state_dict}
-        for key, value in values.items():
-            own[key].set_value(value)
-        missing = [key for key in own if key not in state_dict]
-        unexpected = [key for key in state_dict if key not in own]
-        if missing or unexpected:
-            warnings.warn(
-                f"state dict: missing keys {missing}, unexpected keys {unexpected}", stacklevel=2
-            )
-        return missing, unexpected
-
-    set_dict = load_dict = set_state_dict
+    def requires_grad_(self, requires_grad: bool = True) -> Self:
+        for parameter in self.parameters():
+            parameter.trainable = requires_grad
+        return self
 
     def clear_gradients(self, set_to_zero: bool = True) -> None:
         for parameter in self.parameters():
-            parameter.clear_gradient(set_to_zero)
+            if parameter.trainable:
+                parameter.clear_gradient(set_to_zero)
+
+    def zero_grad(self, set_to_none: bool = True) -> None:
+        for parameter in self.parameters():
+            parameter.clear_gradient(not set_to_none)
+
+    # State dicts
+
+    def state_dict(
+        self,
+        destination: StateDict | None = None,
+        include_sublayers: bool = True,
+        structured_name_prefix: str = "",
+        use_hook: bool = True,
+        keep_vars: bool | None = None,
+        *,
+        prefix: str | None = None,
+    ) -> StateDict:
+        """The parameters and persistable buffers by their paths; a shared one under each of them.
+
+        `prefix` is PyTorch's spelling, with which the tensors are detached unless `keep_vars`.
+        """
+        start = prefix or structured_name_prefix
+        state = self._state(destination, start, include_sublayers, use_hook)
+        if not (prefix is None if keep_vars is None else keep_vars):
+            state.update({key: tensor.detach() for key, tensor in state.items()})
+        return state
+
+    def _state(self, state: StateDict | None, prefix: str, deep: bool, hooked: bool) -> StateDict:
+        state = OrderedDict() if state is None else state
+        transient = self._non_persistable_buffer_names_set
+        buffers = {name: tensor for name, tensor in self._buffers.items() if name not in transient}
+        for name, tensor in [*self._parameters.items(), *buffers.items()]:
+            if tensor is not None:
+                state[prefix + name] = tensor
+        for name, layer in self._sub_layers.items() if deep else ():
+            if layer is not None:
+                layer._state(state, f"{prefix}{name}.", deep, hooked)
+        for hook in self._state_dict_hooks.values() if hooked else ():
+            state = state if (result := hook(state)) is None else result
+        return state
+
+    def register_state_dict_hook(self, hook: Callable[[StateDict], StateDict | None]) -> Hook:
+        return Hook(self, self._state_dict_hooks).install(hook)
+
+    def set_state_dict(
+        self, state_dict: Mapping[str, Any], use_structured_name: bool = True
+    ) -> IncompatibleKeys:
+        """Copy values in, and return the missing and the unexpected keys, with a warning if any.
+
+        A value of the wrong shape is left out, and its key counts as both.
+        """
+        own = self._state(None, "", deep=True, hooked=False)
+        own = own if use_structured_name else {tensor.name: tensor for tensor in own.values()}
+        values = {
+            key: _as_value(key, state_dict[key], own[key]) for key in own if key in state_dict
+        }
+        misfits = [
+            f"{key} has shape {format_shape(own[key].shape)}, not {format_shape(value.shape)}"
+            for key, value in values.items()
+            if value.shape != own[key].shape
+        ]
+        values = {key: value for key, value in values.items() if value.shape == own[key].shape}
+        for key, value in values.items():
+            own[key].set_value(value)
+        keys = IncompatibleKeys(
+            *([k for k in side if k not in values] for side in (own, state_dict))
+        )
+        if any(keys):
+            warnings.warn("; ".join([_complaint(keys), *misfits]), stacklevel=2)
+        return keys
+
+    set_dict = load_dict = set_state_dict
+
+    def load_state_dict(
+        self, state_dict: Mapping[str, Any], strict: bool = True, assign: bool = False
+    ) -> IncompatibleKeys:
+        """`set_state_dict`, after which keys that do not match are an error if `strict`."""
+        if assign:
+            raise UnsupportedError("load_state_dict copies values in; it cannot assign tensors")
+        keys = self.set_state_dict(state_dict)
+        if strict and any(keys):
+            raise StateDictError(_complaint(keys))
+        return keys
+
+    # Element types and devices
+
+    def to(
+        self,
+        device: DeviceLike = None,
+        dtype: DTypeLike | None = None,
+        blocking: bool | None = None,
+        non_blocking: bool | None = None,
+    ) -> Self:
+        """Move and cast all parameters, gradients and buffers. A use always waits for the copy."""
+        for layer in self.modules():
+            layer._convert([*layer.parameters(False), *layer.buffers(False)], dtype, device)
+        return self
+
+    def cpu(self) -> Self:
+        return self.to("cpu")
+
+    def cuda(self, device: DeviceLike | int = None) -> Self:
+        return self.to(f"gpu:{device or 0}" if isinstance(device, int | None) else device)
+
+    def type(self, dst_type: DTypeLike) -> Self:
+        return self.to(dtype=as_dtype(dst_type))
+
+    def double(self) -> Self:
+        return self.type("float64")
+
+    def half(self) -> Self:
+        return self.type("float16")
+
+    def astype(self, dtype: DTypeLike) -> Self:
+        """Cast the parameters, and leave the buffers."""
+        for layer in self.modules():
+            layer._convert(layer.parameters(False), as_dtype(dtype))
+        return self
+
+    def float(self, excluded_layers: Classes = None) -> Self:
+        """Cast the floats to float32, except in layers of exactly these classes."""
+        return self._cast_floats("float32", excluded_layers or ())
+
+    def float16(self, excluded_layers: Classes = None) -> Self:
+        """Like `float`. By default it leaves out the class `BatchNorm`."""
+        return self._cast_floats("float16", excluded_layers)
+
+    def bfloat16(self, excluded_layers: Classes = None) -> Self:
+        """Like `float16`."""
+        return self._cast_floats("bfloat16", excluded_layers)
+
+    def _cast_floats(self, dtype: str, excluded: Classes) -> Self:
+        from pirjax.nn import BatchNorm
+
+        excluded = BatchNorm if excluded is None else excluded
+        classes = excluded if isinstance(excluded, Sequence) else [excluded]
+        for layer in self.modules():
+            if type(layer) not in classes:
+                tensors = *layer.parameters(False), *layer.buffers(False)
+                layer._convert([t for t in tensors if t.dtype.kind is Kind.FLOAT], dtype)
+        return self
+
+    def _convert(
+        self, tensors: Sequence[Tensor], dtype: DTypeLike | None, device: DeviceLike = None
+    ) -> None:
+        for tensor in [*tensors, *(t.grad for t in tensors if t.grad is not None)]:
+            tensor.hold(to_device(tensor.payload, dtype, device))
+        self._dtype = dtype or self._dtype
+        self._note_change()
+
+    # Printing
 
     def extra_repr(self) -> str:
         return ""
 
     def __repr__(self) -> str:
-        children = "".join(f"({name}): {layer!r}\n" for name, layer in self._sub_layers.items())
-        body = "\n" + textwrap.indent(children, "  ") if children else ""
-        return f"{type(self).__name__}({self.extra_repr()}{body})"
+        own = self.extra_repr()
+        children = "\n".join(f"({name}): {layer!r}" for name, layer in self._sub_layers.items())
+        body = (_indented(own) if "\n" in own else own) + (children and _indented(children))
+        return f"{type(self).__name__}({body})"
 
 
-def _joined(prefix: str, name: str) -> str:
-    return f"{prefix}.{name}" if prefix else name
+def _indented(text: str) -> str:
+    return f"\n{textwrap.indent(text, '  ')}\n"
 
 
-def _distinct(named: Iterator[tuple[str, Any]]) -> Iterator[tuple[str, Any]]:
-    """A shared item is listed under its first name only."""
-    first: dict[int, tuple[str, Any]] = {}
-    for name, item in named:
-        first.setdefault(id(item), (name, item))
-    return iter(first.values())
+def _complaint(keys: IncompatibleKeys) -> str:
+    return "state dict: missing keys {}, unexpected keys {}".format(*keys)
 
 
-def _fitted(key: str, value: Any, target: Tensor) -> Tensor:
+def _as_value(key: str, value: Any, target: Tensor) -> Tensor:
     try:
-        tensor = Tensor(value.payload if isinstance(value, Tensor) else value, target.dtype)
+        return Tensor.holding(to_device(getattr(value, "payload", value), target.dtype))
     except PirjaxError as error:
         raise error.within(f"in the state dict's {key}") from None
-    if tensor.shape != target.shape:
-        shapes = format_shape(target.shape), format_shape(tensor.shape)
-        raise ShapeError(f"{key} has shape {shapes[0]}, but the state dict's has {shapes[1]}")
-    return tensor

@@ -5,14 +5,16 @@ from __future__ import annotations
 import operator
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Any, TypeAlias
 
 from pirjax.backend import DeviceLike
-from pirjax.dispatch import Parameter, tracing, unique_name
-from pirjax.dispatch.tensor import to_numpy
+from pirjax.dispatch import STATE, Parameter, grad_mode, tracing, unique_name
+from pirjax.dispatch.tensor import to_device
 from pirjax.dtypes import DTypeLike, as_dtype, default_float
 from pirjax.errors import ArgumentError, DTypeError, ShapeError
-from pirjax.nn.initializer import Constant, Initializer, XavierUniform
+from pirjax.nn.initializer import GLOBAL_INITIALIZERS, Constant, Initializer, XavierUniform
+from pirjax.symbolic import TensorMeta
 
 
 @dataclass(eq=False)
@@ -79,14 +81,46 @@ def new_parameter(
     sizes = tuple(map(operator.index, shape))
     if any(size < 0 for size in sizes):
         raise ShapeError(f"a parameter's sizes must be fixed, not {list(sizes)}")
-    initializer = (
-        attr.initializer or default_initializer or (Constant() if is_bias else XavierUniform())
-    )
-    with tracing(None):
-        values = to_numpy(initializer.values(sizes), dtype)
-    name = attr.name or unique_name(f"{owner}.{'b' if is_bias else 'w'}")
-    parameter = Parameter(values, attr.trainable, name=name, place=device)
+    if (shared := _named_in_static_program(attr.name)) is not None:
+        if (shared.meta.shape, shared.dtype) != (sizes, dtype):
+            raise ShapeError(f"the program's {attr.name} is {shared.dtype.label} {shared.shape}")
+        return shared
+    initializer = attr.initializer or GLOBAL_INITIALIZERS[is_bias] or default_initializer
+    if initializer is None and not dtype.is_inexact:
+        raise DTypeError(f"a parameter of {dtype.label} needs an initializer")
+    initializer = initializer or (Constant() if is_bias else XavierUniform())
+    parameter = Parameter.pending(TensorMeta(sizes, dtype), partial(_fill, initializer, device))
+    parameter.name = attr.name or unique_name(f"{owner}.{'b' if is_bias else 'w'}")
+    parameter.trainable = attr.trainable
     parameter.optimize_attr = {"learning_rate": attr.learning_rate}
     parameter.regularizer, parameter.need_clip = attr.regularizer, attr.need_clip
     parameter.do_model_average = attr.do_model_average
+    if not LazyGuard.depth:
+        parameter.initialize()
     return parameter
+
+
+def _named_in_static_program(name: str | None) -> Parameter | None:
+    """Giving two parameters one name is how a static program shares a weight."""
+    is_static = STATE.trace is not None and STATE.trace.mode == "static"
+    found = STATE.trace.program.weights.get(name) if STATE.trace and is_static and name else None
+    return found if isinstance(found, Parameter) else None
+
+
+def _fill(initializer: Initializer, device: DeviceLike, parameter: Parameter) -> None:
+    with tracing(None), grad_mode(False):
+        initializer(parameter, None)
+    if device is not None:
+        parameter.hold(to_device(parameter.payload, place=device))
+
+
+class LazyGuard:
+    """Parameters made within it take no memory until `initialize()` or their first use."""
+
+    depth = 0
+
+    def __enter__(self) -> None:
+        LazyGuard.depth += 1
+
+    def __exit__(self, *exception: object) -> None:
+        LazyGuard.depth -= 1

@@ -1,6 +1,7 @@
 """The functions behind the layers."""
 
 from pirjax.nn.functional.activation import *
+from pirjax.nn.functional.attention import *
 from pirjax.nn.functional.bins import *
 from pirjax.nn.functional.classification import *
 from pirjax.nn.functional.convolution import *

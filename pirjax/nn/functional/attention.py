@@ -1,0 +1,77 @@
+"""Attention."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from pirjax import dtypes
+from pirjax.dispatch import Tensor
+from pirjax.errors import ShapeError, UnsupportedError
+from pirjax.nn import functional as F
+from pirjax.tensor import full, matmul, where
+from pirjax.tensor.arguments import sizes
+
+__all__ = ["scaled_dot_product_attention"]
+
+_FUTURE = -1e4
+"""What causal attention adds to the score of a later position."""
+
+
+def attend(
+    query: Tensor,
+    key: Tensor,
+    value: Tensor,
+    scale: float,
+    biases: list[Tensor],
+    dropout: float,
+    training: bool,
+) -> tuple[Tensor, Tensor]:
+    """From [batch, heads, length, size] to [batch, length, heads, size], and the weights."""
+    weights = F.softmax(sum(biases, matmul(query * scale, key, transpose_y=True)))
+    weights = F.dropout(weights, dropout, training=training) if dropout else weights
+    return swap_heads_and_length(weights @ value), weights
+
+
+def swap_heads_and_length(x: Tensor) -> Any:
+    return x.transpose([0, 2, 1, 3])
+
+
+def scaled_dot_product_attention(
+    query: Tensor,
+    key: Tensor,
+    value: Tensor,
+    attn_mask: Tensor | None = None,
+    dropout_p: float = 0.0,
+    is_causal: bool = False,
+    training: bool = True,
+    backend: str | None = None,
+    scale: float | None = None,
+    enable_gqa: bool = True,
+    name: str | None = None,
+) -> Tensor:
+    """Attention over [batch, length, heads, size], where the batch may be left out.
+
+    A bool mask says what may be seen; a float mask is added to the scores. With `enable_gqa`,
+    each head of the keys and values may serve several of the query's.
+    """
+    if backend is not None:
+        raise UnsupportedError(f"attention has one implementation, and no backend {backend!r}")
+    if {query.ndim, key.ndim, value.ndim} not in ({3}, {4}):
+        raise ShapeError("query, key and value must all have 4 axes, or all 3")
+    q, k, v = (
+        swap_heads_and_length(x.unsqueeze(0) if x.ndim == 3 else x) for x in (query, key, value)
+    )
+    heads = [int(sizes(x)[1]) for x in (q, k, v)]
+    group = heads[0] // heads[1] if enable_gqa and heads[1] else 1
+    if not heads[0] == group * heads[1] == group * heads[2]:
+        raise ShapeError("the query's {} heads cannot use {} keys' and {} values'".format(*heads))
+    if group != 1:
+        k, v = (x.unsqueeze(2).tile([1, 1, group, 1, 1]).flatten(1, 2) for x in (k, v))
+    biases = [] if attn_mask is None else [attn_mask]
+    if attn_mask is not None and attn_mask.dtype is dtypes.bool_:
+        biases = [where(attn_mask, full([], 0, q.dtype), full([], -float("inf"), q.dtype))]
+    if is_causal:
+        biases.append(full([sizes(q)[2], sizes(k)[2]], _FUTURE, q.dtype).triu(1))
+    scale = scale or max(int(sizes(q)[3]), 1) ** -0.5
+    out, _ = attend(q, k, v, scale, biases, dropout_p, training)
+    return out[0] if query.ndim == 3 else out

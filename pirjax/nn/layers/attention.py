@@ -1,0 +1,100 @@
+"""Attention with several heads."""
+
+from __future__ import annotations
+
+from typing import Any, NamedTuple
+
+from pirjax.dispatch import Tensor
+from pirjax.errors import ArgumentError
+from pirjax.nn.functional.attention import attend, swap_heads_and_length
+from pirjax.nn.layer import Layer
+from pirjax.nn.layers.dense import Linear
+from pirjax.nn.parameters import AttrLike
+from pirjax.tensor import concat, zeros
+from pirjax.tensor.arguments import sizes
+
+__all__ = ["MultiHeadAttention"]
+
+
+def as_bias(mask: Tensor | None, like: Tensor) -> Any:
+    """What a mask adds to the scores. In one of bools or integers, 0 hides a position."""
+    if mask is None:
+        return None
+    bias = mask if mask.dtype.is_inexact else (mask.astype("float32") - 1) * 1e9
+    return bias.astype(like.dtype)
+
+
+class MultiHeadAttention(Layer):
+    """Attention over [batch, length, features], between projections."""
+
+    class Cache(NamedTuple):
+        """The projected keys and values so far, to which each call adds its own."""
+
+        k: Tensor
+        v: Tensor
+
+    class StaticCache(NamedTuple):
+        """Projected keys and values that replace those of the call."""
+
+        k: Tensor
+        v: Tensor
+
+    def __init__(
+        self,
+        embed_dim: int,
+        num_heads: int,
+        dropout: float = 0.0,
+        kdim: int | None = None,
+        vdim: int | None = None,
+        need_weights: bool = False,
+        weight_attr: AttrLike = None,
+        bias_attr: AttrLike = None,
+    ) -> None:
+        super().__init__()
+        if min(embed_dim, num_heads) < 1 or embed_dim % num_heads:
+            raise ArgumentError(f"{embed_dim} features cannot form {num_heads} equal heads")
+        self.embed_dim, self.num_heads, self.head_dim = embed_dim, num_heads, embed_dim // num_heads
+        self.kdim, self.vdim = kdim or embed_dim, vdim or embed_dim
+        self.dropout, self.need_weights = dropout, need_weights
+        self.q_proj, self.k_proj, self.v_proj, self.out_proj = (
+            Linear(features, embed_dim, weight_attr, bias_attr)
+            for features in (embed_dim, self.kdim, self.vdim, embed_dim)
+        )
+
+    def _heads(self, x: Tensor) -> Any:
+        return swap_heads_and_length(x.reshape([*sizes(x)[:2], self.num_heads, self.head_dim]))
+
+    def compute_kv(self, key: Tensor, value: Tensor | None) -> tuple[Tensor, Tensor]:
+        """The projections, as [batch, heads, length, size]."""
+        value = key if value is None else value
+        return self._heads(self.k_proj(key)), self._heads(self.v_proj(value))
+
+    def gen_cache(self, key: Tensor, value: Tensor | None = None, type: Any = Cache) -> Any:
+        """A StaticCache of the projections; a Cache of both as they are; or else an empty Cache."""
+        if type is self.StaticCache:
+            return self.StaticCache(*self.compute_kv(key, value))
+        if value is None:
+            key = value = zeros([sizes(key)[0], self.num_heads, 0, self.head_dim], key.dtype)
+        return self.Cache(key, value)
+
+    def forward(
+        self,
+        query: Tensor,
+        key: Tensor | None = None,
+        value: Tensor | None = None,
+        attn_mask: Tensor | None = None,
+        cache: Cache | StaticCache | None = None,
+    ) -> Any:
+        """The result, followed by the weights if `need_weights`, and by the cache if given one."""
+        q = self._heads(self.q_proj(query))
+        if isinstance(cache, self.StaticCache):
+            k, v = cache
+        else:
+            k, v = self.compute_kv(*(query if x is None else x for x in (key, value)))
+        if isinstance(cache, self.Cache):
+            k, v = cache = self.Cache(concat([cache.k, k], 2), concat([cache.v, v], 2))
+        biases = [] if attn_mask is None else [as_bias(attn_mask, q)]
+        out, weights = attend(q, k, v, self.head_dim**-0.5, biases, self.dropout, self.training)
+        out = self.out_proj(out.flatten(2))
+        extras = [weights] * self.need_weights + [cache] * (cache is not None)
+        return (out, *extras) if extras else out

@@ -1,0 +1,195 @@
+"""One step of a recurrent network."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from typing import Any
+
+from pirjax.dispatch import Tensor
+from pirjax.dtypes import default_float
+from pirjax.errors import ArgumentError, UnsupportedError
+from pirjax.nn import functional as F
+from pirjax.nn.initializer import Constant, Uniform
+from pirjax.nn.layer import Layer
+from pirjax.nn.parameters import AttrLike, ParamAttr
+from pirjax.nn.stepping import leaves
+from pirjax.tensor import full, matmul
+from pirjax.tensor.arguments import sizes
+
+__all__ = ["GRUCell", "LSTMCell", "RNNCellBase", "SimpleRNNCell"]
+
+
+class RNNCellBase(Layer):
+    """A layer from an input and a state to an output and the next state."""
+
+    def get_initial_states(
+        self,
+        batch_ref: Any,
+        shape: Any = None,
+        dtype: Any = None,
+        init_value: float = 0.0,
+        batch_dim_idx: int = 0,
+    ) -> Any:
+        """Constant states, nested like `shape`, for as large a batch as `batch_ref` has."""
+        batch = sizes(leaves(batch_ref)[0])[batch_dim_idx]
+        dtypes = leaves(dtype or self.state_dtype)
+
+        def build(shape: Any) -> Any:
+            if isinstance(shape, dict):
+                return {key: build(shape[key]) for key in sorted(shape)}
+            if not all(isinstance(size, int) for size in shape):
+                return getattr(shape, "_make", type(shape))(map(build, shape))
+            own = shape[1:] if shape and shape[0] == -1 else shape
+            return full([batch, *own], init_value, dtypes.pop(0) if dtypes[1:] else dtypes[0])
+
+        return build(self.state_shape if shape is None else shape)
+
+    @property
+    def state_shape(self) -> Any:
+        """The shape of each state, without the batch."""
+        raise UnsupportedError(f"{type(self).__name__} does not define state_shape")
+
+    @property
+    def state_dtype(self) -> Any:
+        """One element type for all the states, or one for each."""
+        return default_float()
+
+
+class GatedCell(RNNCellBase):
+    """Projects the input and the hidden state, each to `gates` times the hidden size."""
+
+    def __init__(
+        self,
+        gates: int,
+        input_size: int,
+        hidden_size: int,
+        attrs: Sequence[AttrLike],
+        proj_size: int = 0,
+    ) -> None:
+        super().__init__()
+        if not 0 <= proj_size < hidden_size:
+            sizes = f"hidden_size is {hidden_size} and proj_size {proj_size}"
+            raise ArgumentError(f"0 <= proj_size < hidden_size must hold, but {sizes}")
+        self.input_size, self.hidden_size, self.proj_size = input_size, hidden_size, proj_size
+        width = gates * hidden_size
+        self.weight_ih = self._create([width, input_size], attrs[0])
+        self.weight_hh = self._create([width, proj_size or hidden_size], attrs[1])
+        self.bias_ih, self.bias_hh = (self._create([width], attr) for attr in attrs[2:])
+
+    def _create(self, shape: list[int], attr: AttrLike) -> Any:
+        """`attr=False` gives a frozen parameter: a weight of ones, or a bias of zeros."""
+        is_bias, bound = len(shape) == 1, 1 / math.sqrt(self.hidden_size)
+        if attr is False:
+            attr = ParamAttr(initializer=Constant(0 if is_bias else 1), trainable=False)
+        return self.create_parameter(shape, attr, None, is_bias, Uniform(-bound, bound))
+
+    def _project(self, inputs: Tensor, hidden: Tensor) -> tuple[Tensor, Tensor]:
+        return (
+            matmul(inputs, self.weight_ih, transpose_y=True) + self.bias_ih,
+            matmul(hidden, self.weight_hh, transpose_y=True) + self.bias_hh,
+        )
+
+    def _states(self, inputs: Tensor, states: Any) -> Any:
+        return self.get_initial_states(inputs) if states is None else states
+
+    @property
+    def state_shape(self) -> Any:
+        return (self.hidden_size,)
+
+    @property
+    def state_dtype(self) -> Any:
+        return self.weight_hh.dtype
+
+    def extra_repr(self) -> str:
+        return f"{self.input_size}, {self.hidden_size}"
+
+
+class SimpleRNNCell(GatedCell):
+    """The activation, tanh or relu, of the sum of the two projections."""
+
+    def __init__(
+        self,
+        input_size: int,
+        hidden_size: int,
+        activation: str = "tanh",
+        weight_ih_attr: AttrLike = None,
+        weight_hh_attr: AttrLike = None,
+        bias_ih_attr: AttrLike = None,
+        bias_hh_attr: AttrLike = None,
+        name: str | None = None,
+    ) -> None:
+        if activation not in ("tanh", "relu"):
+            raise ArgumentError(f"activation must be 'tanh' or 'relu', not {activation!r}")
+        attrs = weight_ih_attr, weight_hh_attr, bias_ih_attr, bias_hh_attr
+        super().__init__(1, input_size, hidden_size, attrs)
+        self.activation = activation
+
+    def forward(self, inputs: Tensor, states: Tensor | None = None) -> tuple[Tensor, Tensor]:
+        from_input, from_hidden = self._project(inputs, self._states(inputs, states))
+        total = from_input + from_hidden
+        hidden = total.tanh() if self.activation == "tanh" else F.relu(total)
+        return hidden, hidden
+
+    def extra_repr(self) -> str:
+        return super().extra_repr() + ", activation=relu" * (self.activation == "relu")
+
+
+class LSTMCell(GatedCell):
+    """Long short-term memory. Its state is the hidden state, perhaps projected, and the cell."""
+
+    def __init__(
+        self,
+        input_size: int,
+        hidden_size: int,
+        weight_ih_attr: AttrLike = None,
+        weight_hh_attr: AttrLike = None,
+        bias_ih_attr: AttrLike = None,
+        bias_hh_attr: AttrLike = None,
+        proj_size: int = 0,
+        name: str | None = None,
+    ) -> None:
+        attrs = weight_ih_attr, weight_hh_attr, bias_ih_attr, bias_hh_attr
+        super().__init__(4, input_size, hidden_size, attrs, proj_size)
+        if proj_size:
+            self.weight_ho = self._create([hidden_size, proj_size], weight_hh_attr)
+
+    def forward(
+        self, inputs: Tensor, states: Sequence[Tensor] | None = None
+    ) -> tuple[Tensor, tuple[Tensor, Tensor]]:
+        hidden, cell = self._states(inputs, states)
+        from_input, from_hidden = self._project(inputs, hidden)
+        admit, keep, candidate, show = (from_input + from_hidden).chunk(4, -1)
+        cell = F.sigmoid(keep) * cell + F.sigmoid(admit) * candidate.tanh()
+        hidden = F.sigmoid(show) * cell.tanh()
+        hidden = hidden @ self.weight_ho if self.proj_size else hidden
+        return hidden, (hidden, cell)
+
+    @property
+    def state_shape(self) -> Any:
+        return (self.proj_size or self.hidden_size,), (self.hidden_size,)
+
+
+class GRUCell(GatedCell):
+    """A gated recurrent unit, whose reset gate acts after the hidden state's projection."""
+
+    def __init__(
+        self,
+        input_size: int,
+        hidden_size: int,
+        weight_ih_attr: AttrLike = None,
+        weight_hh_attr: AttrLike = None,
+        bias_ih_attr: AttrLike = None,
+        bias_hh_attr: AttrLike = None,
+        name: str | None = None,
+    ) -> None:
+        attrs = weight_ih_attr, weight_hh_attr, bias_ih_attr, bias_hh_attr
+        super().__init__(3, input_size, hidden_size, attrs)
+
+    def forward(self, inputs: Tensor, states: Tensor | None = None) -> tuple[Tensor, Tensor]:
+        hidden = self._states(inputs, states)
+        a, b = (projected.chunk(3, -1) for projected in self._project(inputs, hidden))
+        reset, keep = F.sigmoid(a[0] + b[0]), F.sigmoid(a[1] + b[1])
+        candidate = (a[2] + reset * b[2]).tanh()
+        hidden = candidate + keep * (hidden - candidate)
+        return hidden, hidden

@@ -1,0 +1,273 @@
+"""Running cells over sequences: any cell step by step, and the standard stacks as the op `rnn`."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import Any
+
+from pirjax import _C_ops
+from pirjax.dispatch import Tensor
+from pirjax.errors import ArgumentError, ShapeError
+from pirjax.nn import functional as F
+from pirjax.nn.containers import LayerList
+from pirjax.nn.layer import Layer
+from pirjax.nn.layers.cells import GatedCell, GRUCell, LSTMCell, RNNCellBase, SimpleRNNCell
+from pirjax.nn.parameters import AttrLike
+from pirjax.nn.stepping import choose_rows, leaves, map_nested, repeat, swap_batch_and_time
+from pirjax.tensor import concat, gather, stack, zeros
+from pirjax.tensor.arguments import sizes
+
+__all__ = ["GRU", "LSTM", "RNN", "BiRNN", "SimpleRNN"]
+
+_DIRECTIONS = {"forward": 1, "bidirect": 2, "bidirectional": 2}
+_WEIGHTS = ("weight_ih", "weight_hh", "bias_ih", "bias_hh")
+
+
+def _sweep(
+    cell: RNNCellBase,
+    inputs: Any,
+    states: Any,
+    lengths: Tensor | None,
+    time_major: bool,
+    is_reverse: bool,
+    kwargs: dict[str, Any],
+) -> tuple[Any, Any]:
+    """Beyond a sequence's length the state is kept, and the output is still the cell's."""
+    inputs = inputs if time_major else swap_batch_and_time(inputs)
+    states = cell.get_initial_states(inputs, batch_dim_idx=1) if states is None else states
+    steps = sizes(leaves(inputs)[0])[0]
+
+    def step(count: Tensor, states: Any) -> tuple[Any, Any, bool]:
+        time = steps - 1 - count if is_reverse else count
+        outputs, new = cell(map_nested(lambda x: gather(x, time), inputs), states, **kwargs)
+        return outputs, new if lengths is None else choose_rows(time < lengths, new, states), True
+
+    outputs, states = repeat(step, states, steps)
+    outputs = map_nested(lambda x: x.flip([0]), outputs) if is_reverse else outputs
+    return outputs if time_major else swap_batch_and_time(outputs), states
+
+
+class RNN(Layer):
+    """Runs a cell over a batch of sequences, and returns its outputs and its last state."""
+
+    def __init__(
+        self, cell: RNNCellBase, is_reverse: bool = False, time_major: bool = False
+    ) -> None:
+        super().__init__()
+        self.cell, self.is_reverse, self.time_major = cell, is_reverse, time_major
+
+    def forward(
+        self,
+        inputs: Any,
+        initial_states: Any = None,
+        sequence_length: Tensor | None = None,
+        **kwargs: Any,
+    ) -> tuple[Any, Any]:
+        options = sequence_length, self.time_major, self.is_reverse, kwargs
+        return _sweep(self.cell, inputs, initial_states, *options)
+
+
+class BiRNN(Layer):
+    """Runs a cell in each direction, and joins their outputs along the last axis."""
+
+    def __init__(
+        self, cell_fw: RNNCellBase, cell_bw: RNNCellBase, time_major: bool = False
+    ) -> None:
+        super().__init__()
+        if cell_fw.input_size != cell_bw.input_size:
+            raise ShapeError(f"the cells take {cell_fw.input_size} and {cell_bw.input_size} inputs")
+        self.cell_fw, self.cell_bw, self.time_major = cell_fw, cell_bw, time_major
+
+    def forward(
+        self,
+        inputs: Any,
+        initial_states: Sequence[Any] | None = None,
+        sequence_length: Tensor | None = None,
+        **kwargs: Any,
+    ) -> tuple[Any, tuple[Any, ...]]:
+        first, second = (None, None) if initial_states is None else initial_states
+        outputs, states = zip(
+            _sweep(self.cell_fw, inputs, first, sequence_length, self.time_major, False, kwargs),
+            _sweep(self.cell_bw, inputs, second, sequence_length, self.time_major, True, kwargs),
+        )
+        return map_nested(lambda *both: concat(both, -1), *outputs), states
+
+
+class RNNBase(LayerList):
+    """A stack of `RNN` or `BiRNN`. A state is [layers * directions, batch, size]."""
+
+    def __init__(
+        self,
+        mode: str,
+        make_cell: Callable[..., GatedCell],
+        input_size: int,
+        hidden_size: int,
+        num_layers: int,
+        direction: str,
+        time_major: bool,
+        dropout: float,
+        *attrs: AttrLike,
+    ) -> None:
+        super().__init__()
+        if direction not in _DIRECTIONS:
+            raise ArgumentError(f"direction must be one of {list(_DIRECTIONS)}, not {direction!r}")
+        self.mode, self.input_size, self.hidden_size = mode, input_size, hidden_size
+        self.num_layers, self.num_directions = num_layers, _DIRECTIONS[direction]
+        self.time_major, self.dropout = time_major, dropout
+        named_attrs = {f"{name}_attr": attr for name, attr in zip(_WEIGHTS, attrs)}
+        runner: Any = BiRNN if self.num_directions == 2 else RNN
+        for _ in range(num_layers):
+            cells = [
+                make_cell(input_size, hidden_size, **named_attrs)
+                for _ in range(self.num_directions)
+            ]
+            self.append(runner(*cells, time_major=time_major))
+            input_size = self.num_directions * (cells[0].proj_size or hidden_size)
+        # Checkpoints have each parameter under a flat name too. Paddle deals those names out in
+        # order, so they do not describe their parameters if a bias is off or there is a projection.
+        kinds = [
+            *_WEIGHTS[:2],
+            *(k for k, attr in zip(_WEIGHTS[2:], attrs[2:]) if attr is not False),
+        ]
+        self._flat_names = [
+            f"{kind}_l{layer}{suffix}"
+            for layer in range(num_layers)
+            for suffix in ("", "_reverse")[: self.num_directions]
+            for kind in kinds
+        ]
+        for name, parameter in zip(self._flat_names, self.parameters()):
+            self.add_parameter(name, parameter)
+
+    def _cells(self) -> list[Any]:
+        return [cell for layer in self for cell in layer.children()]
+
+    def flatten_parameters(self) -> None:
+        """Give the cells the parameters that are now under the flat names."""
+        slots = [(cell, name) for cell in self._cells() for name in cell._parameters]
+        for flat_name, (cell, name) in zip(self._flat_names, slots):
+            setattr(cell, name, getattr(self, flat_name))
+
+    def forward(
+        self, inputs: Tensor, initial_states: Any = None, sequence_length: Tensor | None = None
+    ) -> tuple[Tensor, Any]:
+        if inputs.ndim != 3:
+            raise ShapeError(f"the inputs must have 3 axes, not {inputs.ndim}")
+        cells, states = self._cells(), leaves(initial_states)
+        if initial_states is None:
+            batch = sizes(inputs)[1 if self.time_major else 0]
+            states = [
+                zeros([len(cells), batch, n], inputs.dtype) for n in leaves(cells[0].state_shape)
+            ]
+        run = self._run_stepwise if cells[0].proj_size else self._run_as_op
+        outputs, states = run(inputs, states, sequence_length)
+        return outputs, tuple(states) if len(states) > 1 else states[0]
+
+    def _run_as_op(
+        self, x: Tensor, states: list[Tensor], lengths: Tensor | None
+    ) -> tuple[Tensor, list[Tensor]]:
+        cells, groups = self._cells(), (_WEIGHTS[:2], _WEIGHTS[2:])
+        out, _, states = _C_ops.rnn(
+            x if self.time_major else swap_batch_and_time(x),
+            states,
+            [getattr(cell, name) for group in groups for cell in cells for name in group],
+            lengths,
+            None,
+            self.dropout,
+            self.num_directions == 2,
+            self.input_size,
+            self.hidden_size,
+            self.num_layers,
+            self.mode,
+            is_test=not self.training,
+        )
+        return out if self.time_major else swap_batch_and_time(out), states
+
+    def _run_stepwise(
+        self, x: Tensor, states: list[Tensor], lengths: Tensor | None
+    ) -> tuple[Tensor, list[Tensor]]:
+        """For an LSTM with a projection, which the op does not have."""
+        starts = (tuple(state[cell] for state in states) for cell in range(len(self._cells())))
+        finals: list[Tensor] = []
+        for depth, layer in enumerate(self):
+            x = F.dropout(x, self.dropout, training=self.training) if depth else x
+            start = (next(starts), next(starts)) if self.num_directions == 2 else next(starts)
+            x, final = layer(x, start, lengths)
+            finals += leaves(final)
+        return x, [stack(finals[0::2]), stack(finals[1::2])]
+
+    def extra_repr(self) -> str:
+        usual = {"num_layers": 1, "time_major": False, "dropout": 0}
+        given = [f"{k}={vars(self)[k]}" for k, value in usual.items() if vars(self)[k] != value]
+        return ", ".join(map(str, [self.input_size, self.hidden_size, *given]))
+
+
+class SimpleRNN(RNNBase):
+    """Layers of `SimpleRNNCell`."""
+
+    def __init__(
+        self,
+        input_size: int,
+        hidden_size: int,
+        num_layers: int = 1,
+        direction: str = "forward",
+        time_major: bool = False,
+        dropout: float = 0.0,
+        activation: str = "tanh",
+        weight_ih_attr: AttrLike = None,
+        weight_hh_attr: AttrLike = None,
+        bias_ih_attr: AttrLike = None,
+        bias_hh_attr: AttrLike = None,
+        name: str | None = None,
+    ) -> None:
+        layout = input_size, hidden_size, num_layers, direction, time_major, dropout
+        attrs = weight_ih_attr, weight_hh_attr, bias_ih_attr, bias_hh_attr
+        make_cell = partial(SimpleRNNCell, activation=activation)
+        super().__init__(f"RNN_{activation.upper()}", make_cell, *layout, *attrs)
+        self.activation = activation
+
+
+class LSTM(RNNBase):
+    """Layers of `LSTMCell`. The state is a pair."""
+
+    def __init__(
+        self,
+        input_size: int,
+        hidden_size: int,
+        num_layers: int = 1,
+        direction: str = "forward",
+        time_major: bool = False,
+        dropout: float = 0.0,
+        weight_ih_attr: AttrLike = None,
+        weight_hh_attr: AttrLike = None,
+        bias_ih_attr: AttrLike = None,
+        bias_hh_attr: AttrLike = None,
+        proj_size: int = 0,
+        name: str | None = None,
+    ) -> None:
+        layout = input_size, hidden_size, num_layers, direction, time_major, dropout
+        attrs = weight_ih_attr, weight_hh_attr, bias_ih_attr, bias_hh_attr
+        super().__init__("LSTM", partial(LSTMCell, proj_size=proj_size), *layout, *attrs)
+        self.proj_size = proj_size
+
+
+class GRU(RNNBase):
+    """Layers of `GRUCell`."""
+
+    def __init__(
+        self,
+        input_size: int,
+        hidden_size: int,
+        num_layers: int = 1,
+        direction: str = "forward",
+        time_major: bool = False,
+        dropout: float = 0.0,
+        weight_ih_attr: AttrLike = None,
+        weight_hh_attr: AttrLike = None,
+        bias_ih_attr: AttrLike = None,
+        bias_hh_attr: AttrLike = None,
+        name: str | None = None,
+    ) -> None:
+        layout = input_size, hidden_size, num_layers, direction, time_major, dropout
+        attrs = weight_ih_attr, weight_hh_attr, bias_ih_attr, bias_hh_attr
+        super().__init__("GRU", GRUCell, *layout, *attrs)

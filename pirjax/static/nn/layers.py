@@ -1,0 +1,54 @@
+"""Layers as functions. Each call adds new parameters to the program."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+
+from pirjax.dispatch import STATE, Tensor, unique_name
+from pirjax.errors import ArgumentError, ShapeError, TracingError
+from pirjax.nn import SpectralNorm
+from pirjax.nn import functional as F
+from pirjax.nn.parameters import AttrLike, new_parameter
+from pirjax.tensor import add_n
+from pirjax.tensor.arguments import axis_of, sizes
+
+__all__ = ["fc", "spectral_norm"]
+
+
+def fc(
+    x: Tensor | Sequence[Tensor],
+    size: int,
+    num_flatten_dims: int = 1,
+    weight_attr: AttrLike | Sequence[AttrLike] = None,
+    bias_attr: AttrLike = None,
+    activation: str | None = None,
+    name: str | None = None,
+) -> Tensor:
+    """A linear map of the axes from `num_flatten_dims` on. Several inputs' maps are added up."""
+    if STATE.trace is None:
+        raise TracingError("fc is for building programs", hint="use paddle.nn.Linear")
+    inputs = [x] if isinstance(x, Tensor) else x
+    attrs = list(weight_attr) if isinstance(weight_attr, (list, tuple)) else [weight_attr]
+    if len(attrs) not in (1, len(inputs)):
+        raise ArgumentError(f"{len(attrs)} weight attributes do not fit {len(inputs)} inputs")
+    owner, products = name or unique_name("fc"), []
+    for each, attr in zip(inputs, attrs * len(inputs)):
+        axis = axis_of(each, num_flatten_dims)
+        if not all(isinstance(n, int) for n in sizes(each)[axis:]):
+            raise ShapeError(f"fc needs fixed sizes from axis {axis} on, not {each.shape}")
+        shape = math.prod(each.shape[axis:]), size
+        weight = new_parameter(owner, shape, attr, each.dtype, False, None)
+        products.append(each.flatten(axis) @ weight)
+    out = add_n(products) if len(products) > 1 else products[0]
+    if bias_attr is not False:
+        out = out + new_parameter(owner, [size], bias_attr, out.dtype, True, None)
+    return out if activation is None else getattr(F, activation)(out)
+
+
+def spectral_norm(
+    weight: Tensor, dim: int = 0, power_iters: int = 1, eps: float = 1e-12, name: str | None = None
+) -> Tensor:
+    """`nn.SpectralNorm`, made for this weight and applied to it."""
+    normalized: Tensor = SpectralNorm(weight.shape, dim, power_iters, eps, weight.dtype)(weight)
+    return normalized

@@ -1,0 +1,11 @@
+import numpy as np
+
+import pirjax as paddle
+from pirjax.nn import functional as F
+from tests.helpers import check, normal
+
+
+def test_a_mask_holds_in_causal_attention_too():
+    x, only_first = paddle.to_tensor(normal(1, 3, 1, 2)), paddle.to_tensor([True, False, False])
+    out = F.scaled_dot_product_attention(x, x, x, only_first, is_causal=True)
+    check(out, np.repeat(x.numpy()[:, :1], 3, 1))

@@ -1,0 +1,21 @@
+import pytest
+
+import pirjax as paddle
+from pirjax import static
+from pirjax.errors import RetiredError
+
+
+@pytest.mark.parametrize(
+    ("name", "replacement"),
+    [("sequence_pad", "functional.pad"), ("prelu", "nn.PReLU"), ("embedding", "nn.Embedding")],
+)
+def test_a_retired_function_names_its_replacement(name, replacement):
+    with pytest.raises(RetiredError, match=replacement):
+        getattr(static.nn, name)(paddle.ones([]), "all")
+
+
+def test_one_name_is_one_weight_in_a_program():
+    with static.program_guard(program := static.Program()):
+        x = static.data("x", [None, 2])
+        static.nn.fc(static.nn.fc(x, 2, 1, "shared", name="a"), 2, 1, "shared", False)
+    assert sorted(p.name for p in program.all_parameters()) == ["a.b_0", "shared"]
