@@ -10,14 +10,14 @@
   operands: {x: ComplexTensor}
   results: {out: Tensor}
   infer: magnitude
-  traits: [pure, elementwise]
+  traits: [pure, elementwise, view]
 
 - op: imag
   summary: Take the imaginary part
   operands: {x: ComplexTensor}
   results: {out: Tensor}
   infer: magnitude
-  traits: [pure, elementwise]
+  traits: [pure, elementwise, view]
 
 - op: conj
   summary: Negate the imaginary part
@@ -40,11 +40,11 @@
   operands: {x: FloatTensor}
   results: {out: Tensor}
   infer: as_complex
-  traits: [pure]
+  traits: [pure, view]
 
 - op: as_real
   summary: Put the real and imaginary parts along a new last axis
   operands: {x: ComplexTensor}
   results: {out: Tensor}
   infer: as_real
-  traits: [pure]
+  traits: [pure, view]

@@ -40,7 +40,7 @@
     axis2: {type: int, default: 1}
   results: {out: Tensor}
   infer: diagonal
-  traits: [pure]
+  traits: [pure, view]
 
 - op: trace
   summary: Add up a diagonal of two axes

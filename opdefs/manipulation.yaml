@@ -98,7 +98,7 @@
     axis: {type: int, default: 0}
   results: {out: list of Tensor}
   infer: unstack
-  traits: [pure]
+  traits: [pure, view]
 
 - op: flip
   summary: Reverse the order along some axes

@@ -7,7 +7,7 @@
     offset: {type: int64, default: 0}
   results: {out: Tensor}
   infer: as_strided
-  traits: [pure]
+  traits: [pure, view]
 
 - op: tensor_unfold
   summary: Slide a window along an axis, and lay each window's entries along a new last axis
@@ -15,7 +15,7 @@
   attrs: {axis: int64, size: int64, step: int64}
   results: {out: Tensor}
   infer: tensor_unfold
-  traits: [pure]
+  traits: [pure, view]
 
 - op: view_dtype
   summary: Read the same bytes as another element type, which scales the last axis
@@ -23,4 +23,4 @@
   attrs: {dtype: dtype}
   results: {out: Tensor}
   infer: view_dtype
-  traits: [pure]
+  traits: [pure, view]

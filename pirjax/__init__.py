@@ -1,5 +1,10 @@
 """pirjax: Paddle's PIR in pure Python, on JAX. Use it as `import pirjax as paddle`."""
 
+from math import e as e
+from math import inf as inf
+from math import nan as nan
+from math import pi as pi
+
 from pirjax import _C_ops as _C_ops
 from pirjax import autograd as autograd
 from pirjax import device as device
@@ -16,6 +21,7 @@ from pirjax import pir as pir
 from pirjax import regularizer as regularizer
 from pirjax import signal as signal
 from pirjax import static as static
+from pirjax import utils as utils
 from pirjax import vision as vision
 from pirjax.autograd import enable_grad as enable_grad
 from pirjax.autograd import grad as grad
@@ -23,6 +29,7 @@ from pirjax.autograd import is_grad_enabled as is_grad_enabled
 from pirjax.autograd import no_grad as no_grad
 from pirjax.autograd import set_grad_enabled as set_grad_enabled
 from pirjax.device import *
+from pirjax.device import cuda as cuda
 from pirjax.dispatch import Tensor as Tensor
 from pirjax.dtypes import *
 from pirjax.dtypes import DType as dtype  # noqa: F401
@@ -47,6 +54,10 @@ from pirjax.static.graph import in_dynamic_mode as in_dynamic_mode
 from pirjax.tensor import *
 
 __version__ = "0.1.0"
+
+newaxis = None
+half, float, double, cfloat, cdouble = float16, float32, float64, complex64, complex128  # noqa: F405
+short, int, long = int16, int32, int64  # noqa: F405
 
 
 def __getattr__(name: str) -> object:

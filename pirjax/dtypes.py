@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 from enum import IntEnum
-from typing import Any, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 import ml_dtypes
 import numpy as np
@@ -15,14 +15,18 @@ __all__ = [
     "bfloat16",
     "complex64",
     "complex128",
+    "finfo",
     "float8_e4m3fn",
     "float16",
     "float32",
     "float64",
+    "get_default_dtype",
+    "iinfo",
     "int8",
     "int16",
     "int32",
     "int64",
+    "set_default_dtype",
     "uint8",
 ]
 
@@ -88,11 +92,32 @@ complex128 = _declare(np.complex128, "c128", Kind.COMPLEX)
 BY_LABEL = {dtype.label: dtype for dtype in _BY_NUMPY.values()}
 BY_MNEMONIC = {dtype.mnemonic: dtype for dtype in _BY_NUMPY.values()}
 DEFAULT_OF_KIND = {Kind.BOOL: bool_, Kind.INT: int64, Kind.FLOAT: float32, Kind.COMPLEX: complex64}
+"""What operators promote to, whatever `set_default_dtype` has chosen."""
+_defaults = dict(DEFAULT_OF_KIND)
 
 
 def default_float() -> DType:
     """The type of Python floats, of new parameters, and of `zeros` and its kin."""
-    return DEFAULT_OF_KIND[Kind.FLOAT]
+    return _defaults[Kind.FLOAT]
+
+
+def default_of(kind: Kind) -> DType:
+    """The type that Python numbers of a kind become."""
+    return _defaults[kind]
+
+
+def get_default_dtype() -> str:
+    """The name of the default floating-point type."""
+    return default_float().label
+
+
+def set_default_dtype(d: DTypeLike) -> None:
+    """Choose the default floating-point type."""
+    dtype = as_dtype(d)
+    if dtype not in (float16, bfloat16, float32, float64):
+        raise DTypeError(f"the default must be a float of 16 bits or more, not {dtype.label}")
+    _defaults[Kind.FLOAT] = dtype
+    _defaults[Kind.COMPLEX] = complex128 if dtype is float64 else complex64
 
 
 def as_dtype(dtype: DTypeLike) -> DType:
@@ -101,7 +126,52 @@ def as_dtype(dtype: DTypeLike) -> DType:
         return dtype
     try:
         if dtype is not None:  # NumPy would read None as float64.
-            return _BY_NUMPY[np.dtype(dtype)]
+            numpy = np.dtype(dtype)
+            return bfloat16 if numpy == np.uint16 else _BY_NUMPY[numpy]  # As Paddle stores it.
     except (KeyError, TypeError, ValueError):
         pass
     raise DTypeError(f"{dtype!r} is not an element type; the types are {', '.join(BY_LABEL)}")
+
+
+class FloatInfo(NamedTuple):
+    min: float
+    max: float
+    eps: float
+    resolution: float
+    smallest_normal: float
+    tiny: float
+    bits: int
+    dtype: str
+
+    def __repr__(self) -> str:
+        limits = "".join(f"{name}={limit:g}, " for name, limit in zip(self._fields, self[:-1]))
+        return f"paddle.finfo({limits}dtype={self.dtype})"
+
+
+class IntInfo(NamedTuple):
+    min: int
+    max: int
+    bits: int
+    dtype: str
+
+    def __repr__(self) -> str:
+        return "paddle.iinfo(min={}, max={}, bits={}, dtype={})".format(*self)
+
+
+def finfo(dtype: DTypeLike) -> FloatInfo:
+    """The limits of a floating-point type, or of the parts of a complex one."""
+    dtype = as_dtype(dtype)
+    if not dtype.is_inexact:
+        raise DTypeError(f"finfo takes a floating-point or complex type, not {dtype.label}")
+    info = ml_dtypes.finfo(dtype.numpy)
+    low, high, eps, tiny = map(float, (info.min, info.max, info.eps, info.smallest_normal))
+    return FloatInfo(low, high, eps, 10.0**-info.precision, tiny, tiny, info.bits, info.dtype.name)
+
+
+def iinfo(dtype: DTypeLike) -> IntInfo:
+    """The limits of an integer type."""
+    dtype = as_dtype(dtype)
+    if dtype.kind != Kind.INT:
+        raise DTypeError(f"iinfo takes an integer type, not {dtype.label}")
+    info = np.iinfo(dtype.numpy)
+    return IntInfo(int(info.min), int(info.max), info.bits, dtype.label)

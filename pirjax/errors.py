@@ -91,6 +91,10 @@ class DeviceError(PirjaxError, RuntimeError, ValueError):
     """The requested device is not there."""
 
 
+class ExchangeError(PirjaxError, BufferError, ValueError):
+    """A tensor cannot be handed to, or taken from, another library as asked."""
+
+
 class UnsupportedError(PirjaxError, NotImplementedError):
     """Paddle has this op or option and pirjax does not."""
 

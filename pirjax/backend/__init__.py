@@ -1,7 +1,14 @@
 """From programs to JAX functions, and running those on XLA."""
 
 from pirjax.backend.cache import BoundedCache
-from pirjax.backend.devices import DeviceLike, default_options, find_device, options_for, place_of
+from pirjax.backend.devices import (
+    DeviceLike,
+    chosen_device,
+    default_options,
+    find_device,
+    options_for,
+    place_of,
+)
 from pirjax.backend.executable import Executable, Function
 from pirjax.backend.kernel import Datum, Kernel, Status
 
@@ -13,6 +20,7 @@ __all__ = [
     "Function",
     "Kernel",
     "Status",
+    "chosen_device",
     "default_options",
     "find_device",
     "options_for",

@@ -7,14 +7,14 @@ from functools import partial
 from typing import Any
 
 from pirjax import dtypes
-from pirjax.dispatch import eager, tape
+from pirjax.dispatch import eager, tape, views
 from pirjax.dispatch.convert import as_tensor
 from pirjax.dispatch.promotion import common_type
 from pirjax.dispatch.sizes import SymbolicSize
 from pirjax.dispatch.state import STATE, user_line
 from pirjax.dispatch.tensor import Tensor
 from pirjax.dispatch.trace import Trace, TracedTensor, flag_gradient
-from pirjax.dispatch.writes import View, link, rearrange, write
+from pirjax.dispatch.writes import write
 from pirjax.errors import PirjaxError
 from pirjax.ir import Value
 from pirjax.ops import OpDef, require
@@ -39,7 +39,8 @@ def bind(name: str, /, *operands: Any, **attrs: Any) -> list[Any]:
         raise
     results = apply(opdef, tensors, attrs)
     if "view" in opdef.traits:
-        return _as_view(opdef, tensors[0], results[0], attrs)
+        frozen = {key: _frozen(value) for key, value in attrs.items()}
+        return [views.relate(_run, opdef, tensors[0], results[0], frozen)]
     for operand, result in opdef.updates.items():
         if tensors[operand] is not None:
             write(tensors[operand], results[result])
@@ -203,31 +204,6 @@ def _regrouped(templates: list[Any], gradients: Iterator[Tensor | None]) -> Iter
             yield next(gradients) if template else None
 
 
-# Views
-
-
-def _as_view(opdef: OpDef, base: Tensor, result: Tensor, attrs: dict[str, Any]) -> list[Any]:
-    pure, attrs = opdef.variant_of or opdef, {k: _frozen(v) for k, v in attrs.items()}
-    view = View(base, lambda x: apply(pure, [x], attrs)[0], partial(_put_back, attrs))
-    if not opdef.updates:
-        link(result, view)
-        return [result]
-    rearrange(base, result, view._replace(base=base.snapshot()))
-    return [base]
-
-
-def _put_back(attrs: dict[str, Any], base: Tensor, value: Tensor) -> Tensor:
-    """The inverse of a view op: `base`, with `value` where the view lies."""
-    tensors: list[Any] = [value]
-    if "starts" in attrs:
-        name, tensors = "pd_op.set_value_with_tensor", [base, value]
-        inverse = {key: attrs[key] for key in ("starts", "ends", "axes")}
-        inverse["steps"] = attrs.get("strides", [1] * len(attrs["axes"]))
-        inverse["decrease_axes"] = attrs.get("decrease_axis", [])
-    elif "perm" in attrs:
-        order = [axis % base.ndim for axis in attrs["perm"]]
-        name, inverse = "pd_op.transpose", {"perm": list(map(order.index, range(base.ndim)))}
-    else:
-        name, inverse = "pd_op.reshape", {"shape": bind("pd_op.shape64", base)[0]}
-    result: Tensor = apply(require(name), tensors, inverse)[0]
+def _run(name: str, /, *tensors: Any, **attrs: Any) -> Tensor:
+    result: Tensor = apply(require(f"pd_op.{name}"), list(tensors), attrs)[0]
     return result

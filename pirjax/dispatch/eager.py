@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
+from functools import partial
 from typing import Any
 
 import jax
 import numpy as np
 
 from pirjax import dtypes
-from pirjax.backend import BoundedCache, Datum, Kernel, default_options, interpreter
+from pirjax.backend import BoundedCache, Datum, Kernel, Status, interpreter, options_for
+from pirjax.backend.devices import device_for, on_device
 from pirjax.backend.kernel import ABSENT, read_elements
 from pirjax.dispatch.state import GENERATOR, user_line
 from pirjax.dispatch.tensor import Tensor
@@ -39,16 +41,24 @@ def run(opdef: OpDef, tensors: list[Any], attrs: dict[str, Any]) -> list[Any]:
 def _launch(opdef: OpDef, operands: list[Datum], attrs: dict[str, Any]) -> list[Datum]:
     metas = tuple([operand.meta for operand in operands])
 
+    arrays = [operand.array for operand in operands]
+    device = device_for(arrays)
+    platform = "cpu" if device is None else device.platform
+
     def make() -> Kernel:
         return Kernel(
-            lambda run, xs: interpreter.apply(run, opdef, xs, attrs), metas, default_options()
+            lambda run, xs: interpreter.apply(run, opdef, xs, attrs), metas, options_for(platform)
         )
 
     # The text of the attributes tells 0.0 from -0.0, and lets NaN equal NaN.
-    kernel = _KERNELS.get((opdef, metas, repr(attrs)), make)
+    kernel = _KERNELS.get((opdef, metas, repr(attrs), platform), make)
     key = GENERATOR.next_key() if "random" in opdef.traits else None
     with jax.enable_x64(True):
-        return kernel([operand.array for operand in operands], key, lambda s: s.raise_if_failed())
+        if device is None:
+            return kernel(arrays, key, Status.raise_if_failed)
+        with jax.default_device(device):
+            arrays = jax.tree.map(partial(on_device, device), arrays)
+            return kernel(arrays, key, Status.raise_if_failed)
 
 
 def _operand(slot: Slot, given: Any) -> Datum:

@@ -11,7 +11,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager
 from types import FrameType
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import TYPE_CHECKING, Any, ClassVar, TypeAlias
 
 import numpy as np
 
@@ -80,11 +80,26 @@ class Generator:
 
 
 GENERATOR = Generator()
-_NAME_COUNTERS: defaultdict[str, Iterator[int]] = defaultdict(itertools.count)
 
 
-def unique_name(prefix: str) -> str:
-    return f"{prefix}_{next(_NAME_COUNTERS[prefix])}"
+class NameGenerator:
+    """Numbers the names that are made from each key, and starts them all with a prefix."""
+
+    current: ClassVar[NameGenerator]
+
+    def __init__(self, prefix: str | None = None) -> None:
+        self._prefix = prefix or ""
+        self._counters: defaultdict[str, Iterator[int]] = defaultdict(itertools.count)
+
+    def __call__(self, key: str) -> str:
+        return f"{self._prefix}{key}_{next(self._counters[key])}"
+
+
+NameGenerator.current = NameGenerator()
+
+
+def unique_name(key: str) -> str:
+    return NameGenerator.current(key)
 
 
 def user_location() -> Location | None:

@@ -13,11 +13,13 @@ import jax
 import numpy as np
 
 from pirjax import dtypes
-from pirjax.backend import DeviceLike, find_device, place_of
+from pirjax.backend import DeviceLike, chosen_device, find_device, place_of
 from pirjax.dispatch.nodes import Edge, Node
+from pirjax.dispatch.printing import format_elements
+from pirjax.dispatch.shape import Size, element_count
 from pirjax.dispatch.state import STATE, unique_name
 from pirjax.dtypes import DType, DTypeLike, as_dtype
-from pirjax.errors import DTypeError, ShapeError
+from pirjax.errors import DTypeError, OutOfRangeError, ShapeError
 from pirjax.ir import Place
 from pirjax.symbolic import TensorMeta, format_shape
 
@@ -37,7 +39,7 @@ class Tensor:
     meta: TensorMeta
     edge: Edge | None = None
     """Where the tape takes this tensor's gradient."""
-    origin: View | None = None
+    viewing: View | None = None
     """For a view, how it was taken."""
     views: weakref.WeakValueDictionary[int, Tensor] | None = None
     _grad: Any = None
@@ -46,7 +48,11 @@ class Tensor:
     _stop_gradient = True
     _name: str | None = None
 
-    def __init__(self, data: Any, dtype: DTypeLike | None = None, place: DeviceLike = None) -> None:
+    def __init__(self, data: Any = (), dtype: Any = ..., place: DeviceLike = None) -> None:
+        """As in Paddle, a list is float32 and an int a length, unless `dtype` is given or None."""
+        if dtype is ...:
+            data = [0] * data if isinstance(data, int) else data
+            dtype = dtypes.float32 if isinstance(data, (list, tuple)) else None
         self.hold(to_device(data, dtype, place))
 
     @classmethod
@@ -82,7 +88,7 @@ class Tensor:
 
     @property
     def shape(self) -> list[Any]:
-        return list(self.meta.shape)
+        return Size(self.meta.shape)
 
     @property
     def dtype(self) -> DType:
@@ -94,7 +100,8 @@ class Tensor:
 
     @property
     def size(self) -> Any:
-        return self.meta.size
+        """The number of elements. Calling it gives the shape, or one size."""
+        return element_count(Size(self.shape))
 
     @property
     def place(self) -> Place:
@@ -138,7 +145,14 @@ class Tensor:
         return self.read(".tolist()").tolist()
 
     def item(self, *index: int) -> Any:
-        return self.read(".item()").item(*index) if index else self._only_element(".item()")
+        """The only element, or the one at a position in the flattened tensor or along each axis."""
+        if not index:
+            return self._only_element(".item()")
+        elements = self.read(".item()")
+        try:
+            return elements.item(*index)
+        except (IndexError, ValueError) as error:
+            raise OutOfRangeError(f"item: {error}") from None
 
     def _only_element(self, how: str) -> Any:
         elements = self.read(how)
@@ -150,6 +164,10 @@ class Tensor:
 
     def __array__(self, dtype: Any = None, copy: bool | None = None) -> NDArray:
         return np.array(self.read("np.asarray()"), dtype, copy=copy)
+
+    def __jax_array__(self) -> jax.Array:
+        is_at_hand = STATE.trace is None and isinstance(self.payload, jax.Array)
+        return self.payload if is_at_hand else to_device(self.read("a conversion to JAX"))
 
     def __bool__(self) -> bool:
         return bool(self._only_element("bool()"))
@@ -169,7 +187,10 @@ class Tensor:
         return int(self)
 
     def __format__(self, spec: str) -> str:
-        return format(self._only_element("format()"), spec) if spec else str(self)
+        is_number = spec or (
+            self.ndim == 0 and STATE.trace is None and isinstance(self.payload, jax.Array)
+        )
+        return format(self._only_element("format()"), spec) if is_number else str(self)
 
     def __hash__(self) -> int:
         return id(self)
@@ -177,7 +198,7 @@ class Tensor:
     def __getstate__(self) -> dict[str, Any]:
         """A copy or a pickle has the value, and none of the links to other tensors."""
         state = {
-            k: v for k, v in vars(self).items() if k not in ("edge", "origin", "views", "meta")
+            k: v for k, v in vars(self).items() if k not in ("edge", "viewing", "views", "meta")
         }
         return state | {"payload": self.read("a copy")}
 
@@ -186,10 +207,11 @@ class Tensor:
         self.hold(to_device(state["payload"]))
 
     def __repr__(self) -> str:
-        elements = np.array2string(np.asarray(self.payload), separator=", ")
+        indent = len("Tensor(")
+        elements = format_elements(np.asarray(self.payload), indent)
         return (
-            f"Tensor(shape={self.shape}, dtype={self.dtype.label}, place={self.place}, "
-            f"stop_gradient={self.stop_gradient},\n{textwrap.indent(elements, ' ' * 7)})"
+            f"Tensor(shape={list(self.shape)}, dtype={self.dtype.label}, place={self.place}, "
+            f"stop_gradient={self.stop_gradient},\n{' ' * indent}{elements})"
         )
 
     if TYPE_CHECKING:
@@ -286,14 +308,14 @@ def to_numpy(data: Any, dtype: DTypeLike | None = None) -> NDArray:
     if dtype is None:
         dtype = as_dtype(array.dtype.newbyteorder("="))
         if (dtype.is_inexact or dtype is dtypes.int32) and not hasattr(data, "dtype"):
-            dtype = dtypes.DEFAULT_OF_KIND[dtype.kind]
+            dtype = dtypes.default_of(dtype.kind)
     with np.errstate(all="ignore"):
         return array.astype(as_dtype(dtype).numpy, copy=False)
 
 
 def to_device(data: Any, dtype: DTypeLike | None = None, place: DeviceLike = None) -> jax.Array:
     """An array that nothing can change behind our back."""
-    device = None if place is None else find_device(place)
+    device = chosen_device() if place is None else find_device(place)
     with jax.enable_x64(True):
         if isinstance(data, jax.Array):
             array: Any = data.astype(as_dtype(dtype or data.dtype).numpy)

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 import numpy as np
 
+from pirjax.dispatch.shape import Size
 from pirjax.dispatch.sizes import SymbolicSize, symbols_behind
 from pirjax.dispatch.state import STATE, user_line, user_location
 from pirjax.dispatch.tensor import NDArray, Tensor
@@ -64,12 +64,7 @@ class TracedTensor(Tensor):
         if STATE.trace is None or STATE.trace.mode == "static":
             return self.as_value().shape
         frozen = self.snapshot()
-        return [SymbolicSize.of_axis(frozen, axis) for axis in range(self.ndim)]
-
-    @property
-    def size(self) -> Any:
-        sizes = self.shape
-        return -1 if any(isinstance(n, int) and n < 0 for n in sizes) else math.prod(sizes)
+        return Size(SymbolicSize.of_axis(frozen, axis) for axis in range(self.ndim))
 
     @property
     def symbolic_shape(self) -> Meta:

@@ -10,6 +10,9 @@ from pirjax.dispatch.state import STATE, grad_mode, user_line
 from pirjax.dispatch.tensor import Tensor
 from pirjax.dispatch.trace import TracedTensor
 from pirjax.errors import GradientError
+from pirjax.symbolic import Dim
+
+Strides = tuple[Dim, ...]
 
 
 class View(NamedTuple):
@@ -19,11 +22,13 @@ class View(NamedTuple):
     take: Callable[[Tensor], Tensor]
     put: Callable[[Tensor, Tensor], Tensor]
     """From the base and the view's new value to the base's new value."""
+    strides: Strides | None = None
+    """None if the elements lie in row-major order without gaps."""
     passes_gradient: bool = True
 
 
 def link(tensor: Tensor, view: View) -> None:
-    tensor.origin = view
+    tensor.viewing = view
     if view.base.views is None:
         view.base.views = weakref.WeakValueDictionary()
     view.base.views[id(tensor)] = tensor
@@ -31,31 +36,36 @@ def link(tensor: Tensor, view: View) -> None:
 
 def write(target: Tensor, value: Tensor) -> None:
     """Give `target` the elements of `value`, and its history too while gradients are recorded."""
-    view = target.origin
-    if view is not None:
-        with grad_mode(STATE.records_gradients and view.passes_gradient):
-            write(view.base, view.put(view.base, value))
-        return
-    if STATE.records_gradients and target.wants_gradient and _live(target).is_leaf:
+    if STATE.records_gradients and _is_trained(target):
         raise GradientError(
             "a leaf tensor that wants its gradient cannot be changed in place",
             hint="do it under paddle.no_grad(), or work on x.clone()",
         ).within(user_line())
-    _become(target, value)
+    view = target.viewing
+    if view is not None:
+        with grad_mode(STATE.records_gradients and view.passes_gradient):
+            write(view.base, view.put(view.base, value))
+    # A view is taken anew from its base, which brings no history if the gradient is cut there.
+    has_history = STATE.records_gradients and (value.wants_gradient or target.wants_gradient)
+    if view is None or (has_history and not view.passes_gradient):
+        _become(target, value)
 
 
-def rearrange(target: Tensor, value: Tensor, view: View) -> None:
-    """For `reshape_` and its kin: `target` becomes a view of the memory that it had."""
-    memory = view.base
-    if target.origin is not None and target.origin.base.views:
-        del target.origin.base.views[id(target)]
-        link(memory, target.origin)
+def move_out(target: Tensor) -> Tensor:
+    """Give `target` memory of its own. The result takes its place among its base and its views."""
+    memory = target.snapshot()
+    if target.viewing is not None and target.viewing.base.views:
+        del target.viewing.base.views[id(target)]
+        link(memory, target.viewing)
     for child in list((target.views or {}).values()):
-        assert child.origin
-        link(child, child.origin._replace(base=memory))
-    target.origin = target.views = None
-    write(target, value)
-    link(target, view)
+        assert child.viewing
+        link(child, child.viewing._replace(base=memory))
+    target.viewing = target.views = None
+    return memory
+
+
+def _is_trained(tensor: Tensor) -> bool:
+    return tensor.wants_gradient and _live(tensor).is_leaf
 
 
 def _live(tensor: Tensor) -> Tensor:
@@ -75,6 +85,7 @@ def _become(target: Tensor, value: Tensor) -> None:
         live.edge, live._stop_gradient = value.edge, value.stop_gradient
     for base in {id(target): target, id(live): live}.values():
         for child in list((base.views or {}).values()):
-            assert child.origin
-            with grad_mode(STATE.records_gradients and child.origin.passes_gradient):
-                _become(child, child.origin.take(live))
+            assert child.viewing
+            follows = child.viewing.passes_gradient and not _is_trained(child)
+            with grad_mode(STATE.records_gradients and follows):
+                _become(child, child.viewing.take(live))

@@ -12,6 +12,8 @@ from pirjax.ops.builder import input_attributes
 from pirjax.ops.program import opdef_of, require_known_ops, retype
 
 _PLACEHOLDER = TensorType((UNKNOWN,), dtypes.uint8)
+EAGER_ONLY = ("pd_op.as_strided", "pd_op.tensor_unfold", "pd_op.view_dtype")
+"""Paddle cannot run these in a program."""
 
 
 def for_paddle(program: Program) -> Program:
@@ -53,7 +55,12 @@ def _refuse_foreign_ops(program: Program) -> None:
 def _is_foreign(op: Operation) -> bool:
     """Grad ops count, since ours take other operands than Paddle's."""
     is_built_in = opdef_of(op).source.startswith("opdefs/")
-    return not is_built_in or op.op_name.startswith("legacy.") or op.op_name.endswith("_grad")
+    return (
+        not is_built_in
+        or op.op_name.startswith("legacy.")
+        or op.op_name.endswith("_grad")
+        or op.op_name in EAGER_ONLY
+    )
 
 
 def _type_absent_results(program: Program) -> None:

@@ -9,7 +9,7 @@ from typing import Any
 import jax
 import numpy as np
 
-from pirjax.backend import DeviceLike, Executable, find_device, options_for
+from pirjax.backend import DeviceLike, Executable, chosen_device, find_device, options_for
 from pirjax.dispatch import (
     STATE,
     Parameter,
@@ -147,13 +147,14 @@ def compile(
 ) -> CompiledProgram:
     """Make a program callable. Later edits of the program do not change the result.
 
-    `device` defaults to JAX's, which is a GPU if there is one. `precision="tf32"` lets a GPU round
+    `device` defaults to that of `set_device`, or else to a GPU if there is one.
+    `precision="tf32"` lets a GPU round
     the operands of float32 products. `cache_size` is how many compiled computations are kept.
     """
     if mesh is not None:
         raise UnsupportedError("running on a mesh of devices is not supported")
     require_program(program)
-    found = None if device is None else find_device(device)
+    found = chosen_device() if device is None else find_device(device)
     options = options_for((found or find_device()).platform, precision)
     executable = Executable(program, options, optimize=optimize, cache_size=cache_size)
     return CompiledProgram(program, executable, found)

@@ -10,6 +10,7 @@ from pirjax.tensor.activation import *
 from pirjax.tensor.arithmetic import *
 from pirjax.tensor.array import *
 from pirjax.tensor.complex_numbers import *
+from pirjax.tensor.conversion import *
 from pirjax.tensor.creation import *
 from pirjax.tensor.diagonals import *
 from pirjax.tensor.distances import *

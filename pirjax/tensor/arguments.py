@@ -36,7 +36,7 @@ def sizes(x: TensorLike) -> list[Any]:
     """The shape of x as ints and symbolic sizes, where a static program's `x.shape` has -1."""
     x = as_tensor(x)
     if not isinstance(x, TracedTensor):
-        return x.shape
+        return list(x.meta.shape)
     frozen = x.snapshot()
     return [SymbolicSize.of_axis(frozen, axis) for axis in range(x.ndim)]
 

@@ -2,27 +2,37 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from functools import partialmethod
 from typing import Any
 
-from pirjax import _C_ops
+from pirjax.backend.devices import Device, DeviceLike, find_device, place_of
 from pirjax.dispatch import (
-    STATE,
     Tensor,
-    TracedTensor,
-    constant,
-    grad_mode,
-    tracing,
-    write,
+    TensorLike,
 )
 from pirjax.dispatch.gradients import backward, clear_gradient
-from pirjax.dispatch.writes import View, link
-from pirjax.errors import DTypeError, ShapeError, TracingError
-from pirjax.symbolic import format_shape
-from pirjax.tensor import creation, elementwise, indexing, manipulation
+from pirjax.dispatch.views import is_contiguous
+from pirjax.dtypes import BY_LABEL, DTypeLike
+from pirjax.errors import DTypeError, TracingError, UnsupportedError
+from pirjax.tensor import conversion, creation, elementwise, indexing, manipulation, memory
+from pirjax.tensor.arguments import Ints, from_varargs
 
 _NOT_METHODS = {"arange", "array_write", "linspace", "logspace", "normal", "range"}
 """Their first argument may be a tensor, but is not what they work on."""
+_TYPE_NAMES = {
+    "byte": "uint8",
+    "cdouble": "complex128",
+    "cfloat": "complex64",
+    "char": "int8",
+    "double": "float64",
+    "float": "float32",
+    "half": "float16",
+    "int": "int32",
+    "long": "int64",
+    "short": "int16",
+}
+"""The methods that convert to a type, besides those that have its own name."""
 
 
 def _length(x: Tensor) -> int:
@@ -40,45 +50,50 @@ def _rows(x: Tensor) -> Iterator[Tensor]:
     return (indexing.getitem(x, row) for row in range(_length(x)))
 
 
-def detach(x: Tensor) -> Tensor:
-    """A view of x that gradients do not pass through."""
-    detached = _share(x)
-    link(detached, View(x, _share, lambda base, value: value, passes_gradient=False))
-    return detached
-
-
-def _share(x: Tensor) -> Tensor:
-    is_eager = STATE.trace is None and not isinstance(x, TracedTensor)
-    return Tensor.holding(x.payload, x.meta) if is_eager else _C_ops.share_data_(x)
-
-
-def set_value(x: Tensor, value: Any) -> None:
-    """Replace the elements of x, leaving its place in the gradient tape as it is."""
-    is_traced = isinstance(x, TracedTensor) or isinstance(value, TracedTensor)
-    if STATE.trace is not None and STATE.trace.mode == "static" and not is_traced:
-        with tracing(None):  # This loads a weight; it is no statement of the program.
-            set_value(x, value)
-        return
-    new = (
-        value
-        if isinstance(value, Tensor)
-        else constant(value, None if hasattr(value, "dtype") else x.dtype)
-    )
-    if new.meta.shape != x.meta.shape:
-        shapes = format_shape(x.meta.shape), format_shape(new.meta.shape)
-        raise ShapeError("set_value: the tensor has shape {}, but the value has {}".format(*shapes))
-    if new.dtype is not x.dtype:
-        raise DTypeError(
-            f"set_value: the tensor is {x.dtype.label}, but the value is {new.dtype.label}"
-        )
-    with grad_mode(False):
-        write(x, new)
-
-
 def fill_(x: Tensor, value: complex) -> Tensor:
     """Set every element to `value`."""
     indexing.setitem(x, ..., value)
     return x
+
+
+def _set_requires_grad(x: Tensor, requires_grad: bool = True) -> Tensor:
+    if not isinstance(requires_grad, bool):
+        raise DTypeError(f"requires_grad must be a bool, not {type(requires_grad).__name__}")
+    x.stop_gradient = not requires_grad
+    return x
+
+
+def new_full(
+    x: Tensor,
+    size: Ints,
+    fill_value: TensorLike,
+    *,
+    dtype: DTypeLike | None = None,
+    device: DeviceLike = None,
+    requires_grad: bool = False,
+    pin_memory: bool = False,
+) -> Tensor:
+    """A tensor filled with one value, by default of the type and on the device of x."""
+    if pin_memory:
+        raise UnsupportedError("pinned memory is not supported")
+    made = conversion.moved(creation.full(size, fill_value, dtype or x.dtype), device or x.place)
+    return _set_requires_grad(made) if requires_grad else made
+
+
+def _new_filled(value: int) -> Callable[..., Tensor]:
+    def method(x: Tensor, size: Ints, *more: TensorLike, **options: Any) -> Tensor:
+        """`new_full` with a fixed value. The sizes may be given one by one."""
+        return new_full(x, from_varargs(size, more), value, **options)
+
+    return method
+
+
+def _device(x: Tensor) -> Device:
+    return Device(place_of(find_device(x.place)))
+
+
+def _item_size(x: Tensor) -> int:
+    return x.dtype.numpy.itemsize
 
 
 def add_functions(functions: Mapping[str, Any]) -> None:
@@ -101,10 +116,37 @@ _METHODS: dict[str, Any] = {
     "backward": backward,
     "clear_grad": clear_gradient,
     "clear_gradient": clear_gradient,
-    "detach": detach,
     "fill_": fill_,
-    "set_value": set_value,
+    "__dlpack__": conversion.export,
+    "__dlpack_device__": lambda x: x.__jax_array__().__dlpack_device__(),
+    "cpu": lambda x: conversion.moved(x, "cpu"),
+    "cuda": conversion.cuda,
+    "data": property(memory.detach, memory.set_data),
+    "device": property(_device),
+    "element_size": _item_size,
+    "get_device": lambda x: -1 if _device(x).type == "cpu" else _device(x).index,
+    "is_contiguous": is_contiguous,
+    "is_cuda": property(lambda x: _device(x).type == "cuda"),
+    "is_same_shape": lambda x, y: x.shape == y.shape,
+    "itemsize": property(_item_size),
+    "ndimension": Tensor.dim,
+    "new_empty": _new_filled(0),
+    "new_full": new_full,
+    "new_ones": _new_filled(1),
+    "new_zeros": _new_filled(0),
+    "requires_grad": property(lambda x: not x.stop_gradient, _set_requires_grad),
+    "requires_grad_": _set_requires_grad,
+    "strides": property(memory.get_strides),
+    "to": conversion.to,
+    "type_as": lambda x, other: x.astype(other.dtype),
+    "value": lambda x: x,
     "zero_": lambda x: fill_(x, 0),
+}
+_METHODS |= {name: getattr(memory, name) for name in memory.__all__}
+_METHODS |= {
+    name: partialmethod(elementwise.astype, dtype)
+    for name, dtype in (BY_LABEL | _TYPE_NAMES).items()
+    if name != "float8_e4m3fn"
 }
 for _name, _method in _METHODS.items():
     setattr(Tensor, _name, _method)

@@ -74,7 +74,7 @@ class Selection:
         zeros = reduce(_C_ops.add, (_C_ops.full_like(column, 0) for column in columns))
         out = _C_ops.gather_nd(self._to_front(view), _C_ops.stack([c + zeros for c in columns], -1))
         order = self._in_result(out.ndim)
-        return _C_ops.transpose(out, order) if self._place else out
+        return _C_ops.assign(_C_ops.transpose(out, order)) if self._place else out
 
     def put(self, view: Tensor, values: Tensor) -> None:
         rank = view.ndim - len(self._coordinates) + self._rank

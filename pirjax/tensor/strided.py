@@ -3,12 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import partial
 from typing import Any
 
 import numpy as np
 
 from pirjax import _C_ops
 from pirjax.dispatch import Tensor, TensorLike, as_tensor
+from pirjax.dispatch.views import memory_of
+from pirjax.dispatch.writes import View, link
 from pirjax.dtypes import DType, as_dtype
 from pirjax.tensor.arguments import from_varargs, sizes
 from pirjax.tensor.conventions import aliased
@@ -24,7 +27,7 @@ def as_strided(
     name: str | None = None,
 ) -> Tensor:
     """A view of the memory that x lies in, with strides in elements and an offset in bytes."""
-    return _C_ops.as_strided(x, shape, stride, offset)
+    return _C_ops.as_strided(memory_of(as_tensor(x)), shape, stride, offset)
 
 
 @aliased(axis="dimension")
@@ -40,7 +43,17 @@ def view(x: TensorLike, shape_or_dtype: Any, *more: TensorLike, name: str | None
     x = as_tensor(x)
     if isinstance(shape_or_dtype, (str, type, DType, np.dtype)):
         return x if as_dtype(shape_or_dtype) is x.dtype else _C_ops.view_dtype(x, shape_or_dtype)
-    return _C_ops.reshape(x, from_varargs(shape_or_dtype, more))
+    result = _C_ops.reshape(x, from_varargs(shape_or_dtype, more))
+    if result.viewing is None:  # Paddle would refuse, if it lays x out as we suppose.
+        link(
+            result,
+            View(
+                x,
+                partial(view_as, other=result.snapshot()),
+                lambda base, value: view_as(value, base),
+            ),
+        )
+    return result
 
 
 def view_as(x: TensorLike, other: TensorLike, name: str | None = None) -> Tensor:

@@ -8,6 +8,7 @@ import pytest
 import pirjax
 from pirjax.errors import UnsupportedError
 from pirjax.formats import write_model
+from pirjax.formats.portable import EAGER_ONLY
 from pirjax.testing.case import as_arrays, as_tensors
 from tests.helpers import check
 from tests.ops.table import ROWS
@@ -27,7 +28,7 @@ NOT_RUN = {
 
 def is_foreign(row):
     is_legacy = row.op.startswith("legacy.") and row.op != "legacy.multiclass_nms"
-    return is_legacy or row.op.endswith("_grad")
+    return is_legacy or row.op.endswith("_grad") or row.opdef.name in EAGER_ONLY
 
 
 CASES = {str(row): row for row in ROWS if not is_foreign(row) and str(row) not in NOT_RUN}

@@ -31,6 +31,7 @@ _HANDWRITTEN = {
     "increment",
     "increment_",
     "share_data_",
+    "tensor_unfold",
 }
 """Ops whose classes are not in that header."""
 DECLARED = [

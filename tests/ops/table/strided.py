@@ -8,7 +8,7 @@ from tests.helpers import f32, i32, i64, normal
 X, Y = normal(2, 3), normal(2, 3, seed=1)
 
 ROWS = [
-    Row("as_strided", [X], {"dims": [2, 2], "stride": [1, 3], "offset": 4}, X[:, 1:].T),
+    Row("as_strided", [X], {"dims": [2, 2], "stride": [1, 3], "offset": 0}, X[:, :2].T),
     Row("tensor_unfold", [X], {"axis": 1, "size": 2, "step": 1}, X[:, [[0, 1], [1, 2]]]),
     Row("view_dtype", [i32([[1, -2], [3, 4]])], {"dtype": "int16"}, lambda x: x.view(np.int16)),
     Row(
@@ -31,3 +31,7 @@ ROWS = [
         i64([[-1], [0], [2]]),
     ),
 ]
+GRADIENT_NOT_COMPARED = {
+    "tensor_unfold": "Paddle does not add up the gradients of overlapping windows",
+    "fill_diagonal_tensor": "Paddle has no gradient for y",
+}

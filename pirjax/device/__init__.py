@@ -1,0 +1,88 @@
+"""Choosing and describing devices, by Paddle's names. The GPUs are those that JAX has."""
+
+from __future__ import annotations
+
+import sys
+from types import ModuleType
+
+from pirjax.backend import DeviceLike, find_device, place_of
+from pirjax.backend.devices import Device, choose_device
+from pirjax.device import cuda as cuda
+from pirjax.device.cuda import device_count as device_count
+from pirjax.device.cuda import empty_cache as empty_cache
+from pirjax.device.cuda import is_available as is_available
+from pirjax.device.cuda import synchronize as synchronize
+from pirjax.ir import Place
+
+__all__ = [
+    "CPUPlace",
+    "CUDAPlace",
+    "get_device",
+    "is_compiled_with_cinn",
+    "is_compiled_with_cuda",
+    "is_compiled_with_custom_device",
+    "is_compiled_with_distribute",
+    "is_compiled_with_ipu",
+    "is_compiled_with_rocm",
+    "is_compiled_with_xpu",
+    "set_device",
+]
+
+
+def CPUPlace() -> Place:
+    return Place("cpu")
+
+
+def CUDAPlace(index: int = 0) -> Place:
+    """A GPU. Asking for one that JAX does not have is an error."""
+    return place_of(find_device(Place("gpu", index)))
+
+
+def get_device() -> str:
+    """Where new tensors go, such as `"cpu"` or `"gpu:0"`."""
+    place = place_of(find_device())
+    return "cpu" if place == CPUPlace() else f"{place.kind}:{place.index}"
+
+
+def set_device(device: DeviceLike) -> Place:
+    """Choose where tensors are made and programs compiled from now on. JAX's default stays."""
+    choose_device(device)
+    return place_of(find_device())
+
+
+def get_available_device() -> list[str]:
+    """The names of the GPUs. As in Paddle, the CPU is not listed."""
+    return [f"gpu:{index}" for index in range(device_count())]
+
+
+def get_all_device_type() -> list[str]:
+    """The kinds of the devices that `get_available_device` lists."""
+    return ["gpu"] if is_available() else []
+
+
+def is_compiled_with_cuda() -> bool:
+    """Whether there is a GPU, which is what scripts ask this for."""
+    return is_available()
+
+
+def is_compiled_with_custom_device(device_type: str) -> bool:
+    """False: Paddle's device plug-ins cannot be used."""
+    return False
+
+
+def _absent() -> bool:
+    """False: pirjax has no such backend."""
+    return False
+
+
+is_compiled_with_cinn = is_compiled_with_distribute = is_compiled_with_ipu = _absent
+is_compiled_with_rocm = is_compiled_with_xpu = _absent
+
+
+class _CallableModule(ModuleType):
+    def __call__(self, device: str | Place, index: int | None = None) -> Device:
+        """`paddle.device("cuda:0")` names a device."""
+        return Device(device, index)
+
+
+sys.modules[__name__].__class__ = _CallableModule

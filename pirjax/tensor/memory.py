@@ -1,0 +1,160 @@
+"""The methods that concern where a tensor's elements are kept, and who shares them."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from pirjax import _C_ops
+from pirjax.dispatch import STATE, Tensor, TracedTensor, constant, grad_mode, tracing, views, write
+from pirjax.dispatch.writes import View, link, move_out
+from pirjax.errors import DTypeError, GradientError, ShapeError, UnknownSizeError
+from pirjax.symbolic import format_shape, symbols_of
+from pirjax.tensor.creation import zeros
+from pirjax.tensor.strided import as_strided
+
+__all__ = [
+    "apply",
+    "apply_",
+    "contiguous",
+    "copy_",
+    "detach",
+    "detach_",
+    "get_strides",
+    "resize_",
+    "set_",
+    "set_value",
+    "stride",
+]
+
+
+def detach(x: Tensor) -> Tensor:
+    """A view of x that gradients do not pass through."""
+    detached = _share(x)
+    link(detached, _alias_of(x))
+    return detached
+
+
+def detach_(x: Tensor) -> Tensor:
+    """Cut x off from the ops that made it."""
+    x.stop_gradient, x.edge = True, None
+    return x
+
+
+def _share(x: Tensor) -> Tensor:
+    is_eager = STATE.trace is None and not isinstance(x, TracedTensor)
+    return Tensor.holding(x.payload, x.meta) if is_eager else _C_ops.share_data_(x)
+
+
+def _alias_of(x: Tensor) -> View:
+    if x.viewing is not None and x.viewing.take is _share:  # No chain grows from `x = x.detach()`.
+        return x.viewing
+    strides = x.viewing and x.viewing.strides
+    return View(x, _share, lambda base, value: value, strides, passes_gradient=False)
+
+
+def set_data(x: Tensor, source: Tensor) -> None:
+    """Make x share the memory of `source`, whatever its shape and type."""
+    if not isinstance(source, Tensor):
+        raise DTypeError(f"the data must be a tensor, not {type(source).__name__}")
+    if (alias := _alias_of(source)).base is x or alias is x.viewing:
+        return
+    move_out(x)
+    with grad_mode(False):
+        write(x, _share(source))
+    link(x, _alias_of(source))
+
+
+def set_(
+    x: Tensor,
+    source: Tensor | None = None,
+    shape: Sequence[int] | None = None,
+    stride: Sequence[int] | None = None,
+    offset: int = 0,
+    name: str | None = None,
+) -> Tensor:
+    """Make x a view of the memory of `source`, as `as_strided` would give it, or else empty."""
+    if x.wants_gradient and x.is_leaf:
+        raise GradientError("a leaf tensor that wants its gradient cannot be given other memory")
+    if source is None:
+        source = zeros([0], x.dtype)
+    else:
+        stride = stride or (get_strides(source) if shape is None else views.dense(tuple(shape)))
+        source = as_strided(source, source.shape if shape is None else shape, stride, offset)  # type: ignore[arg-type]
+    set_data(x, source)
+    return x
+
+
+def resize_(
+    x: Tensor, shape: Sequence[int], fill_zero: bool = False, name: str | None = None
+) -> Tensor:
+    """Give x any shape, keeping its first elements. New ones are 0, even without `fill_zero`."""
+    added = math.prod(shape) - x.size
+    return set_(x, _C_ops.concat([x.flatten(), zeros([added], x.dtype)]) if added > 0 else x, shape)
+
+
+def set_value(x: Tensor, value: Any) -> None:
+    """Replace the elements of x, leaving its place in the gradient tape as it is."""
+    is_traced = isinstance(x, TracedTensor) or isinstance(value, TracedTensor)
+    if STATE.trace is not None and STATE.trace.mode == "static" and not is_traced:
+        with tracing(None):  # This loads a weight; it is no statement of the program.
+            set_value(x, value)
+        return
+    if not isinstance(value, Tensor):
+        value = constant(value, None if hasattr(value, "dtype") else x.dtype)
+    if _differ(x, value):
+        shapes = format_shape(x.meta.shape), format_shape(value.meta.shape)
+        raise ShapeError("set_value: the tensor has shape {}, but the value has {}".format(*shapes))
+    copy_(x, value)
+
+
+def _differ(x: Tensor, y: Tensor) -> bool:
+    ours, theirs = x.meta.shape, y.meta.shape
+    return len(ours) != len(theirs) or (ours != theirs and not symbols_of(*ours, *theirs))
+
+
+def copy_(x: Tensor, other: Tensor, blocking: bool = True, non_blocking: bool = False) -> Tensor:
+    """Give x the elements and the shape of `other`, and no gradient to it. It never blocks."""
+    if other.dtype is not x.dtype:
+        raise DTypeError(f"the tensor is {x.dtype.label}, but the value is {other.dtype.label}")
+    if _differ(x, other):
+        move_out(x)
+    with grad_mode(False):
+        write(x, _share(other) if other.wants_gradient else other)
+    return x
+
+
+def apply(x: Tensor, func: Callable[[Tensor], Tensor]) -> Tensor:
+    """`func(x)`, for a tensor that wants no gradient."""
+    if not x.stop_gradient:
+        raise GradientError("apply takes a tensor that wants no gradient", hint="detach it first")
+    return func(x)
+
+
+def apply_(x: Tensor, func: Callable[[Tensor], Tensor]) -> Tensor:
+    """`apply`, updating x in place."""
+    result = apply(x, func)
+    return x if result is x else copy_(x, result)
+
+
+def get_strides(x: Tensor) -> list[Any]:
+    """The steps between neighbours along each axis, in elements, as Paddle would lay x out."""
+    strides = views.strides_of(x)
+    if symbols_of(*strides):
+        raise UnknownSizeError(
+            "the strides depend on sizes that vary", symbols=symbols_of(*strides)
+        )
+    return list(strides)
+
+
+def stride(x: Tensor, dim: int | None = None) -> Any:
+    """The strides, or that of one axis."""
+    return get_strides(x) if dim is None else get_strides(x)[dim]
+
+
+def contiguous(x: Tensor) -> Tensor:
+    """x itself, moved to memory of its own if its elements were not in row-major order."""
+    if not views.is_contiguous(x):
+        move_out(x)
+    return x

@@ -1,0 +1,5 @@
+"""The older home of the DLPack functions."""
+
+from pirjax.tensor.conversion import from_dlpack, to_dlpack
+
+__all__ = ["from_dlpack", "to_dlpack"]

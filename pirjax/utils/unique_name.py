@@ -1,0 +1,32 @@
+"""The numbering behind the names of tensors and parameters."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from pirjax.dispatch.state import NameGenerator, unique_name
+
+__all__ = ["generate", "guard", "switch"]
+
+
+def generate(key: str) -> str:
+    """The key with a number that it has not had before, as in `fc_0`."""
+    return unique_name(key)
+
+
+def switch(new_generator: NameGenerator | None = None) -> NameGenerator:
+    """Go on with another numbering, or start a fresh one. Returns the one so far."""
+    previous, NameGenerator.current = NameGenerator.current, new_generator or NameGenerator()
+    return previous
+
+
+@contextmanager
+def guard(new_generator: NameGenerator | str | None = None) -> Iterator[None]:
+    """Within the block, number names afresh. A string goes in front of each."""
+    is_prefix = isinstance(new_generator, str)
+    previous = switch(NameGenerator(new_generator) if is_prefix else new_generator)  # type: ignore[arg-type]
+    try:
+        yield
+    finally:
+        switch(previous)
