@@ -21,7 +21,7 @@ Hook = Callable[[Tensor], Any]
 
 class GradientHookHandle:
     def __init__(self, node: Node | None) -> None:
-        self._node = node and weakref.ref(node)
+        self._node = None if node is None else weakref.ref(node)
 
     def remove(self) -> bool:
         """Returns whether the hook was still there."""

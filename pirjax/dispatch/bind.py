@@ -69,11 +69,11 @@ def apply(
         }
         results = trace.emit(opdef, tensors, attrs)
     sources = list(_leaves(t for slot, t in zip(opdef.tensors, tensors) if slot.has_gradient))
-    if tape.is_recorded(sources):
+    if tape.is_recorded(sources) or (opdef.selects and _is_followed_integer(tensors[0])):
         if trace is None:
             _record(opdef, tensors, attrs, results, sources)
         else:
-            tape.mark_computed(_leaves(_differentiable(opdef, results)))
+            tape.mark_computed(y for y in _carriers(opdef, results) if y is not None)
     if trace is not None:
         _annotate(results, is_cut=bool(sources) and not STATE.records_gradients)
     return results
@@ -140,6 +140,17 @@ def _annotate(results: list[Any], is_cut: bool) -> None:
 # Gradients
 
 
+def _is_followed_integer(tensor: Tensor) -> bool:
+    is_asked = not (tensor.stop_gradient or tensor.persistable)
+    return is_asked and STATE.records_gradients and tensor.dtype.kind == dtypes.Kind.INT
+
+
+def _carriers(opdef: OpDef, results: list[Any]) -> list[Tensor | None]:
+    """The tensors in the differentiable results, with None for those of a type that is not."""
+    tensors = _leaves(_differentiable(opdef, results))
+    return [y if y.dtype.is_inexact or opdef.selects else None for y in tensors]
+
+
 def _differentiable(opdef: OpDef, results: list[Any]) -> list[Any]:
     return [result for slot, result in zip(opdef.results, results) if slot.has_gradient]
 
@@ -151,7 +162,7 @@ def _record(
     results: list[Any],
     sources: list[Tensor],
 ) -> None:
-    edges = list(map(Tensor.gradient_edge, sources))
+    edges = [x.gradient_edge(opdef.selects and i == 0) for i, x in enumerate(sources)]
     saved = {"operand": tape.save(tensors), "result": opdef.backward and tape.save(results)}
     outputs = _differentiable(opdef, results)
     # Lists need their metas later, to fill in zeros for the items that get no gradient.
@@ -159,7 +170,7 @@ def _record(
     backward = partial(
         _backward, opdef, saved, {k: _frozen(v) for k, v in attrs.items()}, templates
     )
-    tape.record(edges, list(_leaves(outputs)), backward)
+    tape.record(edges, _carriers(opdef, results), backward)
 
 
 def _frozen(given: Any) -> Any:

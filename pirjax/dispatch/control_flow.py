@@ -201,7 +201,7 @@ def _finish(
     op = trace.builder.create_inferred(name, values, {}, metas, [Region(block) for block in blocks])
     results: list[Any] = list(map(TracedTensor.holding, op.outputs))
     if tape.is_recorded(sources):
-        tape.mark_computed(results)
+        tape.mark_computed(result for result in results if result.dtype.is_inexact)
     elif not STATE.records_gradients:
         op.attributes[NO_GRAD] = True
     count = len(results) - len(targets)

@@ -71,7 +71,7 @@ class EagerGradients:
         blocked: Sequence[Tensor],
         retain_graph: bool,
     ) -> list[Tensor | None]:
-        edges = [tensor.gradient_edge() for tensor in inputs]
+        edges = [tensor.gradient_edge(integers=True) for tensor in inputs]
         found = tape.propagate(
             seeds,
             set(filter(None, edges)),

@@ -24,7 +24,7 @@ def record(edges: Sequence[Edge | None], outputs: Gradients, backward: Backward)
     """Note a call. `outputs` has None for a result that no gradient comes from."""
     node = Node(edges, len(outputs), backward)
     for position, output in enumerate(outputs):
-        if output is not None and output.dtype.is_inexact:
+        if output is not None:
             output.edge = Edge(node, position)
             output.stop_gradient = False
 
@@ -61,8 +61,7 @@ def restore(saved: Any) -> Any:
 def mark_computed(outputs: Iterable[Tensor]) -> None:
     """`record` for a trace. The program is its own tape, so only the tensors' flags change."""
     for output in outputs:
-        if output.dtype.is_inexact:
-            output.edge, output._stop_gradient = _COMPUTED, False
+        output.edge, output._stop_gradient = _COMPUTED, False
 
 
 def through_hooks(edge: Edge, gradient: Tensor) -> Tensor:
@@ -80,7 +79,7 @@ def propagate(
     retain_graph: bool = False,
 ) -> dict[Edge, Tensor]:
     """From outputs with their gradients, those at `targets` or, if that is None, at every leaf."""
-    seeds = [(edge, gradient) for output, gradient in outputs if (edge := output.gradient_edge())]
+    seeds = [(edge, gradient) for output, gradient in outputs if (edge := output.gradient_edge(True))]
     nodes = _ancestors(edge.node for edge, _ in seeds)
     if targets is None:
         targets = {Edge(node, 0) for node in nodes if node.leaf is not None}

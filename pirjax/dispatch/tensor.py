@@ -79,9 +79,9 @@ class Tensor:
     def wants_gradient(self) -> bool:
         return not self._stop_gradient and self.meta.dtype.is_inexact
 
-    def gradient_edge(self) -> Edge | None:
+    def gradient_edge(self, integers: bool = False) -> Edge | None:
         """Where this tensor's gradient goes, if it wants one. A leaf gets its node here."""
-        if not self.wants_gradient:
+        if self._stop_gradient or not (integers or self.meta.dtype.is_inexact):
             return None
         self.edge = self.edge or Edge(Node(leaf=self), 0)
         return self.edge

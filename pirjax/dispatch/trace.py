@@ -174,8 +174,8 @@ class Trace:
     def add_input(self, name: str, shape: Any, dtype: Any, stop_gradient: bool) -> TracedTensor:
         self.builder.location = user_location()
         tensor = TracedTensor.holding(self.builder.input(name, shape, dtype))
-        tensor._stop_gradient = stop_gradient
-        flag_gradient(tensor.payload, stop_gradient)
+        tensor._stop_gradient = stop_gradient or not tensor.dtype.is_inexact
+        flag_gradient(tensor.payload, tensor.stop_gradient)
         if self.mode != "static":
             tensor.home = Home("builtin.set_input", "name", name)
         self.inputs.append(tensor)
@@ -206,8 +206,8 @@ class Trace:
         self.twins[tensor] = twin = TracedTensor.holding(value)
         twin.depth = 0
         twin.home = Home("builtin.set_parameter", "parameter_name", value.name)
-        twin._stop_gradient = tensor.stop_gradient
-        flag_gradient(value, tensor.stop_gradient)
+        twin._stop_gradient = not tensor.wants_gradient
+        flag_gradient(value, twin.stop_gradient)
         self.keep_gradient(twin)
 
     def emit(self, opdef: OpDef, tensors: list[Any], attrs: dict[str, Any]) -> list[Any]:

@@ -70,7 +70,7 @@ class TracedGradients:
         owners: dict[Tensor, Tensor] = {twin: tensor for tensor, twin in trace.twins.items()}
         if trace.mode == "to_static":
             self._guard(lambda: [(t.stop_gradient, _has_hooks(t)) for t in owners.values()])
-        receivers = [t for t in trace.receivers if t.origin and t.wants_gradient]
+        receivers = [t for t in trace.receivers if t.origin and not t.stop_gradient]
         with grad_mode(False):
             sweep = self._sweep(seeds, [t.origin for t in receivers if t.origin], ())
             for tensor in receivers:

@@ -5,7 +5,7 @@ from pirjax.jit.exporting import export
 from pirjax.jit.jax_function import to_jax
 from pirjax.jit.loading import TranslatedLayer, load
 from pirjax.jit.saving import save
-from pirjax.jit.static_function import StaticFunction, to_static
+from pirjax.jit.static_function import StaticFunction, enable_to_static, ignore_module, not_to_static, to_static
 from pirjax.jit.tracer import trace
 
 __all__ = [
@@ -13,7 +13,10 @@ __all__ = [
     "StaticFunction",
     "TranslatedLayer",
     "compile",
+    "enable_to_static",
     "export",
+    "ignore_module",
+    "not_to_static",
     "load",
     "save",
     "to_jax",

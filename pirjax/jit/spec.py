@@ -45,6 +45,21 @@ class InputSpec:
     def from_numpy(cls, ndarray: Any, name: str | None = None) -> Self:
         return cls(ndarray.shape, ndarray.dtype, name)
 
+    def batch(self, batch_size: int | str | Sequence[int] | None) -> Self:
+        """Put a size in front of the others."""
+        sizes: Any = batch_size if isinstance(batch_size, (list, tuple)) else [batch_size]
+        if len(sizes) != 1:
+            raise ArgumentError(f"batch_size must be one size, not {batch_size}")
+        self.dims = as_dim(sizes[0]), *self.dims
+        return self
+
+    def unbatch(self) -> Self:
+        """Remove the first size."""
+        if not self.dims:
+            raise ArgumentError("a 0-D InputSpec has no size to remove")
+        self.dims = self.dims[1:]
+        return self
+
     def _key(self) -> tuple[Any, ...]:
         return self.dims, self.dtype, self.name, self.stop_gradient
 

@@ -7,7 +7,7 @@ import functools
 import inspect
 import warnings
 from collections.abc import Callable, Hashable, Sequence
-from types import MethodType
+from types import MethodType, ModuleType
 from typing import Any
 
 from pirjax.backend import BoundedCache
@@ -70,6 +70,8 @@ class StaticFunction:
     it called stay the same. Sizes that `input_spec` leaves open do not count.
     """
 
+    is_enabled = True
+
     def __init__(
         self, function: Callable[..., Any], input_spec: Sequence[Any] | None, full_graph: bool
     ) -> None:
@@ -102,7 +104,7 @@ class StaticFunction:
         return StaticFunction(function, self._input_spec, self._full_graph)
 
     def __call__(self, /, *args: Any, **kwargs: Any) -> Any:
-        if STATE.trace is not None:
+        if STATE.trace is not None or not StaticFunction.is_enabled:
             return self._run_python(*args, **kwargs)
         if kwargs and self._input_spec is not None:
             bound = inspect.signature(self.dygraph_function).bind(*args, **kwargs)
@@ -272,3 +274,17 @@ def to_static(
         function.forward = to_static(function.forward, input_spec, full_graph=full_graph)
         return function
     return StaticFunction(getattr(function, "dygraph_function", function), input_spec, full_graph)
+
+
+def enable_to_static(enable_to_static_bool: bool) -> None:
+    """With False, static functions run as the plain Python that they wrap, for debugging."""
+    StaticFunction.is_enabled = bool(enable_to_static_bool)
+
+
+def not_to_static(func: Callable[..., Any] | None = None) -> Any:
+    """Paddle leaves such a function's source unconverted and traces it, as pirjax does with all."""
+    return not_to_static if func is None else func
+
+
+def ignore_module(modules: Sequence[ModuleType]) -> None:
+    """`not_to_static` for every function of some modules."""

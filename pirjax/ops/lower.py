@@ -10,6 +10,7 @@ import jax.numpy as jnp
 import numpy as np
 from jax import Array, lax
 
+from pirjax.dtypes import float64
 from pirjax.errors import OpDefError, UnsupportedError
 from pirjax.ops.context import Context, Run, jax_dtype
 from pirjax.ops.infer import Metas, host_value, infer, split_grad_operands, tensors_in
@@ -96,6 +97,12 @@ def _lower_grad(
     forward_attrs = forward.convert_attrs(attrs)
     if "random" in forward.traits:
         raise OpDefError(f"{forward.short_name} is random, so it must declare its `backward`")
+    if forward.selects and not primal_metas[0].dtype.is_inexact:  # JAX differentiates only floats.
+        moved = 0, len(forward.tensors)
+        metas = [m.like(dtype=float64) if i in moved else m for i, m in enumerate(metas)]  # type: ignore[union-attr]
+        arrays = [x.astype(jax_dtype(float64)) if i in moved else x for i, x in enumerate(arrays)]
+        gradient, *absent = _lower_grad(grad, forward, run, metas, arrays, attrs)
+        return [gradient.astype(primals[0].dtype), *absent]
 
     def function(operands: list[Any]) -> list[Any]:
         # A run of its own: the forward op has already reported whatever is wrong with the data.

@@ -129,6 +129,13 @@ class OpDef:
         return (*self.tensors, *mutable)
 
     @cached_property
+    def selects(self) -> bool:
+        """Whether it only picks elements of its first operand. Integers have gradients there."""
+        first, *others = [slot.tensor_class for slot in self.tensors] or [None]
+        is_indexing = first == "Tensor" and others == ["IndexTensor"] and len(self.results) == 1
+        return is_indexing or "view" in self.traits
+
+    @cached_property
     def fixed_attrs(self) -> tuple[Attr, ...]:
         """The attributes in the IR."""
         return tuple(attr for attr in self.attrs if not attr.mutable)

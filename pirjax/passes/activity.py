@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Collection, Iterable, Iterator
 
-from pirjax.dtypes import Kind
 from pirjax.ir import Operation, Program, Value, VectorType
 from pirjax.ops import OpDef
 
@@ -20,16 +19,12 @@ def differentiable_values(program: Program, sources: Iterable[Value]) -> set[Val
 def active_values(
     ops: Iterable[Operation], sources: Iterable[Value], blocked: Collection[Value] = ()
 ) -> set[Value]:
-    """`sources`, and the results of `ops` that depend differentiably on them.
-
-    Integers have gradients only where they come from a source that is an integer.
-    """
+    """`sources`, and the results of `ops` that depend differentiably on them."""
     active = set(sources)
     for op in ops:
-        if operands := active_operands(op, active):
-            lowest = min(Kind.FLOAT, *map(_kind, operands))
-            results = filter(None, _carriers(op, op.results(), "results"))
-            active.update(v for v in results if _kind(v) >= lowest and v not in blocked)
+        if active_operands(op, active):
+            results = _differentiable(op, _carriers(op, op.results(), "results"))
+            active.update(value for value in results if value not in blocked)
     return active
 
 
@@ -37,7 +32,12 @@ def active_operands(op: Operation, active: set[Value]) -> set[Value]:
     """Those of the `active` values that `op` passes a gradient back to."""
     if op.has_attr(NO_GRAD):
         return set()
-    return active.intersection(_carriers(op, op.reads(), "operands"))
+    return set(_differentiable(op, active.intersection(_carriers(op, op.reads(), "operands"))))
+
+
+def _differentiable(op: Operation, values: Iterable[Value | None]) -> Iterator[Value]:
+    selected = (op.inputs[0], op.result(0)) if isinstance(op.info, OpDef) and op.info.selects else ()
+    return (value for value in values if value and (_is_inexact(value) or value in selected))
 
 
 def _carriers(op: Operation, everything: list[Value], side: str) -> Iterator[Value | None]:
@@ -48,8 +48,7 @@ def _carriers(op: Operation, everything: list[Value], side: str) -> Iterator[Val
     return (value for slot, value in zip(getattr(op.info, side), values) if slot.has_gradient)
 
 
-def _kind(value: Value) -> Kind:
-    """An absent value counts as bool, which has no gradient either."""
-    if isinstance(value.ir_type, VectorType):
-        return max((item.dtype.kind for item in value.ir_type.elements), default=Kind.BOOL)
-    return Kind.BOOL if value.ir_type is None else value.dtype.kind
+def _is_inexact(value: Value) -> bool:
+    if value.ir_type is None:
+        return False
+    return isinstance(value.ir_type, VectorType) or value.dtype.is_inexact

@@ -75,7 +75,8 @@ class Sweep:
         attrs: dict[str, Any] = {a.name: given[a.name] for a in grad.attrs if a.name in given}
         targets = [operands[name.removesuffix("_grad")] for name in grad.result_names]
         if grad.forward:
-            attrs[grad.attrs[-1].name] = [i for i, v in enumerate(targets) if v in self._active]
+            active = active_operands(op, self._active)
+            attrs[grad.attrs[-1].name] = [i for i, value in enumerate(targets) if value in active]
         tensors = [pools[role][position] for role, position in sources]
         for target, gradient in zip(targets, self._builder.emit(grad.name, *tensors, **attrs)):
             self._accumulate(target, gradient)
@@ -97,7 +98,8 @@ class Sweep:
             message = f"the gradient of {op.op_name} would draw its random numbers anew"
             raise TracingError(message, hint=_OUTSIDE).within(*locate(op))
         builder = self._builder
-        targets = [value for value in op.reads() if value in self._active]
+        active = active_operands(op, self._active)
+        targets = [value for value in op.reads() if value in active]
         seeded = [result for result in op.outputs if result in self.gradients]
         block = Block(builder.program, [value.ir_type for value in targets])
         values = dict(zip(targets, block.arguments))

@@ -12,6 +12,8 @@ from pirjax.errors import DTypeError, UnsupportedError
 from pirjax.passes import find_value
 from pirjax.static.graph import default_main_program, program_guard
 
+__all__ = ['append_backward', 'gradients']
+
 
 def gradients(
     targets: Tensors,

@@ -7,13 +7,15 @@ from typing import Any
 
 from pirjax import jit
 from pirjax.backend import BoundedCache, DeviceLike, find_device
-from pirjax.dispatch import grad_mode, tracing
-from pirjax.errors import UnsupportedError
+from pirjax.dispatch import Tensor, TracedTensor, grad_mode, tracing
 from pirjax.ir import Value
 from pirjax.jit.compiled import require_program
 from pirjax.ops import Program
 from pirjax.passes import extract, find_value
 from pirjax.static.graph import default_main_program
+from pirjax.static.scope import Scope, global_scope
+
+__all__ = ['CompiledProgram', 'Executor']
 
 _PROGRAMS_KEPT = 32
 
@@ -32,7 +34,7 @@ class Executor:
         fetch_list: Any = None,
         feed_var_name: str = "feed",
         fetch_var_name: str = "fetch",
-        scope: None = None,
+        scope: Scope | None = None,
         return_numpy: bool = True,
         use_program_cache: bool = False,
         use_prune: bool = False,
@@ -42,8 +44,6 @@ class Executor:
         Programs are always pruned and cached, and no variable holds the feeds or the fetches, so
         Paddle's arguments about these change nothing.
         """
-        if scope is not None:
-            raise UnsupportedError("there are no scopes: a program's state is in program.weights")
         main = default_main_program() if program is None else program
         require_program(main)
         wanted = (
@@ -51,7 +51,8 @@ class Executor:
             if isinstance(fetch_list, Sequence) and not isinstance(fetch_list, str)
             else [fetch_list]
         )
-        fetches = tuple(_find(main, item) for item in wanted if item is not None)
+        found = [_find(main, item) for item in wanted if item is not None]
+        fetches = tuple(item for item in found if isinstance(item, Value))
 
         def build() -> tuple[jit.CompiledProgram, set[str | None]]:
             part = extract(main, fetches)
@@ -63,8 +64,10 @@ class Executor:
 
         with tracing(None), grad_mode(False):
             compiled, unused = self._compiled.get((main, main.revision, fetches), build)
+            (scope or global_scope()).adopt(main)
             result = compiled(**{name: x for name, x in (feed or {}).items() if name not in unused})
-            outputs = result if isinstance(result, list) else [result]
+            computed = iter(result if isinstance(result, list) else [result])
+            outputs = [next(computed) if isinstance(x, Value) else x.snapshot() for x in found]
             return [output.numpy() for output in outputs] if return_numpy else outputs
 
     def close(self) -> None:
@@ -72,11 +75,16 @@ class Executor:
         self._compiled: BoundedCache[Any] = BoundedCache(_PROGRAMS_KEPT)
 
 
-def _find(program: Program, item: Any) -> Value:
-    """A weight may be fetched by its tensor, and gives the value that the run leaves it with."""
-    names = [name for name, weight in program.weights.items() if weight is item]
-    value = find_value(program, names[0] if names else item)
-    if value.defined_by("builtin.parameter"):
-        written = [op.reads()[0] for op in program.ops_with("write") if op.label == value.name]
-        return written[-1] if written else value
-    return value
+def CompiledProgram(program_or_graph: Program, build_strategy: None = None) -> Program:
+    """The program itself: the executor compiles every program."""
+    require_program(program_or_graph)
+    return program_or_graph
+
+
+def _find(program: Program, item: Any) -> Value | Tensor:
+    """A weight stands for its tensor, which has the value that the run leaves it with."""
+    if isinstance(item, Tensor) and not isinstance(item, TracedTensor):
+        return item
+    value = find_value(program, item)
+    weight = program.weights.get(value.name) if value.defined_by("builtin.parameter") else None
+    return weight if isinstance(weight, Tensor) else value

@@ -5,13 +5,16 @@ from __future__ import annotations
 import threading
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from typing import NoReturn
 
 from pirjax.dispatch import STATE, Trace, TracedTensor, tracing
-from pirjax.dtypes import DTypeLike
-from pirjax.errors import TracingError, UnsupportedError
+from pirjax.dtypes import DTypeLike, default_float
+from pirjax.errors import RetiredError, TracingError, UnsupportedError
 from pirjax.jit.compiled import require_program
 from pirjax.jit.spec import InputSpec
 from pirjax.ops import Program
+
+__all__ = ['create_global_var', 'data', 'default_main_program', 'default_startup_program', 'name_scope', 'program_guard']
 
 
 class _Defaults(threading.local):
@@ -71,5 +74,18 @@ def data(
         raise UnsupportedError(
             "inputs have no LoD", hint="pass the lengths as an input of their own"
         )
-    spec = InputSpec(shape, dtype or "float32")
+    spec = InputSpec(shape, dtype or default_float())
     return STATE.trace.add_input(name, spec.dims, spec.dtype, stop_gradient=True)
+
+
+@contextmanager
+def name_scope(prefix: str | None = None) -> Iterator[None]:
+    """Paddle groups the block's ops under `prefix` when it draws them. Ours keep their lines."""
+    yield
+
+
+def create_global_var(*args: object, **kwargs: object) -> NoReturn:
+    raise RetiredError(
+        "static.create_global_var is retired, as it is in Paddle 3",
+        hint="use paddle.full for a constant, or paddle.create_parameter for state",
+    )

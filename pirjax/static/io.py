@@ -2,21 +2,26 @@
 
 from __future__ import annotations
 
+import pickle
 from collections.abc import Mapping
+from functools import partial
 from pathlib import Path
 from typing import Any
 
-from pirjax.dispatch import Tensor, tracing
-from pirjax.errors import ArgumentError
+from pirjax.dispatch import Parameter, Tensor, as_tensor, tracing
+from pirjax.errors import ArgumentError, UnsupportedError
 from pirjax.formats import PathLike, as_path, find_model, write_model
 from pirjax.formats.parameters import select
-from pirjax.formats.pickles import read_checkpoint
+from pirjax.formats.pickles import read_checkpoint, storable
+from pirjax.formats.files import write_together
 from pirjax.jit.compiled import require_program
 from pirjax.jit.loading import load_program, parameter_for
 from pirjax.jit.saving import graph_file
 from pirjax.ops import Program
 from pirjax.passes import extract, for_test
 from pirjax.static.executor import Executor
+
+__all__ = ['load', 'load_inference_model', 'load_program_state', 'normalize_program', 'save', 'save_inference_model', 'set_program_state']
 
 
 def load_inference_model(
@@ -44,20 +49,44 @@ def save_inference_model(
 ) -> None:
     """Write the part of a program that computes `fetch_vars` from `feed_vars`, for inference."""
     graph = graph_file(path_prefix)
-    feeds, fetches = (
-        list(v) if isinstance(v, (list, tuple)) else [v] for v in (feed_vars, fetch_vars)
-    )
+    fetches = _listed(fetch_vars)
     if program is None:
         if not fetches or not hasattr(fetches[0], "as_value"):
             raise ArgumentError("fetch_vars must be values of a program, or `program` be given")
         program = fetches[0].as_value().block.program
+    if skip_prune_program:
+        raise UnsupportedError("a saved program is always pruned to what fetch_vars need")
+    write_model(graph, for_test(normalize_program(program, feed_vars, fetch_vars)))
+
+
+def normalize_program(program: Program, feed_vars: Any, fetch_vars: Any) -> Program:
+    """A copy of the part that computes `fetch_vars` from `feed_vars`."""
     require_program(program)
-    part = extract(program, fetches, feeds)
+    feeds = _listed(feed_vars)
+    part = extract(program, _listed(fetch_vars), feeds)
     if unfed := part.inputs[len(feeds) :]:
         raise ArgumentError(
             f"fetch_vars need the input {unfed[0].name!r}, which is not in feed_vars"
         )
-    write_model(graph, for_test(part))
+    return part
+
+
+def save(program: Program, model_path: PathLike, protocol: int = 4) -> None:
+    """Write the parameters to `model_path.pdparams`, and the other weights to `.pdopt`."""
+    require_program(program)
+    if protocol not in (2, 3, 4):
+        raise ArgumentError(f"protocol must be 2, 3 or 4, not {protocol!r}")
+    states: dict[str, dict[str, Any]] = {".pdparams": {}, ".pdopt": {}}
+    with tracing(None):
+        for name, weight in program.weights.items():
+            suffix = ".pdparams" if isinstance(weight, Parameter) else ".pdopt"
+            states[suffix][name] = storable(as_tensor(weight).numpy())
+    write_together(
+        {
+            Path(f"{as_path(model_path)}{suffix}"): partial(pickle.dump, state, protocol=protocol)
+            for suffix, state in states.items()
+        }
+    )
 
 
 def load_program_state(model_path: PathLike, var_list: Any = None) -> dict[str, Any]:
@@ -85,4 +114,12 @@ def load(
     program: Program, model_path: PathLike, executor: Executor | None = None, var_list: Any = None
 ) -> None:
     """Restore a program's parameters from the checkpoint that `static.save` wrote."""
-    set_program_state(program, load_program_state(model_path, var_list))
+    state = load_program_state(model_path, var_list)
+    trained = [name for name, weight in program.weights.items() if isinstance(weight, Parameter)]
+    if var_list is None and (missing := [name for name in trained if name not in state]):
+        raise ArgumentError(f"{model_path} has no value for {', '.join(missing)}")
+    set_program_state(program, state)
+
+
+def _listed(values: Any) -> list[Any]:
+    return list(values) if isinstance(values, (list, tuple)) else [values]
