@@ -69,3 +69,19 @@ def test_wrong_feeds_and_fetches(main):
 def test_data_needs_a_program():
     with pytest.raises(TracingError, match="program_guard"):
         static.data("x", [1])
+
+
+def test_weights_are_saved_loaded_and_reached_by_name(tmp_path):
+    layer = paddle.nn.Linear(2, 1)
+    with static.program_guard(program := static.Program()):
+        y = layer(static.data("x", [-1, 2]))
+    executor, feed = static.Executor(), {"x": f32([[1, 2]])}
+    with static.scope_guard(static.Scope()):
+        (before,) = executor.run(static.CompiledProgram(program), feed, [y])
+        static.save(program, tmp_path / "checkpoint")
+        weight = static.global_scope().find_var(layer.weight.name).get_tensor()
+    assert static.global_scope().find_var(layer.weight.name) is None
+    weight.set(f32([[3], [4]]), paddle.CPUPlace())
+    check(executor.run(program, feed, [y, layer.weight]), [f32([[11]]), np.array(weight)])
+    static.load(program, tmp_path / "checkpoint")
+    check(executor.run(program, feed, [y]), [before])
