@@ -11,7 +11,7 @@ test: .venv/has-dev
 	$(BIN)/pytest -n auto --dist worksteal
 
 # The tests that `make test` leaves out. Those on public models need PIRJAX_CORPUS.
-test-more: .venv/has-dev .venv/has-oracle .venv/has-notebook .venv-paddle2/has-paddle
+test-more: .venv/has-dev .venv/has-oracle .venv/has-notebook .venv/has-training .venv-paddle2/has-paddle
 	PIRJAX_PADDLE2_PYTHON=$(CURDIR)/.venv-paddle2/bin/python \
 	$(BIN)/pytest -n auto --dist loadgroup -m "oracle or corpus or notebook or slow"
 

@@ -34,6 +34,7 @@ from pirjax.dispatch import Tensor as Tensor
 from pirjax.dtypes import *
 from pirjax.dtypes import DType as dtype  # noqa: F401
 from pirjax.dtypes import bool_ as bool  # noqa: F401
+from pirjax.impersonation import install_as_paddle as install_as_paddle
 from pirjax.io.samplers import batch as batch
 from pirjax.linalg import cholesky as cholesky
 from pirjax.linalg import eigvalsh as eigvalsh

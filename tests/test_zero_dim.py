@@ -100,7 +100,9 @@ WITHOUT_GRADIENTS = {
     "greater_than": np.greater,
     "nextafter": np.nextafter,
 }
-ON_INTEGERS = {n: getattr(np, n) for n in ("bitwise_and", "bitwise_or", "bitwise_xor", "gcd", "lcm")}
+ON_INTEGERS = {
+    n: getattr(np, n) for n in ("bitwise_and", "bitwise_or", "bitwise_xor", "gcd", "lcm")
+}
 OPERATORS = [getattr(operator, name) for name in ("add", "sub", "mul", "truediv", "mod", "pow")]
 
 
@@ -125,7 +127,9 @@ def test_01_operators(expect):
 
 
 def test_02_a_parameter(expect):
-    weight = paddle.create_parameter([], "float32", default_initializer=paddle.nn.initializer.Constant(2))
+    weight = paddle.create_parameter(
+        [], "float32", default_initializer=paddle.nn.initializer.Constant(2)
+    )
     expect(lambda x: [x * weight], [A], [f32(3)])
     check(static.Executor().run(static.Program(), fetch_list=[weight])[0], f32(2))
 
@@ -134,7 +138,13 @@ def test_02_a_parameter(expect):
 def test_03_getitem(expect, dtype):
     def items(x):
         one, two, three, four = (paddle.full([], n, "int32") for n in (1, 2, 3, 4))
-        return [x[1, 2, 3, 4], x[one, two, three, four], x[1, 2, None, 3, 4], x[1, None, 2, None, 3, 4], x[one.reshape([1])]]
+        return [
+            x[1, 2, 3, 4],
+            x[one, two, three, four],
+            x[1, 2, None, 3, 4],
+            x[1, None, 2, None, 3, 4],
+            x[one.reshape([1])],
+        ]
 
     x = np.arange(120, dtype=dtype).reshape(2, 3, 4, 5)
     last = x[1, 2, 3, 4]
@@ -186,14 +196,19 @@ def test_08_feeding_numbers_and_fetching_by_name(expect):
     ids=["02", "07", "09", "23"],
 )
 def test_retired_functions_name_their_replacement(call, replacement):
-    with static.program_guard(static.Program()), pytest.raises(RetiredError, match=f"use .*{replacement}"):
+    with (
+        static.program_guard(static.Program()),
+        pytest.raises(RetiredError, match=f"use .*{replacement}"),
+    ):
         call(static.data("x", []))
 
 
 def test_07_09_23_their_replacements(expect):
     def padded(rows, value):
         pieces = paddle.split(rows, [3, 3, 4])
-        return [paddle.stack([F.pad(piece, [0, 4 - len(piece), 0, 0], value=value) for piece in pieces])]
+        return [
+            paddle.stack([F.pad(piece, [0, 4 - len(piece), 0, 0], value=value) for piece in pieces])
+        ]
 
     want = np.insert(rows := normal(10, 2), [3, 6], A, axis=0).reshape(3, 4, 2)
     expect(padded, [rows, A], [want])
@@ -203,20 +218,36 @@ def test_07_09_23_their_replacements(expect):
 
 
 def test_10_dist(expect):
-    expect(lambda x, y: [paddle.dist(x, y)], [f32([[3, 3], [3, 3]]), f32([[3, 3], [3, 1]])], [f32(2)])
+    expect(
+        lambda x, y: [paddle.dist(x, y)], [f32([[3, 3], [3, 3]]), f32([[3, 3], [3, 1]])], [f32(2)]
+    )
 
 
 def test_11_norm(expect):
     def norms(v, m):
         norm = paddle.linalg.norm
-        return [norm(v), norm(v, 1), norm(v, 1, 0), norm(v, "fro", 0), norm(m), norm(m, 1, [0, 1]), norm(m, -np.inf, [0, 1])]
+        return [
+            norm(v),
+            norm(v, 1),
+            norm(v, 1, 0),
+            norm(v, "fro", 0),
+            norm(m),
+            norm(m, 1, [0, 1]),
+            norm(m, -np.inf, [0, 1]),
+        ]
 
     v, m, norm = normal(24), normal(4, 6), np.linalg.norm
-    expect(norms, [v, m], [norm(v), norm(v, 1), norm(v, 1), norm(v), norm(m), norm(m, 1), norm(m, -np.inf)])
+    expect(
+        norms,
+        [v, m],
+        [norm(v), norm(v, 1), norm(v, 1), norm(v), norm(m), norm(m, 1), norm(m, -np.inf)],
+    )
 
 
 def test_12_trace(expect):
-    check(expect(lambda x: [paddle.trace(x)], [f32([[3, 2], [1, 9]])], [f32(12)]), [[f32(np.eye(2))]])
+    check(
+        expect(lambda x: [paddle.trace(x)], [f32([[3, 2], [1, 9]])], [f32(12)]), [[f32(np.eye(2))]]
+    )
 
 
 def test_13_normal(expect):
@@ -241,7 +272,12 @@ def test_18_20_21_filled(expect, name, fill):
 
 def test_19_full(expect):
     def filled(x):
-        return [paddle.full([], 1.5), paddle.full_like(x, 1.5), paddle.full(sizes(), 1.5), paddle.full(sizes(), x)]
+        return [
+            paddle.full([], 1.5),
+            paddle.full_like(x, 1.5),
+            paddle.full(sizes(), 1.5),
+            paddle.full(sizes(), x),
+        ]
 
     expect(filled, [A], [A, A, np.full((2, 3, 4), A), np.full((2, 3, 4), A)], has_gradients=None)
 
@@ -261,7 +297,11 @@ def test_24_25_unique(expect):
 
 def test_26_slice(expect):
     x = normal(5, 3, 3)
-    expect(lambda x, a, b: [paddle.slice(x, [1, 2], [a, a], [b, b])], [x, i32(1), i32(3)], [x[:, 1:, 1:]])
+    expect(
+        lambda x, a, b: [paddle.slice(x, [1, 2], [a, a], [b, b])],
+        [x, i32(1), i32(3)],
+        [x[:, 1:, 1:]],
+    )
 
 
 def test_27_linspace(expect):

@@ -79,7 +79,9 @@ def propagate(
     retain_graph: bool = False,
 ) -> dict[Edge, Tensor]:
     """From outputs with their gradients, those at `targets` or, if that is None, at every leaf."""
-    seeds = [(edge, gradient) for output, gradient in outputs if (edge := output.gradient_edge(True))]
+    seeds = [
+        (edge, gradient) for output, gradient in outputs if (edge := output.gradient_edge(True))
+    ]
     nodes = _ancestors(edge.node for edge, _ in seeds)
     if targets is None:
         targets = {Edge(node, 0) for node in nodes if node.leaf is not None}

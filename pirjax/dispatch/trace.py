@@ -10,7 +10,7 @@ import numpy as np
 
 from pirjax.dispatch.shape import Size
 from pirjax.dispatch.sizes import SymbolicSize, symbols_behind
-from pirjax.dispatch.state import STATE, user_line, user_location
+from pirjax.dispatch.state import STATE, unique_name, user_line, user_location
 from pirjax.dispatch.tensor import NDArray, Tensor
 from pirjax.errors import DTypeError, ShapeError, TracingError, UnknownSizeError
 from pirjax.ir import Block, Operation, Place, Value
@@ -76,11 +76,17 @@ class TracedTensor(Tensor):
 
     @property
     def name(self) -> str:
-        return self._name or self.as_value().name
+        """A name that it can be fetched by. An intermediate value gets one when first asked."""
+        value = self.as_value()
+        if self._name is None and value.has_name:
+            return value.name
+        self.name = name = self._name or unique_name("tmp")
+        return name
 
     @name.setter
     def name(self, name: str) -> None:
         self._name = name
+        self.as_value().block.program.aliases[name] = self.payload
 
     @property
     def stop_gradient(self) -> bool:

@@ -5,7 +5,13 @@ from pirjax.jit.exporting import export
 from pirjax.jit.jax_function import to_jax
 from pirjax.jit.loading import TranslatedLayer, load
 from pirjax.jit.saving import save
-from pirjax.jit.static_function import StaticFunction, enable_to_static, ignore_module, not_to_static, to_static
+from pirjax.jit.static_function import (
+    StaticFunction,
+    enable_to_static,
+    ignore_module,
+    not_to_static,
+    to_static,
+)
 from pirjax.jit.tracer import trace
 
 __all__ = [
@@ -16,8 +22,8 @@ __all__ = [
     "enable_to_static",
     "export",
     "ignore_module",
-    "not_to_static",
     "load",
+    "not_to_static",
     "save",
     "to_jax",
     "to_static",

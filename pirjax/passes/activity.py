@@ -36,7 +36,9 @@ def active_operands(op: Operation, active: set[Value]) -> set[Value]:
 
 
 def _differentiable(op: Operation, values: Iterable[Value | None]) -> Iterator[Value]:
-    selected = (op.inputs[0], op.result(0)) if isinstance(op.info, OpDef) and op.info.selects else ()
+    selected = (
+        (op.inputs[0], op.result(0)) if isinstance(op.info, OpDef) and op.info.selects else ()
+    )
     return (value for value in values if value and (_is_inexact(value) or value in selected))
 
 

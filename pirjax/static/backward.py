@@ -12,7 +12,7 @@ from pirjax.errors import DTypeError, UnsupportedError
 from pirjax.passes import find_value
 from pirjax.static.graph import default_main_program, program_guard
 
-__all__ = ['append_backward', 'gradients']
+__all__ = ["append_backward", "gradients"]
 
 
 def gradients(

@@ -15,7 +15,7 @@ from pirjax.passes import extract, find_value
 from pirjax.static.graph import default_main_program
 from pirjax.static.scope import Scope, global_scope
 
-__all__ = ['CompiledProgram', 'Executor']
+__all__ = ["CompiledProgram", "Executor"]
 
 _PROGRAMS_KEPT = 32
 

@@ -14,7 +14,14 @@ from pirjax.jit.compiled import require_program
 from pirjax.jit.spec import InputSpec
 from pirjax.ops import Program
 
-__all__ = ['create_global_var', 'data', 'default_main_program', 'default_startup_program', 'name_scope', 'program_guard']
+__all__ = [
+    "create_global_var",
+    "data",
+    "default_main_program",
+    "default_startup_program",
+    "name_scope",
+    "program_guard",
+]
 
 
 class _Defaults(threading.local):

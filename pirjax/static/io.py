@@ -11,9 +11,9 @@ from typing import Any
 from pirjax.dispatch import Parameter, Tensor, as_tensor, tracing
 from pirjax.errors import ArgumentError, UnsupportedError
 from pirjax.formats import PathLike, as_path, find_model, write_model
+from pirjax.formats.files import write_together
 from pirjax.formats.parameters import select
 from pirjax.formats.pickles import read_checkpoint, storable
-from pirjax.formats.files import write_together
 from pirjax.jit.compiled import require_program
 from pirjax.jit.loading import load_program, parameter_for
 from pirjax.jit.saving import graph_file
@@ -21,7 +21,15 @@ from pirjax.ops import Program
 from pirjax.passes import extract, for_test
 from pirjax.static.executor import Executor
 
-__all__ = ['load', 'load_inference_model', 'load_program_state', 'normalize_program', 'save', 'save_inference_model', 'set_program_state']
+__all__ = [
+    "load",
+    "load_inference_model",
+    "load_program_state",
+    "normalize_program",
+    "save",
+    "save_inference_model",
+    "set_program_state",
+]
 
 
 def load_inference_model(

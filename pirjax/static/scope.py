@@ -14,7 +14,7 @@ from pirjax.errors import UnsupportedError
 from pirjax.ops import Program
 from pirjax.static.graph import default_main_program
 
-__all__ = ['Scope', 'global_scope', 'scope_guard']
+__all__ = ["Scope", "global_scope", "scope_guard"]
 
 
 class Variable:

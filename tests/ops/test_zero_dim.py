@@ -21,13 +21,17 @@ def with_shape(row, shape):
     """The row with the first element of each operand, and with the only axis that is left."""
 
     def first(x):
-        return [first(item) for item in x] if isinstance(x, list) else x.flat[0].reshape(shape)
+        return [first(item) for item in x] if isinstance(x, list) else np.full(shape, x.flat[0])
 
     attrs = dict(row.attrs)
     for attr in row.opdef.attrs:
         if attr.name == "axis":
             attrs["axis"] = [0] if attr.kind.is_list else 0
-        attrs |= {name: value for name, value in [("k", 1), ("keepdim", False), ("keepdims", False)] if attr.name == name}
+        attrs |= {
+            name: value
+            for name, value in [("k", 1), ("keepdim", False), ("keepdims", False)]
+            if attr.name == name
+        }
     return replace(row, inputs=[x if x is None else first(x) for x in row.operands], attrs=attrs)
 
 
@@ -35,7 +39,9 @@ FIRST_ROWS = {row.opdef.name: row for row in reversed(ROWS) if applies(row.opdef
 
 
 def test_no_such_op_is_left_out():
-    assert {name for name, op in OPS.items() if applies(op) and not op.variant_of} <= set(FIRST_ROWS)
+    assert {name for name, op in OPS.items() if applies(op) and not op.variant_of} <= set(
+        FIRST_ROWS
+    )
 
 
 @pytest.mark.parametrize("row", FIRST_ROWS.values(), ids=lambda row: row.op)
@@ -46,7 +52,9 @@ def test_as_on_one_element(row):
     def with_gradients(case, operands):
         results = [y for y in case.call(*operands) if y is not None]
         tensors = [x for x in operands if isinstance(x, paddle.Tensor)]
-        return results + [g for g in paddle.grad(results[0], tensors, allow_unused=True) if g is not None]
+        return results + [
+            g for g in paddle.grad(results[0], tensors, allow_unused=True) if g is not None
+        ]
 
     def both(first, second):
         return with_gradients(scalars, first), with_gradients(vectors, second)
