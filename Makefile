@@ -2,7 +2,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test test-more lint generate bench
+.PHONY: demo test test-more lint generate generate-api bench
 
 demo: .venv/has-base
 	$(BIN)/pirjax demo
@@ -24,6 +24,9 @@ lint: .venv/has-dev
 
 generate: .venv/has-base
 	$(BIN)/python pirjax/codegen
+
+generate-api: .venv/has-dev .venv/has-oracle
+	$(BIN)/python -m tests.oracle.test_support
 
 bench: .venv/has-oracle
 	$(BIN)/python -m benchmarks.roi

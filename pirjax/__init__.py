@@ -46,7 +46,6 @@ from pirjax.nn.functional import conv3d as conv3d
 from pirjax.nn.functional import group_norm as group_norm
 from pirjax.nn.functional import layer_norm as layer_norm
 from pirjax.nn.parameters import LazyGuard as LazyGuard
-from pirjax.impersonation import install_as_paddle as install_as_paddle
 from pirjax.nn.parameters import ParamAttr as ParamAttr
 from pirjax.nn.parameters import create_parameter as create_parameter
 from pirjax.serialization import *

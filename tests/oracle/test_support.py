@@ -17,10 +17,27 @@ from tests.oracle.runner import in_paddle
 pytestmark = pytest.mark.oracle
 
 PAGE = Path(__file__).parents[2] / "docs" / "api.md"
-MODULES = """paddle paddle.linalg paddle.fft paddle.signal paddle.nn paddle.nn.functional
-paddle.nn.initializer paddle.nn.utils paddle.vision.ops paddle.geometric paddle.autograd
-paddle.optimizer paddle.optimizer.lr paddle.regularizer paddle.io paddle.jit paddle.static
-paddle.static.nn paddle.device""".split()
+MODULES = [
+    "paddle",
+    "paddle.linalg",
+    "paddle.fft",
+    "paddle.signal",
+    "paddle.nn",
+    "paddle.nn.functional",
+    "paddle.nn.initializer",
+    "paddle.nn.utils",
+    "paddle.vision.ops",
+    "paddle.geometric",
+    "paddle.autograd",
+    "paddle.optimizer",
+    "paddle.optimizer.lr",
+    "paddle.regularizer",
+    "paddle.io",
+    "paddle.jit",
+    "paddle.static",
+    "paddle.static.nn",
+    "paddle.device",
+]
 CLASSES = ["paddle.Tensor", "paddle.nn.Layer"]
 HEADER = """# Supported API
 
@@ -34,13 +51,11 @@ otherwise. The other packages, such as `paddle.amp`, `distributed`, `metric`, `s
 
 
 def parameters(function):
-    """None if it takes any keyword, or has no signature."""
     try:
         listed = inspect.signature(function).parameters.values()
     except (TypeError, ValueError):
-        return None
-    named = [p for p in listed if p.kind in (p.POSITIONAL_OR_KEYWORD, p.KEYWORD_ONLY)]
-    return [p.name for p in named if p.name != "self"], any(p.kind is p.VAR_KEYWORD for p in listed)
+        return []
+    return [p.name for p in listed if p.kind in (p.POSITIONAL_OR_KEYWORD, p.KEYWORD_ONLY)]
 
 
 def paddles_names(paddle):
@@ -56,12 +71,13 @@ def find(root, path):
     return reduce(lambda owner, name: getattr(owner, name, None), path.split(".")[1:], root)
 
 
-def missing_parameters(ours, theirs):
-    own = parameters(ours)
-    if not own or not theirs or own[1]:
-        return []
-    accepted = {*own[0], *getattr(ours, "more_keywords", ())}
-    return [name for name in theirs[0] if name not in accepted]
+def refuses(function, name):
+    """Python names the first unknown keyword. The second one keeps the function from running."""
+    try:
+        function(**{name: None, "no_such_parameter": None})
+    except Exception as error:
+        return f"unexpected keyword argument '{name}'" in str(error)
+    return False
 
 
 def page():
@@ -75,7 +91,7 @@ def page():
             "Missing parameters": [
                 f"{name}({', '.join(lacking)})"
                 for name, item in ours.items()
-                if path not in CLASSES and (lacking := missing_parameters(item, names[name]))
+                if path not in CLASSES and (lacking := [p for p in names[name] if refuses(item, p)])
             ],
             "Retired in Paddle 3; the error names the replacement": gone,
             "Missing": [name for name in names if name not in ours],

@@ -60,7 +60,9 @@ def in_paddles_terms(state):
 
 def photographs():
     """The two that come with scikit-learn: a pavilion of the Summer Palace, and a flower."""
-    images = paddle.to_tensor(f32(pytest.importorskip("sklearn.datasets").load_sample_images().images))
+    images = paddle.to_tensor(
+        f32(pytest.importorskip("sklearn.datasets").load_sample_images().images)
+    )
     small = F.interpolate(images.transpose([0, 3, 1, 2]) / 255, [224, 336], mode="area")
     mean, spread = f32([[0.485, 0.456, 0.406], [0.229, 0.224, 0.225]])[:, :, None, None]
     return (small[..., 56:280] - mean) / spread
@@ -69,7 +71,9 @@ def photographs():
 def test_it_names_the_subjects_of_photographs():
     download = pytest.importorskip("huggingface_hub").hf_hub_download
     weights = download("timm/resnet18.a1_in1k", "model.safetensors")
-    labels = json.loads(Path(download("microsoft/resnet-50", "config.json")).read_text())["id2label"]
+    labels = json.loads(Path(download("microsoft/resnet-50", "config.json")).read_text())[
+        "id2label"
+    ]
     model, images = resnet18(), photographs()
     state = in_paddles_terms(pytest.importorskip("safetensors.numpy").load_file(weights))
     assert model.set_state_dict(state) == ([], [])
