@@ -30,3 +30,33 @@
   results: {out: Tensor}
   infer: searchsorted
   traits: [pure]
+
+- op: mode
+  summary: Take the least of the commonest elements along an axis, and say where it last occurs
+  operands: {x: RealTensor}
+  attrs:
+    axis: {type: int, default: -1}
+    keepdim: {type: bool, default: false}
+  results: {out: Tensor, indices: Tensor}
+  infer: mode
+  traits: [pure]
+  api: tensor.mode
+
+- op: median
+  summary: Take the middle element along axes, or NaN; of two, their average or the lesser
+  operands: {x: RealTensor}
+  attrs: &middle
+    axis: {type: list of size, default: []}
+    keepdim: {type: bool, default: true}
+    mode: {type: str, default: avg, choices: [avg, min]}
+  results: {out: Tensor, medians: Tensor}
+  infer: median
+  traits: [pure]
+
+- op: nanmedian
+  summary: Take the median of the elements that are not NaN
+  operands: {x: RealTensor}
+  attrs: *middle
+  results: {out: Tensor, medians: Tensor}
+  infer: median
+  traits: [pure]

@@ -14,6 +14,7 @@ from pirjax._C_ops._diagonals import *
 from pirjax._C_ops._factoring import *
 from pirjax._C_ops._fourier import *
 from pirjax._C_ops._geometric import *
+from pirjax._C_ops._histograms import *
 from pirjax._C_ops._indexing import *
 from pirjax._C_ops._interpolation import *
 from pirjax._C_ops._linalg import *

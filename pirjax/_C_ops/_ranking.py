@@ -2,10 +2,15 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 from pirjax.dispatch import Tensor, TensorLike, bind
 
 __all__ = [
     "kthvalue",
+    "median",
+    "mode",
+    "nanmedian",
     "searchsorted",
     "topk",
 ]
@@ -49,3 +54,31 @@ def searchsorted(
         right=right,
     )[0]
     return result
+
+
+def mode(x: TensorLike, axis: int = -1, keepdim: bool = False) -> tuple[Tensor, Tensor]:
+    """Take the least of the commonest elements along an axis, and say where it last occurs."""
+    results = bind("pd_op.mode", x, axis=axis, keepdim=keepdim)
+    return results[0], results[1]
+
+
+def median(
+    x: TensorLike,
+    axis: Sequence[int] = (),
+    keepdim: bool = True,
+    mode: str = "avg",
+) -> tuple[Tensor, Tensor]:
+    """Take the middle element along axes, or NaN; of two, their average or the lesser."""
+    results = bind("pd_op.median", x, axis=axis, keepdim=keepdim, mode=mode)
+    return results[0], results[1]
+
+
+def nanmedian(
+    x: TensorLike,
+    axis: Sequence[int] = (),
+    keepdim: bool = True,
+    mode: str = "avg",
+) -> tuple[Tensor, Tensor]:
+    """Take the median of the elements that are not NaN."""
+    results = bind("pd_op.nanmedian", x, axis=axis, keepdim=keepdim, mode=mode)
+    return results[0], results[1]

@@ -3,12 +3,16 @@
 from __future__ import annotations
 
 from pirjax.dispatch import Tensor, TensorLike, bind
+from pirjax.dtypes import DTypeLike
 
 __all__ = [
+    "cummax",
+    "cummin",
     "cumprod",
     "cumprod_",
     "cumsum",
     "cumsum_",
+    "logcumsumexp",
 ]
 
 
@@ -60,3 +64,42 @@ def cumprod_(x: TensorLike, dim: int, exclusive: bool = False, reverse: bool = F
     """`cumprod`, updating x in place."""
     result: Tensor = bind("pd_op.cumprod_", x, dim=dim, exclusive=exclusive, reverse=reverse)[0]
     return result
+
+
+def logcumsumexp(
+    x: TensorLike,
+    axis: int = -1,
+    flatten: bool = False,
+    exclusive: bool = False,
+    reverse: bool = False,
+) -> Tensor:
+    """Take the logarithm of the running sum of exponentials, without overflow."""
+    result: Tensor = bind(
+        "pd_op.logcumsumexp",
+        x,
+        axis=axis,
+        flatten=flatten,
+        exclusive=exclusive,
+        reverse=reverse,
+    )[0]
+    return result
+
+
+def cummax(
+    x: TensorLike,
+    axis: int = -1,
+    dtype: DTypeLike | None = "int64",
+) -> tuple[Tensor, Tensor]:
+    """Take the largest element so far along an axis, or NaN, and say where it last occurred."""
+    results = bind("pd_op.cummax", x, axis=axis, dtype=dtype)
+    return results[0], results[1]
+
+
+def cummin(
+    x: TensorLike,
+    axis: int = -1,
+    dtype: DTypeLike | None = "int64",
+) -> tuple[Tensor, Tensor]:
+    """Take the smallest element so far along an axis, or NaN, and say where it last occurred."""
+    results = bind("pd_op.cummin", x, axis=axis, dtype=dtype)
+    return results[0], results[1]

@@ -19,12 +19,15 @@ from pirjax.tensor.elementwise import *
 from pirjax.tensor.floats import *
 from pirjax.tensor.gathering import *
 from pirjax.tensor.generated import *
+from pirjax.tensor.histograms import *
 from pirjax.tensor.logic import *
 from pirjax.tensor.manipulation import *
 from pirjax.tensor.products import *
+from pirjax.tensor.quantiles import *
 from pirjax.tensor.random import *
 from pirjax.tensor.reduction import *
 from pirjax.tensor.repetition import *
+from pirjax.tensor.scans import *
 from pirjax.tensor.scattering import *
 from pirjax.tensor.search import *
 from pirjax.tensor.seeds import *

@@ -9,8 +9,8 @@ from pirjax.dtypes import DTypeLike, default_float
 from pirjax.errors import ArgumentError, ShapeError
 from pirjax.tensor.arguments import sizes
 from pirjax.tensor.conventions import aliased, public
-from pirjax.tensor.creation import arange
 from pirjax.tensor.factories import Scalar, factory
+from pirjax.tensor.scattering import diagonal_scatter
 
 __all__ = ["diagflat", "diagonal", "eye", "tril_indices", "triu_indices", "vander"]
 
@@ -43,9 +43,7 @@ def diagonal(
         return _C_ops.diagonal(base, offset, axis1, axis2)
 
     def put(base: Tensor, value: Tensor) -> Tensor:
-        shape = _C_ops.shape64(base)
-        places = take(arange(_C_ops.numel(base)).reshape(shape))
-        return _C_ops.reshape(_C_ops.index_put(base.flatten(), [places], value), shape)
+        return diagonal_scatter(base, value, offset, axis1, axis2)
 
     x = as_tensor(x)
     result = take(x)

@@ -69,6 +69,7 @@ __all__ = [
     "greater_than",
     "greater_than_",
     "heaviside",
+    "histogram",
     "i0",
     "i0_",
     "i0e",
@@ -108,6 +109,7 @@ __all__ = [
     "maximum",
     "min",
     "minimum",
+    "mode",
     "multinomial",
     "multiply",
     "multiply_",
@@ -585,6 +587,20 @@ def heaviside(x: TensorLike, y: TensorLike, name: str | None = None) -> Tensor:
 
 
 @public
+def histogram(
+    input: TensorLike,
+    bins: int = 100,
+    min: float = 0.0,
+    max: float = 0.0,
+    weight: TensorLike | None = None,
+    density: bool = False,
+    name: str | None = None,
+) -> Tensor:
+    """Count the elements in equal bins from min to max; if these are equal, over all elements."""
+    return _C_ops.histogram(input, weight, bins, min, max, density)
+
+
+@public
 def i0(x: TensorLike, name: str | None = None) -> Tensor:
     """Apply the modified Bessel function of the first kind and order 0."""
     return _C_ops.i0(x)
@@ -838,6 +854,17 @@ def min(
 def minimum(x: TensorLike, y: TensorLike, name: str | None = None) -> Tensor:
     """Take the smaller element, or NaN."""
     return _C_ops.minimum(*operands(x, y))
+
+
+@public
+def mode(
+    x: TensorLike,
+    axis: int = -1,
+    keepdim: bool = False,
+    name: str | None = None,
+) -> tuple[Tensor, Tensor]:
+    """Take the least of the commonest elements along an axis, and say where it last occurs."""
+    return _C_ops.mode(x, axis, keepdim)
 
 
 @public

@@ -1,18 +1,44 @@
-"""Sorting, and finding elements. The sizes of most of these results depend on the data."""
+"""Sorting, and finding elements."""
 
 from __future__ import annotations
 
-from typing import Any
+import functools
+from typing import Any, NamedTuple
 
 from pirjax import _C_ops
-from pirjax.dispatch import Tensor, TensorLike
-from pirjax.dtypes import DTypeLike
-from pirjax.errors import ArgumentError
+from pirjax.dispatch import Tensor, TensorLike, as_tensor
+from pirjax.dispatch.promotion import wider
+from pirjax.dtypes import DTypeLike, Kind
+from pirjax.errors import ArgumentError, ShapeError
 from pirjax.tensor.arguments import as_ints, operands
+from pirjax.tensor.conventions import aliased, in_place, public
+from pirjax.tensor.elementwise import cast
 
-__all__ = ["argsort", "masked_select", "nonzero", "sort", "unique", "unique_consecutive", "where"]
+__all__ = [
+    "argsort",
+    "argwhere",
+    "bucketize",
+    "isin",
+    "kthvalue",
+    "masked_select",
+    "msort",
+    "nonzero",
+    "searchsorted",
+    "sort",
+    "topk",
+    "unique",
+    "unique_consecutive",
+    "where",
+    "where_",
+]
 
 
+class TopK(NamedTuple):
+    values: Tensor
+    indices: Tensor
+
+
+@aliased()
 def argsort(
     x: TensorLike,
     axis: int = -1,
@@ -35,12 +61,99 @@ def sort(
     return _C_ops.argsort(x, axis, descending, stable)[0]
 
 
+@public
+def msort(input: TensorLike) -> Tensor:
+    """Sort along the first axis."""
+    return sort(input, 0)
+
+
+@public
+def topk(
+    x: TensorLike,
+    k: TensorLike,
+    axis: int | None = None,
+    largest: bool = True,
+    sorted: bool = True,
+    name: str | None = None,
+) -> TopK:
+    """The k largest or smallest elements along an axis, always in order, and their positions."""
+    return TopK(*_C_ops.topk(x, k, -1 if axis is None else axis, largest, sorted))
+
+
+@public
+def kthvalue(
+    x: TensorLike, k: int, axis: int | None = None, keepdim: bool = False, name: str | None = None
+) -> tuple[Tensor, Tensor]:
+    """The k-th smallest element along an axis, counting from 1, and its position."""
+    return _C_ops.kthvalue(x, k, -1 if axis is None else axis, keepdim)
+
+
+@aliased(values="input")
+@public
+def searchsorted(
+    sorted_sequence: TensorLike,
+    values: TensorLike,
+    out_int32: bool = False,
+    right: bool = False,
+    name: str | None = None,
+    *,
+    side: str | None = None,
+    sorter: TensorLike | None = None,
+) -> Tensor:
+    """Where each value would be inserted into its row, which ascends in the order of `sorter`."""
+    if side not in (None, "left", "right"):
+        raise ArgumentError(f'side must be "left" or "right", not {side!r}')
+    if sorter is not None:
+        sorted_sequence = _C_ops.take_along_axis(sorted_sequence, sorter, -1)
+    return _C_ops.searchsorted(sorted_sequence, values, out_int32, right or side == "right")
+
+
+@aliased(sorted_sequence="boundaries")
+@public
+def bucketize(
+    x: TensorLike,
+    sorted_sequence: TensorLike,
+    out_int32: bool = False,
+    right: bool = False,
+    name: str | None = None,
+) -> Tensor:
+    """For each element, the number of its bucket among those that ascending boundaries make."""
+    if (rank := as_tensor(sorted_sequence).ndim) != 1:
+        raise ShapeError(f"bucketize: sorted_sequence must have rank 1, not {rank}")
+    return _C_ops.searchsorted(sorted_sequence, x, out_int32, right)
+
+
+@aliased(x="elements", test_x="test_elements")
+def isin(
+    x: TensorLike,
+    test_x: TensorLike,
+    assume_unique: bool = False,
+    invert: bool = False,
+    name: str | None = None,
+) -> Tensor:
+    """Whether each element occurs in test_x. `assume_unique` is a promise that is not needed."""
+    ordered = sort(_C_ops.flatten(test_x, 0, -1))
+    has_room = searchsorted(ordered, x) < searchsorted(ordered, x, right=True)
+    found = _C_ops.logical_and(has_room, _C_ops.equal(x, x))
+    return _C_ops.logical_not(found) if invert else found
+
+
+@public
 def nonzero(x: TensorLike, as_tuple: bool = False) -> Any:
     """The coordinates of the nonzero elements, as rows or as one vector for each axis."""
+    if not (rank := as_tensor(x).ndim):
+        raise ShapeError("nonzero: a 0-D tensor has no coordinates")
     rows = _C_ops.nonzero(x)
-    return tuple(rows[:, axis] for axis in range(rows.shape[1])) if as_tuple else rows
+    return tuple(rows[:, axis] for axis in range(rank)) if as_tuple else rows
 
 
+def argwhere(input: TensorLike) -> Tensor:
+    """The coordinates of the nonzero elements, as rows."""
+    rows: Tensor = nonzero(input)
+    return rows
+
+
+@public
 def where(
     condition: TensorLike,
     x: TensorLike | None = None,
@@ -52,14 +165,27 @@ def where(
         return nonzero(condition, as_tuple=True)
     if x is None or y is None:
         raise ArgumentError("where needs both x and y, or neither")
-    return _C_ops.where(condition, *operands(x, y))
+    x, y = operands(x, y)
+    if x.dtype.kind == y.dtype.kind == Kind.FLOAT:  # Unlike in arithmetic, a 0-D tensor counts.
+        dtype = wider(x.dtype, y.dtype)
+        x, y = cast(x, dtype), cast(y, dtype)
+    return _C_ops.where(condition, x, y)
 
 
+def where_(condition: TensorLike, x: Tensor, y: Tensor, name: str | None = None) -> Tensor:
+    """`where`, updating x in place."""
+    if not isinstance(x, Tensor):
+        raise ArgumentError(f"where_ updates x, which must be a tensor, not {x!r}")
+    return in_place(functools.wraps(where)(lambda x: where(condition, x, y)))(x)
+
+
+@public
 def masked_select(x: TensorLike, mask: TensorLike, name: str | None = None) -> Tensor:
     """The elements at which the mask holds, as a vector."""
     return _C_ops.masked_select(x, mask)
 
 
+@aliased()
 def unique(
     x: TensorLike,
     return_index: bool = False,
@@ -79,6 +205,7 @@ def unique(
     )
 
 
+@aliased()
 def unique_consecutive(
     x: TensorLike,
     return_inverse: bool = False,

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from functools import partial
 from typing import Any
 
@@ -12,8 +13,9 @@ from pirjax import dtypes
 from pirjax.errors import ShapeError
 from pirjax.ops.context import Context, index_dtype
 from pirjax.ops.families.common import as_size, normalize_axis, require_positive, same_shape
+from pirjax.ops.families.reduction import extremum_rule, reduce_rule, reduced_axes
 from pirjax.ops.registry import lowering, rule
-from pirjax.symbolic import Dim, Solver, TensorMeta
+from pirjax.symbolic import Dim, Solver, TensorMeta, product
 
 
 @rule("topk")
@@ -60,6 +62,74 @@ def kthvalue_rule(
 def kthvalue(ctx: Context, x: Array, *, k: int, axis: int, **_: Any) -> list[Array]:
     smallest = topk(jnp.atleast_1d(x), k=k, axis=axis, largest=False)
     return [jnp.take(found, k - 1, axis).reshape(ctx.shape) for found in smallest]
+
+
+@rule("mode")
+def mode_rule(
+    dims: Solver, x: TensorMeta, *, axis: int, keepdim: bool
+) -> tuple[TensorMeta, TensorMeta]:
+    out = extremum_rule(dims, x, axis=[axis], keepdim=keepdim)
+    return out, out.like(dtype=dtypes.int64)
+
+
+def _sorted_rows(x: Array, axis: Sequence[int]) -> tuple[Array, Array]:
+    """x with those axes merged into its last, and the order that sorts each such row."""
+    axes = sorted(reduced_axes(x.ndim, axis))
+    others = [i for i in range(x.ndim) if i not in axes]
+    shape = [*(x.shape[i] for i in others), product(x.shape[i] for i in axes)]
+    rows = x.transpose(others + axes).reshape(shape)
+    return rows, jnp.argsort(lax.stop_gradient(rows), stable=True).astype(index_dtype())
+
+
+@lowering("pd_op.mode")
+def mode(ctx: Context, x: Array, *, axis: int, **_: Any) -> list[Array]:
+    rows, order = _sorted_rows(x, [axis])
+    ordered, last = jnp.take_along_axis(rows, order, -1), rows.ndim - 1
+    places = lax.broadcasted_iota(order.dtype, order.shape, last)
+    run_starts = lax.cummax(jnp.where(ordered != jnp.roll(ordered, 1, -1), places, 0), last)
+    end = jnp.argmax(places - run_starts, -1, keepdims=True)
+    return [jnp.take_along_axis(found, end, -1).reshape(ctx.shape) for found in (ordered, order)]
+
+
+@rule("median")
+def median_rule(
+    dims: Solver, x: TensorMeta, *, mode: str, **attrs: Any
+) -> tuple[TensorMeta, TensorMeta]:
+    out = reduce_rule(dims, x, **attrs)
+    return out, out.like(out.shape + (2,) * (mode == "avg"), dtypes.int64)
+
+
+def _shared(rows: Array, chosen: Array) -> Array:
+    """`chosen`, with a gradient that the elements of its row that equal it share evenly."""
+    equals = jnp.where(rows[..., None, :] == chosen[..., None], rows[..., None, :], -jnp.inf)
+    nans = rows.mean(-1, keepdims=True, where=jnp.isnan(rows))
+    return jnp.where(jnp.isnan(chosen), nans, equals.max(-1))
+
+
+def _median(
+    skips_nan: bool, ctx: Context, x: Array, *, axis: Sequence[int], mode: str, **_: Any
+) -> tuple[Array, Array]:
+    is_float = jnp.issubdtype(x.dtype, jnp.floating)
+    places_shape = ctx.shape + (2,) * (mode == "avg")
+    if x.size == 0:
+        nothing = jnp.full(ctx.shape, jnp.nan if is_float else 0, x.dtype)
+        return nothing, jnp.zeros(places_shape, index_dtype())
+    rows, order = _sorted_rows(x, axis)
+    count = (rows == rows).sum(-1, keepdims=True)
+    ranks = jnp.maximum(count - jnp.array([1, 0] if mode == "avg" else [1]), 0) // 2
+    if not skips_nan:
+        ranks = jnp.where(count < rows.shape[-1], count, ranks)
+    places = jnp.take_along_axis(order, ranks, -1)
+    middle = jnp.take_along_axis(rows, places, -1)
+    if is_float and (mode == "avg" or len(axis) != 1):
+        middle = _shared(rows, middle)
+    low, high = middle[..., 0], middle[..., -1]
+    average = low / 2 + high / 2 if is_float else lax.div(low + high, jnp.asarray(2, x.dtype))
+    return jnp.where(low == high, low, average).reshape(ctx.shape), places.reshape(places_shape)
+
+
+lowering("pd_op.median")(partial(_median, False))
+lowering("pd_op.nanmedian")(partial(_median, True))
 
 
 @rule("searchsorted")

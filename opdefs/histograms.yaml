@@ -1,0 +1,23 @@
+- op: bincount
+  summary: Count how often each integer from 0 up occurs, or add up its weights
+  operands: {x: CountTensor, weights: optional RealTensor}
+  attrs:
+    minlength: {type: int, default: 0, mutable: size}
+  results: {out: Tensor}
+  infer: bincount
+  no_gradient: [weights]
+  traits: [pure]
+
+- op: histogram
+  summary: Count the elements in equal bins from min to max; if these are equal, over all elements
+  operands: {input: RealTensor, weight: optional RealTensor}
+  attrs:
+    bins: {type: int64, default: 100}
+    min: {type: float32, default: 0.0}
+    max: {type: float32, default: 0.0}
+    density: {type: bool, default: false}
+  results: {out: Tensor}
+  infer: histogram
+  no_gradient: [input, weight]
+  traits: [pure]
+  api: tensor.histogram(input, bins=100, min=0.0, max=0.0, weight=None, density=False)

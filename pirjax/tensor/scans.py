@@ -1,0 +1,167 @@
+"""Running totals and differences along an axis. Without an axis, a total runs over all elements."""
+
+from __future__ import annotations
+
+from pirjax import _C_ops, dtypes
+from pirjax.dispatch import Tensor, TensorLike, as_tensor
+from pirjax.dtypes import DTypeLike, Kind
+from pirjax.errors import ArgumentError, DTypeError, ShapeError
+from pirjax.tensor.arguments import axis_of
+from pirjax.tensor.conventions import aliased, public
+from pirjax.tensor.creation import to_tensor
+from pirjax.tensor.elementwise import cast, cast_
+from pirjax.tensor.reduction import converted
+
+__all__ = [
+    "cummax",
+    "cummin",
+    "cumprod",
+    "cumprod_",
+    "cumsum",
+    "cumsum_",
+    "cumulative_trapezoid",
+    "diff",
+    "logcumsumexp",
+    "trapezoid",
+]
+
+
+def _along(x: TensorLike, axis: int | None) -> tuple[TensorLike, int]:
+    return (_C_ops.flatten(x, 0, -1), -1) if axis is None else (x, axis)
+
+
+@public
+def cumsum(
+    x: TensorLike,
+    axis: TensorLike | None = None,
+    dtype: DTypeLike | None = None,
+    name: str | None = None,
+) -> Tensor:
+    """The sums so far. Integers give int64."""
+    x = as_tensor(x)
+    x = converted(x, dtype or (None if x.dtype.is_inexact else dtypes.int64))
+    return _C_ops.cumsum(x, -1 if axis is None else axis, axis is None)
+
+
+@aliased()
+def cumsum_(
+    x: Tensor,
+    axis: TensorLike | None = None,
+    dtype: DTypeLike | None = None,
+    name: str | None = None,
+) -> Tensor:
+    """`cumsum`, updating x in place."""
+    return _C_ops.cumsum_(_prepared(x, axis is None, dtype), -1 if axis is None else axis)
+
+
+@public
+def cumprod(
+    x: TensorLike,
+    dim: int | None = None,
+    dtype: DTypeLike | None = None,
+    name: str | None = None,
+) -> Tensor:
+    """The products so far."""
+    return _C_ops.cumprod(*_along(converted(x, dtype), dim))
+
+
+def cumprod_(
+    x: Tensor, dim: int | None = None, dtype: DTypeLike | None = None, name: str | None = None
+) -> Tensor:
+    """`cumprod`, updating x in place."""
+    return _C_ops.cumprod_(_prepared(x, dim is None, dtype), -1 if dim is None else dim)
+
+
+def _prepared(x: Tensor, flattens: bool, dtype: DTypeLike | None) -> Tensor:
+    """x itself, given the shape and the type of the result that is to replace it."""
+    x = x if dtype is None else cast_(x, dtype)
+    return _C_ops.flatten_(x, 0, -1) if flattens else x
+
+
+@public
+def logcumsumexp(
+    x: TensorLike, axis: int | None = None, dtype: DTypeLike | None = None, name: str | None = None
+) -> Tensor:
+    """The logarithms of the sums so far of the exponentials."""
+    return _C_ops.logcumsumexp(converted(x, dtype), -1 if axis is None else axis, axis is None)
+
+
+@public
+def cummax(
+    x: TensorLike, axis: int | None = None, dtype: DTypeLike = "int64", name: str | None = None
+) -> tuple[Tensor, Tensor]:
+    """The largest elements so far, and their positions in `dtype`."""
+    return _C_ops.cummax(*_along(x, axis), dtype)
+
+
+@public
+def cummin(
+    x: TensorLike, axis: int | None = None, dtype: DTypeLike = "int64", name: str | None = None
+) -> tuple[Tensor, Tensor]:
+    """The smallest elements so far, and their positions in `dtype`."""
+    return _C_ops.cummin(*_along(x, axis), dtype)
+
+
+def _neighbours(x: Tensor, axis: int) -> tuple[Tensor, Tensor]:
+    """All but the first along an axis, and all but the last."""
+    leading = (slice(None),) * axis_of(x, axis)
+    return x[*leading, 1:], x[*leading, :-1]
+
+
+@public
+def diff(
+    x: TensorLike,
+    n: int = 1,
+    axis: int = -1,
+    prepend: TensorLike | None = None,
+    append: TensorLike | None = None,
+    name: str | None = None,
+) -> Tensor:
+    """The differences between neighbours, taken n times. Of bools, whether they differ."""
+    if n < 1:
+        raise ArgumentError(f"diff: n must be 1 or more, not {n}")
+    parts = [part for part in (prepend, x, append) if part is not None]
+    x = _C_ops.concat(parts, axis) if len(parts) > 1 else as_tensor(x)
+    subtract = _C_ops.logical_xor if x.dtype is dtypes.bool_ else _C_ops.subtract
+    for _ in range(n):
+        x = subtract(*_neighbours(x, axis))
+    return x
+
+
+def _trapezoids(y: Tensor, x: TensorLike | None, dx: TensorLike | None, axis: int) -> Tensor:
+    if x is not None and dx is not None:
+        raise ArgumentError("give the points x or their spacing dx, not both")
+    if any(given is not None and as_tensor(given).dtype.kind != Kind.FLOAT for given in (y, x)):
+        raise DTypeError("y and x must be floating-point")
+    if x is None:
+        widths = to_tensor(1.0 if dx is None else dx)
+        if widths.ndim > 1:
+            raise ShapeError(f"dx must be a number or a vector, not of rank {widths.ndim}")
+        widths = widths if widths.ndim else cast(widths, y.dtype)
+    elif as_tensor(x).ndim == 1:
+        widths = diff(x)[:, *[None] * (y.ndim - 1 - axis_of(y, axis))]
+    else:
+        widths = diff(x, axis=axis_of(y, axis))
+    return _C_ops.add(*_neighbours(y, axis)) * widths * 0.5
+
+
+def trapezoid(
+    y: TensorLike,
+    x: TensorLike | None = None,
+    dx: TensorLike | None = None,
+    axis: int = -1,
+    name: str | None = None,
+) -> Tensor:
+    """Integrate samples that lie at the points x, or dx apart, by the trapezoidal rule."""
+    return _C_ops.sum(_trapezoids(as_tensor(y), x, dx, axis), [axis])
+
+
+def cumulative_trapezoid(
+    y: TensorLike,
+    x: TensorLike | None = None,
+    dx: TensorLike | None = None,
+    axis: int = -1,
+    name: str | None = None,
+) -> Tensor:
+    """`trapezoid` up to each sample after the first."""
+    return _C_ops.cumsum(_trapezoids(as_tensor(y), x, dx, axis), axis)
