@@ -226,3 +226,33 @@
   inplace: {x: out}
   traits: [pure, elementwise]
   api: nn.functional.thresholded_relu
+
+- op: rrelu
+  summary: Scale each negative element by a slope drawn from a range, or in a test by its middle
+  operands: {x: FloatTensor}
+  attrs:
+    lower: {type: float32, default: 0.125}
+    upper: {type: float32, default: 0.3333333333333333}
+    is_test: {type: bool, default: false}
+  results: {out: Tensor, noise: Tensor}
+  infer: rrelu
+  intermediate: [noise]
+  no_gradient: [noise]
+  backward: rrelu_grad
+  traits: [pure, random]
+
+- op: rrelu_grad
+  summary: Scale a gradient by the slopes that rrelu drew
+  operands: {x: FloatTensor, noise: FloatTensor, out_grad: FloatTensor}
+  results: {x_grad: Tensor}
+  infer: same_as_input
+  no_gradient: [x, noise]
+  traits: [pure]
+
+- op: swiglu
+  summary: Multiply silu(x) by y; without y, the two are the halves of x's last axis
+  operands: {x: FloatTensor, y: optional FloatTensor}
+  results: {out: Tensor}
+  infer: swiglu
+  traits: [pure]
+  api: nn.functional.swiglu(x, y=None)

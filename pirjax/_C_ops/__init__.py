@@ -1,6 +1,7 @@
 """One function for each op. Generated from opdefs/ by `make generate`. Do not edit."""
 
 from pirjax._C_ops._activation import *
+from pirjax._C_ops._alignment import *
 from pirjax._C_ops._binary import *
 from pirjax._C_ops._boxes import *
 from pirjax._C_ops._channels import *
@@ -10,6 +11,7 @@ from pirjax._C_ops._convolution import *
 from pirjax._C_ops._copies import *
 from pirjax._C_ops._creation import *
 from pirjax._C_ops._decoding import *
+from pirjax._C_ops._dense import *
 from pirjax._C_ops._diagonals import *
 from pirjax._C_ops._factoring import *
 from pirjax._C_ops._fourier import *

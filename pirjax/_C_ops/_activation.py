@@ -22,6 +22,8 @@ __all__ = [
     "relu",
     "relu6",
     "relu_",
+    "rrelu",
+    "rrelu_grad",
     "selu",
     "sigmoid",
     "sigmoid_",
@@ -33,6 +35,7 @@ __all__ = [
     "softshrink",
     "softsign",
     "stanh",
+    "swiglu",
     "swish",
     "tanh_shrink",
     "thresholded_relu",
@@ -229,4 +232,27 @@ def thresholded_relu(x: TensorLike, threshold: float = 1.0, value: float = 0.0) 
 def thresholded_relu_(x: TensorLike, threshold: float = 1.0, value: float = 0.0) -> Tensor:
     """`thresholded_relu`, updating x in place."""
     result: Tensor = bind("pd_op.thresholded_relu_", x, threshold=threshold, value=value)[0]
+    return result
+
+
+def rrelu(
+    x: TensorLike,
+    lower: float = 0.125,
+    upper: float = 0.3333333,
+    is_test: bool = False,
+) -> Tensor:
+    """Scale each negative element by a slope drawn from a range, or in a test by its middle."""
+    result: Tensor = bind("pd_op.rrelu", x, lower=lower, upper=upper, is_test=is_test)[0]
+    return result
+
+
+def rrelu_grad(x: TensorLike, noise: TensorLike, out_grad: TensorLike) -> Tensor:
+    """Scale a gradient by the slopes that rrelu drew."""
+    result: Tensor = bind("pd_op.rrelu_grad", x, noise, out_grad)[0]
+    return result
+
+
+def swiglu(x: TensorLike, y: TensorLike | None) -> Tensor:
+    """Multiply silu(x) by y; without y, the two are the halves of x's last axis."""
+    result: Tensor = bind("pd_op.swiglu", x, y)[0]
     return result

@@ -24,3 +24,4 @@ from pirjax.nn.layers.padding import *
 from pirjax.nn.layers.pooling import *
 from pirjax.nn.layers.recurrent import *
 from pirjax.nn.layers.transformer import *
+from pirjax.nn.layers.vocabulary import *

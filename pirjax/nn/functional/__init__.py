@@ -1,6 +1,7 @@
 """The functions behind the layers."""
 
 from pirjax.nn.functional.activation import *
+from pirjax.nn.functional.alignment import *
 from pirjax.nn.functional.attention import *
 from pirjax.nn.functional.bins import *
 from pirjax.nn.functional.classification import *
@@ -14,3 +15,4 @@ from pirjax.nn.functional.margins import *
 from pirjax.nn.functional.normalization import *
 from pirjax.nn.functional.padding import *
 from pirjax.nn.functional.pooling import *
+from pirjax.nn.functional.vocabulary import *

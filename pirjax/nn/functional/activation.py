@@ -24,6 +24,7 @@ __all__ = [
     "logsigmoid",
     "maxout",
     "prelu",
+    "rrelu",
     "selu",
     "sigmoid",
     "silu",
@@ -96,6 +97,18 @@ def prelu(
         return _C_ops.prelu(x, weight, "NCHW", "all")
     require_choice("data_format", data_format, _LAYOUTS)
     return _C_ops.prelu(x, weight, "NCHW" if data_format[1] == "C" else "NHWC", "channel")
+
+
+@public
+def rrelu(
+    x: TensorLike,
+    lower: float = 1 / 8,
+    upper: float = 1 / 3,
+    training: bool = True,
+    name: str | None = None,
+) -> Tensor:
+    """Scale each negative element by a slope drawn from a range, or at inference by its middle."""
+    return _C_ops.rrelu(x, lower, upper, not training)
 
 
 @public

@@ -9,6 +9,7 @@ from pirjax.tensor.conventions import public
 
 __all__ = [
     "affine_grid",
+    "bilinear",
     "channel_shuffle",
     "elu",
     "elu_",
@@ -28,6 +29,7 @@ __all__ = [
     "relu_",
     "softplus",
     "softsign",
+    "swiglu",
     "swish",
     "tanhshrink",
     "thresholded_relu",
@@ -44,6 +46,18 @@ def affine_grid(
 ) -> Tensor:
     """Map the pixels of images or volumes of output_shape through matrices, for grid_sample."""
     return _C_ops.affine_grid(theta, as_ints(out_shape), align_corners)
+
+
+@public
+def bilinear(
+    x1: TensorLike,
+    x2: TensorLike,
+    weight: TensorLike,
+    bias: TensorLike | None = None,
+    name: str | None = None,
+) -> Tensor:
+    """Give each pair of rows the product x @ weight[k] @ y for every k, and add the bias."""
+    return _C_ops.bilinear(x1, x2, weight, bias)
 
 
 @public
@@ -195,6 +209,12 @@ def softplus(
 def softsign(x: TensorLike, name: str | None = None) -> Tensor:
     """Divide x by 1 + |x|."""
     return _C_ops.softsign(x)
+
+
+@public
+def swiglu(x: TensorLike, y: TensorLike | None = None, name: str | None = None) -> Tensor:
+    """Multiply silu(x) by y; without y, the two are the halves of x's last axis."""
+    return _C_ops.swiglu(x, y)
 
 
 @public

@@ -124,7 +124,7 @@ def sigmoid_focal_loss(
     label, positive = as_tensor(label), _C_ops.sigmoid(logit)
     wrong = positive * (1 - label) + (1 - positive) * label
     balance = label * alpha + (1 - label) * (1 - alpha)
-    losses = balance * wrong**gamma * _C_ops.sigmoid_cross_entropy_with_logits(logit, label)
+    losses = balance * wrong**gamma * _C_ops.sigmoid_cross_entropy_with_logits(logit, label, None)
     if normalizer is not None:
         require_rank(as_tensor(normalizer), "normalizer", 0, 1)
         losses = divide(losses, normalizer)

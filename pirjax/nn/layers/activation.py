@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from pirjax.dispatch import Tensor, TensorLike, as_tensor
+from pirjax.dtypes import as_dtype
 from pirjax.nn import functional as F
 from pirjax.nn.functional.checks import require_rank
 from pirjax.nn.initializer import Constant
@@ -26,6 +27,7 @@ __all__ = [
     "Maxout",
     "Mish",
     "PReLU",
+    "RReLU",
     "ReLU",
     "ReLU6",
     "SiLU",
@@ -127,6 +129,13 @@ class Softmax2D(FunctionLayer, function=F.softmax, takes="name"):
     def forward(self, x: TensorLike) -> Tensor:
         require_rank(as_tensor(x), "x", 3, 4)
         return F.softmax(x, -3)
+
+
+class RReLU(FunctionLayer, function=F.rrelu):
+    def extra_repr(self) -> str:
+        mode = f"training={self.training}, dtype={as_dtype(self._dtype).label}"
+        name = f", name={self.name}" if self.name else ""
+        return f"lower={self.lower}, upper={self.upper}, {mode}{name}"
 
 
 class PReLU(Layer):

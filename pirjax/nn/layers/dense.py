@@ -12,9 +12,18 @@ from pirjax.nn.functional.dense import padding_row
 from pirjax.nn.layer import Layer
 from pirjax.nn.layers.bases import Affine, FunctionLayer
 from pirjax.nn.parameters import AttrLike
-from pirjax.tensor import flatten
+from pirjax.tensor import flatten, unflatten
 
-__all__ = ["CosineSimilarity", "Embedding", "Flatten", "Identity", "Linear", "PairwiseDistance"]
+__all__ = [
+    "Bilinear",
+    "CosineSimilarity",
+    "Embedding",
+    "Flatten",
+    "Identity",
+    "Linear",
+    "PairwiseDistance",
+    "Unflatten",
+]
 
 
 class Linear(Affine):
@@ -36,6 +45,31 @@ class Linear(Affine):
 
     def extra_repr(self) -> str:
         return _described(self.weight, "in_features={0}, out_features={1}", self.name)
+
+
+class Bilinear(Layer):
+    """`x1 @ weight[k] @ x2 + bias[0, k]` for each output k."""
+
+    def __init__(
+        self,
+        in1_features: int,
+        in2_features: int,
+        out_features: int,
+        weight_attr: AttrLike = None,
+        bias_attr: AttrLike = None,
+        name: str | None = None,
+    ) -> None:
+        super().__init__()
+        self._name = name
+        self.weight = self.create_parameter([out_features, in1_features, in2_features], weight_attr)
+        self.bias = self.create_parameter([1, out_features], bias_attr, is_bias=True)
+
+    def forward(self, x1: TensorLike, x2: TensorLike) -> Tensor:
+        return F.bilinear(x1, x2, self.weight, self.bias)
+
+    def extra_repr(self) -> str:
+        sizes = "in1_features={1}, in2_features={2}, out_features={0}"
+        return _described(self.weight, sizes, self._name)
 
 
 def _described(weight: Tensor, template: str, name: str | None) -> str:
@@ -109,6 +143,9 @@ class Flatten(Layer):
 
     def forward(self, input: TensorLike) -> Tensor:
         return flatten(input, self.start_axis, self.stop_axis)
+
+
+class Unflatten(FunctionLayer, function=unflatten): ...
 
 
 class Identity(Layer):

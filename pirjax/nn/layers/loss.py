@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
+from pirjax.dispatch import TensorLike
 from pirjax.nn import functional as F
 from pirjax.nn.functional.checks import require, require_choice
 from pirjax.nn.functional.loss import REDUCTIONS
@@ -12,6 +13,7 @@ from pirjax.nn.layers.bases import FunctionLayer
 __all__ = [
     "BCELoss",
     "BCEWithLogitsLoss",
+    "CTCLoss",
     "CosineEmbeddingLoss",
     "CrossEntropyLoss",
     "GaussianNLLLoss",
@@ -26,6 +28,7 @@ __all__ = [
     "MultiMarginLoss",
     "NLLLoss",
     "PoissonNLLLoss",
+    "RNNTLoss",
     "SmoothL1Loss",
     "SoftMarginLoss",
     "TripletMarginLoss",
@@ -112,6 +115,22 @@ class PoissonNLLLoss(_Loss, function=F.poisson_nll_loss, inputs=2):
 class CosineEmbeddingLoss(_Loss, function=F.cosine_embedding_loss, inputs=3):
     def _check(self) -> None:
         require(-1 <= self.margin <= 1, f"margin must lie between -1 and 1, not {self.margin}")
+
+
+class CTCLoss(_Loss, function=F.ctc_loss, inputs=4, takes="blank reduction zero_infinity"):
+    def forward(
+        self,
+        log_probs: TensorLike,
+        labels: TensorLike,
+        input_lengths: TensorLike,
+        label_lengths: TensorLike,
+        norm_by_times: bool = False,
+    ) -> Any:
+        inputs = log_probs, labels, input_lengths, label_lengths
+        return super().forward(*inputs, norm_by_times=norm_by_times)
+
+
+class RNNTLoss(_Loss, function=F.rnnt_loss, inputs=4): ...
 
 
 HuberLoss = SmoothL1Loss

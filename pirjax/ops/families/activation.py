@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
+from typing import Any
+
 import jax
 import jax.numpy as jnp
 from jax import Array
 
-from pirjax.errors import ArgumentError
-from pirjax.ops.families.common import accumulator, normalize_axis
+from pirjax.errors import ArgumentError, ShapeError
+from pirjax.ops.context import Context
+from pirjax.ops.families.common import accumulator, common_dtype, normalize_axis, same_shape
 from pirjax.ops.registry import lowering, rule
 from pirjax.symbolic import Solver, TensorMeta
 
@@ -15,7 +18,7 @@ from pirjax.symbolic import Solver, TensorMeta
 @lowering("pd_op.hardtanh")
 def hardtanh(x: Array, t_min: float, t_max: float) -> Array:
     """The gradient is 0 at both ends. NaN passes through."""
-    return jnp.where(x <= t_min, t_min, jnp.where(x >= t_max, t_max, x))
+    return jnp.where(x <= t_min, min(t_min, t_max), jnp.where(x >= t_max, t_max, x))
 
 
 @lowering("pd_op.relu")
@@ -112,6 +115,45 @@ def tanh_shrink(x: Array) -> Array:
 @lowering("pd_op.thresholded_relu")
 def thresholded_relu(x: Array, *, threshold: float, value: float) -> Array:
     return jnp.where(x <= threshold, value, x)
+
+
+@rule("rrelu")
+def rrelu_rule(
+    dims: Solver, x: TensorMeta, *, lower: float, upper: float, **_: Any
+) -> tuple[TensorMeta, TensorMeta]:
+    if not 0 <= lower <= upper <= 1:
+        raise ArgumentError(f"0 <= lower <= upper <= 1 must hold, but they are {lower} and {upper}")
+    return x.like(), x.like()
+
+
+@lowering("pd_op.rrelu")
+def rrelu(
+    ctx: Context, x: Array, *, lower: float, upper: float, is_test: bool
+) -> tuple[Array, Array]:
+    share = 0.5 if is_test else jax.random.uniform(ctx.key(), x.shape, accumulator(x.dtype))
+    slopes = jnp.where(x < 0, lower + share * (upper - lower), 1).astype(x.dtype)
+    return x * slopes, slopes
+
+
+@lowering("pd_op.rrelu_grad")
+def rrelu_grad(x: Array, slopes: Array, out_grad: Array) -> Array:
+    return out_grad * slopes
+
+
+@rule("swiglu")
+def swiglu_rule(dims: Solver, x: TensorMeta, y: TensorMeta | None) -> TensorMeta:
+    if y is not None:
+        return TensorMeta(same_shape(dims, [x.shape, y.shape]), common_dtype(x, y))
+    if x.rank == 0:
+        raise ShapeError("a 0-D tensor has no halves")
+    return x.like([*x.shape[:-1], dims.divide(x.shape[-1], 2, "size {} has no {} equal parts")])
+
+
+@lowering("pd_op.swiglu")
+def swiglu(x: Array, y: Array | None) -> Array:
+    if y is None:
+        x, y = jnp.split(x, 2, -1)
+    return silu(x) * y
 
 
 @rule("along_axis")

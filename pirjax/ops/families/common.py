@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from typing import Any, TypeAlias
 
+import jax
 import jax.numpy as jnp
 from jax import Array
 
@@ -130,6 +131,15 @@ def exact_divide(x: Array, y: Any) -> Array:
 def rounded(x: Array) -> Array:
     """`x` itself, but never fused with a following addition into one multiply-add."""
     return jnp.where(x == x, x, jnp.nan)
+
+
+@jax.custom_jvp
+def scale_gradient(x: Array, factor: Array) -> Array:
+    """`x` itself, for the ops whose gradient is by design a multiple of the true one."""
+    return x
+
+
+scale_gradient.defjvps(lambda tangent, _, x, factor: tangent * factor, None)
 
 
 def accumulator(dtype: Any) -> Any:

@@ -8,7 +8,7 @@ import jax.numpy as jnp
 from jax import Array
 
 from pirjax.ops.context import Context
-from pirjax.ops.families.common import check_indices, require_rank
+from pirjax.ops.families.common import check_indices, require_rank, scale_gradient
 from pirjax.ops.families.packing import rows_at
 from pirjax.ops.registry import lowering, rule
 from pirjax.symbolic import Solver, TensorMeta
@@ -26,3 +26,12 @@ def embedding(ctx: Context, x: Array, weight: Array, *, padding_idx: int, **_: A
     is_padding = (x == padding_idx) | (x == -1)
     check_indices(ctx, "id", jnp.where(is_padding, 0, x), weight.shape[0], wraps=False)
     return jnp.where(is_padding[..., None], jnp.zeros((), weight.dtype), rows_at(weight, x))
+
+
+@lowering("pd_op.embedding_with_scaled_gradient")
+def embedding_with_scaled_gradient(
+    ctx: Context, x: Array, weight: Array, *, padding_idx: int
+) -> Array:
+    uses = jnp.zeros(weight.shape[0], jnp.int32).at[x].add(x >= 0)
+    shares = 1 / jnp.maximum(uses, 1)[:, None].astype(weight.dtype)
+    return embedding(ctx, x, scale_gradient(weight, shares), padding_idx=padding_idx)

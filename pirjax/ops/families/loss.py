@@ -38,15 +38,23 @@ def sigmoid_cross_entropy_with_logits(
     return losses.astype(x.dtype)
 
 
-def _bounded_log(x: Array) -> Array:
-    return jnp.where(x == 0, _LOWEST_LOG, jnp.log(jnp.where(x == 0, 1, x)).clip(_LOWEST_LOG))
+@jax.custom_jvp
+def _binary_entropy(x: Array, label: Array) -> Array:
+    return -label * jnp.log(x).clip(_LOWEST_LOG) - (1 - label) * jnp.log1p(-x).clip(_LOWEST_LOG)
+
+
+# Where a logarithm is cut off, autodiff would find 0. Paddle's gradient still points at the label.
+_binary_entropy.defjvps(
+    lambda tangent, _, x, label: tangent * ((x - label) / jnp.maximum(x * (1 - x), 1e-12)), None
+)
 
 
 @lowering("pd_op.bce_loss")
 def bce_loss(ctx: Context, x: Array, label: Array) -> Array:
     message = "input must hold probabilities, from 0 to 1"
     ctx.check((x >= 0) & (x <= 1), jnp.zeros(()), ArgumentError, message)
-    return -label * _bounded_log(x) - (1 - label) * _bounded_log(1 - x)
+    wide = accumulator(x.dtype)
+    return _binary_entropy(x.astype(wide), label.astype(wide)).astype(x.dtype)
 
 
 @lowering("pd_op.log_loss")

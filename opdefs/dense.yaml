@@ -1,0 +1,34 @@
+- op: bilinear
+  summary: Give each pair of rows the product x @ weight[k] @ y for every k, and add the bias
+  operands: {x: FloatTensor, y: FloatTensor, weight: FloatTensor, bias: optional FloatTensor}
+  results: {out: Tensor}
+  infer: bilinear
+  traits: [pure]
+  api: nn.functional.bilinear(x1, x2, weight, bias=None)
+
+- op: embedding_with_scaled_gradient
+  summary: Look up rows of a table, giving each row the mean of its gradients and not their sum
+  operands: {x: IndexTensor, weight: FloatTensor}
+  attrs:
+    padding_idx: {type: int64, default: -1}
+  results: {out: Tensor}
+  infer: embedding
+  traits: [pure]
+
+- op: hsigmoid_loss
+  summary: Add up the logistic losses of the turns on each label's path through a binary tree
+  operands:
+    x: FloatTensor
+    label: IndexTensor
+    w: FloatTensor
+    bias: optional FloatTensor
+    path: optional IndexTensor
+    code: optional IndexTensor
+  attrs:
+    num_classes: int
+    is_sparse: {type: bool, default: false}
+  results: {out: Tensor, pre_out: Tensor, w_out: Tensor}
+  infer: hsigmoid_loss
+  intermediate: [w_out]
+  no_gradient: [pre_out, w_out]
+  traits: [pure]

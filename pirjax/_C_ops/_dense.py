@@ -1,0 +1,57 @@
+"""Generated from opdefs/dense.yaml by `make generate`. Do not edit."""
+
+from __future__ import annotations
+
+from pirjax.dispatch import Tensor, TensorLike, bind
+
+__all__ = [
+    "bilinear",
+    "embedding_with_scaled_gradient",
+    "hsigmoid_loss",
+]
+
+
+def bilinear(x: TensorLike, y: TensorLike, weight: TensorLike, bias: TensorLike | None) -> Tensor:
+    """Give each pair of rows the product x @ weight[k] @ y for every k, and add the bias."""
+    result: Tensor = bind("pd_op.bilinear", x, y, weight, bias)[0]
+    return result
+
+
+def embedding_with_scaled_gradient(
+    x: TensorLike,
+    weight: TensorLike,
+    padding_idx: int = -1,
+) -> Tensor:
+    """Look up rows of a table, giving each row the mean of its gradients and not their sum."""
+    result: Tensor = bind(
+        "pd_op.embedding_with_scaled_gradient",
+        x,
+        weight,
+        padding_idx=padding_idx,
+    )[0]
+    return result
+
+
+def hsigmoid_loss(
+    x: TensorLike,
+    label: TensorLike,
+    w: TensorLike,
+    bias: TensorLike | None,
+    path: TensorLike | None,
+    code: TensorLike | None,
+    num_classes: int,
+    is_sparse: bool = False,
+) -> tuple[Tensor, Tensor]:
+    """Add up the logistic losses of the turns on each label's path through a binary tree."""
+    results = bind(
+        "pd_op.hsigmoid_loss",
+        x,
+        label,
+        w,
+        bias,
+        path,
+        code,
+        num_classes=num_classes,
+        is_sparse=is_sparse,
+    )
+    return results[0], results[1]
