@@ -67,7 +67,6 @@
     trans: {type: str, default: "N", choices: ["N", T, C]}
   results: {out: Tensor}
   infer: lu_solve
-  api: [linalg.lu_solve]
   traits: [pure]
 
 - op: lstsq

@@ -71,15 +71,25 @@ def _with_equal_shapes(builder: Builder, op: Operation) -> list[Value] | None:
 
 
 @_replaces("pd_op.einsum")
-def _with_letters_only(builder: Builder, op: Operation) -> None:
-    equation, ranks = op.attributes["equation"], [x.rank for x in _tensors(op)[0].meta]
+def _with_letters_and_two_operands(builder: Builder, op: Operation) -> list[Value] | None:
+    equation, operands = op.attributes["equation"], _tensors(op)[0]
     unused = [letter for letter in string.ascii_letters if letter not in equation]
-    inputs, output = parse_equation(equation, ranks)
+    inputs, output = parse_equation(equation, [x.rank for x in operands.meta])
     *terms, result = (
         "".join(label if isinstance(label, str) else unused[~label] for label in labels)
         for labels in (*inputs, output)
     )
-    op.attributes["equation"] = f"{','.join(terms)}->{result}"
+    if len(terms) <= 2:
+        op.attributes["equation"] = f"{','.join(terms)}->{result}"
+        return None
+    product, *factors = operands.get_defining_op().reads()
+    for factor in factors:
+        first, second, *terms = terms
+        needed = set(first + second) & set("".join(terms) + result)
+        terms.insert(0, "".join(sorted(needed)) if terms else result)
+        step = f"{first},{second}->{terms[0]}"
+        product = builder.one("pd_op.einsum", builder.combine([product, factor]), equation=step)
+    return [product]
 
 
 @_replaces("pd_op.split_with_num")

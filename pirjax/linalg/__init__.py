@@ -7,6 +7,7 @@ from pirjax.linalg.norms import *
 from pirjax.linalg.solving import *
 from pirjax.linalg.statistics import *
 from pirjax.tensor import cross as cross
+from pirjax.tensor import diagonal as diagonal
 from pirjax.tensor import inverse as inv  # noqa: F401
 from pirjax.tensor import matmul as matmul
 from pirjax.tensor import matrix_transpose as matrix_transpose

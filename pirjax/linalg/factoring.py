@@ -9,6 +9,7 @@ from pirjax.linalg.common import adjoint, as_matrices
 from pirjax.ops.families.precisions import real_of
 from pirjax.tensor import matmul, matrix_transpose, randn
 from pirjax.tensor.arguments import sizes
+from pirjax.tensor.checks import require
 
 __all__ = [
     "eigvalsh",
@@ -75,15 +76,13 @@ def householder_product(x: TensorLike, tau: TensorLike, name: str | None = None)
     if tau.ndim != x.ndim - 1:
         raise ShapeError(f"tau must have rank {x.ndim - 1}, one less than x, not {tau.ndim}")
     (m, n), k = sizes(x)[-2:], sizes(tau)[-1]
-    if (m < n) is True or (n < k) is True:
-        raise ShapeError(f"x's rows, its columns and tau must not grow in number: {m}, {n}, {k}")
+    require(m >= n, f"x must have as many rows as columns or more, but has {m} and {n}")
+    require(n >= k, f"tau must have at most one element for each of {n} columns, not {k}")
     # All the reflections at once are 1 - V T V*, where T is triangular, so no loop is needed.
     identity, scales = _C_ops.eye(m, n, x.dtype), tau[..., None]
     v = (_C_ops.tril(x, -1) + identity)[..., :k]
-    overlaps, heads = matmul(adjoint(v), v), adjoint(v[..., :n, :])
-    return identity - matmul(
-        v, _C_ops.triangular_solve(scales * overlaps, scales * heads, unitriangular=True)
-    )
+    overlaps, heads = scales * matmul(adjoint(v), v), scales * adjoint(v[..., :n, :])
+    return identity - matmul(v, _C_ops.triangular_solve(overlaps, heads, unitriangular=True))
 
 
 def ormqr(
@@ -111,8 +110,8 @@ def svd_lowrank(
     x = as_matrices(x) if M is None else as_matrices(x) - M
     m, n = sizes(x)[-2:]
     q = min(6, m, n) if q is None else q
-    if q < 0 or (q > m) is True or (q > n) is True:
-        raise ArgumentError(f"q must be from 0 to the smaller of {m} and {n}, not {q}")
+    for holds in q >= 0, q <= m, q <= n:
+        require(holds, f"q must be from 0 to the smaller of {m} and {n}, not {q}")
     if niter < 0:
         raise ArgumentError(f"niter must be 0 or more, not {niter}")
 

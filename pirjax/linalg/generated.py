@@ -15,7 +15,6 @@ __all__ = [
     "eig",
     "eigh",
     "eigvals",
-    "lu_solve",
     "lu_unpack",
     "matrix_power",
     "multi_dot",
@@ -65,18 +64,6 @@ def eigh(x: TensorLike, UPLO: str = "L", name: str | None = None) -> tuple[Tenso
 def eigvals(x: TensorLike, name: str | None = None) -> Tensor:
     """Find the complex eigenvalues of matrices."""
     return _C_ops.eigvals(x)
-
-
-@public
-def lu_solve(
-    b: TensorLike,
-    lu: TensorLike,
-    pivots: TensorLike,
-    trans: str = "N",
-    name: str | None = None,
-) -> Tensor:
-    """Solve a @ out = b, given what lu makes of a; T transposes a, and C also conjugates it."""
-    return _C_ops.lu_solve(b, lu, pivots, trans)
 
 
 @public

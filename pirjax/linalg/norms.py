@@ -56,6 +56,8 @@ def vector_norm(
     x, axes = _real(as_tensor(x) if dtype is None else as_tensor(x).astype(dtype)), as_ints(axis)
     if len(axes) <= 1:
         return _C_ops.p_norm(x, p, axes[0] if axes else -1, keepdim=keepdim, asvector=not axes)
+    if math.isinf(p):  # Here ties share the gradient, as in Paddle.
+        return _extremum(p)(x.abs(), axes, keepdim)
     return _over(x, axes, keepdim, lambda x: _C_ops.p_norm(_C_ops.flatten(x, -len(axes), -1), p))
 
 
@@ -80,7 +82,7 @@ def matrix_norm(
 
     def extreme(x: Tensor) -> Tensor:
         sizes = _singular_values(x) if abs(p) == 2 else vector_norm(x, 1, -2 if abs(p) == 1 else -1)
-        return (_C_ops.max if p > 0 else _C_ops.min)(sizes, [-1])
+        return _extremum(p)(sizes, [-1])
 
     return _over(x, axes, keepdim, extreme)
 
@@ -95,6 +97,10 @@ def cond(x: TensorLike, p: float | str | None = None, name: str | None = None) -
     values = _singular_values(x)
     largest, smallest = _C_ops.max(values, [-1]), _C_ops.min(values, [-1])
     return smallest / largest if p == -2 else largest / smallest
+
+
+def _extremum(order: float) -> Callable[..., Tensor]:
+    return _C_ops.max if order > 0 else _C_ops.min
 
 
 def _real(x: Tensor) -> Tensor:

@@ -8,11 +8,11 @@ from pirjax import _C_ops
 from pirjax.dispatch import Tensor, TensorLike
 from pirjax.dtypes import float32
 from pirjax.linalg.common import adjoint, as_matrices
-from pirjax.tensor import matmul, matrix_transpose, maximum, zeros
+from pirjax.tensor import broadcast_shapes, matmul, matrix_transpose, maximum, zeros
 from pirjax.tensor.arguments import sizes
 from pirjax.tensor.conventions import aliased, public
 
-__all__ = ["cholesky_inverse", "lstsq", "pinv", "solve"]
+__all__ = ["cholesky_inverse", "lstsq", "lu_solve", "pinv", "solve"]
 
 
 @public
@@ -22,6 +22,16 @@ def solve(x: TensorLike, y: TensorLike, left: bool = True, name: str | None = No
     if left:
         return _C_ops.solve(x, y)
     return matrix_transpose(_C_ops.solve(matrix_transpose(x), matrix_transpose(y)))
+
+
+def lu_solve(
+    b: TensorLike, lu: TensorLike, pivots: TensorLike, trans: str = "N", name: str | None = None
+) -> Tensor:
+    """Solve `a @ out = b`, given `lu(a)`. "T" transposes a, and "C" also conjugates it."""
+    operands = [(as_matrices(b), 2), (as_matrices(lu), 2), (pivots, 1)]
+    batch = broadcast_shapes(*(sizes(x)[:-rank] for x, rank in operands))
+    b, lu, pivots = (_C_ops.expand(x, batch + sizes(x)[-rank:]) for x, rank in operands)
+    return _C_ops.lu_solve(b, lu, pivots, trans)
 
 
 def lstsq(

@@ -50,17 +50,16 @@ def adjoint(x: Array) -> Array:
 
 
 def mirrored(x: Array, upper: bool) -> Array:
-    """The Hermitian matrices of which x holds one triangle."""
-    x = adjoint(x) if upper else x
-    return jnp.tril(x) + adjoint(jnp.tril(x, -1))
+    """The matrices of which x holds one triangle. As in Paddle, both share the gradient."""
+    lower = adjoint(x) if upper else x
+    return overwrite(jnp.tril(lower) + adjoint(jnp.tril(lower, -1)), (x + adjoint(x)) / 2)
 
 
 @lowering("pd_op.cholesky")
 def cholesky(ctx: Context, x: Array, *, upper: bool) -> Array:
-    whole = mirrored(x, upper)
-    # As in Paddle, both triangles share the gradient.
-    lower = lax.linalg.cholesky(overwrite(whole, (x + adjoint(x)) / 2), symmetrize_input=False)
-    check_each(ctx, is_finite(lower) | ~is_finite(whole), "is not positive definite")
+    x = mirrored(x, upper)
+    lower = lax.linalg.cholesky(x, symmetrize_input=False)
+    check_each(ctx, is_finite(lower) | ~is_finite(x), "is not positive definite")
     return adjoint(lower) if upper else lower
 
 

@@ -10,6 +10,7 @@ import jax.numpy as jnp
 from jax import Array
 
 from pirjax.ops.families.binary import broadcast_rule
+from pirjax.ops.families.builtin import overwrite
 from pirjax.ops.families.common import accumulator, exact_divide, normalize_axis
 from pirjax.ops.families.reduction import extremum, reduce_rule, reduced_axes
 from pirjax.ops.families.unary import magnitude
@@ -29,7 +30,11 @@ def _norm(x: Array, order: float, axis: Sequence[int] = (), keepdim: bool = Fals
     if order == 0 or x.size == 0:
         return (x != 0).sum(axes, keepdims=keepdim).astype(x.dtype)
     if math.isinf(order):
-        return extremum(jnp.max if order > 0 else jnp.min, magnitude(x), axis=axis, keepdim=keepdim)
+        # Unlike with `max`, each of several extreme elements gets the whole gradient in Paddle.
+        sizes = magnitude(x)
+        extreme = extremum(jnp.max if order > 0 else jnp.min, sizes, axis=axis, keepdim=True)
+        tied = jnp.where(sizes == extreme, sizes, 0).sum(axes, keepdims=keepdim)
+        return overwrite(extreme.reshape(tied.shape), tied)
     powers = jnp.square(wide) if order == 2 else _power(magnitude(wide), order)
     return _power(powers.sum(axes, keepdims=keepdim), 1 / order).astype(x.dtype)
 

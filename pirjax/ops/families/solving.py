@@ -134,16 +134,14 @@ def cholesky_solve(ctx: Context, x: Array, y: Array, *, upper: bool) -> Array:
 def lu_solve_rule(
     dims: Solver, b: TensorMeta, lu: TensorMeta, pivots: TensorMeta, *, trans: str
 ) -> TensorMeta:
-    out = system_rule(dims, lu, b)
-    same_shape(dims, [pivots.shape[-1:], lu.shape[-1:]])
-    return out.like([*broadcast_shapes(dims, out.shape[:-2], pivots.shape[:-1]), *out.shape[-2:]])
+    same_shape(dims, [lu.shape[:-1], b.shape[:-1], pivots.shape])
+    return system_rule(dims, lu, b)
 
 
 @lowering("pd_op.lu_solve")
 def lu_solve(ctx: Context, b: Array, lu: Array, pivots: Array, *, trans: str) -> Array:
-    batch, swaps = ctx.shape[:-2], swaps_of(ctx, pivots, lu.shape[-1])
-    factors = _batched(lu, batch), _batched(swaps, batch, 1)
-    solution: Array = solve_with_factors(factors, _batched(b, batch), "NTC".index(trans))
+    factors = lu, swaps_of(ctx, pivots, lu.shape[-1])
+    solution: Array = solve_with_factors(factors, b, "NTC".index(trans))
     return solution
 
 
@@ -173,10 +171,10 @@ def lstsq_rule(
 def lstsq(ctx: Context, x: Array, y: Array, *, rcond: Array, driver: str) -> tuple[Array, ...]:
     """The drivers all go through the SVD. `gels` takes no `rcond`, since it needs full rank."""
     u, s, vh = svd(ctx, x, full_matrices=False)
+    is_given = (rcond >= 0) & (driver != "gels")
+    is_kept = s > jnp.where(is_given, rcond, jnp.finfo(s.dtype).eps) * s[..., :1]
     if driver == "gels":
-        check_each(ctx, (s > 0).all(-1), "does not have full rank")
-    cutoff = 0 if driver == "gels" else jnp.where(rcond < 0, jnp.finfo(s.dtype).eps, rcond)
-    is_kept = s > cutoff * s[..., :1]
+        check_each(ctx, is_kept.all(-1), "does not have full rank")
     solution = matmul(ctx, vh.mT, jnp.where(is_kept, 1 / s, 0)[..., None] * matmul(ctx, u.mT, y))
     residuals = jnp.zeros(0, x.dtype)
     if _has_residuals(ctx.dims, x.shape[-2], x.shape[-1], driver):

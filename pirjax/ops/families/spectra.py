@@ -82,7 +82,8 @@ def eigvals_rule(dims: Solver, x: TensorMeta) -> TensorMeta:
 
 @lowering("pd_op.eigvals")
 def eigvals(ctx: Context, x: Array) -> Array:
-    return jnp.linalg.eigvals(_finite(ctx, x))
+    # Paddle hands LAPACK the transpose, which decides the order of the values.
+    return jnp.linalg.eigvals(_finite(ctx, x).mT)
 
 
 @rule("eigh")
@@ -93,9 +94,8 @@ def eigh_rule(dims: Solver, x: TensorMeta, **_: Any) -> tuple[TensorMeta, Tensor
 
 @lowering("pd_op.eigh")
 def eigh(x: Array, *, UPLO: str) -> tuple[Array, Array]:
-    # As in Paddle, the gradient treats x as if all of it had been read.
-    whole = overwrite(mirrored(x, UPLO == "U"), x)
-    vectors, values = lax.linalg.eigh(whole, lower=UPLO == "L", symmetrize_input=False)
+    x = mirrored(x, UPLO == "U")
+    vectors, values = lax.linalg.eigh(x, lower=UPLO == "L", symmetrize_input=False)
     return values, vectors
 
 

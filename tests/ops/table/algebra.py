@@ -47,6 +47,7 @@ ROWS = [
         {"beta": 2},
         lambda a, x, y: 2 * a[:, None] + x @ y,
     ),
+    Row("einsum", [[X, Y, X]], {"equation": "ij,j,kj->ki"}, X * Y @ X.T, label="chain"),
     Row("multi_dot", [[Y, CUBE[0], X]], want=Y @ CUBE[0] @ X),
     Row("kron", [X, Y[:2]], want=np.kron),
     Row("cross", [X, normal(2, 3, seed=2)], {"axis": 1}, np.cross),
@@ -58,4 +59,7 @@ ROWS = [
     ),
 ]
 
-NOT_COMPARED = {"einsum": "Paddle's op takes no `...`; test_math compares other equations"}
+NOT_COMPARED = {
+    "einsum": "Paddle's op takes no `...`; test_math compares other equations",
+    "einsum-chain": "Paddle's op takes two operands at most",
+}

@@ -55,7 +55,7 @@ ROWS = [
         "eigh",
         [f32([[1, 0], [0, 3]])],
         want=(f32([1, 3]), f32(np.eye(2))),
-        want_grads={"x": [[1, 0.5], [-0.5, 1]]},
+        want_grads={"x": np.eye(2)},
     ),
     Row("eigvalsh", [DEFINITE], want=np.linalg.eigvalsh, want_grads={"x": np.eye(2)}),
     Row("matrix_rank", [f32([[1, 2], [2, 4]])], {"tol": 0}, np.int64(1)),
