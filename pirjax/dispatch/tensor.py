@@ -122,6 +122,8 @@ class Tensor:
 
     @stop_gradient.setter
     def stop_gradient(self, stop: bool) -> None:
+        if STATE.trace is not None and bool(stop) != self._stop_gradient:
+            STATE.trace.note_freezing(self, stop)
         self._stop_gradient = bool(stop)
 
     @property

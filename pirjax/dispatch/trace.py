@@ -232,6 +232,15 @@ class Trace:
         if self.mode == "to_static" or is_outdated:
             raise _needs_value(how)
 
+    def note_freezing(self, tensor: Tensor, stop: bool) -> None:
+        """An eager tensor's `stop_gradient` is about to change."""
+        if tensor not in self.twins:
+            return
+        if self.mode != "static":
+            message = f"a program cannot change stop_gradient of {tensor.name} once it has used it"
+            raise TracingError(message, hint="use .detach()").within(user_line())
+        self.twins[tensor].stop_gradient = stop
+
     def rebind(self, tensor: TracedTensor, value: Value) -> None:
         """Make later uses of `tensor` see `value`, outside the program too if it lives there."""
         before, home = tensor.meta, tensor.home

@@ -53,6 +53,21 @@ def test_higher_orders_seeds_and_blocked_values():
         check(array, want)
 
 
+def test_a_parameter_that_is_frozen_after_its_use_gets_no_gradient():
+    layer = paddle.nn.Linear(3, 2)
+
+    def loss_with_a_frozen_bias(x):
+        loss = layer(x).sum()
+        layer.bias.trainable = False
+        return loss
+
+    with pytest.raises(TracingError, match="cannot change stop_gradient"):
+        paddle.jit.trace(loss_with_a_frozen_bias, X)
+    with static.program_guard(static.Program()):
+        pairs = dict(static.append_backward(loss_with_a_frozen_bias(static.data("x", [3]))))
+    assert (pairs[layer.bias], pairs[layer.weight].shape) == (None, [3, 2])
+
+
 def test_a_parsed_program_gets_a_backward_pass():
     program = paddle.pir.parse(str(paddle.jit.trace(lambda x: (x * x).sum(), X)))
     (gradient,) = static.gradients(program.outputs[0], program.inputs[0])

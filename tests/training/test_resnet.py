@@ -1,6 +1,7 @@
 """ResNet-18, written with pirjax's layers, with weights that were trained in PyTorch."""
 
 import json
+from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
@@ -41,7 +42,7 @@ def resnet18():
         ("pool", nn.MaxPool2D(3, 2, padding=1)),
         *(
             (f"layer{n}", nn.Sequential(Block(inputs, outputs), Block(outputs, outputs)))
-            for n, (inputs, outputs) in enumerate(zip(widths, widths[1:]), 1)
+            for n, (inputs, outputs) in enumerate(pairwise(widths), 1)
         ),
         ("mean", nn.AdaptiveAvgPool2D(1)),
         ("flatten", nn.Flatten()),
