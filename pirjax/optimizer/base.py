@@ -14,7 +14,7 @@ from pirjax.nn.clip import ClipGradBase, Pairs
 from pirjax.ops import Program
 from pirjax.optimizer.lr import LambdaDecay, LRScheduler
 from pirjax.optimizer.lr.scheduler import require_untraced
-from pirjax.optimizer.state import Rate, Slot, State, States, working_dtype
+from pirjax.optimizer.state import Rate, Slot, State, States, value_of, working_dtype
 from pirjax.regularizer import L2Decay, WeightDecayRegularizer
 
 Group: TypeAlias = dict[str, Any]
@@ -56,10 +56,10 @@ class Optimizer:
             not isinstance(parameters, (Tensor, dict)) and (parameters is not None or _is_static()),
             "parameters must be a list of tensors or of groups; only a static program may omit it",
         )
+        self._rates: dict[DType, Rate] = {}
         self._learning_rate = learning_rate
         self.regularization = as_regularizer(weight_decay)
         self._defaults = {"weight_decay": weight_decay, "grad_clip": grad_clip, **self._settings}
-        self._rates: dict[DType, Rate] = {}
         self._states = States(name, self._multi_precision)
         self._parameter_list: list[Tensor] = []
         self._param_groups: list[Group] = []
@@ -185,22 +185,28 @@ class Optimizer:
 
     # The learning rate
 
+    @property
+    def _learning_rate(self) -> float | LRScheduler:
+        return self._rate_source
+
+    @_learning_rate.setter
+    def _learning_rate(self, source: float | LRScheduler) -> None:
+        self._rate_source = source
+        for rate in self._rates.values():
+            rate.source = source
+
     def _rate(self, param: Tensor) -> Tensor:
         dtype = working_dtype(param)
         if dtype not in self._rates:
-            self._rates[dtype] = Rate(self._present_rate, dtype)
+            self._rates[dtype] = Rate(self._learning_rate, dtype)
         factor = getattr(param, "optimize_attr", {}).get("learning_rate", 1.0)
         return self._rates[dtype] if factor == 1 else self._rates[dtype] * factor
-
-    def _present_rate(self) -> float:
-        rate = self._learning_rate
-        return rate() if isinstance(rate, LRScheduler) else rate
 
     def get_lr(self) -> float:
         """The present rate. A traced function that asks for it is traced again when it changes."""
         if STATE.trace is not None:
-            STATE.trace.guards[id(self)] = self._present_rate
-        return self._present_rate()
+            STATE.trace.guards[id(self)] = lambda: value_of(self._learning_rate)
+        return value_of(self._learning_rate)
 
     def set_lr(self, value: float) -> None:
         require_untraced("set_lr()")

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import warnings
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -13,6 +13,7 @@ from pirjax.dispatch import Tensor, tracing, unique_name
 from pirjax.dispatch.tensor import NDArray, to_device, to_numpy
 from pirjax.dtypes import DType
 from pirjax.errors import UsageError
+from pirjax.optimizer.lr import LRScheduler
 
 _MASTERS = "master_weights"
 
@@ -23,24 +24,30 @@ def working_dtype(param: Tensor) -> DType:
 
 
 class Rate(Tensor):
-    """The learning rate. It asks Python for its value when a step, compiled or not, reads it."""
+    """The learning rate. Whenever a step reads it, compiled or not, it is that of its source."""
 
     persistable = True
 
-    def __init__(self, source: Callable[[], float], dtype: DType) -> None:
-        self._source, self._number = source, source()
+    def __init__(self, source: float | LRScheduler, dtype: DType) -> None:
+        self.source = source
         self.name = unique_name("learning_rate")
-        super().__init__(self._number, dtype)
+        super().__init__(value_of(source), dtype)
 
     @property
     def payload(self) -> Any:
-        if (number := self._source()) != self._number:
+        if (number := value_of(self.source)) != self._number:
             self._number, self._array = number, to_device(number, self.dtype)
         return self._array
 
     @payload.setter
     def payload(self, array: Any) -> None:
+        """A value from a checkpoint replaces a fixed rate, but a schedule overrules it."""
         self._array = array
+        self._number = None if isinstance(self.source, LRScheduler) else self.source
+
+
+def value_of(rate: float | LRScheduler) -> float:
+    return rate() if isinstance(rate, LRScheduler) else rate
 
 
 class Slot(NamedTuple):
@@ -94,7 +101,7 @@ class States:
     def load(
         self,
         saved: Mapping[str, Any],
-        params: Iterable[Tensor],
+        params: Sequence[Tensor],
         slots: Callable[[Tensor], dict[str, Slot]],
     ) -> None:
         """Overwrite the existing tensors, so that compiled steps go on from the loaded values."""

@@ -12,11 +12,9 @@ from tests.oracle.runner import in_paddle, selected
 
 pytestmark = pytest.mark.oracle
 
-STATIC = [
-    source
-    for source in OPTIMIZERS
-    if not any(word in source for word in ("groups", "to_tensor", "multi_tensor", "ASGD"))
-]
+_EAGER_ONLY = "groups", "to_tensor", "multi_tensor", "ByValue", "Rprop", "ASGD"
+"""Paddle's static mode lacks these."""
+STATIC = [source for source in OPTIMIZERS if not any(word in source for word in _EAGER_ONLY)]
 SCHEDULES = """
 NoamDecay(64, 4, 2.0); PiecewiseDecay([2, 5], [0.3, 0.2, 0.1, 0.05]); NaturalExpDecay(0.5, 0.1)
 InverseTimeDecay(0.5, 0.1, last_epoch=3); ExponentialDecay(1, 0.9); StepDecay(0.5, 3, 0.8)
@@ -36,7 +34,7 @@ LBFGS = [
     {"learning_rate": 0.3, "max_iter": 4, "history_size": 3},
     {"max_iter": 5, "line_search_fn": "strong_wolfe"},
     {"learning_rate": 30.0, "max_iter": 4, "max_eval": 9, "line_search_fn": "strong_wolfe"},
-    {"learning_rate": 0.001, "max_iter": 3, "max_eval": 20, "line_search_fn": "strong_wolfe"},
+    {"learning_rate": 0.02, "max_iter": 3, "max_eval": 20, "line_search_fn": "strong_wolfe"},
 ]
 
 
@@ -73,7 +71,7 @@ def follow_schedule(paddle, source):
     schedule = eval(source, vars(paddle.optimizer.lr).copy())
     seen = [schedule()]
     for step, epoch in enumerate([None] * 12 + [5, None, 17, None]):
-        metrics = [paddle.to_tensor([3.0 + step % 3 - step / 8])] if "Plateau" in source else []
+        metrics = [paddle.to_tensor(3.0 + step % 3 - step / 8)] if "Plateau" in source else []
         schedule.step(*metrics, epoch=epoch)
         seen.append(schedule())
     state = schedule.state_dict()
