@@ -30,7 +30,7 @@ class Executor:
     def run(
         self,
         program: Program | None = None,
-        feed: Mapping[str, Any] | None = None,
+        feed: Mapping[str, Any] | list[Mapping[str, Any]] | None = None,
         fetch_list: Any = None,
         feed_var_name: str = "feed",
         fetch_var_name: str = "fetch",
@@ -46,6 +46,8 @@ class Executor:
         """
         main = default_main_program() if program is None else program
         require_program(main)
+        if isinstance(feed, list):  # A DataLoader yields one feed for each place.
+            (feed,) = feed
         wanted = (
             fetch_list
             if isinstance(fetch_list, Sequence) and not isinstance(fetch_list, str)
