@@ -168,12 +168,13 @@
 
 - op: stanh
   summary: Take scale_b * tanh(scale_a * x)
-  operands: {x: FloatTensor}
+  operands: {x: InexactTensor}
   attrs:
     scale_a: {type: float32, default: 0.67}
     scale_b: {type: float32, default: 1.7159}
   results: {out: Tensor}
   infer: same_as_input
+  promote: float
   traits: [pure, elementwise]
   api: tensor.stanh
 

@@ -156,8 +156,12 @@ def _is_float(bound: TensorLike | None) -> bool:
 def _bounds(
     x: Tensor, low: TensorLike | None, high: TensorLike | None
 ) -> tuple[TensorLike, TensorLike]:
-    if isinstance(low, (int, float)) and isinstance(high, (int, float)) and low > high:
-        raise ArgumentError(f"clip: min ({low}) must not exceed max ({high})")
+    if isinstance(low, (int, float)) and isinstance(high, (int, float)):
+        if low > high:
+            raise ArgumentError(f"clip: min ({low}) must not exceed max ({high})")
+    elif low is not None and high is not None:
+        is_inverted = cast(low, dtypes.float64) > cast(high, dtypes.float64)
+        bind("pd_op.assert", _C_ops.logical_not(is_inverted), None)
     largest = float(ml_dtypes.finfo(x.dtype.numpy).max) if x.dtype.is_inexact else 2**63 - 1
     return -largest if low is None else low, largest if high is None else high
 

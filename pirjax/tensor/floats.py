@@ -75,13 +75,14 @@ def frac(x: TensorLike, name: str | None = None) -> Tensor:
 def frexp(x: TensorLike, name: str | None = None) -> tuple[Tensor, Tensor]:
     """A mantissa whose magnitude is 0 or from 0.5 up to 1, and its power of 2, both floats."""
     x = inexact(x, "frexp")
+    magnitude = _C_ops.abs(x)
     # The nearest power is safe from the logarithm's rounding, and at most one too low.
-    exponent = _C_ops.round(_C_ops.log2(_C_ops.abs(x.detach())))
+    exponent = _C_ops.round(_C_ops.log2(magnitude.detach()))
     exponent = replaced(exponent, _C_ops.isinf(exponent), 0)
     exponent = exponent.clip(max=ml_dtypes.finfo(x.dtype.numpy).maxexp - 1)
-    mantissa = x / 2**exponent
-    carry = (_C_ops.abs(mantissa) >= 1).astype(x.dtype)
-    return mantissa / (1 + carry), exponent + carry
+    mantissa = magnitude / 2**exponent
+    carry = (mantissa >= 1).astype(x.dtype)
+    return _C_ops.copysign(mantissa / (1 + carry), x), exponent + carry
 
 
 @public

@@ -9,6 +9,7 @@ from jax import Array, lax
 
 from pirjax.errors import ArgumentError
 from pirjax.ops.context import Context
+from pirjax.ops.families.common import rounded
 from pirjax.ops.families.unary import clip, magnitude
 from pirjax.ops.registry import lowering
 
@@ -22,8 +23,8 @@ _PLAIN: dict[str, Callable[[Array], Array]] = {
     "asinh": jnp.asinh,
     "acosh": jnp.acosh,
     "atanh": jnp.atanh,
-    "log2": jnp.log2,
-    "log10": jnp.log10,
+    "log2": lambda x: _whole_at_powers(jnp.log2(x), x, 2),
+    "log10": lambda x: _whole_at_powers(jnp.log10(x), x, 10),
     "log1p": jnp.log1p,
     "expm1": jnp.expm1,
     "erfinv": lax.erf_inv,
@@ -40,6 +41,17 @@ for _name, _function in _PLAIN.items():
     lowering(f"pd_op.{_name}")(_function)
 
 
+def _whole_at_powers(logarithm: Array, x: Array, base: int) -> Array:
+    """XLA scales the natural logarithm, after which `floor(log2(8.0))` is 2."""
+    if jnp.iscomplexobj(x):
+        return logarithm
+    whole = jnp.round(logarithm)
+    is_power = jnp.isfinite(whole) & (base**whole == x)
+    # Fused with the scaling, the subtraction would not see the rounded logarithm.
+    logarithm = rounded(logarithm)
+    return logarithm + lax.stop_gradient(jnp.where(is_power, whole - logarithm, 0))
+
+
 @lowering("pd_op.logit")
 def logit(x: Array, *, eps: float) -> Array:
     if eps:
@@ -51,11 +63,14 @@ def logit(x: Array, *, eps: float) -> Array:
 def polygamma(x: Array, *, n: int) -> Array:
     if n == 0:
         return jnp.where(x == 0, jnp.copysign(jnp.inf, -x), lax.digamma(x))
-    return lax.polygamma(jnp.asarray(n, x.dtype), x)
+    is_pole = (x <= 0) & (x == jnp.floor(x))
+    return jnp.where(is_pole, jnp.inf if n % 2 else -jnp.inf, lax.polygamma(x.dtype.type(n), x))
 
 
 @lowering("pd_op.gammaincc")
 def gammaincc(ctx: Context, x: Array, y: Array) -> Array:
     x, y = jnp.broadcast_arrays(x, y)
     ctx.check((x >= 0) & (y >= 0), x, ArgumentError, "x and y must not be negative or NaN")
-    return jnp.where((x == 0) & (y == 0), 1, lax.igammac(x, y))
+    # JAX's value is NaN at (0, 0), and its gradient at (1, 0).
+    is_corner = (y == 0) & ((x == 0) | (x == 1))
+    return jnp.where(is_corner, 1 - x * y, lax.igammac(x, jnp.where(is_corner, 1, y)))

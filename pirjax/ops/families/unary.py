@@ -83,7 +83,8 @@ def round_(x: Array, *, decimals: int) -> Array:
 
 def power(x: Array, y: Array) -> Array:
     if not jnp.issubdtype(x.dtype, jnp.integer):
-        return x**y
+        # The gradient of 0 ** 0 is 0 in Paddle, and NaN in JAX.
+        return jnp.where((x == 0) & (y == 0), 1, x) ** y
     # A negative power of an integer truncates to 0, unless the base is 1 or -1.
     return jnp.where((y < 0) & (jnp.abs(x) != 1), 0, x ** jnp.where(y < 0, y % 2, y))
 

@@ -217,7 +217,7 @@ ROWS = [
     Row("masked_fill", [X, MASK, f32(7)], want=np.where(MASK, 7, X)),
     Row("fmax", [X, Y], want=np.fmax),
     Row("fmin", [X, Y], want=np.fmin),
-    Row("atan2", [X, normal(2, 3, seed=1)], want=np.arctan2),
+    Row("atan2", [X, Y], want=np.arctan2),
     Row("heaviside", [i64([-2, 0, 3]), i64([7])], want=i64([0, 7, 1])),
     Row("lerp", [X, Y, f32(0.25)], want=0.75 * X + 0.25 * Y),
     Row("isclose", [X, P], {"rtol": 0.5, "atol": 0.3}, np.isclose(X, P, 0.5, 0.3)),

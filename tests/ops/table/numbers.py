@@ -33,7 +33,7 @@ ROWS = [
     Row("bitwise_right_shift", [BITS, PLACES], want=np.int8([0, -2, -1, -1])),
     Row("gammaln", [P], want=f32(np.vectorize(math.lgamma)(P))),
     Row("polygamma", [f32([0.5, 1])], {"n": 1}, f32([math.pi**2 / 2, math.pi**2 / 6])),
-    Row("gammaincc", [np.full_like(P, 2), P], want=(1 + P) * np.exp(-P)),
+    Row("gammaincc", [f32([2]), P], want=(1 + P) * np.exp(-P)),
     Row("i0", [X], want=bessel(0, X)),
     Row("i1", [X], want=bessel(1, X)),
     Row("i0e", [X], want=bessel(0, X) * np.exp(-abs(X))),
