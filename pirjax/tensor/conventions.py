@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import functools
 from collections.abc import Callable
-from typing import Any, Concatenate, ParamSpec, TypeVar, cast
+from typing import Any, ParamSpec, TypeVar, cast
 
 from pirjax.dispatch import Tensor, write
 from pirjax.dispatch.state import user_line
@@ -76,15 +76,14 @@ def store(out: Any, result: Any) -> Any:
     return getattr(result, "_make", type(result))(map(store, out, result))
 
 
-def in_place(
-    function: Callable[Concatenate[Tensor, P], Tensor],
-) -> Callable[Concatenate[Tensor, P], Tensor]:
+def in_place(function: Callable[P, Tensor]) -> Callable[P, Tensor]:
     """The variant of `function` that stores the result in the first argument, which it must fit."""
-    name = f"{function.__name__}_"
+    name, first = f"{function.__name__}_", _parameters(function)[0]
 
     @functools.wraps(function)
-    def update(x: Tensor, /, *args: P.args, **kwargs: P.kwargs) -> Tensor:
-        result = function(x, *args, **kwargs)
+    def update(*args: P.args, **kwargs: P.kwargs) -> Tensor:
+        result = function(*args, **kwargs)
+        x = cast(Tensor, args[0] if args else kwargs[first if first in kwargs else _ALIASES[first]])
         if result.dtype is not x.dtype:
             message = f"{name} cannot store {result.dtype.label} in a tensor of {x.dtype.label}"
             raise DTypeError(message).within(user_line())
