@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import string
 from collections.abc import Callable, Sequence
+from functools import partial, reduce
 from typing import Any
 
 from pirjax.formats.legacy.control_flow import add_if
@@ -59,15 +60,14 @@ def _without_nan(builder: Builder, op: Operation) -> list[Value] | None:
     return [builder.one("pd_op.divide", literal(dividends), literal(divisors))]
 
 
-@_replaces("pd_op.where", "pd_op.where_")
+@_replaces("pd_op.where", "pd_op.where_", "pd_op.atan2", "pd_op.gammaincc", "pd_op.gammaincc_")
 def _with_equal_shapes(builder: Builder, op: Operation) -> list[Value] | None:
     if len({operand.symbolic_shape.shape for operand in _tensors(op)}) == 1:
         return None
     zeros = [builder.one("pd_op.full_like", x, value=0, dtype="float32") for x in _tensors(op)]
-    whole = builder.one("pd_op.add", builder.one("pd_op.add", *zeros[:2]), zeros[2])
-    shape = builder.one("pd_op.shape64", whole)
+    shape = builder.one("pd_op.shape64", reduce(partial(builder.one, "pd_op.add"), zeros))
     expanded = [builder.one("pd_op.expand", x, shape=shape) for x in _tensors(op)]
-    return [builder.one("pd_op.where", *expanded)]
+    return [builder.one(op.op_name.removesuffix("_"), *expanded)]
 
 
 @_replaces("pd_op.einsum")

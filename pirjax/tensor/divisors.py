@@ -7,6 +7,8 @@ from collections.abc import Sequence
 from pirjax import _C_ops
 from pirjax.dispatch import STATE, Tensor, TensorLike
 from pirjax.dispatch.control_flow import trace_while
+from pirjax.dtypes import Kind
+from pirjax.errors import DTypeError
 from pirjax.tensor.arguments import operands
 from pirjax.tensor.conventions import in_place, public
 from pirjax.tensor.elementwise import replaced
@@ -17,14 +19,17 @@ __all__ = ["gcd", "gcd_", "lcm", "lcm_"]
 @public
 def gcd(x: TensorLike, y: TensorLike, name: str | None = None) -> Tensor:
     """The greatest common divisor, which is never negative. That of two zeros is 0."""
-    x, y = map(_C_ops.abs, operands(x, y))
-    # Both have the result's shape, which the loop must keep.
-    goes_on, *pair = _euclid_step([_C_ops.maximum(x, y), _C_ops.minimum(x, y)])
-    if STATE.trace is not None:
-        return trace_while(goes_on, pair, _euclid_step)[0]
-    while goes_on:
-        goes_on, *pair = _euclid_step(pair)
-    return pair[0]
+    x, y = operands(x, y)
+    if x.dtype.kind != Kind.INT or y.dtype.kind != Kind.INT:
+        raise DTypeError(f"gcd and lcm take integers, not {x.dtype.label} and {y.dtype.label}")
+    # The first step broadcasts, so that the loop keeps its shapes.
+    goes_on, *pair = _euclid_step([x, y])
+    if STATE.trace is None:
+        while goes_on:
+            goes_on, *pair = _euclid_step(pair)
+    else:
+        pair = trace_while(goes_on, pair, _euclid_step)
+    return _C_ops.abs(pair[0])
 
 
 @public
@@ -36,9 +41,10 @@ def lcm(x: TensorLike, y: TensorLike, name: str | None = None) -> Tensor:
 
 def _euclid_step(pair: Sequence[Tensor]) -> list[Tensor]:
     """Whether another step is needed, and the next pair. A finished pair stays as it is."""
-    larger, smaller = pair
-    rest = larger % _nonzero(smaller)
-    return [_C_ops.any(rest > 0), _C_ops.where(smaller > 0, smaller, larger), rest]
+    dividend, divisor = pair
+    rest = dividend % _nonzero(divisor)
+    following = _C_ops.where(divisor.astype("bool"), divisor, dividend)
+    return [_C_ops.any(rest.astype("bool")), following, rest]
 
 
 def _nonzero(x: Tensor) -> Tensor:

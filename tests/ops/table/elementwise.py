@@ -309,7 +309,10 @@ ROWS = [
 ]
 
 NOT_COMPARED = {
-    "where": "Paddle's op does not broadcast; its public function does, which test_api compares",
+    **dict.fromkeys(
+        ["where", "atan2"],
+        "Paddle's op does not broadcast; its public function does, which test_api compares",
+    ),
     **dict.fromkeys(
         ["argmax", "argmax-tie", "argmin"],
         "Paddle's `_C_ops` has the public signature here; test_api compares that",

@@ -39,3 +39,5 @@ ROWS = [
     Row("i0e", [X], want=bessel(0, X) * np.exp(-abs(X))),
     Row("i1e", [X], want=bessel(1, X) * np.exp(-abs(X))),
 ]
+
+NOT_COMPARED = {"gammaincc": "Paddle's op does not broadcast, but reads past the end of x"}

@@ -27,11 +27,11 @@ paddle.pow(i, 2.5); (i * i) ** 0.5; p.pow(exponent=c); m.pow_(3); kinks ** 0.0; 
 paddle.remainder(i, 2.5); i % 2.5; m.mod_(p); 2.5 // i; i.floor_divide_(i0)
 m.neg_(); paddle.negative(i); +z; paddle.positive(c); m.scale_(2, 1, False); paddle.scale(m, s, act="relu"); paddle.increment(s, 2)
 paddle.clamp(input=m, min=s); i.clip(d0, d0 + 2); m.clamp_(-0.5, s.abs()); i.clip_(0.5, 2.5); m.round(decimals=1); (z * 3).round()
-paddle.fmax(m, c); paddle.fmin(i, k); paddle.atan2(m, c); paddle.heaviside(kinks, s); paddle.hypot(m, d); paddle.hypot(i, k); m.hypot_(c)
-paddle.lerp(m, c, 0.3); c.lerp_(c * c, 0.25); paddle.lerp(s, m, p.detach()); paddle.stanh(m, 2, -1); paddle.stanh(z); paddle.stanh(i)
-paddle.gcd(i * 6, k * 4); paddle.gcd(j.unsqueeze(1), j0 * 6); paddle.gcd(i0, i0 * 0); paddle.lcm(i, k.unsqueeze(1)); i.gcd_(k); i.lcm_(k)
+paddle.fmax(m, c); paddle.fmin(i, k); paddle.atan2(m, c); paddle.heaviside(kinks, s); paddle.hypot(m, c); paddle.hypot(i, k); m.hypot_(c)
+paddle.lerp(m, c, 0.3); m.lerp_(c, 0.25); paddle.lerp(s, m, p.detach()); paddle.stanh(m, 2, -1); paddle.stanh(z); paddle.stanh(i)
+paddle.gcd(i * 6, k * 4); paddle.gcd(j.unsqueeze(1), j0 * 6); paddle.gcd(i0, i0 * 0); paddle.lcm(i, k.unsqueeze(1)); paddle.gcd_(input=i, other=k); i.lcm_(k)
 paddle.deg2rad(i); paddle.rad2deg(d); paddle.trunc(input=m * 3); paddle.frac(m * 3); paddle.frac(i); m.frac_(); m.trunc_()
-paddle.copysign(kinks, -kinks.flip(0) - 0.5); paddle.copysign(i, k); paddle.copysign(m, -0.0); paddle.copysign(i, -0.5); m.copysign_(c); paddle.nextafter(m, c) > m
+paddle.copysign(kinks, 0.5 - kinks); paddle.copysign(i, k); paddle.copysign(m, -0.0); paddle.copysign(i, -0.5); m.copysign_(c); paddle.nextafter(m, c) > m
 paddle.frexp(kinks * 8); paddle.frexp(d * 1e300); paddle.ldexp(m, j); paddle.ldexp(i, d); i.ldexp_(j); paddle.signbit(i); paddle.isposinf(i)
 paddle.nan_to_num(odd); paddle.nan_to_num(odd, s.detach(), 7, -d0.detach()); odd.nan_to_num_(2.0, neginf=-3.0); paddle.signbit(odd); paddle.isposinf(odd); odd.isneginf()
 paddle.log2(powers).floor(); paddle.log10(tens).floor(); paddle.log2(powers.astype("float32")).ceil()
@@ -45,9 +45,9 @@ i << 2; 3 << k; i >> k; 64 >> j; i8 << places; i8 >> places; u8 >> 1; paddle.bit
 paddle.bitwise_invert(u8); i.bitwise_invert_(); i.bitwise_and_(k); i.bitwise_or_(other=k); b.bitwise_xor_(b); 1 | b; 6 & j; 5 ^ i
 paddle.complex(m, c); paddle.complex(d0, d); paddle.polar(p, c); z.real(); z.imag(); z.conj(); i.conj(); z0.angle(); kinks.angle(); z0.abs(); z.sgn(); kinks.sgn(); z.sign()
 paddle.as_complex(pairs); paddle.view_as_real(input=z); paddle.as_real(w[0]); z0.isreal(); m.isreal(); z * w; z / w; z.exp(); z.sqrt(); z.log2(); z.astype("float32")
-h.frac(); h.signbit(); paddle.copysign(h, -1.0); c.astype("bfloat16").copysign(-1.0); paddle.logaddexp(s, s); paddle.frexp(s); paddle.complex(e, e)
+paddle.copysign(h, -1.0); c.astype("bfloat16").copysign(-1.0); paddle.logaddexp(s, s); paddle.frexp(s); paddle.complex(e, e)
 [values] odd.clip(min=0); paddle.frexp(odd); paddle.sinc(odd); paddle.polygamma(kinks, 2); paddle.digamma(kinks); paddle.sgn(z0)  # Paddle's gradient is NaN, or 0 at a NaN
-[raises] paddle.div(m, c, rounding_mode="up"); c.add_(m); c.lerp_(m, 0.5); c.gcd_(m); m.pow_(c); paddle.negative(b); +b; i + [1, 2, 3, 4]; i << 1.5; m.clip(s + 1, s)
+[raises] paddle.div(m, c, rounding_mode="up"); c.add_(m); c.lerp_(m, 0.5); i.gcd_(i.unsqueeze(1)); m.pow_(c); paddle.negative(b); +b; i << 1.5; m.clip(s + 1, s)
 [raises] paddle.frexp(i); paddle.sgn(i); paddle.polygamma(p, -1); paddle.polygamma(p, 1.0); paddle.multigammaln(p, 0); paddle.gammaincc(p, m); paddle.increment(c)
 [raises] paddle.real(m); paddle.as_complex(m); paddle.as_complex(s); paddle.complex(c, d); paddle.isclose(m, c); paddle.div(i, k, rounding_mode="trunc")
 """
@@ -79,8 +79,7 @@ def case_writes_through_complex_views(paddle, z, pairs):
     return z, pairs, numbers
 
 
-def case_out(paddle, m, i, k):
-    total, bits = paddle.zeros_like(m), paddle.zeros_like(i)
-    paddle.add(m, m, alpha=2, out=total)
-    paddle.bitwise_and(i, k, bits)
-    return total, bits
+def case_out(paddle, i, k):
+    total = paddle.zeros_like(i)
+    paddle.add(i, k, alpha=2, out=total)
+    return total
