@@ -6,7 +6,7 @@ import functools
 from collections.abc import Callable
 from typing import Any, ParamSpec, TypeVar, cast
 
-from pirjax.dispatch import Tensor, write
+from pirjax.dispatch import STATE, Tensor, write
 from pirjax.dispatch.state import user_line
 from pirjax.errors import ArgumentError, DTypeError, ShapeError
 from pirjax.symbolic import format_shape
@@ -67,6 +67,8 @@ def public(function: F) -> F:
 def store(out: Any, result: Any) -> Any:
     """Write a result into `out`, or each of several into its counterpart."""
     if isinstance(result, Tensor) and isinstance(out, Tensor):
+        if STATE.trace is None and STATE.records_gradients and out.is_leaf:
+            out.stop_gradient = True  # Unlike an update in place, this may overwrite a leaf.
         write(out, result)
         return out
     is_several = isinstance(out, (list, tuple)) and isinstance(result, (list, tuple))

@@ -38,6 +38,13 @@ def test_arguments_that_paddle_ignores():
     assert paddle.to_tensor([1.0]).scale_(-2, act="relu").item() == 0
 
 
+def test_out_may_be_a_leaf_that_wants_its_gradient():
+    x, out = (paddle.to_tensor(1.0, stop_gradient=False) for _ in range(2))
+    paddle.add(x, x, out=out)
+    out.backward()
+    assert x.grad.item() == 2
+
+
 def test_negating_zero_keeps_the_sign():
     assert (-paddle.to_tensor(0.0)).signbit()
 
