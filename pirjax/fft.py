@@ -17,7 +17,7 @@ from pirjax.dtypes import DTypeLike, Kind, default_float
 from pirjax.errors import ArgumentError
 from pirjax.ops.families.common import normalize_axes
 from pirjax.ops.families.precisions import complex_of
-from pirjax.tensor import arange, concat, zeros
+from pirjax.tensor import arange
 from pirjax.tensor.arguments import as_ints, sizes
 from pirjax.tensor.conventions import public
 
@@ -53,11 +53,10 @@ _Transform: TypeAlias = Callable[[Tensor, _Ints, Sequence[int], str, bool], Tens
 
 def _fitted(x: Tensor, lengths: _Ints, axes: Sequence[int]) -> Tensor:
     for length, axis in zip(lengths or (), axes):
+        size = x.meta.shape[axis]
+        if (missing := length - size if isinstance(size, int) else length) > 0:
+            x = _C_ops.pad(x, [missing * (end == 2 * axis + 1) for end in range(2 * x.ndim)])
         x = x[(*[slice(None)] * axis, slice(length))]
-        shape = sizes(x)
-        shape[axis] = length - shape[axis]
-        if (shape[axis] == 0) is not True:
-            x = concat([x, zeros(shape, x.dtype)], axis)
     return x
 
 

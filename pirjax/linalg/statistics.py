@@ -63,7 +63,7 @@ def _variables(x: TensorLike, rowvar: bool) -> Tensor:
     if x.ndim not in (1, 2):
         raise ShapeError(f"x must have rank 1 or 2, not {x.ndim}")
     x = x[None] if x.ndim == 1 else x
-    return x if rowvar or x.shape[0] == 1 else _C_ops.transpose(x, [1, 0])
+    return x if rowvar or x.meta.shape[0] == 1 else _C_ops.transpose(x, [1, 0])
 
 
 def _weights(x: Tensor, given: TensorLike | None, name: str) -> Tensor:

@@ -5,7 +5,7 @@ import pytest
 
 import pirjax as paddle
 from pirjax import linalg
-from tests.helpers import check, f32, i32, leaf, normal, run_eager, run_symbolic
+from tests.helpers import check, f32, i32, leaf, normal, run_compiled, run_eager, run_symbolic
 
 A = normal(2, 2, dtype=np.float64)
 Z = A + 1j * normal(2, 2, seed=1, dtype=np.float64)
@@ -26,7 +26,7 @@ PIVOTS = i32([2, 2])
     ids=["matrix_norm", "pinv", "corrcoef", "lu_solve"],
 )
 def test_complex_matrices_are_conjugated(function, reference):
-    check(run_symbolic(function, Z), reference(Z))
+    check(run_compiled(function, Z), reference(Z))
 
 
 GRADIENTS = {

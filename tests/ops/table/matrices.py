@@ -77,3 +77,8 @@ ROWS = [
     ),
     Row("overlap_add", [A], {"hop_length": 1, "axis": 0}, f32([1, 5, 4])),
 ]
+
+GRADIENT_NOT_COMPARED = dict.fromkeys(
+    ["qr", "lu_unpack"],
+    "Paddle crashes unless each factor has a gradient; the API's cases give both",
+)
