@@ -109,7 +109,8 @@ def values_for(x: Tensor, value: Any) -> Tensor:
     return cast(value, x.dtype) if is_tensor else constant(value, x.dtype)
 
 
-def setitem(x: Tensor, index: Any, value: TensorLike) -> None:
+def setitem(x: Tensor, index: Any, value: TensorLike) -> Tensor:
+    """Do `x[index] = value`, and return x."""
     items = _expanded(index, x.ndim)
     values = values_for(x, value)
     if len(items) == 1 and is_mask(items[0]) and items[0].ndim == x.ndim and not values.ndim:
@@ -119,6 +120,7 @@ def setitem(x: Tensor, index: Any, value: TensorLike) -> None:
         selection.put(getitem(x, selection.basic), values)
     else:
         _set_basic(x, _Index(items), values)
+    return x
 
 
 def _set_basic(x: Tensor, parts: _Index, values: Tensor) -> None:

@@ -52,8 +52,7 @@ def _rows(x: Tensor) -> Iterator[Tensor]:
 
 def fill_(x: Tensor, value: complex) -> Tensor:
     """Set every element to `value`."""
-    indexing.setitem(x, ..., value)
-    return x
+    return indexing.setitem(x, ..., value)
 
 
 def _set_requires_grad(x: Tensor, requires_grad: bool = True) -> Tensor:
