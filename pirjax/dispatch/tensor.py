@@ -235,8 +235,11 @@ class Parameter(Tensor):
     _stop_gradient = False
     regularizer: Any = None
     need_clip = True
+    is_distributed = False
     do_model_average: bool | None = None
     _fill: Callable[[Parameter], object]
+    _UNNAMED = "_eager_param_base"
+    """Optimizers' files have these names, whose numbers count all the parameters made before."""
 
     def __init__(
         self,
@@ -248,13 +251,13 @@ class Parameter(Tensor):
     ) -> None:
         elements = data.read("Parameter()") if isinstance(data, Tensor) else data
         self.hold(to_device(() if data is None else elements, place=place))
-        self._name, self._stop_gradient = name, not requires_grad
+        self.name, self._stop_gradient = name or unique_name(self._UNNAMED), not requires_grad
 
     @classmethod
     def pending(cls, meta: TensorMeta, fill: Callable[[Parameter], object]) -> Self:
         """A parameter without elements. `fill` gives them, when they are first needed."""
         parameter = cls.__new__(cls)
-        parameter.meta, parameter._fill = meta, fill
+        parameter.name, parameter.meta, parameter._fill = unique_name(cls._UNNAMED), meta, fill
         return parameter
 
     def initialize(self) -> None:

@@ -6,7 +6,7 @@ import operator
 from collections.abc import ItemsView, Iterable, Iterator, KeysView, Mapping, ValuesView
 from typing import Any, ClassVar, Self, SupportsIndex
 
-from pirjax.dispatch import STATE, Parameter, Tensor
+from pirjax.dispatch import STATE, Parameter, Tensor, grad_mode, write
 from pirjax.errors import ArgumentError, OutOfRangeError
 from pirjax.nn.layer import Layer
 from pirjax.nn.members import guarded
@@ -143,8 +143,10 @@ class ParameterList(_List):
         self.extend(parameters or ())
 
     def __setitem__(self, key: SupportsIndex | str, item: Tensor) -> None:
-        """The parameter stays, and takes the item's value."""
-        self[key].set_value(item)
+        """The parameter stays, and takes the item's shape and elements."""
+        with grad_mode(False):
+            write(self[key], item)
+        self._note_change()
 
     def append(self, parameter: Parameter) -> Self:
         return super().append(parameter)

@@ -145,39 +145,42 @@ class Layer(Members):
 
     # State dicts
 
-    def state_dict(
+    def state_dict(self, *args: Any, **kwargs: Any) -> StateDict:
+        """The parameters and persistable buffers by their paths; a shared one under each of them.
+
+        It takes the arguments of `_paddle_state` or, if given a `prefix`, those of `_torch_state`.
+        """
+        has_prefix = "prefix" in kwargs or any(isinstance(arg, str) for arg in args[1:2])
+        return (self._torch_state if has_prefix else self._paddle_state)(*args, **kwargs)
+
+    def _paddle_state(
         self,
         destination: StateDict | None = None,
         include_sublayers: bool = True,
         structured_name_prefix: str = "",
         use_hook: bool = True,
-        keep_vars: bool | None = None,
-        *,
-        prefix: str | None = None,
+        keep_vars: bool = True,
     ) -> StateDict:
-        """The parameters and persistable buffers by their paths; a shared one under each of them.
-
-        `prefix` is PyTorch's spelling, with which the tensors are detached unless `keep_vars`.
-        """
-        start = prefix or structured_name_prefix
-        state = self._state(destination, start, include_sublayers, use_hook)
-        if not (prefix is None if keep_vars is None else keep_vars):
-            state.update({key: tensor.detach() for key, tensor in state.items()})
-        return state
-
-    def _state(self, state: StateDict | None, prefix: str, deep: bool, hooked: bool) -> StateDict:
-        state = OrderedDict() if state is None else state
+        state, prefix = (
+            OrderedDict() if destination is None else destination,
+            structured_name_prefix,
+        )
         transient = self._non_persistable_buffer_names_set
         buffers = {name: tensor for name, tensor in self._buffers.items() if name not in transient}
         for name, tensor in [*self._parameters.items(), *buffers.items()]:
             if tensor is not None:
-                state[prefix + name] = tensor
-        for name, layer in self._sub_layers.items() if deep else ():
+                state[prefix + name] = tensor if keep_vars else tensor.detach()
+        for name, layer in self._sub_layers.items() if include_sublayers else ():
             if layer is not None:
-                layer._state(state, f"{prefix}{name}.", deep, hooked)
-        for hook in self._state_dict_hooks.values() if hooked else ():
+                layer._paddle_state(state, True, f"{prefix}{name}.", use_hook, keep_vars)
+        for hook in self._state_dict_hooks.values() if use_hook else ():
             state = state if (result := hook(state)) is None else result
         return state
+
+    def _torch_state(
+        self, destination: StateDict | None = None, prefix: str = "", keep_vars: bool = False
+    ) -> StateDict:
+        return self._paddle_state(destination, True, prefix, True, keep_vars)
 
     def register_state_dict_hook(self, hook: Callable[[StateDict], StateDict | None]) -> Hook:
         return Hook(self, self._state_dict_hooks).install(hook)
@@ -189,7 +192,7 @@ class Layer(Members):
 
         A value of the wrong shape is left out, and its key counts as both.
         """
-        own = self._state(None, "", deep=True, hooked=False)
+        own = self._paddle_state(use_hook=False)
         own = own if use_structured_name else {tensor.name: tensor for tensor in own.values()}
         values = {
             key: _as_value(key, state_dict[key], own[key]) for key in own if key in state_dict

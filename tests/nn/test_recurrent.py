@@ -30,8 +30,11 @@ def test_a_cell_runs_over_an_open_number_of_steps():
     assert "pd_op.while" in str(program)
     x = normal(2, 3, 2)
     eager = layer(paddle.to_tensor(x), None, paddle.to_tensor(lengths))
-    for got, want in zip(paddle.jit.compile(program)(x, lengths), eager, strict=True):
+    compiled = paddle.jit.compile(program)(x, lengths)
+    for got, want in zip(compiled, eager, strict=True):
         check(got, want.numpy())
+    got, want = (paddle.grad(out.sum(), layer.cell.weight_hh)[0] for out, _ in (compiled, eager))
+    check(got, want.numpy())
 
 
 def test_dropout_acts_between_layers_in_training_only():

@@ -7,13 +7,13 @@ from collections.abc import Sequence
 
 from pirjax.dispatch import STATE, Tensor, unique_name
 from pirjax.errors import ArgumentError, ShapeError, TracingError
-from pirjax.nn import SpectralNorm
+from pirjax.nn import BatchNorm, SpectralNorm
 from pirjax.nn import functional as F
 from pirjax.nn.parameters import AttrLike, new_parameter
 from pirjax.tensor import add_n
 from pirjax.tensor.arguments import axis_of, sizes
 
-__all__ = ["fc", "spectral_norm"]
+__all__ = ["batch_norm", "fc", "spectral_norm"]
 
 
 def fc(
@@ -44,6 +44,29 @@ def fc(
     if bias_attr is not False:
         out = out + new_parameter(owner, [size], bias_attr, out.dtype, True, None)
     return out if activation is None else getattr(F, activation)(out)
+
+
+def batch_norm(
+    input: Tensor,
+    act: str | None = None,
+    is_test: bool = False,
+    momentum: float = 0.9,
+    epsilon: float = 1e-5,
+    param_attr: AttrLike = None,
+    bias_attr: AttrLike = None,
+    data_layout: str = "NCHW",
+    in_place: bool = False,
+    name: str | None = None,
+    moving_mean_name: str | None = None,
+    moving_variance_name: str | None = None,
+    do_model_average_for_mean_and_var: bool = True,
+    use_global_stats: bool = False,
+) -> Tensor:
+    """`nn.BatchNorm`, made for this input and applied to it."""
+    options = {k: v for k, v in locals().items() if k not in ("input", "name")}
+    channels = int(sizes(input)[1 if data_layout == "NCHW" else -1])
+    normalized: Tensor = BatchNorm(channels, dtype=input.dtype, **options)(input)
+    return normalized
 
 
 def spectral_norm(

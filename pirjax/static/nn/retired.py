@@ -9,7 +9,6 @@ from pirjax.errors import RetiredError
 
 _PADDED = "on a padded batch, with a mask from paddle.nn.functional.sequence_mask"
 _REPLACEMENTS = {
-    "batch_norm": "paddle.nn.BatchNorm",
     "bilinear_tensor_product": "paddle.nn.Bilinear",
     "conv2d": "paddle.nn.Conv2D",
     "conv2d_transpose": "paddle.nn.Conv2DTranspose",

@@ -1,7 +1,6 @@
 """What `Layer`, its containers, the initializers and `nn.utils` do."""
 
 import copy
-import re
 import warnings
 from collections import OrderedDict
 
@@ -13,6 +12,7 @@ LINES = """
 nn.utils.weight_norm(nn.Linear(4, 3)) <- x; nn.utils.weight_norm(nn.Linear(4, 3), dim=-1) <- x
 nn.utils.weight_norm(nn.Conv2D(4, 2, 2), dim=-3) <- img; nn.utils.weight_norm(nn.Linear(4, 3), "bias", None) <- x
 [nn.initializer.calculate_gain(f) for f in ["tanh", "relu", "selu", "leaky_relu", "conv2d_transpose"]]; nn.initializer.calculate_gain("leaky_relu", 2)
+paddle.static.nn.batch_norm(img, "relu", epsilon=0.1, data_layout="NHWC")
 [raises] nn.initializer.calculate_gain("gelu"); nn.LayerList([nn.ReLU()])[1]; nn.Sequential()[0]; nn.Layer().train(1); nn.Linear(2, 2, 3.5)
 [raises] nn.Layer().create_parameter([2], dtype="int32"); nn.utils.remove_weight_norm(nn.Linear(1, 1)); nn.LayerDict([("a",)])
 """
@@ -56,16 +56,17 @@ def case_listing(paddle):
         tree.state_dict(include_sublayers=False, structured_name_prefix="x.").items(),
     ]
     paths = tree.get_parameter("body.a.bias"), tree.get_buffer("count"), tree.get_sublayer("again")
-    detached = tree.state_dict(prefix="x.")["x.gain"].stop_gradient
+    detached = tree.state_dict(None, "x.")["x.gain"].stop_gradient
     return [*map(_names, found), *paths[:2], paths[2] is tree.again, detached]
 
 
 @_in_python
 def case_names_of_parameters(paddle):
-    layers = _tree(paddle), paddle.nn.GRU(1, 1), paddle.nn.TransformerEncoderLayer(2, 1, 2)
-    parameters = [parameter for layer in layers for parameter in layer.parameters()]
-    parameters += [paddle.create_parameter([1], "float32"), copy.deepcopy(parameters[0])]
-    return [re.sub(r"_\d+(?=\.)|(?<=copy)_\d+", "", parameter.name) for parameter in parameters]
+    with paddle.utils.unique_name.guard():
+        layers = [_tree(paddle), paddle.nn.TransformerEncoderLayer(2, 1, 2)]
+        parameters = [paddle.create_parameter([1], "float32"), paddle.nn.Parameter()]
+        layers += [paddle.nn.GRU(1, 1), copy.deepcopy(paddle.nn.Linear(1, 1))]
+    return [p.name for p in parameters + paddle.nn.LayerList(layers).parameters()]
 
 
 @_in_python
@@ -109,7 +110,9 @@ def case_containers(paddle):
     table = nn.LayerDict([("b", layers[0]), ("a", layers[1])])
     table.update({"c": table.pop("b")})
     weights = nn.ParameterDict({"w": layers[0].weight})
-    weights["v"] = nn.ParameterList().append(layers[1].bias)[0]
+    listed = nn.ParameterList().append(layers[1].bias)
+    listed[0] = paddle.ones([7])
+    weights["v"] = listed[0]
     found = [each.state_dict().items() for each in (layers, chain, table, weights)]
     return [[f"{key} {value.shape[-1]}" for key, value in items] for items in found]
 

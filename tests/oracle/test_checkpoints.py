@@ -1,0 +1,54 @@
+"""A network of many kinds of layer, through the files that each library writes for the other."""
+
+import numpy as np
+import pytest
+
+import pirjax
+from tests.helpers import check, normal
+from tests.oracle.runner import in_paddle
+
+pytestmark = pytest.mark.oracle
+
+X = normal(2, 3, 4)
+
+
+def network(paddle):
+    nn = paddle.nn
+
+    class Network(nn.Layer):
+        def __init__(self):
+            super().__init__()
+            self.norm = nn.BatchNorm1D(3)
+            self.lstm = nn.LSTM(4, 2, 2, "bidirect")
+            self.encoder = nn.TransformerEncoderLayer(4, 2, 3)
+            self.head = nn.utils.weight_norm(nn.Linear(4, 2))
+            self.register_buffer("offset", paddle.rand([2]))
+
+        def forward(self, x):
+            return self.head(self.encoder(self.lstm(self.norm(x))[0])) + self.offset
+
+    made = Network()
+    made.norm(paddle.to_tensor(X))  # It moves the running statistics.
+    made.eval()
+    return made
+
+
+def exchange(paddle, folder):
+    net, x = network(paddle), paddle.to_tensor(X)
+    paddle.save(net.state_dict(), f"{folder}/theirs.pdparams")
+    own = net(x).numpy()
+    keys = net.set_state_dict(paddle.load(f"{folder}/ours.pdparams"))
+    return own, keys, net(x).numpy(), paddle.jit.load(f"{folder}/model")(x).numpy()
+
+
+def test_checkpoints_and_the_model_cross_over(tmp_path):
+    net, x = network(pirjax), pirjax.to_tensor(X)
+    ours = net(x)
+    pirjax.save(net.state_dict(), tmp_path / "ours.pdparams")
+    pirjax.jit.save(net, tmp_path / "model", [pirjax.static.InputSpec([None, 3, 4])])
+    theirs, keys, *ours_there = in_paddle(exchange, str(tmp_path))
+    assert keys == net.set_state_dict(pirjax.load(tmp_path / "theirs.pdparams")) == ([], [])
+    for result in ours_there:
+        check(ours, result)
+    check(net(x), theirs)
+    assert not np.allclose(ours, theirs)
