@@ -10,6 +10,7 @@ from pirjax import autograd as autograd
 from pirjax import device as device
 from pirjax import errors as errors
 from pirjax import fft as fft
+from pirjax import framework as framework
 from pirjax import geometric as geometric
 from pirjax import inference as inference
 from pirjax import io as io

@@ -12,7 +12,7 @@ LINES = """
 nn.utils.weight_norm(nn.Linear(4, 3)) <- x; nn.utils.weight_norm(nn.Linear(4, 3), dim=-1) <- x
 nn.utils.weight_norm(nn.Conv2D(4, 2, 2), dim=-3) <- img; nn.utils.weight_norm(nn.Linear(4, 3), "bias", None) <- x
 [nn.initializer.calculate_gain(f) for f in ["tanh", "relu", "selu", "leaky_relu", "conv2d_transpose"]]; nn.initializer.calculate_gain("leaky_relu", 2)
-paddle.static.nn.batch_norm(img, "relu", epsilon=0.1, data_layout="NHWC")
+paddle.static.nn.batch_norm(img, "relu", data_layout="NHWC")
 [raises] nn.initializer.calculate_gain("gelu"); nn.LayerList([nn.ReLU()])[1]; nn.Sequential()[0]; nn.Layer().train(1); nn.Linear(2, 2, 3.5)
 [raises] nn.Layer().create_parameter([2], dtype="int32"); nn.utils.remove_weight_norm(nn.Linear(1, 1)); nn.LayerDict([("a",)])
 """

@@ -1,0 +1,3 @@
+"""The second home of a name that older scripts use."""
+
+from pirjax.nn.parameters import ParamAttr as ParamAttr
