@@ -27,9 +27,9 @@ def _convolve(
     **attrs: Any,
 ) -> Tensor:
     x, weight = space.lift(x), Space(space.rank).lift(weight)
-    if space.rank == 2 and groups > 1 and weight.shape[1] == 1:
+    if space.rank == 2 and groups > 1 and weight.meta.shape[1] == 1:
         # A transposed filter's second size counts outputs, and its first must be `groups` too.
-        op = f"depthwise_{op}" if op == "conv2d" or weight.shape[0] == groups else op
+        op = f"depthwise_{op}" if op == "conv2d" or weight.meta.shape[0] == groups else op
     attrs.setdefault("data_format", space.op_format)
     (out,) = bind(
         f"pd_op.{op}",

@@ -154,6 +154,7 @@ def _patches(
     ]
 
 
+@aliased()
 def unfold(
     x: TensorLike,
     kernel_sizes: PerAxis,

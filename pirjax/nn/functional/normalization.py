@@ -134,6 +134,7 @@ def instance_norm(
     return _C_ops.instance_norm(x, weight, bias, eps)
 
 
+@aliased()
 def local_response_norm(
     x: TensorLike,
     size: int,

@@ -119,6 +119,7 @@ def _unpool(
     return space.lower(out)
 
 
+@aliased()
 def max_pool1d(
     x: TensorLike,
     kernel_size: PerAxis,

@@ -11,10 +11,11 @@ from pirjax.dtypes import DTypeLike, as_dtype, default_float
 from pirjax.errors import ArgumentError
 from pirjax.nn import functional as F
 from pirjax.nn.functional.normalization import normalize_batch
-from pirjax.nn.functional.windows import FORMATS, two_way_format
+from pirjax.nn.functional.windows import two_way_format
 from pirjax.nn.initializer import Constant
 from pirjax.nn.layer import Layer
-from pirjax.nn.layers.normalization import of_rank, scale_and_bias
+from pirjax.nn.layers.normalization import scale_and_bias
+from pirjax.nn.layers.ranks import default_format, of_rank
 from pirjax.nn.parameters import AttrLike, ParamAttr
 
 __all__ = ["BatchNorm", "BatchNorm1D", "BatchNorm2D", "BatchNorm3D", "SyncBatchNorm"]
@@ -54,7 +55,7 @@ class _BatchNormBase(_Tracking):
         epsilon: float = 1e-5,
         weight_attr: AttrLike = None,
         bias_attr: AttrLike = None,
-        data_format: str | None = None,
+        data_format: str = "NCHW",
         use_global_stats: bool | None = None,
         name: str | None = None,
     ) -> None:
@@ -62,7 +63,7 @@ class _BatchNormBase(_Tracking):
         super().__init__(num_features, default_float(), (weight_attr, bias_attr), names)
         self._num_features, self._momentum, self._epsilon = num_features, momentum, epsilon
         self._weight_attr, self._bias_attr, self._name = weight_attr, bias_attr, name
-        self._data_format = data_format or FORMATS[self._ranks[-1] - 2][0]
+        self._data_format = data_format
         self._use_global_stats = use_global_stats
 
     def forward(self, input: TensorLike) -> Tensor:
@@ -78,6 +79,7 @@ class _BatchNormBase(_Tracking):
         )
 
 
+@default_format("NCL")
 class BatchNorm1D(_BatchNormBase):
     """`batch_norm` of vectors or signals, with its weight, bias and running statistics."""
 
@@ -90,6 +92,7 @@ class BatchNorm2D(_BatchNormBase):
     _ranks = (4,)
 
 
+@default_format("NCDHW")
 class BatchNorm3D(_BatchNormBase):
     """`batch_norm` of volumes, with its weight, bias and running statistics."""
 

@@ -11,9 +11,10 @@ from pirjax.dispatch import Tensor, TensorLike
 from pirjax.dtypes import DTypeLike
 from pirjax.errors import ArgumentError, DTypeError
 from pirjax.nn import functional as F
-from pirjax.nn.functional.windows import FORMATS, Padding, PerAxis, Space, per_axis
+from pirjax.nn.functional.windows import Padding, PerAxis, Space, per_axis
 from pirjax.nn.initializer import Normal
 from pirjax.nn.layer import Layer
+from pirjax.nn.layers.ranks import default_format
 from pirjax.nn.parameters import AttrLike
 from pirjax.tensor.arguments import Ints
 from pirjax.tensor.conventions import aliased
@@ -94,13 +95,13 @@ class _ConvNd(Filtering):
     def __init__(
         self,
         *arguments: Any,
-        data_format: str | None,
+        data_format: str,
         padding_mode: str = "zeros",
         output_padding: PerAxis = 0,
         **placement: Any,
     ) -> None:
         super().__init__(*arguments, **placement)
-        self._data_format = data_format or FORMATS[self._rank][0]
+        self._data_format = data_format
         self._padding_mode, self.output_padding = padding_mode, output_padding
         Space(self._rank, data_format).padding(self._padding)  # A mistake shows at once.
 
@@ -138,7 +139,7 @@ class _Conv(_ConvNd):
         dtype: DTypeLike | None = None,
         weight_attr: AttrLike = None,
         bias_attr: AttrLike = None,
-        data_format: str | None = None,
+        data_format: str = "NCHW",
     ) -> None:
         if padding_mode not in _PADDING_MODES:
             raise ArgumentError(
@@ -179,7 +180,7 @@ class _ConvTranspose(_ConvNd):
         groups: int = 1,
         weight_attr: AttrLike = None,
         bias_attr: AttrLike = None,
-        data_format: str | None = None,
+        data_format: str = "NCHW",
     ) -> None:
         arguments = kernel_size, stride, padding, dilation, groups, weight_attr, bias_attr
         super().__init__(
@@ -202,12 +203,14 @@ class _ConvTranspose(_ConvNd):
         )
 
 
+@default_format("NCL")
 class Conv1D(_Conv, rank=1): ...
 
 
 class Conv2D(_Conv, rank=2): ...
 
 
+@default_format("NCDHW")
 class Conv3D(_Conv, rank=3): ...
 
 
@@ -233,6 +236,7 @@ class Conv1DTranspose(_ConvTranspose, rank=1):
 class Conv2DTranspose(_ConvTranspose, rank=2): ...
 
 
+@default_format("NCDHW")
 class Conv3DTranspose(_ConvTranspose, rank=3): ...
 
 

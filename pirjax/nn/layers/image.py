@@ -14,7 +14,9 @@ __all__ = [
     "Unfold",
     "Upsample",
     "UpsamplingBilinear2D",
+    "UpsamplingBilinear2d",
     "UpsamplingNearest2D",
+    "UpsamplingNearest2d",
 ]
 
 
@@ -76,3 +78,6 @@ class Fold(
     takes="output_sizes kernel_sizes dilations paddings strides name",
     aliases=PLURALS,
 ): ...
+
+
+UpsamplingBilinear2d, UpsamplingNearest2d = UpsamplingBilinear2D, UpsamplingNearest2D

@@ -8,14 +8,15 @@ from typing import Any, ClassVar
 
 from pirjax import _C_ops
 from pirjax.backend.devices import DeviceLike
-from pirjax.dispatch import Tensor, TensorLike, as_tensor
+from pirjax.dispatch import Tensor, TensorLike
 from pirjax.dtypes import DTypeLike
-from pirjax.errors import ArgumentError, ShapeError
+from pirjax.errors import ArgumentError
 from pirjax.nn import functional as F
-from pirjax.nn.functional.windows import FORMATS, two_way_format
+from pirjax.nn.functional.windows import two_way_format
 from pirjax.nn.initializer import Constant, Normal
 from pirjax.nn.layer import Layer
 from pirjax.nn.layers.described import Described
+from pirjax.nn.layers.ranks import default_format, of_rank
 from pirjax.nn.parameters import AttrLike
 from pirjax.tensor.arguments import as_ints
 from pirjax.tensor.conventions import aliased
@@ -39,14 +40,6 @@ def scale_and_bias(
         layer.create_parameter([size], weight_attr, default_initializer=Constant(1), **placement),
         layer.create_parameter([size], bias_attr, is_bias=True, **placement),
     )
-
-
-def of_rank(x: TensorLike, ranks: Sequence[int]) -> Tensor:
-    """`x`, if it has one of the ranks."""
-    x = as_tensor(x)
-    if x.ndim not in ranks:
-        raise ShapeError(f"the input must have rank {' or '.join(map(str, ranks))}, not {x.ndim}")
-    return x
 
 
 class LayerNorm(Layer):
@@ -129,14 +122,14 @@ class _InstanceNormBase(Layer):
         momentum: float = 0.9,
         weight_attr: AttrLike = None,
         bias_attr: AttrLike = None,
-        data_format: str | None = None,
+        data_format: str = "NCHW",
         name: str | None = None,
     ) -> None:
         super().__init__()
         if (weight_attr is False) != (bias_attr is False):
             raise ArgumentError("weight_attr and bias_attr must both be False, or neither")
         self._num_features, self._epsilon, self._momentum = num_features, epsilon, momentum
-        self._data_format = data_format or FORMATS[self._ranks[-1] - 2][0]
+        self._data_format = data_format
         self.scale, self.bias = scale_and_bias(self, num_features, weight_attr, bias_attr)
 
     def forward(self, input: TensorLike) -> Tensor:
@@ -147,6 +140,7 @@ class _InstanceNormBase(Layer):
         return f"num_features={self._num_features}, epsilon={self._epsilon}"
 
 
+@default_format("NCL")
 class InstanceNorm1D(_InstanceNormBase):
     """`instance_norm` of vectors or signals, with a `scale` and a bias."""
 
@@ -159,6 +153,7 @@ class InstanceNorm2D(_InstanceNormBase):
     _ranks = (4,)
 
 
+@default_format("NCDHW")
 class InstanceNorm3D(_InstanceNormBase):
     """`instance_norm` of volumes, with a `scale` and a bias."""
 

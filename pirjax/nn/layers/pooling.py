@@ -39,6 +39,9 @@ __all__ = [
     "MaxUnPool1D",
     "MaxUnPool2D",
     "MaxUnPool3D",
+    "MaxUnpool1d",
+    "MaxUnpool2d",
+    "MaxUnpool3d",
 ]
 
 _KSIZE = {"ksize": "kernel_size"}
@@ -138,3 +141,4 @@ AdaptiveAvgPool3d = AdaptiveAvgPool3D
 AdaptiveMaxPool1d = AdaptiveMaxPool1D
 AdaptiveMaxPool2d = AdaptiveMaxPool2D
 AdaptiveMaxPool3d = AdaptiveMaxPool3D
+MaxUnpool1d, MaxUnpool2d, MaxUnpool3d = MaxUnPool1D, MaxUnPool2D, MaxUnPool3D

@@ -118,7 +118,8 @@ def lp_pool(ctx: Context, x: Array, *, pooling_type: str, norm_type: float, **at
     if norm_type == jnp.inf:
         return pool(ctx, x, pooling_type="max", **attrs)
     total = pool(ctx, x.astype(accumulator(x.dtype)) ** norm_type, pooling_type="sum", **attrs)
-    return (total ** (1 / norm_type)).astype(x.dtype)
+    is_flat = (total == 0) & (norm_type > 0)  # The root's slope there is infinite.
+    return jnp.where(is_flat, 0, jnp.where(is_flat, 1, total) ** (1 / norm_type)).astype(x.dtype)
 
 
 def _covered(window: Window, size: Any, count: Any, exclusive: bool) -> Array:

@@ -59,7 +59,8 @@ nn.BatchNorm1D(4) <- row; nn.BatchNorm2D(4) <- none; nn.BatchNorm2D(4, use_globa
 nn.BatchNorm(4, "relu") <- img; nn.BatchNorm(4, "sigmoid", True, data_layout="NHWC") <- last
 [values] nn.BatchNorm(4, is_test=True, trainable_statistics=True) <- sig; F.batch_norm(img, c + 0, c**2, use_global_stats=False)  # Paddle's gradient is that of fixed statistics
 nn.InstanceNorm1D(4) <- sig; nn.InstanceNorm1D(4) <- m; nn.InstanceNorm2D(4, 0.1, weight_attr=False, bias_attr=False) <- img; nn.InstanceNorm3D(4) <- vol
-nn.GroupNorm(2, 4, eps=0.1) <- img; nn.GroupNorm(2, 4, bias_attr=False, data_format="NLC") <- x; nn.GroupNorm(1, 4, affine=False) <- sig; paddle.group_norm(vol, 2, c, c * c, 0.5)
+nn.GroupNorm(2, 4, eps=0.1) <- img; nn.GroupNorm(2, 4, bias_attr=False, data_format="NLC") <- x; nn.GroupNorm(1, 4) <- m; paddle.group_norm(vol, 2, c, c * c, 0.5)
+[values] nn.GroupNorm(1, 4, affine=False) <- sig  # Paddle's gradient is wrong without a weight
 nn.LayerNorm([3, 4]) <- x; nn.LayerNorm(4, eps=1e-3, bias=False) <- x; nn.LayerNorm(4, elementwise_affine=False) <- e; paddle.layer_norm(input=x, normalized_shape=(4,), eps=1e-3)
 nn.LocalResponseNorm(3, 0.5) <- img; F.local_response_norm(x, 2, 2.0, 0.5, 2.0, "NLC"); F.local_response_norm(vol, 4, 1.0)
 [values] nn.SpectralNorm([4, 2, 3, 2], 1, 2) <- w2  # Paddle's gradient has only the Jacobian's diagonal
