@@ -6,6 +6,7 @@ import ml_dtypes
 
 from pirjax import _C_ops, dtypes
 from pirjax.dispatch import Tensor, TensorLike, as_tensor
+from pirjax.tensor.arguments import operands
 from pirjax.tensor.conventions import aliased, in_place, public
 from pirjax.tensor.elementwise import in_type_of, inexact, replaced
 
@@ -89,7 +90,7 @@ def frexp(x: TensorLike, name: str | None = None) -> tuple[Tensor, Tensor]:
 def ldexp(x: TensorLike, y: TensorLike, name: str | None = None) -> Tensor:
     """`x * 2**y`, in float64 if either is, and otherwise in the default type."""
     factor = _power_of_two(x, y)
-    return as_tensor(x).astype(factor.dtype) * factor
+    return _C_ops.multiply(as_tensor(x).astype(factor.dtype), factor)
 
 
 @aliased()
@@ -101,7 +102,8 @@ def ldexp_(x: Tensor, y: TensorLike, name: str | None = None) -> Tensor:
 
 def _power_of_two(x: TensorLike, y: TensorLike) -> Tensor:
     is_wide = any(as_tensor(operand).dtype is dtypes.float64 for operand in (x, y))
-    return 2 ** _C_ops.cast(y, dtypes.float64 if is_wide else dtypes.default_float())
+    exponent = _C_ops.cast(y, dtypes.float64 if is_wide else dtypes.default_float())
+    return _C_ops.elementwise_pow(*operands(2, exponent))
 
 
 copysign_, frac_, nan_to_num_ = in_place(copysign), in_place(frac), in_place(nan_to_num)

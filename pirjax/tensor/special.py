@@ -32,7 +32,7 @@ def logaddexp(x: TensorLike, y: TensorLike, name: str | None = None) -> Tensor:
     x, y = operands(x, y)
     gap = replaced(_C_ops.abs(x - y), _C_ops.equal(x, y), 0)  # Equal infinities differ by NaN.
     excess = _C_ops.log1p(_C_ops.exp(-gap))
-    return excess + _C_ops.maximum(x, y).astype(excess.dtype)
+    return _C_ops.add(excess, _C_ops.maximum(x, y).astype(excess.dtype))
 
 
 @public
@@ -45,7 +45,7 @@ def logit(x: TensorLike, eps: float | None = None, name: str | None = None) -> T
 def sinc(x: TensorLike, name: str | None = None) -> Tensor:
     """`sin(pi * x) / (pi * x)`. As in Paddle it is 1 wherever that is NaN, not only at 0."""
     angle = inexact(x, "sinc") * math.pi
-    is_singular = _C_ops.logical_or(_C_ops.logical_not(angle), ~_C_ops.isfinite(angle))
+    is_singular = _C_ops.logical_not(_C_ops.logical_and(angle != 0, _C_ops.isfinite(angle)))
     angle = replaced(angle, is_singular, 1)
     return replaced(_C_ops.sin(angle) / angle, is_singular, 1)
 

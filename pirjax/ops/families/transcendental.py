@@ -30,7 +30,7 @@ _PLAIN: dict[str, Callable[[Array], Array]] = {
     "erfinv": lax.erf_inv,
     "lgamma": lax.lgamma,
     "gammaln": lax.lgamma,
-    "digamma": lambda x: polygamma(x, n=0),
+    "digamma": lambda x: jnp.where(x == 0, jnp.copysign(jnp.inf, -x), lax.digamma(x)),
     "i0": lambda x: lax.bessel_i0e(x) * jnp.exp(magnitude(x)),
     "i1": lambda x: lax.bessel_i1e(x) * jnp.exp(magnitude(x)),
     # At the kink Paddle's gradient is that from the right, -1.
@@ -62,7 +62,7 @@ def logit(x: Array, *, eps: float) -> Array:
 @lowering("pd_op.polygamma")
 def polygamma(x: Array, *, n: int) -> Array:
     if n == 0:
-        return jnp.where(x == 0, jnp.copysign(jnp.inf, -x), lax.digamma(x))
+        return _PLAIN["digamma"](x)
     is_pole = (x <= 0) & (x == jnp.floor(x))
     return jnp.where(is_pole, jnp.inf if n % 2 else -jnp.inf, lax.polygamma(x.dtype.type(n), x))
 
