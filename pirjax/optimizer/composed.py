@@ -23,7 +23,7 @@ __all__ = ["ASGD", "Adadelta", "Adagrad", "RMSProp", "Rprop"]
 class Composed(Optimizer):
     """Runs `_descent` in the working type, and stores what it leaves in the accumulators."""
 
-    def _descent(self, s: Any, grad: Tensor) -> Tensor:
+    def _descent(self, s: Any, grad: Tensor) -> Any:
         """What to subtract. `s` has the settings, the accumulators, `rate`, `param` and `value`."""
         raise NotImplementedError
 
@@ -49,7 +49,7 @@ class Composed(Optimizer):
                 write(tensor, fitted.astype(tensor.dtype))
 
 
-def blend(average: Tensor, latest: Tensor, decay: Any) -> Tensor:
+def blend(average: Tensor, latest: Tensor, decay: float | Tensor) -> Tensor:
     """The next value of a running average."""
     return average * decay + latest * (1 - decay)
 
@@ -77,7 +77,7 @@ class Adagrad(Composed):
     def _slots(self, param: Tensor, group: Group) -> dict[str, Slot]:
         return {"moment": Slot(group["initial_accumulator_value"], dtype=param.dtype)}
 
-    def _descent(self, s: Any, grad: Tensor) -> Tensor:
+    def _descent(self, s: Any, grad: Tensor) -> Any:
         s.moment = s.moment + grad * grad
         return grad * s.rate / (s.moment.sqrt() + s.epsilon)
 
@@ -102,7 +102,7 @@ class Adadelta(Composed):
     def _slots(self, param: Tensor, group: Group) -> dict[str, Slot]:
         return dict.fromkeys(["_avg_squared_grad", "_avg_squared_update"], Slot(dtype=param.dtype))
 
-    def _descent(self, s: Any, grad: Tensor) -> Tensor:
+    def _descent(self, s: Any, grad: Tensor) -> Any:
         s._avg_squared_grad = blend(s._avg_squared_grad, grad * grad, s.rho)
         ratio = (s._avg_squared_update + s.epsilon) / (s._avg_squared_grad + s.epsilon)
         update = grad * ratio.sqrt()
@@ -133,7 +133,7 @@ class RMSProp(Composed):
     def _slots(self, param: Tensor, group: Group) -> dict[str, Slot]:
         return dict.fromkeys(["momentum", "mean_square", "mean_grad"], Slot(dtype=param.dtype))
 
-    def _descent(self, s: Any, grad: Tensor) -> Tensor:
+    def _descent(self, s: Any, grad: Tensor) -> Any:
         s.mean_square = spread = blend(s.mean_square, grad * grad, s.rho)
         if s.centered:
             s.mean_grad = blend(s.mean_grad, grad, s.rho)
@@ -173,7 +173,7 @@ class Rprop(Composed):
         steps = Slot(self._first_step, dtype=param.dtype)
         return {"prevs": Slot(dtype=param.dtype), "learning_rates": steps}
 
-    def _descent(self, s: Any, grad: Tensor) -> Tensor:
+    def _descent(self, s: Any, grad: Tensor) -> Any:
         agreement, steps = grad * s.prevs, s.learning_rates
         shrunk, grown = (steps * eta for eta in self._etas)
         steps = where(agreement < 0, shrunk, where(agreement > 0, grown, steps))
@@ -207,7 +207,7 @@ class ASGD(Composed):
             "m": Slot(0, (1,), dtypes.int64),
         }
 
-    def _descent(self, s: Any, grad: Tensor) -> Tensor:
+    def _descent(self, s: Any, grad: Tensor) -> Any:
         oldest, s.m = s.m % self._window, s.m + 1
         s.d = total = grad + (s.d - _C_ops.gather(s.y, oldest, 0).squeeze(0))
         s.y = _C_ops.scatter(s.y, oldest, grad.unsqueeze(0), True)

@@ -49,7 +49,7 @@ class Adamax(_WithBetas):
         power = Slot(float(group["beta1"]), (1,), param.dtype)
         return {"moment": Slot(), "inf_norm": Slot(), "beta1_pow_acc": power}
 
-    def _descent(self, s: Any, grad: Tensor) -> Tensor:
+    def _descent(self, s: Any, grad: Tensor) -> Any:
         s.moment = moment = blend(s.moment, grad, s.beta1)
         s.inf_norm = grad.abs().maximum(s.inf_norm * s.beta2 + s.epsilon)
         rate, s.beta1_pow_acc = s.rate / (1 - s.beta1_pow_acc), s.beta1_pow_acc * s.beta1
@@ -62,7 +62,7 @@ class RAdam(_WithBetas):
     def _slots(self, param: Tensor, group: Group) -> dict[str, Slot]:
         return dict.fromkeys(["beta1_pow", "beta2_pow", "rho"], Slot(1.0)) | _MOMENTS
 
-    def _descent(self, s: Any, grad: Tensor) -> Tensor:
+    def _descent(self, s: Any, grad: Tensor) -> Any:
         _update_moments(s, grad)
         s.beta1_pow, s.beta2_pow = s.beta1_pow * s.beta1, s.beta2_pow * s.beta2
         # After t steps, rho is t * beta2**t / (1 - beta2**t).
@@ -71,7 +71,7 @@ class RAdam(_WithBetas):
         samples = most - 2 * s.rho
         damping = (samples - 4) * (samples - 2) * most / (samples * ((most - 4) * (most - 2)))
         adaptive = (damping * (1 - s.beta2_pow)).sqrt() / (s.moment2.sqrt() + s.epsilon)
-        scale: Tensor = where(samples > 5, adaptive, 1.0)
+        scale = where(samples > 5, adaptive, 1.0)
         return scale * s.rate * s.moment1 / (1 - s.beta1_pow)
 
 
@@ -102,7 +102,7 @@ class NAdam(_WithBetas):
         products = "momentum_decay_pow", "beta2_pow", "mu_product"
         return dict.fromkeys(products, Slot(1.0)) | _MOMENTS
 
-    def _descent(self, s: Any, grad: Tensor) -> Tensor:
+    def _descent(self, s: Any, grad: Tensor) -> Any:
         _update_moments(s, grad)
         s.momentum_decay_pow, s.beta2_pow = s.momentum_decay_pow * self._BASE, s.beta2_pow * s.beta2
         lag = self._lag(s) / 2
@@ -148,12 +148,12 @@ class Lamb(_WithBetas):
     def _slots(self, param: Tensor, group: Group) -> dict[str, Slot]:
         return _MOMENTS | power_slots(group)
 
-    def _descent(self, s: Any, grad: Tensor) -> Tensor:
+    def _descent(self, s: Any, grad: Tensor) -> Any:
         _update_moments(s, grad)
         excludes = s.exclude_from_weight_decay_fn
         decay = 0.0 if excludes and excludes(s.param) else s.lamb_weight_decay
         spread = (s.moment2 / (1 - s.beta2_pow_acc)).sqrt() + s.epsilon
-        update: Tensor = s.moment1 / (1 - s.beta1_pow_acc) / spread + s.value * decay
+        update = s.moment1 / (1 - s.beta1_pow_acc) / spread + s.value * decay
         s.beta1_pow_acc, s.beta2_pow_acc = s.beta1_pow_acc * s.beta1, s.beta2_pow_acc * s.beta2
         if decay > 0 or self.always_adapt:
             size, length = (_C_ops.squared_l2_norm(x).sqrt() for x in (s.value, update))

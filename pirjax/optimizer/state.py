@@ -13,6 +13,7 @@ from pirjax.dispatch import Tensor, tracing, unique_name
 from pirjax.dispatch.tensor import NDArray, to_device, to_numpy
 from pirjax.dtypes import DType
 from pirjax.errors import UsageError
+from pirjax.ir import Place
 from pirjax.optimizer.lr import LRScheduler
 
 _MASTERS = "master_weights"
@@ -123,7 +124,7 @@ class States:
 
     def _create(self, param: Tensor, slots: dict[str, Slot]) -> State:
         def make(stem: str, values: NDArray, dtype: DType) -> Tensor:
-            tensor = Tensor(values, dtype, param.place)
+            tensor = Tensor(values, dtype, _pinned_place(param))
             tensor.name, tensor.persistable = unique_name(stem), True
             return tensor
 
@@ -165,14 +166,17 @@ class States:
         return ", ".join(names[:4]) + (f" and {len(names) - 4} more" if len(names) > 4 else "")
 
 
+def _pinned_place(tensor: Tensor) -> Place | None:
+    """State is pinned to a device only if its parameter is; a mix would compile each step twice."""
+    return tensor.place if tensor.payload.committed else None
+
+
 def _stem(name: str) -> str:
     return name.rpartition("_")[0]
 
 
 def _overwrite(tensor: Tensor, loaded: Any) -> None:
     values = to_numpy(loaded, tensor.dtype)
-    UsageError.unless(
-        list(values.shape) == tensor.shape,
-        f"{tensor.name} has shape {tensor.shape}, but the loaded state has {list(values.shape)}",
-    )
-    tensor.hold(to_device(values, place=tensor.place))
+    want, got = list(tensor.shape), list(values.shape)
+    UsageError.unless(got == want, f"{tensor.name} has shape {want}, but was saved with {got}")
+    tensor.hold(to_device(values, place=_pinned_place(tensor)))

@@ -102,7 +102,7 @@ def test_state_that_does_not_fit_is_reported():
     with pytest.raises(UsageError, match="lacks q_moment1"):
         stepper(stranger, other)()
     check(other, f32([1, 2]))
-    with pytest.raises(UsageError, match=r"shape \[3\], but the loaded state has \[2\]"):
+    with pytest.raises(UsageError, match=r"shape \[3\], but was saved with \[2\]"):
         Adam(parameters=[longer]).set_state_dict(state)
     with pytest.raises(UsageError, match="lacks p_moment2_max"):
         Adam(parameters=[p], amsgrad=True).set_state_dict(state)
