@@ -97,4 +97,4 @@ def _edges(coordinates: list[Tensor], bins: Any, ranges: Sequence[float] | None)
     if isinstance(bins, tuple):
         return [to_tensor(edges, dtype) for edges in given]
     ends = ranges or [end for values in coordinates for end in (values.min(), values.max())]
-    return [linspace(*span, count + 1, dtype) for *span, count in zip(ends[::2], ends[1::2], given)]
+    return [linspace(ends[2 * i], ends[2 * i + 1], n + 1, dtype) for i, n in enumerate(given)]

@@ -115,7 +115,8 @@ def normal(
     noise = randn_like(mean if is_tensor(mean) else std, dtype)
     if is_tensor(std):
         std = cast(std, noise.dtype).reshape(_C_ops.shape64(noise))
-    return noise * std + mean
+    drawn: Tensor = noise * std + mean
+    return drawn
 
 
 def log_normal(

@@ -13,6 +13,7 @@ from tests.helpers import check, f32, i64, leaf, run_compiled
 COUNT, INF = 4000, np.inf
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("fill", "mean", "deviation"),
     [
