@@ -35,6 +35,7 @@ GRADIENTS = {
     "lu_solve": (lambda z: linalg.lu_solve(z, z, PIVOTS, "T"), Z),
     "cholesky_solve": (lambda a: linalg.cholesky_solve(a, a), A),
     "eig": (lambda a: linalg.eig(a)[0], np.stack([A, A @ A + 1])),
+    "eigh": (lambda a: linalg.eigh(a + a.mT)[0], np.stack([A, A @ A])),
     "eigvalsh": (lambda a: linalg.eigvalsh(a + a.mT), np.stack([A, A @ A])),
     "singular det": (linalg.det, np.float64([[1, 2], [2, 4]])),
     "householder_product": (lambda a: linalg.householder_product(a, a[0]), A),

@@ -43,9 +43,9 @@ ROWS = [
     Row("einsum", [[CUBE, X]], {"equation": "...jk,...j->k..."}, np.einsum("ijk,ij->ki", CUBE, X)),
     Row(
         "baddbmm",
-        [X[:, :2], CUBE, normal(2, 2, 2)],
+        [CUBE[:, :1], CUBE, normal(2, 2, 2)],
         {"beta": 2},
-        lambda a, x, y: 2 * a[:, None] + x @ y,
+        lambda a, x, y: 2 * a + x @ y,
     ),
     Row("einsum", [[X, Y, X]], {"equation": "ij,j,kj->ki"}, X * Y @ X.T, label="chain"),
     Row("multi_dot", [[Y, CUBE[0], X]], want=Y @ CUBE[0] @ X),

@@ -37,7 +37,7 @@ ROWS = [
     Row("solve", [A, SIDES], want=np.linalg.solve),
     Row("triangular_solve", [A, SIDES], {"transpose": True}, np.linalg.solve(np.triu(A).T, SIDES)),
     Row("cholesky_solve", [SIDES, FACTOR], want=np.linalg.solve(DEFINITE, SIDES)),
-    Row("lu_solve", [SIDES, PACKED, PIVOTS], {"trans": "T"}, np.linalg.solve(A.T, SIDES)),
+    Row("lu_solve", [SIDES, PACKED, PIVOTS], want=np.linalg.solve(A, SIDES)),
     Row("lstsq", [TALL, normal(3, 1)], {"driver": "gelsd"}, least_squares),
     Row("cholesky", [DEFINITE], want=FACTOR, want_grads=symmetric_gradient(cholesky_sum)),
     Row("qr", [TALL], want=tuple(np.linalg.qr(TALL))),

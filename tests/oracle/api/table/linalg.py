@@ -47,9 +47,9 @@ L.qr(tall); L.qr(wide); L.qr(zt)
 L.lu(a, get_infos=True); L.lu(wide); L.lu_unpack(*L.lu(tall))[1:]; L.lu_unpack(wide, piv)[1:]
 [values] L.lu(flat, get_infos=True); L.lu_unpack(*L.lu(tall))[0]; L.lu_unpack(q, piv, False)[0]; L.svd(zt); L.eig(a); L.eig(zq)  # A zero pivot, a permutation and the phase of a vector have no gradient.
 L.lu_solve(rhs, a, piv)
-[values] L.lu_solve(rhs, q, piv, "T"); L.lu_solve(zr, zq, piv); L.matrix_power(zq, -2); L.slogdet(zq); L.eigvalsh(a)  # Paddle's gradients are wrong.
+[values] L.lu_solve(rhs, q, piv, "T"); L.lu_solve(zr, zq, piv); L.matrix_power(zq, -2); L.slogdet(zq); L.eigh(a)  # Paddle's gradients are wrong.
 L.svd(tall); L.svd(wide, True); L.svd(zt)[0].abs(); L.svd(none); L.svdvals(tall)
-L.eigh(a, "U"); L.eigh(zq); paddle.eigvalsh(q); L.eigvalsh(zq, "U"); L.eig(q)[0]; L.eig(a)[1].abs(); L.eigvals(a); L.eigvals(zq)
+L.eigh(q, "U"); L.eigh(zq); paddle.eigvalsh(q); L.eigvalsh(zq, "U"); L.eig(q)[0]; L.eig(a)[1].abs(); L.eigvals(a); L.eigvals(zq)
 L.matrix_rank(flat); L.matrix_rank(a, vs[:, 0].abs()); L.matrix_rank(flat, hermitian=True); L.matrix_rank(zt, rtol=0.5); L.matrix_rank(a, atol=d0); L.matrix_rank(e)
 L.lstsq(tall, ys, driver="gels"); L.lstsq(tall, ys, driver="gelss"); L.lstsq(wide, rhs, driver="gelsd"); L.lstsq(flat, rhs); L.lstsq(wide, rhs, 0.6, "gelsd")
 L.pinv(tall); L.pinv(wide, 0.6); L.pinv(zq, hermitian=True)
