@@ -128,8 +128,8 @@ def memory_of(x: Tensor) -> Tensor:
         return x
     root, memory = x, x.snapshot()
     with grad_mode(STATE.records_gradients and x.wants_gradient):
-        while root.viewing is not None:
-            root, memory = root.viewing.base, root.viewing.put(root.viewing.base, memory)
+        while (view := root.viewing) is not None:
+            root, memory = view.base, view.put(view.base, memory)
     if root.dtype is not x.dtype:
         raise UnsupportedError("strides cannot be applied to a view of another element type")
     link(memory, View(root, Tensor.snapshot, lambda base, value: value, None, x.wants_gradient))

@@ -4,7 +4,9 @@ from __future__ import annotations
 
 import ctypes
 from collections.abc import Callable
+from functools import partial
 from typing import Any
+from weakref import WeakValueDictionary
 
 import jax
 import numpy as np
@@ -14,6 +16,7 @@ from pirjax.backend import DeviceLike, find_device
 from pirjax.dispatch import STATE, Tensor, TensorLike, as_tensor
 from pirjax.dispatch.printing import set_printoptions
 from pirjax.dispatch.shape import Size
+from pirjax.dispatch.writes import View, link
 from pirjax.dtypes import DType, DTypeLike, Kind
 from pirjax.errors import DTypeError, ExchangeError
 from pirjax.ir import Place
@@ -147,30 +150,72 @@ def cuda(x: Tensor, device_id: int | None = None, blocking: bool = True) -> Tens
 # DLPack
 
 
+_EXPORTED: WeakValueDictionary[int, Tensor] = WeakValueDictionary()
+"""By the address of their elements, so that one which comes back is known again."""
+
+
 def export(x: Tensor, **options: Any) -> Any:
-    """`Tensor.__dlpack__`. The memory is shared, and must not be written to."""
+    """`Tensor.__dlpack__`. The memory is shared, and another library must not write to it."""
     if x.wants_gradient:
         raise ExchangeError("the tensor wants its gradient", hint="export x.detach()")
+    return _capsule_of(x, **options)
+
+
+def _capsule_of(x: Tensor, **options: Any) -> Any:
+    array = x.__jax_array__()
+    _EXPORTED[array.unsafe_buffer_pointer()] = x
     with jax.enable_x64(True):
-        return x.__jax_array__().__dlpack__(**options)
+        return array.__dlpack__(**options)
 
 
 def to_dlpack(x: Any) -> Any:
     """A DLPack capsule of the elements."""
     _kind(x)
-    return export(x.detach())
+    return _capsule_of(x)
 
 
 def from_dlpack(dlpack: Any, *, device: DeviceLike = None, copy: bool | None = None) -> Tensor:
-    """A copy of a DLPack capsule, or of an object that gives one."""
+    """The tensor in a DLPack capsule, or in an object that gives one.
+
+    Unless it is a copy, a write to it reaches the tensor or NumPy array it came from, or raises.
+    """
+    source, tensor = _imported(dlpack)
+    placed = tensor if device is None else moved(tensor, device)
+    if copy or placed is not tensor:
+        return placed
+    if isinstance(source, Tensor):
+        shared: Tensor = source.detach()
+        return shared
     if copy is False:
         raise ExchangeError("a tensor cannot share memory that another library may change")
+    link(tensor, View(tensor.snapshot(), Tensor.snapshot, partial(_write_back, source)))
+    return tensor
+
+
+def _imported(dlpack: Any) -> tuple[Any, Tensor]:
+    """Who owns the memory, and a copy of it."""
     if isinstance(dlpack, np.ndarray):  # JAX refuses those that are read-only or have gaps.
-        return Tensor(dlpack, None, device)
+        return dlpack, Tensor(dlpack)
     with jax.enable_x64(True):
-        source = dlpack if hasattr(dlpack, "__dlpack__") else _Capsule(dlpack)
-        array = jax.dlpack.from_dlpack(source).copy().block_until_ready()
-    return Tensor.holding(array) if device is None else Tensor(array, None, device)
+        array = jax.dlpack.from_dlpack(
+            dlpack if hasattr(dlpack, "__dlpack__") else _Capsule(dlpack)
+        )
+        tensor = Tensor.holding(array.copy().block_until_ready())
+    address = array.unsafe_buffer_pointer()
+    ours = _EXPORTED.get(address)
+    if ours is None or ours.payload.unsafe_buffer_pointer() != address or ours.meta != tensor.meta:
+        return dlpack, tensor
+    return ours, tensor
+
+
+def _write_back(source: Any, base: Tensor, value: Tensor) -> Tensor:
+    if not isinstance(source, np.ndarray) or not source.flags.writeable:
+        raise ExchangeError(
+            "a write cannot reach the memory that this tensor was imported from",
+            hint="pass copy=True to from_dlpack",
+        )
+    source[...] = value.read("a write to a NumPy array")
+    return value
 
 
 class _Capsule:

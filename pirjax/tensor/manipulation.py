@@ -12,7 +12,6 @@ from pirjax.errors import ArgumentError, OutOfRangeError, ShapeError
 from pirjax.tensor.arguments import Ints, as_ints, axis_of, from_varargs, sizes
 from pirjax.tensor.array import is_array, tensor_array_to_tensor
 from pirjax.tensor.conventions import aliased, public
-from pirjax.tensor.gathering import gather, gather_nd
 
 __all__ = [
     "broadcast_to",
@@ -26,8 +25,6 @@ __all__ = [
     "flatten",
     "flatten_",
     "flip",
-    "gather",
-    "gather_nd",
     "matrix_transpose",
     "moveaxis",
     "narrow",

@@ -80,8 +80,9 @@ def set_(
     if source is None:
         source = zeros([0], x.dtype)
     else:
-        stride = stride or (get_strides(source) if shape is None else views.dense(tuple(shape)))
-        source = as_strided(source, source.shape if shape is None else shape, stride, offset)  # type: ignore[arg-type]
+        usual = get_strides(source) if shape is None else views.dense(tuple(shape))
+        steps: Any = stride or usual
+        source = as_strided(source, source.shape if shape is None else shape, steps, offset)
     set_data(x, source)
     return x
 

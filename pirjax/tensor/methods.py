@@ -6,15 +6,12 @@ from collections.abc import Callable, Iterator, Mapping
 from functools import partialmethod
 from typing import Any
 
-from pirjax.backend.devices import Device, DeviceLike, find_device, place_of
-from pirjax.dispatch import (
-    Tensor,
-    TensorLike,
-)
+from pirjax.backend.devices import Device, find_device, place_of
+from pirjax.dispatch import Tensor, TensorLike
 from pirjax.dispatch.gradients import backward, clear_gradient
 from pirjax.dispatch.views import is_contiguous
-from pirjax.dtypes import BY_LABEL, DTypeLike
-from pirjax.errors import DTypeError, TracingError, UnsupportedError
+from pirjax.dtypes import BY_LABEL
+from pirjax.errors import DTypeError, TracingError
 from pirjax.tensor import conversion, creation, elementwise, indexing, manipulation, memory
 from pirjax.tensor.arguments import Ints, from_varargs
 
@@ -55,28 +52,22 @@ def fill_(x: Tensor, value: complex) -> Tensor:
     return indexing.setitem(x, ..., value)
 
 
-def _set_requires_grad(x: Tensor, requires_grad: bool = True) -> Tensor:
+def _set_requires_grad(x: Tensor, requires_grad: bool) -> None:
     if not isinstance(requires_grad, bool):
         raise DTypeError(f"requires_grad must be a bool, not {type(requires_grad).__name__}")
     x.stop_gradient = not requires_grad
+
+
+def requires_grad_(x: Tensor, requires_grad: bool = True) -> Tensor:
+    """Say whether x wants its gradient."""
+    _set_requires_grad(x, requires_grad)
     return x
 
 
-def new_full(
-    x: Tensor,
-    size: Ints,
-    fill_value: TensorLike,
-    *,
-    dtype: DTypeLike | None = None,
-    device: DeviceLike = None,
-    requires_grad: bool = False,
-    pin_memory: bool = False,
-) -> Tensor:
-    """A tensor filled with one value, by default of the type and on the device of x."""
-    if pin_memory:
-        raise UnsupportedError("pinned memory is not supported")
-    made = conversion.moved(creation.full(size, fill_value, dtype or x.dtype), device or x.place)
-    return _set_requires_grad(made) if requires_grad else made
+def new_full(x: Tensor, size: Ints, fill_value: TensorLike, **options: Any) -> Tensor:
+    """`full`, by default with the type and on the device of x."""
+    given = {name: value for name, value in options.items() if value is not None}
+    return creation.full(size, fill_value, **{"dtype": x.dtype, "device": x.place, **given})
 
 
 def _new_filled(value: int) -> Callable[..., Tensor]:
@@ -126,6 +117,9 @@ _METHODS: dict[str, Any] = {
     "get_device": lambda x: -1 if _device(x).type == "cpu" else _device(x).index,
     "is_contiguous": is_contiguous,
     "is_cuda": property(lambda x: _device(x).type == "cuda"),
+    "is_dense": lambda x: True,
+    "is_dist": lambda x: False,
+    "is_sparse": lambda x: False,
     "is_same_shape": lambda x, y: x.shape == y.shape,
     "itemsize": property(_item_size),
     "ndimension": Tensor.dim,
@@ -134,7 +128,7 @@ _METHODS: dict[str, Any] = {
     "new_ones": _new_filled(1),
     "new_zeros": _new_filled(0),
     "requires_grad": property(lambda x: not x.stop_gradient, _set_requires_grad),
-    "requires_grad_": _set_requires_grad,
+    "requires_grad_": requires_grad_,
     "strides": property(memory.get_strides),
     "to": conversion.to,
     "type_as": lambda x, other: x.astype(other.dtype),

@@ -192,7 +192,7 @@ def masked_scatter(
     """x, with one element of `value` after another at the places where the mask holds."""
     mask = _C_ops.logical_or(mask, zeros_like(x, "bool"))
     counts = _C_ops.cumsum(flatten(mask).astype("int64"), 0)
-    # The first element serves the places before the first that is written to.
+    # A spare element in front serves the places at which the count is still 0.
     elements = _C_ops.concat([zeros([1], as_tensor(x).dtype), flatten(value)], 0)
     return _C_ops.where(mask, reshape(_C_ops.gather(elements, counts, 0), sizes(mask)), x)
 

@@ -68,10 +68,21 @@ def test_dlpack_never_shares_what_may_change():
     tensor = paddle.from_dlpack(capsule)
     source[0] = 9
     check(tensor, i64([0, 1]))
+    with pytest.raises(ExchangeError, match="cannot reach"):
+        tensor[0] = 1
     with pytest.raises(ExchangeError, match="used up"):
         paddle.from_dlpack(capsule)
     with pytest.raises(ExchangeError, match="cannot share"):
         paddle.from_dlpack(source, copy=False)
+
+
+def test_a_write_to_an_imported_tensor_reaches_its_source():
+    ours, theirs = paddle.to_tensor(f32([1, 2])), f32([1, 2])
+    for source in paddle.to_dlpack(ours), theirs:
+        paddle.from_dlpack(source)[0] = 7
+    for source in ours, theirs:
+        paddle.from_dlpack(source, copy=True)[1] = 8
+        check(source, f32([7, 2]))
 
 
 _ON_TWO_DEVICES = """
