@@ -29,7 +29,8 @@ def zeros_(tensor: Tensor) -> None:
 def eye_(tensor: Tensor) -> None:
     if tensor.ndim != 2:
         raise ShapeError(f"eye_ needs 2 axes, not {tensor.ndim}")
-    initializer.Assign(np.eye(*map(int, tensor.shape)))(tensor)
+    rows, columns = map(int, tensor.shape)
+    initializer.Assign(np.eye(rows, columns))(tensor)
 
 
 def dirac_(tensor: Tensor, groups: int = 1) -> None:

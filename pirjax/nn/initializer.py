@@ -141,7 +141,8 @@ class Dirac(Initializer):
         if len(shape) not in (3, 4, 5) or self.groups < 1 or shape[0] % self.groups:
             raise ShapeError(f"{list(shape)} is no shape of filters in {self.groups} groups")
         filters, identity = np.zeros(shape), np.eye(shape[0] // self.groups, shape[1])
-        filters[:, :, *(size // 2 for size in shape[2:])] = np.tile(identity, (self.groups, 1))
+        centre: Any = (..., *(size // 2 for size in shape[2:]))
+        filters[centre] = np.tile(identity, (self.groups, 1))
         return filters
 
 

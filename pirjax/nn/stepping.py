@@ -21,7 +21,7 @@ Step = Callable[[Tensor, Any], tuple[Any, Any, Tensor | bool]]
 def map_nested(function: Callable[..., Any], first: Any, *others: Any) -> Any:
     """Map over the tensors of several nests, into the form of the first."""
     columns = zip(*map(leaves, (first, *others)), strict=True)
-    return jax.tree.structure(first).unflatten([function(*column) for column in columns])
+    return jax.tree.unflatten(jax.tree.structure(first), [function(*each) for each in columns])
 
 
 def swap_batch_and_time(nest: Any) -> Any:
@@ -63,7 +63,7 @@ def _repeat_in_program(
         return goes_on if limit is None else (time < limit).logical_and(as_tensor(goes_on))
 
     def advance(tensors: list[Tensor]) -> list[Tensor]:
-        time, rows, state = form.unflatten(tensors)
+        time, rows, state = jax.tree.unflatten(form, tensors)
 
         def add(rows: Tensor, row: Tensor) -> Any:
             row = row.unsqueeze(0)
@@ -78,5 +78,6 @@ def _repeat_in_program(
     time = full([], 1, "int64")
     rows = map_nested(lambda x: x.expand([1 if limit is None else limit, *sizes(x)]), outputs)
     start, form = jax.tree.flatten([time, rows, state])
-    time, rows, state = form.unflatten(trace_while(allowed(time, goes_on), start, advance))
+    last = trace_while(allowed(time, goes_on), start, advance)
+    time, rows, state = jax.tree.unflatten(form, last)
     return rows if goes_on is True or limit is None else map_nested(lambda x: x[:time], rows), state

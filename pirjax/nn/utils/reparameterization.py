@@ -86,7 +86,8 @@ class _SpectralNorm:
 
     def __call__(self, layer: Layer) -> Tensor:
         weight, u, v = self.parts(layer)
-        return weight / (u.detach() @ self.matrix(weight) @ v.detach())
+        largest: Tensor = u.detach() @ self.matrix(weight) @ v.detach()
+        return weight / largest
 
 
 def spectral_norm(

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
+from typing import Any
 
 from pirjax.dispatch import STATE, Tensor, unique_name
 from pirjax.errors import ArgumentError, ShapeError, TracingError
@@ -29,7 +30,9 @@ def fc(
     if STATE.trace is None:
         raise TracingError("fc is for building programs", hint="use paddle.nn.Linear")
     inputs = [x] if isinstance(x, Tensor) else x
-    attrs = list(weight_attr) if isinstance(weight_attr, (list, tuple)) else [weight_attr]
+    attrs: list[Any] = (
+        list(weight_attr) if isinstance(weight_attr, (list, tuple)) else [weight_attr]
+    )
     if len(attrs) not in (1, len(inputs)):
         raise ArgumentError(f"{len(attrs)} weight attributes do not fit {len(inputs)} inputs")
     owner, products = name or unique_name("fc"), []
