@@ -45,7 +45,9 @@ def logit(x: TensorLike, eps: float | None = None, name: str | None = None) -> T
 def sinc(x: TensorLike, name: str | None = None) -> Tensor:
     """`sin(pi * x) / (pi * x)`. As in Paddle it is 1 wherever that is NaN, not only at 0."""
     angle = inexact(x, "sinc") * math.pi
-    is_singular = _C_ops.logical_not(_C_ops.logical_and(angle != 0, _C_ops.isfinite(angle)))
+    is_singular = _C_ops.logical_not(
+        _C_ops.logical_and(angle.astype("bool"), _C_ops.isfinite(angle))
+    )
     angle = replaced(angle, is_singular, 1)
     return replaced(_C_ops.sin(angle) / angle, is_singular, 1)
 
