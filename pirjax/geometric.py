@@ -144,7 +144,7 @@ def sample_neighbors(
     return_eids: bool = False,
     perm_buffer: TensorLike | None = None,
     name: str | None = None,
-) -> tuple[Tensor, ...]:
+) -> tuple[Tensor | None, ...]:
     """Draw up to `sample_size` neighbours of each node, from a graph in compressed columns.
 
     Gives the neighbours, how many each node has among them and, if asked for, their edges' ids.
@@ -163,7 +163,7 @@ def weighted_sample_neighbors(
     eids: TensorLike | None = None,
     return_eids: bool = False,
     name: str | None = None,
-) -> tuple[Tensor, ...]:
+) -> tuple[Tensor | None, ...]:
     """`sample_neighbors`, where each draw takes an edge in proportion to its weight."""
     found = _C_ops.weighted_sample_neighbors(
         row, colptr, edge_weight, input_nodes, eids, sample_size, return_eids

@@ -120,9 +120,8 @@ class SyncBatchNorm(_BatchNormBase):
         for key, start in (("weight", 1), ("bias", 0)):
             if getattr(self, key) is None:  # Paddle's layer then holds a constant.
                 attr = ParamAttr(initializer=Constant(start), trainable=False)
-                self.add_parameter(
-                    key, self.create_parameter([num_features], attr, self._dtype, key == "bias")
-                )
+                constant = self.create_parameter([num_features], attr, self._dtype, key == "bias")
+                setattr(self, key, constant)
 
     def forward(self, x: TensorLike) -> Tensor:
         return super().forward(x)
@@ -132,11 +131,12 @@ class SyncBatchNorm(_BatchNormBase):
         """Replace each `BatchNorm1D`, `2D` and `3D` by a layer that shares its parameters."""
         converted = layer
         if isinstance(layer, _BatchNormBase):
-            attrs = [None if held is not None else False for held in (layer.weight, layer.bias)]
-            options = layer._momentum, layer._epsilon, *attrs, layer._data_format, layer._name
+            attrs = layer.weight is not None, layer.bias is not None
+            options = layer._momentum, layer._epsilon, *attrs, layer._data_format
             converted = SyncBatchNorm(layer._num_features, *options)
+            converted._name = layer._name
             for name, parameter in layer.named_parameters(include_sublayers=False):
-                converted.add_parameter(name, parameter)
+                setattr(converted, name, parameter)
         for name, child in list(layer.named_children()):
             converted.add_sublayer(name, cls.convert_sync_batchnorm(child))
         return converted

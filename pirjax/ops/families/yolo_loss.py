@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from functools import partial
 from typing import Any
 
 import jax
@@ -58,7 +57,8 @@ def yolo_loss(
     message = "the centre of true box {} lies outside the image"
     ctx.check(is_inside, jnp.arange(boxes.shape[1]), OutOfRangeError, message)
     scores = jnp.ones(labels.shape, x.dtype) if scores is None else scores
-    return tuple(jax.vmap(partial(_image_loss, **attrs))(x, boxes, labels, scores))
+    each_image = jax.vmap(lambda *operands: _image_loss(*operands, **attrs))
+    return tuple(each_image(x, boxes, labels, scores))
 
 
 def _is_box(boxes: Array) -> Array:

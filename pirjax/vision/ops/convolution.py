@@ -61,8 +61,8 @@ class DeformConv2D(Filtering):
         self._deformable_groups = deformable_groups
 
     def forward(self, x: TensorLike, offset: TensorLike, mask: TensorLike | None = None) -> Tensor:
-        options = self._window() | {"deformable_groups": self._deformable_groups, "mask": mask}
-        return deform_conv2d(x, offset, self.weight, self.bias, **options)
+        options = self._window() | {"deformable_groups": self._deformable_groups}
+        return deform_conv2d(x, offset, self.weight, self.bias, mask=mask, **options)
 
 
 class ConvNormActivation(Sequential):
