@@ -9,7 +9,7 @@ from typing import Any, TypeAlias
 from pirjax.dispatch import STATE, Parameter, Tensor, TracedTensor, grad_mode, gradients
 from pirjax.dtypes import DType
 from pirjax.errors import UnsupportedError, UsageError
-from pirjax.ir import Operation
+from pirjax.ir import Operation, Value
 from pirjax.nn.clip import ClipGradBase, Pairs
 from pirjax.ops import Program
 from pirjax.optimizer.lr import LambdaDecay, LRScheduler
@@ -271,9 +271,8 @@ def _with_gradients(params: Iterable[Tensor]) -> Pairs:
 
 def _weight(item: Any) -> Tensor:
     """A static program's parameter may also be given by its name or its value."""
-    if STATE.trace is not None and _is_static():
-        is_eager = isinstance(item, Tensor) and not isinstance(item, TracedTensor)
-        name = item if isinstance(item, str) else None if is_eager else item.name
-        item = STATE.trace.program.weights.get(name, item)
-    UsageError.unless(isinstance(item, Tensor), "an optimizer takes parameters")
+    if STATE.trace and _is_static() and isinstance(item, (str, Value, TracedTensor)):
+        item = STATE.trace.program.weights.get(item if isinstance(item, str) else item.name, item)
+    if not isinstance(item, Tensor):
+        raise UsageError(f"expected a parameter, not {item!r}")
     return item

@@ -28,6 +28,8 @@ class Rate(Tensor):
     """The learning rate. Whenever a step reads it, compiled or not, it is that of its source."""
 
     persistable = True
+    _number: float | None
+    """The source's value when the array was last set."""
 
     def __init__(self, source: float | LRScheduler, dtype: DType) -> None:
         self.source = source

@@ -111,7 +111,7 @@ class DataLoader:
 
     def _index(self, sources: list[_Source]) -> Iterator[Any]:
         is_batched = self.batch_sampler is not None
-        keys = self.batch_sampler if is_batched else range(len(self.dataset))
+        keys: Any = self.batch_sampler if is_batched else range(len(self.dataset))
         for key, (dataset, active) in zip(keys, itertools.cycle(sources)):
             with active(), tracing(None):
                 batch = self._collate([dataset[i] for i in key] if is_batched else dataset[key])

@@ -51,5 +51,6 @@ def _gradients(parameters: Iterable[Tensor] | Tensor) -> list[Tensor]:
         "a static program has no .grad to clip",
         hint="give the optimizer a grad_clip",
     )
-    listed = [parameters] if isinstance(parameters, Tensor) else parameters
-    return [param.grad for param in listed if param.grad is not None]
+    if isinstance(parameters, Tensor):
+        parameters = [parameters]
+    return [param.grad for param in parameters if param.grad is not None]
