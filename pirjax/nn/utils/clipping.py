@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterable
+from typing import Any
 
 from pirjax import _C_ops
 from pirjax.dispatch import STATE, Tensor, constant, grad_mode, write
@@ -51,6 +52,5 @@ def _gradients(parameters: Iterable[Tensor] | Tensor) -> list[Tensor]:
         "a static program has no .grad to clip",
         hint="give the optimizer a grad_clip",
     )
-    if isinstance(parameters, Tensor):
-        parameters = [parameters]
-    return [param.grad for param in parameters if param.grad is not None]
+    listed: Any = [parameters] if isinstance(parameters, Tensor) else parameters
+    return [param.grad for param in listed if param.grad is not None]
