@@ -133,7 +133,7 @@ class OpDef:
         """Whether it only picks elements of its first operand. Integers have gradients there."""
         first, *others = [slot.tensor_class for slot in self.tensors] or [None]
         is_indexing = first == "Tensor" and others == ["IndexTensor"] and len(self.results) == 1
-        return is_indexing or "view" in self.traits
+        return (is_indexing and not self.tensors[0].is_list) or "view" in self.traits
 
     @cached_property
     def fixed_attrs(self) -> tuple[Attr, ...]:

@@ -12,6 +12,7 @@ from pirjax.errors import ArgumentError, OutOfRangeError, ShapeError
 from pirjax.tensor.arguments import Ints, as_ints, axis_of, from_varargs, sizes
 from pirjax.tensor.array import is_array, tensor_array_to_tensor
 from pirjax.tensor.conventions import aliased, public
+from pirjax.tensor.strided import view
 
 __all__ = [
     "broadcast_to",
@@ -93,13 +94,13 @@ def ravel(input: TensorLike) -> Tensor:
 
 @aliased(shape="sizes")
 def unflatten(x: TensorLike, axis: int, shape: Ints, name: str | None = None) -> Tensor:
-    """x with one axis split into several, of which one may have the size -1."""
+    """A view of x with one axis split into several, of which one may have the size -1."""
     axis = axis_of(as_tensor(x), axis)
     if isinstance(shape, (list, tuple)):
         old = sizes(x)
-        return reshape(x, [*old[:axis], *shape, *old[axis + 1 :]])
+        return view(x, [*old[:axis], *shape, *old[axis + 1 :]])
     whole = _C_ops.shape64(x)
-    return reshape(x, concat([whole[:axis], as_tensor(shape).astype("int64"), whole[axis + 1 :]]))
+    return view(x, concat([whole[:axis], as_tensor(shape).astype("int64"), whole[axis + 1 :]]))
 
 
 @aliased()
@@ -339,8 +340,8 @@ def narrow(input: TensorLike, dim: int, start: Any, length: Any) -> Tensor:
         return slice(x, [dim], [first], [first + length])
     start = as_tensor(start).astype("int64")
     end = (start + length + (start < 0).astype("int64") * size).maximum(0)
-    # The range is cut off at the ends of the axis, which the reshape then refuses.
-    return reshape(slice(x, [dim], [start], [end]), shape)
+    # The range is cut off at the ends of the axis, which `view` then refuses.
+    return view(slice(x, [dim], [start], [end]), shape)
 
 
 def crop(

@@ -44,7 +44,7 @@ def view(x: TensorLike, shape_or_dtype: Any, *more: TensorLike, name: str | None
     if isinstance(shape_or_dtype, (str, type, DType, np.dtype)):
         return x if as_dtype(shape_or_dtype) is x.dtype else _C_ops.view_dtype(x, shape_or_dtype)
     result = _C_ops.reshape(x, from_varargs(shape_or_dtype, more))
-    if result.viewing is None:  # Paddle would refuse, if it lays x out as we suppose.
+    if result.viewing is None:  # The sizes are open, or Paddle would refuse.
         link(
             result,
             View(
