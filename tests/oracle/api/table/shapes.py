@@ -41,7 +41,7 @@ m.gather(k, paddle.to_tensor(1)); m.gather(i0); m.gather(0, along); m.gather(dim
 m.index_sample(column); m.take(pairs - 2); m.take(i * 3, "wrap"); m.take(j * 5, mode="clip"); m.take(i0)
 m.take_along_axis(along, 0); m.take_along_axis(column[:1], 1); m[:1].take_along_axis(column, -1); m.take_along_axis(column[:2], 1, False)
 paddle.multiplex([m, n], column.astype("int32")); paddle.shard_index(column * 5, 7, 2, 1, -3)
-m.put_along_axis(column, 5.0, 1); m.put_along_axis(column[:1], c, 0, "add"); m.put_along_axis(along, n, 0, "mul", broadcast=False); m.put_along_axis_(column, s, -1, "mean", False)
+m.put_along_axis(column, 5.0, 1); m.put_along_axis(column[:1], c, 0, "add"); m.put_along_axis(along, n[:2], 0, "mul", broadcast=False); m.put_along_axis_(column, s, -1, "mean", False)
 m.scatter_reduce(0, along, n[:2], "amax"); m.scatter_reduce(0, along, n[:2], "sum", include_self=False); m.scatter_add_(0, along, n[1:]); m.scatter(1, column, value=2); m.scatter_(1, column, n[:, :1], "add")
 [values] m.scatter_add(1, column, n)  # Paddle gives the gradient of n the shape of the index.
 m.scatter(u, n[:2]); m.scatter_(k, n, overwrite=False); m.scatter(i0, c); m.scatter_nd_add(pairs, c[:3]); paddle.scatter_nd(column, m, [i0, 4])
