@@ -68,6 +68,13 @@ def test_soft_labels_need_not_add_up_to_one():
     check(found, (2 * np.exp(LOGS) - soft) / 3)
 
 
+def test_nll_loss_ignores_pixels():
+    check(
+        F.nll_loss(X.reshape(1, 3, 2, 2), i64([[[2, 0], [2, 1]]]), None, 2),
+        -X[[0, 1], [1, 3]].mean(),
+    )
+
+
 def test_large_scores_are_not_cut_off():
     check(F.log_softmax(f32([0, 100])), f32([-100, 0]))
     check(F.soft_margin_loss(f32([-200]), f32([1])), f32(200))
@@ -106,6 +113,7 @@ def test_the_adaptive_layer_predicts_the_likeliest_class():
     check(layer.predict(X), layer.log_prob(X).numpy().argmax(1))
 
 
+@pytest.mark.slow
 def test_ctc_without_labels_and_with_a_bad_one():
     operands = X[:, None], i32([[4]]), i64([3])
     check(F.ctc_loss(*operands, i64([0]), reduction="sum"), -LOGS[:, 0].sum())

@@ -44,7 +44,7 @@ F.cross_entropy(m, y, soft_label=True, label_smoothing=0.3); F.cross_entropy(p, 
 [values] F.cross_entropy(m, y.astype("float32"))  # Paddle's gradient needs integer labels
 F.softmax_with_cross_entropy(x, grid[:, None], ignore_index=1, axis=1); F.softmax_with_cross_entropy(m, soft, True)
 [values] F.softmax_with_cross_entropy(m, y[:, None], return_softmax=True)  # Paddle has no gradient for the softmax
-F.nll_loss(m, holed); F.nll_loss(m, y[:, None], w, 0, "sum"); F.nll_loss(x, grid, w[:3], reduction="none"); F.nll_loss(img, pixels, w, 2)
+F.nll_loss(m, holed); F.nll_loss(m, y[:, None], w, 0, "sum"); F.nll_loss(x, grid, w[:3], reduction="none"); F.nll_loss(img, pixels, w)
 F.dice_loss(soft, y[:, None]); F.dice_loss(x, grid[:, :3, None], 0.5); F.npair_loss(m, n, y % 2, 0.1)
 [raises] F.cross_entropy(m, y + 1); F.cross_entropy(m, y - 1); F.cross_entropy(m, y, w[:3]); F.cross_entropy(m, soft); F.cross_entropy(m, y[:2])
 [raises] F.cross_entropy(m, y + 1, label_smoothing=0.1); F.cross_entropy(m, y, reduction="max"); F.cross_entropy(s, i0); F.nll_loss(m, y + 1); nn.MSELoss("max")
