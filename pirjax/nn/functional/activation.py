@@ -10,7 +10,7 @@ from pirjax.dtypes import DTypeLike
 from pirjax.errors import DivisionByZeroError
 from pirjax.nn.functional.checks import require, require_choice, require_rank
 from pirjax.nn.functional.generated import log_sigmoid
-from pirjax.tensor import cast, sigmoid, tanh, tanh_, uniform
+from pirjax.tensor import add, cast, sigmoid, tanh, tanh_, transpose, uniform
 from pirjax.tensor.arguments import axis_of, sizes
 from pirjax.tensor.conventions import aliased, public
 
@@ -167,4 +167,4 @@ def gumbel_softmax(
     axis = axis_of(x, axis)
     chosen = _C_ops.one_hot(soft.argmax(axis), sizes(x)[axis]).astype(x.dtype)
     order = [*range(axis), x.ndim - 1, *range(axis, x.ndim - 1)]
-    return chosen.transpose(order) + (soft - soft.detach())
+    return add(transpose(chosen, order), soft - soft.detach())

@@ -39,5 +39,5 @@ def require_choice(name: str, given: Any, choices: Collection[Any]) -> None:
         raise ArgumentError(f"{name} must be one of {', '.join(map(str, choices))}, not {given!r}")
 
 
-def require_share(name: str, given: float | Tensor) -> None:
-    require((given >= 0) & (given <= 1), f"{name} must lie between 0 and 1")
+def require_share(name: str, given: float) -> None:
+    require(0 <= given <= 1, f"{name} must lie between 0 and 1, not {given}")

@@ -10,7 +10,7 @@ from pirjax.errors import ShapeError, UnsupportedError
 from pirjax.nn.functional.checks import require, require_rank, require_shape
 from pirjax.nn.functional.dense import label_smooth, one_hot
 from pirjax.nn.functional.loss import reduced
-from pirjax.tensor import divide, mean, where
+from pirjax.tensor import divide, equal, mean, not_equal, squeeze, where
 from pirjax.tensor.arguments import axis_of, sizes
 from pirjax.tensor.conventions import aliased
 
@@ -69,7 +69,7 @@ def cross_entropy(
     if is_hard:
         label = _as_classes(label)
         if is_smoothed or weight is not None or ignore_index >= 0:
-            counts = label != ignore_index
+            counts = not_equal(label, ignore_index)
     if is_smoothed:
         if counts is not None:
             chosen = _swapped(where(counts, label, 0), axis)
@@ -89,9 +89,9 @@ def cross_entropy(
         losses = losses.astype(shares.dtype) * shares
     if reduction == "mean" and shares is not None:
         share = mean(shares)
-        return divide(mean(losses), where(share == 0, 1, share))
+        return divide(mean(losses), where(equal(share, 0), 1, share))
     if reduction == "none" and is_flat and not is_smoothed:
-        return losses.squeeze(axis)
+        return squeeze(losses, axis)
     return reduced(losses, reduction)
 
 
@@ -100,7 +100,8 @@ def _label_weights(weight: Tensor, label: Tensor, counts: Tensor | None, axis: i
     if counts is None:
         expected = _C_ops.matmul(_swapped(label.astype(weight.dtype), axis), weight.unsqueeze(1))
         return _swapped(expected, axis)
-    return where(counts, _C_ops.gather_nd(weight, where(counts, label, 0).unsqueeze(-1)), 0)
+    weights = _C_ops.gather_nd(weight, where(counts, label, 0).unsqueeze(-1))
+    return _C_ops.multiply(weights, counts.astype(weight.dtype))
 
 
 @aliased()

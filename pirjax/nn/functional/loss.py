@@ -7,7 +7,7 @@ import math
 from pirjax import _C_ops
 from pirjax.dispatch import Tensor, TensorLike, as_tensor
 from pirjax.nn.functional.checks import require, require_choice, require_rank, require_shape
-from pirjax.tensor import cast, divide, mean, subtract, sum, where
+from pirjax.tensor import cast, divide, logical_not, mean, subtract, sum, where
 from pirjax.tensor.arguments import sizes
 from pirjax.tensor.conventions import aliased
 
@@ -187,7 +187,7 @@ def gaussian_nll_loss(
     if variance.ndim == input.ndim - 1:
         variance = variance.unsqueeze(-1)
     require_shape(variance, "variance", [*sizes(input)[:-1], *sizes(variance)[-1:]][: input.ndim])
-    require(~(variance < 0), "variance must not be negative")
+    require(logical_not(variance < 0), "variance must not be negative")
     variance = variance.clip(min=epsilon)
     losses = (variance.log() + square_error_cost(input, label) / variance) / 2
     return reduced(losses + math.log(2 * math.pi) / 2 if full else losses, reduction)

@@ -10,7 +10,7 @@ from pirjax.dispatch import Tensor, TensorLike, as_tensor
 from pirjax.nn.functional.checks import require, require_rank, require_shape
 from pirjax.nn.functional.dense import one_hot, pairwise_distance
 from pirjax.nn.functional.loss import reduced
-from pirjax.tensor import cast, full, maximum, minimum, subtract, where, zeros
+from pirjax.tensor import cast, clip, equal, full, maximum, minimum, subtract, where, zeros
 from pirjax.tensor.arguments import sizes
 from pirjax.tensor.conventions import aliased
 
@@ -46,8 +46,8 @@ def margin_ranking_loss(
 
 
 def _by_sign(label: TensorLike, if_alike: Tensor, if_unlike: Tensor, zero: TensorLike) -> Tensor:
-    label = as_tensor(label)
-    return where(label == 1, if_alike, where(label == -1, if_unlike, zero))
+    losses: Tensor = where(equal(label, 1), if_alike, where(equal(label, -1), if_unlike, zero))
+    return losses
 
 
 @aliased()
@@ -137,7 +137,7 @@ def _triplet_losses(
     near, far = distance(anchor, positive), distance(anchor, negative)
     if swap:
         far = minimum(far, distance(positive, negative))
-    return (near - far + margin).clip(min=0)
+    return clip(near - far + margin, min=0)
 
 
 @aliased()
@@ -195,8 +195,8 @@ def multi_label_margin_loss(
     input, label = as_tensor(input), as_tensor(label)
     require_rank(input, "input", 2)
     require_rank(label, "label", 2)
-    is_end = label == -1
-    counts = (_C_ops.cumsum(is_end.astype("int32"), 1) == 0).unsqueeze(2)
+    is_end = equal(label, -1)
+    counts = equal(is_end.astype("int32").cumsum(1), 0).unsqueeze(2)
     label = where(is_end, 0, label)
     is_labelled = (counts & (one_hot(label, sizes(input)[1]) > 0)).any(1, keepdim=True)
     hinges = maximum(1 - _C_ops.index_sample(input, label).unsqueeze(2) + input.unsqueeze(1), 0)

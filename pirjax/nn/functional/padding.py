@@ -10,6 +10,7 @@ import numpy as np
 from pirjax import _C_ops
 from pirjax.dispatch import Tensor, TensorLike, as_tensor
 from pirjax.nn.functional.checks import require, require_choice, require_rank
+from pirjax.tensor import assign
 from pirjax.tensor.arguments import Ints, sizes
 from pirjax.tensor.conventions import aliased
 
@@ -36,7 +37,7 @@ def pad(
     """
     x, amounts = as_tensor(x), _amounts(pad)
     if not amounts:
-        return x.clone()
+        return assign(x)
     if mode == "constant" and len(amounts) != 2 * (x.ndim - 2):
         if len(amounts) == 2 * x.ndim and pad_from_left_axis:
             return _C_ops.pad(x, amounts, value)
@@ -52,7 +53,7 @@ def pad(
     missing = [axis + 2 - is_channels_last for axis in range(5 - x.ndim)]
     volumes = x.unsqueeze(missing) if missing else x
     amounts += [0, 0] * len(missing)
-    out = _C_ops.pad3d(volumes, amounts, mode, value, _LAYOUTS[5][is_channels_last])
+    out = _C_ops.pad3d(volumes, amounts, mode, float(value), _LAYOUTS[5][is_channels_last])
     return out.squeeze(missing) if missing else out
 
 

@@ -11,7 +11,7 @@ from pirjax.errors import UnsupportedError
 from pirjax.nn.functional.activation import log_softmax
 from pirjax.nn.functional.checks import require, require_rank
 from pirjax.nn.functional.dense import linear
-from pirjax.tensor import concat, maximum, mean, ones_like, uniform, where, zeros
+from pirjax.tensor import concat, logical_and, maximum, mean, ones_like, uniform, where, zeros
 
 __all__ = ["adaptive_log_softmax_with_loss", "class_center_sample", "hsigmoid_loss"]
 
@@ -79,7 +79,9 @@ def class_center_sample(
     require(0 < num_samples <= num_classes, f"num_samples must be from 1 to {num_classes}")
     label = as_tensor(label)
     require_rank(label, "label", 1)
-    require((label >= 0) & (label < num_classes), f"a label is not from 0 to {num_classes - 1}")
+    require(
+        logical_and(label >= 0, label < num_classes), f"a label is not from 0 to {num_classes - 1}"
+    )
     is_used = _C_ops.scatter(zeros([num_classes], "int64"), label, ones_like(label, "int64"), True)
     draws = uniform([num_classes], "float32", min=0.0, max=1.0)
     order = where(is_used > 0, -1, draws).argsort(stable=True)

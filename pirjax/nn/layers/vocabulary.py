@@ -11,6 +11,7 @@ from pirjax.nn.functional.checks import require
 from pirjax.nn.functional.vocabulary import adaptive_log_softmax
 from pirjax.nn.layer import Layer
 from pirjax.nn.parameters import AttrLike
+from pirjax.tensor import argmax
 
 __all__ = ["AdaptiveLogSoftmaxWithLoss", "HSigmoidLoss"]
 
@@ -96,4 +97,4 @@ class AdaptiveLogSoftmaxWithLoss(Layer):
 
     def predict(self, input: TensorLike) -> Tensor:
         """Each sample's likeliest class."""
-        return self.log_prob(input).argmax(1)
+        return argmax(self.log_prob(input), 1)
