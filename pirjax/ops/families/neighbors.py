@@ -87,7 +87,7 @@ def _total(dims: Solver, colptr: Any, nodes: Any, sample_size: int) -> Any:
 def weighted_sample_rule(
     dims: Solver, row: TensorMeta, colptr: TensorMeta, weight: TensorMeta, *rest: Any, **attrs: Any
 ) -> tuple[TensorMeta | None, ...]:
-    dims.equal(weight.size, row.size, "there are {} weights for {} edges")
+    dims.at_least(weight.size, row.size, "there are {} weights for {} edges")
     return sample_rule(dims, row, colptr, *rest, **attrs)
 
 
@@ -115,7 +115,8 @@ def weighted_sample(
     edges = jnp.arange(ctx.shape[0]) + (colptr[nodes] - (jnp.cumsum(counts) - counts))[owners]
     if sample_size >= 0:
         columns = _runs(jnp.diff(colptr, prepend=0), row.size) - 1
-        waits = jax.random.exponential(ctx.key(), (row.size,), jnp.float32) / weight.ravel()
+        rates = weight.ravel()[: row.size]
+        waits = jax.random.exponential(ctx.key(), (row.size,), jnp.float32) / rates
         edges = jnp.lexsort([jnp.where(degrees[columns] > sample_size, waits, 0), columns])[edges]
     ids = eids.ravel()[edges] if return_eids and eids is not None else None
     return row.ravel()[edges], counts.astype(jnp.int32), ids
@@ -133,4 +134,4 @@ def sample(
     flag_perm_buffer: bool,
     **attrs: Any,
 ) -> tuple[Array | None, ...]:
-    return weighted_sample(ctx, row, colptr, jnp.float32(1), nodes, eids, **attrs)
+    return weighted_sample(ctx, row, colptr, jnp.ones(row.size), nodes, eids, **attrs)
