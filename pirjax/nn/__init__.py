@@ -10,6 +10,7 @@ from pirjax.nn.containers import *
 from pirjax.nn.decode import *
 from pirjax.nn.layer import Layer as Layer
 from pirjax.nn.layer import Layer as Module  # noqa: F401
+from pirjax.nn.layers import loss as loss
 from pirjax.nn.layers.activation import *
 from pirjax.nn.layers.attention import *
 from pirjax.nn.layers.batch_norm import *
