@@ -11,7 +11,6 @@ from numbers import Integral
 from typing import Any, TypeAlias
 
 from pirjax import _C_ops
-from pirjax.backend import DeviceLike
 from pirjax.dispatch import Tensor, TensorLike, as_tensor
 from pirjax.dtypes import DTypeLike, Kind, default_float
 from pirjax.errors import ArgumentError
@@ -19,7 +18,9 @@ from pirjax.ops.families.common import normalize_axes
 from pirjax.ops.families.precisions import complex_of
 from pirjax.tensor import arange
 from pirjax.tensor.arguments import as_ints, sizes
+from pirjax.tensor.checks import require
 from pirjax.tensor.conventions import public
+from pirjax.tensor.factories import factory
 
 __all__ = [
     "fft",
@@ -147,43 +148,25 @@ ihfft, ihfft2, ihfftn = _family(
 )
 
 
-@public
+@factory
 def fftfreq(
-    n: int,
-    d: TensorLike = 1.0,
-    dtype: DTypeLike | None = None,
-    name: str | None = None,
-    *,
-    device: DeviceLike | None = None,
-    requires_grad: bool = False,
+    n: int, d: float | Tensor = 1.0, dtype: DTypeLike | None = None, name: str | None = None
 ) -> Tensor:
     """The frequency of each element of `fft`'s result, for n samples that lie d apart."""
-    return ifftshift(_frequencies(-(n // 2), (n + 1) // 2, n * d, dtype, device, requires_grad))
+    return ifftshift(_frequencies(-(n // 2), (n + 1) // 2, d * n, dtype))
 
 
-@public
+@factory
 def rfftfreq(
-    n: int,
-    d: TensorLike = 1.0,
-    dtype: DTypeLike | None = None,
-    name: str | None = None,
-    *,
-    device: DeviceLike | None = None,
-    requires_grad: bool = False,
+    n: int, d: float | Tensor = 1.0, dtype: DTypeLike | None = None, name: str | None = None
 ) -> Tensor:
     """The frequency of each element of `rfft`'s result, for n samples that lie d apart."""
-    return _frequencies(0, n // 2 + 1, n * d, dtype, device, requires_grad)
+    return _frequencies(0, n // 2 + 1, d * n, dtype)
 
 
-def _frequencies(
-    start: int, end: int, duration: Any, dtype: Any, device: Any, requires_grad: bool
-) -> Tensor:
-    if (duration == 0) is True:
-        raise ArgumentError("neither n nor d may be 0")
-    cycles = arange(
-        start, end, 1, dtype or default_float(), device=device, requires_grad=requires_grad
-    )
-    return cycles * (1 / duration)
+def _frequencies(start: int, end: int, duration: float | Tensor, dtype: DTypeLike | None) -> Tensor:
+    require(duration != 0, "neither n nor d may be 0")
+    return arange(start, end, 1, dtype or default_float()) * (1 / duration)
 
 
 @public

@@ -4,8 +4,6 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Sequence
-from numbers import Real
-from typing import Any
 
 from pirjax import _C_ops
 from pirjax.dispatch import Tensor, TensorLike, as_tensor
@@ -43,7 +41,7 @@ def norm(
 @aliased(p="ord")
 def vector_norm(
     x: TensorLike,
-    p: Any = 2.0,
+    p: float | str = 2.0,
     axis: int | Sequence[int] | None = None,
     keepdim: bool = False,
     name: str | None = None,
@@ -51,7 +49,7 @@ def vector_norm(
     dtype: DTypeLike | None = None,
 ) -> Tensor:
     """The norm of order p of the elements along some axes, or of all. Order 0 counts non-zeros."""
-    if not isinstance(p, Real):
+    if isinstance(p, str):
         raise ArgumentError(f"the order of a vector norm must be a number, not {p!r}")
     x, axes = _real(as_tensor(x) if dtype is None else as_tensor(x).astype(dtype)), as_ints(axis)
     if len(axes) <= 1:

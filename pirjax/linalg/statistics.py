@@ -39,7 +39,7 @@ def cov(
         (weights * importance).sum() / total if aweights is not None and ddof else ddof
     )
     deviations = x - (x * weights).sum(1, keepdim=True) / total
-    out = matmul(deviations, adjoint(deviations * weights)) / freedom.clip(min=0)
+    out: Tensor = matmul(deviations, adjoint(deviations * weights)) / freedom.clip(min=0)
     return out[0, 0] if x.shape[0] == 1 else out
 
 
@@ -71,7 +71,7 @@ def _weights(x: Tensor, given: TensorLike | None, name: str) -> Tensor:
     real, observations = real_of(x.dtype), sizes(x)[1]
     if given is None:
         return ones([observations], real)
-    weights = as_tensor(given).astype(real)
+    weights: Tensor = as_tensor(given).astype(real)
     if weights.ndim != 1:
         raise ShapeError(f"{name} must have rank 1, not {weights.ndim}")
     require(sizes(weights)[0] == observations, f"{name} must have one for each observation")

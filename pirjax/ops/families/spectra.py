@@ -40,7 +40,7 @@ def svd_rule(dims: Solver, x: TensorMeta, *, full_matrices: bool) -> tuple[Tenso
 @lowering("pd_op.svd")
 def svd(ctx: Context, x: Array, *, full_matrices: bool) -> tuple[Array, Array, Array]:
     x = _finite(ctx, x)
-    thin = lax.linalg.svd(x, full_matrices=False)
+    thin = lax.linalg.svd(x, full_matrices=False, compute_uv=True)
     if not full_matrices:
         return thin
 
@@ -83,7 +83,8 @@ def eigvals_rule(dims: Solver, x: TensorMeta) -> TensorMeta:
 @lowering("pd_op.eigvals")
 def eigvals(ctx: Context, x: Array) -> Array:
     # Paddle hands LAPACK the transpose, which decides the order of the values.
-    return jnp.linalg.eigvals(_finite(ctx, x).mT)
+    values: Array = jnp.linalg.eigvals(_finite(ctx, x).mT)
+    return values
 
 
 @rule("eigh")
