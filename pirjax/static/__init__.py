@@ -10,3 +10,4 @@ from pirjax.static.executor import *
 from pirjax.static.graph import *
 from pirjax.static.io import *
 from pirjax.static.scope import *
+from pirjax.tensor.indexing import setitem as setitem

@@ -85,3 +85,23 @@ def test_weights_are_saved_loaded_and_reached_by_name(tmp_path):
     check(executor.run(program, feed, [y, layer.weight]), [f32([[11]]), np.array(weight)])
     static.load(program, tmp_path / "checkpoint")
     check(executor.run(program, feed, [y]), [before])
+
+
+@pytest.mark.parametrize(
+    ("name", "arguments", "shape", "layer"),
+    [
+        ("conv2d", (3, 2, 2), (2, 4, 5, 5), lambda nn: nn.Conv2D(4, 3, 2, 2)),
+        ("conv3d_transpose", (3, None, 2), (1, 2, 2, 2, 2), lambda nn: nn.Conv3DTranspose(2, 3, 2)),
+        ("layer_norm", (True, False, 2), (2, 3, 4), lambda nn: nn.LayerNorm(4, bias_attr=False)),
+        ("group_norm", (2,), (2, 4, 3, 3), lambda nn: nn.GroupNorm(2, 4)),
+        ("instance_norm", (), (2, 4, 3), lambda nn: nn.InstanceNorm1D(4)),
+    ],
+)
+def test_a_function_of_static_nn_is_its_layer(name, arguments, shape, layer):
+    with static.program_guard(program := static.Program()):
+        y = getattr(static.nn, name)(static.data("x", [-1, *shape[1:]]), *arguments)
+    paddle.seed(0)
+    check(
+        static.Executor().run(program, {"x": normal(*shape)}, [y])[0],
+        layer(paddle.nn)(normal(*shape)).numpy(),
+    )

@@ -4,17 +4,29 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
+from functools import partial
 from typing import Any
 
+from pirjax import nn
 from pirjax.dispatch import STATE, Tensor, unique_name
 from pirjax.errors import ArgumentError, ShapeError, TracingError
-from pirjax.nn import BatchNorm, SpectralNorm
 from pirjax.nn import functional as F
 from pirjax.nn.parameters import AttrLike, new_parameter
 from pirjax.tensor import add_n
 from pirjax.tensor.arguments import axis_of, sizes
 
-__all__ = ["batch_norm", "fc", "spectral_norm"]
+__all__ = [
+    "batch_norm",
+    "conv2d",
+    "conv2d_transpose",
+    "conv3d",
+    "conv3d_transpose",
+    "fc",
+    "group_norm",
+    "instance_norm",
+    "layer_norm",
+    "spectral_norm",
+]
 
 
 def fc(
@@ -27,8 +39,7 @@ def fc(
     name: str | None = None,
 ) -> Tensor:
     """A linear map of the axes from `num_flatten_dims` on. Several inputs' maps are added up."""
-    if STATE.trace is None:
-        raise TracingError("fc is for building programs", hint="use paddle.nn.Linear")
+    _require_program("Linear")
     inputs = [x] if isinstance(x, Tensor) else x
     attrs: list[Any] = (
         list(weight_attr) if isinstance(weight_attr, (list, tuple)) else [weight_attr]
@@ -46,7 +57,122 @@ def fc(
     out = add_n(products) if len(products) > 1 else products[0]
     if bias_attr is not False:
         out = out + new_parameter(owner, [size], bias_attr, out.dtype, True, None)
-    return out if activation is None else getattr(F, activation)(out)
+    return _activated(out, activation)
+
+
+def conv2d(
+    input: Tensor,
+    num_filters: int,
+    filter_size: Any,
+    stride: Any = 1,
+    padding: Any = 0,
+    dilation: Any = 1,
+    groups: int | None = None,
+    param_attr: AttrLike = None,
+    bias_attr: AttrLike = None,
+    use_cudnn: bool = True,
+    act: str | None = None,
+    name: str | None = None,
+    data_format: str = "NCHW",
+) -> Tensor:
+    """`nn.Conv2D` or, for a volume, `nn.Conv3D`. XLA chooses the kernel, not `use_cudnn`."""
+    layer = _make(
+        f"Conv{input.ndim - 2}D",
+        _channels(input, data_format),
+        num_filters,
+        filter_size,
+        stride,
+        padding,
+        dilation,
+        groups or 1,
+        weight_attr=param_attr,
+        bias_attr=bias_attr,
+        data_format=data_format,
+    )
+    return _activated(layer(input), act)
+
+
+def conv2d_transpose(
+    input: Tensor,
+    num_filters: int,
+    output_size: Any = None,
+    filter_size: Any = None,
+    padding: Any = 0,
+    stride: Any = 1,
+    dilation: Any = 1,
+    groups: int | None = None,
+    param_attr: AttrLike = None,
+    bias_attr: AttrLike = None,
+    use_cudnn: bool = True,
+    act: str | None = None,
+    name: str | None = None,
+    data_format: str = "NCHW",
+) -> Tensor:
+    """As `conv2d`, for the transposed convolutions."""
+    if filter_size is None:
+        raise ArgumentError("filter_size is needed: it is not worked out from output_size")
+    geometry = filter_size, stride, padding, 0, dilation, groups or 1
+    layer = _make(
+        f"Conv{input.ndim - 2}DTranspose",
+        _channels(input, data_format),
+        num_filters,
+        *geometry,
+        param_attr,
+        bias_attr,
+        data_format,
+    )
+    return _activated(layer(input, output_size), act)
+
+
+conv3d = partial(conv2d, data_format="NCDHW")
+conv3d_transpose = partial(conv2d_transpose, data_format="NCDHW")
+
+
+def layer_norm(
+    input: Tensor,
+    scale: bool = True,
+    shift: bool = True,
+    begin_norm_axis: int = 1,
+    epsilon: float = 1e-5,
+    param_attr: AttrLike = None,
+    bias_attr: AttrLike = None,
+    act: str | None = None,
+    name: str | None = None,
+) -> Tensor:
+    """`nn.LayerNorm` over the axes from `begin_norm_axis` on."""
+    attrs = {"weight_attr": scale and param_attr, "bias_attr": shift and bias_attr}
+    return _activated(
+        _make("LayerNorm", input.shape[begin_norm_axis:], epsilon, **attrs)(input), act
+    )
+
+
+def group_norm(
+    input: Tensor,
+    groups: int,
+    epsilon: float = 1e-5,
+    param_attr: AttrLike = None,
+    bias_attr: AttrLike = None,
+    act: str | None = None,
+    data_layout: str = "NCHW",
+    name: str | None = None,
+) -> Tensor:
+    """`nn.GroupNorm`, made for this input and applied to it."""
+    options = {"weight_attr": param_attr, "bias_attr": bias_attr, "data_format": data_layout}
+    layer = _make("GroupNorm", groups, _channels(input, data_layout), epsilon, **options)
+    return _activated(layer(input), act)
+
+
+def instance_norm(
+    input: Tensor,
+    epsilon: float = 1e-5,
+    param_attr: AttrLike = None,
+    bias_attr: AttrLike = None,
+    name: str | None = None,
+) -> Tensor:
+    """The `nn.InstanceNorm` of the input's rank, made for it and applied to it."""
+    attrs = {"weight_attr": param_attr, "bias_attr": bias_attr}
+    layer = _make(f"InstanceNorm{input.ndim - 2}D", _channels(input, "NC"), epsilon, **attrs)
+    return _activated(layer(input), None)
 
 
 def batch_norm(
@@ -67,14 +193,34 @@ def batch_norm(
 ) -> Tensor:
     """`nn.BatchNorm`, made for this input and applied to it."""
     options = {k: v for k, v in locals().items() if k not in ("input", "name")}
-    channels = int(sizes(input)[1 if data_layout == "NCHW" else -1])
-    normalized: Tensor = BatchNorm(channels, dtype=input.dtype, **options)(input)
-    return normalized
+    layer = _make("BatchNorm", _channels(input, data_layout), dtype=input.dtype, **options)
+    return _activated(layer(input), None)
 
 
 def spectral_norm(
     weight: Tensor, dim: int = 0, power_iters: int = 1, eps: float = 1e-12, name: str | None = None
 ) -> Tensor:
     """`nn.SpectralNorm`, made for this weight and applied to it."""
-    normalized: Tensor = SpectralNorm(weight.shape, dim, power_iters, eps, weight.dtype)(weight)
-    return normalized
+    layer = _make("SpectralNorm", weight.shape, dim, power_iters, eps, weight.dtype)
+    return _activated(layer(weight), None)
+
+
+def _make(layer: str, *args: Any, **kwargs: Any) -> nn.Layer:
+    if not hasattr(nn, layer):
+        raise ShapeError(f"the input's rank asks for nn.{layer}, which does not exist")
+    _require_program(layer)
+    made: nn.Layer = getattr(nn, layer)(*args, **kwargs)
+    return made
+
+
+def _require_program(layer: str) -> None:
+    if STATE.trace is None:
+        raise TracingError("static.nn is for building programs", hint=f"use paddle.nn.{layer}")
+
+
+def _channels(x: Tensor, layout: str) -> int:
+    return int(sizes(x)[1 if layout.startswith("NC") else -1])
+
+
+def _activated(x: Tensor, activation: str | None) -> Tensor:
+    return x if activation is None else getattr(F, activation)(x)

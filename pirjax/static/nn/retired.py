@@ -10,15 +10,8 @@ from pirjax.errors import RetiredError
 _PADDED = "on a padded batch, with a mask from paddle.nn.functional.sequence_mask"
 _REPLACEMENTS = {
     "bilinear_tensor_product": "paddle.nn.Bilinear",
-    "conv2d": "paddle.nn.Conv2D",
-    "conv2d_transpose": "paddle.nn.Conv2DTranspose",
-    "conv3d": "paddle.nn.Conv3D",
-    "conv3d_transpose": "paddle.nn.Conv3DTranspose",
     "deform_conv2d": "paddle.vision.ops.DeformConv2D",
     "embedding": "paddle.nn.Embedding",
-    "group_norm": "paddle.nn.GroupNorm",
-    "instance_norm": "paddle.nn.InstanceNorm2D",
-    "layer_norm": "paddle.nn.LayerNorm",
     "nce": "paddle.nn.HSigmoidLoss or paddle.nn.AdaptiveLogSoftmaxWithLoss",
     "prelu": "paddle.nn.PReLU",
     "row_conv": "paddle.nn.Conv1D with a group for each channel",
