@@ -10,10 +10,11 @@ from collections.abc import Callable, Hashable, Sequence
 from types import MethodType, ModuleType
 from typing import Any
 
-from pirjax.backend import BoundedCache
+from pirjax.backend import BoundedCache, find_device
 from pirjax.backend.signature import solve_symbols
 from pirjax.dispatch import STATE, Tensor, Trace, as_tensor
 from pirjax.dispatch.handover import Handover
+from pirjax.dtypes import default_float
 from pirjax.errors import ArgumentError, ShapeError, TracingError, UnknownSizeError
 from pirjax.ir import Value
 from pirjax.jit import structure
@@ -177,7 +178,7 @@ class StaticFunction:
     def _cached(
         self, call: Any, specs: list[InputSpec], gives_up: Callable[[TracingError], bool]
     ) -> ConcreteProgram | None:
-        key: Hashable = structure.fingerprint(call), tuple(specs)
+        key: Hashable = structure.fingerprint(call), tuple(specs), default_float(), find_device()
         known = self._traces.get(key, list)
         for concrete in known:
             if concrete is None or concrete.is_current():

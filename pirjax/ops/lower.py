@@ -99,7 +99,8 @@ def _lower_grad(
         raise OpDefError(f"{forward.short_name} is random, so it must declare its `backward`")
     if forward.selects and not primal_metas[0].dtype.is_inexact:  # JAX differentiates only floats.
         moved = 0, len(forward.tensors)
-        metas = [m.like(dtype=float64) if i in moved else m for i, m in enumerate(metas)]  # type: ignore[union-attr]
+        given: Any = metas
+        metas = [m.like(dtype=float64) if i in moved else m for i, m in enumerate(given)]
         arrays = [x.astype(jax_dtype(float64)) if i in moved else x for i, x in enumerate(arrays)]
         gradient, *absent = _lower_grad(grad, forward, run, metas, arrays, attrs)
         return [gradient.astype(primals[0].dtype), *absent]

@@ -131,7 +131,7 @@ class OpDef:
     @cached_property
     def selects(self) -> bool:
         """Whether it only picks elements of its first operand. Integers have gradients there."""
-        first, *others = [slot.tensor_class for slot in self.tensors] or [None]
+        first, *others = [slot.tensor_class for slot in self.tensors] or [""]
         is_indexing = first == "Tensor" and others == ["IndexTensor"] and len(self.results) == 1
         return (is_indexing and not self.tensors[0].is_list) or "view" in self.traits
 
