@@ -7,9 +7,9 @@ from typing import Any
 
 from pirjax import _C_ops
 from pirjax.dispatch import Tensor, TensorLike, as_tensor
-from pirjax.errors import ArgumentError
 from pirjax.tensor import concat
 from pirjax.tensor.arguments import as_ints
+from pirjax.tensor.checks import require_choice
 
 __all__ = [
     "reindex_graph",
@@ -90,15 +90,13 @@ def send_uv(
 
 
 def _reduction(reduce_op: str, out_size: TensorLike | None) -> tuple[str, Any]:
-    if reduce_op not in ("sum", "mean", "max", "min"):
-        raise ArgumentError(f"reduce_op must be 'sum', 'mean', 'max' or 'min', not {reduce_op!r}")
+    require_choice("reduce_op", reduce_op, ("sum", "mean", "max", "min"))
     return reduce_op.upper(), [0] if out_size is None else as_ints(out_size)
 
 
 def _messages(x: TensorLike, y: TensorLike, message_op: str) -> tuple[Tensor, Tensor, str]:
     """Operands of one rank, 2 or more, for an op that can only add or multiply."""
-    if message_op not in ("add", "sub", "mul", "div"):
-        raise ArgumentError(f"message_op must be 'add', 'sub', 'mul' or 'div', not {message_op!r}")
+    require_choice("message_op", message_op, ("add", "sub", "mul", "div"))
     x, y = as_tensor(x), as_tensor(y)
     rank = max(x.ndim, y.ndim, 2)
     x, y = (t if t.ndim == rank else t.unsqueeze([1] * (rank - t.ndim)) for t in (x, y))

@@ -5,11 +5,11 @@ from __future__ import annotations
 from pirjax import _C_ops, fft
 from pirjax.dispatch import Tensor, TensorLike, as_tensor
 from pirjax.dtypes import DType, Kind
-from pirjax.errors import ArgumentError, DTypeError, ShapeError
+from pirjax.errors import ArgumentError, DTypeError
 from pirjax.ops.families.precisions import real_of
 from pirjax.tensor import methods, ones
 from pirjax.tensor.arguments import sizes
-from pirjax.tensor.checks import require
+from pirjax.tensor.checks import require, require_choice, require_rank
 
 __all__ = ["frame", "istft", "overlap_add", "stft"]
 
@@ -43,8 +43,7 @@ def stft(
 ) -> Tensor:
     """The spectra `[frequency, frame]` of the windowed frames of one signal, or of a batch."""
     x = as_tensor(x)
-    if x.ndim not in (1, 2):
-        raise ShapeError(f"x must have rank 1 or 2, not {x.ndim}")
+    require_rank(x, "x", 1, 2)
     window = _window(window, win_length, n_fft, x.dtype)
     x = _padded(x, n_fft // 2, pad_mode) if center else x
     frames = frame(x, n_fft, n_fft // 4 if hop_length is None else hop_length) * window
@@ -70,8 +69,7 @@ def istft(
 ) -> Tensor:
     """The signal whose `stft` is closest to x, cut to `length` if it is longer."""
     x, hop_length = as_tensor(x), n_fft // 4 if hop_length is None else hop_length
-    if x.ndim not in (2, 3):
-        raise ShapeError(f"x must have rank 2 or 3, not {x.ndim}")
+    require_rank(x, "x", 2, 3)
     if x.dtype.kind != Kind.COMPLEX:
         raise DTypeError(f"x must be complex, not {x.dtype.label}")
     window = _window(window, win_length, n_fft, real_of(x.dtype))
@@ -98,16 +96,14 @@ def _window(given: TensorLike | None, length: int | None, n_fft: int, dtype: DTy
     if not 0 < length <= n_fft:
         raise ArgumentError(f"win_length must be from 1 to n_fft ({n_fft}), not {length}")
     window = ones([length], dtype) if given is None else as_tensor(given)
-    if window.ndim != 1:
-        raise ShapeError(f"window must have rank 1, not {window.ndim}")
+    require_rank(window, "window", 1)
     require(sizes(window)[0] == length, f"window must have {length} elements")
     margin = n_fft - length
     return _C_ops.pad(window, [margin // 2, margin - margin // 2])[:, None]
 
 
 def _padded(x: Tensor, margin: int, mode: str) -> Tensor:
-    if mode not in ("constant", "reflect"):
-        raise ArgumentError(f'pad_mode must be "constant" or "reflect", not {mode!r}')
+    require_choice("pad_mode", mode, ("constant", "reflect"))
     axes = list(range(5 - x.ndim))
     volume = _C_ops.pad3d(_C_ops.unsqueeze(x, axes), [margin, margin, 0, 0, 0, 0], mode)
     return _C_ops.squeeze(volume, axes)

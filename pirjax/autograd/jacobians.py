@@ -7,8 +7,9 @@ from typing import Any
 
 from pirjax.dispatch import Tensor
 from pirjax.dispatch.gradients import Tensors, grad
-from pirjax.errors import ArgumentError, ShapeError
+from pirjax.errors import ShapeError
 from pirjax.tensor import stack, zeros_like
+from pirjax.tensor.checks import require_choice, require_rank
 
 
 def jacobian(ys: Tensors, xs: Tensors, batch_axis: int | None = None) -> Any:
@@ -16,16 +17,12 @@ def jacobian(ys: Tensors, xs: Tensors, batch_axis: int | None = None) -> Any:
 
     For sequences, `result[i][j]` is that of `ys[i]` and `xs[j]`. The results are differentiable.
     """
-    if batch_axis not in (None, 0):
-        raise ArgumentError(f"batch_axis must be None or 0, not {batch_axis}")
+    require_choice("batch_axis", batch_axis, (None, 0))
     if not isinstance(ys, Tensor):
         return tuple(jacobian(y, xs, batch_axis) for y in ys)
     sources, batched = [xs] if isinstance(xs, Tensor) else list(xs), int(batch_axis is not None)
     for tensor in (ys, *sources):
-        if tensor.ndim - batched not in (0, 1):
-            raise ShapeError(
-                f"expected tensors of rank {batched} or {batched + 1}, not {tensor.ndim}"
-            )
+        require_rank(tensor, "each of ys and xs", batched, batched + 1)
     columns = [ys] if ys.ndim == batched else [ys[..., i] for i in range(int(ys.shape[-1]))]
     matrices = []
     for x, rows in zip(sources, zip(*(_gradients(y, sources) for y in columns))):

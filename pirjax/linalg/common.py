@@ -4,15 +4,13 @@ from __future__ import annotations
 
 from pirjax.dispatch import Tensor, TensorLike, as_tensor
 from pirjax.dtypes import Kind
-from pirjax.errors import ShapeError
 from pirjax.tensor import matrix_transpose
+from pirjax.tensor.checks import require_least_rank
 
 
 def as_matrices(x: TensorLike) -> Tensor:
-    x = as_tensor(x)
-    if x.ndim < 2:
-        raise ShapeError(f"a matrix must have rank 2 or more, not {x.ndim}")
-    return x
+    require_least_rank(x, "a matrix", 2)
+    return as_tensor(x)
 
 
 def adjoint(x: Tensor) -> Tensor:

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from pirjax import _C_ops
 from pirjax.dispatch import Tensor, TensorLike, as_tensor, constant
-from pirjax.errors import ArgumentError, ShapeError
+from pirjax.errors import ArgumentError
 from pirjax.linalg.common import adjoint, as_matrices
 from pirjax.ops.families.precisions import real_of
 from pirjax.tensor import matmul, matrix_transpose, randn
 from pirjax.tensor.arguments import sizes
-from pirjax.tensor.checks import require
+from pirjax.tensor.checks import require, require_rank
 
 __all__ = [
     "eigvalsh",
@@ -73,8 +73,7 @@ def matrix_rank(
 def householder_product(x: TensorLike, tau: TensorLike, name: str | None = None) -> Tensor:
     """The leading columns of the product of the reflections that LAPACK's `geqrf` describes."""
     x, tau = as_matrices(x), as_tensor(tau)
-    if tau.ndim != x.ndim - 1:
-        raise ShapeError(f"tau must have rank {x.ndim - 1}, one less than x, not {tau.ndim}")
+    require_rank(tau, "tau", x.ndim - 1)
     (m, n), k = sizes(x)[-2:], sizes(tau)[-1]
     require(m >= n, f"x must have as many rows as columns or more, but has {m} and {n}")
     require(n >= k, f"tau must have at most one element for each of {n} columns, not {k}")

@@ -5,12 +5,11 @@ from __future__ import annotations
 from pirjax import _C_ops
 from pirjax.dispatch import Tensor, TensorLike, as_tensor
 from pirjax.dtypes import Kind
-from pirjax.errors import ShapeError
 from pirjax.linalg.common import adjoint
 from pirjax.ops.families.precisions import real_of
 from pirjax.tensor import matmul, ones
 from pirjax.tensor.arguments import sizes
-from pirjax.tensor.checks import require
+from pirjax.tensor.checks import require, require_rank
 
 __all__ = ["corrcoef", "cov"]
 
@@ -60,8 +59,7 @@ def corrcoef(x: TensorLike, rowvar: bool = True, name: str | None = None) -> Ten
 def _variables(x: TensorLike, rowvar: bool) -> Tensor:
     """A row for each variable. As in NumPy, a single row is always one variable."""
     x = as_tensor(x)
-    if x.ndim not in (1, 2):
-        raise ShapeError(f"x must have rank 1 or 2, not {x.ndim}")
+    require_rank(x, "x", 1, 2)
     x = x[None] if x.ndim == 1 else x
     return x if rowvar or x.meta.shape[0] == 1 else _C_ops.transpose(x, [1, 0])
 
@@ -72,8 +70,7 @@ def _weights(x: Tensor, given: TensorLike | None, name: str) -> Tensor:
     if given is None:
         return ones([observations], real)
     weights: Tensor = as_tensor(given).astype(real)
-    if weights.ndim != 1:
-        raise ShapeError(f"{name} must have rank 1, not {weights.ndim}")
+    require_rank(weights, name, 1)
     require(sizes(weights)[0] == observations, f"{name} must have one for each observation")
     require(weights >= 0, f"{name} must not be negative")
     return weights

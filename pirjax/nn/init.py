@@ -5,9 +5,9 @@ from __future__ import annotations
 import numpy as np
 
 from pirjax.dispatch import Tensor
-from pirjax.errors import ShapeError
 from pirjax.nn import initializer
 from pirjax.nn.initializer import calculate_gain as calculate_gain
+from pirjax.tensor.checks import require_rank
 
 
 def _calculate_fan_in_and_fan_out(var: Tensor) -> tuple[int, int]:
@@ -27,8 +27,7 @@ def zeros_(tensor: Tensor) -> None:
 
 
 def eye_(tensor: Tensor) -> None:
-    if tensor.ndim != 2:
-        raise ShapeError(f"eye_ needs 2 axes, not {tensor.ndim}")
+    require_rank(tensor, "the tensor", 2)
     rows, columns = map(int, tensor.shape)
     initializer.Assign(np.eye(rows, columns))(tensor)
 

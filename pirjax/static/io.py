@@ -20,6 +20,7 @@ from pirjax.jit.saving import graph_file
 from pirjax.ops import Program
 from pirjax.passes import extract, for_test
 from pirjax.static.executor import Executor
+from pirjax.tensor.checks import require_choice
 
 __all__ = [
     "load",
@@ -82,8 +83,7 @@ def normalize_program(program: Program, feed_vars: Any, fetch_vars: Any) -> Prog
 def save(program: Program, model_path: PathLike, protocol: int = 4) -> None:
     """Write the parameters to `model_path.pdparams`, and the other weights to `.pdopt`."""
     require_program(program)
-    if protocol not in (2, 3, 4):
-        raise ArgumentError(f"protocol must be 2, 3 or 4, not {protocol!r}")
+    require_choice("protocol", protocol, (2, 3, 4))
     states: dict[str, dict[str, Any]] = {".pdparams": {}, ".pdopt": {}}
     with tracing(None):
         for name, weight in program.weights.items():

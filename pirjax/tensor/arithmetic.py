@@ -6,8 +6,9 @@ from collections.abc import Callable, Sequence
 
 from pirjax import _C_ops
 from pirjax.dispatch import Tensor, TensorLike, as_tensor
-from pirjax.errors import ArgumentError, DTypeError
+from pirjax.errors import DTypeError
 from pirjax.tensor.arguments import operands, operands_in_place
+from pirjax.tensor.checks import require_choice
 from pirjax.tensor.conventions import aliased, in_place, public
 from pirjax.tensor.elementwise import in_type_of
 from pirjax.tensor.generated import multiply, multiply_
@@ -100,8 +101,7 @@ def divide_(
 
 
 def _division(mode: str | None) -> tuple[_Binary, _Binary]:
-    if mode not in _DIVISIONS:
-        raise ArgumentError(f"rounding_mode must be None, 'floor' or 'trunc', not {mode!r}")
+    require_choice("rounding_mode", mode, _DIVISIONS)
     return _DIVISIONS[mode]
 
 

@@ -22,9 +22,10 @@ from pirjax.dispatch import (
 from pirjax.dispatch.convert import scalar
 from pirjax.dispatch.tensor import NDArray, to_numpy
 from pirjax.dtypes import DTypeLike, default_float
-from pirjax.errors import ArgumentError, DTypeError, UnsupportedError
+from pirjax.errors import DTypeError, UnsupportedError
 from pirjax.ir import Value
 from pirjax.tensor.arguments import Ints, as_ints
+from pirjax.tensor.checks import require_choice
 from pirjax.tensor.elementwise import cast
 from pirjax.tensor.factories import Scalar, factory
 
@@ -288,8 +289,7 @@ def logspace(
 
 def meshgrid(*args: Any, indexing: str | None = None, name: str | None = None) -> list[Tensor]:
     """Lay each vector along its own axis of a grid. `indexing="xy"` swaps the first two axes."""
-    if indexing not in (None, "ij", "xy"):
-        raise ArgumentError(f'indexing must be "ij" or "xy", not {indexing!r}')
+    require_choice("indexing", indexing, (None, "ij", "xy"))
 
     def ordered(items: list[Any]) -> list[Any]:
         return items[:2][::-1] + items[2:] if indexing == "xy" else items

@@ -6,8 +6,9 @@ from pirjax import _C_ops
 from pirjax.dispatch import Tensor, TensorLike, as_tensor
 from pirjax.dispatch.writes import View, link
 from pirjax.dtypes import DTypeLike, default_float
-from pirjax.errors import ArgumentError, ShapeError
+from pirjax.errors import ArgumentError
 from pirjax.tensor.arguments import sizes
+from pirjax.tensor.checks import require_rank
 from pirjax.tensor.conventions import aliased, public
 from pirjax.tensor.factories import Scalar, factory
 from pirjax.tensor.scattering import diagonal_scatter
@@ -70,8 +71,7 @@ def vander(
 ) -> Tensor:
     """A row for each element of a vector, with its first n powers."""
     x = as_tensor(x)
-    if x.ndim != 1:
-        raise ShapeError(f"vander takes a vector, not a tensor of rank {x.ndim}")
+    require_rank(x, "x", 1)
     if isinstance(n, int) and n < 0:
         raise ArgumentError(f"vander: n must be 0 or more, not {n}")
     (rows,) = sizes(x)

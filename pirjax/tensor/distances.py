@@ -6,6 +6,7 @@ from pirjax import _C_ops
 from pirjax.dispatch import Tensor, TensorLike, as_tensor
 from pirjax.errors import ArgumentError, ShapeError
 from pirjax.symbolic import format_shape
+from pirjax.tensor.checks import require_choice, require_rank
 
 __all__ = ["cdist", "pdist"]
 
@@ -26,8 +27,7 @@ def cdist(
 ) -> Tensor:
     """The distance of order p from each row of x to each row of y. Leading axes broadcast."""
     x, y = as_tensor(x), as_tensor(y)
-    if compute_mode not in _ROWS_FOR_MATMUL:
-        raise ArgumentError(f"compute_mode must be in {[*_ROWS_FOR_MATMUL]}, not {compute_mode!r}")
+    require_choice("compute_mode", compute_mode, _ROWS_FOR_MATMUL)
     if p < 0:
         raise ArgumentError(f"p must be 0 or more, not {p}")
     shapes = x.meta.shape, y.meta.shape
@@ -53,7 +53,6 @@ def _euclidean(x: Tensor, y: Tensor) -> Tensor:
 def pdist(x: TensorLike, p: float = 2.0, name: str | None = None) -> Tensor:
     """The distance of order p from each row of a matrix to each later row."""
     x = as_tensor(x)
-    if x.ndim != 2:
-        raise ShapeError(f"x must have rank 2, not {x.ndim}")
+    require_rank(x, "x", 2)
     distances = _C_ops.p_norm(x[:, None] - x, p, -1)
     return _C_ops.masked_select(distances, _C_ops.triu(_C_ops.full_like(distances, 1, "bool"), 1))

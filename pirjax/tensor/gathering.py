@@ -8,8 +8,9 @@ from typing import Any
 
 from pirjax import _C_ops
 from pirjax.dispatch import Tensor, TensorLike, as_tensor
-from pirjax.errors import ArgumentError, ShapeError
+from pirjax.errors import ShapeError
 from pirjax.tensor.arguments import axis_of, operands, sizes
+from pirjax.tensor.checks import require_choice
 from pirjax.tensor.conventions import aliased, public
 from pirjax.tensor.repetition import broadcast_shape
 
@@ -101,14 +102,14 @@ def index_sample(x: TensorLike, index: TensorLike) -> Tensor:
 @aliased()
 def take(x: TensorLike, index: TensorLike, mode: str = "raise", name: str | None = None) -> Tensor:
     """Elements of the flattened x. A position outside it raises, wraps or is clipped."""
+    require_choice("mode", mode, ("raise", "wrap", "clip"))
     flat = _C_ops.flatten(x, 0, -1)
     index, size = operands(as_tensor(index), sizes(flat)[0])
     if mode == "wrap":
         index = index % size
     elif mode == "clip":
         index = _C_ops.clip(index, 0, size - 1)
-    elif mode != "raise":
-        raise ArgumentError(f'mode must be "raise", "wrap" or "clip", not {mode!r}')
+
     return gather_nd(flat, _C_ops.unsqueeze(index, [-1]))
 
 

@@ -11,7 +11,7 @@ from pirjax.dispatch import Tensor, TensorLike, as_tensor
 from pirjax.errors import ArgumentError, DTypeError, ShapeError
 from pirjax.ops.families.histograms import tally_dtype
 from pirjax.tensor.arguments import repeated, sizes
-from pirjax.tensor.checks import require
+from pirjax.tensor.checks import require, require_least_rank, require_rank
 from pirjax.tensor.creation import full, linspace, ones_like, to_tensor, zeros
 from pirjax.tensor.elementwise import cast
 from pirjax.tensor.scans import diff
@@ -29,8 +29,7 @@ def bincount(
     x = as_tensor(x)
     if x.dtype not in (dtypes.int32, dtypes.int64):
         raise DTypeError(f"bincount: x must be int32 or int64, not {x.dtype.label}")
-    if x.ndim != 1:
-        raise ShapeError(f"bincount: x must have rank 1, not {x.ndim}")
+    require_rank(x, "x", 1)
     # The op `bincount` would be compiled anew for every x, and this only for every length.
     ends = _C_ops.concat([cast(x, "int64") + 1, full([1], minlength, "int64")])
     require(x >= 0, "bincount: x must not be negative")
@@ -69,8 +68,7 @@ def histogramdd(
     `bins` is a number of equal bins, a list of one for each coordinate, or a tuple of edges.
     """
     x = to_tensor(x)
-    if x.ndim < 2:
-        raise ShapeError(f"histogramdd: x must have rank 2 or more, not {x.ndim}")
+    require_least_rank(x, "x", 2)
     if weights is not None and as_tensor(weights).ndim != x.ndim - 1:
         raise ShapeError("histogramdd: weights must have the shape of x without its last axis")
     coordinates = [x[..., i].flatten() for i in range(sizes(x)[-1])]

@@ -11,7 +11,7 @@ from pirjax import _C_ops, dtypes
 from pirjax.dispatch import Tensor, TensorLike, as_tensor
 from pirjax.errors import ArgumentError, ShapeError
 from pirjax.tensor.arguments import Ints, as_ints, sizes
-from pirjax.tensor.checks import require
+from pirjax.tensor.checks import require, require_choice
 from pirjax.tensor.conventions import public
 from pirjax.tensor.creation import to_tensor
 from pirjax.tensor.elementwise import cast
@@ -128,11 +128,9 @@ def _interpolated(columns: Tensor, places: Tensor, interpolation: str) -> Tensor
     def rounded(how: str) -> Tensor:
         return _C_ops.take_along_axis(columns, cast(_ROUNDINGS[how](places), "int64"), 0)
 
+    require_choice("interpolation", interpolation, ("linear", "midpoint", *_ROUNDINGS))
     if interpolation in _ROUNDINGS:
         return rounded(interpolation)
-    if interpolation not in ("linear", "midpoint"):
-        choices = ", ".join(["linear", "midpoint", *_ROUNDINGS])
-        raise ArgumentError(f"interpolation must be one of {choices}, not {interpolation!r}")
     lower, higher = rounded("lower"), rounded("higher")
     if interpolation == "midpoint":
         return (lower + higher) / 2

@@ -11,6 +11,7 @@ from pirjax.dispatch.promotion import wider
 from pirjax.dtypes import DTypeLike, Kind
 from pirjax.errors import ArgumentError, ShapeError
 from pirjax.tensor.arguments import as_ints, operands
+from pirjax.tensor.checks import require_choice, require_rank
 from pirjax.tensor.conventions import aliased, in_place, public
 from pirjax.tensor.elementwise import cast
 
@@ -101,8 +102,7 @@ def searchsorted(
     sorter: TensorLike | None = None,
 ) -> Tensor:
     """Where each value would be inserted into its row, which ascends in the order of `sorter`."""
-    if side not in (None, "left", "right"):
-        raise ArgumentError(f'side must be "left" or "right", not {side!r}')
+    require_choice("side", side, (None, "left", "right"))
     if sorter is not None:
         sorted_sequence = _C_ops.take_along_axis(sorted_sequence, sorter, -1)
     return _C_ops.searchsorted(sorted_sequence, values, out_int32, right or side == "right")
@@ -118,8 +118,7 @@ def bucketize(
     name: str | None = None,
 ) -> Tensor:
     """For each element, the number of its bucket among those that ascending boundaries make."""
-    if (rank := as_tensor(sorted_sequence).ndim) != 1:
-        raise ShapeError(f"bucketize: sorted_sequence must have rank 1, not {rank}")
+    require_rank(sorted_sequence, "sorted_sequence", 1)
     return _C_ops.searchsorted(sorted_sequence, x, out_int32, right)
 
 

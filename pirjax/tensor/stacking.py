@@ -10,6 +10,7 @@ from typing import Any
 from pirjax.dispatch import Tensor, TensorLike, as_tensor
 from pirjax.errors import ArgumentError, ShapeError
 from pirjax.tensor.arguments import axis_of, sizes
+from pirjax.tensor.checks import require_least_rank
 from pirjax.tensor.conventions import aliased
 from pirjax.tensor.creation import is_tensor, to_tensor, zeros
 from pirjax.tensor.manipulation import concat, slice, split, unsqueeze
@@ -130,8 +131,7 @@ def hsplit(x: TensorLike, num_or_indices: Any, name: str | None = None) -> list[
 
 def vsplit(x: TensorLike, num_or_indices: Any, name: str | None = None) -> list[Tensor]:
     """`tensor_split` along the first of two or more axes."""
-    if (rank := as_tensor(x).ndim) < 2:
-        raise ShapeError(f"vsplit takes rank 2 or more, not {rank}")
+    require_least_rank(x, "x", 2)
     return tensor_split(x, num_or_indices, 0)
 
 

@@ -8,10 +8,11 @@ from pirjax import _C_ops
 from pirjax.dispatch import Tensor, TensorLike, as_tensor
 from pirjax.dtypes import DTypeLike
 from pirjax.errors import DivisionByZeroError
-from pirjax.nn.functional.checks import require, require_choice, require_rank
 from pirjax.nn.functional.generated import log_sigmoid
+from pirjax.nn.functional.windows import two_way_format
 from pirjax.tensor import add, cast, sigmoid, tanh, tanh_, transpose, uniform
 from pirjax.tensor.arguments import axis_of, sizes
+from pirjax.tensor.checks import require, require_choice, require_rank
 from pirjax.tensor.conventions import aliased, public
 
 __all__ = [
@@ -36,8 +37,6 @@ __all__ = [
 ]
 
 logsigmoid = log_sigmoid
-
-_LAYOUTS = ("NC", "NCL", "NCHW", "NCDHW", "NLC", "NHWC", "NDHWC")
 
 
 @public
@@ -95,8 +94,7 @@ def prelu(
     require_rank(weight, "weight", 0, 1)
     if weight.ndim == 0 or sizes(weight)[0] == 1:
         return _C_ops.prelu(x, weight, "NCHW", "all")
-    require_choice("data_format", data_format, _LAYOUTS)
-    return _C_ops.prelu(x, weight, "NCHW" if data_format[1] == "C" else "NHWC", "channel")
+    return _C_ops.prelu(x, weight, two_way_format(data_format), "channel")
 
 
 @public

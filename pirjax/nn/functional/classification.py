@@ -7,11 +7,11 @@ from typing import Any
 from pirjax import _C_ops
 from pirjax.dispatch import Tensor, TensorLike, as_tensor
 from pirjax.errors import ShapeError, UnsupportedError
-from pirjax.nn.functional.checks import require, require_rank, require_shape
 from pirjax.nn.functional.dense import label_smooth, one_hot
 from pirjax.nn.functional.loss import reduced
 from pirjax.tensor import divide, equal, mean, not_equal, squeeze, where
 from pirjax.tensor.arguments import axis_of, sizes
+from pirjax.tensor.checks import require, require_least_rank, require_rank, require_shape
 from pirjax.tensor.conventions import aliased
 
 __all__ = [
@@ -134,7 +134,7 @@ def nll_loss(
 ) -> Tensor:
     """The negated log-probability, along axis 1, of each label's class."""
     input, label = as_tensor(input), as_tensor(label)
-    require(input.ndim >= 2, f"input must have rank 2 or more, not {input.ndim}", ShapeError)
+    require_least_rank(input, "input", 2)
     require_rank(label, "label", input.ndim - 1, input.ndim)
     batch, _, *spatial = sizes(input)
     if label.ndim == input.ndim:
@@ -179,7 +179,7 @@ def dice_loss(
 ) -> Tensor:
     """One minus the mean Dice overlap of probabilities, along the last axis, with their classes."""
     input, label = as_tensor(input), as_tensor(label)
-    require(input.ndim >= 2, f"input must have rank 2 or more, not {input.ndim}", ShapeError)
+    require_least_rank(input, "input", 2)
     *leading, classes = sizes(input)
     require_shape(label, "label", [*leading, 1])
     truth, axes = one_hot(label.squeeze(-1), classes), list(range(1, input.ndim))

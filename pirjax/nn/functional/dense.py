@@ -7,9 +7,9 @@ import operator
 from pirjax import _C_ops
 from pirjax.dispatch import Tensor, TensorLike, as_tensor, grad_mode, write
 from pirjax.dtypes import DTypeLike
-from pirjax.nn.functional.checks import require, require_rank, require_share
 from pirjax.tensor import add, cast, divide, full, maximum, multiply, subtract, where
 from pirjax.tensor.arguments import sizes
+from pirjax.tensor.checks import require, require_rank, require_share
 from pirjax.tensor.conventions import aliased, public, store
 
 __all__ = [

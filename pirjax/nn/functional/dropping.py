@@ -8,9 +8,9 @@ from typing import Any
 from pirjax import _C_ops
 from pirjax.dispatch import Tensor, TensorLike, as_tensor
 from pirjax.errors import ShapeError
-from pirjax.nn.functional.checks import require, require_choice, require_rank, require_share
 from pirjax.tensor import multiply, ones, scale, uniform, where
 from pirjax.tensor.arguments import as_ints, sizes
+from pirjax.tensor.checks import require, require_choice, require_rank, require_share
 from pirjax.tensor.conventions import aliased, store
 
 __all__ = [

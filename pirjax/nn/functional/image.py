@@ -8,12 +8,13 @@ from typing import Any
 
 from pirjax import _C_ops
 from pirjax.dispatch import Tensor, TensorLike, as_tensor, bind
-from pirjax.errors import ArgumentError, DTypeError, ShapeError
+from pirjax.errors import ArgumentError, DTypeError
 from pirjax.nn.functional.bins import average_bins
 from pirjax.nn.functional.overloads import reordered
-from pirjax.nn.functional.windows import FORMATS, PerAxis, Space, per_axis, two_way_format
+from pirjax.nn.functional.windows import PerAxis, Space, per_axis, two_way_format
 from pirjax.tensor import stack, to_tensor
 from pirjax.tensor.arguments import Ints
+from pirjax.tensor.checks import require_choice, require_rank
 from pirjax.tensor.conventions import aliased
 
 __all__ = ["fold", "interpolate", "temporal_shift", "unfold", "upsample"]
@@ -74,15 +75,13 @@ def interpolate(
 
 
 def _space_of(x: Tensor, data_format: str | None) -> Space:
-    if x.ndim - 2 not in FORMATS:
-        raise ShapeError(f"the input must have rank 3, 4 or 5, not {x.ndim}")
+    require_rank(x, "the input", 3, 4, 5)
     given = data_format and data_format.upper()
     return Space(x.ndim - 2, {"NCW": "NCL", "NWC": "NLC"}.get(given or "", given))
 
 
 def _check_mode(mode: str, align_corners: bool, antialias: bool) -> None:
-    if mode not in _MODES:
-        raise ArgumentError(f"mode must be one of {', '.join(_MODES)}, not {mode!r}")
+    require_choice("mode", mode, _MODES)
     if not isinstance(align_corners, bool) or not isinstance(antialias, bool):
         raise DTypeError("align_corners and antialias must be True or False")
     if align_corners and mode == "nearest":

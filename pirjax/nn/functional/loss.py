@@ -6,9 +6,9 @@ import math
 
 from pirjax import _C_ops
 from pirjax.dispatch import Tensor, TensorLike, as_tensor
-from pirjax.nn.functional.checks import require, require_choice, require_rank, require_shape
 from pirjax.tensor import cast, divide, logical_not, mean, subtract, sum, where
 from pirjax.tensor.arguments import sizes
+from pirjax.tensor.checks import require, require_choice, require_rank, require_shape
 from pirjax.tensor.conventions import aliased
 
 __all__ = [
@@ -126,7 +126,7 @@ def sigmoid_focal_loss(
     balance = label * alpha + (1 - label) * (1 - alpha)
     losses = balance * wrong**gamma * _C_ops.sigmoid_cross_entropy_with_logits(logit, label, None)
     if normalizer is not None:
-        require_rank(as_tensor(normalizer), "normalizer", 0, 1)
+        require_rank(normalizer, "normalizer", 0, 1)
         losses = divide(losses, normalizer)
     return reduced(losses, reduction)
 

@@ -7,11 +7,11 @@ from collections.abc import Callable
 
 from pirjax import _C_ops
 from pirjax.dispatch import Tensor, TensorLike, as_tensor
-from pirjax.nn.functional.checks import require, require_rank, require_shape
 from pirjax.nn.functional.dense import one_hot, pairwise_distance
 from pirjax.nn.functional.loss import reduced
 from pirjax.tensor import cast, clip, equal, full, maximum, minimum, subtract, where, zeros
 from pirjax.tensor.arguments import sizes
+from pirjax.tensor.checks import require, require_rank, require_shape
 from pirjax.tensor.conventions import aliased
 
 __all__ = [
@@ -76,7 +76,7 @@ def cosine_embedding_loss(
     a, b = as_tensor(input1), as_tensor(input2)
     require_rank(a, "input1", 1, 2)
     require_shape(b, "input2", sizes(a))
-    require_rank(as_tensor(label), "label", 1)
+    require_rank(label, "label", 1)
     squares = (a.square().sum(-1) + 1e-11) * (b.square().sum(-1) + 1e-11)
     cosine = (a * b).sum(-1) / squares.sqrt()
     return reduced(_by_sign(label, 1 - cosine, (cosine - margin).clip(min=0), 0), reduction)

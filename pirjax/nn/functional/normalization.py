@@ -13,6 +13,7 @@ from pirjax.nn.functional.pooling import avg_pool2d
 from pirjax.nn.functional.windows import two_way_format
 from pirjax.symbolic import format_shape
 from pirjax.tensor.arguments import as_ints, sizes
+from pirjax.tensor.checks import require_least_rank
 from pirjax.tensor.conventions import aliased
 
 __all__ = [
@@ -146,8 +147,7 @@ def local_response_norm(
 ) -> Tensor:
     """Divide by `(k + alpha * m) ** beta`, where m is the mean square of `size` nearby channels."""
     x, margins = as_tensor(x), [size // 2, (size - 1) // 2]
-    if x.ndim < 3:
-        raise ShapeError(f"the input must have rank 3 or more, not {x.ndim}")
+    require_least_rank(x, "the input", 3)
     if two_way_format(data_format) == "NCHW":
         squares, kernel, padding = (x * x).flatten(2), [size, 1], [*margins, 0, 0]
     else:

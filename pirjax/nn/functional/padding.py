@@ -9,14 +9,13 @@ import numpy as np
 
 from pirjax import _C_ops
 from pirjax.dispatch import Tensor, TensorLike, as_tensor
-from pirjax.nn.functional.checks import require, require_choice, require_rank
+from pirjax.nn.functional.windows import FORMATS, Space
 from pirjax.tensor import assign
 from pirjax.tensor.arguments import Ints, sizes
+from pirjax.tensor.checks import require, require_rank
 from pirjax.tensor.conventions import aliased
 
 __all__ = ["pad", "zeropad2d"]
-
-_LAYOUTS = {3: ("NCL", "NLC"), 4: ("NCHW", "NHWC"), 5: ("NCDHW", "NDHWC")}
 
 
 @aliased()
@@ -42,18 +41,17 @@ def pad(
         if len(amounts) == 2 * x.ndim and pad_from_left_axis:
             return _C_ops.pad(x, amounts, value)
         return _fill_from_last_axis(x, amounts, value)
-    require_rank(x, "x", *_LAYOUTS)
-    layout = data_format.upper() if data_format else _LAYOUTS[x.ndim][0]
-    require_choice("data_format", layout, _LAYOUTS[x.ndim])
+    require_rank(x, "x", 3, 4, 5)
+    layout = data_format.upper() if data_format else None
+    is_channels_last = Space(x.ndim - 2, layout).is_channels_last
     count = 2 * (x.ndim - 2)
     require(len(amounts) == count, f"pad must be {count} amounts, not {len(amounts)}")
-    is_channels_last = layout.endswith("C")
     if mode == "constant" and isinstance(value, Tensor):  # pad3d's value is an attribute.
         return _fill_from_last_axis(x, [0, 0] * is_channels_last + amounts, value)
     missing = [axis + 2 - is_channels_last for axis in range(5 - x.ndim)]
     volumes = x.unsqueeze(missing) if missing else x
     amounts += [0, 0] * len(missing)
-    out = _C_ops.pad3d(volumes, amounts, mode, float(value), _LAYOUTS[5][is_channels_last])
+    out = _C_ops.pad3d(volumes, amounts, mode, float(value), FORMATS[3][is_channels_last])
     return out.squeeze(missing) if missing else out
 
 

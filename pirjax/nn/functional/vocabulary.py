@@ -9,9 +9,9 @@ from pirjax import _C_ops
 from pirjax.dispatch import Tensor, TensorLike, as_tensor
 from pirjax.errors import UnsupportedError
 from pirjax.nn.functional.activation import log_softmax
-from pirjax.nn.functional.checks import require, require_rank
 from pirjax.nn.functional.dense import linear
 from pirjax.tensor import concat, logical_and, maximum, mean, ones_like, uniform, where, zeros
+from pirjax.tensor.checks import require, require_rank
 
 __all__ = ["adaptive_log_softmax_with_loss", "class_center_sample", "hsigmoid_loss"]
 

@@ -8,8 +8,9 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from pirjax.dispatch import Tensor, TensorLike, as_tensor
-from pirjax.errors import ArgumentError, ShapeError
+from pirjax.errors import ArgumentError
 from pirjax.tensor.arguments import repeated, sizes
+from pirjax.tensor.checks import require_choice, require_rank
 
 PerAxis: TypeAlias = int | Sequence[int]
 """One number for all spatial axes, or one for each."""
@@ -42,8 +43,7 @@ class Space:
 
     def __init__(self, rank: int, data_format: str | None = None) -> None:
         first, last = FORMATS[rank]
-        if data_format not in (None, first, last):
-            raise ArgumentError(f"data_format must be {first!r} or {last!r}, not {data_format!r}")
+        require_choice("data_format", first if data_format is None else data_format, (first, last))
         self.rank, self.op_rank = rank, max(rank, 2)
         self.is_channels_last = data_format == last
         self.op_format = FORMATS[self.op_rank][self.is_channels_last]
@@ -92,7 +92,5 @@ class Space:
         return [(size, size) for size in per_axis(given, self.rank, "padding")]
 
     def _checked(self, x: TensorLike) -> Tensor:
-        x = as_tensor(x)
-        if x.ndim != self.rank + 2:
-            raise ShapeError(f"the input must have rank {self.rank + 2}, not {x.ndim}")
-        return x
+        require_rank(x, "the input", self.rank + 2)
+        return as_tensor(x)

@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from pirjax.dispatch import Tensor, TensorLike, as_tensor
+from pirjax.dispatch import Tensor, TensorLike
 from pirjax.dtypes import as_dtype
 from pirjax.nn import functional as F
-from pirjax.nn.functional.checks import require_rank
 from pirjax.nn.initializer import Constant
 from pirjax.nn.layer import Layer
 from pirjax.nn.layers.bases import FunctionLayer
 from pirjax.nn.parameters import AttrLike
+from pirjax.tensor.checks import require_rank
 
 __all__ = [
     "CELU",
@@ -127,7 +127,7 @@ class Softmax2D(FunctionLayer, function=F.softmax, takes="name"):
     """The softmax over the channels of [C, H, W] or [N, C, H, W]."""
 
     def forward(self, x: TensorLike) -> Tensor:
-        require_rank(as_tensor(x), "x", 3, 4)
+        require_rank(x, "x", 3, 4)
         return F.softmax(x, -3)
 
 

@@ -15,8 +15,9 @@ from pirjax.nn.functional.windows import two_way_format
 from pirjax.nn.initializer import Constant
 from pirjax.nn.layer import Layer
 from pirjax.nn.layers.normalization import scale_and_bias
-from pirjax.nn.layers.ranks import default_format, of_rank
+from pirjax.nn.layers.ranks import default_format
 from pirjax.nn.parameters import AttrLike, ParamAttr
+from pirjax.tensor.checks import require_rank
 
 __all__ = ["BatchNorm", "BatchNorm1D", "BatchNorm2D", "BatchNorm3D", "SyncBatchNorm"]
 
@@ -67,7 +68,8 @@ class _BatchNormBase(_Tracking):
         self._use_global_stats = use_global_stats
 
     def forward(self, input: TensorLike) -> Tensor:
-        tensors = of_rank(input, self._ranks), self._mean, self._variance, self.weight, self.bias
+        require_rank(input, "the input", *self._ranks)
+        tensors = input, self._mean, self._variance, self.weight, self.bias
         options = self._momentum, self._epsilon, self._data_format, self._use_global_stats
         return F.batch_norm(*tensors, self.training, *options)
 
@@ -164,10 +166,8 @@ class BatchNorm(_Tracking):
         trainable_statistics: bool = False,
     ) -> None:
         """`in_place` is a hint about memory, which XLA manages."""
-        names, averages = (
-            (moving_mean_name, moving_variance_name),
-            do_model_average_for_mean_and_var,
-        )
+        names = moving_mean_name, moving_variance_name
+        averages = do_model_average_for_mean_and_var
         super().__init__(num_channels, dtype, (param_attr, bias_attr), names, averages)
         self._act, self._momentum, self._epsilon, self._in_place = act, momentum, epsilon, in_place
         self._data_layout, self._is_test, self.training = data_layout, is_test, not is_test
@@ -193,6 +193,7 @@ class BatchNorm(_Tracking):
 def _activation(name: str) -> Callable[[Tensor], Tensor]:
     """Paddle's names are those of ops, some of which have since lost an underscore."""
     for module, key in ((F, name), (F, name.replace("_", "")), (_C_ops, name)):
-        if function := getattr(module, key, None):
-            return function  # type: ignore[no-any-return]
+        function: Callable[[Tensor], Tensor] | None = getattr(module, key, None)
+        if function is not None:
+            return function
     raise ArgumentError(f"there is no activation {name!r}")

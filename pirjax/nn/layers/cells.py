@@ -16,6 +16,7 @@ from pirjax.nn.parameters import AttrLike, ParamAttr
 from pirjax.nn.stepping import leaves
 from pirjax.tensor import full, matmul
 from pirjax.tensor.arguments import sizes
+from pirjax.tensor.checks import require_choice
 
 __all__ = ["GRUCell", "LSTMCell", "RNNCellBase", "SimpleRNNCell"]
 
@@ -119,8 +120,7 @@ class SimpleRNNCell(GatedCell):
         bias_hh_attr: AttrLike = None,
         name: str | None = None,
     ) -> None:
-        if activation not in ("tanh", "relu"):
-            raise ArgumentError(f"activation must be 'tanh' or 'relu', not {activation!r}")
+        require_choice("activation", activation, ("tanh", "relu"))
         attrs = weight_ih_attr, weight_hh_attr, bias_ih_attr, bias_hh_attr
         super().__init__(1, input_size, hidden_size, attrs)
         self.activation = activation

@@ -17,6 +17,7 @@ from pirjax.nn.layer import Layer
 from pirjax.nn.layers.ranks import default_format
 from pirjax.nn.parameters import AttrLike
 from pirjax.tensor.arguments import Ints
+from pirjax.tensor.checks import require_choice
 from pirjax.tensor.conventions import aliased
 
 __all__ = [
@@ -141,10 +142,7 @@ class _Conv(_ConvNd):
         bias_attr: AttrLike = None,
         data_format: str = "NCHW",
     ) -> None:
-        if padding_mode not in _PADDING_MODES:
-            raise ArgumentError(
-                f"padding_mode must be one of {_PADDING_MODES}, not {padding_mode!r}"
-            )
+        require_choice("padding_mode", padding_mode, _PADDING_MODES)
         if padding_mode != "zeros" and not isinstance(padding, int):
             raise DTypeError(f"with padding_mode {padding_mode!r}, padding must be one number")
         window = kernel_size, stride, padding, dilation, groups

@@ -7,12 +7,12 @@ from typing import Any
 from pirjax.dispatch import Tensor, TensorLike, grad_mode, tracing
 from pirjax.dtypes import DTypeLike
 from pirjax.nn import functional as F
-from pirjax.nn.functional.checks import require, require_shape
 from pirjax.nn.functional.dense import padding_row
 from pirjax.nn.layer import Layer
 from pirjax.nn.layers.bases import Affine, FunctionLayer
 from pirjax.nn.parameters import AttrLike
 from pirjax.tensor import flatten, unflatten
+from pirjax.tensor.checks import require, require_shape
 
 __all__ = [
     "Bilinear",

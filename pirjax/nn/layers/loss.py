@@ -6,9 +6,9 @@ from typing import Any
 
 from pirjax.dispatch import TensorLike
 from pirjax.nn import functional as F
-from pirjax.nn.functional.checks import require, require_choice
 from pirjax.nn.functional.loss import REDUCTIONS
 from pirjax.nn.layers.bases import FunctionLayer
+from pirjax.tensor.checks import require, require_choice
 
 __all__ = [
     "BCELoss",

@@ -16,9 +16,10 @@ from pirjax.nn.functional.windows import two_way_format
 from pirjax.nn.initializer import Constant, Normal
 from pirjax.nn.layer import Layer
 from pirjax.nn.layers.described import Described
-from pirjax.nn.layers.ranks import default_format, of_rank
+from pirjax.nn.layers.ranks import default_format
 from pirjax.nn.parameters import AttrLike
 from pirjax.tensor.arguments import as_ints
+from pirjax.tensor.checks import require_rank
 from pirjax.tensor.conventions import aliased
 
 __all__ = [
@@ -133,8 +134,9 @@ class _InstanceNormBase(Layer):
         self.scale, self.bias = scale_and_bias(self, num_features, weight_attr, bias_attr)
 
     def forward(self, input: TensorLike) -> Tensor:
-        x, options = of_rank(input, self._ranks), (self._momentum, self._epsilon, self._data_format)
-        return F.instance_norm(x, None, None, self.scale, self.bias, True, *options)
+        require_rank(input, "the input", *self._ranks)
+        options = self._momentum, self._epsilon, self._data_format
+        return F.instance_norm(input, None, None, self.scale, self.bias, True, *options)
 
     def extra_repr(self) -> str:
         return f"num_features={self._num_features}, epsilon={self._epsilon}"

@@ -3,12 +3,9 @@
 from __future__ import annotations
 
 import inspect
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from types import FunctionType
 from typing import Any, TypeVar
-
-from pirjax.dispatch import Tensor, TensorLike, as_tensor
-from pirjax.errors import ShapeError
 
 C = TypeVar("C", bound=type)
 
@@ -29,11 +26,3 @@ def default_format(data_format: str) -> Callable[[C], C]:
         return cls
 
     return decorate
-
-
-def of_rank(x: TensorLike, ranks: Sequence[int]) -> Tensor:
-    """`x`, if it has one of the ranks."""
-    x = as_tensor(x)
-    if x.ndim not in ranks:
-        raise ShapeError(f"the input must have rank {' or '.join(map(str, ranks))}, not {x.ndim}")
-    return x

@@ -8,7 +8,7 @@ from typing import Any
 
 from pirjax import _C_ops
 from pirjax.dispatch import Tensor
-from pirjax.errors import ArgumentError, ShapeError
+from pirjax.errors import ShapeError
 from pirjax.nn import functional as F
 from pirjax.nn.containers import LayerList
 from pirjax.nn.layer import Layer
@@ -17,6 +17,7 @@ from pirjax.nn.parameters import AttrLike
 from pirjax.nn.stepping import choose_rows, leaves, map_nested, repeat, swap_batch_and_time
 from pirjax.tensor import concat, gather, stack, zeros
 from pirjax.tensor.arguments import sizes
+from pirjax.tensor.checks import require_choice, require_rank
 
 __all__ = ["GRU", "LSTM", "RNN", "BiRNN", "SimpleRNN"]
 
@@ -110,8 +111,7 @@ class RNNBase(LayerList):
         *attrs: AttrLike,
     ) -> None:
         super().__init__()
-        if direction not in _DIRECTIONS:
-            raise ArgumentError(f"direction must be one of {list(_DIRECTIONS)}, not {direction!r}")
+        require_choice("direction", direction, _DIRECTIONS)
         self.mode, self.input_size, self.hidden_size = mode, input_size, hidden_size
         self.num_layers, self.num_directions = num_layers, _DIRECTIONS[direction]
         self.time_major, self.dropout = time_major, dropout
@@ -151,8 +151,7 @@ class RNNBase(LayerList):
     def forward(
         self, inputs: Tensor, initial_states: Any = None, sequence_length: Tensor | None = None
     ) -> tuple[Tensor, Any]:
-        if inputs.ndim != 3:
-            raise ShapeError(f"the inputs must have 3 axes, not {inputs.ndim}")
+        require_rank(inputs, "inputs", 3)
         cells, states = self._cells(), leaves(initial_states)
         if initial_states is None:
             batch = sizes(inputs)[1 if self.time_major else 0]

@@ -7,11 +7,11 @@ from collections.abc import Sequence
 
 from pirjax.dispatch import Tensor, TensorLike
 from pirjax.nn import functional as F
-from pirjax.nn.functional.checks import require
 from pirjax.nn.functional.vocabulary import adaptive_log_softmax
 from pirjax.nn.layer import Layer
 from pirjax.nn.parameters import AttrLike
 from pirjax.tensor import argmax
+from pirjax.tensor.checks import require
 
 __all__ = ["AdaptiveLogSoftmaxWithLoss", "HSigmoidLoss"]
 

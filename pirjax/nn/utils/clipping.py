@@ -8,7 +8,8 @@ from typing import Any
 
 from pirjax import _C_ops
 from pirjax.dispatch import STATE, Tensor, constant, grad_mode, write
-from pirjax.errors import ArgumentError, GradientError, UsageError
+from pirjax.errors import GradientError, UsageError
+from pirjax.tensor.checks import require_choice
 
 __all__ = ["clip_grad_norm_", "clip_grad_value_"]
 
@@ -20,8 +21,7 @@ def clip_grad_norm_(
     error_if_nonfinite: bool = False,
 ) -> Tensor:
     """Scale the gradients to a joint norm of at most `max_norm`, and return the norm they had."""
-    if norm_type not in (0, 1, 2, math.inf):
-        raise ArgumentError(f"norm_type must be 0, 1, 2 or inf, not {norm_type!r}")
+    require_choice("norm_type", norm_type, (0, 1, 2, math.inf))
     grads = _gradients(parameters)
     if not grads:
         return constant(0.0)

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from typing import Any
 
+import jax
 import jax.numpy as jnp
 from jax import Array, lax
-from jax.scipy.linalg import lu_solve as solve_with_factors
 
 from pirjax import dtypes
 from pirjax.errors import UnknownSizeError
@@ -31,6 +31,12 @@ _ROWS = "the matrix has {} rows, but the right-hand side has {}"
 def _undecided(question: str, *sizes: Dim) -> UnknownSizeError:
     message = f"the result's shape depends on whether {question}"
     return UnknownSizeError(message, hint="fix those sizes", symbols=symbols_of(*sizes))
+
+
+def _solve_factored(factors: tuple[Array, Array], side: Array, trans: int = 0) -> Array:
+    """JAX loads `jax.scipy.linalg` on first use, which spares `import pirjax` its cost."""
+    solution: Array = jax.scipy.linalg.lu_solve(factors, side, trans)
+    return solution
 
 
 def _batched(x: Array, batch: tuple[Any, ...], rank: int = 2) -> Array:
@@ -75,8 +81,8 @@ def _solve(ctx: Context, a: Array, b: Array) -> Array:
     solution: Array = lax.custom_linear_solve(
         lambda x: matmul(ctx, a, x),
         _batched(b, batch),
-        solve=lambda _, side: solve_with_factors(factors, side),
-        transpose_solve=lambda _, side: solve_with_factors(factors, side, trans=1),
+        solve=lambda _, side: _solve_factored(factors, side),
+        transpose_solve=lambda _, side: _solve_factored(factors, side, trans=1),
     )
     return solution
 
@@ -141,8 +147,7 @@ def lu_solve_rule(
 @lowering("pd_op.lu_solve")
 def lu_solve(ctx: Context, b: Array, lu: Array, pivots: Array, *, trans: str) -> Array:
     factors = lu, swaps_of(ctx, pivots, lu.shape[-1])
-    solution: Array = solve_with_factors(factors, b, "NTC".index(trans))
-    return solution
+    return _solve_factored(factors, b, "NTC".index(trans))
 
 
 def _has_residuals(dims: Solver, rows: Dim, columns: Dim, driver: str) -> bool:

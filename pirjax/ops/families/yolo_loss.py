@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import partial
 from typing import Any
 
 import jax
@@ -57,7 +58,7 @@ def yolo_loss(
     message = "the centre of true box {} lies outside the image"
     ctx.check(is_inside, jnp.arange(boxes.shape[1]), OutOfRangeError, message)
     scores = jnp.ones(labels.shape, x.dtype) if scores is None else scores
-    each_image = jax.vmap(lambda *operands: _image_loss(*operands, **attrs))
+    each_image = jax.vmap(partial(_image_loss, **attrs))
     return tuple(each_image(x, boxes, labels, scores))
 
 

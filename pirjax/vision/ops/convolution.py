@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from typing import Any
 
 from pirjax import _C_ops
 from pirjax.dispatch import Tensor, TensorLike
@@ -61,7 +62,7 @@ class DeformConv2D(Filtering):
         self._deformable_groups = deformable_groups
 
     def forward(self, x: TensorLike, offset: TensorLike, mask: TensorLike | None = None) -> Tensor:
-        options = self._window() | {"deformable_groups": self._deformable_groups}
+        options: dict[str, Any] = self._window() | {"deformable_groups": self._deformable_groups}
         return deform_conv2d(x, offset, self.weight, self.bias, mask=mask, **options)
 
 
