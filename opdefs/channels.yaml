@@ -27,6 +27,7 @@
   results: {out: Tensor}
   infer: maxout
   traits: [pure]
+  api: nn.functional.maxout
 
 - op: channel_shuffle
   summary: Interleave the channels of equal groups

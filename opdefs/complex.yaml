@@ -4,6 +4,7 @@
   results: {out: Tensor}
   infer: complex
   traits: [pure, elementwise]
+  api: tensor.complex
 
 - op: real
   summary: Take the real part
@@ -11,6 +12,7 @@
   results: {out: Tensor}
   infer: magnitude
   traits: [pure, elementwise, view]
+  api: tensor.real
 
 - op: imag
   summary: Take the imaginary part
@@ -18,6 +20,7 @@
   results: {out: Tensor}
   infer: magnitude
   traits: [pure, elementwise, view]
+  api: tensor.imag
 
 - op: conj
   summary: Negate the imaginary part
@@ -41,6 +44,7 @@
   results: {out: Tensor}
   infer: as_complex
   traits: [pure, view]
+  api: tensor.as_complex
 
 - op: as_real
   summary: Put the real and imaginary parts along a new last axis
@@ -48,3 +52,4 @@
   results: {out: Tensor}
   infer: as_real
   traits: [pure, view]
+  api: tensor.as_real

@@ -96,6 +96,7 @@
   results: {size: Tensor}
   infer: numel
   traits: [pure]
+  api: tensor.numel
 
 - op: is_empty
   summary: Test whether there are no elements

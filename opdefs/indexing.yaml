@@ -12,6 +12,7 @@
   results: {out: Tensor}
   infer: gather_nd
   traits: [pure]
+  api: tensor.gather_nd
 
 - op: index_select
   summary: Take the entries at the listed positions along an axis
@@ -62,6 +63,7 @@
   results: {out: Tensor}
   infer: multiplex
   traits: [pure]
+  api: tensor.multiplex
 
 - op: shard_index
   summary: Give each index its position in one of nshards equal ranges, or ignore_value outside it

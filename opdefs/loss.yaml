@@ -60,6 +60,7 @@
   infer: loss_per_element
   no_gradient: [label]
   traits: [pure]
+  api: nn.functional.log_loss(input, label, epsilon=1e-4)
 
 - op: huber_loss
   summary: Penalise each difference quadratically up to delta, and linearly beyond

@@ -30,6 +30,7 @@
   results: {out: list of Tensor}
   infer: broadcast_tensors
   traits: [pure]
+  api: tensor.broadcast_tensors
 
 - op: meshgrid
   summary: Lay each vector along its own axis of a grid, and repeat it along the others

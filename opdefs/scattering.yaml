@@ -23,6 +23,7 @@
   results: {out: Tensor}
   infer: scatter_nd_add
   traits: [pure]
+  api: tensor.scatter_nd_add
 
 - op: index_add
   summary: Add to the entries at the listed positions along an axis

@@ -22,6 +22,7 @@
   results: {out: Tensor}
   infer: masked_select
   traits: [pure, sized]
+  api: tensor.masked_select
 
 - op: unique
   summary: List the distinct elements, or slices along an axis, in ascending order

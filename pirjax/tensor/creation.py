@@ -43,7 +43,6 @@ __all__ = [
     "linspace",
     "logspace",
     "meshgrid",
-    "numel",
     "ones",
     "ones_like",
     "range",
@@ -300,11 +299,6 @@ def meshgrid(*args: Any, indexing: str | None = None, name: str | None = None) -
 def shape(input: TensorLike) -> Tensor:
     """The shape as an int64 tensor."""
     return _C_ops.shape64(input)
-
-
-def numel(x: TensorLike, name: str | None = None) -> Tensor:
-    """The number of elements as a 0-D int64 tensor."""
-    return _C_ops.numel(x)
 
 
 def rank(input: Tensor) -> Tensor:

@@ -4,14 +4,12 @@ from __future__ import annotations
 
 from pirjax import _C_ops
 from pirjax.dispatch import Tensor, TensorLike, as_tensor
-from pirjax.dispatch.writes import View, link
 from pirjax.dtypes import DTypeLike, default_float
 from pirjax.errors import ArgumentError
 from pirjax.tensor.arguments import sizes
 from pirjax.tensor.checks import require_rank
 from pirjax.tensor.conventions import aliased, public
 from pirjax.tensor.factories import Scalar, factory
-from pirjax.tensor.scattering import diagonal_scatter
 
 __all__ = ["diagflat", "diagonal", "eye", "tril_indices", "triu_indices", "vander"]
 
@@ -40,16 +38,7 @@ def diagonal(
 ) -> Tensor:
     """A view of a diagonal of two axes, which becomes the last axis."""
 
-    def take(base: Tensor) -> Tensor:
-        return _C_ops.diagonal(base, offset, axis1, axis2)
-
-    def put(base: Tensor, value: Tensor) -> Tensor:
-        return diagonal_scatter(base, value, offset, axis1, axis2)
-
-    x = as_tensor(x)
-    result = take(x)
-    link(result, View(x, take, put))
-    return result
+    return _C_ops.diagonal(x, offset, axis1, axis2)
 
 
 def tril_indices(

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import functools
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from typing import Any
 
 from pirjax import _C_ops
@@ -16,10 +16,8 @@ from pirjax.tensor.repetition import broadcast_shape
 
 __all__ = [
     "gather",
-    "gather_nd",
     "index_sample",
     "index_select",
-    "multiplex",
     "shard_index",
     "take",
     "take_along_axis",
@@ -80,11 +78,6 @@ def gather(
     return _C_ops.gather(x, index, 0 if axis is None else axis)
 
 
-def gather_nd(x: TensorLike, index: TensorLike, name: str | None = None) -> Tensor:
-    """The entries whose leading coordinates are the rows of `index`."""
-    return _C_ops.gather_nd(x, index)
-
-
 @or_axis_first(lambda x, dim, index, name=None: _C_ops.index_select(x, index, dim))
 @public
 def index_select(
@@ -110,12 +103,7 @@ def take(x: TensorLike, index: TensorLike, mode: str = "raise", name: str | None
     elif mode == "clip":
         index = _C_ops.clip(index, 0, size - 1)
 
-    return gather_nd(flat, _C_ops.unsqueeze(index, [-1]))
-
-
-def multiplex(inputs: Sequence[TensorLike], index: TensorLike, name: str | None = None) -> Tensor:
-    """Row i is row i of the input that `index[i]` names."""
-    return _C_ops.multiplex(inputs, index)
+    return _C_ops.gather_nd(flat, _C_ops.unsqueeze(index, [-1]))
 
 
 def shard_index(

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 from pirjax import _C_ops
 from pirjax.dispatch import Tensor, TensorLike
 from pirjax.tensor.arguments import Ints, as_ints, operands, operands_in_place
@@ -22,6 +24,8 @@ __all__ = [
     "amin",
     "angle",
     "any",
+    "as_complex",
+    "as_real",
     "asin",
     "asin_",
     "asinh",
@@ -33,8 +37,10 @@ __all__ = [
     "atanh_",
     "baddbmm",
     "baddbmm_",
+    "broadcast_tensors",
     "ceil",
     "ceil_",
+    "complex",
     "conj",
     "cos",
     "cos_",
@@ -64,6 +70,7 @@ __all__ = [
     "gammaincc_",
     "gammaln",
     "gammaln_",
+    "gather_nd",
     "greater_equal",
     "greater_equal_",
     "greater_than",
@@ -75,6 +82,7 @@ __all__ = [
     "i0e",
     "i1",
     "i1e",
+    "imag",
     "inverse",
     "is_empty",
     "isclose",
@@ -105,19 +113,23 @@ __all__ = [
     "logical_xor",
     "logical_xor_",
     "logsumexp",
+    "masked_select",
     "max",
     "maximum",
     "min",
     "minimum",
     "mode",
     "multinomial",
+    "multiplex",
     "multiply",
     "multiply_",
     "mv",
     "nextafter",
     "not_equal",
     "not_equal_",
+    "numel",
     "poisson",
+    "real",
     "reciprocal",
     "reciprocal_",
     "reduce_as",
@@ -127,6 +139,7 @@ __all__ = [
     "round_",
     "rsqrt",
     "rsqrt_",
+    "scatter_nd_add",
     "sigmoid",
     "sigmoid_",
     "sign",
@@ -280,6 +293,18 @@ def any(
 
 
 @public
+def as_complex(x: TensorLike, name: str | None = None) -> Tensor:
+    """Read the pairs along the last axis as complex numbers."""
+    return _C_ops.as_complex(x)
+
+
+@public
+def as_real(x: TensorLike, name: str | None = None) -> Tensor:
+    """Put the real and imaginary parts along a new last axis."""
+    return _C_ops.as_real(x)
+
+
+@public
 def asin(x: TensorLike, name: str | None = None) -> Tensor:
     """Take the inverse sine."""
     return _C_ops.asin(x)
@@ -360,6 +385,12 @@ def baddbmm_(
 
 
 @public
+def broadcast_tensors(input: Sequence[TensorLike], name: str | None = None) -> list[Tensor]:
+    """Broadcast tensors to their common shape."""
+    return _C_ops.broadcast_tensors(input)
+
+
+@public
 def ceil(x: TensorLike, name: str | None = None) -> Tensor:
     """Round up."""
     return _C_ops.ceil(x)
@@ -369,6 +400,12 @@ def ceil(x: TensorLike, name: str | None = None) -> Tensor:
 def ceil_(x: TensorLike, name: str | None = None) -> Tensor:
     """`ceil`, updating the first argument in place."""
     return _C_ops.ceil_(x)
+
+
+@public
+def complex(real: TensorLike, imag: TensorLike, name: str | None = None) -> Tensor:
+    """Make complex numbers of their real and imaginary parts."""
+    return _C_ops.complex(real, imag)
 
 
 @public
@@ -557,6 +594,12 @@ def gammaln_(x: TensorLike, name: str | None = None) -> Tensor:
 
 
 @public
+def gather_nd(x: TensorLike, index: TensorLike, name: str | None = None) -> Tensor:
+    """Take the entries whose leading coordinates are the rows of index."""
+    return _C_ops.gather_nd(x, index)
+
+
+@public
 def greater_equal(x: TensorLike, y: TensorLike, name: str | None = None) -> Tensor:
     """Test x >= y."""
     return _C_ops.greater_equal(*operands(x, y))
@@ -628,6 +671,12 @@ def i1(x: TensorLike, name: str | None = None) -> Tensor:
 def i1e(x: TensorLike, name: str | None = None) -> Tensor:
     """Take i1(x) * exp(-|x|)."""
     return _C_ops.i1e(x)
+
+
+@public
+def imag(x: TensorLike, name: str | None = None) -> Tensor:
+    """Take the imaginary part."""
+    return _C_ops.imag(x)
 
 
 @public
@@ -823,6 +872,12 @@ def logsumexp(
 
 
 @public
+def masked_select(x: TensorLike, mask: TensorLike, name: str | None = None) -> Tensor:
+    """List the elements at which the mask holds."""
+    return _C_ops.masked_select(x, mask)
+
+
+@public
 def max(
     x: TensorLike,
     axis: Ints | None = None,
@@ -879,6 +934,12 @@ def multinomial(
 
 
 @public
+def multiplex(inputs: Sequence[TensorLike], index: TensorLike, name: str | None = None) -> Tensor:
+    """Take each row from the input that the same row of index names."""
+    return _C_ops.multiplex(inputs, index)
+
+
+@public
 def multiply(x: TensorLike, y: TensorLike, name: str | None = None) -> Tensor:
     """Multiply x by y."""
     return _C_ops.multiply(*operands(x, y))
@@ -915,9 +976,21 @@ def not_equal_(x: TensorLike, y: TensorLike, name: str | None = None) -> Tensor:
 
 
 @public
+def numel(x: TensorLike, name: str | None = None) -> Tensor:
+    """Count the elements."""
+    return _C_ops.numel(x)
+
+
+@public
 def poisson(x: TensorLike, name: str | None = None) -> Tensor:
     """Draw from the Poisson distributions whose means are in x."""
     return _C_ops.poisson(x)
+
+
+@public
+def real(x: TensorLike, name: str | None = None) -> Tensor:
+    """Take the real part."""
+    return _C_ops.real(x)
 
 
 @public
@@ -972,6 +1045,17 @@ def rsqrt(x: TensorLike, name: str | None = None) -> Tensor:
 def rsqrt_(x: TensorLike, name: str | None = None) -> Tensor:
     """`rsqrt`, updating the first argument in place."""
     return _C_ops.rsqrt_(x)
+
+
+@public
+def scatter_nd_add(
+    x: TensorLike,
+    index: TensorLike,
+    updates: TensorLike,
+    name: str | None = None,
+) -> Tensor:
+    """Add updates to the entries whose leading coordinates are the rows of index."""
+    return _C_ops.scatter_nd_add(x, index, updates)
 
 
 @public

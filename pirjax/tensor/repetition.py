@@ -18,7 +18,6 @@ from pirjax.tensor.creation import arange, full, zeros
 __all__ = [
     "broadcast_shape",
     "broadcast_shapes",
-    "broadcast_tensors",
     "cartesian_prod",
     "combinations",
     "repeat_interleave",
@@ -45,11 +44,6 @@ def _broadcast_size(a: Any, b: Any) -> Any:
 def broadcast_shapes(*shapes: Sequence[Any]) -> list[Any]:
     """The shape that any number of shapes broadcast to."""
     return reduce(broadcast_shape, shapes, list[Any]())
-
-
-def broadcast_tensors(input: Sequence[TensorLike], name: str | None = None) -> list[Tensor]:
-    """The tensors, each broadcast to their common shape."""
-    return _C_ops.broadcast_tensors(input)
 
 
 @aliased()

@@ -38,7 +38,6 @@ __all__ = [
     "scatter_add",
     "scatter_add_",
     "scatter_nd",
-    "scatter_nd_add",
     "scatter_reduce",
     "select_scatter",
     "slice_scatter",
@@ -121,18 +120,11 @@ def scatter(
     return _C_ops.scatter(x, index, updates, overwrite)
 
 
-def scatter_nd_add(
-    x: TensorLike, index: TensorLike, updates: TensorLike, name: str | None = None
-) -> Tensor:
-    """Add updates to the entries whose leading coordinates are the rows of `index`."""
-    return _C_ops.scatter_nd_add(x, index, updates)
-
-
 def scatter_nd(
     index: TensorLike, updates: TensorLike, shape: Ints, name: str | None = None
 ) -> Tensor:
     """`scatter_nd_add` into zeros of a shape."""
-    return scatter_nd_add(zeros(shape, as_tensor(updates).dtype), index, updates)
+    return _C_ops.scatter_nd_add(zeros(shape, as_tensor(updates).dtype), index, updates)
 
 
 @aliased(value="source")

@@ -21,7 +21,6 @@ __all__ = [
     "bucketize",
     "isin",
     "kthvalue",
-    "masked_select",
     "msort",
     "nonzero",
     "searchsorted",
@@ -176,12 +175,6 @@ def where_(condition: TensorLike, x: Tensor, y: Tensor, name: str | None = None)
     if not isinstance(x, Tensor):
         raise ArgumentError(f"where_ updates x, which must be a tensor, not {x!r}")
     return in_place(functools.wraps(where)(lambda x: where(condition, x, y)))(x)
-
-
-@public
-def masked_select(x: TensorLike, mask: TensorLike, name: str | None = None) -> Tensor:
-    """The elements at which the mask holds, as a vector."""
-    return _C_ops.masked_select(x, mask)
 
 
 @aliased()

@@ -23,7 +23,6 @@ __all__ = [
     "hardshrink",
     "log_softmax",
     "logsigmoid",
-    "maxout",
     "prelu",
     "rrelu",
     "selu",
@@ -107,12 +106,6 @@ def rrelu(
 ) -> Tensor:
     """Scale each negative element by a slope drawn from a range, or at inference by its middle."""
     return _C_ops.rrelu(x, lower, upper, not training)
-
-
-@public
-def maxout(x: TensorLike, groups: int, axis: int = 1, name: str | None = None) -> Tensor:
-    """The maximum of every run of `groups` channels."""
-    return _C_ops.maxout(x, groups, axis)
 
 
 @public

@@ -20,7 +20,9 @@ __all__ = [
     "hardtanh_",
     "leaky_relu",
     "leaky_relu_",
+    "log_loss",
     "log_sigmoid",
+    "maxout",
     "mish",
     "pixel_shuffle",
     "pixel_unshuffle",
@@ -143,9 +145,26 @@ def leaky_relu_(x: TensorLike, negative_slope: float = 0.01, name: str | None = 
 
 
 @public
+def log_loss(
+    input: TensorLike,
+    label: TensorLike,
+    epsilon: float = 0.0001,
+    name: str | None = None,
+) -> Tensor:
+    """Take the binary cross entropy of each probability, adding epsilon in the logarithms."""
+    return _C_ops.log_loss(input, label, epsilon)
+
+
+@public
 def log_sigmoid(x: TensorLike, name: str | None = None) -> Tensor:
     """Take the logarithm of the sigmoid."""
     return _C_ops.logsigmoid(x)
+
+
+@public
+def maxout(x: TensorLike, groups: int, axis: int = 1, name: str | None = None) -> Tensor:
+    """Take the maximum of every run of `groups` channels."""
+    return _C_ops.maxout(x, groups, axis)
 
 
 @public

@@ -17,7 +17,6 @@ __all__ = [
     "gaussian_nll_loss",
     "kl_div",
     "l1_loss",
-    "log_loss",
     "mse_loss",
     "poisson_nll_loss",
     "sigmoid_focal_loss",
@@ -72,14 +71,6 @@ def smooth_l1_loss(
     """Half the squared error up to delta, then linear; divided by delta unless `is_huber`."""
     losses = _C_ops.huber_loss(input, label, delta)
     return reduced(losses if is_huber else losses / delta, reduction)
-
-
-@aliased()
-def log_loss(
-    input: TensorLike, label: TensorLike, epsilon: float = 1e-4, name: str | None = None
-) -> Tensor:
-    """The binary cross entropy of each probability, with epsilon added inside the logarithms."""
-    return _C_ops.log_loss(input, label, epsilon)
 
 
 @aliased()
