@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import functools
+import inspect
 from collections.abc import Callable
 from typing import Any, TypeVar, cast
 
@@ -35,7 +36,12 @@ class _GradMode:
             with grad_mode(self._enabled):
                 return function(*args, **kwargs)
 
-        return cast(F, in_mode)
+        @functools.wraps(function)
+        def generate_in_mode(*args: Any, **kwargs: Any) -> Any:
+            with grad_mode(self._enabled):
+                return (yield from function(*args, **kwargs))
+
+        return cast(F, generate_in_mode if inspect.isgeneratorfunction(function) else in_mode)
 
 
 def no_grad(func: Callable[..., Any] | None = None) -> Any:
@@ -57,3 +63,8 @@ class set_grad_enabled(_GradMode):
 
     def __enter__(self) -> None:
         pass
+
+    def __call__(self, function: F) -> F:
+        """As a decorator, it applies to the function's calls and to nothing else."""
+        self.__exit__()
+        return super().__call__(function)

@@ -198,10 +198,9 @@ class Tensor:
         return id(self)
 
     def __getstate__(self) -> dict[str, Any]:
-        """A copy or a pickle has the value, and none of the links to other tensors."""
-        state = {
-            k: v for k, v in vars(self).items() if k not in ("edge", "viewing", "views", "meta")
-        }
+        """A copy or a pickle has the value, but no gradient and no link to another tensor."""
+        left_out = "edge", "viewing", "views", "meta", "_grad"
+        state = {k: v for k, v in vars(self).items() if k not in left_out}
         return state | {"payload": self.read("a copy")}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
@@ -282,7 +281,7 @@ class Parameter(Tensor):
     def __deepcopy__(self, memo: dict[int, Any]) -> Self:
         """The copy gets a name of its own, since an optimizer keeps its state by name."""
         twin = memo[id(self)] = self.holding(self.payload, self.meta)
-        state = {k: v for k, v in self.__getstate__().items() if k not in ("payload", "grad")}
+        state = {k: v for k, v in self.__getstate__().items() if k != "payload"}
         vars(twin).update(copy.deepcopy(state, memo), _name=self.name + unique_name("_deepcopy"))
         return twin
 
@@ -325,7 +324,6 @@ def to_device(data: Any, dtype: DTypeLike | None = None, place: DeviceLike = Non
         if isinstance(data, jax.Array):
             array: Any = data.astype(as_dtype(dtype or data.dtype).numpy)
         else:
-            array = np.array(
-                to_numpy(data, dtype)
-            )  # `device_put` may share the memory it is given.
+            # `device_put` may share the memory that it is given.
+            array = np.array(to_numpy(data, dtype))
         return jax.device_put(array, device)  # type: ignore[no-any-return]

@@ -241,7 +241,8 @@ class Optimizer:
             rate.set_state_dict(schedule)
         self._states.load(state, self._parameter_list, self._slots_of)
 
-    load_state_dict = set_state_dict
+    def load_state_dict(self, state_dict: Mapping[str, Any]) -> None:
+        self.set_state_dict(state_dict)
 
 
 def as_regularizer(weight_decay: Decay) -> WeightDecayRegularizer | None:

@@ -1,5 +1,7 @@
 """The tape, over eager ops and over compiled functions."""
 
+import copy
+
 import numpy as np
 import pytest
 
@@ -141,3 +143,30 @@ def test_a_long_chain_needs_no_recursion():
         y = y + x
     y.backward()
     assert x.grad.item() == 3001
+
+
+def test_no_grad_covers_the_body_of_a_generator():
+    @paddle.no_grad()
+    def modes():
+        yield paddle.is_grad_enabled()
+
+    assert list(modes()) == [False]
+    assert paddle.is_grad_enabled()
+
+
+def test_set_grad_enabled_as_a_decorator_covers_only_the_calls():
+    mode = paddle.set_grad_enabled(False)(paddle.is_grad_enabled)
+    assert [paddle.is_grad_enabled(), mode(), mode()] == [True, False, False]
+    assert paddle.is_grad_enabled()
+
+
+def test_a_deep_copy_has_no_gradient():
+    for x in leaf([1.0, 2.0]), paddle.create_parameter([2], "float32"):
+        x.sum().backward()
+        assert x.grad is not None
+        assert copy.deepcopy(x).grad is None
+
+
+def test_dropout_in_place_refuses_a_leaf():
+    with pytest.raises(GradientError, match="leaf"):
+        paddle.nn.functional.dropout(leaf([1.0, 2.0]), inplace=True)

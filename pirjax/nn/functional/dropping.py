@@ -6,12 +6,12 @@ from collections.abc import Container, Sequence
 from typing import Any
 
 from pirjax import _C_ops
-from pirjax.dispatch import Tensor, TensorLike, as_tensor
+from pirjax.dispatch import Tensor, TensorLike, as_tensor, write
 from pirjax.errors import ShapeError
 from pirjax.tensor import multiply, ones, scale, uniform, where
 from pirjax.tensor.arguments import as_ints, sizes
 from pirjax.tensor.checks import require, require_choice, require_rank, require_share
-from pirjax.tensor.conventions import aliased, store
+from pirjax.tensor.conventions import aliased
 
 __all__ = [
     "alpha_dropout",
@@ -49,7 +49,9 @@ def dropout(
         axes = as_ints(axis)
         require(set(axes) <= set(range(x.ndim)), f"axis must be from 0 to {x.ndim - 1}, not {axis}")
         out = multiply(x, dropout(ones(_mask_shape(x, axes), x.dtype), p, mode=mode))
-    return store(x, out) if inplace else out
+    if inplace:
+        write(x, out)
+    return x if inplace else out
 
 
 def _mask_shape(x: Tensor, axes: Container[int]) -> list[Any]:
