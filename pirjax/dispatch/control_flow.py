@@ -95,6 +95,18 @@ def trace_while(
     )
 
 
+def run_while(
+    condition: Tensor, start: Sequence[Tensor], step: Callable[[list[Tensor]], Sequence[Tensor]]
+) -> list[Tensor]:
+    """`trace_while` in a trace, and a Python loop otherwise."""
+    if STATE.trace is not None:
+        return trace_while(condition, start, step)
+    variables = list(start)
+    while condition:
+        condition, *variables = step(variables)
+    return variables
+
+
 def trace_custom_gradient(
     outputs: Sequence[Tensor],
     inputs: Sequence[Tensor],

@@ -13,7 +13,7 @@ from pirjax.dispatch.tensor import Tensor
 from pirjax.dispatch.trace import TracedTensor, leaked
 from pirjax.dispatch.traced_gradients import TracedGradients
 from pirjax.errors import ArgumentError, GradientError, ShapeError
-from pirjax.symbolic import format_shape
+from pirjax.symbolic import format_shape, shapes_differ
 
 Tensors = Tensor | Sequence[Tensor]
 Seeds = Tensor | Sequence[Tensor | None] | None
@@ -71,10 +71,7 @@ def clear_gradient(tensor: Tensor, set_to_zero: bool = True) -> None:
 
 def require_fit(gradient: Tensor, tensor: Tensor, what: str) -> Tensor:
     """Return `gradient` if it has the shape and the type of `tensor`, which `what` names."""
-    sizes = zip(gradient.meta.shape, tensor.meta.shape)
-    if (gradient.dtype, gradient.ndim) != (tensor.dtype, tensor.ndim) or any(
-        a != b for a, b in sizes if isinstance(a, int) and isinstance(b, int)
-    ):
+    if gradient.dtype is not tensor.dtype or shapes_differ(gradient.meta.shape, tensor.meta.shape):
         want, got = (f"{format_shape(t.meta.shape)} {t.dtype.label}" for t in (tensor, gradient))
         raise ShapeError(f"{what} is {want}, but its gradient is {got}").within(user_line())
     return gradient

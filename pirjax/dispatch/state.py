@@ -29,6 +29,11 @@ class _ThreadState(threading.local):
     saving_hooks: tuple[Any, Any] | None = None
     """The functions that pack and unpack the tensors which the tape keeps."""
 
+    @property
+    def is_static(self) -> bool:
+        """Whether calls are added to a static program, and not to the trace of a function."""
+        return self.trace is not None and self.trace.mode == "static"
+
 
 STATE = _ThreadState()
 

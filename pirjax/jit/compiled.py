@@ -148,8 +148,8 @@ def compile(
     """Make a program callable. Later edits of the program do not change the result.
 
     `device` defaults to that of `set_device`, or else to a GPU if there is one.
-    `precision="tf32"` lets a GPU round
-    the operands of float32 products. `cache_size` is how many compiled computations are kept.
+    `precision="tf32"` lets a GPU round the operands of float32 products. `cache_size` is how many
+    compiled computations are kept.
     """
     if mesh is not None:
         raise UnsupportedError("running on a mesh of devices is not supported")

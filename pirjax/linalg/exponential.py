@@ -5,8 +5,8 @@ from __future__ import annotations
 import math
 
 from pirjax import _C_ops
-from pirjax.dispatch import Tensor, TensorLike, TracedTensor, as_tensor
-from pirjax.dispatch.control_flow import trace_while
+from pirjax.dispatch import Tensor, TensorLike, as_tensor
+from pirjax.dispatch.control_flow import run_while
 from pirjax.linalg.common import as_matrices
 from pirjax.tensor import matmul
 from pirjax.tensor.arguments import sizes
@@ -49,9 +49,4 @@ def _squared(x: Tensor, times: Tensor) -> Tensor:
         x, times = state
         return [(times > 1).any(), _C_ops.where(times > 0, matmul(x, x), x), times - 1]
 
-    goes_on, state = (times > 0).any(), [x, times]
-    if isinstance(goes_on, TracedTensor):
-        return trace_while(goes_on, state, step)[0]
-    while goes_on:
-        goes_on, *state = step(state)
-    return state[0]
+    return run_while((times > 0).any(), [x, times], step)[0]

@@ -13,6 +13,7 @@ from pirjax.linalg.common import as_matrices
 from pirjax.ops.families.common import normalize_axes
 from pirjax.tensor.arguments import as_ints
 from pirjax.tensor.conventions import aliased, public, store
+from pirjax.tensor.elementwise import converted
 
 __all__ = ["cond", "matrix_norm", "norm", "vector_norm"]
 
@@ -28,13 +29,13 @@ def norm(
     name: str | None = None,
 ) -> Tensor:
     """`matrix_norm` over two axes, and otherwise `vector_norm`, which without an axis flattens."""
-    x = as_tensor(x) if dtype is None else as_tensor(x).astype(dtype)
+    x = converted(x, dtype)
     axes, p = as_ints(axis), 2.0 if p is None else p
     if len(axes) == 2 or p == "nuc":
         result = matrix_norm(x, p, axes or range(x.ndim), keepdim)
     else:
         result = vector_norm(x, 2.0 if p == "fro" else p, axes, keepdim)
-    return result if out is None else store(out, result)
+    return store(out, result)
 
 
 @public
@@ -51,7 +52,7 @@ def vector_norm(
     """The norm of order p of the elements along some axes, or of all. Order 0 counts non-zeros."""
     if isinstance(p, str):
         raise ArgumentError(f"the order of a vector norm must be a number, not {p!r}")
-    x, axes = _real(as_tensor(x) if dtype is None else as_tensor(x).astype(dtype)), as_ints(axis)
+    x, axes = _real(converted(x, dtype)), as_ints(axis)
     if len(axes) <= 1:
         return _C_ops.p_norm(x, p, axes[0] if axes else -1, keepdim=keepdim, asvector=not axes)
     if math.isinf(p):  # Here ties share the gradient, as in Paddle.

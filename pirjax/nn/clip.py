@@ -77,7 +77,7 @@ class ClipGradByGlobalNorm(ClipGradBase):
         norm = _C_ops.concat(squares, 0).sum().sqrt()
         factor = self.clip_norm / norm.maximum(_C_ops.full([], self.clip_norm, dtype))
         clipped = [grad * factor.astype(grad.dtype) for grad in grads]
-        if STATE.trace is None or STATE.trace.mode != "static":
+        if not STATE.is_static:
             for grad, value in zip(grads, clipped):
                 if grad.ndim:
                     write(grad, value)

@@ -56,9 +56,8 @@ class Initializer:
 
     def __call__(self, param: Tensor, block: None = None) -> None:
         # In a static program this loads a weight, and is no statement of the program.
-        is_loading = STATE.trace and STATE.trace.mode == "static"
-        trace = None if is_loading and not isinstance(param, TracedTensor) else STATE.trace
-        with tracing(trace), grad_mode(False):
+        is_loading = STATE.is_static and not isinstance(param, TracedTensor)
+        with tracing(None if is_loading else STATE.trace), grad_mode(False):
             self.forward(param, block)
 
 

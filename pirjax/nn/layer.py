@@ -161,10 +161,8 @@ class Layer(Members):
         use_hook: bool = True,
         keep_vars: bool = True,
     ) -> StateDict:
-        state, prefix = (
-            OrderedDict() if destination is None else destination,
-            structured_name_prefix,
-        )
+        state = OrderedDict() if destination is None else destination
+        prefix = structured_name_prefix
         transient = self._non_persistable_buffer_names_set
         buffers = {name: tensor for name, tensor in self._buffers.items() if name not in transient}
         for name, tensor in [*self._parameters.items(), *buffers.items()]:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import itertools
 from collections.abc import Callable, Iterator
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 from pirjax.dispatch import STATE, Parameter, Tensor, TracedTensor, write
 from pirjax.errors import ArgumentError, DTypeError, MemberError, TracingError
@@ -58,7 +58,7 @@ class Members:
         self._note_change()
         if are_plain and STATE.trace is not None and id(self) in STATE.trace.guards:
             # The program would not repeat `self.steps += 1`, so it serves this call only.
-            STATE.trace.guards[id(object)] = object
+            STATE.trace.guards[id(_never_the_same)] = _never_the_same
 
     # Registering
 
@@ -180,7 +180,7 @@ class Members:
         for name in target.split(".") if target else ():
             if not isinstance(layer := getattr(layer, name), Members):
                 raise MemberError(f"{name} in {target!r} is not a layer")
-        return layer  # type: ignore[no-any-return]
+        return cast("Layer", layer)
 
     get_submodule = get_sublayer
 
@@ -276,6 +276,11 @@ def guarded(member: T) -> T:
     if isinstance(member, Members):
         member.guard_trace()
     return member
+
+
+def _never_the_same() -> object:
+    """A guard that always fails."""
+    return object()
 
 
 def _is_plain(value: Any) -> bool:

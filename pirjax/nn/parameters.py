@@ -102,8 +102,8 @@ def new_parameter(
 
 def _named_in_static_program(name: str | None) -> Parameter | None:
     """Giving two parameters one name is how a static program shares a weight."""
-    is_static = STATE.trace is not None and STATE.trace.mode == "static"
-    found = STATE.trace.program.weights.get(name) if STATE.trace and is_static and name else None
+    trace = STATE.trace
+    found = trace.program.weights.get(name) if trace and STATE.is_static and name else None
     return found if isinstance(found, Parameter) else None
 
 

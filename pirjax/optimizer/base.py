@@ -53,7 +53,8 @@ class Optimizer:
             f"grad_clip must be one of nn.ClipGradBy*, not {grad_clip!r}",
         )
         UsageError.unless(
-            not isinstance(parameters, (Tensor, dict)) and (parameters is not None or _is_static()),
+            not isinstance(parameters, (Tensor, dict))
+            and (parameters is not None or STATE.is_static),
             "parameters must be a list of tensors or of groups; only a static program may omit it",
         )
         self._rates: dict[DType, Rate] = {}
@@ -103,7 +104,7 @@ class Optimizer:
 
     def step(self) -> None:
         """Update each trainable parameter that has a `.grad`."""
-        UsageError.unless(not _is_static(), "a static program is trained with minimize(loss)")
+        UsageError.unless(not STATE.is_static, "a static program is trained with minimize(loss)")
         self.apply_gradients(_with_gradients(self._parameter_list))
 
     def clear_grad(self, set_to_zero: bool = True) -> None:
@@ -140,7 +141,7 @@ class Optimizer:
         if callbacks is not None:
             raise UnsupportedError("backward takes no callbacks")
         params = list(map(_weight, parameters or self._parameter_list))
-        if STATE.trace is None or not _is_static():
+        if STATE.trace is None or not STATE.is_static:
             return _with_gradients(params)
         program = STATE.trace.program
         UsageError.unless(loss.size == 1, f"the loss must have one element, not shape {loss.shape}")
@@ -154,7 +155,7 @@ class Optimizer:
 
     def apply_gradients(self, params_grads: Iterable[tuple[Any, Tensor | None]]) -> list[Operation]:
         """Clip, add the penalties and update. Returns the ops that a static program has gained."""
-        block = STATE.trace.program.global_block() if STATE.trace and _is_static() else None
+        block = STATE.trace.program.global_block() if STATE.trace and STATE.is_static else None
         earlier = set(block.ops if block else ())
         by_group: dict[int, Pairs] = {}
         for given, grad in params_grads:
@@ -262,17 +263,13 @@ def require_within(high: float, **settings: Any) -> None:
         UsageError.unless(fits, f"{name} must lie in [0, {high}), but is {value!r}")
 
 
-def _is_static() -> bool:
-    return STATE.trace is not None and STATE.trace.mode == "static"
-
-
 def _with_gradients(params: Iterable[Tensor]) -> Pairs:
     return [(param, param.grad) for param in params if param.grad is not None]
 
 
 def _weight(item: Any) -> Tensor:
     """A static program's parameter may also be given by its name or its value."""
-    if STATE.trace and _is_static() and isinstance(item, (str, Value, TracedTensor)):
+    if STATE.trace and STATE.is_static and isinstance(item, (str, Value, TracedTensor)):
         item = STATE.trace.program.weights.get(item if isinstance(item, str) else item.name, item)
     if not isinstance(item, Tensor):
         raise UsageError(f"expected a parameter, not {item!r}")

@@ -24,8 +24,17 @@ def gradients(
     """Add the grad ops from `targets` back to `inputs`. An input that is not reached gives None."""
     with _building(targets[0] if isinstance(targets, (list, tuple)) else targets):
         program = default_main_program()
-        blocked = [find_value(program, v) if isinstance(v, str) else v for v in no_grad_set or ()]
-        return grad(targets, inputs, target_gradients, True, True, True, True, blocked)  # type: ignore[arg-type]
+        blocked: list[Any] = [
+            find_value(program, v) if isinstance(v, str) else v for v in no_grad_set or ()
+        ]
+        return grad(
+            targets,
+            inputs,
+            target_gradients,
+            create_graph=True,
+            allow_unused=True,
+            no_grad_vars=blocked,
+        )
 
 
 def append_backward(

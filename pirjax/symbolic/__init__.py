@@ -12,6 +12,7 @@ from pirjax.symbolic.meta import (
     TensorMeta,
     VectorMeta,
     format_shape,
+    shapes_differ,
 )
 from pirjax.symbolic.parse import as_dim, parse_dim
 from pirjax.symbolic.ratio import Ratio
@@ -39,6 +40,7 @@ __all__ = [
     "minimum",
     "parse_dim",
     "product",
+    "shapes_differ",
     "substitute",
     "symbol",
     "symbols_of",

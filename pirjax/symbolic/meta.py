@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple, TypeAlias
 
@@ -94,6 +94,13 @@ class ArrayMeta:
 
 
 Meta: TypeAlias = TensorMeta | VectorMeta | ArrayMeta
+
+
+def shapes_differ(a: Sequence[object], b: Sequence[object]) -> bool:
+    """Whether the ranks differ, or two sizes that are both plain ints."""
+    return len(a) != len(b) or any(
+        isinstance(m, int) and isinstance(n, int) and m != n for m, n in zip(a, b)
+    )
 
 
 def format_shape(dims: Iterable[object]) -> str:

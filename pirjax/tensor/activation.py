@@ -6,6 +6,7 @@ from pirjax import _C_ops
 from pirjax.dispatch import Tensor, TensorLike, as_tensor
 from pirjax.dtypes import DTypeLike
 from pirjax.tensor.conventions import public
+from pirjax.tensor.elementwise import converted
 
 __all__ = ["softmax"]
 
@@ -16,4 +17,4 @@ def softmax(input: TensorLike, dim: int | None = None, dtype: DTypeLike | None =
     x = as_tensor(input)
     if dim is None:
         dim = 0 if x.ndim in (0, 1, 3) else 1
-    return _C_ops.softmax(x if dtype is None else x.astype(dtype), dim)
+    return _C_ops.softmax(converted(x, dtype), dim)

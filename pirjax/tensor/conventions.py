@@ -9,10 +9,11 @@ from typing import Any, ParamSpec, TypeVar, cast
 from pirjax.dispatch import STATE, Tensor, write
 from pirjax.dispatch.state import user_line
 from pirjax.errors import ArgumentError, DTypeError, ShapeError
-from pirjax.symbolic import format_shape
+from pirjax.symbolic import format_shape, shapes_differ
 
 F = TypeVar("F", bound=Callable[..., Any])
 P = ParamSpec("P")
+R = TypeVar("R")
 
 _ALIASES = {
     "axes": "dim",
@@ -59,13 +60,17 @@ def public(function: F) -> F:
     @functools.wraps(function)
     def call(*args: Any, out: Any = None, **kwargs: Any) -> Any:
         result = accepting(*args, **kwargs) if kwargs else function(*args)
-        return result if out is None else store(out, result)
+        return store(out, result)
 
     return cast(F, call)
 
 
-def store(out: Any, result: Any) -> Any:
-    """Write a result into `out`, or each of several into its counterpart."""
+def store(out: Any, result: R) -> R:
+    """Write a result into `out`, if that is given, or each of several into its counterpart."""
+    return result if out is None else cast(R, _stored(out, result))
+
+
+def _stored(out: Any, result: Any) -> Any:
     if isinstance(result, Tensor) and isinstance(out, Tensor):
         if STATE.trace is None and STATE.records_gradients and out.is_leaf:
             out.stop_gradient = True  # Unlike an update in place, this may overwrite a leaf.
@@ -75,7 +80,7 @@ def store(out: Any, result: Any) -> Any:
     if not is_several or len(out) != len(result):
         wanted = f"{len(result)} tensors" if isinstance(result, (list, tuple)) else "a tensor"
         raise DTypeError(f"out must be {wanted}, not {type(out).__name__}")
-    return getattr(result, "_make", type(result))(map(store, out, result))
+    return getattr(result, "_make", type(result))(map(_stored, out, result))
 
 
 def in_place(function: Callable[P, Tensor]) -> Callable[P, Tensor]:
@@ -85,26 +90,25 @@ def in_place(function: Callable[P, Tensor]) -> Callable[P, Tensor]:
     @functools.wraps(function)
     def update(*args: P.args, **kwargs: P.kwargs) -> Tensor:
         result = function(*args, **kwargs)
-        x = cast(Tensor, args[0] if args else kwargs[first if first in kwargs else _ALIASES[first]])
-        if result.dtype is not x.dtype:
-            message = f"{name} cannot store {result.dtype.label} in a tensor of {x.dtype.label}"
-            raise DTypeError(message).within(user_line())
-        if _differ(x.meta.shape, result.meta.shape):
-            shapes = format_shape(result.meta.shape), format_shape(x.meta.shape)
-            message = "{} cannot store a result of shape {} in a tensor of shape {}"
-            raise ShapeError(message.format(name, *shapes)).within(user_line())
-        write(x, result)
-        return x
+        x = args[0] if args else kwargs[first if first in kwargs else _ALIASES[first]]
+        return overwrite(cast(Tensor, x), result, name)
 
     update.__name__ = update.__qualname__ = name
     update.__doc__ = f"`{function.__name__}`, updating the first argument in place."
     return update
 
 
-def _differ(a: tuple[Any, ...], b: tuple[Any, ...]) -> bool:
-    return len(a) != len(b) or any(
-        m != n for m, n in zip(a, b) if isinstance(m, int) and isinstance(n, int)
-    )
+def overwrite(x: Tensor, result: Tensor, name: str) -> Tensor:
+    """End the in-place function `name`: store its result in x, which it must fit."""
+    if result.dtype is not x.dtype:
+        message = f"{name} cannot store {result.dtype.label} in a tensor of {x.dtype.label}"
+        raise DTypeError(message).within(user_line())
+    if shapes_differ(x.meta.shape, result.meta.shape):
+        shapes = format_shape(result.meta.shape), format_shape(x.meta.shape)
+        message = "{} cannot store a result of shape {} in a tensor of shape {}"
+        raise ShapeError(message.format(name, *shapes)).within(user_line())
+    write(x, result)
+    return x
 
 
 def _parameters(function: Callable[..., Any]) -> tuple[str, ...]:

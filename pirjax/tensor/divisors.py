@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from pirjax import _C_ops
-from pirjax.dispatch import STATE, Tensor, TensorLike
-from pirjax.dispatch.control_flow import trace_while
+from pirjax.dispatch import Tensor, TensorLike
+from pirjax.dispatch.control_flow import run_while
 from pirjax.dtypes import Kind
 from pirjax.errors import DTypeError
 from pirjax.tensor.arguments import operands
@@ -24,12 +24,7 @@ def gcd(x: TensorLike, y: TensorLike, name: str | None = None) -> Tensor:
         raise DTypeError(f"gcd and lcm take integers, not {x.dtype.label} and {y.dtype.label}")
     # The first step broadcasts, so that the loop keeps its shapes.
     goes_on, *pair = _euclid_step([x, y])
-    if STATE.trace is None:
-        while goes_on:
-            goes_on, *pair = _euclid_step(pair)
-    else:
-        pair = trace_while(goes_on, pair, _euclid_step)
-    return _C_ops.abs(pair[0])
+    return _C_ops.abs(run_while(goes_on, pair, _euclid_step)[0])
 
 
 @public

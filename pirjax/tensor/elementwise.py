@@ -4,14 +4,13 @@ from __future__ import annotations
 
 import math
 
-import ml_dtypes
-
 from pirjax import _C_ops, dtypes
 from pirjax.dispatch import Tensor, TensorLike, as_tensor, bind
 from pirjax.dispatch.convert import scalar
 from pirjax.dtypes import DTypeLike, Kind, as_dtype
-from pirjax.errors import ArgumentError, DTypeError
+from pirjax.errors import DTypeError
 from pirjax.tensor.arguments import operands
+from pirjax.tensor.checks import require
 from pirjax.tensor.conventions import aliased, in_place, public
 
 __all__ = [
@@ -48,6 +47,11 @@ def inexact(x: TensorLike, function: str) -> Tensor:
     if not x.dtype.is_inexact:
         raise DTypeError(f"{function} takes floating-point or complex numbers, not {x.dtype.label}")
     return x
+
+
+def converted(x: TensorLike, dtype: DTypeLike | None) -> Tensor:
+    """x as a tensor, of that type if one is given."""
+    return as_tensor(x) if dtype is None else cast(x, dtype)
 
 
 def replaced(x: Tensor, condition: Tensor, value: TensorLike) -> Tensor:
@@ -157,12 +161,11 @@ def _bounds(
     x: Tensor, low: TensorLike | None, high: TensorLike | None
 ) -> tuple[TensorLike, TensorLike]:
     if isinstance(low, (int, float)) and isinstance(high, (int, float)):
-        if low > high:
-            raise ArgumentError(f"clip: min ({low}) must not exceed max ({high})")
+        require(not low > high, f"clip: min ({low}) must not exceed max ({high})")
     elif low is not None and high is not None:
         is_inverted = cast(low, dtypes.float64) > cast(high, dtypes.float64)
-        bind("pd_op.assert", _C_ops.logical_not(is_inverted), None)
-    largest = float(ml_dtypes.finfo(x.dtype.numpy).max) if x.dtype.is_inexact else 2**63 - 1
+        require(_C_ops.logical_not(is_inverted), "clip: min must not exceed max")
+    largest = dtypes.finfo(x.dtype).max if x.dtype.is_inexact else 2**63 - 1
     return -largest if low is None else low, largest if high is None else high
 
 

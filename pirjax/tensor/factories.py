@@ -39,8 +39,7 @@ def factory(function: F) -> F:
             raise UnsupportedError(f"{function.__name__}: JAX offers no pinned memory")
         if takes_sizes and len(args) > 1 and isinstance(args[1], _SIZES):
             args = (list(args),)
-        tensor = _placed(accepting(*args, **kwargs), device)
-        tensor = tensor if out is None else store(out, tensor)
+        tensor = store(out, _placed(accepting(*args, **kwargs), device))
         if requires_grad:
             tensor.stop_gradient = False
         return tensor

@@ -60,7 +60,7 @@ def nan_to_num(
 ) -> Tensor:
     """Replace NaN and then the infinities, by default with the type's extreme numbers."""
     x = inexact(x, "nan_to_num")
-    largest = float(ml_dtypes.finfo(x.dtype.numpy).max)
+    largest = dtypes.finfo(x.dtype).max
     x = replaced(x, _C_ops.isnan(x), nan)
     x = replaced(x, isposinf(x), largest if posinf is None else posinf)
     return replaced(x, isneginf(x), -largest if neginf is None else neginf)

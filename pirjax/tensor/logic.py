@@ -61,7 +61,7 @@ less_ = generated.less_than_
 @aliased()
 def bitwise_not(x: TensorLike, out: Tensor | None = None, name: str | None = None) -> Tensor:
     """Flip every bit."""
-    return _stored(out, _C_ops.bitwise_not(x))
+    return store(out, _C_ops.bitwise_not(x))
 
 
 @aliased()
@@ -69,7 +69,7 @@ def bitwise_and(
     x: TensorLike, y: TensorLike, out: Tensor | None = None, name: str | None = None
 ) -> Tensor:
     """Keep the bits set in both."""
-    return _stored(out, _C_ops.bitwise_and(*_bits(x, y)))
+    return store(out, _C_ops.bitwise_and(*_bits(x, y)))
 
 
 @aliased()
@@ -77,7 +77,7 @@ def bitwise_or(
     x: TensorLike, y: TensorLike, out: Tensor | None = None, name: str | None = None
 ) -> Tensor:
     """Keep the bits set in either."""
-    return _stored(out, _C_ops.bitwise_or(*_bits(x, y)))
+    return store(out, _C_ops.bitwise_or(*_bits(x, y)))
 
 
 @aliased()
@@ -85,7 +85,7 @@ def bitwise_xor(
     x: TensorLike, y: TensorLike, out: Tensor | None = None, name: str | None = None
 ) -> Tensor:
     """Keep the bits set in just one."""
-    return _stored(out, _C_ops.bitwise_xor(*_bits(x, y)))
+    return store(out, _C_ops.bitwise_xor(*_bits(x, y)))
 
 
 @aliased()
@@ -97,7 +97,7 @@ def bitwise_left_shift(
     name: str | None = None,
 ) -> Tensor:
     """Move the bits of x up by y places. Both kinds of shift fill with zeros."""
-    return _stored(out, _C_ops.bitwise_left_shift(*_bits(x, y), is_arithmetic))
+    return store(out, _C_ops.bitwise_left_shift(*_bits(x, y), is_arithmetic))
 
 
 @aliased()
@@ -109,16 +109,12 @@ def bitwise_right_shift(
     name: str | None = None,
 ) -> Tensor:
     """Move the bits of x down by y places. An arithmetic shift keeps the sign."""
-    return _stored(out, _C_ops.bitwise_right_shift(*_bits(x, y), is_arithmetic))
+    return store(out, _C_ops.bitwise_right_shift(*_bits(x, y), is_arithmetic))
 
 
 def _bits(x: TensorLike, y: TensorLike) -> tuple[Tensor, Tensor]:
     """`1 | mask` is a mask."""
     return in_type_of(y, x)[::-1] if isinstance(x, int) else operands(x, y)
-
-
-def _stored(out: Tensor | None, result: Tensor) -> Tensor:
-    return result if out is None else store(out, result)
 
 
 bitwise_and_, bitwise_or_ = in_place(bitwise_and), in_place(bitwise_or)

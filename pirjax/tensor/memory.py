@@ -10,7 +10,7 @@ from pirjax import _C_ops
 from pirjax.dispatch import STATE, Tensor, TracedTensor, constant, grad_mode, tracing, views, write
 from pirjax.dispatch.writes import View, link, move_out
 from pirjax.errors import DTypeError, GradientError, ShapeError, UnknownSizeError
-from pirjax.symbolic import format_shape, symbols_of
+from pirjax.symbolic import format_shape, shapes_differ, symbols_of
 from pirjax.tensor.creation import zeros
 from pirjax.tensor.strided import as_strided
 
@@ -98,28 +98,23 @@ def resize_(
 def set_value(x: Tensor, value: Any) -> None:
     """Replace the elements of x, leaving its place in the gradient tape as it is."""
     is_traced = isinstance(x, TracedTensor) or isinstance(value, TracedTensor)
-    if STATE.trace is not None and STATE.trace.mode == "static" and not is_traced:
+    if STATE.is_static and not is_traced:
         with tracing(None):  # This loads a weight; it is no statement of the program.
             set_value(x, value)
         return
     if not isinstance(value, Tensor):
         value = constant(value, None if hasattr(value, "dtype") else x.dtype)
-    if _differ(x, value):
+    if shapes_differ(x.meta.shape, value.meta.shape):
         shapes = format_shape(x.meta.shape), format_shape(value.meta.shape)
         raise ShapeError("set_value: the tensor has shape {}, but the value has {}".format(*shapes))
     copy_(x, value)
-
-
-def _differ(x: Tensor, y: Tensor) -> bool:
-    ours, theirs = x.meta.shape, y.meta.shape
-    return len(ours) != len(theirs) or (ours != theirs and not symbols_of(*ours, *theirs))
 
 
 def copy_(x: Tensor, other: Tensor, blocking: bool = True, non_blocking: bool = False) -> Tensor:
     """Give x the elements and the shape of `other`, and no gradient to it. It never blocks."""
     if other.dtype is not x.dtype:
         raise DTypeError(f"the tensor is {x.dtype.label}, but the value is {other.dtype.label}")
-    if _differ(x, other):
+    if shapes_differ(x.meta.shape, other.meta.shape):
         move_out(x)
     with grad_mode(False):
         write(x, _share(other) if other.wants_gradient else other)

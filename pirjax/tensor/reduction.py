@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from typing import Any
 
 from pirjax import _C_ops, dtypes
 from pirjax.dispatch import Tensor, TensorLike, as_tensor
@@ -11,7 +12,7 @@ from pirjax.errors import ArgumentError
 from pirjax.tensor.arguments import Ints, as_ints, axis_of, sizes
 from pirjax.tensor.conventions import public
 from pirjax.tensor.creation import full, zeros_like
-from pirjax.tensor.elementwise import cast
+from pirjax.tensor.elementwise import cast, converted
 
 __all__ = [
     "argmax",
@@ -25,11 +26,6 @@ __all__ = [
     "sum",
     "var",
 ]
-
-
-def converted(x: TensorLike, dtype: DTypeLike | None) -> Tensor:
-    """x as a tensor, of that type if one is given."""
-    return as_tensor(x) if dtype is None else cast(x, dtype)
 
 
 def reduced_axes(x: Tensor, axis: Ints | None) -> list[int]:
@@ -48,8 +44,9 @@ def sum(
     name: str | None = None,
 ) -> Tensor:
     """Add up along axes. bool and int32 give int64."""
-    if isinstance(dtype, bool):  # Paddle also takes keepdim third, as PyTorch does.
-        return _C_ops.sum(x, as_ints(axis), keepdim or None, dtype)  # type: ignore[arg-type]
+    if isinstance(dtype, bool):  # PyTorch's order, which Paddle takes too, has these two swapped.
+        fourth: Any = keepdim
+        dtype, keepdim = fourth or None, dtype
     return _C_ops.sum(x, as_ints(axis), dtype, keepdim)
 
 

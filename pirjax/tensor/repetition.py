@@ -63,7 +63,7 @@ def repeat_interleave(
     counts = as_tensor(repeats)
     if counts.ndim == 0 and output_size is None:  # This way a symbolic count stays one.
         shape = [counts if each == axis + 1 else -1 for each in range(x.ndim + 1)]
-        return x.unsqueeze(axis + 1).expand(shape).flatten(axis, axis + 1)  # type: ignore[no-any-return]
+        return _C_ops.flatten(x.unsqueeze(axis + 1).expand(shape), axis, axis + 1)
     counts = counts if counts.ndim else counts.expand(sizes(x)[axis : axis + 1])
     return _C_ops.repeat_interleave_with_tensor_index(x, counts, axis, total)
 

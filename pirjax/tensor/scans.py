@@ -9,8 +9,7 @@ from pirjax.errors import ArgumentError, DTypeError, ShapeError
 from pirjax.tensor.arguments import axis_of
 from pirjax.tensor.conventions import aliased, public
 from pirjax.tensor.creation import to_tensor
-from pirjax.tensor.elementwise import cast, cast_
-from pirjax.tensor.reduction import converted
+from pirjax.tensor.elementwise import cast, cast_, converted
 
 __all__ = [
     "cummax",

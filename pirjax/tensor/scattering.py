@@ -8,7 +8,7 @@ from typing import Any
 from pirjax import _C_ops
 from pirjax.dispatch import Tensor, TensorLike, as_tensor
 from pirjax.errors import DTypeError, ShapeError
-from pirjax.symbolic import format_shape, symbols_of
+from pirjax.symbolic import format_shape, shapes_differ
 from pirjax.tensor.arguments import Ints, as_ints, axis_of, sizes
 from pirjax.tensor.conventions import aliased, in_place, public
 from pirjax.tensor.creation import zeros, zeros_like
@@ -196,7 +196,7 @@ def select_scatter(
     x = as_tensor(x)
     axis, values = axis_of(x, axis), values_for(x, values)
     given, wanted = values.meta.shape, x.meta.shape[:axis] + x.meta.shape[axis + 1 :]
-    if len(given) != len(wanted) or (given != wanted and not symbols_of(*given, *wanted)):
+    if shapes_differ(given, wanted):
         shapes = format_shape(wanted), format_shape(given)
         raise ShapeError("values must have the shape {}, not {}".format(*shapes))
     index = sizes(x)[axis] - 1 if isinstance(index, int) and index == -1 else index

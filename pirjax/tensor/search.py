@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import functools
 from typing import Any, NamedTuple
 
 from pirjax import _C_ops
@@ -12,7 +11,7 @@ from pirjax.dtypes import DTypeLike, Kind
 from pirjax.errors import ArgumentError, ShapeError
 from pirjax.tensor.arguments import as_ints, operands
 from pirjax.tensor.checks import require_choice, require_rank
-from pirjax.tensor.conventions import aliased, in_place, public
+from pirjax.tensor.conventions import aliased, overwrite, public
 from pirjax.tensor.elementwise import cast
 
 __all__ = [
@@ -174,7 +173,7 @@ def where_(condition: TensorLike, x: Tensor, y: Tensor, name: str | None = None)
     """`where`, updating x in place."""
     if not isinstance(x, Tensor):
         raise ArgumentError(f"where_ updates x, which must be a tensor, not {x!r}")
-    return in_place(functools.wraps(where)(lambda x: where(condition, x, y)))(x)
+    return overwrite(x, where(condition, x, y), "where_")
 
 
 @aliased()

@@ -45,14 +45,8 @@ def view(x: TensorLike, shape_or_dtype: Any, *more: TensorLike, name: str | None
         return x if as_dtype(shape_or_dtype) is x.dtype else _C_ops.view_dtype(x, shape_or_dtype)
     result = _C_ops.reshape(x, from_varargs(shape_or_dtype, more))
     if result.viewing is None:  # The sizes are open, or Paddle would refuse.
-        link(
-            result,
-            View(
-                x,
-                partial(view_as, other=result.snapshot()),
-                lambda base, value: view_as(value, base),
-            ),
-        )
+        take = partial(view_as, other=result.snapshot())
+        link(result, View(x, take, lambda base, value: view_as(value, base)))
     return result
 
 

@@ -24,8 +24,9 @@ def switch(new_generator: NameGenerator | None = None) -> NameGenerator:
 @contextmanager
 def guard(new_generator: NameGenerator | str | None = None) -> Iterator[None]:
     """Within the block, number names afresh. A string goes in front of each."""
-    is_prefix = isinstance(new_generator, str)
-    previous = switch(NameGenerator(new_generator) if is_prefix else new_generator)  # type: ignore[arg-type]
+    if isinstance(new_generator, str):
+        new_generator = NameGenerator(new_generator)
+    previous = switch(new_generator)
     try:
         yield
     finally:

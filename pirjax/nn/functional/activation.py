@@ -10,10 +10,11 @@ from pirjax.dtypes import DTypeLike
 from pirjax.errors import DivisionByZeroError
 from pirjax.nn.functional.generated import log_sigmoid
 from pirjax.nn.functional.windows import two_way_format
-from pirjax.tensor import add, cast, sigmoid, tanh, tanh_, transpose, uniform
+from pirjax.tensor import add, sigmoid, tanh, tanh_, transpose, uniform
 from pirjax.tensor.arguments import axis_of, sizes
 from pirjax.tensor.checks import require, require_choice, require_rank
 from pirjax.tensor.conventions import aliased, public
+from pirjax.tensor.elementwise import converted
 
 __all__ = [
     "celu",
@@ -120,7 +121,7 @@ def softmax(
     x: TensorLike, axis: int = -1, dtype: DTypeLike | None = None, name: str | None = None
 ) -> Tensor:
     """Exponentiate and normalise along an axis, after converting to `dtype`."""
-    return _C_ops.softmax(x if dtype is None else cast(x, dtype), axis)
+    return _C_ops.softmax(converted(x, dtype), axis)
 
 
 @public
@@ -128,7 +129,7 @@ def softmax_(
     x: TensorLike, axis: int = -1, dtype: DTypeLike | None = None, name: str | None = None
 ) -> Tensor:
     """`softmax`, updating x in place unless it has to be converted."""
-    return _C_ops.softmax_(x if dtype is None else cast(x, dtype), axis)
+    return _C_ops.softmax_(converted(x, dtype), axis)
 
 
 @public
@@ -136,7 +137,7 @@ def log_softmax(
     x: TensorLike, axis: int = -1, dtype: DTypeLike | None = None, name: str | None = None
 ) -> Tensor:
     """The logarithm of `softmax`."""
-    return _C_ops.log_softmax(x if dtype is None else cast(x, dtype), axis)
+    return _C_ops.log_softmax(converted(x, dtype), axis)
 
 
 @public

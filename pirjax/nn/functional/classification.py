@@ -9,7 +9,7 @@ from pirjax.dispatch import Tensor, TensorLike, as_tensor
 from pirjax.errors import ShapeError, UnsupportedError
 from pirjax.nn.functional.dense import label_smooth, one_hot
 from pirjax.nn.functional.loss import reduced
-from pirjax.tensor import divide, equal, mean, not_equal, squeeze, where
+from pirjax.tensor import divide, equal, mean, not_equal, squeeze, transpose, where
 from pirjax.tensor.arguments import axis_of, sizes
 from pirjax.tensor.checks import require, require_least_rank, require_rank, require_shape
 from pirjax.tensor.conventions import aliased
@@ -37,9 +37,7 @@ def _as_classes(label: Tensor) -> Tensor:
 
 def _swapped(x: Tensor, axis: int) -> Tensor:
     """x with that axis and its last exchanged."""
-    order = list(range(x.ndim))
-    order[axis], order[-1] = order[-1], order[axis]
-    return x if order == sorted(order) else x.transpose(order)
+    return x if axis == x.ndim - 1 else transpose(x, axis, -1)
 
 
 @aliased()

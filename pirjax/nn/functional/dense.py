@@ -127,7 +127,7 @@ def normalize(
     """Divide x by its norm along an axis, or by epsilon where that is larger."""
     x = as_tensor(x)
     result: Tensor = x / maximum(_norm(x, p, axis, keepdim=True), full([1], epsilon, x.dtype))
-    return result if out is None else store(out, result)
+    return store(out, result)
 
 
 @aliased(x="x1", y="x2")

@@ -11,7 +11,7 @@ from pirjax.errors import ArgumentError, ShapeError
 from pirjax.nn.functional.overloads import reordered
 from pirjax.nn.functional.pooling import avg_pool2d
 from pirjax.nn.functional.windows import two_way_format
-from pirjax.symbolic import format_shape
+from pirjax.symbolic import format_shape, shapes_differ
 from pirjax.tensor.arguments import as_ints, sizes
 from pirjax.tensor.checks import require_least_rank
 from pirjax.tensor.conventions import aliased
@@ -79,8 +79,7 @@ def layer_norm(
     """Normalise over the last axes, which must have `normalized_shape`."""
     x, wanted = as_tensor(x), as_ints(normalized_shape)
     begin = x.ndim - len(wanted)
-    pairs = zip(x.meta.shape[begin:], wanted)
-    if begin < 0 or any(isinstance(a, int) and isinstance(b, int) and a != b for a, b in pairs):
+    if begin < 0 or shapes_differ(x.meta.shape[begin:], wanted):
         raise ShapeError(
             f"layer_norm: x has shape {format_shape(x.meta.shape)}, "
             f"which does not end in {format_shape(wanted)}"

@@ -68,9 +68,8 @@ def pool_with_mask(space: Space, x: TensorLike, window: Window, **attrs: Any) ->
 def _same_paddings(space: Space, x: Tensor, kernel_size: Any, strides: Any, **_: Any) -> Any:
     axes = zip(map(int, space.sizes(x)), kernel_size, strides)
     totals = [max(-size % stride + kernel - stride, 0) for size, kernel, stride in axes]
-    return space.padding([n for total in totals for n in (total // 2, (total + 1) // 2)])[
-        "paddings"
-    ]
+    ends = [n for total in totals for n in (total // 2, (total + 1) // 2)]
+    return space.padding(ends)["paddings"]
 
 
 def _max(space: Space, x: TensorLike, window: Window, return_mask: bool) -> Maxima:

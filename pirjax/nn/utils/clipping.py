@@ -48,7 +48,7 @@ def clip_grad_value_(parameters: Iterable[Tensor] | Tensor, clip_value: float) -
 
 def _gradients(parameters: Iterable[Tensor] | Tensor) -> list[Tensor]:
     UsageError.unless(
-        STATE.trace is None or STATE.trace.mode != "static",
+        not STATE.is_static,
         "a static program has no .grad to clip",
         hint="give the optimizer a grad_clip",
     )

@@ -217,9 +217,8 @@ def rms_norm(
 ) -> tuple[Array, Array]:
     wide, axes = x.astype(accumulator(x.dtype)), tuple(range(-len(normalized_shape), 0))
     inverse = lax.rsqrt((wide * wide).mean(axes, keepdims=True) + epsilon)
-    return _affine(wide * inverse, scale, None, normalized_shape).astype(x.dtype), inverse.squeeze(
-        axes
-    )
+    out = _affine(wide * inverse, scale, None, normalized_shape)
+    return out.astype(x.dtype), inverse.squeeze(axes)
 
 
 @rule("spectral_norm")
