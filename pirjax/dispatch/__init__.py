@@ -2,9 +2,10 @@
 
 from pirjax.dispatch.bind import apply, bind
 from pirjax.dispatch.convert import TensorLike, as_tensor, constant
+from pirjax.dispatch.parameter import Parameter
 from pirjax.dispatch.sizes import SymbolicSize
 from pirjax.dispatch.state import STATE, grad_mode, unique_name
-from pirjax.dispatch.tensor import Parameter, Tensor
+from pirjax.dispatch.tensor import Tensor
 from pirjax.dispatch.trace import Trace, TracedTensor, tracing
 from pirjax.dispatch.writes import write
 

@@ -15,11 +15,13 @@ from pirjax.tensor.creation import *
 from pirjax.tensor.diagonals import *
 from pirjax.tensor.distances import *
 from pirjax.tensor.divisors import *
+from pirjax.tensor.dlpack import *
 from pirjax.tensor.elementwise import *
 from pirjax.tensor.floats import *
 from pirjax.tensor.gathering import *
 from pirjax.tensor.generated import *
 from pirjax.tensor.histograms import *
+from pirjax.tensor.joining import *
 from pirjax.tensor.logic import *
 from pirjax.tensor.manipulation import *
 from pirjax.tensor.products import *

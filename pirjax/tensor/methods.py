@@ -12,7 +12,7 @@ from pirjax.dispatch.gradients import backward, clear_gradient
 from pirjax.dispatch.views import is_contiguous
 from pirjax.dtypes import BY_LABEL
 from pirjax.errors import DTypeError, TracingError
-from pirjax.tensor import conversion, creation, elementwise, indexing, manipulation, memory
+from pirjax.tensor import conversion, creation, dlpack, elementwise, indexing, manipulation, memory
 from pirjax.tensor.arguments import Ints, from_varargs
 
 _NOT_METHODS = {"arange", "array_write", "linspace", "logspace", "normal", "range"}
@@ -107,7 +107,7 @@ _METHODS: dict[str, Any] = {
     "clear_grad": clear_gradient,
     "clear_gradient": clear_gradient,
     "fill_": fill_,
-    "__dlpack__": conversion.export,
+    "__dlpack__": dlpack.export,
     "__dlpack_device__": lambda x: x.__jax_array__().__dlpack_device__(),
     "cpu": lambda x: conversion.moved(x, "cpu"),
     "cuda": conversion.cuda,

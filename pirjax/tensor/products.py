@@ -9,7 +9,7 @@ from typing import Any
 
 from pirjax import _C_ops
 from pirjax.dispatch import Tensor, TensorLike, as_tensor
-from pirjax.errors import ArgumentError, ShapeError
+from pirjax.errors import ArgumentError
 from pirjax.ops.families.common import normalize_axes
 from pirjax.ops.families.linalg import FIRST_OF_SIZE_3
 from pirjax.tensor.arguments import sizes
@@ -23,7 +23,6 @@ __all__ = [
     "ger",
     "inner",
     "matmul",
-    "matrix_transpose",
     "mm",
     "outer",
     "tensordot",
@@ -94,14 +93,6 @@ def cross(
 ) -> Tensor:
     """The cross products of the vectors along an axis, by default the first of size 3."""
     return _C_ops.cross(x, y, FIRST_OF_SIZE_3 if axis is None else axis)
-
-
-def matrix_transpose(x: TensorLike, name: str | None = None) -> Tensor:
-    """A view of x with its last two axes swapped."""
-    rank = as_tensor(x).ndim
-    if rank < 2:
-        raise ShapeError(f"a matrix must have rank 2 or more, not {rank}")
-    return _C_ops.transpose(x, [*range(rank - 2), rank - 1, rank - 2])
 
 
 def einsum(equation: str, *operands: TensorLike) -> Tensor:

@@ -46,7 +46,7 @@ def sum(
     """Add up along axes. bool and int32 give int64."""
     if isinstance(dtype, bool):  # PyTorch's order, which Paddle takes too, has these two swapped.
         fourth: Any = keepdim
-        dtype, keepdim = fourth or None, dtype
+        return _C_ops.sum(x, as_ints(axis), fourth or None, dtype)
     return _C_ops.sum(x, as_ints(axis), dtype, keepdim)
 
 

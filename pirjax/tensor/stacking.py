@@ -13,7 +13,8 @@ from pirjax.tensor.arguments import axis_of, sizes
 from pirjax.tensor.checks import require_least_rank
 from pirjax.tensor.conventions import aliased
 from pirjax.tensor.creation import is_tensor, to_tensor, zeros
-from pirjax.tensor.manipulation import concat, slice, split, unsqueeze
+from pirjax.tensor.joining import concat, slice, split
+from pirjax.tensor.manipulation import unsqueeze
 
 __all__ = [
     "atleast_1d",

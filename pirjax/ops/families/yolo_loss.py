@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any
 
@@ -58,8 +58,8 @@ def yolo_loss(
     message = "the centre of true box {} lies outside the image"
     ctx.check(is_inside, jnp.arange(boxes.shape[1]), OutOfRangeError, message)
     scores = jnp.ones(labels.shape, x.dtype) if scores is None else scores
-    each_image = jax.vmap(partial(_image_loss, **attrs))
-    return tuple(each_image(x, boxes, labels, scores))
+    of_image: Callable[..., tuple[Array, ...]] = _image_loss
+    return jax.vmap(partial(of_image, **attrs))(x, boxes, labels, scores)
 
 
 def _is_box(boxes: Array) -> Array:
