@@ -5,19 +5,16 @@ from __future__ import annotations
 import sys
 import weakref
 from collections.abc import Sequence
+from functools import partial
 from typing import Any
 
 import jax
-import jax.numpy as jnp
 import numpy as np
 
 from pirjax.backend import Executable
-from pirjax.backend.interpreter import interpret
+from pirjax.backend.donation import donating_kernel
 from pirjax.backend.kernel import Status
-from pirjax.backend.solver import ActualSizes
 from pirjax.dispatch import Tensor
-from pirjax.ops.context import Failure, Run
-from pirjax.ops.regions import body_of
 
 
 class DonatingStep:
@@ -63,7 +60,8 @@ class DonatingStep:
     ) -> list[Any]:
         shapes = tuple([array.shape for array in arrays])
         self._executable.solve_symbols(shapes[: len(self._executable.inputs)])
-        kernel, failures = self._executable.kernels.get((self, shapes), self._compile)
+        build = partial(donating_kernel, self._executable, self._updates)
+        kernel, failures = self._executable.kernels.get((self, shapes), build)
         donated = {
             i: arrays[i] if i in spare else jax.device_put(arrays[i], may_alias=False)
             for i in self._updates
@@ -77,21 +75,6 @@ class DonatingStep:
         if code is not None:
             Status(failures, code).raise_if_failed()
         return list(results)
-
-    def _compile(self) -> tuple[Any, list[Failure]]:
-        executable, failures = self._executable, list[Failure]()
-
-        def pirjax_step(donated: dict[int, Any], kept: list[Any], key: Any) -> Any:
-            run = Run(ActualSizes(), executable.kernels.options, key)
-            env = executable.bind([donated.get(i, array) for i, array in enumerate(kept)])
-            interpret(run, body_of(executable.program.global_block()), env)
-            results, failures[:] = [env[value].array for value in executable.results], run.failures
-            if run.status is not None:  # A call that fails leaves the weights as they were.
-                for i, result in self._updates.items():
-                    results[result] = jnp.where(run.status[0] == 0, results[result], donated[i])
-            return results, run.status
-
-        return jax.jit(pirjax_step, donate_argnums=0), failures
 
 
 def _references(tensor: Tensor) -> int:

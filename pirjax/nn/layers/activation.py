@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
-from pirjax.dispatch import Tensor, TensorLike
+from pirjax import _C_ops
+from pirjax.dispatch import Tensor, TensorLike, as_tensor
 from pirjax.dtypes import as_dtype
+from pirjax.errors import ArgumentError
 from pirjax.nn import functional as F
 from pirjax.nn.initializer import Constant
 from pirjax.nn.layer import Layer
@@ -43,6 +45,16 @@ __all__ = [
     "Tanhshrink",
     "ThresholdedReLU",
 ]
+
+
+def activated(x: Tensor, name: str | None) -> Tensor:
+    """Apply an `act` argument. It names an op, and some ops have since lost an underscore."""
+    if name is None:
+        return x
+    for module, key in ((F, name), (F, name.replace("_", "")), (_C_ops, name)):
+        if hasattr(module, key):
+            return as_tensor(getattr(module, key)(x))
+    raise ArgumentError(f"there is no activation {name!r}")
 
 
 class ReLU(FunctionLayer, function=F.relu): ...

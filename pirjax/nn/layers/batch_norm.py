@@ -2,18 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from typing import ClassVar
 
-from pirjax import _C_ops, dtypes
+from pirjax import dtypes
 from pirjax.dispatch import Tensor, TensorLike
 from pirjax.dtypes import DTypeLike, as_dtype, default_float
-from pirjax.errors import ArgumentError
 from pirjax.nn import functional as F
 from pirjax.nn.functional.normalization import normalize_batch
 from pirjax.nn.functional.windows import two_way_format
 from pirjax.nn.initializer import Constant
 from pirjax.nn.layer import Layer
+from pirjax.nn.layers.activation import activated
 from pirjax.nn.layers.normalization import scale_and_bias
 from pirjax.nn.layers.ranks import default_format
 from pirjax.nn.parameters import AttrLike, ParamAttr
@@ -187,13 +186,4 @@ class BatchNorm(_Tracking):
             use_global_stats=self._use_global_stats,
             trainable_statistics=self._trainable_statistics,
         )
-        return out if self._act is None else _activation(self._act)(out)
-
-
-def _activation(name: str) -> Callable[[Tensor], Tensor]:
-    """Paddle's names are those of ops, some of which have since lost an underscore."""
-    for module, key in ((F, name), (F, name.replace("_", "")), (_C_ops, name)):
-        function: Callable[[Tensor], Tensor] | None = getattr(module, key, None)
-        if function is not None:
-            return function
-    raise ArgumentError(f"there is no activation {name!r}")
+        return activated(out, self._act)

@@ -44,6 +44,11 @@ def require_rank(x: TensorMeta, name: str, *ranks: int) -> None:
         raise ShapeError(f"{name} must have rank {' or '.join(map(str, ranks))}, not {x.rank}")
 
 
+def require_least_rank(x: TensorMeta, name: str, least: int) -> None:
+    if x.rank < least:
+        raise ShapeError(f"{name} must have rank {least} or more, not {x.rank}")
+
+
 def require_shape(dims: Solver, x: TensorMeta, name: str, shape: Sequence[Dim]) -> None:
     require_rank(x, name, len(shape))
     for axis, (size, wanted) in enumerate(zip(x.shape, shape)):

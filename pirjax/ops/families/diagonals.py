@@ -9,14 +9,16 @@ import jax.numpy as jnp
 from jax import Array
 
 from pirjax.dtypes import DType
-from pirjax.errors import ShapeError
 from pirjax.ops.context import Context
 from pirjax.ops.families.common import (
     as_shape,
     as_size,
+    common_dtype,
     normalize_axes,
     require_dtype,
+    require_least_rank,
     require_rank,
+    require_shape,
 )
 from pirjax.ops.families.creation import literal
 from pirjax.ops.registry import lowering, rule
@@ -25,8 +27,7 @@ from pirjax.symbolic import Dim, Solver, TensorMeta
 
 @rule("triangle")
 def matrices_rule(dims: Solver, x: TensorMeta, **_: Any) -> TensorMeta:
-    if x.rank < 2:
-        raise ShapeError(f"x must have rank 2 or more, not {x.rank}")
+    require_least_rank(x, "x", 2)
     return x.like()
 
 
@@ -148,3 +149,35 @@ def triu_indices(ctx: Context, *, row: int, col: int, offset: int, **_: Any) -> 
 
 def _coordinates(ctx: Context, mask: Array) -> Array:
     return jnp.stack(jnp.nonzero(mask, size=ctx.shape[1])).astype(ctx.dtype)
+
+
+@lowering("pd_op.fill_diagonal")
+def fill_diagonal(x: Array, *, value: float, offset: int, wrap: bool) -> Array:
+    """Paddle steps through the flattened tensor, and shifts what it finds along the row."""
+    if 0 in x.shape:
+        return x
+    step, width = 0, x.shape[1]
+    for size in x.shape:
+        step = step * size + 1
+    origin = jnp.arange(x.size).reshape(x.shape) - offset
+    column = origin % width + offset
+    is_filled = (origin >= 0) & (origin % step == 0) & (column >= 0) & (column < width)
+    is_filled &= (origin < x.size) & (wrap | (origin < width * width))
+    return jnp.where(is_filled, literal(value, x.dtype), x)
+
+
+@rule("fill_diagonal_tensor")
+def fill_diagonal_tensor_rule(
+    dims: Solver, x: TensorMeta, y: TensorMeta, *, offset: int, dim1: int, dim2: int
+) -> TensorMeta:
+    shape = diagonal_rule(dims, x, offset=offset, axis1=dim1, axis2=dim2).shape
+    require_shape(dims, y, "y", (1, *shape) if (x.rank, y.rank) == (2, 2) else shape)
+    return x.like(dtype=common_dtype(x, y))
+
+
+@lowering("pd_op.fill_diagonal_tensor")
+def fill_diagonal_tensor(x: Array, y: Array, *, offset: int, dim1: int, dim2: int) -> Array:
+    rows, columns = _on_diagonal(y.shape[-1], offset)
+    matrices = jnp.moveaxis(x, (dim1, dim2), (-2, -1))
+    matrices = matrices.at[..., rows, columns].set(y.reshape(y.shape[1 - x.ndim :]))
+    return jnp.moveaxis(matrices, (-2, -1), (dim1, dim2))

@@ -8,10 +8,10 @@ import jax.numpy as jnp
 from jax import Array, lax
 
 from pirjax import dtypes
-from pirjax.errors import ArgumentError, OutOfRangeError, ShapeError
+from pirjax.errors import ArgumentError, OutOfRangeError
 from pirjax.ops.context import Context
 from pirjax.ops.families.builtin import overwrite
-from pirjax.ops.families.common import require_shape
+from pirjax.ops.families.common import require_least_rank, require_shape
 from pirjax.ops.families.precisions import precision_of
 from pirjax.ops.registry import lowering, rule
 from pirjax.symbolic import Dim, Shape, Solver, TensorMeta
@@ -20,8 +20,7 @@ from pirjax.symbolic import Dim, Shape, Solver, TensorMeta
 def matrices(x: TensorMeta) -> tuple[Shape, Dim, Dim]:
     """The shape of the batch, and the numbers of rows and columns."""
     precision_of(x.dtype)
-    if x.rank < 2:
-        raise ShapeError(f"a matrix must have rank 2 or more, not {x.rank}")
+    require_least_rank(x, "a matrix", 2)
     return x.shape[:-2], x.shape[-2], x.shape[-1]
 
 

@@ -9,9 +9,9 @@ import jax.numpy as jnp
 from jax import Array
 
 from pirjax.dtypes import Kind
-from pirjax.errors import ArgumentError, DTypeError, ShapeError
+from pirjax.errors import ArgumentError, DTypeError
 from pirjax.ops.context import Context
-from pirjax.ops.families.common import normalize_axes, require_positive
+from pirjax.ops.families.common import normalize_axes, require_least_rank, require_positive
 from pirjax.ops.families.precisions import complex_of, real_of
 from pirjax.ops.registry import lowering, rule
 from pirjax.symbolic import Dim, Shape, Solver, TensorMeta
@@ -104,8 +104,7 @@ def frame_rule(
 ) -> TensorMeta:
     require_positive("frame_length", [frame_length])
     require_positive("hop_length", [hop_length])
-    if not x.rank:
-        raise ShapeError("x must have rank 1 or more, not 0")
+    require_least_rank(x, "x", 1)
     dims.at_least(x.shape[axis], frame_length, "x has {} samples, but a frame needs {}")
     count = (x.shape[axis] - frame_length) // hop_length + 1
     return x.like(
@@ -128,8 +127,7 @@ def frame(ctx: Context, x: Array, *, frame_length: int, hop_length: int, axis: i
 @rule("overlap_add")
 def overlap_add_rule(dims: Solver, x: TensorMeta, *, hop_length: int, axis: int) -> TensorMeta:
     require_positive("hop_length", [hop_length])
-    if x.rank < 2:
-        raise ShapeError(f"x must have rank 2 or more, not {x.rank}")
+    require_least_rank(x, "x", 2)
     count, length = x.shape[:-3:-1] if axis else x.shape[:2]
     dims.at_least(length, hop_length, "a frame has {} samples, but hop_length is {}")
     size = (count - 1) * hop_length + length

@@ -17,6 +17,7 @@ from pirjax.ops.families.common import (
     broadcast_shapes,
     check_indices,
     common_dtype,
+    require_least_rank,
     require_rank,
 )
 from pirjax.ops.registry import lowering, rule
@@ -158,8 +159,7 @@ def send_uv(ctx: Context, x: Array, y: Array, src: Array, dst: Array, *, message
 def segment_pool_rule(
     dims: Solver, x: TensorMeta, ids: TensorMeta, *, pooltype: str
 ) -> tuple[TensorMeta, TensorMeta | None]:
-    if x.rank == 0:
-        raise ShapeError("x must have rank 1 or more")
+    require_least_rank(x, "x", 1)
     dims.equal(x.shape[0], length_of(dims, ids, "segment_ids"), "x has {} rows, but {} ids")
     known: Any = ids.data
     rows = as_size(dims, (known[-1] + 1 if known else 0) if ids.is_known else None)

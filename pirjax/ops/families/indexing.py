@@ -21,6 +21,7 @@ from pirjax.ops.families.common import (
     common_dtype,
     normalize_axis,
     require_dtype,
+    require_least_rank,
     require_positive,
     require_rank,
     same_shape,
@@ -80,8 +81,7 @@ def wrapped_coordinates(ctx: Context, x: Array, indices: Sequence[Array]) -> tup
 
 @rule("gather_nd")
 def gather_nd_rule(dims: Solver, x: TensorMeta, index: TensorMeta) -> TensorMeta:
-    if index.rank == 0:
-        raise ShapeError("index must have rank 1 or more")
+    require_least_rank(index, "index", 1)
     return x.like(index.shape[:-1] + trailing_shape(x, index.shape[-1]))
 
 
@@ -188,8 +188,7 @@ def shard_index_rule(
     require_positive("index_num and nshards", [index_num, nshards], 2)
     if not 0 <= shard_id < nshards:
         raise ArgumentError(f"shard_id must be from 0 to {nshards - 1}, not {shard_id}")
-    if x.rank < 2:
-        raise ShapeError(f"the input must have rank 2 or more, not {x.rank}")
+    require_least_rank(x, "the input", 2)
     dims.equal(x.shape[-1], 1, "the last axis has size {}, but must have {}")
     return x.like()
 

@@ -12,9 +12,9 @@ import jax
 import jax.numpy as jnp
 from jax import Array
 
-from pirjax.errors import ArgumentError, ShapeError
+from pirjax.errors import ArgumentError
 from pirjax.ops.context import Context
-from pirjax.ops.families.common import require_rank
+from pirjax.ops.families.common import require_least_rank, require_rank
 from pirjax.symbolic import Dim, TensorMeta
 
 
@@ -68,8 +68,7 @@ class Packing(NamedTuple):
 
 
 def sequence_count(x: TensorMeta, lengths: TensorMeta) -> Dim:
-    if x.rank == 0:
-        raise ShapeError("packed sequences must have rank 1 or more")
+    require_least_rank(x, "packed sequences", 1)
     require_rank(lengths, "lengths", 1)
     return lengths.shape[0]
 

@@ -10,9 +10,14 @@ import jax.numpy as jnp
 from jax import Array, lax
 
 from pirjax import dtypes
-from pirjax.errors import ShapeError
 from pirjax.ops.context import Context, index_dtype
-from pirjax.ops.families.common import as_size, normalize_axis, require_positive, same_shape
+from pirjax.ops.families.common import (
+    as_size,
+    normalize_axis,
+    require_least_rank,
+    require_positive,
+    same_shape,
+)
 from pirjax.ops.families.reduction import extremum_rule, reduce_rule, reduced_axes
 from pirjax.ops.registry import lowering, rule
 from pirjax.symbolic import Dim, Solver, TensorMeta, product
@@ -136,8 +141,7 @@ lowering("pd_op.nanmedian")(partial(_median, True))
 def searchsorted_rule(
     dims: Solver, sorted_sequence: TensorMeta, values: TensorMeta, *, out_int32: bool, **_: Any
 ) -> TensorMeta:
-    if sorted_sequence.rank == 0:
-        raise ShapeError("sorted_sequence must have rank 1 or more")
+    require_least_rank(sorted_sequence, "sorted_sequence", 1)
     if sorted_sequence.rank > 1:
         same_shape(dims, [sorted_sequence.shape[:-1], values.shape[:-1]])
     return values.like(dtype=dtypes.int32 if out_int32 else dtypes.int64)

@@ -13,12 +13,13 @@ import jax.numpy as jnp
 from jax import Array
 
 from pirjax import dtypes
-from pirjax.errors import ArgumentError, ShapeError
+from pirjax.errors import ArgumentError
 from pirjax.ops.context import Context, index_dtype
 from pirjax.ops.families.common import (
     Sizes,
     as_size,
     common_dtype,
+    require_least_rank,
     require_positive,
     require_rank,
     require_shape,
@@ -136,8 +137,7 @@ def sequence_pad(
 def sequence_unpad_rule(
     dims: Solver, x: TensorMeta, length: TensorMeta
 ) -> tuple[TensorMeta, TensorMeta]:
-    if x.rank < 2:
-        raise ShapeError(f"x must have rank 2 or more, not {x.rank}")
+    require_least_rank(x, "x", 2)
     dims.equal(length.size, x.shape[0], "length has {} entries, but x has {} sequences")
     rows = dims.fresh(at_most=x.shape[0] * x.shape[1])
     return x.like([rows, *(x.shape[2:] or [1])]), TensorMeta(x.shape[:1], dtypes.int32)

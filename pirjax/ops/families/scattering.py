@@ -17,6 +17,7 @@ from pirjax.ops.families.common import (
     broadcast_shapes,
     common_dtype,
     exact_divide,
+    require_least_rank,
     require_rank,
     require_stretches_to,
     same_shape,
@@ -180,8 +181,7 @@ def index_put_rule(
     for index in indices:
         shape = index.shape
         if index.dtype is dtypes.bool_:
-            if index.rank == 0:
-                raise ShapeError("a mask must have rank 1 or more")
+            require_least_rank(index, "a mask", 1)
             same_shape(dims, [shape, x.shape[axis : axis + index.rank]])
             shape = _places_in(value.shape, len(rest))  # The lowering checks the mask's count.
         places = broadcast_shapes(dims, places, shape)

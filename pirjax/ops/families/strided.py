@@ -14,14 +14,10 @@ from pirjax.ops.context import Context
 from pirjax.ops.families.common import (
     as_shape,
     as_size,
-    common_dtype,
     normalize_axis,
     require_dtype,
     require_positive,
-    require_shape,
 )
-from pirjax.ops.families.creation import literal
-from pirjax.ops.families.diagonals import diagonal_rule
 from pirjax.ops.registry import lowering, rule
 from pirjax.symbolic import Solver, TensorMeta
 
@@ -87,35 +83,3 @@ def view_dtype_rule(dims: Solver, x: TensorMeta, *, dtype: DType | None) -> Tens
 @lowering("pd_op.view_dtype")
 def view_dtype(ctx: Context, x: Array, **_: Any) -> Array:
     return jnp.atleast_1d(x).view(ctx.dtype).reshape(ctx.shape)
-
-
-@lowering("pd_op.fill_diagonal")
-def fill_diagonal(x: Array, *, value: float, offset: int, wrap: bool) -> Array:
-    """Paddle steps through the flattened tensor, and shifts what it finds along the row."""
-    if 0 in x.shape:
-        return x
-    step, width = 0, x.shape[1]
-    for size in x.shape:
-        step = step * size + 1
-    origin = jnp.arange(x.size).reshape(x.shape) - offset
-    column = origin % width + offset
-    is_filled = (origin >= 0) & (origin % step == 0) & (column >= 0) & (column < width)
-    is_filled &= (origin < x.size) & (wrap | (origin < width * width))
-    return jnp.where(is_filled, literal(value, x.dtype), x)
-
-
-@rule("fill_diagonal_tensor")
-def fill_diagonal_tensor_rule(
-    dims: Solver, x: TensorMeta, y: TensorMeta, *, offset: int, dim1: int, dim2: int
-) -> TensorMeta:
-    shape = diagonal_rule(dims, x, offset=offset, axis1=dim1, axis2=dim2).shape
-    require_shape(dims, y, "y", (1, *shape) if (x.rank, y.rank) == (2, 2) else shape)
-    return x.like(dtype=common_dtype(x, y))
-
-
-@lowering("pd_op.fill_diagonal_tensor")
-def fill_diagonal_tensor(x: Array, y: Array, *, offset: int, dim1: int, dim2: int) -> Array:
-    along, y = jnp.arange(y.shape[-1]), y.reshape(y.shape[1 - x.ndim :])
-    matrices = jnp.moveaxis(x, (dim1, dim2), (-2, -1))
-    matrices = matrices.at[..., along - min(offset, 0), along + max(offset, 0)].set(y)
-    return jnp.moveaxis(matrices, (-2, -1), (dim1, dim2))

@@ -10,7 +10,7 @@ from typing import Any
 from pirjax import nn
 from pirjax.dispatch import STATE, Tensor, unique_name
 from pirjax.errors import ArgumentError, ShapeError, TracingError
-from pirjax.nn import functional as F
+from pirjax.nn.layers.activation import activated
 from pirjax.nn.parameters import AttrLike, new_parameter
 from pirjax.tensor import add_n
 from pirjax.tensor.arguments import axis_of, sizes
@@ -57,7 +57,7 @@ def fc(
     out = add_n(products) if len(products) > 1 else products[0]
     if bias_attr is not False:
         out = out + new_parameter(owner, [size], bias_attr, out.dtype, True, None)
-    return _activated(out, activation)
+    return activated(out, activation)
 
 
 def conv2d(
@@ -89,7 +89,7 @@ def conv2d(
         bias_attr=bias_attr,
         data_format=data_format,
     )
-    return _activated(layer(input), act)
+    return activated(layer(input), act)
 
 
 def conv2d_transpose(
@@ -121,7 +121,7 @@ def conv2d_transpose(
         bias_attr,
         data_format,
     )
-    return _activated(layer(input, output_size), act)
+    return activated(layer(input, output_size), act)
 
 
 conv3d = partial(conv2d, data_format="NCDHW")
@@ -141,7 +141,7 @@ def layer_norm(
 ) -> Tensor:
     """`nn.LayerNorm` over the axes from `begin_norm_axis` on."""
     attrs = {"weight_attr": scale and param_attr, "bias_attr": shift and bias_attr}
-    return _activated(
+    return activated(
         _make("LayerNorm", input.shape[begin_norm_axis:], epsilon, **attrs)(input), act
     )
 
@@ -159,7 +159,7 @@ def group_norm(
     """`nn.GroupNorm`, made for this input and applied to it."""
     options = {"weight_attr": param_attr, "bias_attr": bias_attr, "data_format": data_layout}
     layer = _make("GroupNorm", groups, _channels(input, data_layout), epsilon, **options)
-    return _activated(layer(input), act)
+    return activated(layer(input), act)
 
 
 def instance_norm(
@@ -172,7 +172,7 @@ def instance_norm(
     """The `nn.InstanceNorm` of the input's rank, made for it and applied to it."""
     attrs = {"weight_attr": param_attr, "bias_attr": bias_attr}
     layer = _make(f"InstanceNorm{input.ndim - 2}D", _channels(input, "NC"), epsilon, **attrs)
-    return _activated(layer(input), None)
+    return activated(layer(input), None)
 
 
 def batch_norm(
@@ -194,7 +194,7 @@ def batch_norm(
     """`nn.BatchNorm`, made for this input and applied to it."""
     options = {k: v for k, v in locals().items() if k not in ("input", "name")}
     layer = _make("BatchNorm", _channels(input, data_layout), dtype=input.dtype, **options)
-    return _activated(layer(input), None)
+    return activated(layer(input), None)
 
 
 def spectral_norm(
@@ -202,7 +202,7 @@ def spectral_norm(
 ) -> Tensor:
     """`nn.SpectralNorm`, made for this weight and applied to it."""
     layer = _make("SpectralNorm", weight.shape, dim, power_iters, eps, weight.dtype)
-    return _activated(layer(weight), None)
+    return activated(layer(weight), None)
 
 
 def _make(layer: str, *args: Any, **kwargs: Any) -> nn.Layer:
@@ -220,7 +220,3 @@ def _require_program(layer: str) -> None:
 
 def _channels(x: Tensor, layout: str) -> int:
     return int(sizes(x)[1 if layout.startswith("NC") else -1])
-
-
-def _activated(x: Tensor, activation: str | None) -> Tensor:
-    return x if activation is None else getattr(F, activation)(x)
