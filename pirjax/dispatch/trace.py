@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import weakref
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
@@ -50,6 +51,8 @@ class TracedTensor(Tensor):
             raise DTypeError(f"expected a tensor, not a value of type {payload.ir_type}")
         self.payload, self.meta = payload, found
         vars(self).setdefault("depth", len(STATE.trace.regions) if STATE.trace else 0)
+        if STATE.trace is not None:
+            STATE.trace.living[id(self)] = self
 
     def _plain_class(self) -> type[Tensor]:
         return TracedTensor
@@ -162,6 +165,11 @@ class Trace:
         self.receivers: dict[TracedTensor, None] = {}
         """The tensors whose `.grad` a backward pass sets, if they want one."""
         self.gradients: TracedGradients | None = None
+        self.living: weakref.WeakValueDictionary[int, TracedTensor] = weakref.WeakValueDictionary()
+        self.refrozen: dict[Tensor, bool] = {}
+        """Under `to_static`, the first `stop_gradient` of each eager tensor that has changed it."""
+        self._cuts: dict[Value, Value] = {}
+        """For the value of a weight that has been frozen, the one that passes gradients."""
         self._writes: dict[Home, Operation] = {}
         for value in program.all_parameters():
             if isinstance(program.weights.get(value.name), Tensor):
@@ -169,6 +177,10 @@ class Trace:
         for op in program.ops_with("write"):
             if (weight := program.weights.get(op.label or "")) in self.twins:
                 self.twins[weight].hold(op.reads()[0])
+
+    def release(self) -> None:
+        """Let go of the traced tensors, so that `living` has only those that others refer to."""
+        self.twins, self.inputs, self.receivers, self.gradients = {}, [], {}, None
 
     def owns(self, tensor: Tensor) -> bool:
         return isinstance(tensor, TracedTensor) and tensor.payload.block.program is self.program
@@ -234,12 +246,23 @@ class Trace:
 
     def note_freezing(self, tensor: Tensor, stop: bool) -> None:
         """An eager tensor's `stop_gradient` is about to change."""
-        if tensor not in self.twins:
+        repeats = self.mode == "to_static" and not self.regions
+        if repeats:
+            self.refrozen.setdefault(tensor, tensor.stop_gradient)
+        twin = self.lift(tensor) if repeats and stop else self.twins.get(tensor)
+        if twin is None:
             return
-        if self.mode != "static":
+        if self.mode == "static":
+            twin.stop_gradient = stop
+        elif repeats and stop:
+            passing, twin.stop_gradient = twin.payload, True
+            self._cuts[twin.payload] = passing
+        elif repeats and twin.payload in self._cuts:
+            twin.hold(self._cuts[twin.payload])
+            twin._stop_gradient = False
+        else:
             message = f"a program cannot change stop_gradient of {tensor.name} once it has used it"
             raise TracingError(message, hint="use .detach()").within(user_line())
-        self.twins[tensor].stop_gradient = stop
 
     def rebind(self, tensor: TracedTensor, value: Value) -> None:
         """Make later uses of `tensor` see `value`, outside the program too if it lives there."""

@@ -69,8 +69,12 @@ class TracedGradients:
         trace = self._trace
         owners: dict[Tensor, Tensor] = {twin: tensor for tensor, twin in trace.twins.items()}
         if trace.mode == "to_static":
-            self._guard(lambda: [(t.stop_gradient, _has_hooks(t)) for t in owners.values()])
-        receivers = [t for t in trace.receivers if t.origin and not t.stop_gradient]
+            weights = list(trace.twins)
+            self._guard(lambda: [(t.stop_gradient, _has_hooks(t)) for t in weights])
+        # Freezing a weight does not cut its earlier uses.
+        receivers = [
+            t for t in trace.receivers if not t.stop_gradient or owners.get(t) in trace.refrozen
+        ]
         with grad_mode(False):
             sweep = self._sweep(seeds, [t.origin for t in receivers if t.origin], ())
             for tensor in receivers:

@@ -15,11 +15,12 @@ from pirjax.backend.signature import solve_symbols
 from pirjax.dispatch import STATE, Tensor, Trace, as_tensor
 from pirjax.dispatch.handover import Handover
 from pirjax.dtypes import default_float
-from pirjax.errors import ArgumentError, ShapeError, TracingError, UnknownSizeError
+from pirjax.errors import ArgumentError, PirjaxError, ShapeError, TracingError, UnknownSizeError
 from pirjax.ir import Value
 from pirjax.jit import structure
 from pirjax.jit.calling import require_dtype
 from pirjax.jit.compiled import CompiledProgram, compile
+from pirjax.jit.effects import Effects, kept_tensors
 from pirjax.jit.spec import InputSpec
 from pirjax.jit.tracer import argument_names, record
 from pirjax.nn import Layer
@@ -34,8 +35,11 @@ _STATES_KEPT = 8
 class ConcreteProgram:
     """One trace of a static function."""
 
-    def __init__(self, recorder: Trace, arguments: tuple[Sequence[Any], dict[str, Any]]) -> None:
+    def __init__(
+        self, recorder: Trace, arguments: tuple[Sequence[Any], dict[str, Any]], effects: Effects
+    ) -> None:
         self.arguments = arguments
+        self.effects = effects
         self.main_program: Program = recorder.program
         self._guards = [(guard, guard()) for guard in recorder.guards.values()]
         self._handover = recorder.gradients.handover if recorder.gradients else Handover()
@@ -56,12 +60,14 @@ class ConcreteProgram:
     def compiled(self) -> CompiledProgram:
         return compile(self.main_program)
 
-    def run(self, inputs: list[Tensor]) -> list[Tensor]:
+    def run(self, arguments: Any, inputs: list[Tensor]) -> list[Tensor]:
         self._handover.before_call()
-        return self._handover.after_call(inputs, self.compiled.run(inputs))
+        self.effects.before_call()
+        outputs = self.effects.after_call(arguments, self.compiled.run(inputs))
+        return self._handover.after_call(inputs, outputs)
 
     def is_current(self) -> bool:
-        return all(guard() == seen for guard, seen in self._guards)
+        return not self.effects.kept and all(guard() == seen for guard, seen in self._guards)
 
 
 class StaticFunction:
@@ -110,13 +116,15 @@ class StaticFunction:
         if kwargs and self._input_spec is not None:
             bound = inspect.signature(self.dygraph_function).bind(*args, **kwargs)
             args, kwargs = bound.args, bound.kwargs
-        call = structure.map_leaves(as_tensor, (args, kwargs))
+        call = given = args, kwargs
+        if not all(isinstance(leaf, Tensor) for _, leaf in structure.leaves(given)):
+            call = structure.map_leaves(as_tensor, given)
         tensors = [tensor for _, tensor in structure.leaves(call)]
         concrete = self._concrete_for(call, tensors)
         if concrete is None:
             return self.dygraph_function(*call[0], **call[1])
         self._latest = concrete
-        return structure.fill(concrete.main_program.structure.result, concrete.run(tensors))
+        return structure.fill(concrete.main_program.structure.result, concrete.run(given, tensors))
 
     @property
     def concrete_program(self) -> ConcreteProgram:
@@ -146,8 +154,17 @@ class StaticFunction:
         return self.dygraph_function(*args, **kwargs)
 
     def _trace(self, args: Sequence[Any], kwargs: dict[str, Any]) -> ConcreteProgram:
-        function = functools.wraps(self.dygraph_function)(functools.partial(self._run_python))
-        return ConcreteProgram(record(function, args, kwargs, "to_static"), (args, kwargs))
+        effects = Effects()
+
+        @functools.wraps(self.dygraph_function)
+        def function(*args: Any, **kwargs: Any) -> Any:
+            with effects.watching((args, kwargs)):
+                return self._run_python(*args, **kwargs)
+
+        recorder = record(function, args, kwargs, "to_static")
+        concrete = ConcreteProgram(recorder, (args, kwargs), effects)
+        effects.add_outputs(recorder.program, [] if self._full_graph else kept_tensors(recorder))
+        return concrete
 
     def _concrete_for(self, call: Any, tensors: list[Tensor]) -> ConcreteProgram | None:
         declared = self._declared_specs(call[0], len(tensors))
@@ -168,6 +185,12 @@ class StaticFunction:
             except UnknownSizeError as error:
                 if not self._fix_axes(specs, error.symbols):
                     break
+            except PirjaxError:
+                raise
+            except Exception:  # Perhaps it took a size for an int. If not, it will raise again.
+                concrete = self._cached(call, exact, gives_up=lambda error: True)
+                self._fixed_axes |= {(i, a) for i, t in enumerate(tensors) for a in range(t.ndim)}
+                return concrete
             else:
                 if concrete is None or concrete.compiled.accepts([t.shape for t in tensors]):
                     return concrete
@@ -190,7 +213,11 @@ class StaticFunction:
                 raise
             concrete = None
             self._warn(error)
-        known[:] = [concrete, *known][:_STATES_KEPT]
+        if concrete and concrete.effects.kept and known and known[0] and known[0].effects.kept:
+            self._warn("it stores a tensor outside itself at each call")  # Once may fill a cache.
+            known[:] = [None]
+        else:
+            known[:] = [concrete, *known][:_STATES_KEPT]
         return concrete
 
     def _declared_specs(self, args: Sequence[Any], count: int) -> list[InputSpec | None]:
@@ -219,11 +246,11 @@ class StaticFunction:
             }
         return len(self._fixed_axes) > before
 
-    def _warn(self, error: TracingError) -> None:
+    def _warn(self, reason: TracingError | str) -> None:
         if not self._has_warned:
             self._has_warned = True
             name = getattr(self.dygraph_function, "__qualname__", "the function")
-            warnings.warn(f"to_static runs {name} eagerly: {error}", stacklevel=5)
+            warnings.warn(f"to_static runs {name} eagerly: {reason}", stacklevel=5)
 
 
 def _spec_for(tensor: Tensor, declared: InputSpec | None, fixed_axes: Sequence[int]) -> InputSpec:

@@ -35,7 +35,8 @@ class Structure(NamedTuple):
     result: Any
 
 
-def _children(node: Any) -> dict[Any, Any] | None:
+def children(node: Any) -> dict[Any, Any] | None:
+    """The items of a container by their keys, or None for anything else."""
     if isinstance(node, dict):
         return node
     if isinstance(node, (list, tuple)):
@@ -58,7 +59,7 @@ def leaves(node: Any, path: str = "") -> Iterator[tuple[str, Any]]:
     if _is_leaf(node):
         yield path, node
     else:
-        for key, child in (_children(node) or {}).items():
+        for key, child in (children(node) or {}).items():
             yield from leaves(child, f"{path}.{key}" if path else str(key))
 
 
@@ -66,19 +67,36 @@ def map_leaves(function: Callable[[Any], Any], node: Any, also: tuple[type, ...]
     """A copy of `node` with each tensor, and each instance of `also`, replaced."""
     if _is_leaf(node) or isinstance(node, also):
         return function(node)
-    children = _children(node)
-    if children is None:
+    items = children(node)
+    if items is None:
         return node
-    mapped = {key: map_leaves(function, child, also) for key, child in children.items()}
+    mapped = {key: map_leaves(function, child, also) for key, child in items.items()}
     if isinstance(node, (list, tuple)):
         return getattr(node, "_make", type(node))(mapped.values())
-    twin = copy.copy(node)
-    for key, child in mapped.items():
-        if isinstance(twin, dict):
-            twin[key] = child
-        else:
-            object.__setattr__(twin, key, child)
+    refill(twin := copy.copy(node), mapped)
     return twin
+
+
+def containers(node: Any) -> Iterator[tuple[Any, dict[Any, Any]]]:
+    """Each container in `node` with its items, the outer ones first."""
+    if not _is_leaf(node) and (items := children(node)) is not None:
+        yield node, items
+        for child in items.values():
+            yield from containers(child)
+
+
+def refill(node: Any, items: dict[Any, Any]) -> None:
+    """Make a list, a dict or a dataclass hold `items`, in place."""
+    if isinstance(node, list):
+        node[:] = items.values()
+    elif isinstance(node, dict):
+        for key in node.keys() - items.keys():
+            del node[key]
+        for key, child in items.items():
+            node[key] = child
+    else:
+        for key, child in items.items():
+            object.__setattr__(node, key, child)
 
 
 def hollow(node: Any) -> Any:
@@ -95,8 +113,8 @@ def match(template: Any, node: Any, path: str) -> Iterator[Any]:
     if _is_leaf(template):
         yield node
         return
-    found = _children(node) or {}
-    for key, child in (_children(template) or {}).items():
+    found = children(node) or {}
+    for key, child in (children(template) or {}).items():
         if any(leaves(child)):
             if key not in found:
                 raise ArgumentError(f"{path}.{key} is missing from the inputs")
@@ -105,23 +123,21 @@ def match(template: Any, node: Any, path: str) -> Iterator[Any]:
 
 def outline(node: Any) -> str:
     """The nesting as text, in which lists are like tuples and a dict's order does not count."""
-    children = None if _is_leaf(node) else _children(node)
-    if children is None:
+    items = None if _is_leaf(node) else children(node)
+    if items is None:
         return "tensor" if _is_leaf(node) else repr(node)
     if isinstance(node, (list, tuple)):
         return f"[{', '.join(map(outline, node))}]"
-    return (
-        "{" + ", ".join(sorted(f"{key}: {outline(child)}" for key, child in children.items())) + "}"
-    )
+    return "{" + ", ".join(sorted(f"{key}: {outline(child)}" for key, child in items.items())) + "}"
 
 
 def fingerprint(node: Any) -> Any:
     """Equal for two nests that differ only in their tensors."""
     if _is_leaf(node):
         return HOLE
-    children = _children(node)
-    if children is not None:
-        return type(node), tuple((key, fingerprint(child)) for key, child in children.items())
+    items = children(node)
+    if items is not None:
+        return type(node), tuple((key, fingerprint(child)) for key, child in items.items())
     if isinstance(node, (float, complex, set)) or dataclasses.is_dataclass(node):
         return type(node), repr(node)
     return type(node), node if isinstance(node, Hashable) else _Identity(node)

@@ -123,3 +123,68 @@ def test_a_write_to_an_input_reaches_the_caller():
     x = paddle.ones([2])
     to_static(lambda x: x[0].scale_(5))(x)
     check(x, f32([5, 1]))
+
+
+def test_edits_to_the_arguments_containers_reach_the_caller():
+    def note(x, state):
+        state["total"] = state["total"] + x
+        state["last"][:] = [x * 2, "seen"]
+        state.pop("stale", None)
+
+    function, runs = counted(note)
+    last, x = [None], paddle.ones([2])
+    state = {"total": x, "last": last, "stale": 1}
+    for _ in range(3):
+        function(x, state)
+    assert list(state) == ["total", "last"]
+    assert state["total"].tolist() == [4, 4]
+    assert (last[0].tolist(), last[1], len(runs)) == ([2, 2], "seen", 2)
+
+
+def test_a_tensor_that_is_stored_at_each_call_is_real_and_has_its_gradient():
+    seen, x = [], paddle.to_tensor([1.0], stop_gradient=False)
+    function = to_static(lambda x: seen.append(x * 3) or x + 1)
+    with pytest.warns(UserWarning, match="stores a tensor"):
+        assert [function(x * n).item() for n in (1, 2, 3)] == [2, 3, 4]
+    sum(seen).backward()
+    assert ([tensor.item() for tensor in seen], x.grad.item()) == ([3, 6, 9], 18)
+
+
+def test_filling_a_cache_costs_one_more_trace():
+    cache = {}
+    function, runs = counted(lambda x: x * cache.setdefault("ramp", paddle.arange(2.0)))
+    assert [function(paddle.ones([2])).tolist() for _ in range(4)] == [[0, 1]] * 4
+    assert len(runs) == 2
+
+
+@pytest.mark.parametrize("backward_inside", [False, True])
+def test_freezing_is_repeated_at_each_call(backward_inside):
+    w = paddle.nn.Parameter(f32([2]))
+
+    def step(x):
+        w.stop_gradient = False
+        loss = w * x
+        w.stop_gradient = True
+        loss = loss + w * 10
+        w.stop_gradient = False
+        loss = loss + w * 100
+        w.stop_gradient = True
+        if backward_inside:
+            loss.backward()
+        return loss
+
+    function, runs = counted(step)
+    for _ in range(3):
+        w.stop_gradient, w.grad = False, None
+        loss = function(paddle.ones([1]))
+        if not backward_inside:
+            loss.backward()
+        assert w.stop_gradient
+        assert w.grad.item() == 101
+    assert len(runs) == 1
+
+
+@pytest.mark.parametrize("scale", [np.sqrt, {4: 2, 9: 3}.__getitem__])
+def test_python_that_fails_on_an_open_size_gets_the_number(scale):
+    function = to_static(lambda x: x * scale(x.shape[0]), [InputSpec([None])])
+    assert [function(paddle.ones([n]))[0].item() for n in (4, 9)] == [2, 3]
