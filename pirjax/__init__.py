@@ -12,6 +12,7 @@ from pirjax import errors as errors
 from pirjax import fft as fft
 from pirjax import framework as framework
 from pirjax import geometric as geometric
+from pirjax import homes as homes
 from pirjax import inference as inference
 from pirjax import io as io
 from pirjax import jit as jit
@@ -23,6 +24,7 @@ from pirjax import regularizer as regularizer
 from pirjax import signal as signal
 from pirjax import static as static
 from pirjax import utils as utils
+from pirjax import version as version
 from pirjax import vision as vision
 from pirjax.autograd import enable_grad as enable_grad
 from pirjax.autograd import grad as grad
@@ -35,6 +37,8 @@ from pirjax.dispatch import Tensor as Tensor
 from pirjax.dtypes import *
 from pirjax.dtypes import DType as dtype  # noqa: F401
 from pirjax.dtypes import bool_ as bool  # noqa: F401
+from pirjax.framework import get_flags as get_flags
+from pirjax.framework import set_flags as set_flags
 from pirjax.impersonation import install_as_paddle as install_as_paddle
 from pirjax.io.samplers import batch as batch
 from pirjax.linalg import cholesky as cholesky

@@ -1,3 +1,85 @@
-"""The second home of a name that older scripts use."""
+"""Modes, flags, and the names that scripts take from `paddle.framework` and `paddle.base`."""
 
+from __future__ import annotations
+
+import warnings
+from collections.abc import Mapping, Sequence
+from typing import TypeAlias
+
+from pirjax.autograd import no_grad as no_grad
+from pirjax.device import CPUPlace as CPUPlace
+from pirjax.device import CUDAPlace as CUDAPlace
+from pirjax.device import is_compiled_with_cuda as is_compiled_with_cuda
+from pirjax.device import is_compiled_with_rocm as is_compiled_with_rocm
+from pirjax.device import is_compiled_with_xpu as is_compiled_with_xpu
+from pirjax.dispatch import Parameter as Parameter
+from pirjax.dispatch import Tensor as Tensor
+from pirjax.dtypes import DTypeLike, as_dtype
+from pirjax.dtypes import get_default_dtype as get_default_dtype
+from pirjax.dtypes import set_default_dtype as set_default_dtype
+from pirjax.errors import ArgumentError, UnsupportedError
 from pirjax.nn.parameters import ParamAttr as ParamAttr
+from pirjax.ops import Program as Program
+from pirjax.serialization import load as load
+from pirjax.serialization import save as save
+from pirjax.static import Executor as Executor
+from pirjax.static import default_main_program as default_main_program
+from pirjax.static import default_startup_program as default_startup_program
+from pirjax.static import global_scope as global_scope
+from pirjax.static import program_guard as program_guard
+from pirjax.static.graph import in_dynamic_mode as in_dynamic_mode
+from pirjax.tensor import seed as seed
+from pirjax.utils import unique_name as unique_name
+
+EagerParamBase, Variable = Parameter, Tensor
+in_dygraph_mode = in_dynamic_mode
+
+Flag: TypeAlias = bool | str | float
+_TUNING = (
+    "FLAGS_allocator_strategy",
+    "FLAGS_conv_workspace_size_limit",
+    "FLAGS_cudnn_batchnorm_spatial_persistent",
+    "FLAGS_cudnn_exhaustive_search",
+    "FLAGS_eager_delete_tensor_gb",
+    "FLAGS_fraction_of_gpu_memory_to_use",
+    "FLAGS_max_inplace_grad_add",
+)
+_REPEATABILITY = ("FLAGS_cudnn_deterministic", "FLAGS_embedding_deterministic")
+_FLAGS: dict[str, Flag] = {}
+
+
+def in_pir_mode() -> bool:
+    """Whether calls are added to a program."""
+    return not in_dynamic_mode()
+
+
+def use_pir_api() -> bool:
+    """True: every program is in PIR."""
+    return True
+
+
+in_dynamic_or_pir_mode = use_pir_api
+
+
+def convert_dtype(dtype: DTypeLike) -> str:
+    """An element type's name in NumPy, where Paddle keeps bfloat16 as uint16."""
+    return as_dtype(dtype).label.replace("bfloat16", "uint16")
+
+
+def set_flags(flags: Mapping[str, Flag]) -> None:
+    """Note flags that tune Paddle's allocator and kernels. XLA has its own, in `XLA_FLAGS`."""
+    if unknown := sorted(flags.keys() - {*_TUNING, *_REPEATABILITY}):
+        raise UnsupportedError(f"pirjax has no counterpart of the flags {unknown}")
+    if any(map(flags.get, _REPEATABILITY)) and is_compiled_with_cuda():
+        warnings.warn(
+            "to repeat results, set XLA_FLAGS=--xla_gpu_deterministic_ops", stacklevel=2
+        )
+    _FLAGS.update(flags)
+
+
+def get_flags(flags: str | Sequence[str]) -> dict[str, Flag]:
+    """The values that `set_flags` was given."""
+    names = [flags] if isinstance(flags, str) else flags
+    if unset := [name for name in names if name not in _FLAGS]:
+        raise ArgumentError(f"the flags {unset} have not been set")
+    return {name: _FLAGS[name] for name in names}

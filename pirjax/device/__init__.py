@@ -29,19 +29,37 @@ __all__ = [
 ]
 
 
-def CPUPlace() -> Place:
-    return Place("cpu")
+class _PlaceKind(type):
+    """Its classes make plain places, and count every place of their kind as an instance."""
+
+    kind: str
+
+    def __instancecheck__(cls, instance: object) -> bool:
+        return isinstance(instance, Place) and instance.kind == cls.kind
 
 
-def CUDAPlace(index: int = 0) -> Place:
+class CPUPlace(metaclass=_PlaceKind):
+    """The CPU."""
+
+    kind = "cpu"
+
+    def __new__(cls) -> Place:  # type: ignore[misc]
+        return Place(cls.kind)
+
+
+class CUDAPlace(metaclass=_PlaceKind):
     """A GPU. Asking for one that JAX does not have is an error."""
-    return place_of(find_device(Place("gpu", index)))
+
+    kind = "gpu"
+
+    def __new__(cls, index: int = 0) -> Place:  # type: ignore[misc]
+        return place_of(find_device(Place(cls.kind, index)))
 
 
 def get_device() -> str:
     """Where new tensors go, such as `"cpu"` or `"gpu:0"`."""
     place = place_of(find_device())
-    return "cpu" if place == CPUPlace() else f"{place.kind}:{place.index}"
+    return "cpu" if place.is_cpu_place() else f"{place.kind}:{place.index}"
 
 
 def set_device(device: DeviceLike) -> Place:

@@ -1,6 +1,6 @@
 """Building programs statement by statement, and running them with feeds and fetches."""
 
-from pirjax.dispatch import TracedTensor as Variable  # noqa: F401
+from pirjax.dispatch import Tensor as Variable  # noqa: F401
 from pirjax.jit.spec import InputSpec as InputSpec
 from pirjax.nn.parameters import create_parameter as create_parameter
 from pirjax.ops import Program as Program

@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import Any, NamedTuple
 
 from pirjax.dispatch import Tensor
+from pirjax.dtypes import DTypeLike
 from pirjax.errors import ArgumentError
 from pirjax.nn.functional.attention import attend, swap_heads_and_length
 from pirjax.nn.layer import Layer
@@ -16,12 +17,12 @@ from pirjax.tensor.arguments import sizes
 __all__ = ["MultiHeadAttention"]
 
 
-def as_bias(mask: Tensor | None, like: Tensor) -> Any:
+def as_bias(mask: Tensor | None, dtype: DTypeLike) -> Any:
     """What a mask adds to the scores. In one of bools or integers, 0 hides a position."""
     if mask is None:
         return None
     bias = mask if mask.dtype.is_inexact else (mask.astype("float32") - 1) * 1e9
-    return bias.astype(like.dtype)
+    return bias.astype(dtype)
 
 
 class MultiHeadAttention(Layer):
@@ -93,7 +94,7 @@ class MultiHeadAttention(Layer):
             k, v = self.compute_kv(*(query if x is None else x for x in (key, value)))
         if isinstance(cache, self.Cache):
             k, v = cache = self.Cache(concat([cache.k, k], 2), concat([cache.v, v], 2))
-        biases = [] if attn_mask is None else [as_bias(attn_mask, q)]
+        biases = [] if attn_mask is None else [as_bias(attn_mask, q.dtype)]
         out, weights = attend(q, k, v, self.head_dim**-0.5, biases, self.dropout, self.training)
         out = self.out_proj(out.flatten(2))
         extras = [weights] * self.need_weights + [cache] * (cache is not None)

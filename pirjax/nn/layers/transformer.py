@@ -164,7 +164,7 @@ class TransformerEncoder(_Stack):
         super().__init__(encoder_layer, num_layers, norm)
 
     def forward(self, src: Tensor, src_mask: Mask = None, cache: Any = None) -> Any:
-        return self._run(src, cache, src_mask=as_bias(src_mask, src))
+        return self._run(src, cache, src_mask=as_bias(src_mask, src.dtype))
 
     def gen_cache(self, src: Tensor) -> list[Any]:
         return [layer.gen_cache(src) for layer in self.layers]
@@ -184,7 +184,7 @@ class TransformerDecoder(_Stack):
         memory_mask: Mask = None,
         cache: Any = None,
     ) -> Any:
-        tgt_mask, memory_mask = as_bias(tgt_mask, tgt), as_bias(memory_mask, tgt)
+        tgt_mask, memory_mask = as_bias(tgt_mask, tgt.dtype), as_bias(memory_mask, tgt.dtype)
         return self._run(tgt, cache, memory, tgt_mask=tgt_mask, memory_mask=memory_mask)
 
     def gen_cache(self, memory: Tensor, do_zip: bool = False) -> list[Any]:
@@ -244,8 +244,8 @@ class Transformer(Layer):
         tgt_mask: Mask = None,
         memory_mask: Mask = None,
     ) -> Any:
-        memory = self.encoder(src, src_mask=as_bias(src_mask, src))
-        tgt_mask, memory_mask = as_bias(tgt_mask, tgt), as_bias(memory_mask, tgt)
+        memory = self.encoder(src, src_mask=as_bias(src_mask, src.dtype))
+        tgt_mask, memory_mask = as_bias(tgt_mask, tgt.dtype), as_bias(memory_mask, tgt.dtype)
         return self.decoder(tgt, memory, tgt_mask=tgt_mask, memory_mask=memory_mask)
 
     def generate_square_subsequent_mask(self, length: Any) -> Any:

@@ -1,0 +1,46 @@
+import importlib
+from collections import namedtuple
+
+import pytest
+
+import pirjax as paddle
+from pirjax.errors import UnsupportedError
+
+
+@pytest.mark.parametrize(
+    ("path", "name", "wanted"),
+    [
+        ("base.framework", "EagerParamBase", paddle.nn.Parameter),
+        ("base.core", "is_compiled_with_cuda", paddle.is_compiled_with_cuda),
+        ("nn.layer", "Conv2D", paddle.nn.Conv2D),
+        ("nn.layer.norm", "_BatchNormBase", paddle.nn.BatchNorm2D.__base__),
+        ("nn.functional.loss", "cross_entropy", paddle.nn.functional.cross_entropy),
+        ("optimizer.adamw", "AdamW", paddle.optimizer.AdamW),
+        ("tensor.linalg", "matmul", paddle.matmul),
+    ],
+)
+def test_paddles_inner_modules_can_be_imported(path, name, wanted):
+    module = importlib.import_module(f"pirjax.{path}")
+    assert getattr(module, name) is wanted
+    assert not hasattr(module, "absent")
+
+
+def test_only_flags_that_change_no_result_are_taken():
+    paddle.set_flags({"FLAGS_max_inplace_grad_add": 8})
+    assert paddle.get_flags("FLAGS_max_inplace_grad_add") == {"FLAGS_max_inplace_grad_add": 8}
+    with pytest.raises(UnsupportedError, match="check_nan_inf"):
+        paddle.set_flags({"FLAGS_check_nan_inf": True})
+
+
+def test_nests_sort_their_keys_and_keep_their_form():
+    pair = namedtuple("pair", "a b")
+    nest = {"b": 1, "a": [None, pair(3, "xy")]}
+    assert paddle.utils.flatten(nest) == [None, 3, "xy", 1]
+    mapped = paddle.utils.map_structure(str, nest)
+    assert repr(mapped) == repr({"b": "1", "a": ["None", pair("3", "xy")]})
+
+
+def test_kinds_of_place_and_of_tensor_serve_isinstance():
+    assert isinstance(paddle.CPUPlace(), paddle.CPUPlace)
+    assert not isinstance(paddle.CPUPlace(), paddle.CUDAPlace)
+    assert isinstance(paddle.ones([1]), paddle.static.Variable)
