@@ -71,9 +71,7 @@ def set_flags(flags: Mapping[str, Flag]) -> None:
     if unknown := sorted(flags.keys() - {*_TUNING, *_REPEATABILITY}):
         raise UnsupportedError(f"pirjax has no counterpart of the flags {unknown}")
     if any(map(flags.get, _REPEATABILITY)) and is_compiled_with_cuda():
-        warnings.warn(
-            "to repeat results, set XLA_FLAGS=--xla_gpu_deterministic_ops", stacklevel=2
-        )
+        warnings.warn("to repeat results, set XLA_FLAGS=--xla_gpu_deterministic_ops", stacklevel=2)
     _FLAGS.update(flags)
 
 

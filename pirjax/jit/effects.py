@@ -3,12 +3,16 @@
 from __future__ import annotations
 
 import gc
-from collections.abc import Iterator
+import random
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
+import numpy as np
+
 from pirjax.dispatch import STATE, Tensor, Trace, TracedTensor, as_tensor
 from pirjax.jit import structure
+from pirjax.jit.variables import variables_of
 from pirjax.ops import Builder, Program
 from pirjax.symbolic import TensorMeta
 
@@ -17,7 +21,9 @@ class Effects:
     """The tensors that these effects need are the program's last outputs."""
 
     def __init__(self) -> None:
-        self.kept: list[TracedTensor] = []
+        self.obstacle: str | None = None
+        """What the function does that a later call could not repeat."""
+        self._kept: list[TracedTensor] = []
         """Stand-ins that Python still refers to. The first call turns them into real tensors."""
         self._edited: dict[int, Any] = {}
         """The new items of lists, dicts and dataclasses, by their position among the arguments'."""
@@ -25,16 +31,25 @@ class Effects:
         self._count = 0
 
     @contextmanager
-    def watching(self, arguments: Any) -> Iterator[None]:
-        """Note what the traced block does to its arguments, and which tensors it freezes."""
+    def watching(self, function: Callable[..., Any], arguments: Any) -> Iterator[None]:
+        """Note what the block, which calls the function, reads and changes."""
         trace = STATE.trace
         assert trace is not None
         before = [(node, dict(items)) for node, items in structure.containers(arguments)]
+        variables = variables_of(function, (x for _, items in before for x in items.values()))
+        draws = _random_state()
         try:
             yield
         finally:
             for tensor, stop in trace.refrozen.items():
                 self._stop_gradients[tensor], tensor._stop_gradient = tensor.stop_gradient, stop
+        if _random_state() != draws:
+            self.obstacle = "it draws random numbers in Python"
+        for variable in variables:
+            if variable.is_unchanged():
+                trace.guards[id(variable)] = variable.is_unchanged
+            elif variable.is_attribute:
+                self.obstacle = "it changes an object's attribute"
         for position, (node, old) in enumerate(before):
             new = structure.children(node) or {}
             if list(new) != list(old) or any(new[key] is not old[key] for key in old):
@@ -43,7 +58,9 @@ class Effects:
                 )
 
     def add_outputs(self, program: Program, kept: list[TracedTensor]) -> None:
-        self.kept = kept
+        self._kept = kept
+        if kept:
+            self.obstacle = "it stores a tensor outside itself"
         values = [value for _, value in structure.leaves(self._edited)]
         values += [tensor.payload for tensor in kept]
         self._count = len(values)
@@ -65,7 +82,7 @@ class Effects:
             nodes = [node for node, _ in structure.containers(arguments)]
             for position, items in structure.fill(self._edited, extra).items():
                 structure.refill(nodes[position], items)
-        for stand_in, tensor in zip(self.kept, extra):
+        for stand_in, tensor in zip(self._kept, extra):
             stand_in.__class__, stand_in.__dict__ = Tensor, dict(vars(tensor))  # type: ignore[assignment]
         return outputs[:count]
 
@@ -77,4 +94,11 @@ def kept_tensors(trace: Trace) -> list[TracedTensor]:
         gc.collect()
     top = trace.program.global_block()
     tensors = [t for t in trace.living.values() if isinstance(t.meta, TensorMeta)]
-    return [tensor for tensor in tensors if tensor.payload.block is top]
+    kept = [tensor for tensor in tensors if tensor.payload.block is top]
+    # `self.inputs = inputs` is a common way to hand them to other methods, and no obstacle.
+    return kept if any(tensor.home is None for tensor in kept) else []
+
+
+def _random_state() -> Any:
+    _, key, *position = np.random.get_state()
+    return random.getstate(), bytes(key), position  # type: ignore[arg-type]

@@ -67,14 +67,15 @@ class ConcreteProgram:
         return self._handover.after_call(inputs, outputs)
 
     def is_current(self) -> bool:
-        return not self.effects.kept and all(guard() == seen for guard, seen in self._guards)
+        return not self.effects.obstacle and all(guard() == seen for guard, seen in self._guards)
 
 
 class StaticFunction:
     """What `to_static` returns.
 
-    A trace is reused while the tensors' shapes and types, the other arguments, and the layers that
-    it called stay the same. Sizes that `input_spec` leaves open do not count.
+    A trace is reused while the tensors' shapes and types, the other arguments, the variables that
+    its code reads and the layers that it called stay the same.
+    Sizes that `input_spec` leaves open do not count.
     """
 
     is_enabled = True
@@ -158,12 +159,14 @@ class StaticFunction:
 
         @functools.wraps(self.dygraph_function)
         def function(*args: Any, **kwargs: Any) -> Any:
-            with effects.watching((args, kwargs)):
+            with effects.watching(self.dygraph_function, (args, kwargs)):
                 return self._run_python(*args, **kwargs)
 
         recorder = record(function, args, kwargs, "to_static")
         concrete = ConcreteProgram(recorder, (args, kwargs), effects)
         effects.add_outputs(recorder.program, [] if self._full_graph else kept_tensors(recorder))
+        if self._full_graph:  # As in Paddle, its Python runs once, whatever it does.
+            effects.obstacle = None
         return concrete
 
     def _concrete_for(self, call: Any, tensors: list[Tensor]) -> ConcreteProgram | None:
@@ -213,8 +216,9 @@ class StaticFunction:
                 raise
             concrete = None
             self._warn(error)
-        if concrete and concrete.effects.kept and known and known[0] and known[0].effects.kept:
-            self._warn("it stores a tensor outside itself at each call")  # Once may fill a cache.
+        obstacles = [each and each.effects.obstacle for each in (concrete, *known[:1])]
+        if len(obstacles) > 1 and all(obstacles):  # Once is no habit: it may have filled a cache.
+            self._warn(f"{obstacles[0]} at each call")
             known[:] = [None]
         else:
             known[:] = [concrete, *known][:_STATES_KEPT]

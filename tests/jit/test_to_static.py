@@ -1,4 +1,6 @@
+import argparse
 import copy
+import random
 
 import numpy as np
 import pytest
@@ -188,3 +190,46 @@ def test_freezing_is_repeated_at_each_call(backward_inside):
 def test_python_that_fails_on_an_open_size_gets_the_number(scale):
     function = to_static(lambda x: x * scale(x.shape[0]), [InputSpec([None])])
     assert [function(paddle.ones([n]))[0].item() for n in (4, 9)] == [2, 3]
+
+
+def test_variables_that_the_function_reads_count():
+    x, weight, settings = paddle.ones([1]), 2, argparse.Namespace(shift=0, epoch=0)
+    runs = []
+    function = to_static(lambda settings: runs.append(1) or x * weight + settings.shift)
+    results = [function(settings)]
+    settings.epoch += 1
+    results += [function(settings)]
+    x = x + 1
+    results += [function(settings)]
+    weight = 3
+    results += [function(settings)]
+    settings.shift = 1
+    results += [function(settings)]
+    assert ([y.item() for y in results], len(runs)) == ([2, 2, 4, 6, 7], 4)
+
+
+def test_a_counter_on_a_plain_object_counts_every_call():
+    class Trainer:
+        steps = None
+
+        @to_static
+        def step(self, x):
+            self.steps = (self.steps or 0) + 1
+            return x * self.steps
+
+    trainer = Trainer()
+    with pytest.warns(UserWarning, match="attribute at each call"):
+        assert [trainer.step(paddle.ones([1])).item() for _ in range(3)] == [1, 2, 3]
+
+
+def test_python_draws_anew_at_each_call():
+    function = to_static(lambda x: x * random.random())
+    with pytest.warns(UserWarning, match="random numbers"):
+        assert len({function(paddle.ones([1])).item() for _ in range(4)}) == 4
+
+
+def test_storing_only_the_inputs_costs_no_trace():
+    stored = {}
+    function, runs = counted(lambda x: stored.update(x=x) or stored["x"] + 1)
+    assert [function(f32([n])).item() for n in range(3)] == [1, 2, 3]
+    assert len(runs) == 1
