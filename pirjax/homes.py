@@ -11,6 +11,7 @@ from pirjax.nn.layers.attention import as_bias
 from pirjax.nn.layers.batch_norm import _BatchNormBase
 from pirjax.nn.layers.convolution import _ConvNd
 
+_ROOT = sys.modules["pirjax"]
 _HOMES: list[tuple[str, str, ModuleType]] = [
     ("", "base", framework),
     (".base", "core data_feeder framework param_attr", framework),
@@ -20,11 +21,7 @@ _HOMES: list[tuple[str, str, ModuleType]] = [
     (".nn.layer", "activation common container conv layers loss norm pooling rnn transformer", nn),
     (".nn.functional", "activation common conv input loss norm pooling vision", nn.functional),
     (".optimizer", "adam adamw momentum optimizer sgd", optimizer),
-    (
-        ".tensor",
-        "attribute creation linalg logic manipulation random search stat",
-        sys.modules["pirjax"],
-    ),
+    (".tensor", "attribute creation linalg logic manipulation math random search stat", _ROOT),
 ]
 """A package, some of its modules, and where to find the names that those lack."""
 

@@ -44,3 +44,14 @@ def test_kinds_of_place_and_of_tensor_serve_isinstance():
     assert isinstance(paddle.CPUPlace(), paddle.CPUPlace)
     assert not isinstance(paddle.CPUPlace(), paddle.CUDAPlace)
     assert isinstance(paddle.ones([1]), paddle.static.Variable)
+
+
+def test_private_names_that_model_libraries_use():
+    layer = paddle.nn.Linear(1, 1, bias_attr=False)
+    assert layer._helper.get_default_dtype() == "float32"
+    layer.weight.value().get_tensor().set([[3.0]], paddle.CPUPlace())
+    optimizer = paddle.optimizer.SGD(1.0, layer.parameters())
+    optimizer._grad_clip = paddle.nn.ClipGradByValue(0.5)
+    layer(paddle.full([1], 2.0)).backward()
+    optimizer.step()
+    assert (layer.weight._grad_ivar().item(), layer.weight.item()) == (2, 2.5)

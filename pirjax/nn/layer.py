@@ -7,12 +7,13 @@ import textwrap
 import warnings
 from collections import OrderedDict
 from collections.abc import Callable, Mapping, Sequence
+from types import SimpleNamespace
 from typing import Any, NamedTuple, Self, TypeAlias
 
 from pirjax.backend import DeviceLike
 from pirjax.dispatch import Tensor, unique_name
 from pirjax.dispatch.tensor import to_device
-from pirjax.dtypes import DTypeLike, Kind, as_dtype
+from pirjax.dtypes import DTypeLike, Kind, as_dtype, get_default_dtype
 from pirjax.errors import ArgumentError, PirjaxError, StateDictError, UnsupportedError
 from pirjax.nn.hooks import Hook, Hooks, call_with_hooks
 from pirjax.nn.initializer import Initializer
@@ -40,6 +41,9 @@ class Layer(Members):
     Parameters and layers that are assigned as attributes are registered under that name. Other
     tensors become buffers that the state dict leaves out.
     """
+
+    _helper = SimpleNamespace(get_default_dtype=get_default_dtype)
+    """Private in Paddle, but its model libraries ask it for the default type."""
 
     def __init__(self, name_scope: str | None = None, dtype: DTypeLike = "float32") -> None:
         super().__init__()

@@ -71,6 +71,14 @@ class Optimizer:
             else:
                 self._parameter_list.append(_weight(item))
 
+    @property
+    def _grad_clip(self) -> Any:
+        return self._defaults["grad_clip"]
+
+    @_grad_clip.setter
+    def _grad_clip(self, grad_clip: ClipGradBase | None) -> None:
+        self._defaults["grad_clip"] = grad_clip
+
     def _add_param_group(self, group: Group) -> None:
         given = group.get("params")
         UsageError.unless(

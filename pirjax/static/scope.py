@@ -6,36 +6,14 @@ import weakref
 from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
-from typing import Any, Self
 
-from pirjax.dispatch import Tensor, as_tensor, tracing
-from pirjax.dispatch.tensor import NDArray
+from pirjax.dispatch import as_tensor
 from pirjax.errors import UnsupportedError
 from pirjax.ops import Program
 from pirjax.static.graph import default_main_program
+from pirjax.tensor.memory import Storage
 
 __all__ = ["Scope", "global_scope", "scope_guard"]
-
-
-class Variable:
-    """A weight, which `np.array` reads and `set` writes."""
-
-    def __init__(self, weight: Tensor) -> None:
-        self._weight = weight
-
-    def get_tensor(self) -> Self:
-        return self
-
-    def shape(self) -> list[int]:
-        return list(self._weight.shape)
-
-    def set(self, array: Any, place: object = None) -> None:
-        with tracing(None):
-            self._weight.set_value(array)
-
-    def __array__(self, dtype: Any = None, copy: bool | None = None) -> NDArray:
-        with tracing(None):
-            return self._weight.__array__(dtype)
 
 
 class Scope:
@@ -55,10 +33,10 @@ class Scope:
             )
         self._programs.add(program)
 
-    def find_var(self, name: str) -> Variable | None:
+    def find_var(self, name: str) -> Storage | None:
         programs = default_main_program(), *self._programs
         found = [program.weights[name] for program in programs if name in program.weights]
-        return Variable(as_tensor(found[0])) if found else None
+        return Storage(as_tensor(found[0])) if found else None
 
 
 _SCOPE_OF: weakref.WeakKeyDictionary[Program, Scope] = weakref.WeakKeyDictionary()

@@ -54,5 +54,3 @@ if not TYPE_CHECKING:  # A type checker finds the same names by following the im
         __call__ = staticmethod(_PUBLIC["as_tensor"])
 
     sys.modules[__name__].__class__ = _CallableModule
-    # Paddle code names this module, whose functions are in several here.
-    math = sys.modules[f"{__name__}.math"] = sys.modules[__name__]

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Sequence
-from typing import Any
+from typing import Any, Self
 
 from pirjax import _C_ops
 from pirjax.dispatch import STATE, Tensor, TracedTensor, constant, grad_mode, tracing, views, write
+from pirjax.dispatch.tensor import NDArray
 from pirjax.dispatch.writes import View, link, move_out
 from pirjax.errors import DTypeError, GradientError, ShapeError, UnknownSizeError
 from pirjax.symbolic import format_shape, shapes_differ, symbols_of
@@ -27,6 +28,27 @@ __all__ = [
     "set_value",
     "stride",
 ]
+
+
+class Storage:
+    """A weight's elements, which `np.array` reads and `set` writes."""
+
+    def __init__(self, weight: Tensor) -> None:
+        self._weight = weight
+
+    def get_tensor(self) -> Self:
+        return self
+
+    def shape(self) -> list[int]:
+        return list(self._weight.shape)
+
+    def set(self, array: Any, place: object = None) -> None:
+        with tracing(None):
+            self._weight.set_value(array)
+
+    def __array__(self, dtype: Any = None, copy: bool | None = None) -> NDArray:
+        with tracing(None):
+            return self._weight.__array__(dtype)
 
 
 def detach(x: Tensor) -> Tensor:
