@@ -40,7 +40,7 @@
   operands: {x: RealTensor, y: RealTensor}
   results: {out: Tensor}
   infer: broadcast
-  promote: common
+  promote: widest
   inplace: {x: out}
   traits: [pure, elementwise]
   api: tensor.floor_divide
@@ -67,7 +67,7 @@
   operands: {x: RealTensor, y: RealTensor}
   results: {out: Tensor}
   infer: broadcast
-  promote: common
+  promote: widest
   traits: [pure, elementwise]
   api: tensor.maximum
 
@@ -76,7 +76,7 @@
   operands: {x: RealTensor, y: RealTensor}
   results: {out: Tensor}
   infer: broadcast
-  promote: common
+  promote: widest
   traits: [pure, elementwise]
   api: tensor.minimum
 
@@ -216,7 +216,7 @@
   operands: {x: RealTensor, y: RealTensor}
   results: {out: Tensor}
   infer: broadcast
-  promote: common
+  promote: widest
   traits: [pure, elementwise]
   api: tensor.fmax
 
@@ -225,7 +225,7 @@
   operands: {x: RealTensor, y: RealTensor}
   results: {out: Tensor}
   infer: broadcast
-  promote: common
+  promote: widest
   traits: [pure, elementwise]
   api: tensor.fmin
 
@@ -234,7 +234,7 @@
   operands: {x: RealTensor, y: RealTensor}
   results: {out: Tensor}
   infer: atan2
-  promote: common
+  promote: widest
   traits: [pure, elementwise]
   api: tensor.atan2
 
@@ -287,7 +287,7 @@
   operands: {x: FloatTensor, y: FloatTensor}
   results: {out: Tensor}
   infer: broadcast
-  promote: common
+  promote: widest
   no_gradient: [x, y, out]
   traits: [pure, elementwise]
   api: tensor.nextafter

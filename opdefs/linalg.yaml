@@ -67,6 +67,7 @@
   operands: {x: NumericTensor, y: NumericTensor}
   results: {out: Tensor}
   infer: kron
+  promote: common
   api: [tensor.kron]
   traits: [pure]
 
@@ -77,6 +78,7 @@
     axis: {type: int, default: 9}
   results: {out: Tensor}
   infer: cross
+  promote: common
   traits: [pure]
 
 - op: einsum

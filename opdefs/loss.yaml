@@ -68,6 +68,7 @@
   attrs: {delta: float32}
   results: {out: Tensor, residual: Tensor}
   infer: huber_loss
+  promote: common
   intermediate: [residual]
   traits: [pure]
 

@@ -9,7 +9,7 @@ from typing import Any
 from pirjax import dtypes
 from pirjax.dispatch import eager, tape, views
 from pirjax.dispatch.convert import as_tensor
-from pirjax.dispatch.promotion import common_type
+from pirjax.dispatch.promotion import common_type, wider
 from pirjax.dispatch.sizes import SymbolicSize
 from pirjax.dispatch.state import STATE, user_line
 from pirjax.dispatch.tensor import Tensor
@@ -103,7 +103,9 @@ def _promoted(opdef: OpDef, tensors: list[Any]) -> list[Any]:
     except PirjaxError as error:
         blame(error, opdef, [tensor.meta for tensor in tensors], user_line())
         raise
-    if opdef.promote == "float" and not dtype.is_inexact:
+    if opdef.promote == "widest":
+        dtype = wider(mixed[0].dtype, mixed[-1].dtype)
+    elif opdef.promote == "float" and not dtype.is_inexact:
         dtype = dtypes.float32
     return kept + [t if t.dtype is dtype else bind("pd_op.cast", t, dtype=dtype)[0] for t in mixed]
 

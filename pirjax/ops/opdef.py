@@ -105,7 +105,7 @@ class OpDef:
     results: tuple[Slot, ...] = ()
     infer: str | None = None
     traits: frozenset[str] = frozenset()
-    promote: Literal["common", "float"] | None = None
+    promote: Literal["common", "widest", "float"] | None = None
     inplace: Mapping[int, int] = field(default_factory=dict)
     """For the variant with a trailing underscore: the result that each updated operand becomes."""
     backward: str | None = None

@@ -150,7 +150,9 @@ class _Entry:
                 "infer", lambda name: name if "structural" in traits else _identifier(name)
             ),
             traits=traits,
-            promote=self._get("promote", lambda value: _one_of(value, (None, "common", "float"))),
+            promote=self._get(
+                "promote", lambda value: _one_of(value, (None, "common", "widest", "float"))
+            ),
             inplace=dict(self._each("inplace", inplace)),
             backward=self._get("backward", lambda value: value and _qualified(value)),
             retired_results=len(self._get("retired_results", lambda v: _typed(v, list), [])),

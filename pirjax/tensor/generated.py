@@ -725,7 +725,7 @@ def isnan(x: TensorLike, name: str | None = None) -> Tensor:
 @public
 def kron(x: TensorLike, y: TensorLike, name: str | None = None) -> Tensor:
     """Take the Kronecker product, in which each element of x scales a copy of y."""
-    return _C_ops.kron(x, y)
+    return _C_ops.kron(*operands(x, y))
 
 
 @public

@@ -9,6 +9,8 @@ from typing import Any
 
 from pirjax import _C_ops
 from pirjax.dispatch import Tensor, TensorLike, as_tensor
+from pirjax.dispatch.promotion import wider
+from pirjax.dtypes import Kind
 from pirjax.errors import ArgumentError
 from pirjax.ops.families.common import normalize_axes
 from pirjax.ops.families.linalg import FIRST_OF_SIZE_3
@@ -38,14 +40,26 @@ def matmul(
     transpose_y: bool = False,
     name: str | None = None,
 ) -> Tensor:
-    """Multiply matrices, broadcasting over leading axes. A vector counts as a row or a column."""
+    """Multiply matrices, broadcasting over leading axes. A vector counts as a row or a column.
+
+    Types mix only if one is complex, or if x holds floats and y integers.
+    """
+    x, y = as_tensor(x), as_tensor(y)
+    if x.dtype is not y.dtype:
+        if Kind.COMPLEX in (x.dtype.kind, y.dtype.kind):
+            x, y = (each.astype(wider(x.dtype, y.dtype)) for each in (x, y))
+        elif (x.dtype.kind, y.dtype.kind) == (
+            Kind.FLOAT,
+            Kind.INT,
+        ):
+            y = y.astype(x.dtype)
     return _C_ops.matmul(x, y, transpose_x, transpose_y)
 
 
 @public
 def mm(input: TensorLike, mat2: TensorLike, name: str | None = None) -> Tensor:
     """`matmul`, without its transpositions."""
-    return _C_ops.matmul(input, mat2)
+    return matmul(input, mat2)
 
 
 @public
@@ -73,7 +87,7 @@ def inner(x: TensorLike, y: TensorLike, name: str | None = None) -> Tensor:
     x, y = as_tensor(x), as_tensor(y)
     if 1 in (x.meta.size, y.meta.size):
         return x * y
-    products = _C_ops.matmul(x, _C_ops.flatten(y, 0, -2) if y.ndim > 2 else y, False, True)
+    products = matmul(x, _C_ops.flatten(y, 0, -2) if y.ndim > 2 else y, False, True)
     return _C_ops.reshape(products, [*sizes(x)[:-1], *sizes(y)[:-1]]) if y.ndim > 2 else products
 
 

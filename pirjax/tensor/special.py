@@ -32,7 +32,8 @@ def logaddexp(x: TensorLike, y: TensorLike, name: str | None = None) -> Tensor:
     x, y = operands(x, y)
     gap = replaced(_C_ops.abs(x - y), _C_ops.equal(x, y), 0)  # Equal infinities differ by NaN.
     excess = _C_ops.log1p(_C_ops.exp(-gap))
-    return _C_ops.add(excess, _C_ops.maximum(x, y).astype(excess.dtype))
+    larger = _C_ops.maximum(x, y)
+    return _C_ops.add(excess, larger if larger.dtype.is_inexact else larger.astype(excess.dtype))
 
 
 @public

@@ -76,7 +76,7 @@ def cross_entropy(
         label = label_smooth(_swapped(label.astype(input.dtype), axis), None, label_smoothing)
         label = _swapped(label, axis)
         label = label if counts is None else where(counts, label, 0)
-    is_soft = soft_label or is_smoothed
+    is_soft = bool(soft_label or is_smoothed)
     _, losses = _C_ops.cross_entropy_with_softmax(
         input, label, is_soft, use_softmax, True, ignore_index, axis
     )
@@ -84,7 +84,7 @@ def cross_entropy(
     if weight is not None:
         require_shape(weight, "weight", [classes])
         shares = _label_weights(as_tensor(weight), label, None if is_soft else counts, axis)
-        losses = losses.astype(shares.dtype) * shares
+        losses = (losses.astype(shares.dtype) if is_soft else losses) * shares
     if reduction == "mean" and shares is not None:
         share = mean(shares)
         return divide(mean(losses), where(equal(share, 0), 1, share))
@@ -189,6 +189,7 @@ def npair_loss(
 ) -> Tensor:
     """The cross entropy of each anchor's choice among the positives, plus a penalty on norms."""
     anchor, positive = as_tensor(anchor), as_tensor(positive)
+    require_rank(anchor, "anchor", 2)
     column = as_tensor(labels).reshape([sizes(anchor)[0], 1])
     is_alike = (column == column.T).astype(anchor.dtype)
     likeness = _C_ops.matmul(anchor, positive, False, True)

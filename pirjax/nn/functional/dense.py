@@ -7,7 +7,7 @@ import operator
 from pirjax import _C_ops
 from pirjax.dispatch import Tensor, TensorLike, as_tensor, grad_mode, write
 from pirjax.dtypes import DTypeLike
-from pirjax.tensor import add, cast, divide, full, maximum, multiply, subtract, where
+from pirjax.tensor import add, cast, divide, full, matmul, maximum, multiply, subtract, where
 from pirjax.tensor.arguments import sizes
 from pirjax.tensor.checks import require, require_rank, require_share
 from pirjax.tensor.conventions import aliased, public, store
@@ -30,7 +30,7 @@ def linear(
     x: TensorLike, weight: TensorLike, bias: TensorLike | None = None, name: str | None = None
 ) -> Tensor:
     """`x @ weight + bias`, where the weight is [in, out]."""
-    out = _C_ops.matmul(x, weight)
+    out = matmul(x, weight)
     return out if bias is None else add(out, bias)
 
 
@@ -103,7 +103,11 @@ def sequence_mask(
     name: str | None = None,
 ) -> Tensor:
     """For each length, a row that starts with that many ones. By default the longest just fits."""
-    return _C_ops.sequence_mask(x, -1 if maxlen is None else maxlen, dtype)
+    lengths = as_tensor(x)
+    if lengths.dtype.is_inexact:  # A fraction of a step counts as one, except toward the width.
+        maxlen = sizes(sequence_mask(lengths.astype("int64"), maxlen))[-1]
+        lengths = lengths.ceil().astype("int64")
+    return _C_ops.sequence_mask(lengths, -1 if maxlen is None else maxlen, dtype)
 
 
 def gather_tree(ids: TensorLike, parents: TensorLike) -> Tensor:

@@ -18,6 +18,7 @@ from pirjax.ops.families.common import (
     as_shape,
     as_size,
     broadcast_shapes,
+    common_dtype,
     normalize_axis,
     require_rank,
     require_stretches_to,
@@ -79,7 +80,7 @@ def broadcast_tensors_rule(dims: Solver, input: VectorMeta) -> list[TensorMeta]:
     shape: Shape = ()
     for x in input:
         shape = broadcast_shapes(dims, shape, x.shape)
-    return [x.like(shape) for x in input]
+    return [TensorMeta(shape, common_dtype(*input)) for _ in input]
 
 
 @lowering("pd_op.broadcast_tensors")
@@ -91,7 +92,7 @@ def broadcast_tensors(input: list[Array]) -> list[Array]:
 def meshgrid_rule(dims: Solver, inputs: VectorMeta) -> list[TensorMeta]:
     for x in inputs:
         require_rank(x, "each input", 0, 1)
-    return [x.like(each.size for each in inputs) for x in inputs]
+    return [x.like((each.size for each in inputs), common_dtype(*inputs)) for x in inputs]
 
 
 @lowering("pd_op.meshgrid")
