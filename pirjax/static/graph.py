@@ -7,6 +7,8 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import NoReturn
 
+from pirjax.backend import DeviceLike
+from pirjax.device import set_device
 from pirjax.dispatch import STATE, Trace, TracedTensor, tracing
 from pirjax.dtypes import DTypeLike, default_float
 from pirjax.errors import RetiredError, TracingError, UnsupportedError
@@ -38,8 +40,10 @@ def enable_static() -> None:
         STATE.trace = Trace(_DEFAULTS.main, "static")
 
 
-def disable_static() -> None:
-    """From now on, this thread's calls run at once."""
+def disable_static(place: DeviceLike = None) -> None:
+    """From now on, this thread's calls run at once, and on `place` if one is given."""
+    if place is not None:
+        set_device(place)
     STATE.trace = None
 
 

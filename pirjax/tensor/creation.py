@@ -26,6 +26,7 @@ from pirjax.errors import DTypeError, UnsupportedError
 from pirjax.ir import Value
 from pirjax.tensor.arguments import Ints, as_ints
 from pirjax.tensor.checks import require_choice
+from pirjax.tensor.conventions import aliased
 from pirjax.tensor.elementwise import cast
 from pirjax.tensor.factories import Scalar, factory
 
@@ -56,6 +57,7 @@ __all__ = [
 _TENSORS = (Tensor, Value, SymbolicSize)
 
 
+@aliased(x="obj")
 def is_tensor(x: object) -> bool:
     return isinstance(x, (Tensor, Value))
 
