@@ -81,6 +81,7 @@ def istft(
     signal = overlap_add(frames * window, hop_length)
     overlap = overlap_add(_C_ops.expand(window * window, [n_fft, count]), hop_length)
     start = n_fft // 2 if center else 0
+    require(length is None or length >= 0, f"length must not be negative, not {length}")
     kept = slice(start, -start or None if length is None else start + length)
     require(overlap[kept].abs() >= _LEAST_OVERLAP, "the windows must cover every sample")
     return signal[..., kept] / overlap[kept]

@@ -72,6 +72,7 @@ def histogramdd(
     if weights is not None and as_tensor(weights).ndim != x.ndim - 1:
         raise ShapeError("histogramdd: weights must have the shape of x without its last axis")
     coordinates = [x[..., i].flatten() for i in range(sizes(x)[-1])]
+    require(coordinates, "histogramdd: the points have no coordinates", ShapeError)
     edges = _edges(coordinates, bins, ranges)
 
     # Each axis has a further bin at either end, for the points outside.

@@ -9,8 +9,8 @@ from pirjax.dispatch import Tensor, TensorLike, as_tensor
 from pirjax.dispatch.promotion import wider
 from pirjax.dtypes import DTypeLike, Kind
 from pirjax.errors import ArgumentError, ShapeError
-from pirjax.tensor.arguments import as_ints, operands
-from pirjax.tensor.checks import require_choice, require_rank
+from pirjax.tensor.arguments import as_ints, operands, sizes
+from pirjax.tensor.checks import require_choice, require_rank, require_shape
 from pirjax.tensor.conventions import aliased, overwrite, public
 from pirjax.tensor.elementwise import cast
 
@@ -102,6 +102,7 @@ def searchsorted(
     """Where each value would be inserted into its row, which ascends in the order of `sorter`."""
     require_choice("side", side, (None, "left", "right"))
     if sorter is not None:
+        require_shape(sorter, "sorter", sizes(sorted_sequence))
         sorted_sequence = _C_ops.take_along_axis(sorted_sequence, sorter, -1)
     return _C_ops.searchsorted(sorted_sequence, values, out_int32, right or side == "right")
 

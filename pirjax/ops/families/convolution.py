@@ -19,7 +19,7 @@ from pirjax.ops.families.common import (
     require_positive,
     require_rank,
 )
-from pirjax.ops.families.windows import Layout, Window, windows
+from pirjax.ops.families.windows import Layout, Window, require_space, windows
 from pirjax.ops.registry import lowering, rule
 from pirjax.symbolic import Dim, Solver, TensorMeta, format_shape
 
@@ -118,6 +118,7 @@ def conv_transpose_rule(
     require_positive("groups", [groups])
     dims.equal(channels, filter.shape[0], "the input has {} channels, but the filter takes {}")
     dims.divide(channels, groups, "{} channels cannot form {} equal groups")
+    require_space(dims, sizes)
     for name, given in (("output_padding", output_padding), ("output_size", output_size)):
         if len(given) not in (0, len(sizes)):
             raise ArgumentError(

@@ -22,7 +22,7 @@ from pirjax.ops.families.common import (
     require_positive,
     same_shape,
 )
-from pirjax.ops.families.windows import Layout, Window, windows
+from pirjax.ops.families.windows import Layout, Window, require_space, windows
 from pirjax.ops.registry import lowering, rule
 from pirjax.symbolic import Solver, TensorMeta, format_shape, product
 
@@ -54,8 +54,7 @@ def pool_rule(
         kernel_size = sizes if attrs["adaptive"] else (1,) * len(sizes)
     kernel = as_shape(dims, kernel_size)
     if _is_binned(attrs):
-        for size in (*sizes, *kernel):
-            dims.at_least(size, 1, "a height or width is {}, but pooling needs {} or more")
+        require_space(dims, (*sizes, *kernel))
         return x.like(layout.arrange(batch, channels, kernel))
     if not all(isinstance(size, int) for size in kernel):
         raise UnsupportedError(
@@ -155,6 +154,7 @@ def _adaptive(x: Array, axis: int, count: Any, reduction: Callable[..., Array]) 
 @rule("pool_with_index")
 def pool_with_index_rule(dims: Solver, x: TensorMeta, **attrs: Any) -> tuple[TensorMeta, ...]:
     out = pool_rule(dims, x, **attrs)
+    require_space(dims, x.shape[2:])
     return out, out.like(dtype=dtypes.int32)
 
 

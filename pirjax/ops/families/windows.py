@@ -57,6 +57,11 @@ def require_elements(dims: Solver, count: Dim, **weights: TensorMeta | None) -> 
             dims.equal(tensor.size, count, f"{name} has {{}} elements, but x needs {{}}")
 
 
+def require_space(dims: Solver, sizes: Sequence[Dim]) -> None:
+    for size in sizes:
+        dims.at_least(size, 1, "a height or width is {}, but must be {} or more")
+
+
 class Window(NamedTuple):
     """A window along one axis."""
 

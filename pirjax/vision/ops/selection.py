@@ -26,6 +26,8 @@ def nms(
     Boxes rank by `scores`, or else by their order, and are returned best first. With
     `category_idxs`, only boxes of one category compete, and only those in `categories` are kept.
     """
+    if top_k is not None and top_k < 0:
+        raise ArgumentError(f"nms: top_k must not be negative, not {top_k}")
     if scores is None:
         if category_idxs is not None:
             raise ArgumentError("nms: category_idxs needs scores")
