@@ -16,6 +16,9 @@ from pirjax.jit.variables import variables_of
 from pirjax.ops import Builder, Program
 from pirjax.symbolic import TensorMeta
 
+_SAME = object()
+"""In place of an item that the function has left alone."""
+
 
 class Effects:
     """The tensors that these effects need are the program's last outputs."""
@@ -52,9 +55,10 @@ class Effects:
                 self.obstacle = "it changes an object's attribute"
         for position, (node, old) in enumerate(before):
             new = structure.children(node) or {}
-            if list(new) != list(old) or any(new[key] is not old[key] for key in old):
+            items = {k: _SAME if k in old and x is old[k] else x for k, x in new.items()}
+            if len(items) != len(old) or any(item is not _SAME for item in items.values()):
                 self._edited[position] = structure.map_leaves(
-                    lambda leaf: trace.lift(as_tensor(leaf)).payload, new
+                    lambda leaf: trace.lift(as_tensor(leaf)).payload, items
                 )
 
     def add_outputs(self, program: Program, kept: list[TracedTensor]) -> None:
@@ -79,9 +83,10 @@ class Effects:
         for tensor, stop in self._stop_gradients.items():
             tensor.stop_gradient = stop
         if self._edited:
-            nodes = [node for node, _ in structure.containers(arguments)]
+            containers = list(structure.containers(arguments))
             for position, items in structure.fill(self._edited, extra).items():
-                structure.refill(nodes[position], items)
+                node, old = containers[position]
+                structure.refill(node, {k: old[k] if x is _SAME else x for k, x in items.items()})
         for stand_in, tensor in zip(self._kept, extra):
             stand_in.__class__, stand_in.__dict__ = Tensor, dict(vars(tensor))  # type: ignore[assignment]
         return outputs[:count]

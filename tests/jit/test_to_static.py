@@ -139,6 +139,7 @@ def test_edits_to_the_arguments_containers_reach_the_caller():
     for _ in range(3):
         function(x, state)
     assert list(state) == ["total", "last"]
+    assert state["last"] is last
     assert state["total"].tolist() == [4, 4]
     assert (last[0].tolist(), last[1], len(runs)) == ([2, 2], "seen", 2)
 
