@@ -5,6 +5,7 @@ import pytest
 
 import pirjax as paddle
 from pirjax import nn
+from pirjax.errors import ShapeError
 from pirjax.nn import functional as F
 from tests.helpers import check, i64, leaf, normal
 
@@ -88,3 +89,11 @@ def test_neighbours_are_drawn_evenly_or_all_taken():
 
 def test_segments_of_nothing():
     assert paddle.geometric.segment_max(normal(0, 2), i64([])).shape == [0, 2]
+
+
+def test_windows_that_would_lie_wholly_in_the_padding_are_refused():
+    x = paddle.zeros([1, 1, 0])
+    with pytest.raises(ShapeError, match="height or width is 0"):
+        F.max_pool1d(x, 2, 1, 1, return_mask=True)
+    with pytest.raises(ShapeError, match="height or width is 0"):
+        F.conv1d_transpose(x, paddle.ones([1, 1, 3]))

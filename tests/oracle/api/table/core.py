@@ -47,5 +47,6 @@ F.interpolate(img, scale_factor=[0.6, 2.3], mode="bilinear"); F.interpolate(img,
 F.batch_norm(img, c, c * c, c, c); F.batch_norm(img, c + 0, c * c, c, c, training=True); F.layer_norm(x, 4, c, c)
 paddle.geometric.send_u_recv(m, i[2:] - 1, i[2:] - 2, "mean"); paddle.geometric.send_u_recv(m, i[2:] - 1, i[2:], "max", i0 + 3)
 [raises] m[b]; i + j; i + c; b + j; i < j; paddle.concat([c, d]); x[3]; x[0, 0, 0, 0]; x.reshape([5]); paddle.split(x, 2, 1); paddle.gather(x, i); F.conv2d(img, w)
+[raises] paddle.vision.ops.nms(boxes, 0.2, scores, kinds, [0, 1, 2], -2); paddle.searchsorted(m, m[:2], sorter=m[:2].argsort()); paddle.signal.istft(z, 4, length=-2)
 nn.Linear(4, 3) <- x; nn.BatchNorm2D(4) <- img
 """
