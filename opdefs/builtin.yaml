@@ -74,6 +74,8 @@
 - op: assert
   summary: Make the call raise unless the condition holds
   operands: {cond: BoolTensor, data: optional list of Tensor}
-  attrs: {summarize: {type: int64, default: -1}}
+  attrs:
+    summarize: {type: int64, default: -1}
+    message: {type: str, default: an assertion in the program failed}
   infer: assertion
   traits: [internal]

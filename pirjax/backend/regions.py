@@ -15,7 +15,7 @@ from pirjax.backend import loops
 from pirjax.backend.kernel import Datum, Env
 from pirjax.errors import OutOfRangeError, PirjaxError, ShapeError
 from pirjax.ir import Block, Operation
-from pirjax.ops.context import Context, Run, as_key
+from pirjax.ops.context import Context, Run, as_key, verbatim
 from pirjax.ops.infer import tensors_in, without_data
 from pirjax.ops.lower import conjugate, pull_back
 from pirjax.ops.regions import body_of, yielded
@@ -158,5 +158,4 @@ def _folded(key: Array | None, iteration: Array) -> Array | None:
 
 
 def _fail_if(run: Run, is_reached: Array, error: PirjaxError) -> None:
-    message = str(error).replace("{", "{{").replace("}", "}}")
-    Context(run, ()).check(~is_reached, jnp.int32(0), type(error), message)
+    Context(run, ()).check(~is_reached, jnp.int32(0), type(error), verbatim(str(error)))

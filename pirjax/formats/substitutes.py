@@ -146,6 +146,7 @@ def _with_dropout_state(builder: Builder, op: Operation) -> None:
 def _with_data(builder: Builder, op: Operation) -> None:
     condition, data = _tensors(op)
     op.set_operand(1, data or builder.combine([condition]))
+    op.attributes.pop("message", None)  # Paddle's op has none.
 
 
 @_replaces("legacy.multiclass_nms")

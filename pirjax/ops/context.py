@@ -101,6 +101,11 @@ class Context:
         self.run.status = status if earlier is None else jnp.where(earlier[0] > 0, earlier, status)
 
 
+def verbatim(text: str) -> str:
+    """`text` as a message that names no offending number."""
+    return text.replace("{", "{{").replace("}", "}}")
+
+
 def as_key(words: Any) -> Array:
     """Keys are passed around as two 32-bit words."""
     key: Array = jax.random.wrap_key_data(words, impl="threefry2x32")

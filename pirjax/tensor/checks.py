@@ -16,7 +16,7 @@ def require(condition: object, rule: str, error: type[PirjaxError] = ArgumentErr
     """Make the call raise unless a bool, or every element of a tensor, is true."""
     holds = _C_ops.all(condition) if isinstance(condition, Tensor) else condition
     if isinstance(holds, TracedTensor):
-        bind("pd_op.assert", holds, None)
+        bind("pd_op.assert", holds, None, message=rule)
     elif not holds:
         raise error(rule).within(user_line())
 

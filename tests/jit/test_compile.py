@@ -209,3 +209,9 @@ def test_to_jax_makes_state_and_randomness_explicit():
     assert (one == again).all()
     assert (one != other).any()
     check(after[layer[0]._mean.name], f32([0.1 * x.mean()]))
+
+
+def test_a_check_of_the_public_api_keeps_its_message_when_compiled():
+    run = paddle.jit.compile(paddle.jit.trace(paddle.clip, f32([1]), f32(0), f32(1)))
+    with pytest.raises(ValueError, match="min.*max"):
+        run(f32([1]), f32(2), f32(1))

@@ -8,7 +8,7 @@ import jax
 from jax import Array
 
 from pirjax.errors import ArgumentError, DTypeError, OutOfRangeError
-from pirjax.ops.context import Context
+from pirjax.ops.context import Context, verbatim
 from pirjax.ops.registry import lowering, rule
 from pirjax.symbolic import Meta, Solver, TensorMeta, VectorMeta
 
@@ -57,8 +57,8 @@ def assertion_rule(dims: Solver, cond: TensorMeta, *_: Any, **__: Any) -> tuple[
 
 
 @lowering("pd_op.assert")
-def assertion(ctx: Context, cond: Array, *_: Any, **__: Any) -> tuple[()]:
-    ctx.check(cond, cond, ArgumentError, "an assertion in the program failed")
+def assertion(ctx: Context, cond: Array, *_: Any, message: str, **__: Any) -> tuple[()]:
+    ctx.check(cond, cond, ArgumentError, verbatim(message))
     return ()
 
 
