@@ -8,12 +8,17 @@ demo: .venv/has-base
 	$(BIN)/pirjax demo
 
 test: .venv/has-dev
-	$(BIN)/pytest -n auto --dist worksteal
+	$(BIN)/pytest -n auto --dist worksteal --quick-compile
 
 # The tests that `make test` leaves out. Those on public models need PIRJAX_CORPUS.
+# Most only check which ops are called; the others get XLA's code as users do.
+OPTIMISED := tests/oracle/test_op_table.py tests/oracle/test_roi.py tests/training tests/test_docs.py
+MORE := $(BIN)/pytest -n auto --dist loadgroup
+test-more: export PIRJAX_PADDLE2_PYTHON := $(CURDIR)/.venv-paddle2/bin/python
 test-more: .venv/has-dev .venv/has-oracle .venv/has-notebook .venv/has-training .venv-paddle2/has-paddle
-	PIRJAX_PADDLE2_PYTHON=$(CURDIR)/.venv-paddle2/bin/python \
-	$(BIN)/pytest -n auto --dist loadgroup -m "oracle or corpus or notebook or slow"
+	$(MORE) -m "(oracle or slow) and not corpus" --quick-compile $(OPTIMISED:%=--ignore %)
+	$(MORE) -m "oracle or slow or notebook" $(OPTIMISED)
+	$(MORE) -m corpus
 
 lint: .venv/has-dev
 	$(BIN)/ruff check .

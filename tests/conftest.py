@@ -15,6 +15,25 @@ settings.register_profile("repeatable", derandomize=True, deadline=None, databas
 settings.load_profile("repeatable")
 
 
+def pytest_addoption(parser):
+    parser.addoption(
+        "--quick-compile",
+        action="store_true",
+        help="do not optimise machine code, which takes most of the time of small tests",
+    )
+
+
+def pytest_configure(config):
+    if config.getoption("quick_compile"):
+        flags = ["--xla_backend_optimization_level=0", "--xla_llvm_disable_expensive_passes=true"]
+        if jax.__version__.startswith("0.10."):  # XLA aborts on a flag that it does not know.
+            flags += [
+                "--xla_cpu_use_fusion_emitters=false",
+                "--xla_cpu_parallel_codegen_split_count=1",
+            ]
+        os.environ.setdefault("XLA_FLAGS", " ".join(flags))
+
+
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
     """Under `--dist loadgroup`, a file's tests stay together, to share its runs of Paddle."""

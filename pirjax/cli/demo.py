@@ -53,8 +53,8 @@ def main(args: argparse.Namespace) -> int:
             out.sum().backward()
             gradient = np.asarray(features.grad)
             seconds.append(time.perf_counter() - start)
-        print(f"features {features.shape} and {sum(counts)} boxes on {out.place}")
-        print(f"  output   {out.shape}, mean {float(out.mean()):.4f}")
+        print(f"features {list(features.shape)} and {sum(counts)} boxes on {out.place}")
+        print(f"  output   {list(out.shape)}, mean {float(out.mean()):.4f}")
         print(
             f"  gradient {list(gradient.shape)}, nonzero at {np.mean(gradient != 0):.0%} of the map"
         )

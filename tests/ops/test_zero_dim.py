@@ -61,5 +61,6 @@ def test_as_on_one_element(row):
 
     operands = scalars.operands, vectors.operands
     got, want = paddle.jit.compile(paddle.jit.trace(both, *operands))(*operands)
-    check(got, [np.asarray(item).reshape(()) for item in want])
+    # `median` gives the positions of both middle elements.
+    check(got, [np.asarray(item).squeeze() for item in want])
     check(scalars.call(*as_tensors(scalars.operands))[0], got[0].numpy())

@@ -15,7 +15,8 @@ LINES = """
 x + 1; 2 - x; x * 2.5; x / 4; 3 / x; x ** 2; 2 ** x; x // 0.5; x % 0.75; -x; abs(x); x @ m.T
 i + 1; i * 1.5; i / 2; i // -2; i % -2; i ** 2; i / i; j * 2; j > 1.5; b + 1; b * 2.5; ~b; b & b; i | i
 x + d; h + c; x + d0; j + i0; j + d0; j0 + i0; x * i0; x > d0; x == 1
-x * 1j; x @ d; paddle.where(b, c, d); paddle.where(b, 1.0, 2.5)
+[loose] x @ d  # The operator makes d float32, so its float64 gradient has that precision
+x * 1j; paddle.where(b, c, d); paddle.where(b, 1.0, 2.5)
 paddle.exp(i); paddle.sqrt(j * j); paddle.floor(i); i.clip(0.5, 3.0); i.clip(max=2); x.clip(min=0)
 x.sum(); j.sum(); b.sum(); i.mean(); j.prod(); x.mean(axis=[]); x.max(1, keepdim=True); x.min([0, -1])
 x.sum(1, dtype="float64"); x.argmax(); x.argmin(axis=-1, keepdim=True); x.argmax(keepdim=True); b.all(); b.any(0)
