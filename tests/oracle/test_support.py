@@ -63,7 +63,7 @@ def paddles_names(paddle):
     for path in MODULES + CLASSES:
         owner = find(paddle, path) if path in CLASSES else importlib.import_module(path)
         names = getattr(owner, "__all__", None) or [n for n in dir(owner) if n[0] != "_"]
-        found[path] = {name: parameters(getattr(owner, name)) for name in sorted(set(names))}
+        found[path] = {name: parameters(getattr(owner, name, None)) for name in sorted(set(names))}
     return found
 
 
