@@ -32,3 +32,12 @@
   intermediate: [w_out]
   no_gradient: [pre_out, w_out]
   traits: [pure]
+
+- op: linear_v2
+  summary: Multiply by a matrix and add a bias; Paddle's GPU builds save `nn.Linear` as this
+  operands: {input: FloatTensor, weight: FloatTensor, bias: FloatTensor}
+  attrs:
+    transpose_weight: {type: bool, default: false}
+  results: {out: Tensor}
+  infer: linear
+  traits: [pure]

@@ -148,3 +148,34 @@
   no_gradient: [target]
   traits: [pure]
   api: tensor.reduce_as
+
+- op: nansum
+  summary: Add up along axes, counting NaN as 0
+  operands: {x: Tensor}
+  attrs:
+    axis: {type: list of size, default: []}
+    dtype: {type: dtype, default: null}
+    keepdim: {type: bool, default: false}
+  results: {out: Tensor}
+  infer: sum
+  traits: [pure]
+
+- op: var
+  summary: Divide the sum of squared deviations along axes by their number less `correction`
+  operands: {x: FloatTensor}
+  attrs: &spread
+    axis: {type: list of int64, default: []}
+    keepdim: {type: bool, default: false}
+    unbiased: {type: bool, default: true}
+    correction: {type: float, default: 1.0}
+  results: {out: Tensor}
+  infer: spread
+  traits: [pure]
+
+- op: std
+  summary: Take the square root of var
+  operands: {x: FloatTensor}
+  attrs: *spread
+  results: {out: Tensor}
+  infer: spread
+  traits: [pure]

@@ -8,6 +8,7 @@ __all__ = [
     "bilinear",
     "embedding_with_scaled_gradient",
     "hsigmoid_loss",
+    "linear_v2",
 ]
 
 
@@ -55,3 +56,20 @@ def hsigmoid_loss(
         is_sparse=is_sparse,
     )
     return results[0], results[1]
+
+
+def linear_v2(
+    input: TensorLike,
+    weight: TensorLike,
+    bias: TensorLike,
+    transpose_weight: bool = False,
+) -> Tensor:
+    """Multiply by a matrix and add a bias; Paddle's GPU builds save `nn.Linear` as this."""
+    result: Tensor = bind(
+        "pd_op.linear_v2",
+        input,
+        weight,
+        bias,
+        transpose_weight=transpose_weight,
+    )[0]
+    return result

@@ -19,9 +19,12 @@ __all__ = [
     "mean",
     "mean_all",
     "min",
+    "nansum",
     "prod",
     "reduce_as",
+    "std",
     "sum",
+    "var",
 ]
 
 
@@ -165,4 +168,53 @@ def logsumexp(
 def reduce_as(x: TensorLike, target: TensorLike) -> Tensor:
     """Add up the axes along which target would be broadcast to x."""
     result: Tensor = bind("pd_op.reduce_as", x, target)[0]
+    return result
+
+
+def nansum(
+    x: TensorLike,
+    axis: Sequence[int] = (),
+    dtype: DTypeLike | None = None,
+    keepdim: bool = False,
+) -> Tensor:
+    """Add up along axes, counting NaN as 0."""
+    result: Tensor = bind("pd_op.nansum", x, axis=axis, dtype=dtype, keepdim=keepdim)[0]
+    return result
+
+
+def var(
+    x: TensorLike,
+    axis: Sequence[int] = (),
+    keepdim: bool = False,
+    unbiased: bool = True,
+    correction: float = 1.0,
+) -> Tensor:
+    """Divide the sum of squared deviations along axes by their number less `correction`."""
+    result: Tensor = bind(
+        "pd_op.var",
+        x,
+        axis=axis,
+        keepdim=keepdim,
+        unbiased=unbiased,
+        correction=correction,
+    )[0]
+    return result
+
+
+def std(
+    x: TensorLike,
+    axis: Sequence[int] = (),
+    keepdim: bool = False,
+    unbiased: bool = True,
+    correction: float = 1.0,
+) -> Tensor:
+    """Take the square root of var."""
+    result: Tensor = bind(
+        "pd_op.std",
+        x,
+        axis=axis,
+        keepdim=keepdim,
+        unbiased=unbiased,
+        correction=correction,
+    )[0]
     return result

@@ -1,4 +1,4 @@
-"""Layers' ops that multiply by a weight, other than by `matmul`."""
+"""Layers' ops that multiply by a weight."""
 
 from __future__ import annotations
 
@@ -10,12 +10,35 @@ from jax import Array, lax
 
 from pirjax.errors import ArgumentError
 from pirjax.ops.context import Context
-from pirjax.ops.families.common import check_indices, common_dtype, require_rank, require_shape
+from pirjax.ops.families.common import (
+    check_indices,
+    common_dtype,
+    require_rank,
+    require_shape,
+    require_stretches_to,
+)
+from pirjax.ops.families.linalg import matmul, matmul_rule
 from pirjax.ops.families.packing import rows_at
 from pirjax.ops.registry import lowering, rule
 from pirjax.symbolic import Solver, TensorMeta
 
 _LARGEST_LOGIT = 40.0
+
+
+@rule("linear")
+def linear_rule(
+    dims: Solver, x: TensorMeta, weight: TensorMeta, bias: TensorMeta, *, transpose_weight: bool
+) -> TensorMeta:
+    require_rank(weight, "weight", 2)
+    require_rank(bias, "bias", 0, 1)
+    out = matmul_rule(dims, x, weight, transpose_x=False, transpose_y=transpose_weight)
+    require_stretches_to(dims, bias.size, out.shape[-1])
+    return out.like(dtype=common_dtype(out, bias))
+
+
+@lowering("pd_op.linear_v2")
+def linear(ctx: Context, x: Array, weight: Array, bias: Array, *, transpose_weight: bool) -> Array:
+    return matmul(ctx, x, weight, transpose_y=transpose_weight) + bias
 
 
 @rule("bilinear")

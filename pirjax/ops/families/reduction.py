@@ -49,6 +49,13 @@ def sum_rule(dims: Solver, x: TensorMeta, *, dtype: DType | None, **attrs: Any) 
     return reduce_rule(dims, x, **attrs).like(dtype=dtype or widened)
 
 
+@rule("spread")
+def spread_rule(
+    dims: Solver, x: TensorMeta, *, axis: Sequence[int], keepdim: bool, **_: Any
+) -> TensorMeta:
+    return reduce_rule(dims, x, axis=axis, keepdim=keepdim)
+
+
 @rule("reduce_as")
 def reduce_as_rule(dims: Solver, x: TensorMeta, target: TensorMeta) -> TensorMeta:
     if target.rank > x.rank:
@@ -87,6 +94,11 @@ def sum_(ctx: Context, x: Array, *, axis: Sequence[int], keepdim: bool, **_: Any
     return total.astype(ctx.dtype)
 
 
+@lowering("pd_op.nansum")
+def nansum(ctx: Context, x: Array, **attrs: Any) -> Array:
+    return sum_(ctx, jnp.where(x == x, x, jnp.zeros_like(x)), **attrs)
+
+
 @lowering("pd_op.reduce_as")
 def reduce_as(ctx: Context, x: Array, target: Array) -> Array:
     kept = (1,) * (x.ndim - target.ndim) + target.shape
@@ -104,6 +116,26 @@ def mean(x: Array, *, axis: Sequence[int] = (), keepdim: bool = False) -> Array:
     if x.dtype == bool:
         return total > 0
     return (exact_divide(total, count) if is_inexact else lax.div(total, count)).astype(x.dtype)
+
+
+def _variance(
+    x: Array, *, axis: Sequence[int], keepdim: bool, correction: float, **_: Any
+) -> Array:
+    """As in Paddle, `unbiased` only notes where `correction` came from."""
+    axes, wide = reduced_axes(x.ndim, axis), x.astype(accumulator(x.dtype))
+    total = jnp.sum((wide - mean(wide, axis=axis, keepdim=True)) ** 2, axes, keepdims=keepdim)
+    freedom = jnp.asarray(product(x.shape[i] for i in axes)).astype(wide.dtype) - correction
+    return total / jnp.where(freedom < 0, jnp.inf, freedom)
+
+
+@lowering("pd_op.var")
+def var(x: Array, **attrs: Any) -> Array:
+    return _variance(x, **attrs).astype(x.dtype)
+
+
+@lowering("pd_op.std")
+def std(x: Array, **attrs: Any) -> Array:
+    return jnp.sqrt(_variance(x, **attrs)).astype(x.dtype)
 
 
 @lowering("pd_op.prod")

@@ -23,6 +23,12 @@ ROWS = [
     Row("rrelu_grad", [X, X + 1, X + 2], want=lambda x, slopes, gradient: slopes * gradient),
     Row("swiglu", [X], want=swiglu),
     Row(
+        "linear_v2",
+        [X, normal(3, 4), normal(3)],
+        {"transpose_weight": True},
+        lambda x, weight, bias: x @ weight.T + bias,
+    ),
+    Row(
         "bilinear",
         [X, Y, normal(2, 4, 3), normal(1, 2)],
         want=lambda x, y, weight, bias: np.einsum("ni,kij,nj->nk", x, weight, y) + bias,
