@@ -7,8 +7,10 @@ from collections.abc import Callable, Sequence
 from functools import partial, reduce
 from typing import Any
 
+from pirjax import dtypes
+from pirjax.errors import UnsupportedError
 from pirjax.formats.legacy.control_flow import add_if
-from pirjax.ir import Operation, Value
+from pirjax.ir import Operation, Value, locate
 from pirjax.ops import Builder
 from pirjax.ops.families.einsum import parse_equation
 from pirjax.ops.program import opdef_of
@@ -16,6 +18,7 @@ from pirjax.ops.program import opdef_of
 Substitute = Callable[[Builder, Operation], Sequence[Value | None] | None]
 """Gives the values that replace the op's first results, or None if the op stays, perhaps edited."""
 SUBSTITUTES: dict[str, Substitute] = {}
+_AXES = {"axis", "axes", "decrease_axis", "decrease_axes", "dim1", "dim2", "begin_norm_axis"}
 
 
 def _replaces(*names: str) -> Callable[[Substitute], Substitute]:
@@ -24,6 +27,10 @@ def _replaces(*names: str) -> Callable[[Substitute], Substitute]:
         return function
 
     return register
+
+
+def _and_in_place(*names: str) -> list[str]:
+    return [f"pd_op.{name}{end}" for name in names for end in ("", "_")]
 
 
 def _tensors(op: Operation) -> list[Any]:
@@ -44,10 +51,11 @@ def _plain_value(builder: Builder, op: Operation) -> list[Value]:
 
 
 @_replaces("pd_op.full", "pd_op.assign_value", "pd_op.assign_value_")
-def _without_nan(builder: Builder, op: Operation) -> list[Value] | None:
-    """Paddle cannot read back the NaN that it writes, so each becomes 0 / 0."""
+def _as_quotient(builder: Builder, op: Operation) -> list[Value] | None:
+    """Paddle reads back neither a NaN nor a negative zero, so they become 0 / 0 and 0 / -1."""
     numbers = op.attributes.get("values") or [op.attributes.get("value")]
-    if all(number == number for number in numbers):
+    divisors = [0 if n != n else -1 if str(n) == "-0.0" else 1 for n in numbers]
+    if set(divisors) == {1} or not op.result(0).dtype.is_inexact:
         return None
 
     def literal(values: list[Any]) -> Value:
@@ -56,7 +64,7 @@ def _without_nan(builder: Builder, op: Operation) -> list[Value] | None:
             return builder.one("pd_op.full", value=values[0], **attrs)
         return builder.one("pd_op.assign_value", values=values, **attrs)
 
-    dividends, divisors = [n if n == n else 0 for n in numbers], [n == n for n in numbers]
+    dividends = [n if divisor == 1 else 0 for n, divisor in zip(numbers, divisors)]
     return [builder.one("pd_op.divide", literal(dividends), literal(divisors))]
 
 
@@ -71,18 +79,19 @@ def _with_equal_shapes(builder: Builder, op: Operation) -> list[Value] | None:
 
 
 @_replaces("pd_op.einsum")
-def _with_letters_and_two_operands(builder: Builder, op: Operation) -> list[Value] | None:
+def _with_small_letters_and_two_operands(builder: Builder, op: Operation) -> list[Value] | None:
     equation, operands = op.attributes["equation"], _tensors(op)[0]
-    unused = [letter for letter in string.ascii_letters if letter not in equation]
     inputs, output = parse_equation(equation, [x.rank for x in operands.meta])
-    *terms, result = (
-        "".join(label if isinstance(label, str) else unused[~label] for label in labels)
-        for labels in (*inputs, output)
-    )
+    labels = dict.fromkeys(label for term in inputs for label in term)
+    if len(labels) > len(string.ascii_lowercase):
+        message = f"Paddle's einsum has 26 labels, too few for {equation}"
+        raise UnsupportedError(message).within(*locate(op))
+    letters = dict(zip(labels, string.ascii_lowercase))
+    *terms, result = ("".join(letters[label] for label in term) for term in (*inputs, output))
     if len(terms) <= 2:
         op.attributes["equation"] = f"{','.join(terms)}->{result}"
         return None
-    product, *factors = operands.get_defining_op().reads()
+    product, *factors = operands.get_defining_op().inputs
     for factor in factors:
         first, second, *terms = terms
         needed = set(first + second) & set("".join(terms) + result)
@@ -92,12 +101,55 @@ def _with_letters_and_two_operands(builder: Builder, op: Operation) -> list[Valu
     return [product]
 
 
-@_replaces("pd_op.split_with_num")
+@_replaces("pd_op.strided_slice", "pd_op.take_along_axis", "pd_op.layer_norm")
+@_replaces("pd_op.fft_c2c", "pd_op.fft_r2c", "pd_op.fft_c2r")
+@_replaces(*_and_in_place("set_value", "set_value_with_tensor", "put_along_axis"))
+@_replaces(*_and_in_place("fill_diagonal_tensor", "renorm"))
+def _with_axes_from_the_front(builder: Builder, op: Operation) -> None:
+    """These kernels crash on a negative axis, or read the wrong elements."""
+    rank = max(len(_tensors(op)[0].shape), 1)
+    for name in op.attributes.keys() & _AXES:
+        axes: Any = op.attributes[name]
+        op.attributes[name] = (
+            axes % rank if isinstance(axes, int) else tuple(a % rank for a in axes)
+        )
+
+
+@_replaces("pd_op.slice")
+def _along_some_axis(builder: Builder, op: Operation) -> list[Value] | None:
+    _with_axes_from_the_front(builder, op)
+    return None if op.attributes["axes"] else _tensors(op)
+
+
+@_replaces("pd_op.split", "pd_op.split_with_num")
 def _with_axis_from_the_front(builder: Builder, op: Operation) -> None:
-    x, axis = op.reads()
+    x, axis = _tensors(op)[0], op.inputs[-1]
+    assert axis
     (number,) = getattr(axis.meta, "data", [None])
     if isinstance(number, int) and number < 0:
-        op.set_operand(1, builder.mutable(opdef_of(op).attrs[1], number + len(x.shape)))
+        op.set_operand(
+            len(op.inputs) - 1, builder.mutable(opdef_of(op).attrs[1], number + len(x.shape))
+        )
+
+
+@_replaces("pd_op.transpose_")
+def _into_new_memory(builder: Builder, op: Operation) -> list[Value]:
+    """In a program, Paddle's kernel overwrites elements before it has read them."""
+    return builder.emit("pd_op.transpose", *_tensors(op), **_attrs(op))
+
+
+@_replaces("pd_op.expand_as")
+def _with_target_shape(builder: Builder, op: Operation) -> None:
+    if y := _tensors(op)[1]:
+        op.attributes["target_shape"] = tuple(y.shape)
+
+
+@_replaces(
+    *(f"pd_op.{m}_interp" for m in ("nearest", "linear", "bilinear", "trilinear", "bicubic"))
+)
+def _with_float32_scale(builder: Builder, op: Operation) -> None:
+    if (scale := op.inputs[3]) and scale.dtype is not dtypes.float32:
+        op.set_operand(3, builder.one("pd_op.cast", scale, dtype="float32"))
 
 
 @_replaces("pd_op.unique")

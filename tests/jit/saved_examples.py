@@ -30,6 +30,25 @@ def in_place():
     return function, [InputSpec([None, 2])], [[normal(3, 2)]]
 
 
+def lenient_forms():
+    """Forms that our ops take, but Paddle's kernels do not."""
+
+    def function(x):
+        row = x[0]
+        return (
+            x.narrow(-1, 1, 2),
+            paddle.split(x, [1, 2], -1)[1],
+            paddle.searchsorted(x, x + 0.1, sorter=x.argsort()),
+            nn.functional.cosine_similarity(x, row),
+            paddle.einsum("i,Ai,Aj,j", row, x, x, row)[...],
+            x.clone().transpose_([1, 0]),
+            paddle.copysign(x, -0.0),
+            nn.functional.interpolate(x[None, None], scale_factor=paddle.full([], 2, "float64")),
+        )
+
+    return function, [InputSpec([None, 3])], [[normal(2, 3)]]
+
+
 def control_flow():
     def function(x):
         rows = paddle.tensor.create_array("float32")
@@ -59,7 +78,7 @@ def stateful():
     return Counter(), [InputSpec([1])], [[f32([2])], [f32([3])], [f32([1])]]
 
 
-EXAMPLES = [network, in_place, control_flow, stateful]
+EXAMPLES = [network, in_place, lenient_forms, control_flow, stateful]
 
 
 def saved_outputs(make, prefix):
