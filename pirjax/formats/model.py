@@ -11,6 +11,7 @@ from typing import Any
 from pirjax.errors import FormatError, PirjaxError
 from pirjax.formats import legacy, parameters, pickles, pir_json
 from pirjax.formats.damage import reading
+from pirjax.formats.expansions import expand
 from pirjax.formats.files import Writer, opened, write_together
 from pirjax.formats.json_writer import write_program
 from pirjax.formats.layout import JSON, WEIGHTS, ModelFiles
@@ -49,9 +50,9 @@ def read_graph(path: Path) -> tuple[Program, Format]:
                 read = pir_json.read_program if kind == Format.PIR_JSON else legacy.translate
                 program = read(content, str(path))
             verify_structure(program)
-            if kind == Format.PIR_JSON:
-                # Paddle records some types wrongly. A program that fails here can still print.
-                with suppress(PirjaxError):
+            with suppress(PirjaxError):  # A program that fails here can still print.
+                expand(program)
+                if kind == Format.PIR_JSON:  # Paddle records some types wrongly.
                     retype(program, only_wrong=True)
         return program, kind
 

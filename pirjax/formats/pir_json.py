@@ -25,7 +25,7 @@ from pirjax.ir import (
 )
 from pirjax.ops import Program
 from pirjax.ops.ssa import rebind_updates
-from pirjax.ops.upgrade import drop_unused_loop_variables, upgrade
+from pirjax.ops.upgrade import cast_promoted_operands, drop_unused_loop_variables, upgrade
 
 VERSIONS = range(1, 5)
 DIALECTS = {"0": "builtin", "1": "pd_op", "2": "cf", "3": "custom_op", "4": "pd_dist"}
@@ -55,6 +55,7 @@ def read_program(content: bytes, source: str) -> Program:
     upgrade(program)
     rebind_updates(program, lambda op: not op.attributes.get("is_test"))
     drop_unused_loop_variables(program)
+    cast_promoted_operands(program)
     return program
 
 

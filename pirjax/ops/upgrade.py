@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from pirjax import dtypes, ir
 from pirjax.errors import PirjaxError
-from pirjax.ir import Operation, Program, locate
+from pirjax.ir import Operation, Program, TensorType, locate
 from pirjax.ops.builder import scalar_dtype
 from pirjax.ops.opdef import NO_DEFAULT, Attr, OpDef
 from pirjax.ops.regions import check_form
@@ -60,6 +60,19 @@ def drop_unused_loop_variables(program: Program) -> None:
         placeholders = [value.owner for value in op.reads() if isinstance(value.owner, Operation)]
         op.erase()
         ir.erase_dead(placeholders)
+
+
+def cast_promoted_operands(program: Program) -> None:
+    """Paddle's `exp` and its kin compute on integers in float32, whatever type the file records."""
+    for op in list(program.walk()):
+        match op.info, op.inputs:
+            case OpDef(promote="float"), [ir.Value(ir_type=TensorType() as given) as x] if (
+                not given.dtype.is_inexact
+            ):
+                type_ = TensorType(given.shape, dtypes.float32)
+                builder = ir.Builder(op.get_parent_block(), before=op)
+                cast = builder.create("pd_op.cast", [x], {"dtype": type_.dtype}, [type_])
+                op.set_operand(0, cast.result(0))
 
 
 def _upgrade(op: Operation, opdef: OpDef) -> None:

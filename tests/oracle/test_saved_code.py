@@ -74,6 +74,7 @@ def text_encoder(paddle, x, index):
         nn.functional.sequence_mask(index + 1),
         paddle.repeat_interleave(x[0, :2], index[:2] + 1, 0),
         mixed.std(-1),
+        paddle.sqrt(index),
     ]
 
 
