@@ -49,10 +49,13 @@ class DonatingStep:
 
     def spare(self, tensors: Sequence[Tensor]) -> set[int]:
         """The positions whose buffers may go. Ask before taking a reference to any."""
+        inputs = set(map(id, tensors[: len(self._executable.inputs)]))  # A weight may be one too.
         return {
             position
             for position, made in self._made.items()
-            if made() is tensors[position].payload and _references(tensors[position]) == _SOLE
+            if id(weight := tensors[position]) not in inputs
+            and made() is weight.payload
+            and _references(weight) == _SOLE
         }
 
     def __call__(

@@ -48,6 +48,13 @@ def test_a_weight_that_is_held_elsewhere_or_fails_to_update_stays():
     check(weight, f32([0.5, 1, 3]))
 
 
+def test_a_weight_may_also_be_an_input():
+    weight = leaf(W)
+    update = make_step(weight)
+    step = paddle.jit.compile(paddle.jit.trace(lambda x: update(i64([0])) + x.detach()[0], W))
+    assert [float(step(weight)) for _ in range(3)] == [2, 0.75, 0.3125]
+
+
 def test_gradients_pass_into_and_out_of_each_call():
     weight, x = leaf(W), leaf(W)
     accumulate = paddle.jit.to_static(lambda y: (weight * y).sum().backward(), full_graph=True)
