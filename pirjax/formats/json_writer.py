@@ -78,7 +78,11 @@ class _Writer:
             {"persistable": [True]} if op.has("output") else {}
         )
         try:
-            attributes = [_named(key, op.attributes[key], kind) for key, kind in kinds.items()]
+            attributes = [
+                _named(key, op.attributes[key], kind)
+                for key, kind in kinds.items()
+                if op.has_attr(key)
+            ]
         except UnsupportedError as error:
             raise error.within(*locate(op)) from None
         written = {

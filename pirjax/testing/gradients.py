@@ -63,7 +63,9 @@ def check_grad(
 
     def loss(position: int, x: np.ndarray[Any, Any]) -> float:
         results = forward(*as_tensors([*flat[:position], x, *flat[position + 1 :]]))
-        return float(sum((result.numpy() * seed).sum() for result, seed in zip(results, seeds)))
+        return float(
+            sum((result.numpy() * seed).real.sum() for result, seed in zip(results, seeds))
+        )
 
     for mode, function in ("eager", forward), ("compiled", jit.compile(jit.trace(forward, *flat))):
         for position, found in zip(varied, _autodiff(function, flat, varied, seeds)):
