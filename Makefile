@@ -12,7 +12,7 @@ test: .venv/has-dev
 
 # The tests that `make test` leaves out. Those on public models need PIRJAX_CORPUS.
 # Most only check which ops are called; the others get XLA's code as users do.
-OPTIMISED := tests/oracle/test_op_table.py tests/oracle/test_roi.py tests/training tests/test_docs.py
+OPTIMISED := tests/oracle/test_roi.py tests/training tests/test_docs.py
 MORE := $(BIN)/pytest -n auto --dist loadgroup
 test-more: export PIRJAX_PADDLE2_PYTHON := $(CURDIR)/.venv-paddle2/bin/python
 test-more: .venv/has-dev .venv/has-oracle .venv/has-notebook .venv/has-training .venv-paddle2/has-paddle
@@ -43,13 +43,13 @@ $(BIN)/python:
 # Paddle 2 writes legacy files, and runs the ops that Paddle 3 has dropped.
 .venv-paddle2/has-paddle:
 	$(PYTHON) -m venv .venv-paddle2
-	.venv-paddle2/bin/python -m pip install --quiet paddlepaddle==2.6.2 "numpy<2" setuptools
+	.venv-paddle2/bin/python -m pip install --quiet --no-compile paddlepaddle==2.6.2 "numpy<2" setuptools
 	touch $@
 
 .venv/has-base: pyproject.toml | $(BIN)/python
-	$(BIN)/python -m pip install --quiet --editable .
+	$(BIN)/python -m pip install --quiet --no-compile --editable .
 	touch $@
 
 .venv/has-%: pyproject.toml | $(BIN)/python
-	$(BIN)/python -m pip install --quiet --editable ".[$*]"
+	$(BIN)/python -m pip install --quiet --no-compile --editable ".[$*]"
 	touch $@

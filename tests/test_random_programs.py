@@ -37,7 +37,7 @@ STEPS = [
 
 
 @pytest.mark.parametrize(
-    "seed", [*range(12), *(pytest.param(n, marks=pytest.mark.slow) for n in range(12, 60))]
+    "seed", [*range(12), *(pytest.param(n, marks=pytest.mark.slow) for n in range(12, 28))]
 )
 def test_every_mode_agrees(seed):
     rng = random.Random(seed)

@@ -59,7 +59,7 @@ class CUDAPlace(metaclass=_PlaceKind):
 def get_device() -> str:
     """Where new tensors go, such as `"cpu"` or `"gpu:0"`."""
     place = place_of(find_device())
-    return "cpu" if place.is_cpu_place() else f"{place.kind}:{place.index}"
+    return "cpu" if place == Place("cpu") else f"{place.kind}:{place.index}"
 
 
 def set_device(device: DeviceLike) -> Place:

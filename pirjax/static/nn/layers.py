@@ -39,7 +39,8 @@ def fc(
     name: str | None = None,
 ) -> Tensor:
     """A linear map of the axes from `num_flatten_dims` on. Several inputs' maps are added up."""
-    _require_program("Linear")
+    if STATE.trace is None:
+        raise TracingError("fc is for building programs", hint="use paddle.nn.Linear")
     inputs = [x] if isinstance(x, Tensor) else x
     attrs: list[Any] = (
         list(weight_attr) if isinstance(weight_attr, (list, tuple)) else [weight_attr]
@@ -208,14 +209,8 @@ def spectral_norm(
 def _make(layer: str, *args: Any, **kwargs: Any) -> nn.Layer:
     if not hasattr(nn, layer):
         raise ShapeError(f"the input's rank asks for nn.{layer}, which does not exist")
-    _require_program(layer)
     made: nn.Layer = getattr(nn, layer)(*args, **kwargs)
     return made
-
-
-def _require_program(layer: str) -> None:
-    if STATE.trace is None:
-        raise TracingError("static.nn is for building programs", hint=f"use paddle.nn.{layer}")
 
 
 def _channels(x: Tensor, layout: str) -> int:

@@ -52,7 +52,7 @@ paddle.vision.ops.prior_box(img, even, 2, [4], [2.0], flip=True, clip=True, step
 paddle.vision.ops.box_coder(boxes, [0.1, 0.1, 0.2, 0.2], boxes[:3]); paddle.vision.ops.box_coder(boxes[:3], p, x, "decode_center_size", False)
 paddle.vision.ops.yolo_box(head, labels[:, :2] + 30, [3, 4, 8, 6], 2, 0.3, 8, False, None, 1.1)
 [values] paddle.vision.ops.yolo_loss(head, truths, labels, [5, 9, 14, 12, 20, 24], [1, 2], 2, 0.3, 8)  # Paddle's gradient fails without gt_score
-paddle.vision.ops.yolo_loss(head, truths, labels, [5, 9, 20, 24], [1, 0], 2, 0.2, 8, scores[:, 0, :3], False, None, 1.2)
+paddle.vision.ops.yolo_loss(head, truths.detach(), labels, [5, 9, 20, 24], [1, 0], 2, 0.2, 8, scores[:, 0, :3].detach(), False, None, 1.2)  # Paddle fails if the targets want gradients
 paddle.vision.ops.matrix_nms(boxes.reshape([2, 6, 4]), scores, 0.2, 0.3, 5, 4, return_index=True); paddle.vision.ops.matrix_nms(boxes.reshape([2, 6, 4]), scores, 0.2, 0.1, -1, -1, True, return_rois_num=False)
 paddle.vision.ops.generate_proposals(img[:, :1, :3, :4], img[:, :, 3:6, :4] / 4, p[:2, :2] + 9, boxes.reshape([3, 4, 1, 4]), paddle.ones([3, 4, 1, 4]), 9, 4, return_rois_num=True)
 paddle.vision.ops.distribute_fpn_proposals(boxes, 2, 4, 3, 3, rois_num=split)
