@@ -60,11 +60,12 @@ def in_paddles_terms(state):
 
 
 def photographs():
-    """The two that come with scikit-learn: a pavilion of the Summer Palace, and a flower."""
-    images = paddle.to_tensor(
-        f32(pytest.importorskip("sklearn.datasets").load_sample_images().images)
+    """Two that come with scikit-image: a cat, and a cup of espresso."""
+    data = pytest.importorskip("skimage.data")
+    images = [paddle.to_tensor(f32([image])) / 255 for image in (data.chelsea(), data.coffee())]
+    small = paddle.concat(
+        [F.interpolate(x.transpose([0, 3, 1, 2]), [224, 336], mode="area") for x in images]
     )
-    small = F.interpolate(images.transpose([0, 3, 1, 2]) / 255, [224, 336], mode="area")
     mean, spread = f32([[0.485, 0.456, 0.406], [0.229, 0.224, 0.225]])[:, :, None, None]
     return (small[..., 56:280] - mean) / spread
 
@@ -83,5 +84,6 @@ def test_it_names_the_subjects_of_photographs():
     program = paddle.jit.trace(model, paddle.static.InputSpec(["batch", 3, "h", "w"]))
     traced = paddle.jit.compile(program)(images).numpy()
     for logits in eager, traced:
-        assert [labels[str(best)] for best in np.argmax(logits, 1)] == ["palace", "daisy"]
+        cat, coffee = (labels[str(best)] for best in np.argmax(logits, 1))
+        assert (cat.split()[-1], coffee) == ("cat", "espresso")
     check(traced, eager)
