@@ -26,6 +26,19 @@
   infer: conv
   traits: [pure]
 
+- op: cpu.conv2d
+  summary: Convolve channels-last images with filters shaped [height, width, in / groups, out]
+  operands: {input: FloatTensor, filter: FloatTensor}
+  attrs:
+    strides: *ones
+    paddings: *paddings
+    padding_algorithm: *algorithm
+    dilations: *ones
+    groups: *groups
+  results: {out: Tensor}
+  infer: packed_conv
+  traits: [pure, internal]
+
 - op: conv2d_transpose
   summary: Apply the adjoint of conv2d, with filters shaped [in, out / groups, height, width]
   operands: {x: FloatTensor, filter: FloatTensor}

@@ -12,7 +12,16 @@ from pirjax.formats import legacy, parse_text
 from pirjax.formats.legacy import LegacyOp, special_case
 from pirjax.ir import Block, Operation, OpOperand, Region, erase_dead, replace_op
 from pirjax.ops import Builder, Program
-from pirjax.passes import extract, find_value, with_input_shapes
+from pirjax.passes import (
+    PassManager,
+    Rewriter,
+    attribute,
+    extract,
+    find_value,
+    pattern,
+    register_pass,
+    with_input_shapes,
+)
 
 __all__ = [
     "Block",
@@ -20,13 +29,18 @@ __all__ = [
     "LegacyOp",
     "OpOperand",
     "Operation",
+    "PassManager",
     "Program",
     "Region",
+    "Rewriter",
     "Value",
+    "attribute",
     "erase_dead",
     "extract",
     "find_value",
     "parse",
+    "pattern",
+    "register_pass",
     "replace_op",
     "special_case",
     "translate_to_pir",

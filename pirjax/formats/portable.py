@@ -57,7 +57,7 @@ def _is_foreign(op: Operation) -> bool:
     is_built_in = opdef_of(op).source.startswith("opdefs/")
     return (
         not is_built_in
-        or op.op_name.startswith("legacy.")
+        or op.op_name.startswith(("legacy.", "cpu."))
         or op.op_name.endswith("_grad")
         or op.op_name in EAGER_ONLY
     )

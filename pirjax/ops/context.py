@@ -23,6 +23,8 @@ class Options(NamedTuple):
     precision: lax.Precision = lax.Precision.HIGHEST
     trusts_rules: bool = True
     """Whether a result whose elements the shape rule has found becomes a constant."""
+    narrows_products: bool = False
+    """Whether float32 convolutions and matrix products are computed in bfloat16."""
 
 
 class Failure(NamedTuple):

@@ -107,6 +107,17 @@ def lowering(*op_names: str) -> Callable[[F], F]:
     return register
 
 
+def is_built_in(opdef: OpDef) -> bool:
+    """Whether pirjax's own code alone says what the op does."""
+    while base := opdef.variant_of or opdef.forward:
+        opdef = base
+    entry = LOWERINGS.get(opdef.name)
+    functions = entry and entry.function, RULES.get(opdef.infer or ""), DATA_RULES.get(opdef.name)
+    homes = (getattr(f, "func", f).__module__ or "" for f in functions if f)
+    own = all(home.partition(".")[0] in ("pirjax", "jax", "_operator") for home in homes)
+    return own and opdef.source.startswith("opdefs/")
+
+
 def backward_of(opdef: OpDef) -> tuple[OpDef, list[Source]]:
     """The grad op of `opdef`, and where each of its tensor operands comes from."""
     forward = opdef.variant_of or opdef

@@ -11,6 +11,7 @@ from jax import Array, lax
 
 from pirjax.errors import ArgumentError
 from pirjax.ops.context import Context
+from pirjax.ops.families import cpu_windows
 from pirjax.ops.families.common import (
     Sizes,
     as_size,
@@ -22,6 +23,8 @@ from pirjax.ops.families.common import (
 from pirjax.ops.families.windows import Layout, Window, require_space, windows
 from pirjax.ops.registry import lowering, rule
 from pirjax.symbolic import Dim, Solver, TensorMeta, format_shape
+
+_UNPACKING = 3, 2, 0, 1
 
 
 def _convolve(
@@ -96,7 +99,25 @@ def conv(
         w.reach(ctx.dims, size, count) if isinstance(size, int) else w.padding
         for w, size, count in zip(found, sizes, counts)
     ]
-    return _convolve(ctx, x, filter, found, padding, groups, data_format, is_transposed=False)
+    if not cpu_windows.is_tuned(ctx.platform, x, filter):
+        return _convolve(ctx, x, filter, found, padding, groups, data_format, is_transposed=False)
+    found = [window._replace(padding=pair) for window, pair in zip(found, padding)]
+    # XLA cancels these transpositions against those around the op.
+    packed = lax.transpose(filter, (2, 3, 1, 0))
+    out = cpu_windows.convolve(layout.to_channels_last(x), packed, found, groups)
+    return layout.from_channels_last(out)
+
+
+@rule("packed_conv")
+def packed_conv_rule(dims: Solver, x: TensorMeta, filter: TensorMeta, **attrs: Any) -> TensorMeta:
+    require_rank(filter, "the filter", 4)
+    unpacked = filter.like(filter.shape[axis] for axis in _UNPACKING)
+    return conv_rule(dims, x, unpacked, data_format="NHWC", **attrs)
+
+
+@lowering("cpu.conv2d")
+def packed_conv(ctx: Context, x: Array, filter: Array, **attrs: Any) -> Array:
+    return conv(ctx, x, lax.transpose(filter, _UNPACKING), data_format="NHWC", **attrs)
 
 
 @rule("conv_transpose")
@@ -145,6 +166,10 @@ def conv_transpose(
     layout = Layout.of(data_format, x.ndim)
     sizes, (inputs, outputs, *kernel) = layout.sizes(x.shape), filter.shape
     found = windows(ctx.dims, sizes, tuple(kernel), **attrs)
+    is_tiled = all(w.size == w.stride and w.dilation == 1 and not any(w.padding) for w in found)
+    is_exact = layout.sizes(ctx.shape) == tuple([n * w.stride for n, w in zip(sizes, found)])
+    if is_tiled and is_exact and groups == 1 and cpu_windows.is_tuned(ctx.platform, x, filter):
+        return layout.from_channels_last(cpu_windows.spread(layout.to_channels_last(x), filter))
     # Convolve the input, spread out by the strides, with each group's mirrored, transposed filters.
     grouped = jnp.flip(filter, range(2, x.ndim)).reshape(groups, inputs // groups, outputs, *kernel)
     mirrored = grouped.swapaxes(1, 2).reshape(groups * outputs, inputs // groups, *kernel)

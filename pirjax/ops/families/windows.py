@@ -44,6 +44,12 @@ class Layout(NamedTuple):
     def from_channels_first(self, x: Array) -> Array:
         return jnp.moveaxis(x, 1, self.channels)
 
+    def to_channels_last(self, x: Array) -> Array:
+        return jnp.moveaxis(x, self.channels, -1)
+
+    def from_channels_last(self, x: Array) -> Array:
+        return jnp.moveaxis(x, -1, self.channels)
+
     def sizes(self, shape: Sequence[Any]) -> tuple[Any, ...]:
         return tuple(shape[axis] for axis in self.spatial)
 

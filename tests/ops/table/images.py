@@ -132,6 +132,12 @@ ROWS = [
         partial(ref.conv2d, pads=(1, 1, 1, 1), groups=4),
     ),
     Row(
+        "cpu.conv2d",
+        [normal(2, 5, 7, 4), FILTER.transpose(2, 3, 1, 0)],
+        {"paddings": [1, 2]},
+        lambda x, _: channels_last(partial(ref.conv2d, pads=(1, 1, 2, 2)))(x, FILTER),
+    ),
+    Row(
         "conv2d_transpose",
         [IMAGES, normal(4, 3, 2, 2)],
         {"strides": [2, 2]},
