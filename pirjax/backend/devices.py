@@ -17,7 +17,11 @@ DeviceLike: TypeAlias = "str | Place | Any | None"
 """`"cpu"`, `"gpu"`, `"gpu:1"`, a Place, a JAX device, or None for the current one."""
 
 _NAME = re.compile(r"(cpu|gpu|cuda|tpu)(?::(\d+))?")
-_PRECISIONS = {"float32": lax.Precision.HIGHEST, "tf32": lax.Precision.HIGH}
+_PRECISIONS = {
+    "float32": lax.Precision.HIGHEST,
+    "tf32": lax.Precision.HIGH,
+    "bfloat16": lax.Precision.DEFAULT,
+}
 
 
 _chosen: Any | None = None
@@ -75,13 +79,13 @@ def find_device(device: DeviceLike = None) -> Any:
 
 
 @functools.cache
-def _has_choice() -> bool:
+def has_choice() -> bool:
     return jax.default_backend() != "cpu" or jax.local_device_count() > 1
 
 
 def device_for(arrays: Any) -> Any | None:
     """Where an eager op runs: with its operands, an accelerator first. None without a choice."""
-    if not _has_choice():
+    if not has_choice():
         return None
     placed = (leaf for leaf in jax.tree.leaves(arrays) if hasattr(leaf, "sharding"))
     devices = [device for array in placed for device in array.sharding.device_set]
@@ -100,8 +104,8 @@ def place_of(device: Any) -> Place:
 
 def options_for(platform: str, precision: str = "float32") -> Options:
     if precision not in _PRECISIONS:
-        raise ArgumentError(f'precision must be "float32" or "tf32", not {precision!r}')
-    return Options(platform, _PRECISIONS[precision])
+        raise ArgumentError(f'precision must be "float32", "tf32" or "bfloat16", not {precision!r}')
+    return Options(platform, _PRECISIONS[precision], narrows_products=precision == "bfloat16")
 
 
 def default_options() -> Options:

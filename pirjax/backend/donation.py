@@ -3,32 +3,28 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from typing import Any
+from functools import partial
 
-import jax
 import jax.numpy as jnp
 
-from pirjax.backend.executable import Executable
-from pirjax.backend.interpreter import interpret
-from pirjax.backend.solver import ActualSizes
-from pirjax.ops.context import Failure, Run
-from pirjax.ops.regions import body_of
+from pirjax.backend.code import Code
+from pirjax.backend.compiler import Compiler
+from pirjax.backend.kernel import Datum, Kernel
+from pirjax.ops.context import Run
 
 
 def donating_kernel(
-    executable: Executable, updates: Mapping[int, int]
-) -> tuple[Any, list[Failure]]:
-    """The kernel, and what its status may report. `updates` maps arguments to their results."""
-    failures: list[Failure] = []
+    code: Code, compiler: Compiler, count: int, updates: Mapping[int, int]
+) -> Kernel:
+    """For `count` arguments. `updates` maps those that are donated to their results."""
 
-    def pirjax_step(donated: dict[int, Any], kept: list[Any], key: Any) -> Any:
-        run = Run(ActualSizes(), executable.kernels.options, key)
-        env = executable.bind([donated.get(i, array) for i, array in enumerate(kept)])
-        interpret(run, body_of(executable.program.global_block()), env)
-        results, failures[:] = [env[value].array for value in executable.results], run.failures
+    def body(run: Run, arguments: list[Datum]) -> list[Datum]:
+        results = code.body(run, arguments)
         if run.status is not None:  # A call that fails leaves the weights as they were.
             for i, result in updates.items():
-                results[result] = jnp.where(run.status[0] == 0, results[result], donated[i])
-        return results, run.status
+                array = jnp.where(run.status[0] == 0, results[result].array, arguments[i].array)
+                results[result] = results[result]._replace(array=array)
+        return results
 
-    return jax.jit(pirjax_step, donate_argnums=0), failures
+    source = partial(code.source, "step")
+    return Kernel(body, [None] * count, compiler, source, donated=list(updates))

@@ -26,6 +26,7 @@ from pirjax.ops.infer import Metas, blame, infer
 from pirjax.ops.lower import lower
 from pirjax.ops.opdef import OpDef
 from pirjax.ops.program import opdef_of
+from pirjax.ops.registry import require
 from pirjax.passes.activity import NO_GRAD
 from pirjax.symbolic import Meta, TensorMeta
 
@@ -45,7 +46,7 @@ def apply(
     ctx = Context(run, results)
     arrays = lower(opdef, ctx, metas, [operand.array for operand in operands], attrs)
     if ctx.counts is not None:
-        exact = partial(_exact_meta, opdef, metas, attrs)
+        exact = partial(_exact_meta, opdef.name, metas, attrs)
         arrays = [
             x if x is None else Padded(x, ctx.counts, partial(exact, i))
             for i, x in enumerate(arrays)
@@ -104,9 +105,9 @@ def without_gradients(results: Iterable[Datum]) -> list[Datum]:
 
 
 def _exact_meta(
-    opdef: OpDef, metas: Metas, attrs: Mapping[str, Any], position: int, counts: Sequence[int]
+    name: str, metas: Metas, attrs: Mapping[str, Any], position: int, counts: Sequence[int]
 ) -> Any:
-    return infer(opdef, ActualSizes(iter(counts)), metas, attrs)[position]
+    return infer(require(name), ActualSizes(iter(counts)), metas, attrs)[position]
 
 
 def _as_constant(meta: Meta | None) -> Any:

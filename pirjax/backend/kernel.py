@@ -2,19 +2,24 @@
 
 from __future__ import annotations
 
+import threading
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any, NamedTuple, TypeAlias
 
 import jax
 import numpy as np
 from jax import Array, lax
 
+from pirjax.backend.compiler import Compiler, Notes, Source
 from pirjax.backend.solver import ActualSizes
 from pirjax.errors import TracingError
 from pirjax.ir import Value
 from pirjax.ops.context import Failure, Options, Run
-from pirjax.ops.lower import unpadded
-from pirjax.symbolic import Meta, TensorMeta, VectorMeta
+from pirjax.symbolic import Meta, TensorMeta, VectorMeta, format_shape
+
+_MOST_BYTES_VIA_HOST = 2**22
 
 
 class Datum(NamedTuple):
@@ -50,41 +55,132 @@ class Status(NamedTuple):
             raise failure.error(failure.message.format(culprit)).within(*failure.where)
 
 
+Report: TypeAlias = Callable[[Status], None]
+
+
 class Kernel:
-    """Compiles `body` at its first call. Padded results are cut to size on the host."""
+    """Compiles `body` at its first call. Padded results are cut to size on the host.
 
-    def __init__(self, body: Body, metas: Sequence[Meta | None], options: Options) -> None:
-        self._results: list[Meta | None] = []
-        self._exact_metas: dict[int, Callable[[Sequence[int]], Any]] = {}
-        self._failures: Sequence[Failure] = ()
+    `source` gives what identifies `body` on disk, or None if nothing does. XLA may write over the
+    arguments at the positions `donated`.
+    """
 
-        def pirjax_kernel(arrays: list[Any], key: Array | None) -> Any:
-            run = Run(ActualSizes(), options, key)
-            results = body(run, list(map(Datum, metas, arrays)))
-            padded = {i: r.array for i, r in enumerate(results) if isinstance(r.array, Padded)}
-            self._results, self._failures = [result.meta for result in results], run.failures
-            self._exact_metas = {i: result.exact_meta for i, result in padded.items()}
-            arrays = [padded.get(i, result).array for i, result in enumerate(results)]
-            return arrays, {i: result.counts for i, result in padded.items()}, run.status
+    def __init__(
+        self,
+        body: Body,
+        metas: Sequence[Meta | None],
+        compiler: Compiler,
+        source: Callable[[], Source | None],
+        *,
+        donated: Sequence[int] = (),
+        is_quick: bool = False,
+    ) -> None:
+        self._traceable = _Traceable(body, metas, compiler.options)
+        self._compiler, self._source = compiler, source
+        self._donated, self._is_quick = tuple([position + 1 for position in donated]), is_quick
+        self._compiled: Any = None
+        self._lock = threading.Lock()
 
-        self.function = jax.jit(pirjax_kernel)
-
-    def __call__(
-        self, arrays: list[Any], key: Any, report: Callable[[Status], None]
-    ) -> list[Datum]:
-        arrays, counts, code = self.function(arrays, key)
-        if code is not None:
-            report(Status(self._failures, code))
-        results = list(map(Datum, self._results, arrays))
+    def __call__(self, arrays: Sequence[Any], key: Any, report: Report) -> list[Datum]:
+        arrays, counts = self.padded(arrays, key, report)
+        notes = self._traceable.notes
+        results = list(map(Datum, notes.results, arrays))
         for position, sizes in counts.items():
-            meta = self._exact_metas[position](to_host(sizes).tolist())
-            results[position] = Datum(meta, unpadded(arrays[position], meta))
+            meta = notes.exact_metas[position](to_host(sizes).tolist())
+            results[position] = Datum(meta, resized(arrays[position], meta))
         return results
+
+    def padded(
+        self, arrays: Sequence[Any], key: Any, report: Report
+    ) -> tuple[list[Any], dict[int, Array]]:
+        """The results as XLA gives them, and the counts of those that are padded."""
+        compiled = self._compiled or self._compile(key, arrays)
+        try:
+            results, counts, code = compiled(key, *arrays)
+        except (TypeError, ValueError):
+            if compiled is not self._compiled:
+                raise
+            # Machine code takes no tracers, and no arrays that lie elsewhere than its first did.
+            results, counts, code = self._jitted(key, *arrays)
+        if code is not None:
+            report(Status(self._traceable.notes.failures, code))
+        return results, counts
+
+    @cached_property
+    def _jitted(self) -> Any:
+        return self._traceable.jit(self._donated)
+
+    def _compile(self, key: Any, arrays: Sequence[Any]) -> Any:
+        leaves, nesting = jax.tree.flatten([key, *arrays])
+        if not self._compiler.devices or any(map(is_tracer, leaves)):
+            return self._jitted
+
+        def lower() -> tuple[Any, Notes]:
+            # A jit of its own, so that the trace is not kept.
+            return self._traceable.jit(self._donated).lower(key, *arrays), self._traceable.notes
+
+        def source() -> Source | None:
+            known, types = self._source(), [(x.shape, x.dtype.name) for x in leaves]
+            return known and known.detailed(self._traceable.metas, nesting, types, self._donated)
+
+        title = "for " + ", ".join(format_shape(x.shape) for x in leaves[key is not None :][:2])
+        with self._lock:
+            if self._compiled is None:
+                compiled, notes = self._compiler.compile(lower, source, title, self._is_quick)
+                self._traceable.notes, self._compiled = notes, compiled
+        return self._compiled
+
+
+@dataclass
+class _Traceable:
+    body: Body
+    metas: Sequence[Meta | None]
+    options: Options
+    notes: Notes = field(init=False)
+
+    def jit(self, donated: tuple[int, ...]) -> Any:
+        def pirjax_kernel(key: Array | None, *arrays: Any) -> Any:
+            run = Run(ActualSizes(), self.options, key)
+            results = self.body(run, list(map(Datum, self.metas, arrays)))
+            padded = {i: r.array for i, r in enumerate(results) if isinstance(r.array, Padded)}
+            exact_metas = {i: result.exact_meta for i, result in padded.items()}
+            self.notes = Notes([result.meta for result in results], exact_metas, run.failures)
+            outputs = [padded.get(i, result).array for i, result in enumerate(results)]
+            return outputs, {i: result.counts for i, result in padded.items()}, run.status
+
+        return jax.jit(pirjax_kernel, donate_argnums=donated)
+
+
+def is_tracer(array: Any) -> bool:
+    return isinstance(array, jax.core.Tracer)
+
+
+def resized(array: Any, meta: Any) -> Any:
+    """An array, or a list of them, cut or padded with zeros to the shape that `meta` has.
+
+    NumPy does it where it can, since XLA would compile for each pair of shapes.
+    """
+    if isinstance(array, list):
+        return list(map(resized, array, meta))
+    if array is None or array.shape == meta.shape:
+        return array
+    if is_tracer(array) or not _is_near_host(array):
+        growth = [(0, new - old, 0) for new, old in zip(meta.shape, array.shape)]
+        return lax.pad(array, np.zeros((), array.dtype), growth)
+    shared = tuple([slice(min(sizes)) for sizes in zip(meta.shape, array.shape)])
+    result = np.zeros(meta.shape, array.dtype)
+    result[shared] = np.asarray(array)[shared]
+    return jax.device_put(result, array.sharding)
+
+
+def _is_near_host(array: Any) -> bool:
+    device, *others = array.sharding.device_set
+    return not others and (device.platform == "cpu" or array.nbytes <= _MOST_BYTES_VIA_HOST)
 
 
 def to_host(array: Any) -> np.ndarray[Any, Any]:
     try:
-        return np.asarray(lax.stop_gradient(array) if isinstance(array, jax.core.Tracer) else array)
+        return np.asarray(lax.stop_gradient(array) if is_tracer(array) else array)
     except jax.errors.TracerArrayConversionError:
         raise TracingError(
             "this step runs on the host and needs a tensor's elements, "

@@ -255,7 +255,7 @@ _RULES: dict[str, Rule] = {
     **dict.fromkeys(
         ["reshape", "flatten", "pool2d", "nearest_interp", "bilinear_interp"], _by_rows
     ),
-    **dict.fromkeys(["conv2d", "depthwise_conv2d", "conv2d_transpose"], _by_rows),
+    **dict.fromkeys(["conv2d", "depthwise_conv2d", "conv2d_transpose", "cpu.conv2d"], _by_rows),
     **dict.fromkeys(["slice", "strided_slice"], _slice),
     **dict.fromkeys(["split", "split_with_num"], _split),
     "max": _filling(_lowest),

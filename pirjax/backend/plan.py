@@ -7,7 +7,7 @@ that such sizes pass through, are also driven from the host.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Iterator, Sequence
+from collections.abc import Callable, Container, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
@@ -15,33 +15,17 @@ from typing import Any
 import jax
 
 from pirjax.backend.arrays import ARRAY_OPS
-from pirjax.backend.cache import BoundedCache
+from pirjax.backend.compiler import Compiler, Source
 from pirjax.backend.interpreter import blaming, interpret, operands_of, without_gradients
-from pirjax.backend.kernel import Datum, Env, Kernel, Status, read_elements
+from pirjax.backend.kernel import Datum, Env, Kernel, Report, read_elements
 from pirjax.backend.regions import region_gradients
 from pirjax.ir import ArrayType, Block, Operation, Value
-from pirjax.ops.context import Options, Run, as_key
+from pirjax.ops.context import Run, as_key
 from pirjax.ops.infer import host_value, tensors_in, without_data
 from pirjax.ops.program import draws, opdef_of
 from pirjax.ops.regions import body_of, yielded
 from pirjax.passes.activity import NO_GRAD
 from pirjax.symbolic import Meta
-
-
-class KernelCache:
-    """The compiled code of one program."""
-
-    def __init__(self, options: Options, capacity: int) -> None:
-        self.options = options
-        self.compilations = 0
-        self._entries: BoundedCache[Any] = BoundedCache(capacity)
-
-    def get(self, key: Hashable, make: Callable[[], Any]) -> Any:
-        def counted() -> Any:
-            self.compilations += 1
-            return make()
-
-        return self._entries.get(key, counted)
 
 
 class Driver:
@@ -61,22 +45,22 @@ class Driver:
 class Call(Driver):
     """One ordinary call of a program: each segment is a kernel."""
 
-    kernels: KernelCache
+    compiler: Compiler
+    source: Callable[[Segment], Source | None]
     key: Any
-    report: Callable[[Status], None]
+    report: Report
     keys_given: int = 0
 
     def run_segment(self, segment: Segment, env: Env) -> None:
         metas = segment.specialisation(env)
-        kernel = self.kernels.get(
-            (segment, metas), lambda: Kernel(segment.body, metas, self.kernels.options)
-        )
-        key = self._next_key() if segment.draws else None
-        env.update(
-            zip(segment.gives, kernel([env[v].array for v in segment.reads], key, self.report))
-        )
+        make = partial(Kernel, segment.body, metas, self.compiler, partial(self.source, segment))
+        kernel = self.compiler.get((segment, metas), make)
+        arrays = [env[value].array for value in segment.reads]
+        env.update(zip(segment.gives, kernel(arrays, self._key_for(segment), self.report)))
 
-    def _next_key(self) -> Any:
+    def _key_for(self, segment: Segment) -> Any:
+        if not segment.draws:
+            return None
         self.keys_given += 1
         if self.keys_given == 1:
             return self.key
@@ -95,8 +79,8 @@ class Segment:
         )
         self.gives = [value for op in ops for value in op.outputs if needed(value)]
         self.draws = draws(ops)
-        self._sizes = set(unknown_sizes(ops[0]))
-        self.needs_host = bool(self._sizes) or ops[-1].has("sized")
+        self._sizes = {value for op in ops[:1] for value in unknown_sizes(op)}
+        self.needs_host = bool(self._sizes) or any(op.has("sized") for op in ops[-1:])
         # Elements that follow from shapes alone may specialise the kernel: shapes do so anyway.
         self._specialising = {
             v for v in self.reads if any(t.data is not None for t in tensors_in(v.meta))
@@ -158,14 +142,22 @@ class HostOp:
 class Plan:
     """The steps that compute `results` from what a block's ops read.
 
-    With `shows_all`, every value reaches the host, those in regions too.
+    With `shows_all`, every value reaches the host, those in regions too. The ops `left_out` are not
+    run: the caller gives their results.
     """
 
-    def __init__(self, block: Block, results: Sequence[Value], shows_all: bool = False) -> None:
+    def __init__(
+        self,
+        block: Block,
+        results: Sequence[Value],
+        shows_all: bool = False,
+        left_out: Container[Operation] = (),
+    ) -> None:
         self._results = results
         self._steps: list[Segment | HostOp] = []
         needed = set(results)
-        for group in reversed(list(_groups(block, shows_all))):
+        ops = [op for op in body_of(block) if op not in left_out]
+        for group in reversed(list(_groups(ops, shows_all))):
             if isinstance(group, Operation):
                 self._steps.append(HostOp(group, shows_all))
             else:
@@ -178,6 +170,16 @@ class Plan:
         for step in self._steps:
             step.run(driver, env)
         return [env[value] for value in self._results]
+
+
+class Inline(Driver):
+    """Runs a plan that needs no host within the kernel that is being traced."""
+
+    def __init__(self, run: Run) -> None:
+        self._run = run
+
+    def run_segment(self, segment: Segment, env: Env) -> None:
+        interpret(self._run, segment.ops, env)
 
 
 def unknown_sizes(op: Operation) -> Iterator[Value]:
@@ -197,9 +199,9 @@ def makes_symbols(op: Operation) -> bool:
     return op in op.get_parent_block().program.constraints.makers
 
 
-def _groups(block: Block, shows_all: bool) -> Iterator[list[Operation] | Operation]:
+def _groups(ops: list[Operation], shows_all: bool) -> Iterator[list[Operation] | Operation]:
     group: list[Operation] = []
-    for op in body_of(block):
+    for op in ops:
         is_host_op = op.has("array") or (
             bool(op.regions) and not op.has("custom_gradient") and (shows_all or is_dynamic(op))
         )

@@ -2,27 +2,30 @@
 
 from __future__ import annotations
 
-from functools import partial
+from functools import cache, partial
 from typing import Any
 
 import jax
 import numpy as np
 
 from pirjax import dtypes
-from pirjax.backend import BoundedCache, Datum, Kernel, Status, interpreter, options_for
+from pirjax.backend import Datum, Kernel, Status, find_device, interpreter, options_for
+from pirjax.backend.compiler import Compiler, Source
 from pirjax.backend.devices import device_for, on_device
 from pirjax.backend.kernel import ABSENT, read_elements
+from pirjax.backend.progress import Progress
 from pirjax.dispatch.state import GENERATOR, user_line
 from pirjax.dispatch.tensor import Tensor
 from pirjax.dispatch.trace import TracedTensor, leaked
 from pirjax.errors import PirjaxError
 from pirjax.ops import OpDef
 from pirjax.ops.builder import scalar_dtype
-from pirjax.ops.infer import blame
+from pirjax.ops.infer import Metas, blame
 from pirjax.ops.opdef import Attr, Slot
+from pirjax.ops.registry import is_built_in
 from pirjax.symbolic import TensorMeta, VectorMeta
 
-_KERNELS: BoundedCache[Kernel] = BoundedCache(4096)
+_KERNELS_KEPT = 4096
 
 
 def run(opdef: OpDef, tensors: list[Any], attrs: dict[str, Any]) -> list[Any]:
@@ -40,18 +43,13 @@ def run(opdef: OpDef, tensors: list[Any], attrs: dict[str, Any]) -> list[Any]:
 
 def _launch(opdef: OpDef, operands: list[Datum], attrs: dict[str, Any]) -> list[Datum]:
     metas = tuple([operand.meta for operand in operands])
-
     arrays = [operand.array for operand in operands]
     device = device_for(arrays)
-    platform = "cpu" if device is None else device.platform
-
-    def make() -> Kernel:
-        return Kernel(
-            lambda run, xs: interpreter.apply(run, opdef, xs, attrs), metas, options_for(platform)
-        )
-
+    compiler = _compiler_for(device)
     # The text of the attributes tells 0.0 from -0.0, and lets NaN equal NaN.
-    kernel = _KERNELS.get((opdef, metas, repr(attrs), platform), make)
+    kernel = compiler.get(
+        (opdef, metas, repr(attrs)), partial(_new_kernel, compiler, opdef, metas, attrs)
+    )
     key = GENERATOR.next_key() if "random" in opdef.traits else None
     with jax.enable_x64(True):
         if device is None:
@@ -59,6 +57,22 @@ def _launch(opdef: OpDef, operands: list[Datum], attrs: dict[str, Any]) -> list[
         with jax.default_device(device):
             arrays = jax.tree.map(partial(on_device, device), arrays)
             return kernel(arrays, key, Status.raise_if_failed)
+
+
+@cache
+def _compiler_for(device: Any | None) -> Compiler:
+    device = device or find_device()
+    progress = Progress(gives_advice=False)
+    return Compiler(options_for(device.platform), [device], _KERNELS_KEPT, progress=progress)
+
+
+def _new_kernel(compiler: Compiler, opdef: OpDef, metas: Metas, attrs: dict[str, Any]) -> Kernel:
+    return Kernel(
+        lambda run, operands: interpreter.apply(run, opdef, operands, attrs),
+        metas,
+        compiler,
+        lambda: Source(f"{opdef.name} {attrs!r}") if is_built_in(opdef) else None,
+    )
 
 
 def _operand(slot: Slot, given: Any) -> Datum:

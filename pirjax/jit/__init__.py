@@ -1,5 +1,6 @@
 """From Python functions and model files to programs, and from programs to compiled code."""
 
+from pirjax.backend.disk_cache import set_cache_dir
 from pirjax.jit.compiled import CompiledProgram, compile
 from pirjax.jit.exporting import export
 from pirjax.jit.jax_function import to_jax
@@ -25,6 +26,7 @@ __all__ = [
     "load",
     "not_to_static",
     "save",
+    "set_cache_dir",
     "to_jax",
     "to_static",
     "trace",

@@ -3,13 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from contextlib import ExitStack
 from typing import Any
 
 import jax
 import numpy as np
 
-from pirjax.backend import DeviceLike, Executable, chosen_device, find_device, options_for
+from pirjax.backend import Compiler, DeviceLike, Executable, Function, find_device, options_for
+from pirjax.backend.devices import has_choice
+from pirjax.backend.disk_cache import DiskCache
+from pirjax.backend.function import Placed
+from pirjax.backend.placement import MeshPlacement, Placement
 from pirjax.dispatch import (
     STATE,
     Parameter,
@@ -25,7 +28,8 @@ from pirjax.dispatch.programs import call_function, replay
 from pirjax.dispatch.state import GENERATOR
 from pirjax.dispatch.tensor import to_numpy
 from pirjax.dispatch.trace import leaked
-from pirjax.errors import DTypeError, PirjaxError, UnsupportedError
+from pirjax.errors import ArgumentError, DTypeError, PirjaxError
+from pirjax.formats import PathLike
 from pirjax.ir import Operation, Value
 from pirjax.jit.calling import Convention, require_dtype, weights_of
 from pirjax.jit.donation import DonatingStep
@@ -39,9 +43,13 @@ class CompiledProgram:
     another trace.
     """
 
-    def __init__(self, program: Program, executable: Executable, device: Any | None) -> None:
+    def __init__(self, program: Program, executable: Executable, placement: Placement) -> None:
         self._executable = executable
-        self._device = device
+        self._function: Function = executable
+        if has_choice():
+            count = len(executable.inputs)
+            weights = range(count, count + len(executable.weights))
+            self._function = Placed(self._function, placement, weights)
         self._convention = Convention(program)
         self._dtypes = [value.dtype for value in executable.inputs]
         self._weights = weights_of(program, executable.weights)
@@ -51,13 +59,17 @@ class CompiledProgram:
             else _target(program, op)
             for op in executable.writes
         ]
-        self._step = DonatingStep.of(executable)
-        self._moved: dict[int, tuple[Any, Any]] = {}
+        self._step = DonatingStep.of(executable, placement)
 
     @property
     def compilations(self) -> int:
-        """How many computations XLA has been given so far, backward passes included."""
-        return self._executable.kernels.compilations
+        """How often XLA has compiled for it, backward passes included. Code from disk is free."""
+        return self._executable.compiler.progress.count
+
+    @property
+    def compile_seconds(self) -> float:
+        """The time that those compilations took."""
+        return self._executable.compiler.progress.seconds
 
     def __call__(self, /, *args: Any, **kwargs: Any) -> Any:
         return self._convention.result(self.run(self._convention.inputs(args, kwargs)))
@@ -94,40 +106,16 @@ class CompiledProgram:
 
     def _execute(self, inputs: list[Tensor]) -> list[Tensor]:
         tensors = inputs + self._weights
-        step = None if self._step is None or self._is_recorded(tensors) else self._step
-        spare = step.spare(tensors) if step else set()
         key = GENERATOR.next_key() if self._executable.draws else None
-        with ExitStack() as settings:
-            arrays = [tensor.payload for tensor in tensors]
-            if self._device is not None:
-                settings.enter_context(jax.default_device(self._device))
-                settings.enter_context(jax.enable_x64(True))
-                arrays = [
-                    *map(self._move, arrays[: len(inputs)]),
-                    *map(self._move_once, self._weights),
-                ]
-            if step is None:
-                return call_function(self._executable, tensors, arrays, key)
-            with jax.enable_x64(True):
-                return list(map(Tensor.holding, step(tensors, arrays, spare, key)))
+        if self._step is None or self._is_recorded(tensors):
+            return call_function(self._function, tensors, [t.payload for t in tensors], key)
+        with jax.enable_x64(True):
+            return list(map(Tensor.holding, self._step(tensors, key)))
 
     def _is_recorded(self, tensors: list[Tensor]) -> bool:
         """Whether the tape needs this call, and so keeps its arguments."""
         sources = tuple([i for i, tensor in enumerate(tensors) if tensor.wants_gradient])
         return STATE.records_gradients and any(self._executable.differentiable_results(sources))
-
-    def _move(self, array: Any) -> Any:
-        return array if array.devices() == {self._device} else jax.device_put(array, self._device)
-
-    def _move_once(self, weight: Tensor) -> Any:
-        """A weight stays on the device until it is next written."""
-        if weight.payload.devices() == {self._device}:
-            return weight.payload
-        source, moved = self._moved.get(id(weight), (None, None))
-        if source is not weight.payload:
-            moved = self._move(weight.payload)
-            self._moved[id(weight)] = weight.payload, moved
-        return moved
 
     def _inline(self, inputs: list[Tensor]) -> list[Tensor]:
         executable = self._executable
@@ -144,6 +132,7 @@ def compile(
     mesh: Any = None,
     precision: str = "float32",
     cache_size: int = 64,
+    cache_dir: PathLike | None = None,
 ) -> CompiledProgram:
     """Make a program callable. Later edits of the program do not change the result.
 
@@ -151,13 +140,14 @@ def compile(
     `precision="tf32"` lets a GPU round the operands of float32 products. `cache_size` is how many
     compiled computations are kept.
     """
-    if mesh is not None:
-        raise UnsupportedError("running on a mesh of devices is not supported")
     require_program(program)
-    found = chosen_device() if device is None else find_device(device)
-    options = options_for((found or find_device()).platform, precision)
-    executable = Executable(program, options, optimize=optimize, cache_size=cache_size)
-    return CompiledProgram(program, executable, found)
+    if mesh is not None and device is not None:
+        raise ArgumentError("give a device or a mesh, not both")
+    placement = Placement(find_device(device)) if mesh is None else MeshPlacement(mesh)
+    options = options_for(placement.device.platform, precision)
+    disk = None if cache_dir is None else DiskCache(cache_dir)
+    compiler = Compiler(options, placement.devices, cache_size, disk)
+    return CompiledProgram(program, Executable(program, compiler, optimize=optimize), placement)
 
 
 def require_program(program: object) -> None:

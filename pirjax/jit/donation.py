@@ -14,6 +14,7 @@ import numpy as np
 from pirjax.backend import Executable
 from pirjax.backend.donation import donating_kernel
 from pirjax.backend.kernel import Status
+from pirjax.backend.placement import Placement
 from pirjax.dispatch import Tensor
 
 
@@ -24,8 +25,8 @@ class DonatingStep:
     Otherwise a copy is, so no tensor or array that the caller holds ever changes.
     """
 
-    def __init__(self, executable: Executable) -> None:
-        self._executable = executable
+    def __init__(self, executable: Executable, placement: Placement) -> None:
+        self._executable, self._placement = executable, placement
         first = len(executable.results) - len(executable.writes)
         results = {
             op.label: first + i
@@ -41,13 +42,12 @@ class DonatingStep:
         self._made: dict[int, weakref.ref[Any]] = {}
 
     @classmethod
-    def of(cls, executable: Executable) -> DonatingStep | None:
+    def of(cls, executable: Executable, placement: Placement) -> DonatingStep | None:
         trains = any(op.op_name.endswith("_grad") for op in executable.program.global_block())
-        return (
-            cls(executable) if trains and executable.writes and executable.is_one_kernel else None
-        )
+        is_step = trains and executable.writes and executable.is_one_kernel
+        return cls(executable, placement) if is_step else None
 
-    def spare(self, tensors: Sequence[Tensor]) -> set[int]:
+    def _spare(self, tensors: Sequence[Tensor]) -> set[int]:
         """The positions whose buffers may go. Ask before taking a reference to any."""
         inputs = set(map(id, tensors[: len(self._executable.inputs)]))  # A weight may be one too.
         return {
@@ -58,26 +58,31 @@ class DonatingStep:
             and _references(weight) == _SOLE
         }
 
-    def __call__(
-        self, tensors: Sequence[Tensor], arrays: Sequence[Any], spare: set[int], key: Any
-    ) -> list[Any]:
-        shapes = tuple([array.shape for array in arrays])
-        self._executable.solve_symbols(shapes[: len(self._executable.inputs)])
-        build = partial(donating_kernel, self._executable, self._updates)
-        kernel, failures = self._executable.kernels.get((self, shapes), build)
-        donated = {
-            i: arrays[i] if i in spare else jax.device_put(arrays[i], may_alias=False)
-            for i in self._updates
-        }
-        kept = [None if i in donated else array for i, array in enumerate(arrays)]
-        results, code = kernel(donated, kept, key)
+    def __call__(self, tensors: Sequence[Tensor], key: Any) -> list[Any]:
+        spare = self._spare(tensors)
+        executable, placement = self._executable, self._placement
+        shapes = tuple([tensor.meta.shape for tensor in tensors])
+        executable.solve_symbols(shapes[: len(executable.inputs)])
+        statuses: list[Status] = []
+        with jax.default_device(placement.device):
+            arrays = [tensor.payload for tensor in tensors]
+            arrays = placement.put(arrays, range(len(executable.inputs), len(arrays)))
+            arguments = list(executable.code.arguments(arrays))
+            for position in self._updates.keys() - spare:
+                arguments[position] = jax.device_put(arguments[position], may_alias=False)
+            compiler = executable.compiler
+            make = partial(
+                donating_kernel, executable.code, compiler, len(arguments), self._updates
+            )
+            results = compiler.get((self, shapes), make).padded(arguments, key, statuses.append)[0]
+            results = list(map(placement.take, results))
         for position, result in self._updates.items():
             self._made[position] = weakref.ref(results[result])
             # At once, since the old buffer is gone even if the call raises.
             tensors[position].hold(results[result], tensors[position].meta)
-        if code is not None:
-            Status(failures, code).raise_if_failed()
-        return list(results)
+        for status in statuses:
+            status.raise_if_failed()
+        return results
 
 
 def _references(tensor: Tensor) -> int:

@@ -11,7 +11,7 @@ import jax
 import jax.numpy as jnp
 import numpy as np
 
-from pirjax.backend import Executable, options_for
+from pirjax.backend import Compiler, Executable, options_for
 from pirjax.backend.polymorphism import Polymorphism
 from pirjax.errors import ArgumentError
 from pirjax.ir import Value
@@ -44,7 +44,8 @@ def export(
     """
     require_program(program)
     targets = _targets(platforms)
-    executable = Executable(program, options_for("cpu" if targets == ["cpu"] else "gpu", precision))
+    options = options_for("cpu" if targets == ["cpu"] else "gpu", precision)
+    executable = Executable(program, Compiler(options))
     if written := [op.label for op in executable.writes if op.op_name == "builtin.set_parameter"]:
         raise ArgumentError(
             f"an export cannot write to its weights, as this program does to {written[0]}",

@@ -10,7 +10,7 @@ import jax
 import jax.numpy as jnp
 import numpy as np
 
-from pirjax.backend import Executable, Status, find_device, options_for
+from pirjax.backend import Compiler, Executable, Status, find_device, options_for
 from pirjax.dispatch import Tensor
 from pirjax.errors import ArgumentError, TracingError
 from pirjax.ir import Value
@@ -37,7 +37,7 @@ def to_jax(
     `bounds` as for `export`: the result is then `(padded result, sizes)`.
     """
     require_program(program)
-    executable = Executable(program, options_for(find_device().platform, precision))
+    executable = Executable(program, Compiler(options_for(find_device().platform, precision)))
     convention, names = Convention(program), [value.name for value in executable.weights]
     updates = [
         op.label if op.op_name == "builtin.set_parameter" else None for op in executable.writes

@@ -9,7 +9,7 @@ from typing import Any
 import jax
 import numpy as np
 
-from pirjax.backend import Executable, Status, default_options
+from pirjax.backend import Compiler, Executable, Status, default_options
 from pirjax.backend.kernel import Datum, Env
 from pirjax.backend.plan import Call, Plan, Segment
 from pirjax.backend.signature import solve_for
@@ -29,7 +29,8 @@ def check_shapes(program: Program, /, *args: Any, **kwargs: Any) -> int:
     AssertionError at the first value that differs, and returns how many were compared. The
     program's writes are dropped.
     """
-    executable = Executable(program, default_options()._replace(trusts_rules=False), optimize=False)
+    compiler = Compiler(default_options()._replace(trusts_rules=False))
+    executable = Executable(program, compiler, optimize=False)
     inputs = [
         given
         if isinstance(given, Tensor)
@@ -39,9 +40,11 @@ def check_shapes(program: Program, /, *args: Any, **kwargs: Any) -> int:
     for value, tensor in zip(executable.inputs, inputs):
         require_dtype(value.name, tensor.dtype, value.dtype)
     sizes = executable.solve_symbols(tuple(tuple(tensor.shape) for tensor in inputs))
-    env = executable.bind([t.payload for t in (*inputs, *weights_of(program, executable.weights))])
+    env = executable.plain.bind(
+        [t.payload for t in (*inputs, *weights_of(program, executable.weights))]
+    )
     checker = _Checker(
-        executable.kernels, GENERATOR.next_key(), Status.raise_if_failed, sizes=dict(sizes)
+        compiler, lambda _: None, GENERATOR.next_key(), Status.raise_if_failed, sizes=dict(sizes)
     )
     with jax.enable_x64(True):
         Plan(executable.program.global_block(), [], shows_all=True).run(checker, env)

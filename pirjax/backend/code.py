@@ -1,0 +1,109 @@
+"""A program in the form in which it runs."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import cached_property, partial
+from typing import Any
+
+from pirjax.backend.compiler import Compiler, Source
+from pirjax.backend.disk_cache import digest
+from pirjax.backend.kernel import Datum, Env
+from pirjax.backend.plan import Inline, Plan, Segment
+from pirjax.backend.prologue import Prologue
+from pirjax.ir import Operation, Value
+from pirjax.ops import Program
+from pirjax.ops.context import Options, Run
+from pirjax.ops.program import opdef_of
+from pirjax.ops.registry import is_built_in
+from pirjax.passes import PassManager, products
+from pirjax.passes.manager import STANDARD
+from pirjax.symbolic import TensorMeta
+
+
+class Code:
+    """Takes a call's arrays, which are the inputs and then the weights named in `weights`.
+
+    With `optimize`, a copy of the program goes through the passes, and gets a prologue.
+    """
+
+    def __init__(
+        self,
+        program: Program,
+        weights: Sequence[str],
+        compiler: Compiler,
+        optimize: bool = False,
+        shows_all: bool = False,
+    ) -> None:
+        self.program = program = _optimised(program, compiler.options) if optimize else program
+        self._compiler = compiler
+        writes = last_writes(program)
+        written = {op.label for op in writes}
+        positions = {name: i for i, name in enumerate(weights, len(program.inputs))}
+        self._positions = {value: i for i, value in enumerate(program.inputs)}
+        self._positions |= {value: positions[value.name] for value in program.all_parameters()}
+        fixed = [value for value in program.all_parameters() if value.name not in written]
+        self._prologue = prologue = Prologue(program, fixed if optimize else ())
+        self._sources = [self._positions[value] for value in prologue.reads]
+        for value in fixed:
+            if not prologue.is_used(value):
+                del self._positions[value]
+        kept = set(self._positions.values())
+        self._kept = [i in kept for i in range(len(program.inputs) + len(weights))]
+        self._positions |= {value: i for i, value in enumerate(prologue.gives, len(self._kept))}
+        self.results = results_of(program, writes)
+        self.plan = Plan(program.global_block(), self.results, shows_all, prologue.left_out)
+        self._shows_all = shows_all
+
+    def arguments(self, arrays: Sequence[Any]) -> Sequence[Any]:
+        """A call's arrays, with None for those that the prologue replaces, and then its results."""
+        if not self._sources:
+            return arrays
+        weights, source = [arrays[i] for i in self._sources], partial(self.source, "prologue")
+        kept = [array if is_kept else None for array, is_kept in zip(arrays, self._kept)]
+        return kept + self._prologue.results(weights, self._compiler, source)
+
+    def bind(self, arguments: Sequence[Any]) -> Env:
+        return {
+            value: Datum(TensorMeta(arguments[i].shape, value.dtype), arguments[i])
+            for value, i in self._positions.items()
+        }
+
+    def body(self, run: Run, arguments: list[Datum]) -> list[Datum]:
+        """All of a program that is one kernel."""
+        return self.plan.run(Inline(run), self.bind([argument.array for argument in arguments]))
+
+    def source(self, part: object) -> Source | None:
+        if isinstance(part, Segment):
+            part = self._numbers[part.ops[0]], len(part.ops), self._shows_all
+        return self._source and self._source.detailed(part)
+
+    @cached_property
+    def _numbers(self) -> dict[Operation, int]:
+        return {op: number for number, op in enumerate(self.program.walk())}
+
+    @cached_property
+    def _source(self) -> Source | None:
+        """None if the program has an op whose meaning is in the user's code, which may change."""
+        if not all(map(is_built_in, {opdef_of(op) for op in self._numbers})):
+            return None
+        layout = list(self._positions.values()), len(self._prologue.left_out)
+        places = [op.location for op in self._numbers]
+        return Source(digest(f"{self.program} {layout}"), digest(repr(places)))
+
+
+def last_writes(program: Program) -> list[Operation]:
+    return list({(op.op_name, op.label): op for op in program.ops_with("write")}.values())
+
+
+def results_of(program: Program, writes: Sequence[Operation]) -> list[Value]:
+    return [*program.outputs, *(op.reads()[0] for op in writes)]
+
+
+def _optimised(program: Program, options: Options) -> Program:
+    passes: list[Any] = [name for name in STANDARD if name != "constants"]  # XLA folds those.
+    if options.platform == "cpu":
+        passes.insert(-1, products.pack_filter)
+    program = PassManager(passes, verify=False).run(program.clone())
+    program.infer_shapes()
+    return program

@@ -1,0 +1,118 @@
+"""From a JAX function to machine code, by way of the caches."""
+
+from __future__ import annotations
+
+import functools
+import logging
+import pickle
+from collections.abc import Callable, Hashable, Sequence
+from typing import Any, NamedTuple, TypeVar
+
+import jax
+from jax.experimental import serialize_executable
+
+from pirjax.backend.cache import BoundedCache
+from pirjax.backend.disk_cache import DiskCache, default_cache
+from pirjax.backend.progress import Progress
+from pirjax.ops.context import Failure, Options
+from pirjax.symbolic import Meta
+
+T = TypeVar("T")
+_LOG = logging.getLogger("pirjax")
+
+_TUNED: dict[str, dict[str, Any]] = {
+    "cpu": {"xla_cpu_experimental_ynn_fusion_type": "", "xla_cpu_prefer_vector_width": 512}
+}
+_QUICK: dict[str, dict[str, Any]] = {"cpu": {}}
+_JAX_SETTINGS = "jax_default_matmul_precision", "jax_threefry_partitionable"
+
+
+class Source(NamedTuple):
+    """What a computation is made from, so that another process can recognise it."""
+
+    text: str
+    places: str = ""
+    """Stands for the lines that its ops came from. Only error messages depend on those."""
+
+    def detailed(self, *details: object) -> Source:
+        return self._replace(text=f"{self.text} {details!r}")
+
+
+class Notes(NamedTuple):
+    """What tracing a computation found out, and its callers need."""
+
+    results: Sequence[Meta | None]
+    exact_metas: dict[int, Callable[[Sequence[int]], Any]]
+    """For each padded result, the way from its counts to its meta."""
+    failures: Sequence[Failure]
+
+
+class Compiler:
+    """Makes and keeps the compiled code of one program, or of eager ops.
+
+    Without `devices` it compiles nothing: its kernels become part of the caller's JAX code.
+    """
+
+    def __init__(
+        self,
+        options: Options,
+        devices: Sequence[Any] = (),
+        capacity: int = 64,
+        disk: DiskCache | None = None,
+        progress: Progress | None = None,
+    ) -> None:
+        self.options, self.devices, self.capacity = options, devices, capacity
+        self.progress = progress or Progress()
+        self._disk = disk
+        self.get: Callable[[Hashable, Callable[[], T]], T] = BoundedCache[Any](capacity).get
+        """The kernel that is kept under a key, or else a new one."""
+
+    def compile(
+        self,
+        lower: Callable[[], tuple[Any, Notes]],
+        source: Callable[[], Source | None],
+        title: str,
+        is_quick: bool = False,
+    ) -> tuple[Any, Notes]:
+        """`is_quick` spares the time that optimising the machine code takes."""
+        flags = _accepted(self.options.platform, is_quick)
+        disk = (self._disk or default_cache()) if len(self.devices) == 1 else None
+        known = disk and source()
+        if disk and known:
+            (device,), settings = self.devices, [getattr(jax.config, s) for s in _JAX_SETTINGS]
+            machine = device.id, device.device_kind, device.client.platform_version
+            known = known.detailed(self.options, flags, machine, settings)
+            if found := self._load(disk, known):
+                return found
+        with self.progress.compiling(title):
+            lowered, notes = lower()
+            compiled = lowered.compile(flags)
+        if disk and known:
+            _store(disk, known, compiled, notes)
+        return compiled, notes
+
+    def _load(self, disk: DiskCache, source: Source) -> tuple[Any, Notes] | None:
+        try:
+            entry = disk.read(source.text)
+            if entry is None or (entry[1].failures and entry[2] != source.places):
+                return None
+            content, arguments, results = entry[0]
+            compiled = serialize_executable.deserialize_and_load(
+                content, arguments, results, self.devices[0].client, self.devices
+            )
+        except (jax.errors.JaxRuntimeError, pickle.UnpicklingError) as error:
+            _LOG.info("pirjax: compiling again, since the kept code does not load: %s", error)
+            return None
+        return compiled, entry[1]
+
+
+def _store(disk: DiskCache, source: Source, compiled: Any, notes: Notes) -> None:
+    try:
+        disk.write(source.text, (serialize_executable.serialize(compiled), notes, source.places))
+    except (jax.errors.JaxRuntimeError, ValueError, NotImplementedError) as error:
+        _LOG.info("pirjax: this compiled code cannot be kept: %s", error)
+
+
+@functools.cache
+def _accepted(platform: str, is_quick: bool) -> dict[str, Any]:
+    return _TUNED.get(platform, {}) | (_QUICK.get(platform, {}) if is_quick else {})

@@ -1,0 +1,102 @@
+"""Putting a call's arrays where its code runs: on one device, or across a mesh of them."""
+
+from __future__ import annotations
+
+import math
+import weakref
+from collections.abc import Container, Sequence
+from typing import Any
+
+import jax
+import numpy as np
+from jax.sharding import Mesh, NamedSharding, PartitionSpec, SingleDeviceSharding
+
+from pirjax.errors import ArgumentError
+
+
+class Placement:
+    """On one device. A weight that lies on another is copied once, and again when it is written."""
+
+    def __init__(self, device: Any) -> None:
+        self.device, self.devices = device, [device]
+        self._whole: Any = SingleDeviceSharding(device)
+        self._twins: dict[int, Any] = {}
+
+    def put(self, arrays: Sequence[Any], weights: Container[int]) -> list[Any]:
+        """`weights` are positions among `arrays`."""
+        return [
+            self._weight(array) if position in weights else put(array, self._sharding_of(array))
+            for position, array in enumerate(arrays)
+        ]
+
+    def take(self, result: Any) -> Any:
+        """A result as an ordinary array, on `device`."""
+        return result
+
+    def _sharding_of(self, array: Any) -> Any:
+        return self._whole
+
+    def _weight(self, array: Any) -> Any:
+        if array.sharding == self._whole:
+            return array
+        twin = self._twins.get(id(array))
+        if twin is None or twin.is_deleted():
+            self._pair(array, twin := put(array, self._whole))
+        return twin
+
+    def _pair(self, array: Any, twin: Any) -> None:
+        self._twins[id(array)] = twin
+        weakref.finalize(array, _forget, weakref.ref(self), id(array)).atexit = False
+
+
+class MeshPlacement(Placement):
+    """Each device has all the weights and, where its rows divide evenly, a share of each input.
+
+    XLA adds the communication, so results are those of one device. Each process gets them whole.
+    """
+
+    def __init__(self, mesh: Any) -> None:
+        devices = mesh.devices.flat if isinstance(mesh, Mesh) else mesh
+        if not isinstance(mesh, (Mesh, list, tuple)) or not _are_devices(list(devices)):
+            raise ArgumentError(
+                f"mesh must be a jax.sharding.Mesh or a list of distinct JAX devices, not {mesh!r}",
+                hint="mesh=jax.devices() uses them all",
+            )
+        # Only on a mesh with automatic axes does XLA choose how each op is split.
+        flat = Mesh(np.ravel(mesh.devices if isinstance(mesh, Mesh) else mesh), ["batch"])
+        if not flat.local_devices:
+            raise ArgumentError("the mesh has no device of this process")
+        super().__init__(flat.local_devices[0])
+        self.devices, self._local = list(flat.devices), self._whole
+        self._whole = NamedSharding(flat, PartitionSpec())
+        self._by_rows = NamedSharding(flat, PartitionSpec("batch"))
+
+    def take(self, result: Any) -> Any:
+        whole = jax.device_put(result, self._whole)
+        # An array object of its own, which dies when its last user does.
+        shards = [shard.data for shard in whole.addressable_shards if shard.device == self.device]
+        local = jax.make_array_from_single_device_arrays(whole.shape, self._local, shards)
+        self._pair(local, whole)
+        return local
+
+    def _sharding_of(self, array: Any) -> Any:
+        divides = array.ndim and array.shape[0] % len(self.devices) == 0 and math.prod(array.shape)
+        return self._by_rows if divides else self._whole
+
+
+def put(array: Any, sharding: Any) -> Any:
+    """`array` in that place. If the place spans processes, each gives the same array."""
+    if isinstance(array, jax.Array) and array.sharding == sharding:
+        return array
+    if sharding.is_fully_addressable:
+        return jax.device_put(array, sharding)
+    return jax.make_array_from_callback(array.shape, sharding, np.asarray(array).__getitem__)
+
+
+def _are_devices(items: list[Any]) -> bool:
+    return all(isinstance(item, jax.Device) for item in items) and 0 < len(items) == len({*items})
+
+
+def _forget(owner: weakref.ref[Placement], key: int) -> None:
+    if placement := owner():
+        placement._twins.pop(key, None)
