@@ -3,14 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from functools import cached_property, partial
+from functools import cached_property, lru_cache, partial
 from typing import Any
 
 from pirjax.backend.compiler import Compiler, Source
 from pirjax.backend.disk_cache import digest
-from pirjax.backend.kernel import Datum, Env
+from pirjax.backend.kernel import Datum, Env, Report
+from pirjax.backend.padding import BucketedCall, CountBuckets
 from pirjax.backend.plan import Inline, Plan, Segment
 from pirjax.backend.prologue import Prologue
+from pirjax.backend.signature import bind_symbols
 from pirjax.ir import Operation, Value
 from pirjax.ops import Program
 from pirjax.ops.context import Options, Run
@@ -36,7 +38,7 @@ class Code:
         shows_all: bool = False,
     ) -> None:
         self.program = program = _optimised(program, compiler.options) if optimize else program
-        self._compiler = compiler
+        self._compiler, self._inputs = compiler, program.inputs
         writes = last_writes(program)
         written = {op.label for op in writes}
         positions = {name: i for i, name in enumerate(weights, len(program.inputs))}
@@ -54,6 +56,9 @@ class Code:
         self.results = results_of(program, writes)
         self.plan = Plan(program.global_block(), self.results, shows_all, prologue.left_out)
         self._shows_all = shows_all
+        pads = optimize and len(compiler.devices) == 1 and program.constraints.ceilings
+        self._buckets = {s: CountBuckets(program, s) for s in self.plan.segments if pads}
+        self._sizes = lru_cache(compiler.capacity)(lambda shapes: bind_symbols(program, shapes)[0])
 
     def arguments(self, arrays: Sequence[Any]) -> Sequence[Any]:
         """A call's arrays, with None for those that the prologue replaces, and then its results."""
@@ -68,6 +73,13 @@ class Code:
             value: Datum(TensorMeta(arguments[i].shape, value.dtype), arguments[i])
             for value, i in self._positions.items()
         }
+
+    def run(self, arguments: Sequence[Any], key: Any, report: Report) -> list[Any]:
+        """Run a program that needs the host, a segment at a time."""
+        shapes = tuple([array.shape for array in arguments[: len(self._inputs)]])
+        sizes = dict(self._sizes(shapes)) if self._buckets else {}
+        call = BucketedCall(self._compiler, self.source, key, report, 0, self._buckets, sizes)
+        return [result.array for result in self.plan.run(call, self.bind(arguments))]
 
     def body(self, run: Run, arguments: list[Datum]) -> list[Datum]:
         """All of a program that is one kernel."""

@@ -13,7 +13,6 @@ from pirjax.backend.compiler import Compiler, Source
 from pirjax.backend.function import Function
 from pirjax.backend.kernel import Kernel, Report, Status
 from pirjax.backend.padding import PaddedCall
-from pirjax.backend.plan import Call
 from pirjax.backend.signature import solve_symbols
 from pirjax.backend.solver import ActualSizes
 from pirjax.errors import TracingError
@@ -76,8 +75,7 @@ class Executable(Function):
         if code.plan.is_one_kernel:
             kernel = self.compiler.get((code, shapes), partial(self._as_kernel, len(arguments)))
             return kernel.padded(arguments, key, report)[0]
-        call = Call(self.compiler, code.source, key, report)
-        return [result.array for result in code.plan.run(call, code.bind(arguments))]
+        return code.run(arguments, key, report)
 
     def _as_kernel(self, count: int) -> Kernel:
         return Kernel(self.code.body, [None] * count, self.compiler, self.source)

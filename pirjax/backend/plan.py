@@ -164,6 +164,7 @@ class Plan:
                 self._steps.append(Segment(group, lambda value: shows_all or value in needed))
             needed.update(self._steps[-1].reads)
         self._steps.reverse()
+        self.segments = [step for step in self._steps if isinstance(step, Segment)]
         self.is_one_kernel = not any(step.needs_host for step in self._steps)
 
     def run(self, driver: Driver, env: Env) -> list[Datum]:

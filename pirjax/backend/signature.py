@@ -26,18 +26,8 @@ class _Axis(NamedTuple):
 
 def solve_symbols(program: Program, shapes: Sequence[Sequence[int]]) -> dict[str, int]:
     """Find each symbol's size from the inputs' shapes, and check every requirement on them."""
-    constraints = program.constraints
-    axes: list[_Axis] = []
-    for value, shape in zip(program.inputs, shapes):
-        declared: Shape = value.meta.shape  # type: ignore[union-attr]
-        if len(declared) != len(shape):
-            raise ShapeError(
-                f"`{value.name}` has shape {format_shape(shape)}, "
-                f"but the program takes rank {len(declared)}: {format_shape(declared)}"
-            )
-        axes += [_Axis(value.name, i, *pair) for i, pair in enumerate(zip(declared, shape))]
-    sizes, sources = _bind(axes)
-    for requirement in constraints.requirements:
+    sizes, sources = bind_symbols(program, shapes)
+    for requirement in program.constraints.requirements:
         try:
             requirement.check(sizes)
         except ShapeError as error:
@@ -47,7 +37,19 @@ def solve_symbols(program: Program, shapes: Sequence[Sequence[int]]) -> dict[str
     return sizes
 
 
-def _bind(axes: list[_Axis]) -> tuple[dict[str, int], dict[str, _Axis]]:
+def bind_symbols(
+    program: Program, shapes: Sequence[Sequence[int]]
+) -> tuple[dict[str, int], dict[str, _Axis]]:
+    """Each symbol's size, and the axis that gave it."""
+    axes: list[_Axis] = []
+    for value, shape in zip(program.inputs, shapes):
+        declared: Shape = value.meta.shape  # type: ignore[union-attr]
+        if len(declared) != len(shape):
+            raise ShapeError(
+                f"`{value.name}` has shape {format_shape(shape)}, "
+                f"but the program takes rank {len(declared)}: {format_shape(declared)}"
+            )
+        axes += [_Axis(value.name, i, *pair) for i, pair in enumerate(zip(declared, shape))]
     sizes: dict[str, int] = {}
     sources: dict[str, _Axis] = {}
     # An axis such as `a*b` can be checked only once other axes have fixed `a` and `b`.

@@ -10,6 +10,7 @@ from typing import Any
 
 from pirjax.errors import ArgumentError, UnsupportedError
 from pirjax.formats import ModelFiles, PathLike, find_model
+from pirjax.jit.buckets import Buckets
 
 HINTS = (
     "collect_shape_range_info",
@@ -42,7 +43,6 @@ HINTS = (
     "set_mkldnn_op",
     "set_onednn_cache_capacity",
     "set_onednn_op",
-    "set_optim_cache_dir",
     "set_optimization_level",
     "set_trt_dynamic_shape_info",
     "switch_ir_debug",
@@ -64,7 +64,7 @@ class PrecisionType(enum.Enum):
 _PRECISIONS = {
     PrecisionType.Float32: "float32",
     PrecisionType.Half: "tf32",
-    PrecisionType.Bfloat16: "tf32",
+    PrecisionType.Bfloat16: "bfloat16",
 }
 
 
@@ -80,6 +80,8 @@ class Config:
         """The arguments that each tuning switch was last called with."""
         self._gpu: int | None = None
         self._precision = PrecisionType.Float32
+        self.cache_dir: PathLike | None = None
+        self.buckets: Buckets | None = None
         self.set_model(prog_file, params_file)
 
     def set_model(self, prog_file: PathLike | None, params_file: PathLike | None = None) -> None:
@@ -117,7 +119,8 @@ class Config:
     ) -> None:
         """Run on this GPU. JAX manages its memory, so the pool's size is only a hint.
 
-        A 16-bit precision lets products be rounded to TF32, which is at least as exact.
+        `Half` lets products be rounded to TF32, which is at least as exact. `Bfloat16` computes
+        them in that type.
         """
         if precision_mode not in _PRECISIONS:
             raise UnsupportedError(f"models are not quantised, as {precision_mode} would need")
@@ -137,6 +140,14 @@ class Config:
 
     def precision(self) -> str:
         return _PRECISIONS[self._precision] if self.use_gpu() else "float32"
+
+    def set_optim_cache_dir(self, opt_cache_dir: PathLike) -> None:
+        """Keep compiled code in this folder, for later processes."""
+        self.cache_dir = opt_cache_dir
+
+    def set_buckets(self, buckets: Buckets) -> None:
+        """Pad inputs to a few sizes, as `jit.compile` does. Paddle has no such method."""
+        self.buckets = buckets
 
     def pass_builder(self) -> _PassBuilder:
         return _PassBuilder(self)

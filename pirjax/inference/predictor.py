@@ -12,6 +12,7 @@ from pirjax.errors import ArgumentError
 from pirjax.inference.config import Config
 from pirjax.inference.handle import Tensor
 from pirjax.ir import Value
+from pirjax.jit.calling import Shapes
 from pirjax.jit.loading import Runner, load_program
 from pirjax.ops import Builder
 from pirjax.ops.program import LENGTHS_OF, lengths_name
@@ -39,7 +40,13 @@ class Predictor:
                 [program.aliases[name]],
                 {"output_name": name, "col": column},
             )
-        self._runner = Runner(program, device=self._device, precision=config.precision())
+        self._runner = Runner(
+            program,
+            config.buckets,
+            device=self._device,
+            precision=config.precision(),
+            cache_dir=config.cache_dir,
+        )
         self._runner.compiled()  # An op that is missing shows now, not at the first run.
         self._make_handles()
 
@@ -84,6 +91,10 @@ class Predictor:
         for name, rows in zip(self._with_lod, lengths):
             self.get_output_handle(name).set_lengths(rows.tolist())
         return True if inputs is None else outputs
+
+    def warm_up(self, *shapes: Shapes) -> None:
+        """Compile ahead for these input shapes. Paddle has no such method."""
+        self._runner.warm_up(*shapes)
 
     # Names that older deployment code uses.
     get_input_tensor, get_output_tensor, zero_copy_run = get_input_handle, get_output_handle, run

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from typing import Any
+import operator
+from collections.abc import Mapping, Sequence
+from typing import Any, TypeAlias
 
 from pirjax.dispatch import Tensor, tracing
 from pirjax.errors import ArgumentError, DTypeError, ShapeError
@@ -11,6 +12,9 @@ from pirjax.ir import Value
 from pirjax.jit import structure
 from pirjax.ops import Program
 from pirjax.symbolic import format_shape
+
+Shapes: TypeAlias = Sequence[int] | Sequence[Sequence[int]] | Mapping[str, Sequence[int]]
+"""The shape of the only input, or that of each input in order or by name."""
 
 
 class Convention:
@@ -57,6 +61,20 @@ class Convention:
         if missing := [name for position, name in enumerate(self.names) if position not in found]:
             raise ArgumentError(f"no value is given for {', '.join(missing)}; {takes}")
         return [found[position] for position in range(len(self.names))]
+
+    def shapes(self, given: Shapes) -> list[tuple[int, ...]]:
+        """A shape for each input."""
+        try:
+            if isinstance(given, Mapping):
+                listed: Any = self.inputs((), dict(given))
+            else:
+                listed = given if any(hasattr(item, "__len__") for item in given) else [given]
+            shapes = [tuple(map(operator.index, shape)) for shape in listed]
+        except TypeError:
+            shapes = []
+        if len(shapes) != len(self.names) or any(size < 0 for s in shapes for size in s):
+            raise ArgumentError(f"expected a shape for {', '.join(self.names)}, not {given!r}")
+        return shapes
 
     def result(self, outputs: Sequence[Any]) -> Any:
         return structure.fill(self._result, outputs)

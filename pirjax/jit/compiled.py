@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import Any
 
 import jax
@@ -22,6 +23,7 @@ from pirjax.dispatch import (
     as_tensor,
     constant,
     grad_mode,
+    tracing,
     write,
 )
 from pirjax.dispatch.programs import call_function, replay
@@ -31,7 +33,8 @@ from pirjax.dispatch.trace import leaked
 from pirjax.errors import ArgumentError, DTypeError, PirjaxError
 from pirjax.formats import PathLike
 from pirjax.ir import Operation, Value
-from pirjax.jit.calling import Convention, require_dtype, weights_of
+from pirjax.jit.buckets import Buckets, InputBuckets
+from pirjax.jit.calling import Convention, Shapes, require_dtype, weights_of
 from pirjax.jit.donation import DonatingStep
 from pirjax.ops import Program
 
@@ -43,8 +46,17 @@ class CompiledProgram:
     another trace.
     """
 
-    def __init__(self, program: Program, executable: Executable, placement: Placement) -> None:
+    def __init__(
+        self,
+        program: Program,
+        executable: Executable,
+        placement: Placement,
+        buckets: Buckets | None,
+    ) -> None:
         self._executable = executable
+        self._buckets = (
+            InputBuckets(executable.program, buckets) if buckets not in (None, {}) else None
+        )
         self._function: Function = executable
         if has_choice():
             count = len(executable.inputs)
@@ -77,12 +89,27 @@ class CompiledProgram:
     def run(self, inputs: Sequence[Any]) -> list[Tensor]:
         """From a flat list of the inputs to a flat list of the outputs."""
         tensors = list(map(self._as_input, self._convention.names, self._dtypes, inputs))
-        results = self._execute(tensors) if STATE.trace is None else self._inline(tensors)
+        results = self._call(tensors) if STATE.trace is None else self._inline(tensors)
         count = len(results) - len(self._targets)
         for target, value in zip(self._targets, results[count:]):
             with grad_mode(STATE.records_gradients and not value.stop_gradient):
                 write(tensors[target] if isinstance(target, int) else target, value)
         return results[:count]
+
+    def warm_up(self, *shapes: Shapes) -> None:
+        """Compile ahead, for calls that need no gradient. No weight and no random state changes.
+
+        Each argument stands for a call: the input's shape, a list of shapes, or shapes by name.
+        """
+        key = np.zeros(2, np.uint32) if self._executable.draws else None
+        for each in shapes:
+            sizes = self._convention.shapes(each)
+            with tracing(None), grad_mode(False):
+                inputs = [Tensor(np.zeros(s, t.numpy)) for s, t in zip(sizes, self._dtypes)]
+                inputs = self._buckets.pad(inputs) if self._buckets else inputs
+                self._executable.solve_symbols(tuple([x.meta.shape for x in inputs]))
+                with suppress(PirjaxError):  # Zeros need not be valid data.
+                    self._execute(inputs + [weight.snapshot() for weight in self._weights], key)
 
     def accepts(self, shapes: Sequence[Sequence[Any]]) -> bool:
         """Whether inputs of these shapes meet the program's requirements."""
@@ -104,9 +131,15 @@ class CompiledProgram:
             raise leaked(tensor)
         return tensor
 
-    def _execute(self, inputs: list[Tensor]) -> list[Tensor]:
-        tensors = inputs + self._weights
+    def _call(self, inputs: list[Tensor]) -> list[Tensor]:
         key = GENERATOR.next_key() if self._executable.draws else None
+        if self._buckets is None:
+            return self._execute(inputs + self._weights, key)
+        results = self._execute(self._buckets.pad(inputs) + self._weights, key)
+        outputs = self._buckets.crop(inputs, results)
+        return outputs + results[len(outputs) :]
+
+    def _execute(self, tensors: list[Tensor], key: Any) -> list[Tensor]:
         if self._step is None or self._is_recorded(tensors):
             return call_function(self._function, tensors, [t.payload for t in tensors], key)
         with jax.enable_x64(True):
@@ -133,12 +166,18 @@ def compile(
     precision: str = "float32",
     cache_size: int = 64,
     cache_dir: PathLike | None = None,
+    buckets: Buckets | None = None,
 ) -> CompiledProgram:
     """Make a program callable. Later edits of the program do not change the result.
 
-    `device` defaults to that of `set_device`, or else to a GPU if there is one.
-    `precision="tf32"` lets a GPU round the operands of float32 products. `cache_size` is how many
-    compiled computations are kept.
+    `device` defaults to that of `set_device`, or else to a GPU if there is one. With `mesh`, a JAX
+    mesh or a list of devices, the rows of the inputs are split among those instead.
+    `optimize=False` runs no pass. `precision` may be `"tf32"`, which lets a GPU round the operands
+    of float32 products, or `"bfloat16"`. `cache_size` is how many compiled computations are kept
+    in memory, and `cache_dir` a folder that keeps them for later processes.
+
+    `buckets` pads inputs with zeros to a few sizes, which can change results: `{"h": 64}` pads the
+    dimension `h` to a multiple of 64, and `{"x:3": [320, 640]}` axis 3 of `x` to one of two sizes.
     """
     require_program(program)
     if mesh is not None and device is not None:
@@ -147,7 +186,8 @@ def compile(
     options = options_for(placement.device.platform, precision)
     disk = None if cache_dir is None else DiskCache(cache_dir)
     compiler = Compiler(options, placement.devices, cache_size, disk)
-    return CompiledProgram(program, Executable(program, compiler, optimize=optimize), placement)
+    executable = Executable(program, compiler, optimize=optimize)
+    return CompiledProgram(program, executable, placement, buckets)
 
 
 def require_program(program: object) -> None:

@@ -10,7 +10,8 @@ from pirjax.backend import BoundedCache, DeviceLike
 from pirjax.dispatch import Parameter, Tensor, tracing
 from pirjax.formats import ModelFiles, PathLike, find_model, read_model
 from pirjax.ir import UNKNOWN, Value
-from pirjax.jit.calling import Convention
+from pirjax.jit.buckets import Buckets, by_axis, from_environment
+from pirjax.jit.calling import Convention, Shapes
 from pirjax.jit.compiled import CompiledProgram, compile
 from pirjax.nn import Layer
 from pirjax.ops import Program
@@ -20,11 +21,16 @@ _VARIANTS_KEPT = 8
 
 
 class Runner:
-    """Calls a saved program. As in Paddle, the sizes that its inputs declare do not bind."""
+    """Calls a saved program. As in Paddle, the sizes that its inputs declare do not bind.
 
-    def __init__(self, program: Program, **options: Any) -> None:
+    `options` are those of `compile`. Without `buckets`, PIRJAX_BUCKETS gives them.
+    """
+
+    def __init__(self, program: Program, buckets: Buckets | None = None, **options: Any) -> None:
         self.convention = Convention(program)
-        self._program, self._options = program, options
+        # Only the sizes that the file leaves open are padded.
+        buckets = from_environment(program) if buckets is None else by_axis(program, buckets)
+        self._program, self._buckets, self._options = program, buckets, options
         self._declared = {value.name: value.shape for value in program.inputs}
         self._variants: BoundedCache[CompiledProgram] = BoundedCache(_VARIANTS_KEPT)
 
@@ -48,9 +54,13 @@ class Runner:
         ]
         return self.compiled(shapes).run(inputs)
 
+    def warm_up(self, *shapes: Shapes) -> None:
+        for each in map(self.convention.shapes, shapes):
+            self.compiled(each).warm_up(each)
+
     def _compile(self, shapes: dict[str, tuple[int, ...]]) -> CompiledProgram:
         program = with_input_shapes(self._program, shapes) if shapes else self._program
-        return compile(program, **self._options)
+        return compile(program, buckets=self._buckets, **self._options)
 
 
 def _differs(declared: Sequence[int], shape: Sequence[Any]) -> bool:
@@ -78,7 +88,11 @@ class TranslatedLayer(Layer):
         if key not in self._runners:
             for outdated in [old for old in self._runners if old[0] != key[0]]:
                 del self._runners[outdated]
-            self._runners[key] = Runner(for_training(self._program) if key[1] else self._program)
+            self._runners[key] = (
+                Runner(for_training(self._program), buckets={})
+                if self.training
+                else Runner(self._program)
+            )
         runner = self._runners[key]
         return runner.convention.result(runner.run(runner.convention.inputs(inputs, named_inputs)))
 

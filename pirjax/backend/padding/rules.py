@@ -2,106 +2,22 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from collections.abc import Iterable
 from functools import partial
-from typing import Any, NoReturn, Protocol
 
 import jax.numpy as jnp
-from jax import Array, lax
+from jax import lax
 
-from pirjax.backend.interpreter import evaluate
 from pirjax.backend.kernel import Datum
-from pirjax.errors import OutOfRangeError, TracingError
+from pirjax.backend.padding import boxes
+from pirjax.backend.padding.ragged import Fill, Ragged, Rule, highest, lowest, refuse
+from pirjax.errors import OutOfRangeError
 from pirjax.ir import Operation
-from pirjax.ops.context import Run
 from pirjax.ops.families.common import exact_divide
 from pirjax.ops.families.reduction import reduced_axes
-from pirjax.ops.infer import host_value, tensors_in
+from pirjax.ops.infer import tensors_in
 from pirjax.ops.program import opdef_of
-from pirjax.symbolic import Constraints, Dim, Meta, product
-
-COMPILE_INSTEAD = "jit.compile runs any program exactly, by reading such sizes on the host"
-Fill = Callable[[Any], Any]
-
-
-class Padding(Protocol):
-    run: Run
-
-    def is_padded(self, dim: Any) -> bool: ...
-    def length(self, dim: Dim) -> Array: ...
-    def filled(self, meta: Meta | None, datum: Datum, fill: Fill) -> Datum: ...
-    def check(self, ok: Array, culprit: Array, error: Any, message: str) -> None: ...
-
-
-@dataclass
-class Ragged:
-    """One op, some of whose operands or results are padded."""
-
-    padding: Padding
-    op: Operation
-    operands: list[Datum]
-
-    @property
-    def facts(self) -> Constraints:
-        return self.op.get_parent_block().program.constraints
-
-    def meta(self, position: int) -> Any:
-        value = self.op.inputs[position]
-        return value and value.meta
-
-    def padded_axes(self, *metas: Meta | None) -> set[int]:
-        shapes = (tensor.shape for tensor in tensors_in(*metas))
-        return {
-            axis
-            for shape in shapes
-            for axis, dim in enumerate(shape)
-            if self.padding.is_padded(dim)
-        }
-
-    def attr(self, name: str, default: Any = None) -> Any:
-        """An attribute, mutable or not, in terms of the program's symbols."""
-        opdef = opdef_of(self.op)
-        if name not in opdef.operand_names:
-            return self.op.attributes.get(name, default)
-        position = opdef.operand_names.index(name)
-        return host_value(opdef.operands[position], self.meta(position))
-
-    def filled(self, fill: Fill) -> list[Datum]:
-        return [
-            self.padding.filled(self.meta(i), datum, fill) for i, datum in enumerate(self.operands)
-        ]
-
-    def evaluate(self, fill: Fill = lambda _: 0) -> list[Datum]:
-        return evaluate(self.padding.run, self.op, self.filled(fill))
-
-    def require(self, holds: bool) -> None:
-        if not holds:
-            _refuse(self)
-
-
-Rule = Callable[[Ragged], list[Datum]]
-
-
-def _refuse(call: Ragged) -> NoReturn:
-    metas = tensors_in(*(value.meta for value in (*call.op.inputs, *call.op.outputs) if value))
-    sizes = sorted(
-        {str(dim) for meta in metas for dim in meta.shape if call.padding.is_padded(dim)}
-    )
-    raise TracingError(
-        f"the size {', '.join(sizes)} depends on data, and padding it would change the result",
-        hint=COMPILE_INSTEAD,
-    )
-
-
-def _lowest(dtype: Any) -> Any:
-    if jnp.issubdtype(dtype, jnp.integer):
-        return jnp.iinfo(dtype).min
-    return -jnp.inf if jnp.issubdtype(dtype, jnp.floating) else False
-
-
-def _highest(dtype: Any) -> Any:
-    return jnp.iinfo(dtype).max if jnp.issubdtype(dtype, jnp.integer) else jnp.inf
+from pirjax.symbolic import Dim, product
 
 
 def _require_aligned(call: Ragged, shapes: Iterable[tuple[Dim, ...]]) -> None:
@@ -162,8 +78,13 @@ def _argsort(call: Ragged) -> list[Datum]:
     """The sort is stable, so the padding stays last among equals."""
     is_float = call.meta(0).dtype.is_inexact
     return call.evaluate(
-        _lowest if call.attr("descending") else (lambda _: jnp.nan) if is_float else _highest
+        lowest if call.attr("descending") else (lambda _: jnp.nan) if is_float else highest
     )
+
+
+def _topk(call: Ragged) -> list[Datum]:
+    call.require(call.attr("axis") % call.meta(0).rank > 0)
+    return _by_rows(call)
 
 
 def _slice(call: Ragged) -> list[Datum]:
@@ -242,6 +163,7 @@ def _filling(fill: Fill) -> Rule:
 
 
 _RULES: dict[str, Rule] = {
+    **boxes.RULES,
     **dict.fromkeys(
         ["transpose", "unsqueeze", "squeeze", "stack", "add_n", "nonzero"], Ragged.evaluate
     ),
@@ -253,34 +175,34 @@ _RULES: dict[str, Rule] = {
     **dict.fromkeys(["softmax", "log_softmax"], _filling(lambda dtype: jnp.finfo(dtype).min)),
     **dict.fromkeys(["expand", "masked_select"], partial(_broadcasting, lambda _: 0)),
     **dict.fromkeys(
-        ["reshape", "flatten", "pool2d", "nearest_interp", "bilinear_interp"], _by_rows
+        ["reshape", "flatten", "linear_v2", "pool2d", "nearest_interp", "bilinear_interp"], _by_rows
     ),
     **dict.fromkeys(["conv2d", "depthwise_conv2d", "conv2d_transpose", "cpu.conv2d"], _by_rows),
     **dict.fromkeys(["slice", "strided_slice"], _slice),
     **dict.fromkeys(["split", "split_with_num"], _split),
-    "max": _filling(_lowest),
-    "min": _filling(_highest),
-    "argmax": partial(_arg_extremum, _lowest),
-    "argmin": partial(_arg_extremum, _highest),
+    "max": _filling(lowest),
+    "min": _filling(highest),
+    "argmax": partial(_arg_extremum, lowest),
+    "argmin": partial(_arg_extremum, highest),
     "arange": _arange,
     "argsort": _argsort,
     "batch_norm": _batch_norm,
     "concat": _concat,
+    "embedding": _by_rows,
     "gather": _gather,
     "gather_nd": _gather_nd,
     "layer_norm": _layer_norm,
     "matmul": _matmul,
     "mean": _mean,
     "nms": _nms,
+    "topk": _topk,
 }
 
 
 def rule_for(op: Operation) -> Rule:
     opdef = opdef_of(op).variant_of or opdef_of(op)
-    if op.has("elementwise"):
-        return partial(
-            _broadcasting, lambda _: 1
-        )  # 1 is safe to divide by, and to take the log of.
+    if op.has("elementwise"):  # 1 is safe to divide by, and to take the log of.
+        return partial(_broadcasting, lambda _: 1)
     if opdef.name.startswith("builtin."):
         return Ragged.evaluate
-    return _RULES.get(opdef.name.removeprefix("pd_op."), _refuse)
+    return _RULES.get(opdef.name.removeprefix("pd_op."), refuse)

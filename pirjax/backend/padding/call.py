@@ -15,7 +15,8 @@ from jax import Array, lax
 
 from pirjax.backend.interpreter import blaming, evaluate, interpret, operands_of, without_gradients
 from pirjax.backend.kernel import Datum, Env
-from pirjax.backend.padding_rules import COMPILE_INSTEAD, Ragged, rule_for
+from pirjax.backend.padding.ragged import COMPILE_INSTEAD, Ragged
+from pirjax.backend.padding.rules import rule_for
 from pirjax.backend.plan import Driver, Segment, unknown_sizes
 from pirjax.errors import ArgumentError, ShapeError, TracingError
 from pirjax.ir import Operation, Value
@@ -57,6 +58,10 @@ class PaddedCall(Driver):
         self.counts: dict[str, Array] = {}
 
     # Sizes
+
+    def assume(self, name: str, capacity: int, count: Array) -> None:
+        """The operands come with this size padded."""
+        self._capacities[name], self.counts[name] = capacity, count
 
     def is_padded(self, dim: Any) -> bool:
         dim = dim.numerator if isinstance(dim, Ratio) else dim
@@ -235,7 +240,7 @@ class PaddedCall(Driver):
             raise TracingError(
                 f"the size {name} is tied to {limit}, which is found later", hint=COMPILE_INSTEAD
             )
-        self._capacities[name], self.counts[name] = self._capacity(limit), count
+        self.assume(name, self._capacity(limit), count)
         self._check_bound(name, count)
 
     def _check_bound(self, name: str, count: Array) -> None:
