@@ -6,6 +6,11 @@ import statistics
 import time
 from pathlib import Path
 
+os.environ["OMP_NUM_THREADS"] = str(os.cpu_count())  # Or Paddle's eager mode takes one core.
+
+ROUNDS = 3
+"""Entrants take turns, and each counts with its best round, since other work disturbs the times."""
+
 
 def median_seconds(function, repeats=5):
     """The median time of `repeats` calls, after one that warms up."""
@@ -18,6 +23,12 @@ def median_seconds(function, repeats=5):
     return statistics.median(times)
 
 
+def in_turns(*entrants, rounds=ROUNDS):
+    """The least time that each gives. An entrant is a function that returns seconds, or None."""
+    times = [[entrant and entrant() for entrant in entrants] for _ in range(rounds)]
+    return [entrant and min(own) for entrant, own in zip(entrants, zip(*times))]
+
+
 def machine():
     import jax
 
@@ -28,3 +39,22 @@ def machine():
     return (
         f"{os.cpu_count()} cores of {cpu}; JAX {jax.__version__} on {jax.devices()[0].device_kind}"
     )
+
+
+def print_head(*columns):
+    print()
+    print_row(*columns)
+    print("|---" * len(columns) + "|")
+
+
+def print_row(*cells):
+    print("|", " | ".join("" if cell is None else str(cell) for cell in cells), "|", flush=True)
+
+
+def ms(seconds):
+    """Milliseconds, to three digits or so."""
+    return seconds and f"{seconds * 1e3:.{0 if seconds >= 0.1 else 1 if seconds >= 0.002 else 2}f}"
+
+
+def ratio(theirs, ours):
+    return theirs and f"{theirs / ours:.2f}×"

@@ -11,6 +11,7 @@ ROOT = Path(__file__).parents[1]
 
 jax.config.update("jax_compilation_cache_dir", str(ROOT / ".cache" / "jax"))
 jax.config.update("jax_persistent_cache_min_compile_time_secs", 0)
+os.environ["XDG_CACHE_HOME"] = str(ROOT / ".cache")  # For the commands' compiled code.
 settings.register_profile("repeatable", derandomize=True, deadline=None, database=None)
 settings.load_profile("repeatable")
 

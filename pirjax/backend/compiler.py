@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-import functools
 import logging
+import math
+import os
 import pickle
 from collections.abc import Callable, Hashable, Sequence
 from typing import Any, NamedTuple, TypeVar
@@ -21,9 +22,23 @@ T = TypeVar("T")
 _LOG = logging.getLogger("pirjax")
 
 _TUNED: dict[str, dict[str, Any]] = {
-    "cpu": {"xla_cpu_experimental_ynn_fusion_type": "", "xla_cpu_prefer_vector_width": 512}
+    "cpu": {
+        # YNNPACK's reductions beat XLA's own, but its convolutions and products lose to Eigen's.
+        "xla_cpu_experimental_ynn_fusion_type": "LIBRARY_FUSION_TYPE_REDUCE",
+        "xla_cpu_prefer_vector_width": 512,
+    }
 }
-_QUICK: dict[str, dict[str, Any]] = {"cpu": {}}
+_QUICK: dict[str, dict[str, Any]] = {
+    "cpu": {
+        "xla_backend_optimization_level": 0,
+        "xla_llvm_disable_expensive_passes": True,
+        "xla_cpu_use_fusion_emitters": False,
+        "xla_cpu_parallel_codegen_split_count": 1,
+    }
+}
+_SMALL = 1024
+"""On so many elements, code that is not optimised takes about as long as the call itself."""
+_REFUSED: set[str] = set()
 _JAX_SETTINGS = "jax_default_matmul_precision", "jax_threefry_partitionable"
 
 
@@ -58,7 +73,7 @@ class Compiler:
         options: Options,
         devices: Sequence[Any] = (),
         capacity: int = 64,
-        disk: DiskCache | None = None,
+        disk: Callable[[], DiskCache | None] = default_cache,
         progress: Progress | None = None,
     ) -> None:
         self.options, self.devices, self.capacity = options, devices, capacity
@@ -72,21 +87,21 @@ class Compiler:
         lower: Callable[[], tuple[Any, Notes]],
         source: Callable[[], Source | None],
         title: str,
-        is_quick: bool = False,
+        may_be_quick: bool = False,
     ) -> tuple[Any, Notes]:
-        """`is_quick` spares the time that optimising the machine code takes."""
-        flags = _accepted(self.options.platform, is_quick)
-        disk = (self._disk or default_cache()) if len(self.devices) == 1 else None
+        """The compiled code, and the notes from `lower` or from the disk."""
+        disk = self._disk() if len(self.devices) == 1 else None
         known = disk and source()
         if disk and known:
             (device,), settings = self.devices, [getattr(jax.config, s) for s in _JAX_SETTINGS]
             machine = device.id, device.device_kind, device.client.platform_version
-            known = known.detailed(self.options, flags, machine, settings)
+            known = known.detailed(self.options, may_be_quick, machine, settings)
             if found := self._load(disk, known):
                 return found
         with self.progress.compiling(title):
             lowered, notes = lower()
-            compiled = lowered.compile(flags)
+            is_quick = may_be_quick and _largest_array(lowered) <= _SMALL
+            compiled = _compile(lowered, _xla_flags(self.options.platform, is_quick))
         if disk and known:
             _store(disk, known, compiled, notes)
         return compiled, notes
@@ -113,6 +128,25 @@ def _store(disk: DiskCache, source: Source, compiled: Any, notes: Notes) -> None
         _LOG.info("pirjax: this compiled code cannot be kept: %s", error)
 
 
-@functools.cache
-def _accepted(platform: str, is_quick: bool) -> dict[str, Any]:
-    return _TUNED.get(platform, {}) | (_QUICK.get(platform, {}) if is_quick else {})
+def _largest_array(lowered: Any) -> int:
+    arrays = jax.tree.leaves([lowered.args_info, lowered.out_info])
+    return max((math.prod(array.shape) for array in arrays), default=0)
+
+
+def _xla_flags(platform: str, is_quick: bool) -> dict[str, Any]:
+    """Those that the user sets in XLA_FLAGS stay as set."""
+    flags = _TUNED.get(platform, {}) | (_QUICK.get(platform, {}) if is_quick else {})
+    own = os.environ.get("XLA_FLAGS", "")
+    return {name: value for name, value in flags.items() if name not in own}
+
+
+def _compile(lowered: Any, flags: dict[str, Any]) -> Any:
+    """Flags come and go between XLA's versions, and none changes what is computed."""
+    while True:
+        known = {name: value for name, value in flags.items() if name not in _REFUSED}
+        try:
+            return lowered.compile(known)
+        except jax.errors.JaxRuntimeError as error:
+            if not (refused := {name for name in known if name in str(error)}):
+                raise
+            _REFUSED.update(refused)

@@ -62,7 +62,8 @@ class Kernel:
     """Compiles `body` at its first call. Padded results are cut to size on the host.
 
     `source` gives what identifies `body` on disk, or None if nothing does. XLA may write over the
-    arguments at the positions `donated`.
+    arguments at the positions `donated`. With `may_be_quick`, the machine code is not optimised
+    if all the arguments and results are small: then that would take longer than it could save.
     """
 
     def __init__(
@@ -73,11 +74,12 @@ class Kernel:
         source: Callable[[], Source | None],
         *,
         donated: Sequence[int] = (),
-        is_quick: bool = False,
+        may_be_quick: bool = False,
     ) -> None:
         self._traceable = _Traceable(body, metas, compiler.options)
         self._compiler, self._source = compiler, source
-        self._donated, self._is_quick = tuple([position + 1 for position in donated]), is_quick
+        self._donated = tuple([position + 1 for position in donated])
+        self._may_be_quick = may_be_quick
         self._compiled: Any = None
         self._lock = threading.Lock()
 
@@ -126,7 +128,7 @@ class Kernel:
         title = "for " + ", ".join(format_shape(x.shape) for x in leaves[key is not None :][:2])
         with self._lock:
             if self._compiled is None:
-                compiled, notes = self._compiler.compile(lower, source, title, self._is_quick)
+                compiled, notes = self._compiler.compile(lower, source, title, self._may_be_quick)
                 self._traceable.notes, self._compiled = notes, compiled
         return self._compiled
 

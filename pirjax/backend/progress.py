@@ -29,7 +29,7 @@ class Progress:
         self._lock = threading.Lock()
 
     @contextmanager
-    def compiling(self, what: str, is_recompile: bool = True) -> Iterator[None]:
+    def compiling(self, what: str) -> Iterator[None]:
         start = time.perf_counter()
         with _shown(f"pirjax: compiling {what}"):
             yield
@@ -37,8 +37,7 @@ class Progress:
             self._first = self._first or start
             self.count += 1
             self.seconds += time.perf_counter() - start
-            if is_recompile:
-                self._advise(time.perf_counter() - self._first)
+            self._advise(time.perf_counter() - self._first)
 
     def _advise(self, elapsed: float) -> None:
         is_costly = self.count >= _TOO_MANY and self.seconds > max(_TOO_LONG, elapsed / 2)

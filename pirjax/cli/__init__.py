@@ -13,11 +13,11 @@ from collections.abc import Sequence
 import jax
 
 import pirjax
-from pirjax.cli import check, convert, demo, run, show
+from pirjax.cli import bench, check, convert, demo, opt, run, show
 from pirjax.cli.common import Exit, printable
 from pirjax.errors import FormatError, PirjaxError, UnsupportedError
 
-_COMMANDS = (show, check, run, convert, demo)
+_COMMANDS = (show, check, run, convert, opt, bench, demo)
 """Each has `add_arguments(parser)`, and `main(args)`, whose docstring is its help."""
 _EPILOG = "exit status: " + "; ".join(f"{code} {code.meaning}" for code in Exit)
 

@@ -44,6 +44,18 @@ def add_model(parser: argparse.ArgumentParser) -> None:
 
 def add_device(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--device", help='"cpu", "gpu" or "gpu:1"; by default a GPU if JAX has one')
+    parser.add_argument(
+        "--precision",
+        choices=["float32", "tf32", "bfloat16"],
+        default="float32",
+        help="of convolutions and matrix products",
+    )
+
+
+def add_inputs(parser: argparse.ArgumentParser) -> None:
+    help_ = "a .npy for the next input, NAME=FILE.npy, or a .npz of arrays named after inputs"
+    parser.add_argument("inputs", nargs="*", metavar="INPUT", help=help_)
+    parser.add_argument("-i", "--input", action="append", default=[], help="the same, as an option")
 
 
 def add_surgery(parser: argparse.ArgumentParser) -> None:
@@ -65,12 +77,15 @@ def operated(program: Program, args: argparse.Namespace) -> Program:
     """The program after the surgery that the arguments ask for."""
     if args.fetch or args.cut:
         program = extract(program, args.fetch, args.cut)
-    names = [value.name for value in program.inputs]
-    shapes = {
+    shapes = shapes_of(args, [value.name for value in program.inputs])
+    return with_input_shapes(program, shapes) if shapes else program
+
+
+def shapes_of(args: argparse.Namespace, names: Sequence[str]) -> dict[str, list[str]]:
+    return {
         name: [size.strip() for size in sizes.strip("[]").split(",") if size]
         for name, sizes in (named(each, names, "--shape") for each in args.shape or ())
     }
-    return with_input_shapes(program, shapes) if shapes else program
 
 
 def named(argument: str, names: Sequence[str], flag: str) -> tuple[str, str]:
@@ -98,6 +113,10 @@ def print_tensors(title: str, tensors: Iterable[dict[str, Any]]) -> None:
     for name, dtype, shape in rows:
         sizes = "" if shape is None else f"[{', '.join(map(str, shape))}]"
         print(f"  {name:{width}}  {dtype:8} {sizes}")
+
+
+def print_ir(text: str) -> None:
+    print(*map(printable, text.split("\n")), sep="\n", end="")
 
 
 def print_json(report: dict[str, Any]) -> None:

@@ -43,14 +43,10 @@ def main(args: argparse.Namespace) -> int:
     """Write a model as PIR JSON, PIR text or StableHLO."""
     if bool(args.target) == bool(args.output):
         raise ArgumentError("name one file to write")
-    files, target = common.files_of(args), _target(args.target or args.output, args.to)
+    files, target = common.files_of(args), target_for(args.target or args.output, args.to)
     program = common.operated(load_program(files, "cpu"), args)
     kind = _FORMATS[target.suffix]
-    if kind in ("json", "text"):
-        _spare_source(files, target, is_cut=bool(args.fetch or args.cut))
-        written = write_model(target, program)
-    else:
-        written = _export(program, target, kind, args.platform)
+    written = write(program, files, target, bool(args.fetch or args.cut), args.platform)
     if args.json:
         common.print_json({"ok": True, "format": kind, "files": list(map(str, written))})
     else:
@@ -58,7 +54,22 @@ def main(args: argparse.Namespace) -> int:
     return Exit.OK
 
 
-def _target(given: str, kind: str | None) -> Path:
+def write(
+    program: Program,
+    source: ModelFiles,
+    target: Path,
+    is_cut: bool,
+    platforms: list[str] | None = None,
+) -> list[Path]:
+    """`is_cut` says that the program may lack some of the source's weights."""
+    kind = _FORMATS[target.suffix]
+    if kind not in ("json", "text"):
+        return _export(program, target, kind, platforms)
+    _spare_source(source, target, is_cut=is_cut)
+    return write_model(target, program)
+
+
+def target_for(given: str, kind: str | None) -> Path:
     path = as_path(given)
     if path.is_dir() or given.endswith("/"):
         path /= "inference"

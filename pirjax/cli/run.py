@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import argparse
-from collections.abc import Sequence
+import os
 from typing import Any
 
 import numpy as np
@@ -14,17 +14,22 @@ from pirjax.cli.common import Exit
 from pirjax.dispatch import grad_mode
 from pirjax.errors import ArgumentError
 from pirjax.formats import as_path
+from pirjax.jit.buckets import parse_buckets
 from pirjax.jit.loading import Runner, load_program
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     common.add_model(parser)
-    help_ = "a .npy for the next input, NAME=FILE.npy, or a .npz of arrays named after inputs"
-    parser.add_argument("inputs", nargs="*", metavar="INPUT", help=help_)
-    parser.add_argument("-i", "--input", action="append", default=[], help="the same, as an option")
+    common.add_inputs(parser)
     parser.add_argument("-o", "--output", metavar="FILE", help="a .npz or, for one output, a .npy")
     common.add_device(parser)
     common.add_surgery(parser)
+    help_ = "pad input sizes, which can change results: 320, or 2=64,x:3=320/640"
+    parser.add_argument("--buckets", help=help_)
+    cache = parser.add_mutually_exclusive_group()
+    help_ = "keep compiled code here; by default $PIRJAX_CACHE_DIR, or else ~/.cache/pirjax"
+    cache.add_argument("--cache-dir", metavar="FOLDER", help=help_)
+    cache.add_argument("--no-cache", action="store_true", help="read and keep no compiled code")
 
 
 def main(args: argparse.Namespace) -> int:
@@ -33,8 +38,10 @@ def main(args: argparse.Namespace) -> int:
     program = common.operated(load_program(common.files_of(args), device), args)
     names = [op.label or "" for op in program.ops_with("output")]
     write = arrays.writer_for(as_path(args.output), names) if args.output else None
-    runner = Runner(program, device=device)
-    given = _gather([*args.inputs, *args.input], runner.convention.names)
+    buckets = args.buckets and parse_buckets(args.buckets, "--buckets")
+    cache = _cache_dir(args)
+    runner = Runner(program, buckets, device=device, precision=args.precision, cache_dir=cache)
+    given = gather_inputs(args, runner.convention.names)
     with grad_mode(False):
         outputs = [output.numpy() for output in runner.run(runner.convention.inputs((), given))]
     if write:
@@ -48,10 +55,16 @@ def main(args: argparse.Namespace) -> int:
     return Exit.OK
 
 
-def _gather(arguments: Sequence[str], names: list[str]) -> dict[str, Any]:
+def _cache_dir(args: argparse.Namespace) -> str | bool:
+    home = os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache")
+    chosen = args.cache_dir or os.environ.get("PIRJAX_CACHE_DIR") or os.path.join(home, "pirjax")
+    return not args.no_cache and chosen
+
+
+def gather_inputs(args: argparse.Namespace, names: list[str]) -> dict[str, Any]:
     named: dict[str, Any] = {}
     unnamed = []
-    for argument in arguments:
+    for argument in (*args.inputs, *args.input):
         name, _, path = (
             ("", "", argument) if as_path(argument).exists() else argument.partition("=")
         )

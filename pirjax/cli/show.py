@@ -27,7 +27,7 @@ def main(args: argparse.Namespace) -> int:
     program, kind = read_graph(files.graph)
     program = common.operated(program, args)
     if args.ir and not args.json:
-        print(*map(printable, str(program).split("\n")), sep="\n", end="")
+        common.print_ir(str(program))
         return Exit.OK
     report = {"file": str(files.graph), "format": kind.value, **_summary(program)}
     if args.values:

@@ -72,6 +72,7 @@ def _new_kernel(compiler: Compiler, opdef: OpDef, metas: Metas, attrs: dict[str,
         metas,
         compiler,
         lambda: Source(f"{opdef.name} {attrs!r}") if is_built_in(opdef) else None,
+        may_be_quick=True,
     )
 
 

@@ -4,14 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from contextlib import suppress
-from typing import Any
+from typing import Any, Literal
 
 import jax
 import numpy as np
 
 from pirjax.backend import Compiler, DeviceLike, Executable, Function, find_device, options_for
 from pirjax.backend.devices import has_choice
-from pirjax.backend.disk_cache import DiskCache
+from pirjax.backend.disk_cache import DiskCache, default_cache
 from pirjax.backend.function import Placed
 from pirjax.backend.placement import MeshPlacement, Placement
 from pirjax.dispatch import (
@@ -71,6 +71,7 @@ class CompiledProgram:
             else _target(program, op)
             for op in executable.writes
         ]
+        self._takes_numpy = executable.is_one_kernel and not (self._buckets or executable.writes)
         self._step = DonatingStep.of(executable, placement)
 
     @property
@@ -120,6 +121,9 @@ class CompiledProgram:
         return True
 
     def _as_input(self, name: str, dtype: Any, given: Any) -> Tensor:
+        is_plain = type(given) is np.ndarray and given.dtype == dtype.numpy
+        if is_plain and self._takes_numpy and STATE.trace is None:
+            return Tensor.holding(given.copy())  # XLA takes it ten times faster than `device_put`.
         if isinstance(given, (Tensor, Value, SymbolicSize)) or hasattr(given, "dtype"):
             tensor = as_tensor(given)
         else:
@@ -165,7 +169,7 @@ def compile(
     mesh: Any = None,
     precision: str = "float32",
     cache_size: int = 64,
-    cache_dir: PathLike | None = None,
+    cache_dir: PathLike | Literal[False] | None = None,
     buckets: Buckets | None = None,
 ) -> CompiledProgram:
     """Make a program callable. Later edits of the program do not change the result.
@@ -174,7 +178,8 @@ def compile(
     mesh or a list of devices, the rows of the inputs are split among those instead.
     `optimize=False` runs no pass. `precision` may be `"tf32"`, which lets a GPU round the operands
     of float32 products, or `"bfloat16"`. `cache_size` is how many compiled computations are kept
-    in memory, and `cache_dir` a folder that keeps them for later processes.
+    in memory, and `cache_dir` a folder that keeps them for later processes: by default that of
+    `set_cache_dir`, and with False none.
 
     `buckets` pads inputs with zeros to a few sizes, which can change results: `{"h": 64}` pads the
     dimension `h` to a multiple of 64, and `{"x:3": [320, 640]}` axis 3 of `x` to one of two sizes.
@@ -184,7 +189,9 @@ def compile(
         raise ArgumentError("give a device or a mesh, not both")
     placement = Placement(find_device(device)) if mesh is None else MeshPlacement(mesh)
     options = options_for(placement.device.platform, precision)
-    disk = None if cache_dir is None else DiskCache(cache_dir)
+    disk = (
+        default_cache if cache_dir is None else lambda: DiskCache(cache_dir) if cache_dir else None
+    )
     compiler = Compiler(options, placement.devices, cache_size, disk)
     executable = Executable(program, compiler, optimize=optimize)
     return CompiledProgram(program, executable, placement, buckets)

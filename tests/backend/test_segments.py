@@ -54,7 +54,7 @@ def test_an_integer_is_applied_before_the_arrays():
     check(paddle.to_tensor(CUBE)[1, :, [3, 0]], CUBE[1][:, [3, 0]])
 
 
-def test_what_follows_sees_the_exact_size_and_only_it_recompiles():
+def test_what_follows_sees_the_exact_size_without_recompiling():
     def function(x):
         kept = paddle.exp(x)[x > 0]
         return [paddle.nn.functional.softmax(kept), kept.sum() * kept.shape[0]]
@@ -63,7 +63,7 @@ def test_what_follows_sees_the_exact_size_and_only_it_recompiles():
     for x in f32([1, -1, 2]), f32([-1, 3, 4]), f32([1, -1, -2]), f32([-1, -1, -1]):
         check(run(x), [t.numpy() for t in function(paddle.to_tensor(x))])
         counts.append(run.compilations)
-    assert counts == [2, 2, 3, 4]
+    assert counts == [2, 2, 2, 2]
 
 
 @every_mode

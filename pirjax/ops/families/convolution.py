@@ -166,10 +166,10 @@ def conv_transpose(
     layout = Layout.of(data_format, x.ndim)
     sizes, (inputs, outputs, *kernel) = layout.sizes(x.shape), filter.shape
     found = windows(ctx.dims, sizes, tuple(kernel), **attrs)
-    is_tiled = all(w.size == w.stride and w.dilation == 1 and not any(w.padding) for w in found)
-    is_exact = layout.sizes(ctx.shape) == tuple([n * w.stride for n, w in zip(sizes, found)])
-    if is_tiled and is_exact and groups == 1 and cpu_windows.is_tuned(ctx.platform, x, filter):
-        return layout.from_channels_last(cpu_windows.spread(layout.to_channels_last(x), filter))
+    is_plain = groups == 1 and all(window.dilation == 1 for window in found)
+    if is_plain and cpu_windows.is_tuned(ctx.platform, x, filter):
+        out = cpu_windows.spread(layout.to_channels_last(x), filter, found, layout.sizes(ctx.shape))
+        return layout.from_channels_last(out)
     # Convolve the input, spread out by the strides, with each group's mirrored, transposed filters.
     grouped = jnp.flip(filter, range(2, x.ndim)).reshape(groups, inputs // groups, outputs, *kernel)
     mirrored = grouped.swapaxes(1, 2).reshape(groups * outputs, inputs // groups, *kernel)

@@ -7,6 +7,7 @@ loops vectorise along the channels, so the other cases are written as sums over 
 from __future__ import annotations
 
 import itertools
+import math
 from collections.abc import Iterator, Sequence
 from functools import partial, reduce
 from typing import Any
@@ -20,6 +21,7 @@ from pirjax.ops.families.windows import Window
 
 _MOST_TAPS = 49
 """Each is several ops for XLA to compile."""
+_MOST_POOLED = 9
 _DIMENSIONS = "NHWC", "HWIO", "NHWC"
 
 
@@ -37,6 +39,9 @@ def is_tuned(platform: str, x: Array, *others: Array) -> bool:
 
 def convolve(x: Array, filter: Array, found: Sequence[Window], groups: int) -> Array:
     """`filter` is [height, width, in / groups, out]. The windows' padding has any overhang."""
+    found = list(found)
+    for axis in 0, 1:
+        filter, found[axis] = _without_idle_taps(filter, axis, found[axis], x.shape[1 + axis])
     height, width, inputs, outputs = filter.shape
     if groups == 1 and height == width == 1:
         (pixels,) = _taps(x, found, 0)
@@ -84,13 +89,68 @@ def _few_channels_jvp(found: Sequence[Window], primals: Any, tangents: Any) -> t
 _of_few_channels.defjvp(_few_channels_jvp, symbolic_zeros=True)
 
 
-def spread(x: Array, filter: Array) -> Array:
-    """A transposed convolution whose windows tile the result. `filter` is [in, out, h, w]."""
-    (batch, height, width, inputs), (_, outputs, rows, columns) = x.shape, filter.shape
-    matrix = filter.transpose(0, 2, 3, 1).reshape(inputs, -1)
-    blocks = lax.dot_general(x, matrix, (([3], [0]), ([], [])))
-    blocks = blocks.reshape(batch, height, width, rows, columns * outputs).swapaxes(2, 3)
-    return blocks.reshape(batch, height * rows, width * columns, outputs)
+def spread(x: Array, filter: Array, found: Sequence[Window], sizes: Sequence[int]) -> Array:
+    """A transposed convolution without dilation or groups. `filter` is [in, out, height, width].
+
+    The results at each offset within a stride are an ordinary convolution, by every stride-th tap.
+    So no zero is multiplied, as it would be if the input were spread out.
+    """
+    (down, across), (inputs, outputs, height, width) = (w.stride for w in found), filter.shape
+    rows, columns = -(-height // down), -(-width // across)
+    whole = jnp.pad(filter, [(0, 0), (0, 0), (0, -height % down), (0, -width % across)])
+    phases = whole.reshape(inputs, outputs, rows, down, columns, across)[:, :, ::-1, :, ::-1]
+    packed = phases.transpose(2, 4, 0, 3, 5, 1).reshape(rows, columns, inputs, -1)
+    blocks = convolve(x, packed, [Window(n, 1, 1, (n - 1, n - 1)) for n in (rows, columns)], 1)
+    batch, rows, columns, _ = blocks.shape
+    blocks = blocks.reshape(batch, rows, columns, down, across * outputs).swapaxes(2, 3)
+    full = blocks.reshape(batch, rows * down, columns * across, outputs)
+    edges = [
+        (-w.padding[0], size + w.padding[0] - have, 0)
+        for w, size, have in zip(found, sizes, full.shape[1:])
+    ]
+    return lax.pad(full, jnp.zeros((), x.dtype), [(0, 0, 0), *edges, (0, 0, 0)])
+
+
+def can_pool(found: Sequence[Window]) -> bool:
+    return math.prod(int(window.size) for window in found) <= _MOST_POOLED
+
+
+# XLA's own derivative, select-and-scatter, visits one element at a time.
+@partial(jax.custom_jvp, nondiff_argnums=[0])
+def max_pool(found: Sequence[Window], x: Array) -> Array:
+    return reduce(lax.max, _taps(x, found, -jnp.inf))
+
+
+@max_pool.defjvp
+def _max_pool_jvp(found: Sequence[Window], primals: Any, tangents: Any) -> tuple[Array, Array]:
+    """Of equal maxima, the first has the derivative."""
+    (x,), (tangent,) = primals, tangents
+    out, taps = max_pool(found, x), list(_taps(lax.stop_gradient(x), found, -jnp.inf))
+    winner = jnp.zeros(out.shape, jnp.int32)
+    for number, tap in reversed(list(enumerate(taps))):
+        winner = jnp.where((tap == out) | jnp.isnan(tap), number, winner)
+    winner = lax.optimization_barrier(winner)
+    (batch, rows, columns, channels), sizes = out.shape, [window.size for window in found]
+    if all(w.size == w.stride and not any(w.padding) for w in found):  # The windows are tiles.
+        tiles = tangent[:, : rows * sizes[0], : columns * sizes[1]]
+        tiles = tiles.reshape(batch, rows, sizes[0], columns, sizes[1], channels)
+        numbers = jnp.arange(len(taps), dtype=jnp.int32).reshape(sizes[0], 1, sizes[1], 1)
+        return out, jnp.where(winner[:, :, None, :, None] == numbers, tiles, 0).sum((2, 4))
+    chosen = (jnp.where(winner == i, tap, 0) for i, tap in enumerate(_taps(tangent, found, 0)))
+    return out, reduce(lax.add, chosen)
+
+
+def _without_idle_taps(filter: Array, axis: int, window: Any, size: int) -> tuple[Array, Window]:
+    """On an image that is lower or narrower than the filter, some taps only ever meet padding."""
+    before, after = window.padding
+    travel = window.slack(size) // window.stride * window.stride
+    first = max(before - travel, 0) // window.dilation
+    last = min((before + size - 1) // window.dilation, window.size - 1)
+    cut = first * window.dilation, (window.size - 1 - last) * window.dilation
+    if first > last or cut[1] > after or not any(cut):
+        return filter, window
+    smaller = window._replace(size=last + 1 - first, padding=(before - cut[0], after - cut[1]))
+    return lax.slice_in_dim(filter, first, last + 1, axis=axis), smaller
 
 
 def _weighted_sum(taps: Iterator[Array], filter: Array) -> Array:

@@ -112,12 +112,17 @@ def _axes(
     spatial = Layout.of(attrs["data_format"], x.ndim).spatial
     factors = _factors(len(spatial), sizes[1], sizes[2], attrs["scale"]) or [None] * len(spatial)
     for axis, factor in zip(spatial, factors):
-        old, new = (jnp.asarray(shape[axis]).astype(dtype) for shape in (x.shape, ctx.shape))
+        # XLA folds what follows from constants. The rest it would work out anew for each element.
+        is_fixed = isinstance(x.shape[axis], int) and isinstance(ctx.shape[axis], int)
+        xp: Any = np if is_fixed else jnp
+        divide: Any = np.divide if is_fixed else exact_divide
+        old, new = (xp.asarray(shape[axis]).astype(dtype) for shape in (x.shape, ctx.shape))
         if attrs["align_corners"]:
-            step = jnp.where(new > 1, exact_divide(old - 1, jnp.maximum(new - 1, 1)), 0)
+            step = xp.where(new > 1, divide(old - 1, xp.maximum(new - 1, 1)), 0)
         else:
-            step = exact_divide(old, new) if factor is None else jnp.asarray(1 / factor, dtype)
-        yield _Axis(axis, jnp.arange(ctx.shape[axis]).astype(dtype), step)
+            step = divide(old, new) if factor is None else 1 / factor
+        positions = jnp.asarray(xp.arange(ctx.shape[axis]).astype(dtype))
+        yield _Axis(axis, positions, jnp.asarray(step, dtype))
 
 
 def _triangle(distance: Array) -> Array:

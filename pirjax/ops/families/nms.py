@@ -18,8 +18,11 @@ from pirjax.ops.registry import lowering, rule
 from pirjax.symbolic import Dim, Solver, TensorMeta
 
 _COLUMNS = 6
-_FEW = 1024
-"""Seldom do more boxes of a class pass the score threshold, and a search of so few is faster."""
+_SHORTLISTS = {128: 2**17, 1024: 0}
+"""Seldom do more boxes of a class pass the score threshold, and a search of so few is faster.
+
+Each length has the number of scores from which it is worth its compile time.
+"""
 
 
 def _most_detections(
@@ -119,12 +122,16 @@ def _detect(
         labels, positions = (lax.pad(x, jnp.int32(0), [(0, rows - limit, 0)]) for x in ordered)
         return labels, positions, found
 
-    if not dims.proves_at_least(most, 2 * _FEW):
+    widths = [
+        width
+        for width, least in _SHORTLISTS.items()
+        if dims.proves_at_least(most, 2 * width) and dims.proves_at_least(scores.size, least)
+    ]
+    if not widths:
         return among_best(most)
-    has_few = (scores > -jnp.inf).sum(1, dtype=jnp.int32).max() <= _FEW
-    detected: tuple[Array, Array, Array] = lax.cond(
-        has_few, partial(among_best, _FEW), partial(among_best, most)
-    )
+    needed = (scores > -jnp.inf).sum(1, dtype=jnp.int32).max()
+    searches = [partial(among_best, width) for width in (*widths, most)]
+    detected: tuple[Array, Array, Array] = lax.switch((needed > jnp.array(widths)).sum(), searches)
     return detected
 
 

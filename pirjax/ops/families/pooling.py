@@ -13,6 +13,7 @@ from jax import Array, lax
 from pirjax import dtypes
 from pirjax.errors import ArgumentError, UnsupportedError
 from pirjax.ops.context import Context
+from pirjax.ops.families import cpu_windows
 from pirjax.ops.families.common import (
     Sizes,
     accumulator,
@@ -94,14 +95,19 @@ def pool(ctx: Context, x: Array, *, data_format: str, pooling_type: str, **attrs
     sizes, counts = layout.sizes(x.shape), layout.sizes(ctx.shape)
     found = windows(ctx.dims, sizes, attrs["kernel_size"], **attrs)
     padding = [w.reach(ctx.dims, size, count) for w, size, count in zip(found, sizes, counts)]
-    pooled: Array = lax.reduce_window(
-        wide,
-        -jnp.inf if is_max else 0.0,
-        lax.max if is_max else lax.add,
-        layout.arrange(1, 1, [window.size for window in found]),
-        layout.arrange(1, 1, [window.stride for window in found]),
-        layout.arrange((0, 0), (0, 0), padding),
-    )
+    if is_max and cpu_windows.is_tuned(ctx.platform, x) and cpu_windows.can_pool(found):
+        padded = tuple([window._replace(padding=pair) for window, pair in zip(found, padding)])
+        images = x if layout.channels == 3 else x.reshape(-1, *sizes, 1)
+        pooled = cpu_windows.max_pool(padded, images).reshape(ctx.shape)
+    else:
+        pooled = lax.reduce_window(
+            wide,
+            -jnp.inf if is_max else 0.0,
+            lax.max if is_max else lax.add,
+            layout.arrange(1, 1, [window.size for window in found]),
+            layout.arrange(1, 1, [window.stride for window in found]),
+            layout.arrange((0, 0), (0, 0), padding),
+        )
     if is_max:
         return jnp.maximum(pooled, jnp.finfo(x.dtype).min) if attrs["ceil_mode"] else pooled
     if pooling_type == "avg":

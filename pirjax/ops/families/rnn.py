@@ -5,7 +5,7 @@ The dropout masks between the layers are the result `reserve`, so the gradient d
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from typing import Any, TypeAlias
 
@@ -108,22 +108,31 @@ def _sweep(
     cell: Cell,
     x: Array,
     start: State,
-    weights: Sequence[Array],
+    weights: Sequence[Sequence[Array]],
     counts: Array | None,
-    reverse: bool,
 ) -> tuple[State, Array]:
-    """One direction of one layer. A step that does not count gives zeros and keeps the state."""
-    w_ih, w_hh, b_ih, b_hh = weights
-    dot, recurrent = partial(jnp.matmul, precision=ctx.precision), w_hh.T
+    """One layer. Its directions share a loop, and are the first axis of the states.
+
+    A step that does not count gives zeros and keeps the state.
+    """
+    dot = partial(jnp.matmul, precision=ctx.precision)
+    w_ih, w_hh, b_ih, b_hh = zip(*weights)
+    recurrent, bias = jnp.stack([weight.T for weight in w_hh]), jnp.stack(b_hh)[:, None]
+
+    def turned(sequences: Iterable[Array]) -> list[Array]:
+        return [jnp.flip(each, 0) if is_back else each for is_back, each in enumerate(sequences)]
 
     def step(state: State, inputs: tuple[Array, Array | None]) -> tuple[State, Array]:
         from_input, counts = inputs
-        new = cell(from_input, dot(state[0], recurrent) + b_hh, state)
+        new = cell(from_input, dot(state[0], recurrent) + bias, state)
         if counts is None:
             return new, new[0]
         return jax.tree.map(partial(jnp.where, counts), new, state), jnp.where(counts, new[0], 0)
 
-    return lax.scan(step, start, (dot(x, w_ih.T) + b_ih, counts), reverse=reverse)
+    projected = jnp.stack([dot(y, w.T) + b for y, w, b in zip(turned([x, x]), w_ih, b_ih)], 1)
+    counts = None if counts is None else jnp.stack(turned([counts] * len(weights)), 1)
+    final, outputs = lax.scan(step, start, (projected, counts))
+    return final, jnp.concatenate(turned(jnp.unstack(outputs, axis=1)), -1)
 
 
 def _layers(
@@ -143,18 +152,16 @@ def _layers(
     counts = None
     if sequence_length is not None:
         counts = within_lengths(ctx, sequence_length, x.shape[0]).T[..., None]
-    cells = zip(zip(*pre_state), _cell_weights(weight_list))
+    weights, directions = _cell_weights(weight_list), 1 + is_bidirec
     finals: list[State] = []
     for layer in range(num_layers):
         if 0 < layer <= masks.shape[0]:
             x = jnp.where(masks[layer - 1] != 0, x / (1 - dropout_prob or 1), 0)
-        sweeps = [
-            _sweep(ctx, _CELLS[mode], x, *next(cells), counts, reverse)
-            for reverse in (False, True)[: 1 + is_bidirec]
-        ]
-        finals += [final for final, _ in sweeps]
-        x = jnp.concatenate([out for _, out in sweeps], -1)
-    return x, [jnp.stack(parts) for parts in zip(*finals)]
+        own = slice(layer * directions, (layer + 1) * directions)
+        start = tuple([state[own] for state in pre_state])
+        final, x = _sweep(ctx, _CELLS[mode], x, start, weights[own], counts)
+        finals.append(final)
+    return x, [jnp.concatenate(parts) for parts in zip(*finals)]
 
 
 @lowering("pd_op.rnn")

@@ -150,14 +150,19 @@ def nms(ctx: Context, x: Array, *, threshold: float) -> Array:
     if x.shape[0] == 0:
         return _positions(ctx, jnp.zeros(0, bool))
     boxes = lax.stop_gradient(x).astype(accumulator(x.dtype))
-    low, high = boxes[:, :2], boxes[:, 2:]
-    area = rounded((high - low).prod(1))
+    positions = jnp.arange(x.shape[0], dtype=jnp.int32)
+    # A row for each coordinate, so that XLA's loops run along the boxes.
+    low, high = lax.optimization_barrier((boxes.T[:2], boxes.T[2:]))
+    area = rounded((high[0] - low[0]) * (high[1] - low[1]))
 
     def keep_next(state: tuple[Array, Array]) -> tuple[Array, Array]:
         undecided, kept = state
-        best = jnp.argmax(undecided)
-        sides = jnp.minimum(high, high[best]) - jnp.maximum(low, low[best])
-        shared = rounded(jnp.maximum(sides, 0).prod(1))
+        best = jnp.where(undecided, positions, positions.size).min()
+        width, height = (
+            jnp.maximum(jnp.minimum(ends, ends[best]) - jnp.maximum(starts, starts[best]), 0)
+            for starts, ends in zip(low, high)
+        )
+        shared = rounded(width * height)
         overlap = exact_divide(shared, area[best] + area - shared).astype(jnp.float32)
         return (undecided & ~(overlap > threshold)).at[best].set(False), kept.at[best].set(True)
 

@@ -1,0 +1,171 @@
+"""What new shapes and small calls cost: `python -m benchmarks.compiles CORPUS [PART...]`.
+
+The parts are `calls`, `eager`, `pages`, `proposals` and `memory`.
+"""
+
+import multiprocessing
+import os
+import sys
+import tempfile
+import time
+import timeit
+from concurrent.futures import ProcessPoolExecutor
+from pathlib import Path
+
+import numpy as np
+
+from benchmarks import networks
+from benchmarks.timing import machine, print_head, print_row
+from tests.oracle.runner import has_paddle
+
+BUCKETS = "320"
+
+
+def in_new_process(function, *args, **environment):
+    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
+        pool.submit(_set_environment, environment).result()
+        return pool.submit(function, *args).result(timeout=1200)
+
+
+def _set_environment(environment):
+    os.environ.update(environment)
+
+
+def calls(corpus):
+    """`tanh(x) + x` on 4×4 floats; the best of 7 runs of 2000 calls."""
+    import jax
+
+    import pirjax
+
+    def function(x):
+        return pirjax.tanh(x) + x
+
+    array = np.ones((4, 4), np.float32)
+    tensor = pirjax.to_tensor(array)
+    jitted = jax.jit(lambda x: jax.numpy.tanh(x) + x)
+    compiled = pirjax.jit.compile(pirjax.jit.trace(function, tensor))
+    entrants = {
+        "`jax.jit`": (jitted, tensor.payload),
+        "`jit.compile`": (compiled, tensor),
+        "`jit.to_static`": (pirjax.jit.to_static(function), tensor),
+    }
+
+    def microseconds(call, x):
+        return f"{min(timeit.repeat(lambda: call(x), number=2000, repeat=7)) / 2000 * 1e6:.0f}"
+
+    print_head("Call", "On a device array, µs", "On a NumPy array, µs")
+    for name, (call, x) in entrants.items():
+        print_row(name, microseconds(call, x), microseconds(call, array))
+
+
+def eager(corpus):
+    """The first call of an op for a shape; the median of 5 shapes."""
+    import pirjax
+
+    ops = {
+        "add": lambda x: x + x,
+        "softmax": pirjax.nn.functional.softmax,
+        "matmul": lambda x: pirjax.matmul(x, x, transpose_y=True),
+        "randn": lambda x: pirjax.randn(x.shape),
+    }
+
+    def milliseconds(op, columns):
+        tensors = [pirjax.to_tensor(networks.normal(rows, columns)) for rows in range(20, 25)]
+        times = [timeit.timeit(lambda x=x: op(x).numpy(), number=1) for x in tensors]
+        return f"{np.median(times) * 1e3:.0f}"
+
+    print_head("First eager call", "Up to 1024 elements, ms", "Larger, ms")
+    for name, op in ops.items():
+        print_row(name, milliseconds(op, 32), milliseconds(op, 320))
+
+
+def _read_pages(job):
+    from importlib import util
+
+    # By its path, so that Paddle's process does not import pirjax.
+    spec = util.spec_from_file_location("entrant", job["script"])
+    spec.loader.exec_module(entrant := util.module_from_spec(spec))
+    sizes = [(height, width) for height in range(480, 961, 32) for width in range(480, 961, 32)]
+    chosen = np.random.default_rng(0).permutation(sizes)[:50].tolist()
+    images = [networks.normal(1, 3, *size) for size in chosen]
+    start = time.perf_counter()
+    predict = entrant.open_model(job)
+    for image in images:
+        assert predict({"x": image})[0].shape[2:] == image.shape[2:]
+    return time.perf_counter() - start
+
+
+def pages(corpus):
+    """50 images of different sizes, with sides from 480 to 960, through `ppocrv3_det`.
+
+    The time is that of importing the library, loading the model and all the calls.
+    """
+    from pirjax.backend import find_device
+    from pirjax.cli import bench, entrant
+    from pirjax.formats import find_model
+
+    files = find_model(Path(corpus, "ppocrv3_det"))
+    jobs = bench.jobs_for(files, find_device(), "float32", has_paddle(), None)
+    jobs = {name: job | {"script": entrant.__file__} for name, job in jobs.items()}
+    ours = jobs.pop("pirjax")
+    print_head("50 pages", "Total, s")
+    for name, job in jobs.items():
+        print_row(name, f"{in_new_process(_read_pages, job):.1f}")
+    with tempfile.TemporaryDirectory() as cache:
+        for name, buckets in (f"`PIRJAX_BUCKETS={BUCKETS}`", BUCKETS), ("exact sizes", ""):
+            for state in "cold", "warm disk cache":
+                seconds = in_new_process(
+                    _read_pages, ours, PIRJAX_BUCKETS=buckets, PIRJAX_CACHE_DIR=cache
+                )
+                print_row(f"pirjax, {name}, {state}", f"{seconds:.1f}")
+
+
+def proposals(corpus):
+    """30 crops of photographs, 192×256 each, through `faster_rcnn_fpn_fluid`."""
+    from skimage import data
+
+    import pirjax
+
+    run = pirjax.jit.compile(pirjax.jit.load(Path(corpus, "faster_rcnn_fpn_fluid")).program())
+    photographs = data.astronaut(), data.chelsea(), data.coffee(), data.rocket()
+    rng, info, counts, times = np.random.default_rng(0), np.float32([[192, 256, 1]]), [0], []
+    for number in range(30):
+        pixels = photographs[number % len(photographs)]
+        top, left = rng.integers(np.subtract(pixels.shape[:2], (192, 256)))
+        crop = pixels[None, top : top + 192, left : left + 256].transpose(0, 3, 1, 2)
+        start = time.perf_counter()
+        with pirjax.no_grad():
+            run.run([np.float32((crop / 255 - 0.45) / 0.225), info, info])[0].numpy()
+        times.append(time.perf_counter() - start)
+        counts.append(run.compilations)
+    print_head("Images", "Compilations", "Images that compiled", "Median, s")
+    for start, end in (0, 1), (1, 20), (20, 30):
+        new, median = np.diff(counts)[start:end], np.median(times[start:end])
+        print_row(f"{start + 1} to {end}", new.sum(), np.count_nonzero(new), f"{median:.2f}")
+
+
+def _run_shapes():
+    import pirjax
+    from pirjax.cli.entrant import memory_bytes
+
+    network = networks.small_cnn(pirjax)[:6]
+    run = pirjax.jit.compile(pirjax.jit.trace(network, pirjax.static.InputSpec([1, 3, None, None])))
+    used = []
+    for number in range(500):
+        run(networks.normal(1, 3, 32 + number // 25, 32 + number % 25)).numpy()
+        used.append(memory_bytes("VmRSS"))
+    return used
+
+
+def memory(corpus):
+    """A network of two convolutions on 500 shapes, with the default `cache_size` of 64."""
+    used, marks = in_new_process(_run_shapes), (1, 50, 100, 200, 300, 400, 500)
+    print_head("Shapes", *marks)
+    print_row("Resident, MB", *(round(used[mark - 1] / 1e6) for mark in marks))
+
+
+if __name__ == "__main__":
+    print(machine())
+    for part in calls, eager, pages, proposals, memory:
+        if part.__name__ in sys.argv[2:] or not sys.argv[2:]:
+            part(sys.argv[1])
