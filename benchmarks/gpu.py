@@ -50,7 +50,7 @@ def table(folder):
 
 
 def corpus(folder):
-    return _pytest("-m", "corpus and not oracle", "tests/inference", PIRJAX_CORPUS=folder)
+    return _pytest("-m", "corpus", "tests/backend/test_gpu.py", PIRJAX_CORPUS=folder)
 
 
 def models(folder):

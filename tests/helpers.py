@@ -1,5 +1,6 @@
 """Arrays and assertions that many tests use."""
 
+import json
 import zlib
 
 import numpy as np
@@ -37,6 +38,22 @@ def leaf(values):
 def check(got, want, tolerance=None):
     """Same shape, element type and values."""
     assert_close(got, want, "the result", tolerance)
+
+
+def check_recorded(folder, case, outputs):
+    """The outputs are those that were recorded from Paddle for a case of a public model."""
+    about = json.loads((folder / "model_files.json").read_text())
+    tolerance = about.get("tolerance", 1e-3)
+    assert len(outputs) == sum(key.startswith("out/") for key in case)
+    for position, output in enumerate(outputs):
+        recorded = case[f"out/{position}"]
+        if position == about.get("boxes_output"):  # Rounding decides the order of equal scores.
+            nearest = np.abs(recorded[:, None] - output).max(-1).argmin(1)
+            assert sorted(nearest) == list(range(len(output)))
+            output = output[nearest]
+        np.testing.assert_allclose(
+            output, recorded, 0, tolerance * np.abs(recorded).max(), strict=True
+        )
 
 
 def op_names(program):

@@ -101,8 +101,10 @@ class Compiler:
         with self.progress.compiling(title):
             lowered, notes = lower()
             is_quick = may_be_quick and _largest_array(lowered) <= _SMALL
-            compiled = _compile(lowered, _xla_flags(self.options.platform, is_quick))
-        if disk and known:
+            flags = _xla_flags(self.options.platform, is_quick)
+            salt = _past_jaxs_cache(self.options.platform) if known else {}
+            compiled = _compile(lowered, flags | salt)
+        if disk and known and _REFUSED.isdisjoint(salt):
             _store(disk, known, compiled, notes)
         return compiled, notes
 
@@ -138,6 +140,15 @@ def _xla_flags(platform: str, is_quick: bool) -> dict[str, Any]:
     flags = _TUNED.get(platform, {}) | (_QUICK.get(platform, {}) if is_quick else {})
     own = os.environ.get("XLA_FLAGS", "")
     return {name: value for name, value in flags.items() if name not in own}
+
+
+def _past_jaxs_cache(platform: str) -> dict[str, Any]:
+    """CPU code that JAX has read from its own cache loses its functions when it is written again.
+
+    A flag that does nothing on a CPU, with a new value each time, makes that cache miss.
+    """
+    is_on = platform == "cpu" and jax.config.jax_compilation_cache_dir  # type: ignore[attr-defined]
+    return {"xla_gpu_algorithm_denylist_path": os.urandom(8).hex()} if is_on else {}
 
 
 def _compile(lowered: Any, flags: dict[str, Any]) -> Any:

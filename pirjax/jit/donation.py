@@ -69,7 +69,8 @@ class DonatingStep:
             arrays = placement.put(arrays, range(len(executable.inputs), len(arrays)))
             arguments = list(executable.code.arguments(arrays))
             for position in self._updates.keys() - spare:
-                arguments[position] = jax.device_put(arguments[position], may_alias=False)
+                array = arguments[position]
+                arguments[position] = jax.device_put(array, array.sharding, may_alias=False)
             compiler = executable.compiler
             make = partial(
                 donating_kernel, executable.code, compiler, len(arguments), self._updates

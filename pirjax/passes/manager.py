@@ -163,9 +163,8 @@ class PassManager:
                 program.verify()
         except PirjaxError as error:
             earlier = ", ".join(record.name for record in self.records)
-            raise error.within(
-                f"in the pass {name}" + f", after {earlier}" * bool(earlier)
-            ) from None
+            error.context.append(f"in the pass {name}" + f", after {earlier}" * bool(earlier))
+            raise
         if self._prints_ir:
             print(f"// after {name}", program, sep="\n")
         return PassRecord(name, seconds, count, program.num_ops(), before, self._copy(program))

@@ -122,7 +122,8 @@ def _try(each: Pattern, op: Operation) -> list[Operation] | None:
         if values is not None:
             replace_op(op, values)
     except PirjaxError as error:
-        raise error.within(f"in the pattern {each.rewrite.__name__}") from None
+        error.context.append(f"in the pattern {each.rewrite.__name__}")
+        raise
     erase_dead(rewriter.made)
     rewriter.program.note_inferred()
     return None if values is None else rewriter.made

@@ -44,6 +44,10 @@ class OpTest(unittest.TestCase):
         rules.check_rule(self.row, atol)
         outputs.check_text(self.row)
 
+    def check_platform(self, platform: str = "cuda") -> None:
+        """Check that the op lowers for a platform, by exporting it. No such device is needed."""
+        rules.check_platform(self.row, platform)
+
     def check_grad(
         self,
         inputs_to_check: Sequence[str] | None = None,

@@ -10,6 +10,7 @@ import jax
 import numpy as np
 
 from pirjax import jit
+from pirjax.backend import default_options
 from pirjax.backend.signature import solve_symbols
 from pirjax.backend.solver import ActualSizes
 from pirjax.dispatch import constant
@@ -26,6 +27,8 @@ from pirjax.testing.case import OpCase
 from pirjax.testing.outputs import assert_close, compare
 
 _GROWTHS = (0, 1, 4)
+_UNSTABLE_CALLS = "cuhybrid_eig_real", "cuhybrid_eig_comp", "cusolver_geev_ffi"
+"""They run, but JAX does not promise that its later versions will load them."""
 
 
 def check_rule(case: OpCase, tolerance: float | None = None) -> None:
@@ -55,6 +58,19 @@ def check_rule(case: OpCase, tolerance: float | None = None) -> None:
             assert shape == array.shape, (
                 f"{case}: the rule gives {meta} = {shape}, the lowering {array.shape}"
             )
+
+
+def check_platform(case: OpCase, platform: str) -> None:
+    """JAX can lower the op for a platform, which need not be present."""
+    op = _the_op(case, _trace(case, lambda size: size))
+
+    def exported(function: Callable[..., Any], *specs: Any) -> Any:
+        allowed = list(map(jax.export.DisabledSafetyCheck.custom_call, _UNSTABLE_CALLS))
+        export = jax.export.export(jax.jit(function), platforms=[platform], disabled_checks=allowed)
+        return export(*specs)
+
+    options = Options("cpu" if platform == "cpu" else "gpu")
+    assert _lowered(op, exported, _specs(op), options).platforms == (platform,)
 
 
 def _named(fixed: set[int], size: int) -> int | str:
@@ -129,7 +145,12 @@ def _specs(op: Operation) -> list[Any]:
     return [s if v and v.is_combine() else s[0] if v else None for v, s in zip(op.inputs, specs)]
 
 
-def _lowered(op: Operation, transform: Callable[..., Any], operands: Sequence[Any]) -> Any:
+def _lowered(
+    op: Operation,
+    transform: Callable[..., Any],
+    operands: Sequence[Any],
+    options: Options | None = None,
+) -> Any:
     """Call the lowering itself, which checks its shapes and types against the rule's."""
     opdef: Any = op.info
     ceilings = _ceilings(op.get_parent_block().program)
@@ -138,7 +159,7 @@ def _lowered(op: Operation, transform: Callable[..., Any], operands: Sequence[An
         metas = [
             r.meta and r.meta.map_dims(partial(substitute, values=ceilings)) for r in op.outputs
         ]
-        ctx = Context(Run(ActualSizes(), Options(), key), metas)
+        ctx = Context(Run(ActualSizes(), options or default_options(), key), metas)
         return lower(opdef, ctx, _metas(op), arrays, opdef.convert_attrs(op.attributes))
 
     with jax.enable_x64(True):

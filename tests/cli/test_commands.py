@@ -134,3 +134,35 @@ def test_a_name_that_the_locale_lacks(tmp_path, monkeypatch):
     monkeypatch.setattr("sys.stdout", out := io.TextIOWrapper(io.BytesIO(), "ascii"))
     assert main(["show", str(desc.save(tmp_path))]) == Exit.OK
     assert rb"\u56fe\u50cf" in out.buffer.getvalue()
+
+
+def test_run_keeps_compiled_code_unless_told_not_to(pirjax, tmp_path, monkeypatch):
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "home"))
+    pirjax("run model x.npy --no-cache")
+    pirjax("run model x.npy --cache-dir kept --buckets 0=8 -o y.npy")
+    check(np.load("y.npy"), linear_expected(X))
+    assert (len(list((tmp_path / "kept").iterdir())), (tmp_path / "home").exists()) == (1, False)
+    pirjax("run model x.npy")
+    assert len(list((tmp_path / "home" / "pirjax").iterdir())) == 1
+    assert "--buckets must be" in pirjax("run model x.npy --buckets big", Exit.FAILED)
+
+
+def test_opt(pirjax):
+    report = pirjax("opt model -p dead_code,common_subexpressions --steps --json")
+    assert [each["name"] for each in report["passes"]] == ["dead_code", "common_subexpressions"]
+    assert report["passes"][-1]["ir"] == report["ir"]
+    assert "// after shapes" in pirjax("opt model --steps")
+    assert "and better.json" in pirjax("opt model -o better")
+    check(paddle.jit.load("better")(X), linear_expected(X))
+    assert "did you mean shapes?" in pirjax("opt model -p shape", Exit.FAILED)
+    assert "would overwrite the model itself" in pirjax("opt better -o better", Exit.FAILED)
+
+
+def test_bench(pirjax):
+    assert "pass --shape x=" in pirjax("bench model", Exit.FAILED)
+    report = pirjax("bench model --shape 3,2 --rounds 1 --calls 2 --onnx none.onnx --json")
+    ours, theirs = report["entrants"]
+    assert (report["ok"], report["flops"], ours["difference"]) == (True, 24, 0)
+    assert min(ours["first"], ours["first_cached"]) > ours["warm"] > 0
+    assert theirs["warm"] is None
+    assert theirs["error"]

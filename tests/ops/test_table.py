@@ -15,5 +15,10 @@ def test_gradient(row):
     OpTest.of(row).check_grad()
 
 
+@pytest.mark.parametrize("row", {row.op: row for row in reversed(ROWS)}.values(), ids=str)
+def test_lowers_for_cuda(row):
+    OpTest.of(row).check_platform("cuda")
+
+
 def test_every_op_has_a_rule_a_lowering_and_a_row():
     assert missing_pieces(ROWS, "opdefs/") == []

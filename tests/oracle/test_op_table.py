@@ -13,7 +13,11 @@ from tests.oracle.runner import in_paddle, selected
 
 pytestmark = pytest.mark.oracle
 
-CASES = {str(row): row for row in ROWS if row.holds is None and str(row) not in NOT_COMPARED}
+CASES = {
+    str(row): row
+    for row in ROWS
+    if row.holds is None and str(row) not in NOT_COMPARED and not row.op.startswith("cpu.")
+}
 
 
 def argument(paddle, row, attr):

@@ -1,13 +1,11 @@
 """Whole models and state dicts, from pirjax to Paddle and back."""
 
-import json
-
 import numpy as np
 import pytest
 
 import pirjax
 from tests.formats import legacy_programs
-from tests.helpers import check, f32, normal
+from tests.helpers import check, check_recorded, f32, normal
 from tests.jit.saved_examples import EXAMPLES, saved_outputs
 from tests.oracle.paddle_side import predict
 from tests.oracle.runner import in_paddle
@@ -80,17 +78,7 @@ def test_paddle_runs_an_upgraded_public_model(name, corpus, tmp_path):
     pirjax.jit.save(model, tmp_path / name)
     inputs = [case[f"in/{value.name}"] for value in model.program().inputs]
     (outputs,) = in_paddle(predict, str(tmp_path / name), inputs)
-    about = json.loads((corpus / name / "model_files.json").read_text())
-    tolerance = about.get("tolerance", 1e-3)
-    for position, output in enumerate(outputs):
-        recorded = case[f"out/{position}"]
-        if position == about.get("boxes_output"):  # Rounding decides the order of equal scores.
-            nearest = np.abs(recorded[:, None] - output).max(-1).argmin(1)
-            assert sorted(nearest) == list(range(len(output)))
-            output = output[nearest]
-        np.testing.assert_allclose(
-            output, recorded, 0, tolerance * np.abs(recorded).max(), strict=True
-        )
+    check_recorded(corpus / name, case, outputs)
 
 
 def exchange_states(paddle, folder):

@@ -7,7 +7,6 @@ loops vectorise along the channels, so the other cases are written as sums over 
 from __future__ import annotations
 
 import itertools
-import math
 from collections.abc import Iterator, Sequence
 from functools import partial, reduce
 from typing import Any
@@ -111,8 +110,8 @@ def spread(x: Array, filter: Array, found: Sequence[Window], sizes: Sequence[int
     return lax.pad(full, jnp.zeros((), x.dtype), [(0, 0, 0), *edges, (0, 0, 0)])
 
 
-def can_pool(found: Sequence[Window]) -> bool:
-    return math.prod(int(window.size) for window in found) <= _MOST_POOLED
+def can_pool(found: Sequence[Any]) -> bool:
+    return bool(found[0].size * found[1].size <= _MOST_POOLED)
 
 
 # XLA's own derivative, select-and-scatter, visits one element at a time.

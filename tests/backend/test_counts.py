@@ -1,0 +1,103 @@
+"""Counts that depend on data are padded to buckets, with unchanged results."""
+
+import numpy as np
+import pytest
+
+import pirjax as paddle
+import pirjax.nn.functional as F
+from pirjax import _C_ops, jit
+from pirjax.errors import OutOfRangeError, ShapeError
+from pirjax.static import InputSpec
+from pirjax.vision import ops
+from tests.helpers import check, f32, i64, normal
+
+X = normal(16, 4)
+
+
+def above(x, threshold):
+    return x[x[:, 0] > threshold]
+
+
+def threshold_for(count):
+    """It lets `count` rows of X through."""
+    return f32([np.inf, *np.sort(X[:, 0])[::-1], -np.inf][count + 1])
+
+
+def compare(function, calls):
+    """The compilations so far after each call, whose results must be those at the true sizes."""
+    program = jit.trace(function, *calls[0])
+    padded, exact = jit.compile(program), jit.compile(program, optimize=False)
+    counts = []
+    for arrays in calls:
+        check(padded(*arrays), [tensor.numpy() for tensor in exact(*arrays)])
+        counts.append(padded.compilations)
+    return counts
+
+
+@pytest.mark.parametrize(
+    "tail",
+    [
+        lambda y: [F.softmax(y @ paddle.to_tensor(X[:4]), 0), y.mean(), paddle.shape(y)],
+        lambda y: [*y.topk(2), paddle.concat([y, y[:2]]), paddle.nonzero(y > 0.5)],
+    ],
+)
+def test_one_kernel_serves_every_count_up_to_its_capacity(tail):
+    calls = [(X, threshold_for(count)) for count in (5, 1, 8, 9, 16, 5)]
+    counts = compare(lambda x, threshold: tail(above(x, threshold)), calls)
+    assert counts == [2, 2, 2, 3, 3, 3]
+
+
+def test_what_padding_would_change_runs_at_the_true_size():
+    calls = [(X, threshold_for(count)) for count in (5, 3, 5)]
+    assert compare(lambda x, t: [above(x, t).flip(0)], calls) == [2, 3, 3]
+
+
+def test_a_size_from_a_tensor_is_padded_too():
+    assert compare(lambda x, n: [x[:n].exp()], [(X, i64(n)) for n in (3, 0, 7)])[0:3:2] == [2, 2]
+
+
+def test_errors_speak_of_the_true_size():
+    def function(x, threshold, index):
+        kept = above(x, threshold)
+        return [paddle.gather(kept, index), kept.reshape([-1, 8])]
+
+    run = jit.compile(jit.trace(function, X, f32(0), i64([0])))
+    check(run(X, threshold_for(4), i64([-1]))[0], above(X, threshold_for(4))[-1:])
+    with pytest.raises(ShapeError):
+        run(X, threshold_for(3), i64([0]))
+    run = jit.compile(jit.trace(lambda *xs: function(*xs)[0], X, f32(0), i64([0])))
+    with pytest.raises(OutOfRangeError, match="index 5 .* 4"):
+        run(X, threshold_for(4), i64([5]))
+
+
+def detector(maps, boxes, scores, threshold):
+    """Two images; two levels of proposals, of which each image has half."""
+    levels = []
+    for level in 0, 1:
+        is_kept = scores[level] > threshold
+        levels.append((boxes[level][is_kept], scores[level][is_kept], is_kept.sum(1, "int32")))
+    rois, values, lengths = map(list, zip(*levels))
+    rois, counts = _C_ops.collect_fpn_proposals(rois, values, lengths, 20)
+    parts, order, numbers = ops.distribute_fpn_proposals(rois, 2, 3, 2, 4, rois_num=counts)
+    pooled = [
+        op(maps, *pair, 2) for op, *pair in zip([ops.roi_align, ops.roi_pool], parts, numbers)
+    ]
+    features = paddle.gather(paddle.concat(pooled), order[:, 0]).flatten(1)
+    own = rois.unsqueeze(1).expand([-1, 3, 4])
+    found = _C_ops.multiclass_nms3(own, F.softmax(features[:, :3]), counts, 0.1, -1, 9, 0.3)
+    return [rois, counts, *numbers, features, *found]
+
+
+@pytest.mark.slow
+def test_a_two_stage_detector_stops_compiling():
+    corners = np.abs(normal(2, 2, 8, 2)) * 2
+    boxes = np.concatenate([corners, corners + np.abs(normal(2, 2, 8, 2, seed=1)) * 12], -1)
+    maps, scores = normal(2, 3, 12, 12), np.round(normal(2, 2, 8), 1)
+    counts = compare(detector, [(maps, boxes, scores, f32(t)) for t in (-9, -0.3, 0, 0.2, -0.6)])
+    assert counts[2] == counts[-1]
+
+
+def test_open_input_sizes_are_not_padded():
+    run = jit.compile(jit.trace(lambda x: x[x > 0].sum() + x.mean(), InputSpec([None])))
+    for x in f32([1, -4]), f32([1, -4, 6]), f32([-1, -1]):
+        check(run(x), x[x > 0].sum() + x.mean())
