@@ -33,7 +33,13 @@ generate: .venv/has-base
 generate-api: .venv/has-dev .venv/has-oracle
 	$(BIN)/python -m tests.oracle.test_support
 
-bench: .venv/has-oracle
+# The public models are timed if PIRJAX_CORPUS names their folder.
+bench: export PADDLE2ONNX := $(CURDIR)/.venv-onnx/bin/paddle2onnx
+bench: .venv/has-oracle .venv/has-training .venv/has-bench .venv-onnx/has-converter
+	$(if $(PIRJAX_CORPUS),$(BIN)/python -m benchmarks.models $(PIRJAX_CORPUS))
+	$(if $(PIRJAX_CORPUS),$(BIN)/python -m benchmarks.compiles $(PIRJAX_CORPUS))
+	$(BIN)/python -m benchmarks.training
+	$(BIN)/python -m benchmarks.ops
 	$(BIN)/python -m benchmarks.roi
 	$(BIN)/python -m benchmarks.tracing
 
@@ -44,6 +50,12 @@ $(BIN)/python:
 .venv-paddle2/has-paddle:
 	$(PYTHON) -m venv .venv-paddle2
 	.venv-paddle2/bin/python -m pip install --quiet --no-compile paddlepaddle==2.6.2 "numpy<2" setuptools
+	touch $@
+
+# paddle2onnx does not work with the Paddle that is the oracle.
+.venv-onnx/has-converter:
+	$(PYTHON) -m venv .venv-onnx
+	.venv-onnx/bin/python -m pip install --quiet paddlepaddle==3.1.1 paddle2onnx==2.1.0 packaging setuptools
 	touch $@
 
 .venv/has-base: pyproject.toml | $(BIN)/python

@@ -68,6 +68,8 @@ class Constraints(Solver):
         self._next_number = 0
         self._is_hypothetical = False
         self._simplified: dict[Dim, Dim] = {}
+        self._proved: set[Dim] = set()
+        """Expressions that are known to be 0 or more. Facts are only added, so they stay so."""
 
     def declare(self, *dims: Dim) -> None:
         """Reserve the names in `dims`. Of two equal symbols, the one declared first survives."""
@@ -117,7 +119,8 @@ class Constraints(Solver):
         if isinstance(a, int) and isinstance(b, int):
             return a >= b
         gap = self.simplify(a - b)
-        if lower_bound(gap, self.ranges) >= 0:
+        if gap in self._proved or lower_bound(gap, self.ranges) >= 0:
+            self._proved.add(gap)
             return True
         return isinstance(gap, DimExpr) and any(
             lower_bound(gap - known, self.ranges) >= 0 for known in self._nonnegatives(gap.symbols)
