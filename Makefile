@@ -1,6 +1,8 @@
 # Each target sets up .venv first, so it works on a machine that has only Python 3.11 or later.
 PYTHON ?= python3
 BIN := .venv/bin
+# Packages are installed without bytecode, and many tests start a new Python.
+unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: demo test test-more lint generate generate-api bench
 
@@ -18,7 +20,7 @@ test-more: export PIRJAX_PADDLE2_PYTHON := $(CURDIR)/.venv-paddle2/bin/python
 test-more: .venv/has-dev .venv/has-oracle .venv/has-notebook .venv/has-training .venv-paddle2/has-paddle
 	$(MORE) -m "(oracle or slow) and not corpus" --quick-compile $(OPTIMISED:%=--ignore %)
 	$(MORE) -m "oracle or slow or notebook" $(OPTIMISED)
-	$(MORE) -m corpus
+	$(MORE) -m corpus --quick-compile
 
 lint: .venv/has-dev
 	$(BIN)/ruff check .

@@ -76,18 +76,19 @@ def measure(name, corpus, scratch):
 
 
 def main(corpus, *names):
-    rate = sgemm_rate(find_device())
-    print(f"{machine()}; sgemm {rate / 1e9:.0f} GFLOP/s")
-    peers = "Paddle, ms", "Speed", "ONNX Runtime, ms", "Speed"
-    print_head("Model", "GFLOP", "pirjax, ms", "Of sgemm", *peers)
-    results = {}
+    results, rates = {}, []
     with tempfile.TemporaryDirectory() as scratch:
         for name in names or SHAPES:
-            flops, ours, *others = results[name] = measure(name, corpus, Path(scratch))
-            times = [other and other.warm for other in others]
-            cells = (cell for time in times for cell in (ms(time), ratio(time, ours.warm)))
-            share = f"{flops / ours.warm / rate:.0%}"
-            print_row(name, f"{flops / 1e9:.1f}", ms(ours.warm), share, *cells)
+            results[name] = measure(name, corpus, Path(scratch))
+            rates.append(sgemm_rate(find_device()))
+    print(f"{machine()}; sgemm {max(rates) / 1e9:.0f} GFLOP/s")
+    peers = "Paddle, ms", "Speed", "ONNX Runtime, ms", "Speed"
+    print_head("Model", "GFLOP", "pirjax, ms", "Of sgemm", *peers)
+    for name, (flops, ours, *others) in results.items():
+        times = [other and other.warm for other in others]
+        cells = (cell for time in times for cell in (ms(time), ratio(time, ours.warm)))
+        share = f"{flops / ours.warm / max(rates):.0%}"
+        print_row(name, f"{flops / 1e9:.1f}", ms(ours.warm), share, *cells)
     firsts = "First result, s", "From disk cache", "Paddle", "ONNX Runtime"
     print_head("Model", *firsts, "Peak, MB", "Paddle", "ONNX Runtime")
     for name, (_, ours, *others) in results.items():

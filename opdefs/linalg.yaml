@@ -90,3 +90,10 @@
   infer: einsum
   intermediate: [inner_cache, xshape]
   traits: [pure]
+
+- op: cpu.softmax_matmul
+  summary: Multiply y by the softmax of x's rows, as attention does
+  operands: {x: FloatTensor, y: FloatTensor}
+  results: {out: Tensor}
+  infer: softmax_matmul
+  traits: [pure, internal]

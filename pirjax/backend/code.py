@@ -115,7 +115,7 @@ def results_of(program: Program, writes: Sequence[Operation]) -> list[Value]:
 def _optimised(program: Program, options: Options) -> Program:
     passes: list[Any] = [name for name in STANDARD if name != "constants"]  # XLA folds those.
     if options.platform == "cpu":
-        passes.insert(-1, products.pack_filter)
+        passes.insert(-1, products.FOR_CPU)
     program = PassManager(passes, verify=False).run(program.clone())
     program.infer_shapes()
     return program

@@ -206,7 +206,7 @@ def _groups(ops: list[Operation], shows_all: bool) -> Iterator[list[Operation] |
         is_host_op = op.has("array") or (
             bool(op.regions) and not op.has("custom_gradient") and (shows_all or is_dynamic(op))
         )
-        if group and (is_host_op or group[-1].has("sized") or any(unknown_sizes(op))):
+        if group and (is_host_op or _gives_count(group[-1]) or any(unknown_sizes(op))):
             yield group
             group = []
         if is_host_op:
@@ -215,6 +215,10 @@ def _groups(ops: list[Operation], shows_all: bool) -> Iterator[list[Operation] |
             group.append(op)
     if group:
         yield group
+
+
+def _gives_count(op: Operation) -> bool:
+    return op.has("sized") or any(unknown_sizes(op))
 
 
 def is_dynamic(op: Operation) -> bool:

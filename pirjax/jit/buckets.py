@@ -29,9 +29,8 @@ _FORMS = 'a step such as "320", or entries such as "2=64,x:3=320/640/960"'
 class InputBuckets:
     """Adds zeros at the end of some axes of the inputs, and cuts the outputs to match."""
 
-    def __init__(self, program: Program, buckets: Buckets) -> None:
-        self._program = program
-        self._axes = by_axis(program, buckets)
+    def __init__(self, program: Program, axes: Mapping[str | int, Sizes]) -> None:
+        self._program, self._axes = program, axes
         self._outputs: list[Any] = [value.symbolic_shape for value in program.outputs]
         if any(op.op_name == "builtin.set_input" for op in program.ops_with("write")):
             raise ArgumentError("the inputs cannot be padded, since the program writes to one")

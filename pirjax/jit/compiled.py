@@ -33,7 +33,7 @@ from pirjax.dispatch.trace import leaked
 from pirjax.errors import ArgumentError, DTypeError, PirjaxError
 from pirjax.formats import PathLike
 from pirjax.ir import Operation, Value
-from pirjax.jit.buckets import Buckets, InputBuckets
+from pirjax.jit.buckets import Buckets, InputBuckets, by_axis
 from pirjax.jit.calling import Convention, Shapes, require_dtype, weights_of
 from pirjax.jit.donation import DonatingStep
 from pirjax.ops import Program
@@ -54,9 +54,8 @@ class CompiledProgram:
         buckets: Buckets | None,
     ) -> None:
         self._executable = executable
-        self._buckets = (
-            InputBuckets(executable.program, buckets) if buckets not in (None, {}) else None
-        )
+        axes = None if buckets is None else by_axis(executable.program, buckets)
+        self._buckets = InputBuckets(executable.program, axes) if axes else None
         self._function: Function = executable
         if has_choice():
             count = len(executable.inputs)

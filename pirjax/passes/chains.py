@@ -4,8 +4,7 @@ from __future__ import annotations
 
 from pirjax.ir import Operation, Value
 from pirjax.passes.patterns import Rewriter, attribute, meta_of, pattern
-from pirjax.passes.shapes import RESHAPES, literal_shape
-from pirjax.symbolic import symbols_of
+from pirjax.passes.shapes import RESHAPES, depends_on_data, literal_shape
 
 
 def permutation(op: Operation) -> tuple[int, ...]:
@@ -56,7 +55,7 @@ def merge_transposes(op: Operation, rewriter: Rewriter) -> Value | None:
 def merge_reshapes(op: Operation, rewriter: Rewriter) -> Value | None:
     inner = rewriter.producer(op.inputs[0], *RESHAPES)
     shape = literal_shape(meta_of(op.outputs[0]))
-    if inner is None or shape is None or _depends_on_data(op) or _depends_on_data(inner):
+    if inner is None or shape is None or depends_on_data(op) or depends_on_data(inner):
         return None
     return rewriter.one("pd_op.reshape", inner.inputs[0], shape=shape)
 
@@ -75,13 +74,6 @@ def channel_shuffle(op: Operation, rewriter: Rewriter) -> Value | None:
     if not is_shuffle or not isinstance(groups, int) or groups == 0:
         return None
     return rewriter.one("pd_op.channel_shuffle", split.inputs[0], groups=groups)
-
-
-def _depends_on_data(op: Operation) -> bool:
-    """Such a reshape checks its sizes only when it runs, so it has to stay."""
-    ceilings = op.get_parent_block().program.constraints.ceilings
-    metas = meta_of(op.inputs[0]), meta_of(op.outputs[0])
-    return any(not symbols_of(*meta.shape).isdisjoint(ceilings) for meta in metas)
 
 
 IDENTITIES = (copy, cast_to_own_type, scale_by_one, dropout_at_inference)

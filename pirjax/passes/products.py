@@ -32,6 +32,33 @@ def pack_filter(op: Operation, rewriter: Rewriter) -> Value | None:
     return rewriter.one("cpu.conv2d", x, packed, **attrs)
 
 
+@pattern("pd_op.matmul")
+def pack_matrix(op: Operation, rewriter: Rewriter) -> Value | None:
+    """With few rows, a CPU multiplies by a transposed weight at a third of its speed."""
+    x, weight = op.inputs
+    if not attribute(op, "transpose_y") or meta_of(weight).rank != 2 or not is_from_weights(weight):
+        return None
+    packed = rewriter.one("pd_op.transpose", weight, perm=[1, 0])
+    return rewriter.again(op, x, packed, transpose_y=False)[0]  # type: ignore[no-any-return]
+
+
+@pattern("pd_op.matmul")
+def fuse_attention(op: Operation, rewriter: Rewriter) -> Value | None:
+    weights, values = op.inputs
+    softmax, meta = rewriter.producer(weights, "pd_op.softmax"), meta_of(weights)
+    if softmax is None or not softmax.outputs[0].has_one_use() or meta.dtype is not dtypes.float32:
+        return None
+    is_plain = not (attribute(op, "transpose_x") or attribute(op, "transpose_y"))
+    if not is_plain or min(meta.rank, meta_of(values).rank) < 2:
+        return None
+    if attribute(softmax, "axis") % meta.rank != meta.rank - 1:
+        return None
+    return rewriter.one("cpu.softmax_matmul", softmax.inputs[0], values)
+
+
+FOR_CPU = (pack_filter, pack_matrix, fuse_attention)
+
+
 @pattern(*_PRODUCTS)
 def in_bfloat16(op: Operation, rewriter: Rewriter) -> list[Any] | None:
     """Round a float32 product's operands and results to bfloat16."""

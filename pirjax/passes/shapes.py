@@ -7,7 +7,7 @@ from typing import Any
 from pirjax import dtypes
 from pirjax.ir import Operation, Value
 from pirjax.passes.patterns import Rewriter, attribute, meta_of, pattern, plain_name
-from pirjax.symbolic import TensorMeta
+from pirjax.symbolic import TensorMeta, symbols_of
 
 LITERALS = frozenset(["pd_op.full", "pd_op.full_int_array", "pd_op.assign_value"])
 RESHAPES = ("pd_op.reshape", "pd_op.flatten", "pd_op.squeeze", "pd_op.unsqueeze")
@@ -48,7 +48,7 @@ def fixed_target(op: Operation, rewriter: Rewriter) -> Value | None:
     if (target and plain_name(target) in LITERALS) or None in attribute(op, "shape"):
         return None
     shape = literal_shape(meta_of(op.outputs[0]))
-    if shape is None or not _can_trust_sizes(rewriter):
+    if shape is None or depends_on_data(op) or not _can_trust_sizes(rewriter):
         return None
     return rewriter.one("pd_op.reshape", op.inputs[0], shape=shape)
 
@@ -57,6 +57,13 @@ def literal_shape(meta: TensorMeta) -> list[int] | None:
     """How to ask `reshape` for this shape, whatever the operand's is."""
     shape = [size if isinstance(size, int) else -1 for size in meta.shape]
     return None if 0 in shape or shape.count(-1) > 1 else shape
+
+
+def depends_on_data(op: Operation) -> bool:
+    """Such a reshape checks its sizes only when it runs, so it has to stay."""
+    ceilings = op.get_parent_block().program.constraints.ceilings
+    metas = meta_of(op.inputs[0]), meta_of(op.outputs[0])
+    return any(not symbols_of(*meta.shape).isdisjoint(ceilings) for meta in metas)
 
 
 def _can_trust_sizes(rewriter: Rewriter) -> bool:

@@ -6,7 +6,7 @@ import pytest
 import pirjax as paddle
 import pirjax.nn.functional as F
 from pirjax import _C_ops, jit
-from pirjax.errors import OutOfRangeError, ShapeError
+from pirjax.errors import OutOfRangeError, ShapeError, TracingError
 from pirjax.static import InputSpec
 from pirjax.vision import ops
 from tests.helpers import check, f32, i64, normal
@@ -38,6 +38,7 @@ def compare(function, calls):
     "tail",
     [
         lambda y: [F.softmax(y @ paddle.to_tensor(X[:4]), 0), y.mean(), paddle.shape(y)],
+        lambda y: [F.softmax(y @ y.T) @ y],
         lambda y: [*y.topk(2), paddle.concat([y, y[:2]]), paddle.nonzero(y > 0.5)],
     ],
 )
@@ -52,8 +53,23 @@ def test_what_padding_would_change_runs_at_the_true_size():
     assert compare(lambda x, t: [above(x, t).flip(0)], calls) == [2, 3, 3]
 
 
-def test_a_size_from_a_tensor_is_padded_too():
-    assert compare(lambda x, n: [x[:n].exp()], [(X, i64(n)) for n in (3, 0, 7)])[0:3:2] == [2, 2]
+def test_of_a_size_from_a_tensor_only_the_op_that_takes_it_compiles_again():
+    counts = compare(lambda x, n: [x[:n].exp()], [(X, i64(n)) for n in (3, 0, 7)])
+    assert np.diff(counts).tolist() == [1, 1]
+
+
+@pytest.mark.parametrize(
+    "function",
+    [
+        lambda x, n: paddle.arange(n, n * 3, n),
+        lambda x, n: F.pad(x[None, None], [n, 0, 1, n + 1], "reflect"),
+    ],
+)
+def test_sizes_that_mix_several_elements_run_exactly_and_refuse_to_export(function):
+    program = jit.trace(function, InputSpec([None, 4]), i64(1))
+    check(jit.compile(program)(X, i64(1)), function(*map(paddle.to_tensor, (X, i64(1)))).numpy())
+    with pytest.raises(TracingError, match="its sizes cannot be padded"):
+        jit.export(program, bounds=dict.fromkeys(program.constraints.ceilings, 32))
 
 
 def test_errors_speak_of_the_true_size():

@@ -9,9 +9,10 @@ from pirjax import jit, nn, pir
 from pirjax.errors import ArgumentError, IRError, OutOfRangeError, ShapeError
 from pirjax.passes import PASSES
 from pirjax.passes.cost import count_flops
+from pirjax.passes.products import FOR_CPU
 from pirjax.pir import PassManager
 from pirjax.static import InputSpec
-from tests.helpers import check, f32, normal, op_names
+from tests.helpers import check, f32, normal, op_names, run_compiled, run_eager
 
 ROWS = InputSpec([None, 6])
 
@@ -81,6 +82,23 @@ def test_a_call_still_checks_the_sizes_that_an_erased_op_needed():
     check(run(f32([1, 2])), f32([1, 2]))
     with pytest.raises(ShapeError):
         run(f32([1, 2, 3]))
+
+
+def test_a_reshape_still_checks_a_size_that_depends_on_data():
+    program = jit.trace(lambda x: x[x[:, 0] > 0].reshape([1, x.shape[1]]), InputSpec([None, None]))
+    with pytest.raises(ShapeError):
+        jit.compile(program)(f32([[1, 2], [3, 4]]))
+
+
+@pytest.mark.parametrize("keys", [5, 600])
+def test_attention_and_transposed_weights_get_forms_for_a_cpu(keys):
+    weight, x, values = paddle.to_tensor(normal(keys, 3)), normal(2, 4, 3), normal(keys, 2)
+
+    def function(x, values):
+        return F.softmax(paddle.matmul(x, weight, transpose_y=True)) @ values
+
+    assert after([FOR_CPU], function, x, values) == ["transpose", "matmul", "cpu.softmax_matmul"]
+    check(run_compiled(function, x, values), run_eager(function, x, values).numpy())
 
 
 @pir.pattern("pd_op.log")

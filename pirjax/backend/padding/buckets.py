@@ -19,13 +19,11 @@ import numpy as np
 from pirjax.backend.kernel import Datum, Env, Kernel, Status, is_tracer, resized
 from pirjax.backend.padding.call import PaddedCall
 from pirjax.backend.plan import Call, Segment, unknown_sizes
-from pirjax.backend.solver import ActualSizes
 from pirjax.errors import PirjaxError, TracingError
 from pirjax.ir import Operation, Value
 from pirjax.ops import Program
 from pirjax.ops.context import Run
-from pirjax.ops.infer import infer, tensors_in
-from pirjax.ops.program import opdef_of
+from pirjax.ops.infer import tensors_in
 from pirjax.symbolic import Dim, DimExpr, Meta, Ratio, TensorMeta, substitute, symbols_of
 
 Sizes: TypeAlias = dict[str, int]
@@ -41,18 +39,17 @@ class CountBuckets:
 
     def __init__(self, program: Program, segment: Segment) -> None:
         self._program, self._segment = program, segment
-        facts, first, last = program.constraints, segment.ops[0], segment.ops[-1]
+        facts, last = program.constraints, segment.ops[-1]
         values = [*segment.reads, *(value for op in segment.ops for value in op.outputs)]
         metas = list(tensors_in(*(value.meta for value in values)))
-        self.taken = facts.makers[first] if any(unknown_sizes(first)) else []
-        """The counts that the first op takes from its operands' elements."""
         self.found = facts.makers[last] if last.has("sized") else []
         self.symbols = sorted(_symbols(metas) - {*self.found})
         self.counts = [name for name in self.symbols if name in facts.ceilings]
         self._axes = {dim for meta in metas for dim in meta.shape if self._is_counted(dim)}
         self._requirements = [r for r in facts.requirements if r.origin in {*segment.ops}]
         is_tied = not facts.solved.keys().isdisjoint([*self.counts, *self.found])
-        self.is_possible = bool(self._axes) and not (is_tied or segment.draws)
+        is_exact = is_tied or segment.draws or any(unknown_sizes(segment.ops[0]))
+        self.is_possible = bool(self._axes) and not is_exact
         self._compiled: list[Sizes] = []
 
     def _is_counted(self, dim: Dim) -> bool:
@@ -97,10 +94,9 @@ class CountBuckets:
     def body(self, capacities: Sizes, run: Run, arguments: list[Datum]) -> list[Datum]:
         """Takes the counts and what the segment reads. Gives the new counts and its results."""
         fixed = {name: size for name, size in capacities.items() if name not in self.counts}
-        call = PaddedCall(self._program, run, fixed, {n: capacities[n] for n in self.taken})
+        call = PaddedCall(self._program, run, fixed, {})
         for name, count in zip(self.counts, arguments[0].array):
-            if name not in self.taken:
-                call.assume(name, capacities[name], count)
+            call.assume(name, capacities[name], count)
         env = dict(zip(self._segment.reads, arguments[1:]))
         call.run_segment(self._segment, env)
         found = Datum(None, jnp.array([call.counts[name] for name in self.found]))
@@ -126,22 +122,17 @@ class BucketedCall(Call):
         self.after_binding(segment.ops[0], segment.gives, env)
 
     def after_binding(self, maker: Operation, values: Sequence[Value], env: Env) -> None:
-        for value in values:
-            if value.block.parent is None:  # In a loop, a symbol has a size for each round.
-                self._learn([value.meta], [env[value].meta])
-
-    def _learn(self, inferred: Iterable[Meta | None], actual: Iterable[Meta | None]) -> None:
-        for meta, known in zip(tensors_in(*inferred), tensors_in(*actual)):
-            for dim, size in zip(meta.shape, known.shape):
-                if symbols_of(dim) == {str(dim)}:
-                    self.sizes[str(dim)] = size  # type: ignore[assignment]
+        # Only at the top level: in a loop, a symbol has a size for each round.
+        for value in (value for value in values if value.block.parent is None):
+            for meta, actual in zip(tensors_in(value.meta), tensors_in(env[value].meta)):
+                for dim, size in zip(meta.shape, actual.shape):
+                    if symbols_of(dim) == {str(dim)}:
+                        self.sizes[str(dim)] = size  # type: ignore[assignment]
 
     def _run_padded(self, segment: Segment, buckets: CountBuckets, env: Env) -> list[Datum] | None:
         arrays = [env[value].array for value in segment.reads]
         if any(map(is_tracer, jax.tree.leaves(arrays))):
             return None
-        if buckets.taken:
-            self._learn_from_rule(segment, env)
         if not self.sizes.keys() >= {*buckets.symbols}:
             return None
         buckets.check(self.sizes)
@@ -162,12 +153,6 @@ class BucketedCall(Call):
         buckets.check(self.sizes)
         exact = [_at(value.meta, self.sizes) for value in segment.gives]
         return list(map(Datum, exact, map(resized, results, exact)))
-
-    def _learn_from_rule(self, segment: Segment, env: Env) -> None:
-        op, known = segment.ops[0], dict(zip(segment.reads, segment.specialisation(env)))
-        opdef, operands = opdef_of(op), [known[value] if value else None for value in op.inputs]
-        results = infer(opdef, ActualSizes(), operands, opdef.convert_attrs(op.attributes))
-        self._learn([value.meta for value in op.outputs], results)
 
     def _kernel(self, segment: Segment, capacities: Sizes, metas: list[Meta | None]) -> Kernel:
         def source() -> Any:

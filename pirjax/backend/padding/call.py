@@ -216,11 +216,16 @@ class PaddedCall(Driver):
         sizes = {
             str(a): b for pair in zip(inferred, exact) for a, b in zip(pair[0].shape, pair[1].shape)
         }
+        is_one_to_one = all(
+            name in sizes
+            and symbols_of(sizes[name]).isdisjoint(f"{n}_given" for n in names if n != name)
+            for name in names
+        )
+        if facts.ceilings or not is_one_to_one:
+            raise TracingError("its sizes cannot be padded", hint=COMPILE_INSTEAD)
         self._check_requirements(facts)
         data = list(operand.meta.data or [None] * len(elements))  # type: ignore[union-attr]
         for index, name in zip(unknown, names):
-            if name not in sizes:
-                raise TracingError("its sizes cannot be padded", hint=COMPILE_INSTEAD)
             self._bind(name, self.length(sizes[name]))
             element, data[index] = self.counts.pop(f"{name}_given"), self._capacities[name]
             self.check(

@@ -4,10 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from functools import partial
+from typing import Any
 
 import jax.numpy as jnp
 from jax import lax
 
+from pirjax.backend.interpreter import evaluate
 from pirjax.backend.kernel import Datum
 from pirjax.backend.padding import boxes
 from pirjax.backend.padding.ragged import Fill, Ragged, Rule, highest, lowest, refuse
@@ -38,6 +40,16 @@ def _broadcasting(fill: Fill, call: Ragged) -> list[Datum]:
 def _matmul(call: Ragged) -> list[Datum]:
     _require_aligned(call, (call.meta(position).shape[:-2] for position in (0, 1)))
     return call.evaluate()
+
+
+def _softmax_matmul(call: Ragged) -> list[Datum]:
+    _require_aligned(call, (call.meta(position).shape[:-2] for position in (0, 1)))
+    scores, values = call.filled(_least_finite)[0], call.filled(lambda _: 0)[1]
+    return evaluate(call.padding.run, call.op, [scores, values])
+
+
+def _least_finite(dtype: Any) -> Any:
+    return jnp.finfo(dtype).min
 
 
 def _by_rows(call: Ragged) -> list[Datum]:
@@ -172,7 +184,7 @@ _RULES: dict[str, Rule] = {
     ),
     **dict.fromkeys(["sum", "any"], Ragged.evaluate),
     **dict.fromkeys(["prod", "all"], _filling(lambda _: 1)),
-    **dict.fromkeys(["softmax", "log_softmax"], _filling(lambda dtype: jnp.finfo(dtype).min)),
+    **dict.fromkeys(["softmax", "log_softmax"], _filling(_least_finite)),
     **dict.fromkeys(["expand", "masked_select"], partial(_broadcasting, lambda _: 0)),
     **dict.fromkeys(
         ["reshape", "flatten", "linear_v2", "pool2d", "nearest_interp", "bilinear_interp"], _by_rows
@@ -188,6 +200,7 @@ _RULES: dict[str, Rule] = {
     "argsort": _argsort,
     "batch_norm": _batch_norm,
     "concat": _concat,
+    "cpu.softmax_matmul": _softmax_matmul,
     "embedding": _by_rows,
     "gather": _gather,
     "gather_nd": _gather_nd,

@@ -5,6 +5,7 @@ from __future__ import annotations
 from functools import partial, reduce
 from itertools import zip_longest
 
+import jax
 import jax.numpy as jnp
 from jax import Array
 
@@ -67,6 +68,22 @@ def matmul(
     x = x.mT if transpose_x and x.ndim > 1 else x
     y = y.mT if transpose_y and y.ndim > 1 else y
     return jnp.matmul(x, y, precision=ctx.precision)
+
+
+@rule("softmax_matmul")
+def softmax_matmul_rule(dims: Solver, x: TensorMeta, y: TensorMeta) -> TensorMeta:
+    if min(x.rank, y.rank) < 2:
+        raise ShapeError(f"the factors must have 2 or more axes, not {x.rank} and {y.rank}")
+    return matmul_rule(dims, x, y, transpose_x=False, transpose_y=False)
+
+
+@lowering("cpu.softmax_matmul")
+def softmax_matmul(ctx: Context, x: Array, y: Array) -> Array:
+    """Dividing the product, and not the weights, spares a pass over them while they fit a cache."""
+    if not isinstance(x.shape[-1], int) or not 0 < x.shape[-1] <= 512:
+        return matmul(ctx, jax.nn.softmax(x), y)
+    weights = jnp.exp(x - jax.lax.stop_gradient(x.max(-1, keepdims=True)))
+    return matmul(ctx, weights, y) / weights.sum(-1, keepdims=True)
 
 
 @rule("dot")

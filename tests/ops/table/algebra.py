@@ -11,6 +11,11 @@ X, Y, CUBE = normal(2, 3), normal(3, seed=1), normal(2, 3, 2)
 LENGTHS = np.linalg.norm(X, axis=1, keepdims=True)
 
 ROWS = [
+    Row(
+        "cpu.softmax_matmul",
+        [normal(2, 3, 4), normal(4, 5)],
+        want=lambda x, y: np.exp(x) / np.exp(x).sum(-1, keepdims=True) @ y,
+    ),
     Row("cumsum", [X], {"axis": 1}, partial(np.cumsum, axis=1)),
     Row(
         "cumprod", [f32([2, 3, 4])], {"dim": 0, "exclusive": True, "reverse": True}, f32([12, 4, 1])
