@@ -12,6 +12,7 @@ import jax
 import numpy as np
 from jax import Array, lax
 
+from pirjax.backend.allocator import keep_scratch_of
 from pirjax.backend.compiler import Compiler, Notes, Source
 from pirjax.backend.solver import ActualSizes
 from pirjax.errors import TracingError
@@ -129,6 +130,8 @@ class Kernel:
         with self._lock:
             if self._compiled is None:
                 compiled, notes = self._compiler.compile(lower, source, title, self._may_be_quick)
+                if self._compiler.options.platform == "cpu":
+                    keep_scratch_of(compiled)
                 self._traceable.notes, self._compiled = notes, compiled
         return self._compiled
 

@@ -20,6 +20,12 @@ def convolution(rng, pair, channels):
     return partial(F.conv2d, padding=padding, **options), filter
 
 
+def narrowing(rng, pair, channels):
+    padding = [rng.randint(1, 2) for _ in range(4)]
+    options = {"padding": padding, "stride": [1, rng.randint(1, 2)]}
+    return partial(F.conv2d, **options), normal(3, channels, 3, rng.randint(1, 3), dtype=float)
+
+
 def transposed(rng, pair, channels):
     size, stride = pair(1, 5), pair(1, 3)
     padding = [rng.randint(0, (n - 1) // 2) for n in size]
@@ -36,7 +42,7 @@ def pooling(rng, pair, channels):
     return (partial(F.max_pool2d, kernel_size=size, **options),)
 
 
-@pytest.mark.parametrize("kind", [convolution, transposed, pooling])
+@pytest.mark.parametrize("kind", [convolution, narrowing, transposed, pooling])
 @pytest.mark.parametrize(
     "seed", [*range(6), *(pytest.param(n, marks=pytest.mark.slow) for n in range(6, 16))]
 )
@@ -47,6 +53,7 @@ def test_values_and_gradients(kind, seed, monkeypatch):
         return [rng.randint(least, most) for _ in range(2)]
 
     channels, data_format = rng.choice([2, 5]), rng.choice(["NCHW", "NHWC"])
+    channels = 64 if kind is narrowing else channels
     op, *weights = kind(rng, pair, channels)
     x = np.round(normal(2, channels, *pair(3 if kind is pooling else 1, 7), dtype=float))  # Ties.
     x = x if data_format == "NCHW" else x.transpose(0, 2, 3, 1)

@@ -46,7 +46,8 @@ class CountBuckets:
         self.symbols = sorted(_symbols(metas) - {*self.found})
         self.counts = [name for name in self.symbols if name in facts.ceilings]
         self._axes = {dim for meta in metas for dim in meta.shape if self._is_counted(dim)}
-        self._requirements = [r for r in facts.requirements if r.origin in {*segment.ops}]
+        inside = set(segment.ops)
+        self._requirements = [each for each in facts.requirements if each.origin in inside]
         is_tied = not facts.solved.keys().isdisjoint([*self.counts, *self.found])
         is_exact = is_tied or segment.draws or any(unknown_sizes(segment.ops[0]))
         self.is_possible = bool(self._axes) and not is_exact

@@ -49,7 +49,19 @@ def convolve(x: Array, filter: Array, found: Sequence[Window], groups: int) -> A
         return _weighted_sum(_taps(x, found, 0), filter)
     if groups == 1 and inputs <= 4 and height * width * inputs <= _MOST_TAPS:
         return _of_few_channels(tuple(found), x, filter)
+    if groups == 1 and outputs < 32 and inputs >= 64 and found[0][:3] == (3, 1, 1):
+        return _to_few_channels(found, x, filter)
     return _in_library(found, groups, x, filter)
+
+
+def _to_few_channels(found: Sequence[Window], x: Array, filter: Array) -> Array:
+    """The filter's rows go side by side, so the library copies less and has more to multiply."""
+    height, width, inputs, outputs = filter.shape
+    side_by_side = filter.transpose(1, 2, 0, 3).reshape(1, width, inputs, height * outputs)
+    parts = _in_library([found[0]._replace(size=1), found[1]], 1, x, side_by_side)
+    rows = parts.shape[1] - height + 1
+    shifted = (parts[:, i : i + rows, :, i * outputs : (i + 1) * outputs] for i in range(height))
+    return reduce(lax.add, shifted)
 
 
 def _in_library(found: Sequence[Window], groups: int, x: Array, filter: Array) -> Array:
