@@ -14,12 +14,12 @@ test: .venv/has-dev
 
 # The tests that `make test` leaves out. Those on public models need PIRJAX_CORPUS.
 # Most only check which ops are called; the others get XLA's code as users do.
-OPTIMISED := tests/oracle/test_roi.py tests/training tests/test_docs.py
+OPTIMISED := tests/oracle/test_roi.py tests/training tests/test_docs.py tests/display
 MORE := $(BIN)/pytest -n auto --dist loadgroup
 test-more: export PIRJAX_PADDLE2_PYTHON := $(CURDIR)/.venv-paddle2/bin/python
-test-more: .venv/has-dev .venv/has-oracle .venv/has-notebook .venv/has-training .venv-paddle2/has-paddle
+test-more: .venv/has-dev .venv/has-oracle .venv/has-notebook .venv/has-browser .venv/has-training .venv-paddle2/has-paddle
 	$(MORE) -m "(oracle or slow) and not corpus" --quick-compile $(OPTIMISED:%=--ignore %)
-	$(MORE) -m "oracle or slow or notebook" $(OPTIMISED)
+	$(MORE) -m "oracle or slow or notebook or browser" $(OPTIMISED)
 	$(MORE) -m corpus --quick-compile
 
 lint: .venv/has-dev
@@ -44,6 +44,7 @@ bench: .venv/has-oracle .venv/has-training .venv/has-bench .venv-onnx/has-conver
 	$(BIN)/python -m benchmarks.ops
 	$(BIN)/python -m benchmarks.roi
 	$(BIN)/python -m benchmarks.tracing
+	$(BIN)/python -m benchmarks.scaling
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv

@@ -8,6 +8,7 @@ from math import pi as pi
 from pirjax import _C_ops as _C_ops
 from pirjax import autograd as autograd
 from pirjax import device as device
+from pirjax import display as display
 from pirjax import errors as errors
 from pirjax import fft as fft
 from pirjax import framework as framework

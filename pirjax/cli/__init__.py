@@ -14,7 +14,8 @@ import jax
 
 import pirjax
 from pirjax.cli import bench, check, convert, demo, opt, run, show
-from pirjax.cli.common import Exit, printable
+from pirjax.cli.common import Exit
+from pirjax.display.view import printable
 from pirjax.errors import FormatError, PirjaxError, UnsupportedError
 
 _COMMANDS = (show, check, run, convert, opt, bench, demo)

@@ -13,9 +13,10 @@ import numpy as np
 from pirjax.backend import find_device, place_of
 from pirjax.backend.signature import solve_symbols
 from pirjax.cli import common
-from pirjax.cli.common import Exit, printable
+from pirjax.cli.common import Exit
 from pirjax.cli.race import Standing, race, sgemm_rate
 from pirjax.cli.run import gather_inputs
+from pirjax.display.view import printable
 from pirjax.errors import ArgumentError, UnsupportedError
 from pirjax.formats import ModelFiles, as_path, read_graph
 from pirjax.ops import Program

@@ -5,7 +5,8 @@ from __future__ import annotations
 import argparse
 
 from pirjax.cli import common
-from pirjax.cli.common import Exit, printable
+from pirjax.cli.common import Exit
+from pirjax.display.view import printable
 from pirjax.errors import MissingOpsError
 from pirjax.formats import read_graph, read_weights
 from pirjax.ops.program import require_known_ops

@@ -8,6 +8,7 @@ import json
 from collections.abc import Iterable, Sequence
 from typing import Any
 
+from pirjax.display.view import printable
 from pirjax.errors import ArgumentError
 from pirjax.formats import ModelFiles, find_model
 from pirjax.ir import Value
@@ -121,8 +122,3 @@ def print_ir(text: str) -> None:
 
 def print_json(report: dict[str, Any]) -> None:
     print(json.dumps(report, indent=2))
-
-
-def printable(text: str) -> str:
-    """Names come from files, and must not reach a terminal as control codes."""
-    return "".join(c if c.isprintable() else ascii(c)[1:-1] for c in text)

@@ -3,13 +3,18 @@
 from __future__ import annotations
 
 import argparse
-import math
+import os
 from collections import Counter
+from pathlib import Path
 from typing import Any
 
+from pirjax import display
 from pirjax.cli import common
-from pirjax.cli.common import Exit, printable
-from pirjax.formats import read_graph
+from pirjax.cli.common import Exit
+from pirjax.display.summary import count_parameters
+from pirjax.display.view import folded, joined, printable, tag
+from pirjax.errors import ArgumentError, PirjaxError
+from pirjax.formats import ModelFiles, as_path, read_graph
 from pirjax.ops import Program
 from pirjax.passes.surgery import named_values
 
@@ -18,6 +23,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     common.add_model(parser)
     parser.add_argument("--ir", action="store_true", help="print the program, as PIR text")
     parser.add_argument("--values", action="store_true", help="list the values that can be fetched")
+    help_ = "write a page with the summary, the IR and, if Graphviz is there, the graph"
+    parser.add_argument("--html", metavar="FILE", help=help_)
     common.add_surgery(parser)
 
 
@@ -26,6 +33,8 @@ def main(args: argparse.Namespace) -> int:
     files = common.files_of(args)
     program, kind = read_graph(files.graph)
     program = common.operated(program, args)
+    if args.html:
+        _page(program, files, as_path(args.html))
     if args.ir and not args.json:
         common.print_ir(str(program))
         return Exit.OK
@@ -40,6 +49,20 @@ def main(args: argparse.Namespace) -> int:
     return Exit.OK
 
 
+def _page(program: Program, files: ModelFiles, target: Path) -> None:
+    if target.suffix not in (".html", ".htm"):
+        raise ArgumentError(f"a page's name must end in .html, unlike {target.name}")
+    parts = [
+        display.summary(program).body,
+        folded("IR", display.listing(program).body, is_open=True),
+    ]
+    try:
+        parts.append(folded("Graph", display.graph(program).body))
+    except PirjaxError as error:
+        parts.append(tag("p.faint", f"There is no graph: {error.message}."))
+    display.View(os.path.join(*files.graph.parts[-2:]), joined(parts), "").save(target)
+
+
 def _summary(program: Program) -> dict[str, Any]:
     weights = program.all_parameters()
     counted = [op for op in program.walk() if not op.has("parameter")]
@@ -47,7 +70,7 @@ def _summary(program: Program) -> dict[str, Any]:
         "inputs": [common.describe(value.name, value) for value in program.inputs],
         "outputs": [common.describe(op.label, op.reads()[0]) for op in program.ops_with("output")],
         "weights": len(weights),
-        "parameters": sum(abs(math.prod(weight.shape)) for weight in weights),
+        "parameters": count_parameters(program),
         "ops": dict(Counter(op.op_name for op in counted).most_common()),
         "unsupported": sorted({op.op_name for op in counted if op.info is None}),
     }

@@ -16,7 +16,7 @@ from pirjax.ir.attributes import Attribute
 from pirjax.ir.dialects import OpInfo
 from pirjax.ir.location import Location
 from pirjax.ir.types import ArrayType, TensorType, Type, VectorType
-from pirjax.symbolic import Meta
+from pirjax.symbolic import Meta, TensorMeta, format_shape
 
 if TYPE_CHECKING:
     from pirjax.ir.program import Program
@@ -156,7 +156,9 @@ class Value:
 
     def __repr__(self) -> str:
         op = self.get_defining_op()
-        return f"Value({op.op_name if op else 'argument'}#{self.position}: {self.ir_type})"
+        meta = self.meta if isinstance(self.meta, TensorMeta) else None
+        type_ = f"{meta.dtype.label}{format_shape(meta.shape)}" if meta else self.ir_type
+        return f"Value({op.op_name if op else 'argument'}#{self.position}: {type_})"
 
 
 class Operation:

@@ -83,7 +83,9 @@ class Printer:
 
     def _attributes(self, op: Operation) -> str:
         kinds = op.info.attribute_kinds if op.info else {}
-        items = {name: _attribute(value, kinds.get(name)) for name, value in op.attributes.items()}
+        items = {
+            name: format_attribute(value, kinds.get(name)) for name, value in op.attributes.items()
+        }
         if self._symbolic_shapes and op.outputs:
             shapes = (
                 str(v.symbolic_shape) if v.meta is not None else "[]_[null]" for v in op.outputs
@@ -121,14 +123,14 @@ def _quoted(text: str) -> str:
     return json.dumps(text, ensure_ascii=not text.isprintable())
 
 
-def _attribute(value: Attribute, kind: AttrKind | None) -> str:
+def format_attribute(value: Attribute, kind: AttrKind | None) -> str:
     match value:
         case bool():
             return "true" if value else "false"
         case str():
             return _quoted(value)
         case tuple():
-            return "[" + ",".join([_attribute(item, kind) for item in value]) + "]"
+            return "[" + ",".join([format_attribute(item, kind) for item in value]) + "]"
         case float():
             return _float(value, kind.element if kind else None)
         case complex():

@@ -3,20 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Any
 
 import jax
 import numpy as np
 
-from pirjax.backend import Compiler, Executable, Status, default_options
+from pirjax.backend import default_options
 from pirjax.backend.kernel import Datum, Env
-from pirjax.backend.plan import Call, Plan, Segment
 from pirjax.backend.signature import solve_for
-from pirjax.dispatch import Tensor
-from pirjax.dispatch.state import GENERATOR
 from pirjax.ir import Operation, Value, locate
-from pirjax.jit.calling import Convention, require_dtype, weights_of
+from pirjax.jit.watching import WatchedCall
 from pirjax.ops import Program
 from pirjax.ops.infer import tensors_in
 from pirjax.symbolic import TensorMeta, format_shape, substitute
@@ -29,39 +26,18 @@ def check_shapes(program: Program, /, *args: Any, **kwargs: Any) -> int:
     AssertionError at the first value that differs, and returns how many were compared. The
     program's writes are dropped.
     """
-    compiler = Compiler(default_options()._replace(trusts_rules=False))
-    executable = Executable(program, compiler, optimize=False)
-    inputs = [
-        given
-        if isinstance(given, Tensor)
-        else Tensor(given, None if hasattr(given, "dtype") else value.dtype)
-        for value, given in zip(executable.inputs, Convention(program).inputs(args, kwargs))
-    ]
-    for value, tensor in zip(executable.inputs, inputs):
-        require_dtype(value.name, tensor.dtype, value.dtype)
-    sizes = executable.solve_symbols(tuple(tuple(tensor.shape) for tensor in inputs))
-    env = executable.plain.bind(
-        [t.payload for t in (*inputs, *weights_of(program, executable.weights))]
-    )
-    checker = _Checker(
-        compiler, lambda _: None, GENERATOR.next_key(), Status.raise_if_failed, sizes=dict(sizes)
-    )
-    with jax.enable_x64(True):
-        Plan(executable.program.global_block(), [], shows_all=True).run(checker, env)
+    call = WatchedCall(program, args, kwargs, default_options()._replace(trusts_rules=False))
+    checker = _Checker(dict(call.sizes))
+    call.run(checker.see)
     return checker.compared
 
 
 @dataclass
-class _Checker(Call):
-    sizes: dict[str, int] = field(default_factory=dict)
+class _Checker:
+    sizes: dict[str, int]
     compared: int = 0
 
-    def run_segment(self, segment: Segment, env: Env) -> None:
-        super().run_segment(segment, env)
-        for op in segment.ops:
-            self.after_binding(op, op.outputs, env)
-
-    def after_binding(self, maker: Operation, values: Sequence[Value], env: Env) -> None:
+    def see(self, maker: Operation, values: Sequence[Value], env: Env) -> None:
         for name in maker.get_parent_block().program.constraints.makers.get(maker, ()):
             self.sizes.pop(name, None)  # The op has chosen these sizes anew.
         for value in values:

@@ -166,3 +166,12 @@ def test_bench(pirjax):
     assert min(ours["first"], ours["first_cached"]) > ours["warm"] > 0
     assert theirs["warm"] is None
     assert theirs["error"]
+
+
+def test_show_writes_a_page_that_stands_alone(pirjax, tmp_path):
+    pirjax("show model --html page.html")
+    page = (tmp_path / "page.html").read_text()
+    assert "7 parameters" in page
+    assert "matmul" in page
+    assert not any(link in page for link in (" src=", " href=", "@import", "url("))
+    assert "must end in .html" in pirjax("show model --html x.npy", Exit.FAILED)

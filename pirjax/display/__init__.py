@@ -1,0 +1,26 @@
+"""Views of programs for notebooks and browsers. They load nothing from the network."""
+
+from pirjax.display.changes import changes
+from pirjax.display.graph import dot, graph
+from pirjax.display.listing import listing
+from pirjax.display.stages import stages
+from pirjax.display.summary import show, summary
+from pirjax.display.values import Values, divergence, values
+from pirjax.display.view import View
+from pirjax.ops import Program
+
+__all__ = [
+    "Values",
+    "View",
+    "changes",
+    "divergence",
+    "dot",
+    "graph",
+    "listing",
+    "show",
+    "stages",
+    "summary",
+    "values",
+]
+
+Program._repr_html_ = lambda program: show(program)._repr_html_()  # type: ignore[attr-defined]

@@ -1,0 +1,67 @@
+"""How the views name ops, values and types."""
+
+from __future__ import annotations
+
+from contextlib import suppress
+
+from pirjax.errors import PirjaxError
+from pirjax.ir import Operation, Value
+from pirjax.ir.printer import Printer, format_attribute
+from pirjax.jit.compiled import require_program
+from pirjax.ops import OpDef, Program
+from pirjax.ops.infer import without_data
+from pirjax.passes.shapes import LITERALS
+from pirjax.symbolic import Constraints, Meta, TensorMeta, VectorMeta, format_shape
+
+_BOOKKEEPING = frozenset(
+    ["stop_gradient", "persistable", "trainable", "place", "struct_name", "dims", "col", "shape"]
+)
+_LONGEST = 48
+
+
+class Terms:
+    """Values have the numbers of `str(program)`. If inference fails, types stand in for shapes."""
+
+    def __init__(self, program: Program) -> None:
+        require_program(program)
+        self.names = {v: name for name, v in Printer(program.global_block()).numbered().items()}
+        self.facts: Constraints | None = None
+        with suppress(PirjaxError):
+            self.facts = program.constraints
+
+    def type_of(self, value: Value) -> str:
+        if self.facts is None or value.meta is None:
+            return str(value.ir_type or "none")
+        meta, op = value.meta.map_dims(self.facts.simplify), value.get_defining_op()
+        is_literal = op and op.op_name in LITERALS  # Its attributes show its elements.
+        return _described(without_data(meta) if is_literal else meta) or str(value.ir_type)
+
+
+def _described(meta: Meta | None) -> str | None:
+    if isinstance(meta, VectorMeta):
+        return f"({', '.join(str(_described(item)) for item in meta)})"
+    if not isinstance(meta, TensorMeta):
+        return None
+    elements = ["?" if item is None else item for item in meta.data or ()]
+    known = f" = {shortened(format_shape(elements))}" if elements else ""
+    return f"{meta.dtype.label}{format_shape(meta.shape)}{known}"
+
+
+def short_name(op: Operation) -> str:
+    return op.op_name.removeprefix("pd_op.").removeprefix("builtin.")
+
+
+def telling_attributes(op: Operation) -> list[str]:
+    """Those that differ from their defaults, and that the result's type does not show anyway."""
+    defaults = {a.name: a.default for a in op.info.attrs} if isinstance(op.info, OpDef) else {}
+    kinds = op.info.attribute_kinds if op.info else {}
+    hidden = (_BOOKKEEPING | {"dtype"}) if op.info else {"stop_gradient"}
+    return [
+        f"{name}={shortened(format_attribute(value, kinds.get(name)))}"
+        for name, value in op.attributes.items()
+        if name not in hidden and (name not in defaults or defaults[name] != value)
+    ]
+
+
+def shortened(text: str) -> str:
+    return text if len(text) <= _LONGEST else text[: _LONGEST - 1] + "…"
