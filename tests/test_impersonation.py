@@ -1,6 +1,8 @@
 import subprocess
 import sys
 
+import pirjax
+
 SCRIPT = """
 import pirjax
 pirjax.install_as_paddle()
@@ -13,9 +15,30 @@ try:
     import paddle.absent
 except ModuleNotFoundError as error:
     print(error)
+
+import paddle.distributed.fleet.utils
+from paddle.vision.transforms import BaseTransform, functional
+assert (paddle.distributed.get_rank(), paddle.distributed.get_world_size()) == (0, 1)
+class Ours(BaseTransform):
+    pass
+for use in Ours, functional.resize, paddle.distributed.spawn, paddle.amp.auto_cast:
+    try:
+        use()
+    except pirjax.errors.UnsupportedError as error:
+        print(error.message)
 """
 
 
 def test_imports_of_paddle_give_pirjax():
     done = subprocess.run([sys.executable, "-c", SCRIPT], capture_output=True, text=True)
-    assert done.stdout == "No module named 'pirjax.absent'\n", done.stderr
+    assert done.stdout.splitlines() == [
+        "No module named 'pirjax.absent'",
+        "pirjax has no paddle.vision.transforms.BaseTransform",
+        "pirjax has no paddle.vision.transforms.functional.resize",
+        "pirjax has no paddle.distributed.spawn",
+        "pirjax has no paddle.amp.auto_cast",
+    ], done.stderr
+
+
+def test_without_the_alias_absent_packages_are_absent():
+    assert not hasattr(pirjax, "distributed")
