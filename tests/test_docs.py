@@ -40,3 +40,4 @@ def test_notebook(path, tmp_path):
     notebook = nbclient.execute(nbformat.read(path, as_version=4), cwd=tmp_path, timeout=300)
     outputs = [output for cell in notebook.cells for output in cell.get("outputs", ())]
     assert any("image/png" in output.get("data", ()) for output in outputs)
+    assert any("text/html" in output.get("data", ()) for output in outputs)
