@@ -117,3 +117,27 @@ def test_open_input_sizes_are_not_padded():
     run = jit.compile(jit.trace(lambda x: x[x > 0].sum() + x.mean(), InputSpec([None])))
     for x in f32([1, -4]), f32([1, -4, 6]), f32([-1, -1]):
         check(run(x), x[x > 0].sum() + x.mean())
+
+
+@pytest.mark.parametrize(
+    "use",
+    [
+        lambda x, count: x[count],
+        lambda x, count: x[count : count + 2],
+        lambda x, count: x.roll(count, 0),
+        lambda x, count: x * count + x / count,
+        lambda x, count: x[count:],
+        lambda x, count: x[:count].tile([count, 1]),
+        lambda x, count: paddle.arange(count, 9) + paddle.arange(1, 10 - count),
+        lambda x, count: paddle.arange(count, 2 * count) * paddle.arange(0, 2 * count, 2),
+    ],
+)
+def test_a_count_that_is_used_as_a_number_has_its_true_value(use):
+    def function(x, threshold):
+        kept = above(x, threshold)
+        return [use(x, kept.shape[0]), kept.exp()]
+
+    program = jit.trace(function, X, f32(0))
+    for count in 2, 3:
+        want = use(paddle.to_tensor(X), count).numpy()
+        check(jit.compile(program)(X, threshold_for(count))[0], want)

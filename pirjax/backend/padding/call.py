@@ -163,6 +163,7 @@ class PaddedCall(Driver):
     def _evaluate(self, op: Operation, operands: list[Datum]) -> list[Datum]:
         for position, (slot, value) in enumerate(zip(opdef_of(op).operands, op.inputs)):
             if slot.is_read_on_host and value:
+                self._require_only_a_size(op, value)
                 operands[position] = self._at_capacity(value.meta, operands[position])
         for value in unknown_sizes(op):
             position = op.inputs.index(value)
@@ -180,6 +181,15 @@ class PaddedCall(Driver):
             results = [Datum(meta, padded and padded.array) for meta, padded in results]
         results = [self._resized(value.meta, result) for value, result in zip(op.outputs, results)]
         return without_gradients(results) if op.has_attr(NO_GRAD) else results
+
+    def _require_only_a_size(self, op: Operation, operand: Value) -> None:
+        """A capacity can stand for a size of the result, but not for a position or a shift."""
+        items = (item for meta in tensors_in(operand.meta) for item in meta.data or ())
+        if any(map(self.is_padded, items)) and not self._touches_padding(op.outputs):
+            raise TracingError(
+                "it takes a size that depends on data as a number, which cannot be padded",
+                hint=COMPILE_INSTEAD,
+            )
 
     def _at_capacity(self, meta: Any, datum: Datum) -> Datum:
         """An operand that gives a result's shape says how large the padded result is."""
