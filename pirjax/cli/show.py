@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import argparse
 import os
+import sys
 from collections import Counter
 from pathlib import Path
 from typing import Any
@@ -35,6 +36,7 @@ def main(args: argparse.Namespace) -> int:
     program = common.operated(program, args)
     if args.html:
         _page(program, files, as_path(args.html))
+        print("wrote", args.html, file=sys.stderr)
     if args.ir and not args.json:
         common.print_ir(str(program))
         return Exit.OK

@@ -169,7 +169,7 @@ def test_bench(pirjax):
 
 
 def test_show_writes_a_page_that_stands_alone(pirjax, tmp_path):
-    pirjax("show model --html page.html")
+    assert "wrote page.html" in pirjax("show model --html page.html")
     page = (tmp_path / "page.html").read_text()
     assert "7 parameters" in page
     assert "matmul" in page
