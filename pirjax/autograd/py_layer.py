@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
-from functools import partial
+from collections.abc import Callable, Sequence
 from typing import Any, ClassVar
 
 from pirjax.dispatch import STATE, Tensor, grad_mode, tape
@@ -11,6 +10,7 @@ from pirjax.dispatch.control_flow import trace_custom_gradient
 from pirjax.dispatch.gradients import require_fit
 from pirjax.dispatch.state import user_line
 from pirjax.errors import ArgumentError
+from pirjax.lists import leaves, map_leaves
 from pirjax.tensor import zeros_like
 
 
@@ -53,19 +53,19 @@ class PyLayer:
     @classmethod
     def apply(cls, *args: Any, **kwargs: Any) -> Any:
         context, taken = PyLayerContext(), list(filter(_holds_tensors, (*args, *kwargs.values())))
-        inputs = [tensor.snapshot() for tensor in _flat(taken)]
+        inputs = [tensor.snapshot() for tensor in leaves(taken)]
         with grad_mode(False):
             result = cls.forward(context, *args, **kwargs)
         is_several = isinstance(result, (list, tuple))
         items = result if is_several else [result]
         given = list(filter(_holds_tensors, items))
-        known = set(map(id, _flat(taken)))
+        known = set(map(id, leaves(taken)))
         outputs = [
             type(y.snapshot()).holding(y.payload) if id(y) in known or y.wants_gradient else y
-            for y in _flat(given)
+            for y in leaves(given)
         ]
         constant = set(map(id, context._constant))
-        varies = [y.dtype.is_inexact and id(y) not in constant for y in _flat(given)]
+        varies = [y.dtype.is_inexact and id(y) not in constant for y in leaves(given)]
         call = _Call(
             cls, context, _nested(taken, inputs), _nested(given, [y.snapshot() for y in outputs])
         )
@@ -91,7 +91,7 @@ class _Call:
     def backward(self, gradients: tape.Gradients, wanted: Sequence[bool] = ()) -> tape.Gradients:
         seeds = [
             zeros_like(y) if g is None and self._context._materializes else g
-            for y, g in zip(_flat(self._given), gradients)
+            for y, g in zip(leaves(self._given), gradients)
         ]
         result = self._layer.backward(self._context, *_nested(self._given, seeds))
         is_several = isinstance(result, tuple) or (
@@ -100,7 +100,7 @@ class _Call:
         )
         found, name = list(result) if is_several else [result], self._layer.__name__
         if len(found) > len(self._taken) or any(
-            x.wants_gradient for x in _flat(self._taken[len(found) :])
+            x.wants_gradient for x in leaves(self._taken[len(found) :])
         ):
             raise ArgumentError(
                 f"{name}.forward took {len(self._taken)} tensors, "
@@ -122,7 +122,7 @@ class _Call:
         ]
 
     def trace(self, outputs: list[Tensor], varies: list[bool]) -> list[Tensor]:
-        inputs = list(_flat(self._taken))
+        inputs = list(leaves(self._taken))
         sources = [x for x in inputs if x.dtype.is_inexact]
         if not (STATE.records_gradients and sources and any(varies)):
             return outputs
@@ -140,14 +140,9 @@ def _holds_tensors(item: Any) -> bool:
     return all(isinstance(each, Tensor) for each in items)
 
 
-def _flat(items: Sequence[Any]) -> Iterator[Tensor]:
-    for item in items:
-        yield from item if isinstance(item, (list, tuple)) else [item]
-
-
 def _nested(like: Sequence[Any], flat: Sequence[Any]) -> list[Any]:
-    take = partial(next, iter(flat))
-    return [[take() for _ in item] if isinstance(item, (list, tuple)) else take() for item in like]
+    items = iter(flat)
+    return list(map_leaves(lambda _: next(items), like))
 
 
 def _spread(chosen: Sequence[Any], places: Sequence[bool], others: Sequence[Any]) -> list[Any]:

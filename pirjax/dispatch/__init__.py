@@ -6,7 +6,8 @@ from pirjax.dispatch.parameter import Parameter
 from pirjax.dispatch.sizes import SymbolicSize
 from pirjax.dispatch.state import STATE, grad_mode, unique_name
 from pirjax.dispatch.tensor import Tensor
-from pirjax.dispatch.trace import Trace, TracedTensor, tracing
+from pirjax.dispatch.trace import Trace, tracing
+from pirjax.dispatch.traced_tensor import TracedTensor
 from pirjax.dispatch.writes import write
 
 __all__ = [

@@ -14,7 +14,8 @@ from pirjax.backend.plan import is_dynamic
 from pirjax.dispatch import tape
 from pirjax.dispatch.state import STATE, user_line, user_location
 from pirjax.dispatch.tensor import Tensor
-from pirjax.dispatch.trace import OpenRegion, Trace, TracedTensor
+from pirjax.dispatch.trace import OpenRegion, Trace
+from pirjax.dispatch.traced_tensor import TracedTensor
 from pirjax.errors import PirjaxError, TracingError
 from pirjax.ir import Block, Region, Value, type_of
 from pirjax.ir.rewriter import discard

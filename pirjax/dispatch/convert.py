@@ -9,7 +9,8 @@ import jax
 from pirjax.dispatch.sizes import SymbolicSize
 from pirjax.dispatch.state import STATE
 from pirjax.dispatch.tensor import NDArray, Tensor, to_numpy
-from pirjax.dispatch.trace import TracedTensor, tracing
+from pirjax.dispatch.trace import tracing
+from pirjax.dispatch.traced_tensor import TracedTensor
 from pirjax.dtypes import DTypeLike, as_dtype
 from pirjax.ir import Value
 from pirjax.ops import require

@@ -16,7 +16,7 @@ from pirjax.backend.kernel import ABSENT, read_elements
 from pirjax.backend.progress import Progress
 from pirjax.dispatch.state import GENERATOR, user_line
 from pirjax.dispatch.tensor import Tensor
-from pirjax.dispatch.trace import TracedTensor, leaked
+from pirjax.dispatch.traced_tensor import TracedTensor, leaked
 from pirjax.errors import PirjaxError
 from pirjax.ops import OpDef
 from pirjax.ops.builder import scalar_dtype

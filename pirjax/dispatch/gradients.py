@@ -10,9 +10,10 @@ from pirjax.dispatch.convert import as_tensor
 from pirjax.dispatch.eager_gradients import EAGER_GRADIENTS, EagerGradients
 from pirjax.dispatch.state import STATE, grad_mode, user_line
 from pirjax.dispatch.tensor import Tensor
-from pirjax.dispatch.trace import TracedTensor, leaked
 from pirjax.dispatch.traced_gradients import TracedGradients
+from pirjax.dispatch.traced_tensor import TracedTensor, leaked
 from pirjax.errors import ArgumentError, GradientError, ShapeError
+from pirjax.lists import listed
 from pirjax.symbolic import format_shape, shapes_differ
 
 Tensors = Tensor | Sequence[Tensor]
@@ -42,10 +43,10 @@ def grad(
     """
     if not only_inputs:
         raise ArgumentError("only_inputs must be True, as in Paddle")
-    sources, retains = _listed(inputs), create_graph if retain_graph is None else retain_graph
+    sources, retains = _tensors(inputs), create_graph if retain_graph is None else retain_graph
     with grad_mode(create_graph):
         seeds = _seeds(outputs, grad_outputs)
-        found = _engine().grad(seeds, sources, _listed(no_grad_vars), retains)
+        found = _engine().grad(seeds, sources, _tensors(no_grad_vars), retains)
     for position, (source, gradient) in enumerate(zip(sources, found)):
         if gradient is None and not allow_unused:
             reason = (
@@ -79,7 +80,7 @@ def require_fit(gradient: Tensor, tensor: Tensor, what: str) -> Tensor:
 
 def _set_gradient(tensor: Tensor, gradient: Any) -> None:
     if gradient is not None:
-        (gradient,) = _listed([gradient])
+        (gradient,) = _tensors([gradient])
         require_fit(gradient, tensor, "the tensor")
     _engine().set(tensor, gradient)
 
@@ -95,8 +96,8 @@ def _engine() -> EagerGradients | TracedGradients:
     return trace.gradients
 
 
-def _listed(given: Any) -> list[Any]:
-    items = given if isinstance(given, (list, tuple, set)) else [] if given is None else [given]
+def _tensors(given: Any) -> list[Any]:
+    items = given if isinstance(given, set) else listed(given)
     tensors = [None if item is None else as_tensor(item) for item in items]
     for tensor in tensors:
         if STATE.trace is None and isinstance(tensor, TracedTensor):
@@ -105,8 +106,8 @@ def _listed(given: Any) -> list[Any]:
 
 
 def _seeds(outputs: Tensors, gradients: Seeds) -> list[tuple[Tensor, Tensor]]:
-    tensors = _listed(outputs)
-    given = _listed(gradients) or [None] * len(tensors)
+    tensors = _tensors(outputs)
+    given = _tensors(gradients) or [None] * len(tensors)
     if len(given) != len(tensors):
         raise ArgumentError(f"there are {len(tensors)} outputs but {len(given)} gradients")
     return [

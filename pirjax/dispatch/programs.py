@@ -14,7 +14,7 @@ from pirjax.dispatch.bind import apply
 from pirjax.dispatch.control_flow import trace_if, trace_while
 from pirjax.dispatch.state import STATE, grad_mode
 from pirjax.dispatch.tensor import Tensor
-from pirjax.dispatch.trace import TracedTensor
+from pirjax.dispatch.traced_tensor import TracedTensor
 from pirjax.ir import Block, Operation, Value
 from pirjax.ops.program import opdef_of
 from pirjax.ops.regions import body_of, yielded

@@ -11,7 +11,8 @@ from pirjax.dispatch.eager_gradients import has_gradient
 from pirjax.dispatch.handover import Handover
 from pirjax.dispatch.state import STATE, grad_mode, user_line, user_location
 from pirjax.dispatch.tensor import Tensor
-from pirjax.dispatch.trace import Trace, TracedTensor, flag_gradient
+from pirjax.dispatch.trace import Trace
+from pirjax.dispatch.traced_tensor import TracedTensor, flag_gradient
 from pirjax.errors import TracingError
 from pirjax.ir import Operation, Value
 from pirjax.passes.activity import NO_GRAD

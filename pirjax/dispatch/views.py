@@ -12,7 +12,7 @@ from typing import Any
 from pirjax.dispatch.convert import as_tensor
 from pirjax.dispatch.state import STATE, grad_mode, user_line
 from pirjax.dispatch.tensor import Tensor
-from pirjax.dispatch.trace import TracedTensor
+from pirjax.dispatch.traced_tensor import TracedTensor
 from pirjax.dispatch.writes import Strides, View, link, move_out, write
 from pirjax.errors import UnsupportedError
 from pirjax.ops import OpDef

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from pirjax.dispatch.state import STATE, grad_mode, user_line
 from pirjax.dispatch.tensor import Tensor
-from pirjax.dispatch.trace import TracedTensor
+from pirjax.dispatch.traced_tensor import TracedTensor
 from pirjax.errors import GradientError
 from pirjax.symbolic import Dim
 

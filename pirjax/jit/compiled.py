@@ -29,7 +29,7 @@ from pirjax.dispatch import (
 from pirjax.dispatch.programs import call_function, replay
 from pirjax.dispatch.state import GENERATOR
 from pirjax.dispatch.tensor import to_numpy
-from pirjax.dispatch.trace import leaked
+from pirjax.dispatch.traced_tensor import leaked
 from pirjax.errors import ArgumentError, DTypeError, PirjaxError
 from pirjax.formats import PathLike
 from pirjax.ir import Operation, Value

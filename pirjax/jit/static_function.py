@@ -1,4 +1,4 @@
-"""`to_static`: a function that traces and compiles itself for each kind of call."""
+"""A function that traces and compiles itself for each kind of call."""
 
 from __future__ import annotations
 
@@ -7,19 +7,17 @@ import functools
 import inspect
 import warnings
 from collections.abc import Callable, Hashable, Sequence
-from types import MethodType, ModuleType
+from types import MethodType
 from typing import Any
 
 from pirjax.backend import BoundedCache, find_device
 from pirjax.backend.signature import solve_symbols
-from pirjax.dispatch import STATE, Tensor, Trace, as_tensor
-from pirjax.dispatch.handover import Handover
+from pirjax.dispatch import STATE, Tensor, as_tensor
 from pirjax.dtypes import default_float
 from pirjax.errors import ArgumentError, PirjaxError, ShapeError, TracingError, UnknownSizeError
-from pirjax.ir import Value
 from pirjax.jit import structure
 from pirjax.jit.calling import require_dtype
-from pirjax.jit.compiled import CompiledProgram, compile
+from pirjax.jit.concrete import ConcreteProgram
 from pirjax.jit.effects import Effects, kept_tensors
 from pirjax.jit.spec import InputSpec
 from pirjax.jit.tracer import argument_names, record
@@ -30,44 +28,6 @@ from pirjax.symbolic import format_shape, symbols_of
 _SIGNATURES_KEPT = 64
 _STATES_KEPT = 8
 """For one signature: how many modes and versions of the layers involved."""
-
-
-class ConcreteProgram:
-    """One trace of a static function."""
-
-    def __init__(
-        self, recorder: Trace, arguments: tuple[Sequence[Any], dict[str, Any]], effects: Effects
-    ) -> None:
-        self.arguments = arguments
-        self.effects = effects
-        self.main_program: Program = recorder.program
-        self._guards = [(guard, guard()) for guard in recorder.guards.values()]
-        self._handover = recorder.gradients.handover if recorder.gradients else Handover()
-
-    @property
-    def inputs(self) -> list[Value]:
-        return self.main_program.inputs
-
-    @property
-    def outputs(self) -> list[Value]:
-        return self.main_program.outputs
-
-    @property
-    def parameters(self) -> list[Tensor]:
-        return list(self.main_program.weights.values())
-
-    @functools.cached_property
-    def compiled(self) -> CompiledProgram:
-        return compile(self.main_program)
-
-    def run(self, arguments: Any, inputs: list[Tensor]) -> list[Tensor]:
-        self._handover.before_call()
-        self.effects.before_call()
-        outputs = self.effects.after_call(arguments, self.compiled.run(inputs))
-        return self._handover.after_call(inputs, outputs)
-
-    def is_current(self) -> bool:
-        return not self.effects.obstacle and all(guard() == seen for guard, seen in self._guards)
 
 
 class StaticFunction:
@@ -282,41 +242,3 @@ def _inputs_only(specs: list[InputSpec]) -> Program:
 def _require_consistent(specs: list[InputSpec], tensors: list[Tensor]) -> None:
     """Raise if the inputs break what the specs themselves say, such as one name with two sizes."""
     solve_symbols(_inputs_only(specs), [tensor.shape for tensor in tensors])
-
-
-def to_static(
-    function: Any = None,
-    input_spec: Sequence[Any] | None = None,
-    build_strategy: Any = None,
-    backend: Any = None,
-    *,
-    full_graph: bool = False,
-) -> Any:
-    """Make a function, a method or a layer run as compiled code.
-
-    Python that needs a size which `input_spec` leaves open is traced again for each such size.
-    Python that needs a tensor's value runs eagerly, with a warning, or raises if `full_graph` is
-    set. `build_strategy` and `backend` tune Paddle's own compiler, and change nothing here.
-    """
-    if function is None:
-        return functools.partial(to_static, input_spec=input_spec, full_graph=full_graph)
-    if input_spec is not None and not isinstance(input_spec, (list, tuple)):
-        raise ArgumentError(f"input_spec must be a list, not {type(input_spec).__name__}")
-    if isinstance(function, Layer):
-        function.forward = to_static(function.forward, input_spec, full_graph=full_graph)
-        return function
-    return StaticFunction(getattr(function, "dygraph_function", function), input_spec, full_graph)
-
-
-def enable_to_static(enable_to_static_bool: bool) -> None:
-    """With False, static functions run as the plain Python that they wrap, for debugging."""
-    StaticFunction.is_enabled = bool(enable_to_static_bool)
-
-
-def not_to_static(func: Callable[..., Any] | None = None) -> Any:
-    """Paddle leaves such a function's source unconverted and traces it, as pirjax does with all."""
-    return not_to_static if func is None else func
-
-
-def ignore_module(modules: Sequence[ModuleType]) -> None:
-    """`not_to_static` for every function of some modules."""

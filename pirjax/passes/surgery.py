@@ -10,6 +10,7 @@ from pirjax import ir
 from pirjax.errors import ArgumentError, ShapeError
 from pirjax.ir import Operation, TensorType, Value
 from pirjax.ir.printer import Printer
+from pirjax.lists import listed
 from pirjax.ops import Program
 from pirjax.ops.builder import input_attributes
 from pirjax.ops.program import retype
@@ -40,7 +41,7 @@ def extract(program: Program, outputs: Any = None, inputs: Any = None) -> Progra
     Each is a value or a name, or a list of them. The new inputs come first, and then those of the
     old that are still needed. The copy shares the weights, and writes to them only if uncut.
     """
-    wanted, given = _listed(outputs), _listed(inputs)
+    wanted, given = listed(outputs), listed(inputs)
     results, cuts = _find(program, wanted), _find(program, given)
     twin, values = program.clone_with_map()
     builder = ir.Builder(twin.global_block())
@@ -78,10 +79,6 @@ def with_input_shapes(program: Program, shapes: Mapping[str, Sequence[Any]]) -> 
     twin.note_edit()
     retype(twin)
     return twin
-
-
-def _listed(keys: Any) -> list[Any]:
-    return [] if keys is None else list(keys) if isinstance(keys, (list, tuple)) else [keys]
 
 
 def _name_for(key: Any, default: str) -> str:

@@ -17,6 +17,7 @@ from pirjax.formats.pickles import read_checkpoint, storable
 from pirjax.jit.compiled import require_program
 from pirjax.jit.loading import load_program, parameter_for
 from pirjax.jit.saving import graph_file
+from pirjax.lists import listed
 from pirjax.ops import Program
 from pirjax.passes import extract, for_test
 from pirjax.static.executor import Executor
@@ -58,7 +59,7 @@ def save_inference_model(
 ) -> None:
     """Write the part of a program that computes `fetch_vars` from `feed_vars`, for inference."""
     graph = graph_file(path_prefix)
-    fetches = _listed(fetch_vars)
+    fetches = listed(fetch_vars)
     if program is None:
         if not fetches or not hasattr(fetches[0], "as_value"):
             raise ArgumentError("fetch_vars must be values of a program, or `program` be given")
@@ -71,8 +72,10 @@ def save_inference_model(
 def normalize_program(program: Program, feed_vars: Any, fetch_vars: Any) -> Program:
     """A copy of the part that computes `fetch_vars` from `feed_vars`."""
     require_program(program)
-    feeds = _listed(feed_vars)
-    part = extract(program, _listed(fetch_vars), feeds)
+    feeds, fetches = listed(feed_vars), listed(fetch_vars)
+    if not fetches:
+        raise ArgumentError("fetch_vars is empty, so the program would compute nothing")
+    part = extract(program, fetches, feeds)
     if unfed := part.inputs[len(feeds) :]:
         raise ArgumentError(
             f"fetch_vars need the input {unfed[0].name!r}, which is not in feed_vars"
@@ -127,7 +130,3 @@ def load(
     if var_list is None and (missing := [name for name in trained if name not in state]):
         raise ArgumentError(f"{model_path} has no value for {', '.join(missing)}")
     set_program_state(program, state)
-
-
-def _listed(values: Any) -> list[Any]:
-    return list(values) if isinstance(values, (list, tuple)) else [values]

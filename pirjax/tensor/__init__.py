@@ -18,6 +18,7 @@ from pirjax.tensor.divisors import *
 from pirjax.tensor.dlpack import *
 from pirjax.tensor.elementwise import *
 from pirjax.tensor.floats import *
+from pirjax.tensor.from_data import *
 from pirjax.tensor.gathering import *
 from pirjax.tensor.generated import *
 from pirjax.tensor.histograms import *

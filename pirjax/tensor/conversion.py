@@ -17,8 +17,9 @@ from pirjax.dtypes import DType, DTypeLike, Kind
 from pirjax.errors import DTypeError
 from pirjax.ir import Place
 from pirjax.tensor.conventions import aliased
-from pirjax.tensor.creation import is_tensor, to_tensor, zeros
+from pirjax.tensor.creation import zeros
 from pirjax.tensor.elementwise import cast
+from pirjax.tensor.from_data import is_tensor, to_tensor
 
 __all__ = [
     "BFloat16Tensor",

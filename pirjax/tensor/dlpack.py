@@ -15,7 +15,7 @@ from pirjax.dispatch import Tensor
 from pirjax.dispatch.writes import View, link
 from pirjax.errors import DTypeError, ExchangeError
 from pirjax.tensor.conversion import moved
-from pirjax.tensor.creation import is_tensor
+from pirjax.tensor.from_data import is_tensor
 
 __all__ = ["from_dlpack", "to_dlpack"]
 

@@ -12,8 +12,9 @@ from pirjax.errors import ArgumentError, DTypeError, ShapeError
 from pirjax.ops.families.histograms import tally_dtype
 from pirjax.tensor.arguments import repeated, sizes
 from pirjax.tensor.checks import require, require_least_rank, require_rank
-from pirjax.tensor.creation import full, linspace, ones_like, to_tensor, zeros
+from pirjax.tensor.creation import full, linspace, ones_like, zeros
 from pirjax.tensor.elementwise import cast
+from pirjax.tensor.from_data import to_tensor
 from pirjax.tensor.scans import diff
 
 __all__ = ["bincount", "histogram_bin_edges", "histogramdd"]

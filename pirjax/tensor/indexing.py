@@ -10,8 +10,8 @@ from pirjax.dispatch import SymbolicSize, Tensor, TensorLike, as_tensor, constan
 from pirjax.dtypes import Kind
 from pirjax.errors import DTypeError, OutOfRangeError
 from pirjax.ir import Value
-from pirjax.tensor.creation import to_tensor
 from pirjax.tensor.elementwise import cast
+from pirjax.tensor.from_data import to_tensor
 from pirjax.tensor.selection import Selection, axes_used, fitted, is_array_index, is_mask
 
 _END = 2**63 - 1

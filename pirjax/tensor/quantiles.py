@@ -13,8 +13,8 @@ from pirjax.errors import ArgumentError, ShapeError
 from pirjax.tensor.arguments import Ints, as_ints, sizes
 from pirjax.tensor.checks import require, require_choice
 from pirjax.tensor.conventions import public
-from pirjax.tensor.creation import to_tensor
 from pirjax.tensor.elementwise import cast
+from pirjax.tensor.from_data import to_tensor
 from pirjax.tensor.reduction import count_nonzero, reduced_axes
 
 __all__ = ["median", "nanmedian", "nanquantile", "quantile"]

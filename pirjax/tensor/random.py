@@ -15,9 +15,10 @@ from pirjax.dtypes import DTypeLike, default_float
 from pirjax.errors import ArgumentError
 from pirjax.tensor.arguments import Ints, as_ints, sizes
 from pirjax.tensor.conventions import aliased, public, store
-from pirjax.tensor.creation import full_like, is_tensor, to_tensor
+from pirjax.tensor.creation import full_like
 from pirjax.tensor.elementwise import cast
 from pirjax.tensor.factories import Scalar, factory
+from pirjax.tensor.from_data import is_tensor, to_tensor
 
 __all__ = [
     "bernoulli",

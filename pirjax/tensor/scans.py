@@ -8,8 +8,8 @@ from pirjax.dtypes import DTypeLike, Kind
 from pirjax.errors import ArgumentError, DTypeError, ShapeError
 from pirjax.tensor.arguments import axis_of
 from pirjax.tensor.conventions import aliased, public
-from pirjax.tensor.creation import to_tensor
 from pirjax.tensor.elementwise import cast, cast_, converted
+from pirjax.tensor.from_data import to_tensor
 
 __all__ = [
     "cummax",

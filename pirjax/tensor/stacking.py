@@ -12,7 +12,8 @@ from pirjax.errors import ArgumentError, ShapeError
 from pirjax.tensor.arguments import axis_of, sizes
 from pirjax.tensor.checks import require_least_rank
 from pirjax.tensor.conventions import aliased
-from pirjax.tensor.creation import is_tensor, to_tensor, zeros
+from pirjax.tensor.creation import zeros
+from pirjax.tensor.from_data import is_tensor, to_tensor
 from pirjax.tensor.joining import concat, slice, split
 from pirjax.tensor.manipulation import unsqueeze
 

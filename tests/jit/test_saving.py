@@ -54,6 +54,8 @@ def test_part_of_a_static_program(tmp_path):
         loss = (y - label).sum()
     with pytest.raises(ArgumentError, match="need the input 'label'"):
         static.save_inference_model(tmp_path / "model", x, loss, executor)
+    with pytest.raises(ArgumentError, match="fetch_vars is empty"):
+        static.save_inference_model(tmp_path / "model", x, [], executor, program=x.block.program)
     static.save_inference_model(tmp_path / "model", [x], [y], executor)
     program, feeds, fetches = static.load_inference_model(tmp_path / "model", executor)
     assert feeds == ["x"]

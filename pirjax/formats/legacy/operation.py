@@ -12,6 +12,7 @@ from pirjax.formats.legacy.description import OpDesc, Slots, Variable
 from pirjax.formats.legacy.state import State
 from pirjax.formats.messages import ELEMENT_TYPES
 from pirjax.ir import TensorType, Value
+from pirjax.lists import listed, map_leaves
 from pirjax.ops import OpDef, compat, require
 from pirjax.ops.opdef import NO_DEFAULT, Attr, Slot
 from pirjax.symbolic import Shape
@@ -56,7 +57,7 @@ class LegacyOp:
         if len(values := self.inputs(slot)) != 1:
             raise FormatError(
                 f"{self.desc.type} needs one variable as its input {slot}, and has {len(values)}; "
-                f"{_listed('inputs', self.desc.inputs)}"
+                f"{_slots_in_file('inputs', self.desc.inputs)}"
             )
         return values[0]
 
@@ -76,9 +77,7 @@ class LegacyOp:
         value = self._attrs.get(name, default)
         if value is NO_DEFAULT:
             raise FormatError(f"{self.desc.type} lacks its attribute {name}")
-        if isinstance(value, list):
-            return [self.state.read(v) if isinstance(v, Variable) else v for v in value]
-        return self.state.read(value) if isinstance(value, Variable) else value
+        return map_leaves(lambda v: self.state.read(v) if isinstance(v, Variable) else v, value)
 
     def dtype(self, name: str, default: Any = NO_DEFAULT) -> DType | None:
         code = self.attr(name, default)
@@ -119,8 +118,8 @@ class LegacyOp:
 
     def give(self, slot: str, values: Value | Sequence[Value], lengths: Any = None) -> None:
         """Set an output, and perhaps its LoD. The variables change once the op is translated."""
-        self.given[slot] = _as_list(values)
-        for value, rows in zip(self.given[slot], _as_list(lengths)):
+        self.given[slot] = listed(values)
+        for value, rows in zip(self.given[slot], listed(lengths)):
             self.state.set_lengths(value, rows)
 
     def by_table(self, op: str | None = None, /, **overrides: Any) -> Any:
@@ -211,13 +210,13 @@ class LegacyOp:
         known = [old for old in slots if side != "attrs" or not compat.is_hint(old)]
         return UnsupportedError(
             f"nothing in {self.desc.type} is mapped to the {role} {name} of {self.entry.op}; "
-            f"{_listed(side, known)}",
+            f"{_slots_in_file(side, known)}",
             hint=self._advice(side, name, known[0] if len(known) == 1 else "<one of these>"),
         )
 
     def _unclaimed(self, side: str, slot: str, slots: Slots) -> PirjaxError:
         return UnsupportedError(
-            f"{slot} of {self.desc.type} is not mapped to anything; {_listed(side, slots)}",
+            f"{slot} of {self.desc.type} is not mapped to anything; {_slots_in_file(side, slots)}",
             hint=self._advice(side, f"<its name in {self.entry.op}>", slot),
         ).within(f"in {self.desc.where}")
 
@@ -226,12 +225,8 @@ class LegacyOp:
         return f"add `{side}: {{{name}: {old}}}` under `- op: {op}` in {compat.SOURCE}"
 
 
-def _listed(side: str, names: Slots | list[str]) -> str:
+def _slots_in_file(side: str, names: Slots | list[str]) -> str:
     return f"its {side} in the file are: {', '.join(names) or 'none'}"
-
-
-def _as_list(values: Any) -> list[Value]:
-    return [] if values is None else [values] if isinstance(values, Value) else list(values)
 
 
 def _constant(attr: Attr, value: Value) -> Any:

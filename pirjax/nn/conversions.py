@@ -1,0 +1,84 @@
+"""Changing the element type or the device of a whole layer."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Self, TypeAlias
+
+from pirjax.backend import DeviceLike
+from pirjax.dispatch import Tensor
+from pirjax.dispatch.tensor import to_device
+from pirjax.dtypes import DTypeLike, Kind, as_dtype
+from pirjax.nn.members import Members
+
+Classes: TypeAlias = type | Sequence[type] | None
+
+
+class Conversions(Members):
+    """The part of `Layer` that casts and moves its parameters and buffers."""
+
+    _dtype: DTypeLike
+
+    def to(
+        self,
+        device: DeviceLike = None,
+        dtype: DTypeLike | None = None,
+        blocking: bool | None = None,
+        non_blocking: bool | None = None,
+    ) -> Self:
+        """Move and cast all parameters, gradients and buffers. A use always waits for the copy."""
+        for layer in self.modules():
+            layer._convert([*layer.parameters(False), *layer.buffers(False)], dtype, device)
+        return self
+
+    def cpu(self) -> Self:
+        return self.to("cpu")
+
+    def cuda(self, device: DeviceLike | int = None) -> Self:
+        return self.to(f"gpu:{device or 0}" if isinstance(device, int | None) else device)
+
+    def type(self, dst_type: DTypeLike) -> Self:
+        return self.to(dtype=as_dtype(dst_type))
+
+    def double(self) -> Self:
+        return self.type("float64")
+
+    def half(self) -> Self:
+        return self.type("float16")
+
+    def astype(self, dtype: DTypeLike) -> Self:
+        """Cast the parameters, and leave the buffers."""
+        for layer in self.modules():
+            layer._convert(layer.parameters(False), as_dtype(dtype))
+        return self
+
+    def float(self, excluded_layers: Classes = None) -> Self:
+        """Cast the floats to float32, except in layers of exactly these classes."""
+        return self._cast_floats("float32", excluded_layers or ())
+
+    def float16(self, excluded_layers: Classes = None) -> Self:
+        """Like `float`. By default it leaves out the class `BatchNorm`."""
+        return self._cast_floats("float16", excluded_layers)
+
+    def bfloat16(self, excluded_layers: Classes = None) -> Self:
+        """Like `float16`."""
+        return self._cast_floats("bfloat16", excluded_layers)
+
+    def _cast_floats(self, dtype: str, excluded: Classes) -> Self:
+        from pirjax.nn import BatchNorm
+
+        excluded = BatchNorm if excluded is None else excluded
+        classes = excluded if isinstance(excluded, Sequence) else [excluded]
+        for layer in self.modules():
+            if type(layer) not in classes:
+                tensors = *layer.parameters(False), *layer.buffers(False)
+                layer._convert([t for t in tensors if t.dtype.kind is Kind.FLOAT], dtype)
+        return self
+
+    def _convert(
+        self, tensors: Sequence[Tensor], dtype: DTypeLike | None, device: DeviceLike = None
+    ) -> None:
+        for tensor in [*tensors, *(t.grad for t in tensors if t.grad is not None)]:
+            tensor.hold(to_device(tensor.payload, dtype, device))
+        self._dtype = dtype or self._dtype
+        self._note_change()

@@ -1,0 +1,119 @@
+"""A layer's values as a dict, and back."""
+
+from __future__ import annotations
+
+import warnings
+from collections import OrderedDict
+from collections.abc import Callable, Mapping
+from typing import Any, NamedTuple, TypeAlias
+
+from pirjax.dispatch import Tensor
+from pirjax.dispatch.tensor import to_device
+from pirjax.errors import PirjaxError, StateDictError, UnsupportedError
+from pirjax.nn.hooks import Hook, Hooks
+from pirjax.nn.members import Members
+from pirjax.symbolic import format_shape
+
+StateDict: TypeAlias = dict[str, Tensor]
+
+
+class IncompatibleKeys(NamedTuple):
+    missing_keys: list[str]
+    unexpected_keys: list[str]
+
+
+class StateDicts(Members):
+    """The part of `Layer` that lists and loads its parameters and buffers."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._state_dict_hooks: Hooks = OrderedDict()
+
+    def state_dict(self, *args: Any, **kwargs: Any) -> StateDict:
+        """The parameters and persistable buffers by their paths; a shared one under each of them.
+
+        It takes the arguments of `_paddle_state` or, if given a `prefix`, those of `_torch_state`.
+        """
+        has_prefix = "prefix" in kwargs or any(isinstance(arg, str) for arg in args[1:2])
+        return (self._torch_state if has_prefix else self._paddle_state)(*args, **kwargs)
+
+    def _paddle_state(
+        self,
+        destination: StateDict | None = None,
+        include_sublayers: bool = True,
+        structured_name_prefix: str = "",
+        use_hook: bool = True,
+        keep_vars: bool = True,
+    ) -> StateDict:
+        state = OrderedDict() if destination is None else destination
+        prefix = structured_name_prefix
+        transient = self._non_persistable_buffer_names_set
+        buffers = {name: tensor for name, tensor in self._buffers.items() if name not in transient}
+        for name, tensor in [*self._parameters.items(), *buffers.items()]:
+            if tensor is not None:
+                state[prefix + name] = tensor if keep_vars else tensor.detach()
+        for name, layer in self._sub_layers.items() if include_sublayers else ():
+            if layer is not None:
+                layer._paddle_state(state, True, f"{prefix}{name}.", use_hook, keep_vars)
+        for hook in self._state_dict_hooks.values() if use_hook else ():
+            state = state if (result := hook(state)) is None else result
+        return state
+
+    def _torch_state(
+        self, destination: StateDict | None = None, prefix: str = "", keep_vars: bool = False
+    ) -> StateDict:
+        return self._paddle_state(destination, True, prefix, True, keep_vars)
+
+    def register_state_dict_hook(self, hook: Callable[[StateDict], StateDict | None]) -> Hook:
+        return Hook(self, self._state_dict_hooks).install(hook)
+
+    def set_state_dict(
+        self, state_dict: Mapping[str, Any], use_structured_name: bool = True
+    ) -> IncompatibleKeys:
+        """Copy values in, and return the missing and the unexpected keys, with a warning if any.
+
+        A value of the wrong shape is left out, and its key counts as both.
+        """
+        own = self._paddle_state(use_hook=False)
+        own = own if use_structured_name else {tensor.name: tensor for tensor in own.values()}
+        values = {
+            key: _as_value(key, state_dict[key], own[key]) for key in own if key in state_dict
+        }
+        misfits = [
+            f"{key} has shape {format_shape(own[key].shape)}, not {format_shape(value.shape)}"
+            for key, value in values.items()
+            if value.shape != own[key].shape
+        ]
+        values = {key: value for key, value in values.items() if value.shape == own[key].shape}
+        for key, value in values.items():
+            own[key].set_value(value)
+        keys = IncompatibleKeys(
+            *([k for k in side if k not in values] for side in (own, state_dict))
+        )
+        if any(keys):
+            warnings.warn("; ".join([_complaint(keys), *misfits]), stacklevel=2)
+        return keys
+
+    set_dict = load_dict = set_state_dict
+
+    def load_state_dict(
+        self, state_dict: Mapping[str, Any], strict: bool = True, assign: bool = False
+    ) -> IncompatibleKeys:
+        """`set_state_dict`, after which keys that do not match are an error if `strict`."""
+        if assign:
+            raise UnsupportedError("load_state_dict copies values in; it cannot assign tensors")
+        keys = self.set_state_dict(state_dict)
+        if strict and any(keys):
+            raise StateDictError(_complaint(keys))
+        return keys
+
+
+def _complaint(keys: IncompatibleKeys) -> str:
+    return "state dict: missing keys {}, unexpected keys {}".format(*keys)
+
+
+def _as_value(key: str, value: Any, target: Tensor) -> Tensor:
+    try:
+        return Tensor.holding(to_device(getattr(value, "payload", value), target.dtype))
+    except PirjaxError as error:
+        raise error.within(f"in the state dict's {key}") from None
