@@ -9,7 +9,7 @@
     decrease_axis: {type: list of int64, default: []}
   results: {out: Tensor}
   infer: slice
-  traits: [pure, view]
+  traits: [pure, view, ranged]
 
 - op: strided_slice
   summary: Take a range with a step along some axes
@@ -21,7 +21,7 @@
     strides: {type: list of int, mutable: static}
   results: {out: Tensor}
   infer: slice
-  traits: [pure, view]
+  traits: [pure, view, ranged]
 
 - op: set_value_with_tensor
   summary: Overwrite a slice of x with broadcast values
@@ -36,7 +36,7 @@
   results: {out: Tensor}
   infer: set_value_with_tensor
   inplace: {x: out}
-  traits: [pure]
+  traits: [pure, ranged]
 
 - op: set_value
   summary: Overwrite a slice of x with broadcast numbers, which are listed in row-major order
@@ -53,7 +53,7 @@
   results: {out: Tensor}
   infer: set_value
   inplace: {x: out}
-  traits: [pure]
+  traits: [pure, ranged]
 
 - op: crop
   summary: Take the block of a shape that starts at the offsets; a size of -1 reaches to the end

@@ -14,13 +14,15 @@ from pirjax.backend.compiler import Compiler, Source
 from pirjax.backend.devices import device_for, on_device
 from pirjax.backend.kernel import ABSENT, read_elements
 from pirjax.backend.progress import Progress
+from pirjax.backend.solver import ActualSizes
 from pirjax.dispatch.state import GENERATOR, user_line
 from pirjax.dispatch.tensor import Tensor
 from pirjax.dispatch.traced_tensor import TracedTensor, leaked
 from pirjax.errors import PirjaxError
 from pirjax.ops import OpDef
 from pirjax.ops.builder import scalar_dtype
-from pirjax.ops.infer import Metas, blame
+from pirjax.ops.families.slicing import as_block
+from pirjax.ops.infer import Metas, blame, unpack
 from pirjax.ops.opdef import Attr, Slot
 from pirjax.ops.registry import is_built_in
 from pirjax.symbolic import TensorMeta, VectorMeta
@@ -35,10 +37,30 @@ def run(opdef: OpDef, tensors: list[Any], attrs: dict[str, Any]) -> list[Any]:
         for slot in opdef.operands[len(tensors) :]:
             assert slot.attr
             operands.append(_mutable(slot, slot.attr, attrs.get(slot.name, slot.attr.default)))
-        return list(map(_result, _launch(opdef, operands, opdef.convert_attrs(attrs))))
+        attrs = opdef.convert_attrs(attrs)
+        if "ranged" in opdef.origin.traits:
+            operands = _with_starts_on_device(opdef, operands, attrs)
+        return list(map(_result, _launch(opdef, operands, attrs)))
     except PirjaxError as error:
         blame(error, opdef, [operand.meta for operand in operands], user_line())
         raise
+
+
+def _with_starts_on_device(
+    opdef: OpDef, operands: list[Datum], attrs: dict[str, Any]
+) -> list[Datum]:
+    """Without this, a loop over rows or batches would compile for each of them."""
+    (x, *_), keywords = unpack(opdef, [operand.meta for operand in operands], attrs)
+    block = as_block(ActualSizes(), x, **keywords)
+    if block is None:
+        return operands
+    starts, ends = block
+    meta = TensorMeta((len(starts),), dtypes.int64)
+    bounds = {
+        "starts": Datum(meta, np.array(starts, np.int64)),
+        "ends": Datum(meta._replace(data=ends), None),  # type: ignore[arg-type]
+    }
+    return list(map(bounds.get, opdef.operand_names, operands))
 
 
 def _launch(opdef: OpDef, operands: list[Datum], attrs: dict[str, Any]) -> list[Datum]:

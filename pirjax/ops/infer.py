@@ -45,7 +45,7 @@ def infer(
         raise OpDefError(f"no shape rule named {opdef.infer} is registered")
     is_variadic = "variadic" in opdef.traits
     tensors, keywords = (
-        (list(operands), dict(attrs)) if is_variadic else _unpack(opdef, operands, attrs)
+        (list(operands), dict(attrs)) if is_variadic else unpack(opdef, operands, attrs)
     )
     inferred = shape_rule(dims, *tensors, **keywords)
     if is_variadic:
@@ -61,6 +61,19 @@ def infer(
         arrays = (elements_of(t) if isinstance(t, (TensorMeta, VectorMeta)) else t for t in tensors)
         return _attach(results[0], follow(dims, *arrays, **keywords)), *results[1:]
     return results
+
+
+def unpack(opdef: OpDef, operands: Metas, attrs: Mapping[str, Any]) -> tuple[list[Any], Any]:
+    """Check the operands, and give a rule's positional and keyword arguments."""
+    tensors, keywords = [], dict(attrs)
+    for slot, meta in zip(opdef.operands, operands):
+        _check_operand(slot, meta)
+        argument = host_value(slot, meta) if meta is not None and slot.is_read_on_host else meta
+        if slot.attr:
+            keywords[slot.name] = argument
+        else:
+            tensors.append(argument)
+    return tensors, keywords
 
 
 def host_value(slot: Slot, meta: Meta) -> Any:
@@ -133,18 +146,6 @@ def _whole(item: Element) -> Element:
 
 def _describe(meta: TensorMeta) -> str:
     return f"{format_shape(meta.shape)} {meta.dtype.label}"
-
-
-def _unpack(opdef: OpDef, operands: Metas, attrs: Mapping[str, Any]) -> tuple[list[Any], Any]:
-    tensors, keywords = [], dict(attrs)
-    for slot, meta in zip(opdef.operands, operands):
-        _check_operand(slot, meta)
-        argument = host_value(slot, meta) if meta is not None and slot.is_read_on_host else meta
-        if slot.attr:
-            keywords[slot.name] = argument
-        else:
-            tensors.append(argument)
-    return tensors, keywords
 
 
 def _check_operand(slot: Slot, meta: Meta | None) -> None:

@@ -123,6 +123,12 @@ class OpDef:
         return self.name.partition(".")[2]
 
     @cached_property
+    def origin(self) -> OpDef:
+        """The declared op behind an in-place variant or a derived grad op of any order."""
+        base = self.variant_of or self.forward
+        return base.origin if base else self
+
+    @cached_property
     def operands(self) -> tuple[Slot, ...]:
         """The operands in the IR: the tensors, then the mutable attributes."""
         mutable = (Slot(a.name, has_gradient=False, attr=a) for a in self.attrs if a.mutable)

@@ -109,8 +109,7 @@ def lowering(*op_names: str) -> Callable[[F], F]:
 
 def is_built_in(opdef: OpDef) -> bool:
     """Whether pirjax's own code alone says what the op does."""
-    while base := opdef.variant_of or opdef.forward:
-        opdef = base
+    opdef = opdef.origin
     entry = LOWERINGS.get(opdef.name)
     functions = entry and entry.function, RULES.get(opdef.infer or ""), DATA_RULES.get(opdef.name)
     homes = (getattr(f, "func", f).__module__ or "" for f in functions if f)

@@ -24,6 +24,7 @@ TRAITS = {
     "elementwise": "computes each element from the broadcast operands' elements at that place",
     "random": "draws random numbers",
     "view": "gives a result that shares its first operand's memory in Paddle's eager mode",
+    "ranged": "reads or writes the part of its first operand between `starts` and `ends`",
     "sized": "has results whose sizes depend on the data, each up to a bound",
     "array": "runs on the host, as every op on a tensor array does",
     "internal": "has no function in `_C_ops`",

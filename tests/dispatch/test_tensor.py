@@ -10,6 +10,7 @@ import numpy as np
 import pytest
 
 import pirjax as paddle
+from pirjax.backend.compiler import Compiler
 from pirjax.errors import DTypeError, GradientError, ShapeError
 from tests.helpers import RUNNERS, check, f32, i64, leaf, normal
 
@@ -153,6 +154,37 @@ def test_a_tensor_position_compiles_once():
         [f32([2, 2, 3]), f32([1, 3, 3]), f32([1, 2, 1])],
     )
     assert compiled.compilations == 1
+
+
+@pytest.mark.parametrize(
+    "index_at",
+    [
+        lambda i: i,
+        lambda i: -1 - i,
+        lambda i: np.s_[i : i + 3],
+        lambda i: np.s_[i - 9, None, i : i + 2],
+    ],
+    ids=["row", "from the end", "batch", "block"],
+)
+def test_an_eager_loop_over_positions_compiles_once(index_at, monkeypatch):
+    data = normal(9, 7)
+
+    def step(index):
+        x, y = leaf(data), paddle.ones([9, 7])
+        y[index] = x[index] * x[index]
+        (first,) = paddle.grad(y.sum(), x, create_graph=True)
+        (second,) = paddle.grad(first.sum(), x)
+        is_taken = np.zeros((9, 7), np.float32)
+        is_taken[index] = 1
+        check(y, np.where(is_taken, data**2, 1))
+        check([first, second], [2 * data * is_taken, 2 * is_taken])
+
+    step(index_at(0))
+    monkeypatch.setattr(Compiler, "compile", lambda *_: pytest.fail("it compiled again"))
+    for position in range(1, 6):
+        step(index_at(position))
+    with pytest.raises(IndexError, match="index 9 is out of range"):
+        paddle.to_tensor(data)[9]
 
 
 @every_mode

@@ -36,9 +36,13 @@ class _Range(NamedTuple):
     length: Dim
     step: int = 1
     is_dropped: bool = False
+    is_checked: bool = False
 
     def is_static(self) -> bool:
         return isinstance(self.first, int) and isinstance(self.length, int)
+
+    def is_block_in(self, dims: Solver, size: Dim) -> bool:
+        return self.step == 1 and dims.proves_at_least(size, self.length)
 
     def as_slice(self) -> slice:
         stop = self.first + self.length * self.step
@@ -48,6 +52,12 @@ class _Range(NamedTuple):
 
     def positions(self) -> Array:
         return jnp.arange(self.length) * self.step + self.first  # type: ignore[no-any-return]
+
+
+class Length(NamedTuple):
+    """In place of an end: the size of a range whose start is on the device, and known to fit."""
+
+    size: int
 
 
 def _from_start(dims: Solver, index: Dim, size: Dim) -> Dim:
@@ -86,10 +96,11 @@ def _position(dims: Solver, size: Dim, index: Dim | None) -> _Range:
 def _ranges(
     dims: Solver,
     shape: Shape,
+    /,
     *,
     axes: Sequence[int],
     starts: Sizes,
-    ends: Sizes,
+    ends: Sequence[Dim | Length | None],
     **attrs: Any,
 ) -> list[_Range]:
     """One range for every axis, from the attributes of any of the slicing ops."""
@@ -102,19 +113,33 @@ def _ranges(
     dropped = normalize_axes(attrs.get("decrease_axis", attrs.get("decrease_axes", ())), len(shape))
     ranges = [_Range(0, size) for size in shape]
     for axis, start, end, step in zip(normalize_axes(axes, len(shape)), starts, ends, steps):
-        size = shape[axis]
-        ranges[axis] = (
-            _position(dims, size, start)
-            if axis in dropped
-            else _range(dims, size, start, end, step)
-        )
+        if isinstance(end, Length):
+            ranges[axis] = _Range(start, end.size, is_dropped=axis in dropped, is_checked=True)
+        elif axis in dropped:
+            ranges[axis] = _position(dims, shape[axis], start)
+        else:
+            ranges[axis] = _range(dims, shape[axis], start, end, step)
     return ranges
+
+
+def as_block(
+    dims: Solver, x: TensorMeta, **attrs: Any
+) -> tuple[list[int], tuple[Length, ...]] | None:
+    """The `starts` and `ends` with which the same code serves a block wherever it lies in x.
+
+    None if the op takes no elements, or skips some.
+    """
+    every = _ranges(dims, x.shape, **attrs)
+    ranges: list[Any] = [every[axis] for axis in attrs["axes"]]
+    if not ranges or any(taken.step != 1 or not taken.length for taken in every):
+        return None
+    return [taken.first for taken in ranges], tuple(Length(taken.length) for taken in ranges)
 
 
 def _checked_ranges(ctx: Context, x: Array, **attrs: Any) -> list[_Range]:
     return [
         taken._replace(first=wrapped_index(ctx, taken.first, size))
-        if isinstance(taken.first, Array)
+        if isinstance(taken.first, Array) and not taken.is_checked
         else taken
         for taken, size in zip(_ranges(ctx.dims, x.shape, **attrs), x.shape)
     ]
@@ -139,7 +164,7 @@ def slice_(ctx: Context, x: Array, **attrs: Any) -> Array:
             continue
         if taken.is_static() and isinstance(size, int):
             x = x[(slice(None),) * axis + (taken.as_slice(),)]
-        elif taken.step == 1 and ctx.dims.proves_at_least(size, taken.length):
+        elif taken.is_block_in(ctx.dims, size):
             x = lax.dynamic_slice_in_dim(x, taken.first, taken.length, axis)  # type: ignore[arg-type]
         else:
             x = jnp.take(x, taken.positions(), axis, mode="clip")
@@ -177,6 +202,9 @@ def set_value_with_tensor(ctx: Context, x: Array, values: Array, **attrs: Any) -
     values = _spread(jnp, values, ranges, attrs["none_axes"])
     if all(r.is_static() for r in ranges) and all(isinstance(size, int) for size in x.shape):
         return x.at[tuple(taken.as_slice() for taken in ranges)].set(values)
+    if all(taken.is_block_in(ctx.dims, size) for taken, size in zip(ranges, x.shape)):
+        firsts = [jnp.asarray(taken.first, index_dtype()) for taken in ranges]
+        return lax.dynamic_update_slice(x, values, firsts)
     return x.at[jnp.ix_(*(taken.positions() for taken in ranges))].set(values, unique_indices=True)
 
 
