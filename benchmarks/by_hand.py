@@ -41,11 +41,15 @@ def resnet50(weights, x):
     return x.mean((1, 2)) @ next(weights) + next(weights)
 
 
-def small_cnn(weights, x):
+def cnn_features(weights, x):
     x = x.transpose(0, 2, 3, 1)
     for filter, bias in weights[0:2], weights[2:4]:
         x = max_pool(jax.nn.relu(convolve(x, filter) + bias), 2)
-    x = jax.nn.relu(x.transpose(0, 3, 1, 2).reshape(len(x), -1) @ weights[4] + weights[5])
+    return x.transpose(0, 3, 1, 2)
+
+
+def small_cnn(weights, x):
+    x = jax.nn.relu(cnn_features(weights, x).reshape(len(x), -1) @ weights[4] + weights[5])
     return x @ weights[6] + weights[7]
 
 

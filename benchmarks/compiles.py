@@ -10,6 +10,7 @@ import tempfile
 import time
 import timeit
 from concurrent.futures import ProcessPoolExecutor
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -144,24 +145,33 @@ def proposals(corpus):
         print_row(f"{start + 1} to {end}", new.sum(), np.count_nonzero(new), f"{median:.2f}")
 
 
-def _run_shapes():
+def _run_shapes(is_plain):
+    import jax
+
     import pirjax
+    from benchmarks import by_hand
     from pirjax.cli.entrant import memory_bytes
 
     network = networks.small_cnn(pirjax)[:6]
     run = pirjax.jit.compile(pirjax.jit.trace(network, pirjax.static.InputSpec([1, 3, None, None])))
-    used = []
+    weights, used = by_hand.weights_of(network), []
     for number in range(500):
-        run(networks.normal(1, 3, 32 + number // 25, 32 + number % 25)).numpy()
+        x = networks.normal(1, 3, 32 + number // 25, 32 + number % 25)
+        np.asarray(jax.jit(partial(by_hand.cnn_features))(weights, x) if is_plain else run(x))
         used.append(memory_bytes("VmRSS"))
     return used
 
 
 def memory(corpus):
-    """A network of two convolutions on 500 shapes, with the default `cache_size` of 64."""
-    used, marks = in_new_process(_run_shapes), (1, 50, 100, 200, 300, 400, 500)
-    print_head("Shapes", *marks)
-    print_row("Resident, MB", *(round(used[mark - 1] / 1e6) for mark in marks))
+    """A network of two convolutions on 500 shapes, with the default `cache_size` of 64.
+
+    Plain JAX jits a new function for each shape, so none of its code is kept.
+    """
+    marks = 1, 50, 100, 200, 300, 400, 500
+    print_head("Resident MB, after shapes", *marks)
+    for label, is_plain in ("pirjax", False), ("Plain JAX", True):
+        used = in_new_process(_run_shapes, is_plain)
+        print_row(label, *(round(used[mark - 1] / 1e6) for mark in marks))
 
 
 if __name__ == "__main__":
