@@ -9,7 +9,7 @@ from typing import Any
 
 import jax
 import numpy as np
-from jax.sharding import Mesh, NamedSharding, PartitionSpec, SingleDeviceSharding
+from jax.sharding import Mesh, NamedSharding, PartitionSpec, make_single_device_sharding
 
 from pirjax.errors import ArgumentError
 
@@ -19,7 +19,7 @@ class Placement:
 
     def __init__(self, device: Any) -> None:
         self.device, self.devices = device, [device]
-        self._whole: Any = SingleDeviceSharding(device)
+        self._whole: Any = make_single_device_sharding(device)
         self._twins: dict[int, Any] = {}
 
     def put(self, arrays: Sequence[Any], weights: Container[int]) -> list[Any]:
