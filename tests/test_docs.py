@@ -41,3 +41,19 @@ def test_notebook(path, tmp_path):
     outputs = [output for cell in notebook.cells for output in cell.get("outputs", ())]
     assert any("image/png" in output.get("data", ()) for output in outputs)
     assert any("text/html" in output.get("data", ()) for output in outputs)
+
+
+@pytest.mark.notebook
+def test_a_notebooks_lines_are_named_by_their_cell(tmp_path):
+    import nbclient
+    from nbformat.v4 import new_code_cell, new_notebook
+
+    codes = (
+        "import pirjax as paddle",
+        "paddle.jit.trace(lambda x: x.exp(), paddle.static.InputSpec([2]))",
+        "x = paddle.zeros([2])\nx + paddle.zeros([3])",
+    )
+    notebook = new_notebook(cells=list(map(new_code_cell, codes)))
+    _, listing, error = nbclient.execute(notebook, cwd=tmp_path, allow_errors=True).cells
+    assert "(In[2]:1)" in listing.outputs[0].data["text/html"]
+    assert "at In[3]:2" in error.outputs[0].evalue

@@ -79,7 +79,7 @@ class Lines:
         if location and location.line and is_python and location[:2] != self._line:
             self._line = location[:2]
             code = linecache.getline(location.file, location.line).strip()
-            where = f"{os.path.basename(location.file)}:{location.line}"
+            where = f"{os.path.basename(location.title)}:{location.line}"
             yield tag("div.line source", f"# {code}  ({where})", title=location)
 
     def _values(self, values: Iterable[Value | None], are_defined: bool = False) -> Html:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sys
 from typing import NamedTuple
 
 
@@ -12,8 +13,16 @@ class Location(NamedTuple):
     line: int | None = None
     function: str | None = None
 
+    @property
+    def title(self) -> str:
+        """The file or, in IPython, the cell that the temporary file stands for."""
+        ipython = sys.modules.get("IPython")
+        cells = getattr(ipython and ipython.get_ipython(), "compile", None)
+        _, cell = getattr(cells, "format_code_name", lambda _: None)(self.file) or (None, None)
+        return cell or self.file
+
     def __str__(self) -> str:
-        where = self.file if self.line is None else f"{self.file}:{self.line}"
+        where = self.title if self.line is None else f"{self.title}:{self.line}"
         return f"{where}, in {self.function}" if self.function else where
 
 
