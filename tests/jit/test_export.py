@@ -13,6 +13,7 @@ from pirjax.errors import ArgumentError, ShapeError, TracingError
 from pirjax.static import InputSpec
 from pirjax.static.nn import cond, while_loop
 from pirjax.vision.ops import nms, roi_align, roi_pool
+from tests.backend.test_counts import detector
 from tests.helpers import check, f32, i32, i64, leaf, normal
 from tests.static import test_control_flow as control_flow
 
@@ -255,6 +256,19 @@ def test_sizes_that_depend_on_data_are_padded_exactly(function):
             check(
                 trimmed(*jax.tree.map(np.asarray, jax.jit(fn)(params, x)), program.outputs[0]), want
             )
+
+
+@pytest.mark.slow
+def test_a_two_stage_detector_exports_for_any_number_of_boxes():
+    specs = [2, 3, 12, 12], [2, 2, "n", 4], [2, 2, "n"], []
+    program = jit.trace(detector, *map(InputSpec, specs))
+    corners = np.abs(normal(2, 2, 4, 2)) * 2
+    boxes = np.concatenate([corners, corners + np.abs(normal(2, 2, 4, 2, seed=1)) * 12], -1)
+    inputs = normal(2, 3, 12, 12), boxes, normal(2, 2, 4), f32(-0.3)
+    results, status = call(jit.export(program), *inputs)
+    assert status["ok"]
+    got = [trimmed(x, status, value) for x, value in zip(results, program.outputs)]
+    check(got, [x.numpy() for x in detector(*map(paddle.to_tensor, inputs))])
 
 
 def test_the_padding_leaves_gradients_alone():

@@ -83,9 +83,9 @@ def _distribute(call: Ragged) -> list[Datum]:
     boxes, lengths = call.operands
     count = call.padding.length(call.meta(0).shape[0])
     endless = jnp.array([0, 0, jnp.inf, jnp.inf], boxes.array.dtype)
-    array = jnp.where(jnp.arange(len(boxes.array))[:, None] < count, boxes.array, endless)
+    array = jnp.where(jnp.arange(boxes.array.shape[0])[:, None] < count, boxes.array, endless)
     results = _evaluate(call, [boxes._replace(array=array), lengths], 0, 1)
-    extra, by_level = len(array) - count, results[1].array.array
+    extra, by_level = _spare(call, call.meta(0), array), results[1].array.array
     by_level[-1] = _plus(by_level[-1], -extra)
     counts = _plus(results[0].array.counts, -extra)
     return [Datum(meta, padded._replace(counts=counts)) for meta, padded in results]
