@@ -7,16 +7,14 @@ from typing import Any
 
 from pirjax import dtypes
 from pirjax.dispatch import eager, tape, taping, views
-from pirjax.dispatch.convert import as_tensor
+from pirjax.dispatch.convert import TENSORS, as_tensor
 from pirjax.dispatch.promotion import common_type, wider
-from pirjax.dispatch.sizes import SymbolicSize
 from pirjax.dispatch.state import STATE, user_line
 from pirjax.dispatch.tensor import Tensor
 from pirjax.dispatch.trace import Trace
 from pirjax.dispatch.traced_tensor import TracedTensor, flag_gradient
 from pirjax.dispatch.writes import write
 from pirjax.errors import PirjaxError
-from pirjax.ir import Value
 from pirjax.lists import map_leaves
 from pirjax.ops import OpDef, require
 from pirjax.ops.builder import check_arguments
@@ -101,7 +99,7 @@ def _promoted(opdef: OpDef, tensors: list[Any]) -> list[Any]:
 
 
 def _traced_attr(trace: Trace, is_static: bool, given: Any) -> Any:
-    if not isinstance(given, (Tensor, Value, SymbolicSize)):
+    if not isinstance(given, TENSORS):
         return given
     tensor = as_tensor(given)
     if is_static and not isinstance(tensor, TracedTensor):

@@ -16,6 +16,8 @@ from pirjax.ir import Value
 from pirjax.ops import require
 
 TensorLike: TypeAlias = "Tensor | Value | SymbolicSize | NDArray | jax.Array | complex"
+TENSORS = (Tensor, Value, SymbolicSize)
+"""What is a tensor already, or stands for one, as opposed to data."""
 
 _LARGEST_LITERAL = 256
 """A constant with more elements becomes a weight, so that the program's text stays readable."""

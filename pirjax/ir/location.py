@@ -16,10 +16,12 @@ class Location(NamedTuple):
     @property
     def title(self) -> str:
         """The file or, in IPython, the cell that the temporary file stands for."""
-        ipython = sys.modules.get("IPython")
-        cells = getattr(ipython and ipython.get_ipython(), "compile", None)
-        _, cell = getattr(cells, "format_code_name", lambda _: None)(self.file) or (None, None)
-        return cell or self.file
+        try:
+            compiler = sys.modules["IPython"].get_ipython().compile
+            named = compiler.format_code_name(self.file)
+        except (KeyError, AttributeError):  # No shell is running, or it is too old to name cells.
+            named = None
+        return named[1] if named else self.file
 
     def __str__(self) -> str:
         where = self.title if self.line is None else f"{self.title}:{self.line}"

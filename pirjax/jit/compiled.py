@@ -17,7 +17,6 @@ from pirjax.backend.placement import MeshPlacement, Placement
 from pirjax.dispatch import (
     STATE,
     Parameter,
-    SymbolicSize,
     Tensor,
     TracedTensor,
     as_tensor,
@@ -26,13 +25,14 @@ from pirjax.dispatch import (
     tracing,
     write,
 )
+from pirjax.dispatch.convert import TENSORS
 from pirjax.dispatch.programs import call_function, replay
 from pirjax.dispatch.state import GENERATOR
 from pirjax.dispatch.tensor import to_numpy
 from pirjax.dispatch.traced_tensor import leaked
 from pirjax.errors import ArgumentError, DTypeError, PirjaxError
 from pirjax.formats import PathLike
-from pirjax.ir import Operation, Value
+from pirjax.ir import Operation
 from pirjax.jit.buckets import Buckets, InputBuckets, by_axis
 from pirjax.jit.calling import Convention, Shapes, require_dtype, weights_of
 from pirjax.jit.donation import DonatingStep
@@ -123,7 +123,7 @@ class CompiledProgram:
         is_plain = type(given) is np.ndarray and given.dtype == dtype.numpy
         if is_plain and self._takes_numpy and STATE.trace is None:
             return Tensor.holding(given.copy())  # XLA takes it ten times faster than `device_put`.
-        if isinstance(given, (Tensor, Value, SymbolicSize)) or hasattr(given, "dtype"):
+        if isinstance(given, TENSORS) or hasattr(given, "dtype"):
             tensor = as_tensor(given)
         else:
             plain = to_numpy(given)  # Python numbers have a kind, but no width.

@@ -14,14 +14,14 @@ from pirjax.dispatch import (
     constant,
     grad_mode,
 )
-from pirjax.dispatch.convert import scalar
+from pirjax.dispatch.convert import TENSORS, scalar
 from pirjax.dtypes import DTypeLike, default_float
 from pirjax.lists import leaves
 from pirjax.tensor.arguments import Ints, as_ints
 from pirjax.tensor.checks import require_choice
 from pirjax.tensor.elementwise import cast
 from pirjax.tensor.factories import Scalar, factory
-from pirjax.tensor.from_data import TENSORS, holds_tensors, type_of_data
+from pirjax.tensor.from_data import holds_tensors, type_of_data
 
 __all__ = [
     "arange",

@@ -16,6 +16,7 @@ from pirjax.dispatch import (
     constant,
     write,
 )
+from pirjax.dispatch.convert import TENSORS
 from pirjax.dispatch.tensor import NDArray, to_numpy
 from pirjax.dtypes import DTypeLike
 from pirjax.errors import DTypeError, UnsupportedError
@@ -25,8 +26,6 @@ from pirjax.tensor.conventions import aliased
 from pirjax.tensor.elementwise import cast
 
 __all__ = ["as_tensor", "asarray", "assign", "from_numpy", "is_tensor", "to_tensor"]
-
-TENSORS = (Tensor, Value, SymbolicSize)
 
 
 @aliased(x="obj")

@@ -7,9 +7,9 @@ from typing import Any
 
 from pirjax import _C_ops
 from pirjax.dispatch import SymbolicSize, Tensor, TensorLike, as_tensor, constant, write
+from pirjax.dispatch.convert import TENSORS
 from pirjax.dtypes import Kind
 from pirjax.errors import DTypeError, OutOfRangeError
-from pirjax.ir import Value
 from pirjax.tensor.elementwise import cast
 from pirjax.tensor.from_data import to_tensor
 from pirjax.tensor.selection import Selection, axes_used, fitted, is_array_index, is_mask
@@ -105,8 +105,7 @@ def getitem(x: Tensor, index: Any) -> Tensor:
 
 def values_for(x: Tensor, value: Any) -> Tensor:
     """What is to be written into x, as a tensor of its type."""
-    is_tensor = isinstance(value, (Tensor, Value, SymbolicSize))
-    return cast(value, x.dtype) if is_tensor else constant(value, x.dtype)
+    return cast(value, x.dtype) if isinstance(value, TENSORS) else constant(value, x.dtype)
 
 
 def setitem(x: Tensor, index: Any, value: TensorLike) -> Tensor:
