@@ -6,11 +6,11 @@ import pytest
 from hypothesis import settings
 
 import pirjax
+from tests import jax_cache
 
 ROOT = Path(__file__).parents[1]
 
-jax.config.update("jax_compilation_cache_dir", str(ROOT / ".cache" / "jax"))
-jax.config.update("jax_persistent_cache_min_compile_time_secs", 0)
+jax_cache.keep_in(ROOT / ".cache" / "jax")
 os.environ["XDG_CACHE_HOME"] = str(ROOT / ".cache")  # For the commands' compiled code.
 settings.register_profile("repeatable", derandomize=True, deadline=None, database=None)
 settings.load_profile("repeatable")
