@@ -2,6 +2,7 @@
 
 import gc
 import threading
+import time
 from concurrent.futures import ThreadPoolExecutor
 
 import jax
@@ -55,6 +56,35 @@ def test_threads_share_counts_gradients_and_a_static_function():
 
     for kept, plain, gradient in together(work):
         check([plain, gradient], [[(kept**2).sum()] * 20, [2 * kept]])
+
+
+def test_threads_that_arrive_together_share_one_trace_and_its_code():
+    traces = []
+
+    def function(x):
+        traces.append(x.shape)
+        time.sleep(0.05)  # Lets the others arrive.
+        return (x * x).sum()
+
+    static = jit.to_static(function, full_graph=True)
+
+    def work(number):
+        x = paddle.to_tensor(f32([number]), stop_gradient=False)
+        return paddle.grad(static(x), x)[0].item()
+
+    assert together(work) == [2 * number for number in range(THREADS)]
+    assert (traces, static.concrete_program.compiled.compilations) == ([[1]], 2)
+
+
+def test_threads_wait_for_a_lazy_parameter_to_be_filled():
+    class Slow(nn.initializer.Constant):
+        def __call__(self, *args):
+            time.sleep(0.05)
+            return super().__call__(*args)
+
+    with paddle.LazyGuard():
+        layer = nn.Linear(1, 1, weight_attr=Slow(3))
+    assert together(lambda _: layer.weight.item()) == [3] * THREADS
 
 
 def test_a_pool_of_predictors_serves_many_threads(tmp_path):

@@ -43,9 +43,8 @@ class Function(ABC):
 
     def pullback(self, wanted: tuple[int, ...], seeded: tuple[bool, ...]) -> Function:
         """From the arguments and the `seeded` results' gradients to the `wanted` gradients."""
-        if (wanted, seeded) not in self._pullbacks:
-            self._pullbacks[wanted, seeded] = self._new_pullback(wanted, seeded)
-        return self._pullbacks[wanted, seeded]
+        key = wanted, seeded
+        return self._pullbacks.get(key) or self._pullbacks.setdefault(key, self._new_pullback(*key))
 
     def _new_pullback(self, wanted: tuple[int, ...], seeded: tuple[bool, ...]) -> Function:
         return _Pullback(self, wanted, seeded)

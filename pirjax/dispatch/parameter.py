@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import copy
 import functools
+import threading
 from collections.abc import Callable
 from typing import Any, Self
 
@@ -13,6 +14,8 @@ from pirjax.backend import DeviceLike
 from pirjax.dispatch.state import unique_name
 from pirjax.dispatch.tensor import Tensor, to_device
 from pirjax.symbolic import TensorMeta
+
+_FILLING = threading.RLock()
 
 
 class Parameter(Tensor):
@@ -57,7 +60,8 @@ class Parameter(Tensor):
 
     @functools.cached_property
     def payload(self) -> Any:
-        self.initialize()
+        with _FILLING:  # Another thread may be halfway through it.
+            self.initialize()
         if self._is_initialized():
             return vars(self)["payload"]
         return to_device(np.zeros(self.shape, self.dtype.numpy))  # `fill` itself is reading it.

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-import functools
+import threading
 from collections.abc import Sequence
 from typing import Any
 
@@ -25,6 +25,8 @@ class ConcreteProgram:
         self.main_program: Program = recorder.program
         self._guards = [(guard, guard()) for guard in recorder.guards.values()]
         self._handover = recorder.gradients.handover if recorder.gradients else Handover()
+        self._compiled: CompiledProgram | None = None
+        self._lock = threading.Lock()
 
     @property
     def inputs(self) -> list[Value]:
@@ -38,9 +40,12 @@ class ConcreteProgram:
     def parameters(self) -> list[Tensor]:
         return list(self.main_program.weights.values())
 
-    @functools.cached_property
+    @property
     def compiled(self) -> CompiledProgram:
-        return compile(self.main_program)
+        if self._compiled is None:
+            with self._lock:
+                self._compiled = self._compiled or compile(self.main_program)
+        return self._compiled
 
     def run(self, arguments: Any, inputs: list[Tensor]) -> list[Tensor]:
         self._handover.before_call()

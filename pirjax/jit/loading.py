@@ -83,16 +83,17 @@ class TranslatedLayer(Layer):
         """The program that runs in eval mode. Edits to it take effect, in training too."""
         return self._program
 
+    def _new_runner(self) -> Runner:
+        if self.training:
+            return Runner(for_training(self._program), buckets={})
+        return Runner(self._program)
+
     def forward(self, *inputs: Any, **named_inputs: Any) -> Any:
         key = self._program.revision, self.training
         if key not in self._runners:
-            for outdated in [old for old in self._runners if old[0] != key[0]]:
-                del self._runners[outdated]
-            self._runners[key] = (
-                Runner(for_training(self._program), buckets={})
-                if self.training
-                else Runner(self._program)
-            )
+            for outdated in [old for old in list(self._runners) if old[0] != key[0]]:
+                self._runners.pop(outdated, None)
+            self._runners.setdefault(key, self._new_runner())  # Other threads may be here too.
         runner = self._runners[key]
         return runner.convention.result(runner.run(runner.convention.inputs(inputs, named_inputs)))
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import copy
 import functools
 import inspect
+import threading
 import warnings
 from collections.abc import Callable, Hashable, Sequence
 from types import MethodType
@@ -49,6 +50,7 @@ class StaticFunction:
         self._full_graph = full_graph
         self._traces: BoundedCache[list[ConcreteProgram | None]] = BoundedCache(_SIGNATURES_KEPT)
         """A None in a list marks a signature that has to run eagerly."""
+        self._tracing = threading.RLock()
         self._fixed_axes: set[tuple[int, int]] = set()
         """The (input, axis) pairs whose size Python code has been found to need."""
         self._latest: ConcreteProgram | None = None
@@ -166,9 +168,20 @@ class StaticFunction:
     ) -> ConcreteProgram | None:
         key: Hashable = structure.fingerprint(call), tuple(specs), default_float(), find_device()
         known = self._traces.get(key, list)
-        for concrete in known:
-            if concrete is None or concrete.is_current():
+        for concrete in filter(_serves, known):
+            return concrete
+        with self._tracing:
+            for concrete in filter(_serves, known):  # Another thread may have traced it meanwhile.
                 return concrete
+            return self._add_trace(known, call, specs, gives_up)
+
+    def _add_trace(
+        self,
+        known: list[ConcreteProgram | None],
+        call: Any,
+        specs: list[InputSpec],
+        gives_up: Callable[[TracingError], bool],
+    ) -> ConcreteProgram | None:
         try:
             concrete = self._trace(*structure.fill(call, specs))
         except TracingError as error:
@@ -214,7 +227,11 @@ class StaticFunction:
         if not self._has_warned:
             self._has_warned = True
             name = getattr(self.dygraph_function, "__qualname__", "the function")
-            warnings.warn(f"to_static runs {name} eagerly: {reason}", stacklevel=5)
+            warnings.warn(f"to_static runs {name} eagerly: {reason}", stacklevel=6)
+
+
+def _serves(concrete: ConcreteProgram | None) -> bool:
+    return concrete is None or concrete.is_current()
 
 
 def _spec_for(tensor: Tensor, declared: InputSpec | None, fixed_axes: Sequence[int]) -> InputSpec:

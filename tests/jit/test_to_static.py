@@ -68,7 +68,7 @@ def test_python_that_needs_a_value_runs_eagerly_with_one_warning():
     with pytest.warns(UserWarning, match=r"(?s)test_to_static.py:\d+.*cond.*while_loop") as caught:
         results = [function(f32(values)) for values in ([1], [-2], [-3, 1])]
     check(results, [f32([1]), f32([2]), f32([3, -1])])
-    assert len(caught) == 1
+    assert [warning.filename for warning in caught] == [__file__]
     with pytest.raises(TracingError):
         to_static(absolute, full_graph=True)(f32([1]))
 
