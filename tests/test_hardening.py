@@ -76,6 +76,22 @@ def test_threads_that_arrive_together_share_one_trace_and_its_code():
     assert (traces, static.concrete_program.compiled.compilations) == ([[1]], 2)
 
 
+def test_threads_bind_a_static_method_once():
+    class Slow(dict):
+        def __setitem__(self, key, value):
+            time.sleep(0.05)
+            super().__setitem__(key, value)
+
+    class Network(nn.Layer):
+        @jit.to_static
+        def forward(self, x):
+            return x
+
+    layer = Network()
+    vars(layer)["_static_methods"] = Slow()
+    assert len(set(together(lambda _: layer.forward))) == 1
+
+
 def test_threads_wait_for_a_lazy_parameter_to_be_filled():
     class Slow(nn.initializer.Constant):
         def __call__(self, *args):

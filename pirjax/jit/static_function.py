@@ -50,7 +50,7 @@ class StaticFunction:
         self._full_graph = full_graph
         self._traces: BoundedCache[list[ConcreteProgram | None]] = BoundedCache(_SIGNATURES_KEPT)
         """A None in a list marks a signature that has to run eagerly."""
-        self._tracing = threading.RLock()
+        self._lock = threading.RLock()
         self._fixed_axes: set[tuple[int, int]] = set()
         """The (input, axis) pairs whose size Python code has been found to need."""
         self._latest: ConcreteProgram | None = None
@@ -62,11 +62,12 @@ class StaticFunction:
             return self
         bound = vars(instance).setdefault("_static_methods", {})
         key = self.dygraph_function
-        if key not in bound or bound[key].dygraph_function.__self__ is not instance:
-            bound[key] = StaticFunction(
-                MethodType(key, instance), self._input_spec, self._full_graph
-            )
-        method: StaticFunction = bound[key]
+        with self._lock:
+            if key not in bound or bound[key].dygraph_function.__self__ is not instance:
+                bound[key] = StaticFunction(
+                    MethodType(key, instance), self._input_spec, self._full_graph
+                )
+            method: StaticFunction = bound[key]
         return method
 
     def __deepcopy__(self, memo: dict[int, Any]) -> StaticFunction:
@@ -170,7 +171,7 @@ class StaticFunction:
         known = self._traces.get(key, list)
         for concrete in filter(_serves, known):
             return concrete
-        with self._tracing:
+        with self._lock:
             for concrete in filter(_serves, known):  # Another thread may have traced it meanwhile.
                 return concrete
             return self._add_trace(known, call, specs, gives_up)
