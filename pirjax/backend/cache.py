@@ -1,11 +1,11 @@
-"""A cache that forgets what was used least recently."""
+"""Caches in memory that threads can share."""
 
 from __future__ import annotations
 
 import threading
 from collections import OrderedDict
 from collections.abc import Callable, Hashable
-from typing import Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
 from pirjax.errors import ArgumentError
 
@@ -13,8 +13,8 @@ T = TypeVar("T")
 
 
 class BoundedCache(Generic[T]):
-    """Safe to share among threads. Unlike `lru_cache`, it keeps only the key alive, not the
-    arguments from which the entry was made."""
+    """Forgets what was used least recently. Unlike `lru_cache`, it keeps only the key alive, not
+    the arguments from which the entry was made."""
 
     def __init__(self, capacity: int) -> None:
         if capacity < 1:
@@ -37,3 +37,20 @@ class BoundedCache(Generic[T]):
 
     def __len__(self) -> int:
         return len(self._entries)
+
+
+class ComputedOnce(Generic[T]):
+    """A `cached_property` that other threads wait for. Python's own has no lock since 3.12."""
+
+    def __init__(self, compute: Callable[[Any], T]) -> None:
+        self._compute, self._name, self.__doc__ = compute, compute.__name__, compute.__doc__
+
+    def __get__(self, instance: object, owner: type | None = None) -> T:
+        if instance is None:
+            return self  # type: ignore[return-value]
+        known = vars(instance)
+        with known.setdefault(f"_{self._name}_lock", threading.Lock()):
+            if self._name not in known:
+                known[self._name] = self._compute(instance)
+        value: T = known[self._name]
+        return value

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 import copy
-import threading
 from collections.abc import Mapping, Sequence
 from functools import lru_cache, partial
 from typing import Any
 
+from pirjax.backend.cache import ComputedOnce
 from pirjax.backend.code import Code, last_writes, results_of
 from pirjax.backend.compiler import Compiler, Source
 from pirjax.backend.function import Function
@@ -51,19 +51,16 @@ class Executable(Function):
         program.note_inferred()
         self._new_code = partial(Code, program, [v.name for v in self.weights], compiler)
         self.plain = self._new_code()
-        self._code = None if optimize else self.plain
-        self._lock = threading.Lock()
+        if not optimize:
+            self.code = self.plain
         super().__init__(compiler, self.plain.plan.is_one_kernel)
         self.solve_symbols = lru_cache(compiler.capacity)(partial(solve_symbols, program))
         self._differentiable: dict[tuple[int, ...], list[bool]] = {}
 
-    @property
+    @ComputedOnce
     def code(self) -> Code:
         """The passes run when it is first needed."""
-        if self._code is None:
-            with self._lock:
-                self._code = self._code or self._new_code(optimize=True)
-        return self._code
+        return self._new_code(optimize=True)
 
     def __call__(
         self, arrays: Sequence[Any], key: Any, report: Report = Status.raise_if_failed
@@ -109,7 +106,7 @@ class Executable(Function):
         if not any(op.has("loop") for op in self.program.walk()):
             return self
         twin = copy.copy(self)
-        twin._code = self._new_code(shows_all=True)
+        twin.code = self._new_code(shows_all=True)
         Function.__init__(twin, self.compiler, is_one_kernel=False)
         return twin
 

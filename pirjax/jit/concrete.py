@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-import threading
 from collections.abc import Sequence
 from typing import Any
 
+from pirjax.backend.cache import ComputedOnce
 from pirjax.dispatch import Tensor, Trace
 from pirjax.dispatch.handover import Handover
 from pirjax.ir import Value
@@ -25,8 +25,6 @@ class ConcreteProgram:
         self.main_program: Program = recorder.program
         self._guards = [(guard, guard()) for guard in recorder.guards.values()]
         self._handover = recorder.gradients.handover if recorder.gradients else Handover()
-        self._compiled: CompiledProgram | None = None
-        self._lock = threading.Lock()
 
     @property
     def inputs(self) -> list[Value]:
@@ -40,12 +38,9 @@ class ConcreteProgram:
     def parameters(self) -> list[Tensor]:
         return list(self.main_program.weights.values())
 
-    @property
+    @ComputedOnce
     def compiled(self) -> CompiledProgram:
-        if self._compiled is None:
-            with self._lock:
-                self._compiled = self._compiled or compile(self.main_program)
-        return self._compiled
+        return compile(self.main_program)
 
     def run(self, arguments: Any, inputs: list[Tensor]) -> list[Tensor]:
         self._handover.before_call()
