@@ -1,113 +1,137 @@
-"""`save` and `load`: tensors in plain containers, in Paddle's `.pdparams` format."""
+"""`save` and `load`: tensors in plain containers, in Paddle's checkpoint formats."""
 
 from __future__ import annotations
 
-import pickle
+import os
 from collections import OrderedDict
+from functools import partial
 from typing import Any, BinaryIO
 
 import numpy as np
 
 from pirjax.dispatch import Tensor, tracing
 from pirjax.errors import ArgumentError, DTypeError
-from pirjax.formats import PathLike, as_path, pickles
-from pirjax.formats.files import opened, write_together
-from pirjax.formats.pickles import NAMES_KEY
+from pirjax.formats import PathLike, as_path, checkpoints, find_model, read_model
+from pirjax.formats.checkpoints import NAMES_KEY, SavedTensor
+from pirjax.formats.files import opened
+from pirjax.formats.parameters import write_record
+from pirjax.formats.writing import Writer, write_together
+from pirjax.ir import MAX_NESTING
 
 __all__ = ["load", "save"]
 
 _PLAIN = (type(None), bool, int, float, complex, str, bytes, np.generic)
 
 
-def save(obj: Any, path: PathLike | BinaryIO, protocol: int = 4) -> None:
-    """Write a state dict, a tensor, or any nesting of tensors, arrays, numbers and strings."""
+def save(
+    obj: Any,
+    path: PathLike | BinaryIO,
+    protocol: int = 4,
+    *,
+    use_binary_format: bool = False,
+    safetensors: bool = False,
+    pickle_protocol: int | None = None,
+) -> None:
+    """Write a checkpoint. What `load` could not read back is refused before anything is written.
+
+    Args:
+        obj: A state dict, a tensor, or any nesting of tensors, arrays, numbers and strings.
+        path: A file's name, or a binary stream.
+        protocol: The pickle protocol: 2, 3 or 4.
+        use_binary_format: Write one tensor as a record, as in a `.pdiparams` file.
+        safetensors: Write a dict of tensors in the safetensors format.
+        pickle_protocol: An older name of `protocol`.
+    """
+    protocol = protocol if pickle_protocol is None else pickle_protocol
     if protocol not in (2, 3, 4):
         raise ArgumentError(f"protocol must be 2, 3 or 4, not {protocol!r}")
-    stored = _state_dict(obj) if _is_state_dict(obj) else _stored(obj)
-
-    def write(stream: BinaryIO) -> None:
-        pickle.dump(stored, stream, protocol)
-
+    saved = _plain(obj)
+    write: Writer
+    if use_binary_format:
+        if safetensors or not isinstance(saved, SavedTensor):
+            raise ArgumentError("use_binary_format writes one tensor, and excludes safetensors")
+        write = partial(write_record, array=saved.array)
+    elif safetensors:
+        write = checkpoints.safetensors_writer(saved)
+    else:
+        write = checkpoints.pickle_writer(saved, protocol)
     if hasattr(path, "write"):
         write(path)  # type: ignore[arg-type]
-    else:
-        write_together({as_path(path): write})
+        return
+    target = as_path(path)
+    if not os.path.basename(path):
+        raise ArgumentError(f"{os.fspath(path)!r} names no file")
+    write_together({target: write})
 
 
 def load(
-    path: PathLike | BinaryIO, *, return_numpy: bool = False, keep_name_table: bool = False
+    path: PathLike | BinaryIO,
+    *,
+    return_numpy: bool = False,
+    keep_name_table: bool = False,
+    safetensors: bool = False,
+    model_filename: PathLike | None = None,
+    params_filename: PathLike | None = None,
 ) -> Any:
-    """Read what `save` or Paddle wrote. Nothing in the file can run code."""
+    """Read what `save` or Paddle wrote. Nothing in the file can run code.
+
+    Args:
+        path: A file's name; a binary stream, which is left at the end of the object that was
+            read; or a saved model's folder or prefix, which gives its weights by name.
+        return_numpy: Give arrays in place of tensors.
+        keep_name_table: Keep a state dict's table of variable names as one of its entries.
+        safetensors: Take the file to be safetensors. By default, its content tells the format.
+        model_filename: The program's file within a model's folder.
+        params_filename: The weights' file within a model's folder.
+    """
     if hasattr(path, "read"):
-        return _restored(pickles.read(path.read()), return_numpy, keep_name_table)
-    with opened(as_path(path)) as stream:
-        return _restored(pickles.read(stream.read()), return_numpy, keep_name_table)
+        saved = checkpoints.read(path, safetensors=safetensors)  # type: ignore[arg-type]
+    elif (file := as_path(path)).is_dir() or not file.exists():
+        weights = read_model(find_model(file, params_filename, model_filename)).weights
+        saved = {name: SavedTensor(np.array(array), name) for name, array in weights.items()}
+    else:
+        with opened(file) as stream:
+            saved = checkpoints.read(stream, safetensors=safetensors)
+    if isinstance(saved, dict) and not keep_name_table:
+        saved.pop(NAMES_KEY, None)
+    with tracing(None):
+        return checkpoints.map_nested(_as_numpy if return_numpy else _as_tensor, saved)
 
 
-def _is_state_dict(obj: Any) -> bool:
-    """As in Paddle: a dict with no tensor deeper than its own values."""
-    return isinstance(obj, dict) and not any(
-        _has_tensor(value) for value in obj.values() if not isinstance(value, Tensor)
-    )
-
-
-def _has_tensor(obj: Any) -> bool:
-    items = obj.values() if isinstance(obj, dict) else obj if isinstance(obj, (list, tuple)) else ()
-    return isinstance(obj, Tensor) or any(map(_has_tensor, items))
-
-
-def _state_dict(state: dict[Any, Any]) -> dict[Any, Any]:
-    names = {key: value.name for key, value in state.items() if isinstance(value, Tensor)}
-    stored = {key: _stored(value) for key, value in state.items()}
-    return stored | {key: stored[key][1] for key in names} | {NAMES_KEY: names}
-
-
-def _stored(obj: Any) -> Any:
+def _plain(obj: Any, depth: int = 0) -> Any:
+    """`obj` in built-in containers, with a SavedTensor for each tensor."""
     if isinstance(obj, Tensor):
-        return obj.name, pickles.storable(obj.numpy())
-    if isinstance(obj, np.ndarray) and obj.dtype.kind in "biufcV":
-        return pickles.storable(np.asarray(obj))
-    if isinstance(obj, dict):
-        items = [(_stored(key), _stored(value)) for key, value in obj.items()]
-        return OrderedDict(items) if isinstance(obj, OrderedDict) else dict(items)
-    for cls in (list, tuple, set):
-        if isinstance(obj, cls):
-            return cls(map(_stored, obj))
+        return SavedTensor(obj.numpy(), obj.name)
+    if isinstance(obj, np.ndarray) and not np.ma.is_masked(obj):
+        return np.asarray(obj)
     if isinstance(obj, _PLAIN):
         return obj
+    if depth > MAX_NESTING:
+        raise DTypeError(f"cannot save containers that are nested more than {MAX_NESTING} deep")
+    inner = partial(_plain, depth=depth + 1)
+    if isinstance(obj, dict):
+        items = zip(map(inner, obj), map(inner, obj.values()))
+        return OrderedDict(items) if isinstance(obj, OrderedDict) else dict(items)
+    for cls in (list, tuple, set, frozenset):
+        if isinstance(obj, cls):
+            return cls(map(inner, obj))
     raise DTypeError(
         f"cannot save a {type(obj).__name__}: `load` would have to run code to read it",
         hint="save a layer's state_dict(), or the whole layer with jit.save",
     )
 
 
-def _restored(saved: Any, return_numpy: bool, keep_name_table: bool) -> Any:
-    done: dict[int, Any] = {}
-
-    def convert(item: Any, name: Any) -> Any:
-        match item:
-            case tuple((str(name), np.ndarray() as array)):
-                return restore(array, name)
-            case np.ndarray() if return_numpy:
-                return pickles.storable(item)
-            case np.ndarray():
-                tensor = Tensor(item)
-                tensor.name = name if isinstance(name, str) else tensor.name
-                return tensor
-            case dict():
-                return type(item)(zip(item, map(restore, item.values())))
-            case list() | tuple():
-                return type(item)(map(restore, item))
+def _as_numpy(item: Any) -> Any:
+    if not isinstance(item, SavedTensor):
         return item
+    is_bfloat16 = item.array.dtype.name == "bfloat16"
+    return np.require(checkpoints.storable(item.array) if is_bfloat16 else item.array, None, "W")
 
-    def restore(item: Any, name: Any = None) -> Any:
-        """What the file shares stays shared."""
-        if id(item) not in done:
-            done[id(item)] = convert(item, name)
-        return done[id(item)]
 
-    with tracing(None):
-        if not (isinstance(saved, dict) and isinstance(names := saved.get(NAMES_KEY), dict)):
-            return restore(saved)
-        keys = [key for key in saved if keep_name_table or key != NAMES_KEY]
-        return {key: restore(saved[key], names.get(key)) for key in keys}
+def _as_tensor(item: Any) -> Any:
+    if not isinstance(item, SavedTensor):
+        return item
+    tensor = Tensor(item.array)
+    if item.name is not None:
+        tensor.name = item.name
+    return tensor

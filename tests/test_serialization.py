@@ -1,13 +1,16 @@
+import enum
 import io
 import os
 import pickle
+import random
 from collections import OrderedDict
 
+import ml_dtypes
 import numpy as np
 import pytest
 
 import pirjax as paddle
-from pirjax.errors import DTypeError, FormatError, MissingFileError
+from pirjax.errors import ArgumentError, DTypeError, FormatError, MissingFileError
 from tests.helpers import check, f32, normal
 
 
@@ -76,8 +79,8 @@ def test_no_code_runs(tmp_path):
         loaded({"w": Call(os.mkdir, str(witness))})
     with pytest.raises(FormatError, match="refers to builtins.eval"):
         loaded(Call(eval, f"open({str(witness)!r}, 'w')"))
-    with pytest.raises(FormatError, match="element type 'O8'"):
-        loaded(np.array([None]))
+    with pytest.raises(FormatError, match=r"refers to \w+\.mkdir"):
+        loaded(np.array([Call(os.mkdir, str(witness))]))
     assert not witness.exists()
 
 
@@ -111,3 +114,137 @@ def test_a_failed_save_leaves_the_old_file(tmp_path):
     with pytest.raises(DTypeError, match="cannot save a Linear"):
         paddle.save({"w": paddle.nn.Linear(1, 1)}, path)
     check(paddle.load(path)["w"], f32([1]))
+
+
+def round_trip(obj, **options):
+    stream = io.BytesIO()
+    paddle.save(obj, stream, **options)
+    return paddle.load(io.BytesIO(stream.getvalue()))
+
+
+EXTRAS = {
+    "numpy's random state": np.random.RandomState(0).get_state(),
+    "a bit generator's state": np.random.default_rng(0).bit_generator.state,
+    "python's random state": random.Random(0).getstate(),
+    "strings": np.array([["cat", "é"], ["", "dog"]]),
+    "bytes": np.array([b"cat", b""]),
+    "objects": np.array(["cat", None, 3], object),
+    "dates": np.array(["2020-02-29"], "datetime64[D]"),
+    "records": np.array([(1, "a", [0.5, 2])], [("id", "i4"), ("tag", "U2"), ("box", "f4", 2)]),
+    "scalars": [np.str_("cat"), np.str_(""), np.bytes_(b""), np.uint16(1000), np.timedelta64(3, "s")],
+    "narrow scalars": [ml_dtypes.bfloat16(1.5), ml_dtypes.float8_e4m3fn(1.5)],
+    "unsigned": [np.array([1000], dtype) for dtype in ("u2", ">u2", "u4", "u8")],
+    "narrow": [np.array([1.5], ml_dtypes.bfloat16), np.array([1.5], ml_dtypes.float8_e4m3fn)],
+    "a pair with strings": ("labels", np.array(["a"])),
+    "keys": {(1, ("a", 2.5)): {1, 2}, frozenset([3]): 2**80, None: 1j},
+}  # fmt: skip
+
+
+def assert_identical(got, want):
+    assert type(got) is type(want)
+    if isinstance(want, np.ndarray):
+        assert (got.dtype, got.shape) == (want.dtype.newbyteorder("="), want.shape)
+        assert np.array_equal(got, want)
+    elif isinstance(want, (list, tuple)):
+        for pair in zip(got, want, strict=True):
+            assert_identical(*pair)
+    else:
+        assert got == want
+
+
+@pytest.mark.parametrize("protocol", [2, 4])
+@pytest.mark.parametrize("name", EXTRAS)
+def test_what_is_saved_beside_a_tensor_comes_back_as_it_was(name, protocol):
+    state = round_trip({"w": paddle.ones([2]), "extra": EXTRAS[name]}, protocol=protocol)
+    assert isinstance(state["w"], paddle.Tensor)
+    assert_identical(state["extra"], EXTRAS[name])
+
+
+def test_without_tensors_arrays_become_tensors_if_their_type_allows():
+    state = round_trip({"w": f32([1]), "counts": np.uint16([1000])})
+    assert isinstance(state["w"], paddle.Tensor)
+    assert_identical(state["counts"], np.uint16([1000]))
+    assert loaded({"w": np.uint16([16256])})["w"].astype("float32").tolist() == [1]
+
+
+@pytest.mark.parametrize(
+    "dtype", ["bool", "int8", "int64", "float8_e4m3fn", "bfloat16", "complex64"]
+)
+def test_a_tensor_keeps_its_type_in_every_format(dtype):
+    x = paddle.to_tensor([[1, 0, 3], [4, 5, 6]]).astype(dtype).T
+    for copy in (
+        round_trip(x),
+        round_trip({"x": x})["x"],
+        round_trip(x, use_binary_format=True),
+        round_trip({"x": x}, safetensors=True)["x"],
+    ):
+        assert (copy.dtype, copy.tolist()) == (x.dtype, x.tolist())
+
+
+class Colour(enum.IntEnum):
+    RED = 1
+
+
+def test_what_could_not_be_loaded_is_refused_before_a_byte_is_written():
+    cycle, stream = [], io.BytesIO()
+    cycle.append(cycle)
+    unreadable = Colour.RED, np.array([len]), np.zeros(1, ml_dtypes.int4), {paddle.ones([1])}
+    for extra in *unreadable, cycle, np.ma.masked_array([1], [True]):
+        with pytest.raises(DTypeError, match="cannot save"):
+            paddle.save({"extra": extra}, stream)
+    with pytest.raises(DTypeError, match="not the entry 'epoch'"):
+        paddle.save({"epoch": 1}, stream, safetensors=True)
+    with pytest.raises(ArgumentError, match="one tensor"):
+        paddle.save({}, stream, use_binary_format=True)
+    assert not stream.getvalue()
+
+
+def test_a_pipe_gives_its_objects_one_at_a_time():
+    source, sink = os.pipe()
+    with open(sink, "wb") as stream:
+        paddle.save(None, stream)
+        paddle.save(paddle.ones([2]), stream, use_binary_format=True)
+        paddle.save({"epoch": 2}, stream, protocol=2)
+        stream.write(b"rest")
+    with open(source, "rb", buffering=0) as stream:
+        assert paddle.load(stream) is None
+        assert paddle.load(stream).tolist() == [1, 1]
+        assert paddle.load(stream) == {"epoch": 2}
+        assert stream.read() == b"rest"
+
+
+def test_safetensors_is_recognised_whatever_its_length_looks_like():
+    for length in range(560, 720, 8):  # A header of 640 bytes starts like a pickle.
+        assert list(round_trip({"w" * length: paddle.ones([1])}, safetensors=True)) == [
+            "w" * length
+        ]
+
+
+def test_a_saved_model_gives_its_weights(tmp_path):
+    layer = paddle.nn.Linear(2, 3)
+    paddle.jit.save(layer, tmp_path / "m", [paddle.static.InputSpec([1, 2])])
+    check(paddle.load(tmp_path / "m")[layer.weight.name], layer.weight.numpy())
+
+
+DOUBLED = b"K\x01\x85" + b"q\x00h\x00\x86" * 30
+COLLIDING = b"".join(pickle.dumps(n * (2**61 - 1), 2)[2:-1] + b"N" for n in range(20_000))
+COSTLY = {
+    "a doubled key": (b"}" + DOUBLED + b"Ns", "many times its own size"),
+    "a doubled member": (b"\x8f(" + DOUBLED + b"\x90", "many times its own size"),
+    "a doubled argument": (b"c__builtin__\nset\n]" + DOUBLED + b"a\x85R", "many times its own size"),
+    "colliding keys": (b"}(" + COLLIDING + b"u", "many times its own size"),
+    "a deep key": (b"}N" + b"\x85" * 300_000 + b"Ns", "nested more than 32"),
+    "a deep chain, seen from its end": (b"(Nq\x00" + b"h\x00\x85q\x00" * 5000 + b"t", "nested more than 32"),
+}  # fmt: skip
+
+
+@pytest.mark.parametrize("name", COSTLY)
+def test_a_pickle_that_would_take_long_is_refused(name):
+    body, cause = COSTLY[name]
+    with pytest.raises(FormatError, match=cause):
+        paddle.load(io.BytesIO(b"\x80\x04" + body + b"."))
+
+
+def test_many_records_with_shared_keys_are_not_refused():
+    records = [{"a long name of a metric": n, ("top", 5): (n, -1)} for n in range(20_000)]
+    assert round_trip(records) == records

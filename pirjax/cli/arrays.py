@@ -12,8 +12,9 @@ from typing import Any, BinaryIO
 import numpy as np
 
 from pirjax.errors import ArgumentError, FormatError
-from pirjax.formats.files import opened, write_together
-from pirjax.formats.pickles import storable
+from pirjax.formats.checkpoints import storable
+from pirjax.formats.files import opened
+from pirjax.formats.writing import write_together
 
 
 def read(path: Path) -> dict[str, Any]:

@@ -10,8 +10,8 @@ from pirjax.cli import common
 from pirjax.cli.common import Exit
 from pirjax.errors import ArgumentError
 from pirjax.formats import ModelFiles, as_path, write_model
-from pirjax.formats.files import write_together
 from pirjax.formats.layout import JSON, TEXT, WEIGHTS
+from pirjax.formats.writing import write_together
 from pirjax.jit.loading import load_program
 from pirjax.ops import Program
 

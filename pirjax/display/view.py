@@ -8,7 +8,7 @@ from collections.abc import Iterable, Sequence
 from importlib import resources
 
 from pirjax.formats import PathLike, as_path
-from pirjax.formats.files import write_together
+from pirjax.formats.writing import write_together
 
 
 class Html(str):

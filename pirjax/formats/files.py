@@ -1,19 +1,18 @@
-"""Opening files so that errors name them, and replacing them so that a failure loses nothing."""
+"""Opening files so that errors name them, and reading no more than they hold."""
 
 from __future__ import annotations
 
 import os
-import shutil
-import tempfile
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import BinaryIO, TypeAlias
 
-from pirjax.errors import DTypeError, FormatError, MissingFileError, PirjaxError, WriteError
+from pirjax.errors import DTypeError, FormatError, MissingFileError, PirjaxError
 
 PathLike: TypeAlias = str | os.PathLike[str]
-Writer: TypeAlias = Callable[[BinaryIO], object]
+_CHUNK_BYTES = 2**22
+_LINE_BYTES = 1024
 
 
 def as_path(path: PathLike) -> Path:
@@ -39,47 +38,35 @@ def opened(path: Path) -> Iterator[BinaryIO]:
         raise cls(f"{path}: {error.strerror}") from None
 
 
-def write_together(writers: Mapping[Path, Writer]) -> None:
-    """Write files of one folder. Either all of them change, or none does."""
-    folder = next(iter(writers)).parent
-    try:
-        for path in filter(Path.is_dir, writers):
-            raise WriteError(f"{path}: this is a folder")
-        folder.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(prefix=".pirjax-", dir=folder) as scratch:
-            new, old = Path(scratch, "new"), Path(scratch, "old")
-            new.mkdir()
-            old.mkdir()
-            for path, write in writers.items():
-                with (new / path.name).open("wb") as stream:
-                    write(stream)
-                    stream.flush()
-                    os.fsync(stream.fileno())
-            _move_into_place(list(writers), new, old)
-    except OSError as error:
-        if isinstance(error, PirjaxError):
-            raise
-        names = " and ".join(map(str, writers))
-        raise WriteError(f"cannot write {names}: {error.strerror or error}") from error
+class BoundedReader:
+    """Reads a stream that need not be seekable, and takes no byte that it is not asked for.
 
+    A size that the stream states but cannot back is never allocated.
+    """
 
-def _move_into_place(paths: list[Path], new: Path, old: Path) -> None:
-    for path in filter(Path.exists, paths):
-        shutil.copymode(path, new / path.name)
-    for path in filter(Path.exists, paths[:-1]):
-        try:
-            os.link(path, old / path.name)
-        except OSError:  # Some file systems have no hard links.
-            shutil.copy2(path, old / path.name)
-    moved = []
-    try:
-        for path in paths:
-            os.replace(new / path.name, path)
-            moved.append(path)
-    except BaseException:
-        for path in moved:
-            if (old / path.name).exists():
-                os.rename(old / path.name, path)
-            elif path != paths[-1]:
-                path.unlink()
-        raise
+    def __init__(self, stream: BinaryIO) -> None:
+        self._stream, self._peeked = stream, b""
+        self.position = 0
+
+    def read(self, count: int) -> bytes:
+        """That many bytes, or fewer at the stream's end."""
+        chunks = [self._peeked[:count]] if self._peeked else []
+        missing, self._peeked = count - len(self._peeked), self._peeked[count:]
+        while missing > 0 and (chunk := self._stream.read(min(missing, _CHUNK_BYTES))):
+            chunks.append(chunk)
+            missing -= len(chunk)
+        content = b"".join(chunks)
+        self.position += len(content)
+        return content
+
+    def peek(self, count: int) -> bytes:
+        head = self.read(count)
+        self._peeked, self.position = head + self._peeked, self.position - len(head)
+        return head
+
+    def readline(self) -> bytes:
+        """A short line. A long one comes without its end."""
+        line = b""
+        while len(line) < _LINE_BYTES and not line.endswith(b"\n") and (byte := self.read(1)):
+            line += byte
+        return line

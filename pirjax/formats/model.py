@@ -5,18 +5,20 @@ from __future__ import annotations
 import io
 import json
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from pirjax.errors import FormatError, PirjaxError
-from pirjax.formats import legacy, parameters, pickles, pir_json
+from pirjax.formats import checkpoints, legacy, parameters, pir_json
 from pirjax.formats.damage import reading
 from pirjax.formats.expansions import expand
-from pirjax.formats.files import Writer, opened, write_together
+from pirjax.formats.files import opened
 from pirjax.formats.json_writer import write_program
 from pirjax.formats.layout import JSON, WEIGHTS, ModelFiles
 from pirjax.formats.portable import for_paddle
 from pirjax.formats.sniffing import HEAD_BYTES, Format, graph_format, is_pickle, refuse_impostors
+from pirjax.formats.writing import Writer, write_together
 from pirjax.ir import parse_into
 from pirjax.ir.verifier import verify_structure
 from pirjax.ops import Program
@@ -69,7 +71,7 @@ def read_weights(path: Path, program: Program, graph: Path | None = None) -> dic
     with opened(path) as stream:
         refuse_impostors(head := stream.read(HEAD_BYTES))
         if is_pickle(head):
-            return parameters.select(pickles.read_checkpoint(path), wanted)
+            return parameters.select(checkpoints.read_by_variable(path), wanted)
         return parameters.read_combined(stream, wanted)
 
 
@@ -85,11 +87,10 @@ def write_model(graph: Path, program: Program) -> list[Path]:
     verify_structure(program)
     text = write_program(for_paddle(program)) if graph.suffix == JSON else str(program)
     arrays, weights = parameters.arrays_of(program), graph.with_suffix(WEIGHTS)
-    writers: dict[Path, Writer] = {
-        weights: lambda stream: parameters.write_combined(stream, arrays),
+    writers: dict[Path, Writer | None] = {
+        # Paddle's predictor takes no weights file, but not an empty one.
+        weights: partial(parameters.write_combined, arrays=arrays) if arrays else None,
         graph: lambda stream: stream.write(text.encode()),
     }
     write_together(writers)
-    if not arrays:  # Paddle's predictor takes no weights file, but not an empty one.
-        weights.unlink()
     return [path for path in writers if path.exists()]

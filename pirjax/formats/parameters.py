@@ -19,7 +19,7 @@ from google.protobuf.message import DecodeError
 from pirjax.dtypes import as_dtype
 from pirjax.errors import ArgumentError, FormatError
 from pirjax.formats.damage import reading
-from pirjax.formats.files import opened
+from pirjax.formats.files import BoundedReader, opened
 from pirjax.formats.messages import ELEMENT_CODES, message_class, tensor_type
 from pirjax.formats.sniffing import HEAD_BYTES, refuse_impostors
 from pirjax.ir import Program, TensorType, Value
@@ -31,18 +31,20 @@ _ANOTHER_MODEL = "these weights may belong to another model"
 
 def read_combined(stream: BinaryIO, parameters: Mapping[str, Value]) -> dict[str, Any]:
     """The file names no tensor, so each is checked against the parameter whose turn it is."""
-    reader, weights = _Reader(stream), {}
+    size = stream.seek(0, io.SEEK_END)
+    stream.seek(0)
+    reader, weights = BoundedReader(stream), {}
     for name in sorted(parameters):
         try:
-            weights[name] = reader.tensor(parameters[name])
+            weights[name] = read_record(reader, parameters[name])
         except FormatError as error:
             error.message = (
                 f"weight {name!r} ({len(weights) + 1} of {len(parameters)}): {error.message}"
             )
             raise
-    if reader.remaining:
+    if reader.position < size:
         raise FormatError(
-            f"{reader.remaining} bytes follow the program's {len(parameters)} weights",
+            f"{size - reader.position} bytes follow the program's {len(parameters)} weights",
             hint=_ANOTHER_MODEL,
         )
     return weights
@@ -102,44 +104,37 @@ def _shape_for(found: TensorType, parameter: Value) -> tuple[int, ...]:
     )
 
 
-class _Reader:
-    def __init__(self, stream: BinaryIO) -> None:
-        self._stream = stream
-        self.remaining = stream.seek(0, io.SEEK_END)
-        stream.seek(0)
+def read_record(reader: BoundedReader, parameter: Value | None = None) -> Any:
+    """The next tensor, which must fit `parameter`."""
 
-    def _take(self, count: int) -> bytes:
-        if not 0 <= count <= self.remaining:
+    def take(count: int) -> bytes:
+        content = reader.read(max(count, 0))
+        if len(content) != count:
             raise FormatError(
-                f"the file is cut short: {count} bytes are needed, {self.remaining} are left"
+                f"the file is cut short: {count} bytes are needed, {len(content)} are left"
             )
-        self.remaining -= count
-        return self._stream.read(count)
+        return content
 
-    def _number(self, code: str) -> int:
-        return int(struct.unpack(f"<{code}", self._take(struct.calcsize(code)))[0])
-
-    def _at_most(self, code: str, limit: int) -> int:
-        if (number := self._number(code)) > limit:
+    def number(code: str, limit: float = math.inf) -> int:
+        (found,) = struct.unpack(f"<{code}", take(struct.calcsize(code)))
+        if found > limit:
             raise FormatError("this is not a Paddle tensor")
-        return number
+        return int(found)
 
-    def tensor(self, parameter: Value) -> Any:
-        self._at_most("I", 0)
-        for _ in range(self._at_most("Q", _MAX_LOD_LEVELS)):
-            self._take(self._number("Q"))
-        self._at_most("I", 0)
-        try:
-            description = message_class("TensorDesc").FromString(self._take(self._number("i")))
-        except DecodeError:
-            raise FormatError("its description is damaged") from None
-        found = tensor_type(description)
-        if min(found.shape, default=0) < 0:
-            raise FormatError("its description has a negative size")
-        shape = _shape_for(found, parameter)
-        elements = self._take(math.prod(shape) * found.dtype.numpy.itemsize)
-        with reading("its description"):
-            return np.frombuffer(elements, found.dtype.numpy).reshape(shape)
+    number("I", 0)
+    for _ in range(number("Q", _MAX_LOD_LEVELS)):
+        take(number("Q"))
+    number("I", 0)
+    try:
+        found = tensor_type(message_class("TensorDesc").FromString(take(number("i"))))
+    except DecodeError:
+        raise FormatError("its description is damaged") from None
+    if min(found.shape, default=0) < 0:
+        raise FormatError("its description has a negative size")
+    shape = found.shape if parameter is None else _shape_for(found, parameter)
+    elements = take(math.prod(shape) * found.dtype.numpy.itemsize)
+    with reading("its description"):
+        return np.frombuffer(elements, found.dtype.numpy).reshape(shape)
 
 
 def arrays_of(program: Program) -> dict[str, Any]:
@@ -152,9 +147,12 @@ def arrays_of(program: Program) -> dict[str, Any]:
 
 def write_combined(stream: BinaryIO, arrays: Mapping[str, Any]) -> None:
     for name in sorted(arrays):
-        array = arrays[name]
-        code = ELEMENT_CODES[as_dtype(array.dtype)]
-        description = message_class("TensorDesc")(data_type=code, dims=array.shape)
-        stream.write(struct.pack("<IQIi", 0, 0, 0, description.ByteSize()))
-        stream.write(description.SerializeToString())
-        stream.write(array.tobytes())
+        write_record(stream, arrays[name])
+
+
+def write_record(stream: BinaryIO, array: Any) -> None:
+    code = ELEMENT_CODES[as_dtype(array.dtype)]
+    description = message_class("TensorDesc")(data_type=code, dims=array.shape)
+    stream.write(struct.pack("<IQIi", 0, 0, 0, description.ByteSize()))
+    stream.write(description.SerializeToString())
+    stream.write(array.tobytes())

@@ -65,4 +65,9 @@ def graph_format(head: bytes) -> Format:
 
 
 def is_pickle(head: bytes) -> bool:
-    return head.startswith((b"\x80\x02", b"\x80\x03", b"\x80\x04", b"\x80\x05"))
+    """A safetensors file starts with a length, which can look like a protocol, but no opcode."""
+    return re.match(rb"\x80[\x02-\x05][(-\xff]", head) is not None
+
+
+def is_safetensors(head: bytes) -> bool:
+    return head[4:9] == b"\0\0\0\0{"

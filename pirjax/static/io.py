@@ -11,9 +11,9 @@ from typing import Any
 from pirjax.dispatch import Parameter, Tensor, as_tensor, tracing
 from pirjax.errors import ArgumentError, UnsupportedError
 from pirjax.formats import PathLike, as_path, find_model, write_model
-from pirjax.formats.files import write_together
+from pirjax.formats.checkpoints import pickled_tensor, read_by_variable
 from pirjax.formats.parameters import select
-from pirjax.formats.pickles import read_checkpoint, storable
+from pirjax.formats.writing import write_together
 from pirjax.jit.compiled import require_program
 from pirjax.jit.loading import load_program, parameter_for
 from pirjax.jit.saving import graph_file
@@ -91,7 +91,7 @@ def save(program: Program, model_path: PathLike, protocol: int = 4) -> None:
     with tracing(None):
         for name, weight in program.weights.items():
             suffix = ".pdparams" if isinstance(weight, Parameter) else ".pdopt"
-            states[suffix][name] = storable(as_tensor(weight).numpy())
+            states[suffix][name] = pickled_tensor(as_tensor(weight).numpy())
     write_together(
         {
             Path(f"{as_path(model_path)}{suffix}"): partial(pickle.dump, state, protocol=protocol)
@@ -104,7 +104,7 @@ def load_program_state(model_path: PathLike, var_list: Any = None) -> dict[str, 
     """The arrays in `model_path.pdparams` and `model_path.pdopt`, by their variables' names."""
     path = as_path(model_path)
     is_file = path.suffix in (".pdparams", ".pdopt", ".pdmodel", ".json")
-    state = read_checkpoint(Path(f"{path.with_suffix('') if is_file else path}.pdparams"))
+    state = read_by_variable(Path(f"{path.with_suffix('') if is_file else path}.pdparams"))
     return state if var_list is None else {var.name: state[var.name] for var in var_list}
 
 

@@ -84,7 +84,6 @@ def test_a_stated_size_is_not_allocated(tmp_path):
     (tmp_path / "inference.pdiparams").write_bytes(struct.pack("<IQIi", 0, 0, 0, 8) + description)
     huge_pickles = [
         b"\x80\x04\x8e" + struct.pack("<Q", 2**33),
-        b"\x80\x04Nr" + struct.pack("<I", 2**30) + b".",
         b"\x80\x02cnumpy\nndarray\nJ" + struct.pack("<i", 2**30) + b"\x85R.",
         b"\x80\x02c__builtin__\nbytes\nJ" + struct.pack("<i", 2**30) + b"\x85R.",
     ]
@@ -95,6 +94,7 @@ def test_a_stated_size_is_not_allocated(tmp_path):
         for content in huge_pickles:
             with pytest.raises(FormatError):
                 paddle.load(io.BytesIO(content))
+        assert paddle.load(io.BytesIO(b"\x80\x04Nr" + struct.pack("<I", 2**30) + b".")) is None
         assert tracemalloc.get_traced_memory()[1] < 2**25
     finally:
         tracemalloc.stop()

@@ -52,3 +52,51 @@ def test_checkpoints_and_the_model_cross_over(tmp_path):
         check(ours, result)
     check(net(x), theirs)
     assert not np.allclose(ours, theirs)
+
+
+def checkpoint(paddle):
+    return {
+        "w": paddle.to_tensor(X).astype("bfloat16"),
+        "labels": np.array(["cat", "dog"]),
+        "counts": np.uint16([1000]),
+        "numpy": np.random.RandomState(0).get_state(),
+    }
+
+
+def write_every_format(paddle, prefix):
+    x = paddle.to_tensor(X)
+    paddle.save(checkpoint(paddle), f"{prefix}.pdparams")
+    paddle.save({"x": x, "half": x.astype("bfloat16")}, f"{prefix}.safetensors", safetensors=True)
+    paddle.save(x, f"{prefix}.bin", use_binary_format=True)
+
+
+def read_every_format(paddle, prefix):
+    state = paddle.load(f"{prefix}.pdparams")
+    safe = paddle.load(f"{prefix}.safetensors", safetensors=True)
+    tensors = state.pop("w"), safe["x"], safe["half"], paddle.load(f"{prefix}.bin")
+    arrays = state["labels"], state["counts"], state["numpy"][1]
+    return [
+        *((str(x.dtype), x.astype("float32").tolist()) for x in tensors),
+        *((x.dtype.name, x.tolist()) for x in arrays),
+    ]
+
+
+def exchange_formats(paddle, folder):
+    write_every_format(paddle, f"{folder}/theirs")
+    paddle.seed(7)
+    x = paddle.rand([2, 3])
+    own = {"x": x, "rng": paddle.get_rng_state(), "shape": x.shape, "dtype": paddle.int16}
+    paddle.save(own, f"{folder}/own")
+    return [read_every_format(paddle, f"{folder}/{name}") for name in ("ours", "theirs")]
+
+
+def test_every_format_crosses_over(tmp_path):
+    write_every_format(pirjax, tmp_path / "ours")
+    ours_there, want = in_paddle(exchange_formats, str(tmp_path))
+    assert ours_there == read_every_format(pirjax, tmp_path / "theirs") == want
+    own, draws = pirjax.load(tmp_path / "own"), []
+    assert (own["shape"], own["dtype"]) == ([2, 3], pirjax.int16)
+    for _ in range(2):
+        pirjax.set_rng_state(own["rng"])
+        draws.append(pirjax.rand([3]).tolist())
+    assert draws[0] == draws[1]
