@@ -53,6 +53,7 @@ class Code:
         kept = set(self._positions.values())
         self._kept = [i in kept for i in range(len(program.inputs) + len(weights))]
         self._positions |= {value: i for i, value in enumerate(prologue.gives, len(self._kept))}
+        self.argument_count = len(self._kept) + len(prologue.gives)
         self.results = results_of(program, writes)
         self.plan = Plan(program.global_block(), self.results, shows_all, prologue.left_out)
         self._shows_all = shows_all

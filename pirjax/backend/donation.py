@@ -13,10 +13,8 @@ from pirjax.backend.kernel import Datum, Kernel
 from pirjax.ops.context import Run
 
 
-def donating_kernel(
-    code: Code, compiler: Compiler, count: int, updates: Mapping[int, int]
-) -> Kernel:
-    """For `count` arguments. `updates` maps those that are donated to their results."""
+def donating_kernel(code: Code, compiler: Compiler, updates: Mapping[int, int]) -> Kernel:
+    """`updates` maps the arguments that are donated to their results."""
 
     def body(run: Run, arguments: list[Datum]) -> list[Datum]:
         results = code.body(run, arguments)
@@ -27,4 +25,4 @@ def donating_kernel(
         return results
 
     source = partial(code.source, "step")
-    return Kernel(body, [None] * count, compiler, source, donated=list(updates))
+    return Kernel(body, [None] * code.argument_count, compiler, source, donated=list(updates))

@@ -84,6 +84,10 @@ class Kernel:
         self._compiled: Any = None
         self._lock = threading.Lock()
 
+    @property
+    def is_compiled(self) -> bool:
+        return self._compiled is not None
+
     def __call__(self, arrays: Sequence[Any], key: Any, report: Report) -> list[Datum]:
         arrays, counts = self.padded(arrays, key, report)
         notes = self._traceable.notes

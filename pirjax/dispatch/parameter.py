@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import copy
 import functools
-import threading
 from collections.abc import Callable
 from typing import Any, Self
 
@@ -14,8 +13,6 @@ from pirjax.backend import DeviceLike
 from pirjax.dispatch.state import unique_name
 from pirjax.dispatch.tensor import Tensor, to_device
 from pirjax.symbolic import TensorMeta
-
-_FILLING = threading.RLock()
 
 
 class Parameter(Tensor):
@@ -56,14 +53,12 @@ class Parameter(Tensor):
             fill(self)
 
     def _is_initialized(self) -> bool:
-        return "payload" in vars(self)
+        return "payload" in vars(self) or self.exclusive is not None
 
-    @functools.cached_property
-    def payload(self) -> Any:
-        with _FILLING:  # Another thread may be halfway through it.
-            self.initialize()
+    def _reveal_payload(self) -> Any:
+        self.initialize()
         if self._is_initialized():
-            return vars(self)["payload"]
+            return super()._reveal_payload()
         return to_device(np.zeros(self.shape, self.dtype.numpy))  # `fill` itself is reading it.
 
     @functools.cached_property

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import textwrap
+import threading
 import weakref
 from typing import TYPE_CHECKING, Any, Self
 
@@ -25,14 +26,29 @@ if TYPE_CHECKING:
 
 NDArray = np.ndarray[Any, np.dtype[Any]]
 
+PAYLOAD_LOCK = threading.RLock()
+"""Held while a payload is being filled in, or replaced in place by a compiled step."""
+
+
+class _FirstRead:
+    """Stands in for the `payload` of a tensor that has not shown it yet. Later reads are free."""
+
+    def __get__(self, tensor: Tensor | None, owner: type | None = None) -> Any:
+        if tensor is None:
+            return self
+        with PAYLOAD_LOCK:
+            return tensor._reveal_payload()
+
 
 class Tensor:
     """A dense array. `pirjax.tensor` adds the operators and the methods that are also functions."""
 
     __array_priority__ = 1000  # So that `ndarray + tensor` comes to us.
 
-    payload: Any
+    payload: Any = _FirstRead()
     """A JAX array or, in a TracedTensor, a value of the program."""
+    exclusive: jax.Array | None = None
+    """The array, for as long as nothing else has had it. Only then may XLA write over it."""
     meta: TensorMeta
     edge: Edge | None = None
     """Where the tape takes this tensor's gradient."""
@@ -60,8 +76,18 @@ class Tensor:
         return tensor
 
     def hold(self, payload: Any, meta: TensorMeta | None = None) -> None:
-        self.payload = payload
+        self.payload, self.exclusive = payload, None
         self.meta = meta or TensorMeta(payload.shape, as_dtype(payload.dtype))
+
+    def hold_exclusively(self, array: jax.Array) -> None:
+        """Take new elements that nothing else refers to. Reading `payload` shares them again."""
+        self.exclusive = array
+        vars(self).pop("payload", None)
+
+    def _reveal_payload(self) -> Any:
+        if self.exclusive is not None:
+            self.hold(self.exclusive, self.meta)
+        return vars(self)["payload"]
 
     def snapshot(self) -> Tensor:
         """The present value and gradient edge, safe from later writes to this tensor."""
@@ -196,7 +222,7 @@ class Tensor:
 
     def __getstate__(self) -> dict[str, Any]:
         """A copy or a pickle has the value, but no gradient and no link to another tensor."""
-        left_out = "edge", "viewing", "views", "meta", "_grad"
+        left_out = "edge", "viewing", "views", "meta", "_grad", "exclusive"
         state = {k: v for k, v in vars(self).items() if k not in left_out}
         return state | {"payload": self.read("a copy")}
 

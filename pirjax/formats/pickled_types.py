@@ -174,13 +174,10 @@ def _generator_state(state: Any) -> tuple[int, int]:
     raise FormatError("a random generator's state is damaged")
 
 
-def _sequence(cls: type) -> Callable[[Any], Any]:
-    def convert(items: Any) -> Any:
-        if not isinstance(items, (list, tuple)):
-            raise FormatError(f"a {cls.__name__} is made of a {type(items).__name__}")
-        return cls(items)
-
-    return convert
+def _tuple(items: Any) -> tuple[Any, ...]:
+    if not isinstance(items, (list, tuple)):
+        raise FormatError(f"a tuple is made of a {type(items).__name__}")
+    return tuple(items)
 
 
 def _paddle_dtype(number: int) -> dtypes.DType:
@@ -200,10 +197,9 @@ _GLOBALS: dict[str, Any] = {
     "builtins.eval": Global(_eval),
     "builtins.bytes": Global(lambda: b""),
     "builtins.complex": Global(complex),
-    "builtins.tuple": Global(_sequence(tuple)),
+    "builtins.tuple": Global(_tuple),
     "builtins.set": Global(set, hashes_items=True),
     "builtins.frozenset": Global(frozenset, hashes_items=True),
-    "paddle.base.libpaddle.Size": Global(_sequence(list)),
     "paddle.base.libpaddle.GeneratorState": Global(lambda: Unbuilt(_generator_state)),
     "paddle.dtype": Global(lambda: Unbuilt(_paddle_dtype)),
 }

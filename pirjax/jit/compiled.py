@@ -92,8 +92,9 @@ class CompiledProgram:
         results = self._call(tensors) if STATE.trace is None else self._inline(tensors)
         count = len(results) - len(self._targets)
         for target, value in zip(self._targets, results[count:]):
-            with grad_mode(STATE.records_gradients and not value.stop_gradient):
-                write(tensors[target] if isinstance(target, int) else target, value)
+            if value is not None:
+                with grad_mode(STATE.records_gradients and not value.stop_gradient):
+                    write(tensors[target] if isinstance(target, int) else target, value)
         return results[:count]
 
     def warm_up(self, *shapes: Shapes) -> None:
@@ -134,7 +135,7 @@ class CompiledProgram:
             raise leaked(tensor)
         return tensor
 
-    def _call(self, inputs: list[Tensor]) -> list[Tensor]:
+    def _call(self, inputs: list[Tensor]) -> list[Any]:
         key = GENERATOR.next_key() if self._executable.draws else None
         if self._buckets is None:
             return self._execute(inputs + self._weights, key)
@@ -142,11 +143,11 @@ class CompiledProgram:
         outputs = self._buckets.crop(inputs, results)
         return outputs + results[len(outputs) :]
 
-    def _execute(self, tensors: list[Tensor], key: Any) -> list[Tensor]:
+    def _execute(self, tensors: list[Tensor], key: Any) -> list[Any]:
         if self._step is None or self._is_recorded(tensors):
             return call_function(self._function, tensors, [t.payload for t in tensors], key)
         with jax.enable_x64(True):
-            return list(map(Tensor.holding, self._step(tensors, key)))
+            return self._step(tensors, key)
 
     def _is_recorded(self, tensors: list[Tensor]) -> bool:
         """Whether the tape needs this call, and so keeps its arguments."""

@@ -2,27 +2,28 @@
 
 from __future__ import annotations
 
-import sys
-import weakref
-from collections.abc import Sequence
-from functools import partial
+import signal
+import threading
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from typing import Any
 
 import jax
-import numpy as np
 
 from pirjax.backend import Executable
 from pirjax.backend.donation import donating_kernel
-from pirjax.backend.kernel import Status
+from pirjax.backend.kernel import Kernel, Status
 from pirjax.backend.placement import Placement
 from pirjax.dispatch import Tensor
+from pirjax.dispatch.tensor import PAYLOAD_LOCK
 
 
 class DonatingStep:
     """A program that is one kernel, has a backward pass, and writes weights that it reads.
 
-    A weight's buffer is donated only if the previous call made it and nothing else refers to it.
-    Otherwise a copy is, so no tensor or array that the caller holds ever changes.
+    A weight owns the buffer that a step made for it until anything reads its payload. Only an owned
+    buffer is donated, and otherwise a copy, so no tensor or array that the caller holds changes.
     """
 
     def __init__(self, executable: Executable, placement: Placement) -> None:
@@ -39,7 +40,6 @@ class DonatingStep:
             if value.name in results
         }
         """From an argument's position to that of the result which replaces it."""
-        self._made: dict[int, weakref.ref[Any]] = {}
 
     @classmethod
     def of(cls, executable: Executable, placement: Placement) -> DonatingStep | None:
@@ -47,47 +47,71 @@ class DonatingStep:
         is_step = trains and executable.writes and executable.is_one_kernel
         return cls(executable, placement) if is_step else None
 
-    def _spare(self, tensors: Sequence[Tensor]) -> set[int]:
-        """The positions whose buffers may go. Ask before taking a reference to any."""
-        inputs = set(map(id, tensors[: len(self._executable.inputs)]))  # A weight may be one too.
-        return {
-            position
-            for position, made in self._made.items()
-            if id(weight := tensors[position]) not in inputs
-            and made() is weight.payload
-            and _references(weight) == _SOLE
-        }
-
-    def __call__(self, tensors: Sequence[Tensor], key: Any) -> list[Any]:
-        spare = self._spare(tensors)
-        executable, placement = self._executable, self._placement
+    def __call__(self, tensors: Sequence[Tensor], key: Any) -> list[Tensor | None]:
+        """The results, with None for each that has gone straight into its weight."""
+        executable = self._executable
         shapes = tuple([tensor.meta.shape for tensor in tensors])
         executable.solve_symbols(shapes[: len(executable.inputs)])
+        kernel = executable.compiler.get((self, shapes), self._new_kernel)
         statuses: list[Status] = []
-        with jax.default_device(placement.device):
-            arrays = [tensor.payload for tensor in tensors]
-            arrays = placement.put(arrays, range(len(executable.inputs), len(arrays)))
-            arguments = list(executable.code.arguments(arrays))
-            for position in self._updates.keys() - spare:
-                array = arguments[position]
-                arguments[position] = jax.device_put(array, array.sharding, may_alias=False)
-            compiler = executable.compiler
-            make = partial(
-                donating_kernel, executable.code, compiler, len(arguments), self._updates
-            )
-            results = compiler.get((self, shapes), make).padded(arguments, key, statuses.append)[0]
-            results = list(map(placement.take, results))
-        for position, result in self._updates.items():
-            self._made[position] = weakref.ref(results[result])
-            # At once, since the old buffer is gone even if the call raises.
-            tensors[position].hold(results[result], tensors[position].meta)
+        if kernel.is_compiled:
+            with PAYLOAD_LOCK, _deferred_interrupt():
+                results = self._run(kernel, tensors, key, statuses, self._owned(tensors))
+        else:  # Compiling must keep nobody waiting, and stay open to interruption.
+            results = self._run(kernel, tensors, key, statuses, set())
         for status in statuses:
             status.raise_if_failed()
         return results
 
+    def _new_kernel(self) -> Kernel:
+        return donating_kernel(self._executable.code, self._executable.compiler, self._updates)
 
-def _references(tensor: Tensor) -> int:
-    return sys.getrefcount(tensor.payload)
+    def _owned(self, tensors: Sequence[Tensor]) -> set[int]:
+        """The positions whose buffers may go. A tensor that is given twice keeps its own."""
+        counts = Counter(map(id, tensors))
+        single = (i for i in self._updates if counts[id(tensors[i])] == 1)
+        return {i for i in single if tensors[i].exclusive is not None}
+
+    def _run(
+        self,
+        kernel: Kernel,
+        tensors: Sequence[Tensor],
+        key: Any,
+        statuses: list[Status],
+        owned: set[int],
+    ) -> list[Tensor | None]:
+        executable, placement = self._executable, self._placement
+        with jax.default_device(placement.device):
+            arrays = [t.exclusive if i in owned else t.payload for i, t in enumerate(tensors)]
+            arrays = placement.put(arrays, range(len(executable.inputs), len(arrays)))
+            arguments = list(executable.code.arguments(arrays))
+            for position in self._updates.keys() - owned:
+                array = arguments[position]
+                arguments[position] = jax.device_put(array, array.sharding, may_alias=False)
+            results = list(map(placement.take, kernel.padded(arguments, key, statuses.append)[0]))
+        for position, result in self._updates.items():
+            weight = tensors[position]
+            if weight.views or weight.viewing:  # Those need a full write, which the caller does.
+                weight.hold(results[result], weight.meta)
+            else:
+                weight.hold_exclusively(results[result])
+                results[result] = None
+        return [None if array is None else Tensor.holding(array) for array in results]
 
 
-_SOLE = _references(Tensor.holding(np.zeros(())))
+@contextmanager
+def _deferred_interrupt() -> Iterator[None]:
+    """Hold Ctrl-C back: between giving up its old buffer and taking the new, a weight has none."""
+    is_main = threading.current_thread() is threading.main_thread()
+    handler = signal.getsignal(signal.SIGINT) if is_main else None
+    if not callable(handler):
+        yield
+        return
+    arrived: list[Any] = []
+    signal.signal(signal.SIGINT, lambda *details: arrived.append(details))
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGINT, handler)
+        if arrived:
+            handler(*arrived[0])

@@ -1,9 +1,15 @@
 """Forward, backward and update as one compiled program."""
 
+import copy
+import signal
+
+import jax
+import jax.numpy as jnp
 import numpy as np
 import pytest
 
 import pirjax as paddle
+from pirjax.backend.kernel import Kernel
 from pirjax.errors import OutOfRangeError
 from tests.helpers import check, f32, i64, leaf
 
@@ -28,7 +34,7 @@ def test_a_step_compiles_once_and_donates_its_weights():
     losses, addresses = [], []
     for _ in range(3):
         losses.append(float(step(i64([0, 2]))))
-        addresses.append(weight.payload.unsafe_buffer_pointer())
+        addresses.append(weight.exclusive.unsafe_buffer_pointer())
     assert losses == [10, 2.5, 0.625]
     assert len(set(addresses)) == 1
     assert step.concrete_program.compiled.compilations == 1
@@ -81,3 +87,57 @@ def test_grad_is_one_tensor_until_it_is_dropped():
     check(first, f32([4, 4, 4]))
     x.clear_grad()
     check(x.grad, f32([0, 0, 0]))
+
+
+COPIES = {
+    "to_tensor": lambda w: paddle.to_tensor(w, place="cpu"),
+    "Tensor": paddle.Tensor,
+    "detach": lambda w: w.detach().clone(),
+    "deepcopy": copy.deepcopy,
+    "set_value": lambda w: (other := paddle.zeros([3])).set_value(w) or other,
+    "another array on its buffer": lambda w: jax.device_put(jnp.asarray(w), jax.devices()[0]),
+    "NumPy's view": np.asarray,
+    "dlpack": lambda w: jnp.from_dlpack(w.detach()),
+}
+
+
+def test_every_kind_of_copy_outlives_later_steps():
+    weight = leaf(W)
+    step = paddle.jit.compile(paddle.jit.trace(make_step(weight), i64([0])))
+    for name, take in COPIES.items():
+        step(i64([0]))
+        kept, want = take(weight), weight.numpy()
+        step(i64([0])), step(i64([0]))
+        assert np.array_equal(np.asarray(kept), want), name
+
+
+def test_a_result_that_is_the_new_weight_and_a_view_of_it_stay_right():
+    weight, plain = leaf(W), leaf(W)
+    updates = make_step(weight), make_step(plain)
+    step = paddle.jit.compile(
+        paddle.jit.trace(lambda i: [u(i) for u in updates] and plain.detach(), i64([0]))
+    )
+    with paddle.no_grad():
+        view = weight[:1]
+    results = [step(i64([0])) for _ in range(3)]
+    assert [result.tolist()[0] for result in results] == [0.5, 0.25, 0.125]
+    assert view.tolist() == [0.125]
+
+
+def test_an_interrupted_step_keeps_its_weights(monkeypatch):
+    weight, padded = leaf(W), Kernel.padded
+    step = paddle.jit.compile(paddle.jit.trace(make_step(weight), i64([0])))
+    step(i64([0]))
+
+    def interrupted(*arguments):
+        results = padded(*arguments)
+        signal.raise_signal(signal.SIGINT)
+        return results
+
+    handler = signal.signal(signal.SIGINT, signal.default_int_handler)
+    with monkeypatch.context() as patch:
+        patch.setattr(Kernel, "padded", interrupted)
+        with pytest.raises(KeyboardInterrupt):
+            step(i64([0]))
+    assert signal.signal(signal.SIGINT, handler) is signal.default_int_handler
+    check(weight, f32([0.25, 2, 3]))

@@ -85,7 +85,7 @@ def exchange_formats(paddle, folder):
     write_every_format(paddle, f"{folder}/theirs")
     paddle.seed(7)
     x = paddle.rand([2, 3])
-    own = {"x": x, "rng": paddle.get_rng_state(), "shape": x.shape, "dtype": paddle.int16}
+    own = {"x": x, "rng": paddle.get_rng_state(), "dtype": paddle.int16}
     paddle.save(own, f"{folder}/own")
     return [read_every_format(paddle, f"{folder}/{name}") for name in ("ours", "theirs")]
 
@@ -95,7 +95,7 @@ def test_every_format_crosses_over(tmp_path):
     ours_there, want = in_paddle(exchange_formats, str(tmp_path))
     assert ours_there == read_every_format(pirjax, tmp_path / "theirs") == want
     own, draws = pirjax.load(tmp_path / "own"), []
-    assert (own["shape"], own["dtype"]) == ([2, 3], pirjax.int16)
+    assert own["dtype"] is pirjax.int16
     for _ in range(2):
         pirjax.set_rng_state(own["rng"])
         draws.append(pirjax.rand([3]).tolist())
