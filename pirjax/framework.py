@@ -18,6 +18,7 @@ from pirjax.dtypes import DTypeLike, as_dtype
 from pirjax.dtypes import get_default_dtype as get_default_dtype
 from pirjax.dtypes import set_default_dtype as set_default_dtype
 from pirjax.errors import ArgumentError, UnsupportedError
+from pirjax.ir import Block as Block
 from pirjax.nn.parameters import ParamAttr as ParamAttr
 from pirjax.ops import Program as Program
 from pirjax.serialization import load as load

@@ -20,7 +20,8 @@ _HOMES: list[tuple[str, str, ModuleType]] = [
     (".nn", "layer", nn),
     (".nn.layer", "activation common container conv layers loss norm pooling rnn transformer", nn),
     (".nn.functional", "activation common conv input loss norm pooling vision", nn.functional),
-    (".optimizer", "adam adamw momentum optimizer sgd", optimizer),
+    (".optimizer", "adadelta adagrad adam adamax adamw asgd lamb momentum nadam", optimizer),
+    (".optimizer", "optimizer radam rmsprop rprop sgd", optimizer),
     (".tensor", "attribute creation linalg logic manipulation math random search stat", _ROOT),
 ]
 """A package, some of its modules, and where to find the names that those lack."""

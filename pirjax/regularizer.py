@@ -11,13 +11,21 @@ class WeightDecayRegularizer:
     """Called with a parameter, it gives the penalty's gradient."""
 
     def __init__(self, coeff: float = 0.0) -> None:
-        self.coeff = float(coeff)
+        self._coeff = float(coeff)
+
+    @property
+    def coeff(self) -> float:
+        return self._coeff
+
+    @coeff.setter
+    def coeff(self, coeff: float) -> None:
+        self._coeff = coeff
 
     def __call__(self, param: Tensor, grad: Tensor, block: object) -> Tensor:
-        raise NotImplementedError
+        raise NotImplementedError(f"{type(self).__name__} must define __call__")
 
     def __str__(self) -> str:
-        return f"{type(self).__name__}, coeff={self.coeff:f}"
+        return f"{type(self).__name__}, coeff={self._coeff:f}"
 
 
 class L1Decay(WeightDecayRegularizer):
@@ -25,11 +33,11 @@ class L1Decay(WeightDecayRegularizer):
 
     def __call__(self, param: Tensor, grad: Tensor, block: object) -> Tensor:
         sign: Tensor = param.sign()
-        return sign * self.coeff
+        return sign * self._coeff
 
 
 class L2Decay(WeightDecayRegularizer):
     """The penalty `coeff * sum(w ** 2) / 2`."""
 
     def __call__(self, param: Tensor, grad: Tensor, block: object) -> Tensor:
-        return param * self.coeff
+        return param * self._coeff

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
-from typing import TypeAlias
+from collections.abc import Callable, Iterable
+from typing import Any, TypeAlias
 
 from pirjax import _C_ops, dtypes
 from pirjax.dispatch import STATE, Tensor, grad_mode, write
-from pirjax.errors import UsageError
+from pirjax.errors import UnsupportedError, UsageError
+from pirjax.nn.guards import Guarded
 
 __all__ = ["ClipGradByGlobalNorm", "ClipGradByNorm", "ClipGradByValue"]
 
@@ -20,20 +21,48 @@ def clip_by_norm(x: Tensor, max_norm: float, name: str | None = None) -> Tensor:
     return _C_ops.clip_by_norm(x, max_norm)
 
 
-class ClipGradBase:
-    """Maps (parameter, gradient) pairs to clipped ones. It skips parameters without `need_clip`."""
+def _squared_l2_norm(x: Tensor) -> Tensor:
+    """Private in Paddle, but the clips of its model libraries import it."""
+    return _C_ops.squared_l2_norm(x)
 
-    def __call__(self, params_grads: Iterable[tuple[Tensor, Tensor | None]]) -> Pairs:
-        pairs = [(param, grad) for param, grad in params_grads if grad is not None]
-        chosen = [i for i, (param, _) in enumerate(pairs) if getattr(param, "need_clip", True)]
-        if chosen:
-            with grad_mode(False):
-                for i, grad in zip(chosen, self._clipped([pairs[i][1] for i in chosen])):
-                    pairs[i] = pairs[i][0], grad
-        return pairs
 
-    def _clipped(self, grads: list[Tensor]) -> list[Tensor]:
-        raise NotImplementedError
+class ClipGradBase(Guarded):
+    """Maps (parameter, gradient) pairs to clipped ones. A subclass defines `_dygraph_clip`.
+
+    That serves eager and traced code, and static programs too unless `_pir_clip` is defined.
+    """
+
+    def __call__(self, params_grads: Iterable[tuple[Tensor, Any]]) -> Pairs:
+        with grad_mode(False):
+            clip = self._pir_clip if STATE.is_static else self._dygraph_clip
+            return clip(list(params_grads))
+
+    def _dygraph_clip(self, params_grads: Pairs) -> Pairs:
+        raise NotImplementedError(f"{type(self).__name__} must define _dygraph_clip")
+
+    def _pir_clip(self, params_grads: Pairs) -> Pairs:
+        is_built_in = self._dygraph_clip.__module__ == __name__
+        for hook in "_static_clip", "_process_context", "_create_operators":
+            if is_built_in and hasattr(self, hook):
+                raise UnsupportedError(
+                    f"{type(self).__name__}.{hook} is for a ProgramDesc, and programs are in PIR",
+                    hint="define _pir_clip or _dygraph_clip",
+                )
+        return self._dygraph_clip(params_grads)
+
+
+GradientClipBase = ClipGradBase
+
+
+def _clip_wanted(params_grads: Pairs, clip: Callable[[list[Tensor]], list[Tensor]]) -> Pairs:
+    """Apply `clip` to the gradients of the parameters that have `need_clip`, all at once."""
+    pairs = [(param, grad) for param, grad in params_grads if grad is not None]
+    chosen = [i for i, (param, _) in enumerate(pairs) if getattr(param, "need_clip", True)]
+    if chosen:
+        with grad_mode(False):
+            for i, grad in zip(chosen, clip([pairs[i][1] for i in chosen])):
+                pairs[i] = pairs[i][0], grad
+    return pairs
 
 
 class ClipGradByValue(ClipGradBase):
@@ -43,8 +72,8 @@ class ClipGradByValue(ClipGradBase):
         UsageError.unless(min is not None or max > 0, f"max alone must be positive, not {max}")
         self.max, self.min = float(max), float(-max if min is None else min)
 
-    def _clipped(self, grads: list[Tensor]) -> list[Tensor]:
-        return [grad.clip(self.min, self.max) for grad in grads]
+    def _dygraph_clip(self, params_grads: Pairs) -> Pairs:
+        return _clip_wanted(params_grads, lambda gs: [g.clip(self.min, self.max) for g in gs])
 
 
 class ClipGradByNorm(ClipGradBase):
@@ -53,15 +82,18 @@ class ClipGradByNorm(ClipGradBase):
     def __init__(self, clip_norm: float) -> None:
         self.clip_norm = float(clip_norm)
 
-    def _clipped(self, grads: list[Tensor]) -> list[Tensor]:
-        return [clip_by_norm(grad, self.clip_norm) for grad in grads]
+    def _dygraph_clip(self, params_grads: Pairs) -> Pairs:
+        return self._clip_gradients(params_grads)
+
+    def _clip_gradients(self, params_grads: Pairs) -> Pairs:
+        return _clip_wanted(params_grads, lambda gs: [clip_by_norm(g, self.clip_norm) for g in gs])
 
 
 class ClipGradByGlobalNorm(ClipGradBase):
     """Limit the Euclidean norm of all gradients together, scaling them by one factor.
 
-    As in Paddle, `.grad` itself is scaled unless it is 0-D. `group_name` and `auto_skip_clip`
-    change no result.
+    As in Paddle, `.grad` itself is scaled unless it is 0-D. A norm of NaN spreads to every
+    gradient, unless `auto_skip_clip` is set. `group_name` is only a label.
     """
 
     def __init__(
@@ -70,12 +102,16 @@ class ClipGradByGlobalNorm(ClipGradBase):
         self.clip_norm = float(clip_norm)
         self.group_name, self.auto_skip_clip = group_name, auto_skip_clip
 
-    def _clipped(self, grads: list[Tensor]) -> list[Tensor]:
+    def _dygraph_clip(self, params_grads: Pairs) -> Pairs:
+        return _clip_wanted(params_grads, self._scaled)
+
+    def _scaled(self, grads: list[Tensor]) -> list[Tensor]:
         is_double = any(grad.dtype is dtypes.float64 for grad in grads)
         dtype = dtypes.float64 if is_double else dtypes.float32
-        squares = [_C_ops.squared_l2_norm(grad.astype(dtype)) for grad in grads]
+        squares = [_squared_l2_norm(grad.astype(dtype)) for grad in grads]
         norm = _C_ops.concat(squares, 0).sum().sqrt()
-        factor = self.clip_norm / norm.maximum(_C_ops.full([], self.clip_norm, dtype))
+        larger = _C_ops.fmax if self.auto_skip_clip else _C_ops.maximum
+        factor = self.clip_norm / larger(norm, _C_ops.full([], self.clip_norm, dtype))
         clipped = [grad * factor.astype(grad.dtype) for grad in grads]
         if not STATE.is_static:
             for grad, value in zip(grads, clipped):

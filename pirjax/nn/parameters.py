@@ -14,6 +14,7 @@ from pirjax.dispatch.tensor import to_device
 from pirjax.dtypes import DTypeLike, as_dtype, default_float
 from pirjax.errors import ArgumentError, DTypeError, ShapeError
 from pirjax.nn.initializer import GLOBAL_INITIALIZERS, Constant, Initializer, XavierUniform
+from pirjax.regularizer import WeightDecayRegularizer
 from pirjax.symbolic import TensorMeta
 
 
@@ -38,7 +39,7 @@ class ParamAttr:
             raise DTypeError(f"initializer must be an Initializer, not {self.initializer!r}")
 
 
-AttrLike: TypeAlias = ParamAttr | Initializer | str | bool | None
+AttrLike: TypeAlias = ParamAttr | Initializer | WeightDecayRegularizer | str | bool | None
 """A ParamAttr, or its initializer, name or regularizer alone. False means "no such parameter"."""
 
 
@@ -49,7 +50,7 @@ def as_attr(given: AttrLike) -> ParamAttr:
         return ParamAttr(initializer=given)
     if given is None or isinstance(given, (str, bool)):
         return ParamAttr(name=given if isinstance(given, str) and given else None)
-    if hasattr(given, "coeff"):
+    if isinstance(given, WeightDecayRegularizer):
         return ParamAttr(regularizer=given)
     raise DTypeError(f"expected a ParamAttr, an initializer, a regularizer or a name: {given!r}")
 

@@ -2,19 +2,23 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
+import warnings
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from numbers import Real
-from typing import Any, TypeAlias
+from typing import Any, ClassVar, TypeAlias
 
-from pirjax.dispatch import STATE, Parameter, Tensor, TracedTensor, grad_mode, gradients
-from pirjax.dtypes import DType
+from pirjax.dispatch import STATE, Parameter, Tensor, TracedTensor, grad_mode, gradients, tracing
+from pirjax.dtypes import default_float
 from pirjax.errors import UnsupportedError, UsageError
-from pirjax.ir import Operation, Value
+from pirjax.ir import Block, Operation, Value
 from pirjax.nn.clip import ClipGradBase, Pairs
+from pirjax.nn.guards import Guarded, fingerprint
 from pirjax.ops import Program
+from pirjax.optimizer.accumulators import Accumulators, abridged, working_dtype
 from pirjax.optimizer.lr import LambdaDecay, LRScheduler
 from pirjax.optimizer.lr.scheduler import require_untraced
-from pirjax.optimizer.state import Rate, Slot, State, States, value_of, working_dtype
+from pirjax.optimizer.rate import Rate, value_of
 from pirjax.regularizer import L2Decay, WeightDecayRegularizer
 
 Group: TypeAlias = dict[str, Any]
@@ -23,18 +27,38 @@ Parameters: TypeAlias = Iterable[Tensor] | Iterable[Group] | None
 Decay: TypeAlias = float | WeightDecayRegularizer | None
 
 _SCHEDULE = "LR_Scheduler"
+_EAGER_PROGRAM = Program()
+"""Hooks are given a block in eager code too. Nothing is added to it."""
+_NOT_SETTINGS = frozenset(
+    {*vars(Accumulators(None)), "_dtype", "_param_groups", "_rate", "_rate_source"} - {"_name"}
+)
+_UNCALLED_HOOKS = (
+    "_create_master_grad",
+    "_create_master_grad_states",
+    "_create_multi_tensor_dict",
+    "_declarative_step",
+    "_get_device_for_param",
+    "_maybe_refuse",
+    "_update_param_device_map",
+)
+"""Paddle's methods for its own engine. A step refuses a subclass that defines one."""
+_MULTI_TENSOR_HOOKS = "_multi_tensor_init", "_append_optimize_multi_tensor_op"
 
 
-class Optimizer:
-    """A subclass names its accumulators in `_slots`, and moves one parameter in `_update`.
+class Optimizer(Accumulators, Guarded):
+    """A subclass makes its state in `_create_accumulators`, and steps in `_append_optimize_op`.
 
     `parameters` is a list of tensors or of groups. A group's `learning_rate` is a factor on the
-    optimizer's, and its other settings replace the optimizer's.
+    optimizer's, and its other settings replace the optimizer's. For a group, each hook is given a
+    dict of its settings, with what it would otherwise be given under "params".
+
+    The hooks and the attributes are Paddle's. Attributes are read at each step, and a compiled step
+    is traced again when one has changed, unless that is the learning rate.
     """
 
-    _multi_precision = False
-    """Subclasses set this and `_settings` before they call `__init__`."""
-    _settings: Mapping[str, Any] = {}
+    _group_settings: ClassVar[Mapping[str, str]] = {}
+    """For each key that a group may have, the attribute that `_update_param_group` sets."""
+    _use_multi_tensor = False
 
     def __init__(
         self,
@@ -57,71 +81,108 @@ class Optimizer:
             and (parameters is not None or STATE.is_static),
             "parameters must be a list of tensors or of groups; only a static program may omit it",
         )
-        self._rates: dict[DType, Rate] = {}
+        super().__init__(name)
+        self._rate: Rate | None = None
         self._learning_rate = learning_rate
-        self.regularization = as_regularizer(weight_decay)
-        self._defaults = {"weight_decay": weight_decay, "grad_clip": grad_clip, **self._settings}
-        self._states = States(name, self._multi_precision)
-        self._parameter_list: list[Tensor] = []
-        self._param_groups: list[Group] = []
-        self._group_of: dict[Tensor, Group] = {}
+        self.regularization, self._grad_clip = as_regularizer(weight_decay), grad_clip
+        self._auxiliary_vars: dict[str, Any] = {}
+        self._default_dict = {"weight_decay": self.regularization, "grad_clip": grad_clip} | {
+            key: getattr(self, attribute) for key, attribute in self._group_settings.items()
+        }
+        self._param_groups: list[Any] = []
+        """Parameters, or groups."""
         for item in () if parameters is None else parameters:
             if isinstance(item, dict):
-                self._add_param_group(item)
+                self._add_param_group(dict(item))
             else:
-                self._parameter_list.append(_weight(item))
+                self._param_groups.append(_weight(item))
+        self._dtype = next((param.dtype for param in self._all_parameters()), None)
+
+    # Parameters and groups
 
     @property
-    def _grad_clip(self) -> Any:
-        return self._defaults["grad_clip"]
+    def _parameter_list(self) -> list[Any]:
+        return self._param_groups
 
-    @_grad_clip.setter
-    def _grad_clip(self, grad_clip: ClipGradBase | None) -> None:
-        self._defaults["grad_clip"] = grad_clip
+    @_parameter_list.setter
+    def _parameter_list(self, parameters: list[Any]) -> None:
+        self._param_groups = parameters
 
-    def _add_param_group(self, group: Group) -> None:
-        given = group.get("params")
+    def _all_parameters(self) -> list[Tensor]:
+        params: list[Tensor] = []
+        for item in vars(self).get("_param_groups") or ():
+            params += item["params"] if isinstance(item, dict) else [item]
+        return params
+
+    def _add_param_group(self, param_group: Group) -> None:
+        given: Any = param_group.get("params")
         UsageError.unless(
             given is not None and not isinstance(given, set), 'a group needs a list under "params"'
         )
-        params = list(map(_weight, [given] if isinstance(given, Tensor) else group["params"]))
-        shared = [param.name for param in params if param in self._group_of]
+        params = list(map(_weight, [given] if isinstance(given, Tensor) else given))
+        known = set(self._all_parameters())
+        shared = [param.name for param in params if param in known]
         UsageError.unless(not shared, f"these parameters are in more than one group: {shared}")
-        group = {**self._defaults, **group, "params": params}
-        self._param_groups.append(group)
-        self._parameter_list += params
+        param_group["params"] = params
+        for key in "weight_decay", "grad_clip":
+            param_group.setdefault(key, self._default_dict.get(key))
+        self._apply_group_decay(param_group)
         for param in params:
-            self._group_of[param] = group
-            factor = {"learning_rate": group.get("learning_rate", 1.0)}
+            factor = {"learning_rate": param_group.get("learning_rate", 1.0)}
             vars(param).setdefault("optimize_attr", {}).update(factor)
-            self._set_penalty(param, group["weight_decay"])
+        self._param_groups.append(param_group)
 
-    def _set_penalty(self, param: Tensor, weight_decay: Decay) -> None:
-        """As in Paddle, a group's weight decay replaces the parameter's own regularizer."""
-        vars(param)["regularizer"] = as_regularizer(weight_decay)
+    def _apply_group_decay(self, group: Group) -> None:
+        """As in Paddle, a group's weight decay replaces each parameter's own regularizer."""
+        for param in group["params"]:
+            vars(param)["regularizer"] = as_regularizer(group["weight_decay"])
+
+    def _update_param_group(self, parameters: Group) -> Any:
+        """Take on a group's settings, and return what it has under "params"."""
+        for key, attribute in self._group_settings.items():
+            given = parameters if key in parameters else self._default_dict
+            if key in given:
+                setattr(self, attribute, given[key])
+        return parameters.get("params")
+
+    @contextmanager
+    def _own_settings_kept(self) -> Iterator[None]:
+        """Undo `_update_param_group` afterwards, so that a step leaves the attributes alone."""
+        own = {name: x for name, x in vars(self).items() if name in self._group_settings.values()}
+        try:
+            yield
+        finally:
+            vars(self).update(own)
+
+    def _ungrouped(self, given: Any) -> Any:
+        return self._update_param_group(given) if isinstance(given, dict) else given
 
     # What a subclass defines
 
-    def _slots(self, param: Tensor, group: Group) -> dict[str, Slot]:
-        return {}
+    def _create_accumulators(self, block: Block, parameters: Any) -> None:
+        """Call `_add_accumulator` for each parameter. It runs eagerly, before every step."""
 
-    def _update(self, param: Tensor, grad: Tensor, state: State, group: Group) -> None:
-        raise NotImplementedError(f"{type(self).__name__} must define _update")
+    def _append_optimize_op(self, block: Block, param_and_grad: Any) -> Any:
+        """Update one parameter and its accumulators in place."""
+        raise NotImplementedError(f"{type(self).__name__} must define _append_optimize_op")
+
+    def _finish_update(self, block: Block, parameters_and_grads: Any) -> None:
+        """It is called once all the parameters, or all those of a group, have been updated."""
 
     # Stepping
 
     def step(self) -> None:
         """Update each trainable parameter that has a `.grad`."""
         UsageError.unless(not STATE.is_static, "a static program is trained with minimize(loss)")
-        self.apply_gradients(_with_gradients(self._parameter_list))
+        self._apply_by_group(None, None, _with_gradients(_trainable(self._all_parameters())))
 
     def clear_grad(self, set_to_zero: bool = True) -> None:
         """Set the trainable parameters' gradients to zeros, or to None."""
-        for param in self._parameter_list:
-            if not param.stop_gradient:
-                param.clear_gradient(set_to_zero)
+        for param in _trainable(self._all_parameters()):
+            param.clear_gradient(set_to_zero)
 
-    clear_gradients = clear_grad
+    def clear_gradients(self, set_to_zero: bool = True) -> None:
+        self.clear_grad(set_to_zero)
 
     def zero_grad(self, set_to_none: bool = True) -> None:
         self.clear_grad(not set_to_none)
@@ -133,9 +194,9 @@ class Optimizer:
         parameters: Sequence[Any] | None = None,
         no_grad_set: Iterable[Any] | None = None,
     ) -> tuple[list[Operation], Pairs]:
-        """`backward`, then `apply_gradients`. State gets its value at once: nothing starts up."""
+        """`backward`, then the update. State gets its value at once: nothing starts up."""
         pairs = self.backward(loss, startup_program, parameters, no_grad_set)
-        return self.apply_gradients(pairs), pairs
+        return self._apply_by_group(loss, startup_program, pairs), pairs
 
     def backward(
         self,
@@ -148,73 +209,195 @@ class Optimizer:
         """Parameters and their gradients. As in Paddle, only static mode computes them here."""
         if callbacks is not None:
             raise UnsupportedError("backward takes no callbacks")
-        params = list(map(_weight, parameters or self._parameter_list))
+        params = list(map(_weight, parameters or self._all_parameters()))
         if STATE.trace is None or not STATE.is_static:
             return _with_gradients(params)
         program = STATE.trace.program
         UsageError.unless(loss.size == 1, f"the loss must have one element, not shape {loss.shape}")
         params = params or [w for w in program.weights.values() if isinstance(w, Parameter)]
-        params = [param for param in params if not param.stop_gradient]
-        blocked = [_weight(item) for item in no_grad_set or ()]
+        params = _trainable(params)
+        blocked = list(map(_weight, self._get_no_grad_set(loss, no_grad_set)))
         grads = gradients.grad(
             loss, params, retain_graph=True, allow_unused=True, no_grad_vars=blocked
         )
         return [(param, grad) for param, grad in zip(params, grads) if grad is not None]
 
+    def _get_no_grad_set(self, loss: Tensor, no_grad_set: Iterable[Any] | None = None) -> set[Any]:
+        return set(no_grad_set or ())
+
     def apply_gradients(self, params_grads: Iterable[tuple[Any, Tensor | None]]) -> list[Operation]:
         """Clip, add the penalties and update. Returns the ops that a static program has gained."""
-        block = STATE.trace.program.global_block() if STATE.trace and STATE.is_static else None
+        return self._apply_by_group(None, None, params_grads)
+
+    def _apply_by_group(
+        self, loss: Tensor | None, startup: Program | None, given: Iterable[tuple[Any, Any]]
+    ) -> list[Operation]:
+        """Call `_apply_optimize` for the parameters outside any group, and for each group."""
+        self._refuse_uncalled_hooks()
+        if STATE.trace is not None:
+            STATE.trace.guards[id(self._accumulators)] = self._tensors_in_use
+        block = _block() if STATE.is_static else None
         earlier = set(block.ops if block else ())
-        by_group: dict[int, Pairs] = {}
-        for given, grad in params_grads:
-            param = _weight(given)
+        groups = [item for item in self._param_groups if isinstance(item, dict)]
+        batches: list[Group] = [group | {"params": []} for group in groups]
+        batch_of = {p: new["params"] for old, new in zip(groups, batches) for p in old["params"]}
+        loose: Pairs = []
+        for param, grad in ((_weight(item), grad) for item, grad in given):
             if grad is not None and not param.stop_gradient:
-                by_group.setdefault(id(self._group(param)), []).append((param, grad))
+                batch_of.get(param, loose).append((param, grad))
         with grad_mode(False):
-            for pairs in by_group.values():
-                group = self._group(pairs[0][0])
-                # First, so that a checkpoint that does not fit fails before anything has moved.
-                states = {param: self._states.of(param, self._slots_of) for param, _ in pairs}
-                for param, grad in group["grad_clip"](pairs) if group["grad_clip"] else pairs:
-                    self._update(param, self._penalized(param, grad), states[param], group)
+            if loose or not groups:
+                self._apply_optimize(loss, startup, loose)
+            for index, batch in enumerate(batches):
+                with self._own_settings_kept():
+                    self._apply_optimize(loss, startup, batch, index)
         return [op for op in block.ops if op not in earlier] if block else []
 
-    def _group(self, param: Tensor) -> Group:
-        return self._group_of.get(param, self._defaults)
+    def _apply_optimize(
+        self,
+        loss: Tensor | None,
+        startup_program: Program | None,
+        params_grads: Any,
+        param_group_idx: int = 0,
+    ) -> None:
+        """Clip, add the penalties and update: for a list of pairs, or for a group."""
+        is_group = isinstance(params_grads, dict)
+        clip = params_grads.get("grad_clip") if is_group else self._grad_clip
+        pairs = _members(params_grads)
+        with grad_mode(False):
+            pairs = pairs if clip is None else clip(pairs)
+            batch = _like(params_grads, self.append_regularization_ops(pairs, self.regularization))
+            if STATE.is_static:
+                self._pir_create_optimization_pass(batch, param_group_idx)
+            else:
+                self._create_optimization_pass(batch, param_group_idx)
 
-    def _slots_of(self, param: Tensor) -> dict[str, Slot]:
-        return self._slots(param, self._group(param))
+    def _pir_create_optimization_pass(
+        self, parameters_and_grads: Any, param_group_idx: int = 0
+    ) -> None:
+        self._create_optimization_pass(parameters_and_grads, param_group_idx)
 
-    def _penalty(self, param: Tensor) -> WeightDecayRegularizer | None:
-        return getattr(param, "regularizer", None) or self.regularization
+    def _create_optimization_pass(
+        self, parameters_and_grads: Any, param_group_idx: int = 0
+    ) -> None:
+        block = _block()
+        pairs = [pair for pair in _members(parameters_and_grads) if not pair[0].stop_gradient]
+        self._dtype = self._dtype or next((param.dtype for param, _ in pairs), None)
+        self._create_global_learning_rate()
+        # First, so that a checkpoint that does not fit fails before anything has moved.
+        self._prepare(block, parameters_and_grads, [param for param, _ in pairs])
+        if not self._get_auxiliary_var("found_inf"):
+            for pair in pairs:
+                if pair[1] is not None:
+                    self._append_optimize_op(block, _like(parameters_and_grads, pair))
+        self._finish_update(block, parameters_and_grads)
 
-    def _penalized(self, param: Tensor, grad: Tensor) -> Tensor:
-        penalty = self._penalty(param)
-        return grad if penalty is None else grad + penalty(param, grad, None)
+    def _prepare(self, block: Block, batch: Any, params: list[Tensor]) -> None:
+        done = self._already_create_accumulator
+        namesakes = [p for p in params if self._key(p) != p.name and self._key(p) not in done]
+        with tracing(None):
+            for param in namesakes:  # A subclass may skip any name that it has seen.
+                was_done = param.name in done
+                done.discard(param.name)
+                self._create_accumulators(block, _like(batch, [param]))
+                (done.add if was_done else done.discard)(param.name)
+                done.add(self._key(param))
+            new = set(namesakes)
+            self._create_accumulators(block, _like(batch, [p for p in params if p not in new]))
+
+    def _refuse_uncalled_hooks(self) -> None:
+        for hook in _UNCALLED_HOOKS + (_MULTI_TENSOR_HOOKS if self._use_multi_tensor else ()):
+            if hasattr(self, hook):
+                raise UnsupportedError(
+                    f"{type(self).__name__} defines {hook}, which pirjax's step never calls",
+                    hint="put its work in _create_accumulators, _append_optimize_op or step",
+                )
+
+    def _set_auxiliary_var(self, key: str, val: Any) -> None:
+        """While "found_inf" is true, steps update nothing."""
+        self._auxiliary_vars[key] = val
+
+    def _get_auxiliary_var(self, key: str) -> Any:
+        return self._auxiliary_vars.get(key)
+
+    # Penalties
+
+    def append_regularization_ops(
+        self, parameters_and_grads: Pairs, regularization: Decay = None
+    ) -> Pairs:
+        """The gradients, each with that of its parameter's regularizer, or else of this one."""
+        penalty = as_regularizer(regularization)
+        return [
+            (param, self._create_regularization_of_grad(param, grad, penalty))
+            for param, grad in parameters_and_grads
+        ]
+
+    def _create_regularization_of_grad(
+        self, param: Tensor, grad: Tensor, regularization: WeightDecayRegularizer | None = None
+    ) -> Tensor:
+        penalty = getattr(param, "regularizer", None) or regularization
+        if penalty is None or grad is None:
+            return grad
+        if grad.dtype is not param.dtype:
+            master = self._master_of(param)
+            param = (param if master is None else master).astype(grad.dtype)
+        return grad + penalty(param, grad, _block())
+
+    # What a trace depends on
+
+    def _fingerprint(self) -> Any:
+        fields = vars(self)
+        groups = [item for item in fields.get("_param_groups") or () if isinstance(item, dict)]
+        return (
+            [(name, fingerprint(x)) for name, x in fields.items() if name not in _NOT_SETTINGS],
+            [fingerprint(group | {"params": len(group["params"])}) for group in groups],
+            list(map(_parameter_settings, self._all_parameters())),
+        )
+
+    def _tensors_in_use(self) -> Any:
+        """Unlike the settings, these may change during the trace: state is made, layers frozen."""
+        tables = *self._accumulators.values(), self._master_weights
+        frozen = [param._stop_gradient for param in self._all_parameters()]
+        return frozen, [list(map(id, table.values())) for table in tables]
 
     # The learning rate
 
     @property
     def _learning_rate(self) -> float | LRScheduler:
+        """A function that reads it depends on it. The update reads `_rate`, and does not."""
+        if STATE.trace is not None:
+            STATE.trace.guards[id(self._keys)] = lambda: self._rate_source
         return self._rate_source
 
     @_learning_rate.setter
     def _learning_rate(self, source: float | LRScheduler) -> None:
+        if "_rate_source" in vars(self):
+            require_untraced("setting the learning rate")
         self._rate_source = source
-        for rate in self._rates.values():
+        if (rate := vars(self).get("_rate")) is not None:
             rate.source = source
 
-    def _rate(self, param: Tensor) -> Tensor:
-        dtype = working_dtype(param)
-        if dtype not in self._rates:
-            self._rates[dtype] = Rate(self._learning_rate, dtype)
-        factor = getattr(param, "optimize_attr", {}).get("learning_rate", 1.0)
-        return self._rates[dtype] if factor == 1 else self._rates[dtype] * factor
+    def _create_global_learning_rate(self) -> None:
+        if self._rate is None:
+            with tracing(None):
+                self._rate = Rate(self._rate_source, working_dtype(self._dtype or default_float()))
+
+    def _global_learning_rate(self, program: Program | None = None) -> Tensor:
+        """The rate as a tensor, which all programs share."""
+        Optimizer._create_global_learning_rate(self)
+        assert self._rate is not None
+        return self._rate
+
+    def _create_param_lr(self, param_and_grad: Any) -> Tensor:
+        """The rate, times the factor in the parameter's `optimize_attr`."""
+        settings = getattr(param_and_grad[0], "optimize_attr", None) or {}
+        rate, factor = self._global_learning_rate(), settings.get("learning_rate", 1.0)
+        if isinstance(factor, Tensor):  # As in Paddle, a tensor is the rate itself.
+            return factor
+        return rate if factor == 1 else rate * factor
 
     def get_lr(self) -> float:
         """The present rate. A traced function that asks for it is traced again when it changes."""
-        if STATE.trace is not None:
-            STATE.trace.guards[id(self)] = lambda: value_of(self._learning_rate)
         return value_of(self._learning_rate)
 
     def set_lr(self, value: float) -> None:
@@ -235,7 +418,7 @@ class Optimizer:
 
     def state_dict(self) -> dict[str, Any]:
         """The accumulators, master copies and schedule, as in Paddle's `.pdopt` files."""
-        state = self._states.saved()
+        state = self._saved_state()
         if isinstance(self._learning_rate, LRScheduler):
             state[_SCHEDULE] = self._learning_rate.state_dict()
         return state
@@ -248,10 +431,58 @@ class Optimizer:
         if isinstance(rate, LRScheduler) and (schedule or not isinstance(rate, LambdaDecay)):
             UsageError.unless(schedule, f'the state lacks "{_SCHEDULE}", which a scheduler needs')
             rate.set_state_dict(schedule)
-        self._states.load(state, self._parameter_list, self._slots_of)
+        self._load_state(state)
+        self._prepare_loaded()
+
+    def _prepare_loaded(self) -> None:
+        """Make the accumulators that loaded state waits for, so that a misfit shows at once."""
+        owners, _ = self._sort_loaded()
+        loose = [item for item in self._param_groups if not isinstance(item, dict)]
+        for batch in [loose, *(item for item in self._param_groups if isinstance(item, dict))]:
+            if params := [param for param in _members(batch) if self._key(param) in owners]:
+                with self._own_settings_kept():
+                    self._prepare(_block(), batch, params)
+        if self._keys and (strays := self._sort_loaded()[1]):
+            message = f"this optimizer state belongs to no parameter: {abridged(strays)}"
+            warnings.warn(message, stacklevel=3)
 
     def load_state_dict(self, state_dict: Mapping[str, Any]) -> None:
         self.set_state_dict(state_dict)
+
+
+def _members(batch: Any) -> Any:
+    return batch["params"] if isinstance(batch, dict) else batch
+
+
+def _like(batch: Any, members: Any) -> Any:
+    """`members` in the form that hooks take: within the batch's settings, if that is a group."""
+    return batch | {"params": members} if isinstance(batch, dict) else members
+
+
+def _block() -> Block:
+    return (_EAGER_PROGRAM if STATE.trace is None else STATE.trace.program).global_block()
+
+
+class Stateful(Optimizer):
+    """An optimizer whose accumulators belong to a parameter's master copy, if it has one."""
+
+    def _create_accumulators(self, block: Block, parameters: Any) -> None:
+        for param in self._ungrouped(parameters):
+            if (key := self._key(param)) not in self._already_create_accumulator:
+                master = self._master_of(param)
+                self._add_state(param, param if master is None else master)
+                self._already_create_accumulator.add(key)
+
+    def _add_state(self, param: Tensor, owner: Tensor) -> None:
+        self._add_moments_pows(owner)
+
+    def _add_moments_pows(self, p: Tensor) -> None:
+        """Add the accumulators of a parameter, or of its master copy."""
+
+
+def attributes(keys: str) -> Mapping[str, str]:
+    """`_group_settings`, for keys whose attributes are the same words after an underscore."""
+    return {key: f"_{key}" for key in keys.split()}
 
 
 def as_regularizer(weight_decay: Decay) -> WeightDecayRegularizer | None:
@@ -272,7 +503,26 @@ def require_within(high: float, **settings: Any) -> None:
 
 
 def _with_gradients(params: Iterable[Tensor]) -> Pairs:
-    return [(param, param.grad) for param in params if param.grad is not None]
+    """As in Paddle, a parameter's `main_grad` counts instead of its `grad`."""
+    pairs = ((p, p.grad if vars(p).get("main_grad") is None else p.main_grad) for p in params)
+    return [(param, grad) for param, grad in pairs if grad is not None]
+
+
+def _trainable(params: Iterable[Tensor]) -> list[Tensor]:
+    return [param for param in params if not param.stop_gradient]
+
+
+def _parameter_settings(param: Tensor) -> Any:
+    fields = vars(param)
+    factor = (fields.get("optimize_attr") or {}).get("learning_rate", 1.0)
+    penalty = fields.get("regularizer")
+    return (
+        id(param),
+        factor if type(factor) is float else fingerprint(factor),
+        penalty and fingerprint(penalty),
+        fields.get("need_clip"),
+        id(fields.get("main_grad")),
+    )
 
 
 def _weight(item: Any) -> Tensor:

@@ -4,31 +4,48 @@ from __future__ import annotations
 
 import math
 from types import SimpleNamespace
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 
 from pirjax import _C_ops, dtypes
 from pirjax.dispatch import Tensor, write
 from pirjax.errors import UsageError
+from pirjax.ir import Block
 from pirjax.nn.clip import ClipGradBase
-from pirjax.optimizer.base import Decay, Group, Optimizer, Parameters, require_within
+from pirjax.optimizer.accumulators import working_dtype
+from pirjax.optimizer.base import Decay, Parameters, Stateful, attributes, require_within
 from pirjax.optimizer.lr import LRScheduler
-from pirjax.optimizer.state import Slot, State, working_dtype
 from pirjax.tensor import where
 
 __all__ = ["ASGD", "Adadelta", "Adagrad", "RMSProp", "Rprop"]
 
 
-class Composed(Optimizer):
+class Composed(Stateful):
     """Runs `_descent` in the working type, and stores what it leaves in the accumulators."""
+
+    _fields: ClassVar[tuple[str, ...]]
+    """The accumulators. Each has its name in the attribute `_<field>_acc_str`."""
+
+    def _accumulator_name(self, field: str) -> str:
+        name: str = getattr(self, f"_{field}_acc_str")
+        return name
+
+    def _add_moments_pows(self, p: Tensor) -> None:
+        for field in self._fields:
+            self._add_accumulator(self._accumulator_name(field), p)
 
     def _descent(self, s: Any, grad: Tensor) -> Any:
         """What to subtract. `s` has the settings, the accumulators, `rate`, `param` and `value`."""
         raise NotImplementedError
 
-    def _update(self, param: Tensor, grad: Tensor, state: State, group: Group) -> None:
-        dtype = working_dtype(param)
+    def _append_optimize_op(self, block: Block, param_and_grad: Any) -> None:
+        param, grad = pair = self._ungrouped(param_and_grad)
+        dtype, master = working_dtype(param.dtype), self._master_of(param)
+        state = {
+            field: self._get_accumulator_master(self._accumulator_name(field), param)
+            for field in self._fields
+        }
 
         def working(x: Any) -> Any:
             if isinstance(x, Tensor) and x.dtype.is_inexact:
@@ -36,13 +53,13 @@ class Composed(Optimizer):
             # Paddle's ops take their settings as float32, and `1 - beta` shows the rounding.
             return float(np.float32(x)) if isinstance(x, float) else x
 
-        given = {name: group[name] for name in self._settings} | state.accumulators
-        value = working(param if state.master is None else state.master)
-        s = SimpleNamespace(param=param, value=value, rate=self._rate(param))
+        given = {key: getattr(self, name) for key, name in self._group_settings.items()} | state
+        value = working(param if master is None else master)
+        s = SimpleNamespace(param=param, value=value, rate=working(self._create_param_lr(pair)))
         vars(s).update({name: working(x) for name, x in given.items()})
         value = value - self._descent(s, working(grad))
-        results = [(tensor, getattr(s, name)) for name, tensor in state.accumulators.items()]
-        for tensor, result in [*results, (param, value), (state.master, value)]:
+        results = [(tensor, getattr(s, name)) for name, tensor in state.items()]
+        for tensor, result in [*results, (param, value), (master, value)]:
             if tensor is not None:
                 # A power, or a setting that is a tensor, gives a 0-D result one axis.
                 fitted = result if result.ndim == tensor.ndim else result.reshape([])
@@ -57,6 +74,12 @@ def blend(average: Tensor, latest: Tensor, decay: float | Tensor) -> Tensor:
 class Adagrad(Composed):
     """Divide each gradient by the root of the sum of its squares so far."""
 
+    _fields, _moment_acc_str = ("moment",), "moment"
+    _group_settings: ClassVar[dict[str, str]] = {
+        "epsilon": "_epsilon",
+        "initial_accumulator_value": "initial_accumulator_value",
+    }
+
     def __init__(
         self,
         learning_rate: float | LRScheduler,
@@ -68,14 +91,11 @@ class Adagrad(Composed):
         initial_accumulator_value: float = 0.0,
     ) -> None:
         require_within(math.inf, epsilon=epsilon)
-        self._settings = {
-            "epsilon": epsilon,
-            "initial_accumulator_value": initial_accumulator_value,
-        }
+        self._epsilon, self.initial_accumulator_value = epsilon, initial_accumulator_value
         super().__init__(learning_rate, parameters, weight_decay, grad_clip, name)
 
-    def _slots(self, param: Tensor, group: Group) -> dict[str, Slot]:
-        return {"moment": Slot(group["initial_accumulator_value"], dtype=param.dtype)}
+    def _add_moments_pows(self, p: Tensor) -> None:
+        self._add_accumulator(self._moment_acc_str, p, fill_value=self.initial_accumulator_value)
 
     def _descent(self, s: Any, grad: Tensor) -> Any:
         s.moment = s.moment + grad * grad
@@ -84,6 +104,11 @@ class Adagrad(Composed):
 
 class Adadelta(Composed):
     """Scale each gradient by the running size of the updates over that of the gradients."""
+
+    _fields = "avg_squared_grad", "avg_squared_update"
+    _avg_squared_grad_acc_str = "_avg_squared_grad"
+    _avg_squared_update_acc_str = "_avg_squared_update"
+    _group_settings = attributes("epsilon rho")
 
     def __init__(
         self,
@@ -95,23 +120,24 @@ class Adadelta(Composed):
         grad_clip: ClipGradBase | None = None,
         name: str | None = None,
     ) -> None:
-        self._settings = {"epsilon": epsilon, "rho": rho}
-        require_within(math.inf, **self._settings)
+        require_within(math.inf, epsilon=epsilon, rho=rho)
+        self._epsilon, self._rho = epsilon, rho
         super().__init__(learning_rate, parameters, weight_decay, grad_clip, name)
 
-    def _slots(self, param: Tensor, group: Group) -> dict[str, Slot]:
-        return dict.fromkeys(["_avg_squared_grad", "_avg_squared_update"], Slot(dtype=param.dtype))
-
     def _descent(self, s: Any, grad: Tensor) -> Any:
-        s._avg_squared_grad = blend(s._avg_squared_grad, grad * grad, s.rho)
-        ratio = (s._avg_squared_update + s.epsilon) / (s._avg_squared_grad + s.epsilon)
+        s.avg_squared_grad = blend(s.avg_squared_grad, grad * grad, s.rho)
+        ratio = (s.avg_squared_update + s.epsilon) / (s.avg_squared_grad + s.epsilon)
         update = grad * ratio.sqrt()
-        s._avg_squared_update = blend(s._avg_squared_update, update * update, s.rho)
+        s.avg_squared_update = blend(s.avg_squared_update, update * update, s.rho)
         return update * s.rate
 
 
 class RMSProp(Composed):
     """Divide each gradient by the root of its running square or, if `centered`, its variance."""
+
+    _fields = "momentum", "mean_square", "mean_grad"
+    _momentum_acc_str, _mean_square_acc_str, _mean_grad_acc_str = _fields
+    _group_settings = attributes("rho epsilon momentum centered")
 
     def __init__(
         self,
@@ -125,13 +151,9 @@ class RMSProp(Composed):
         grad_clip: ClipGradBase | None = None,
         name: str | None = None,
     ) -> None:
-        numbers = {"rho": rho, "epsilon": epsilon, "momentum": momentum}
-        require_within(math.inf, **numbers)
-        self._settings = numbers | {"centered": centered}
+        require_within(math.inf, rho=rho, epsilon=epsilon, momentum=momentum)
+        self._rho, self._epsilon, self._momentum, self._centered = rho, epsilon, momentum, centered
         super().__init__(learning_rate, parameters, weight_decay, grad_clip, name)
-
-    def _slots(self, param: Tensor, group: Group) -> dict[str, Slot]:
-        return dict.fromkeys(["momentum", "mean_square", "mean_grad"], Slot(dtype=param.dtype))
 
     def _descent(self, s: Any, grad: Tensor) -> Any:
         s.mean_square = spread = blend(s.mean_square, grad * grad, s.rho)
@@ -139,7 +161,7 @@ class RMSProp(Composed):
             s.mean_grad = blend(s.mean_grad, grad, s.rho)
             spread = spread - s.mean_grad * s.mean_grad
         # The accumulator has the same name as the setting, and hides it in `s`.
-        kept = s.momentum * self._group(s.param)["momentum"]
+        kept = s.momentum * self._momentum
         s.momentum = descent = grad * s.rate / (spread + s.epsilon).sqrt() + kept
         return descent
 
@@ -149,6 +171,9 @@ class Rprop(Composed):
 
     `learning_rate` is only the first step. As in Paddle, no later rate or factor applies.
     """
+
+    _fields = "prevs", "learning_rates"
+    _prevs_acc_str, _learning_rates_acc_str = _fields
 
     def __init__(
         self,
@@ -165,25 +190,29 @@ class Rprop(Composed):
             f"{learning_rate_range} must be a positive range around the rate {learning_rate}",
         )
         UsageError.unless(0 < etas[0] < 1 < etas[1], f"etas must lie either side of 1, not {etas}")
-        self._multi_precision, self._first_step = multi_precision, learning_rate
-        self._range, self._etas = learning_rate_range, etas
+        self._multi_precision, self._initial_learning_rate = multi_precision, learning_rate
+        self._learning_rate_range, self._etas = [learning_rate_range], [etas]  # Paddle's shapes.
         super().__init__(learning_rate, parameters, None, grad_clip, name)
 
-    def _slots(self, param: Tensor, group: Group) -> dict[str, Slot]:
-        steps = Slot(self._first_step, dtype=param.dtype)
-        return {"prevs": Slot(dtype=param.dtype), "learning_rates": steps}
+    def _add_state(self, param: Tensor, owner: Tensor) -> None:
+        first = self._initial_learning_rate
+        self._add_accumulator(self._prevs_acc_str, owner, param.dtype)
+        self._add_accumulator(self._learning_rates_acc_str, owner, param.dtype, first)
 
     def _descent(self, s: Any, grad: Tensor) -> Any:
         agreement, steps = grad * s.prevs, s.learning_rates
-        shrunk, grown = (steps * eta for eta in self._etas)
+        shrunk, grown = (steps * eta for eta in np.ravel(self._etas).tolist())
         steps = where(agreement < 0, shrunk, where(agreement > 0, grown, steps))
-        s.learning_rates = steps.clip(*self._range)
+        s.learning_rates = steps.clip(*np.ravel(self._learning_rate_range).tolist())
         s.prevs = where(agreement < 0, 0.0, grad)
         return _C_ops.sign(s.prevs) * s.learning_rates
 
 
 class ASGD(Composed):
     """Descent along the mean of the last `batch_num` gradients."""
+
+    _fields = "d", "y", "m"
+    _d_acc_str, _y_acc_str, _m_acc_str = _fields
 
     def __init__(
         self,
@@ -196,19 +225,17 @@ class ASGD(Composed):
         name: str | None = None,
     ) -> None:
         UsageError.unless_counts(batch_num=batch_num)
-        self._multi_precision, self._window = multi_precision, batch_num
+        self._multi_precision, self._n = multi_precision, batch_num
         super().__init__(learning_rate, parameters, weight_decay, grad_clip, name)
 
-    def _slots(self, param: Tensor, group: Group) -> dict[str, Slot]:
+    def _add_state(self, param: Tensor, owner: Tensor) -> None:
         """The sum of the recent gradients, those gradients, and the number of steps."""
-        return {
-            "d": Slot(dtype=param.dtype),
-            "y": Slot(0, (self._window, *param.shape), param.dtype),
-            "m": Slot(0, (1,), dtypes.int64),
-        }
+        self._add_accumulator(self._d_acc_str, owner, param.dtype)
+        self._add_accumulator(self._y_acc_str, owner, param.dtype, 0, [self._n, *param.shape])
+        self._add_accumulator(self._m_acc_str, owner, dtypes.int64, 0, [1])
 
     def _descent(self, s: Any, grad: Tensor) -> Any:
-        oldest, s.m = s.m % self._window, s.m + 1
+        oldest, s.m = s.m % self._n, s.m + 1
         s.d = total = grad + (s.d - _C_ops.gather(s.y, oldest, 0).squeeze(0))
         s.y = _C_ops.scatter(s.y, oldest, grad.unsqueeze(0), True)
-        return total * (s.rate / s.m.clip(max=self._window).astype(grad.dtype))
+        return total * (s.rate / s.m.clip(max=self._n).astype(grad.dtype))

@@ -1,28 +1,31 @@
 """The optimizers whose step is one op for each parameter.
 
-Gradients are always dense and a compiled step is fused anyway, so `lazy_mode` and
-`use_multi_tensor` change nothing.
+A compiled step is fused anyway, so `use_multi_tensor` changes no result.
 """
 
 from __future__ import annotations
 
 import math
-from collections.abc import Callable
-from typing import Any
+from collections.abc import Callable, Mapping
+from typing import Any, ClassVar
 
 from pirjax import _C_ops
-from pirjax.dispatch import Tensor
+from pirjax.dispatch import Tensor, write
+from pirjax.dtypes import DType
 from pirjax.errors import UsageError
+from pirjax.ir import Block
 from pirjax.nn.clip import ClipGradBase
-from pirjax.optimizer.base import Decay, Group, Optimizer, Parameters, require_within
+from pirjax.optimizer.accumulators import working_dtype
+from pirjax.optimizer.base import Decay, Group, Parameters, Stateful, attributes, require_within
 from pirjax.optimizer.lr import LRScheduler
-from pirjax.optimizer.state import Slot, State
-from pirjax.regularizer import L2Decay
+from pirjax.regularizer import L2Decay, WeightDecayRegularizer
+from pirjax.tensor import where
+from pirjax.tensor.sparse_gradients import is_sparse_table, stored_rows
 
 __all__ = ["SGD", "Adam", "AdamW", "Momentum"]
 
 
-class SGD(Optimizer):
+class SGD(Stateful):
     """Plain gradient descent."""
 
     def __init__(
@@ -37,12 +40,19 @@ class SGD(Optimizer):
         self._multi_precision = multi_precision
         super().__init__(learning_rate, parameters, weight_decay, grad_clip, name)
 
-    def _update(self, param: Tensor, grad: Tensor, state: State, group: Group) -> None:
-        _C_ops.sgd_(param, self._rate(param), grad, state.master, state.master is not None)
+    def _append_optimize_op(self, block: Block, param_and_grad: Any) -> None:
+        param, grad = pair = self._ungrouped(param_and_grad)
+        master = self._master_of(param)
+        _C_ops.sgd_(param, self._create_param_lr(pair), grad, master, master is not None)
 
 
-class Momentum(Optimizer):
+class Momentum(Stateful):
     """Descent along a decaying sum of the gradients. An L2 penalty is added after rescaling."""
+
+    _velocity_acc_str = "velocity"
+    _group_settings = attributes(
+        "momentum use_nesterov rescale_grad regularization_method regularization_coeff"
+    )
 
     def __init__(
         self,
@@ -58,95 +68,148 @@ class Momentum(Optimizer):
         name: str | None = None,
     ) -> None:
         require_within(math.inf, momentum=momentum)
-        self._multi_precision = multi_precision
-        self._settings = {
-            "momentum": momentum,
-            "use_nesterov": use_nesterov,
-            "rescale_grad": rescale_grad,
-        }
-        super().__init__(learning_rate, parameters, weight_decay, grad_clip, name)
+        self._momentum, self._use_nesterov = momentum, bool(use_nesterov)
+        self._multi_precision, self._use_multi_tensor = multi_precision, use_multi_tensor
+        self._rescale_grad = rescale_grad
+        method, self._regularization_coeff = self._update_regularization(weight_decay)
+        self._regularization_method = method
+        super().__init__(
+            learning_rate, parameters, None if method else weight_decay, grad_clip, name
+        )
 
-    def _set_penalty(self, param: Tensor, weight_decay: Decay) -> None:
+    def _update_regularization(self, weight_decay: Decay) -> tuple[str, float]:
+        """The method and the coefficient of an L2 penalty, which the op itself adds."""
+        if isinstance(weight_decay, L2Decay):
+            return "l2_decay", weight_decay._coeff
+        is_number = isinstance(weight_decay, (int, float))
+        return ("l2_decay", float(weight_decay)) if is_number else ("", 0.0)  # type: ignore[arg-type]
+
+    def _add_param_group(self, param_group: Group) -> None:
         """Here alone, a group's None turns the optimizer's L2 penalty off."""
-        is_off = weight_decay is None and isinstance(self.regularization, L2Decay)
-        super()._set_penalty(param, 0.0 if is_off else weight_decay)
+        if "weight_decay" in param_group:
+            method, coeff = self._update_regularization(param_group["weight_decay"])
+            param_group.update(regularization_method=method, regularization_coeff=coeff)
+            if method:
+                param_group["weight_decay"] = None
+        super()._add_param_group(param_group)
 
-    def _slots(self, param: Tensor, group: Group) -> dict[str, Slot]:
-        return {"velocity": Slot(dtype=None if self._multi_precision else param.dtype)}
+    def _add_moments_pows(self, p: Tensor) -> None:
+        self._add_accumulator(self._velocity_acc_str, p)
 
-    def _penalized(self, param: Tensor, grad: Tensor) -> Tensor:
-        is_fused = isinstance(self._penalty(param), L2Decay)
-        return grad if is_fused else super()._penalized(param, grad)
+    def _create_regularization_of_grad(
+        self, param: Tensor, grad: Tensor, regularization: WeightDecayRegularizer | None = None
+    ) -> Tensor:
+        if isinstance(getattr(param, "regularizer", None), L2Decay):
+            return grad
+        return super()._create_regularization_of_grad(param, grad, regularization)
 
-    def _update(self, param: Tensor, grad: Tensor, state: State, group: Group) -> None:
-        penalty = self._penalty(param)
-        coeff = penalty.coeff if isinstance(penalty, L2Decay) else 0.0
+    def _append_optimize_op(self, block: Block, param_and_grad: Any) -> None:
+        param, grad = pair = self._ungrouped(param_and_grad)
+        method, coeff = self._regularization_method, self._regularization_coeff
+        if (own := getattr(param, "regularizer", None)) is not None:
+            method, coeff = self._update_regularization(own)
+        master = self._master_of(param)
         _C_ops.momentum_(
             param,
             grad,
-            state.accumulators["velocity"],
-            self._rate(param),
-            state.master,
-            group["momentum"],
-            bool(group["use_nesterov"]),
-            "l2_decay" if coeff else "",
+            self._get_accumulator_master(self._velocity_acc_str, param),
+            self._create_param_lr(pair),
+            master,
+            self._momentum,
+            bool(self._use_nesterov),
+            method if coeff else "",
             coeff,
-            state.master is not None,
-            group["rescale_grad"],
+            master is not None,
+            self._rescale_grad,
         )
 
 
-def adam_settings(beta1: Any, beta2: Any, epsilon: Any) -> dict[str, Any]:
-    require_within(1, beta1=beta1, beta2=beta2)
-    require_within(math.inf, epsilon=epsilon)
-    return {"beta1": beta1, "beta2": beta2, "epsilon": epsilon}
+class WithBetas(Stateful):
+    """The settings and the accumulators of Adam and its relatives."""
+
+    _moment1_acc_str, _moment2_acc_str = "moment1", "moment2"
+    _beta1_pow_acc_str, _beta2_pow_acc_str = "beta1_pow_acc", "beta2_pow_acc"
+    _group_settings: ClassVar[Mapping[str, str]] = attributes("beta1 beta2 epsilon")
+
+    def _set_betas(self, beta1: Any, beta2: Any, epsilon: Any) -> None:
+        require_within(1, beta1=beta1, beta2=beta2)
+        require_within(math.inf, epsilon=epsilon)
+        self._beta1, self._beta2, self._epsilon = beta1, beta2, epsilon
+
+    def _add_moments(self, p: Tensor, dtype: DType) -> None:
+        self._add_accumulator(self._moment1_acc_str, p, dtype)
+        self._add_accumulator(self._moment2_acc_str, p, dtype)
+
+    def _add_powers(self, p: Tensor) -> None:
+        """The betas' running powers. As in Paddle, that of a tensor starts from the default."""
+        for name, beta, default in (
+            (self._beta1_pow_acc_str, self._beta1, 0.9),
+            (self._beta2_pow_acc_str, self._beta2, 0.999),
+        ):
+            first = default if isinstance(beta, Tensor) else beta
+            self._add_accumulator(name, p, working_dtype(p.dtype), first, [1])
 
 
-def power_slots(group: Group) -> dict[str, Slot]:
-    """The betas' running powers. As in Paddle, that of a tensor starts from the default beta."""
-    return {
-        f"{name}_pow_acc": Slot(default if isinstance(group[name], Tensor) else group[name], (1,))
-        for name, default in (("beta1", 0.9), ("beta2", 0.999))
-    }
-
-
-class _AdamBase(Optimizer):
+class _AdamBase(WithBetas):
+    _moment2_acc_max_str = "moment2_max"
+    _group_settings = attributes("beta1 beta2 epsilon lazy_mode")
+    _use_lowprecision_moment = False
     _amsgrad: bool
-    _narrow_moments = False
+    _lazy_mode: bool
 
-    def _slots(self, param: Tensor, group: Group) -> dict[str, Slot]:
-        moment = Slot(dtype=param.dtype if self._narrow_moments else None)
-        names = ["moment1", "moment2", *(["moment2_max"] if self._amsgrad else [])]
-        return dict.fromkeys(names, moment) | power_slots(group)
+    def _add_moments_pows(self, p: Tensor) -> None:
+        dtype = p.dtype if self._use_lowprecision_moment else working_dtype(p.dtype)
+        self._add_moments(p, dtype)
+        if self._amsgrad:
+            self._add_accumulator(self._moment2_acc_max_str, p, dtype)
+        self._add_powers(p)
 
-    def _apply(
-        self,
-        op: Callable[..., object],
-        param: Tensor,
-        grad: Tensor,
-        state: State,
-        group: Group,
-        **attrs: Any,
-    ) -> None:
-        names = "moment1", "moment2", "moment2_max", "beta1_pow_acc", "beta2_pow_acc"
-        op(
-            param,
-            grad,
-            self._rate(param),
-            *map(state.accumulators.get, names),
-            state.master,
-            None,
-            group["beta1"],
-            group["beta2"],
-            group["epsilon"],
-            multi_precision=state.master is not None,
-            amsgrad=self._amsgrad,
-            **attrs,
+    def _apply(self, op: Callable[..., object], pair: tuple[Tensor, Tensor], **attrs: Any) -> None:
+        param, grad = pair
+        names = self._moment1_acc_str, self._moment2_acc_str, self._moment2_acc_max_str
+        moments = [self._get_accumulator_master(n, param) for n in names[: 2 + bool(self._amsgrad)]]
+        powers = [
+            self._get_accumulator_master(name, param)
+            for name in (self._beta1_pow_acc_str, self._beta2_pow_acc_str)
+        ]
+        master, rate = self._master_of(param), self._create_param_lr(pair)
+        betas = self._beta1, self._beta2
+        attrs |= {"multi_precision": master is not None, "amsgrad": bool(self._amsgrad)}
+
+        def run(powers: list[Tensor]) -> None:
+            state = *moments, *([] if self._amsgrad else [None]), *powers, master
+            op(param, grad, rate, *state, None, *betas, self._epsilon, **attrs)
+
+        if (rows := self._lazy_rows(param, grad)) is None:
+            return run(powers)
+        tables = [param, *moments, *([] if master is None else [master])]
+        before = [table.clone() for table in tables]
+        # Paddle's kernel for sparse gradients advances the powers before it uses them.
+        advanced = [power * beta for power, beta in zip(powers, betas)]
+        run([power.clone() for power in advanced])
+        for table, old in zip(tables, before):
+            write(table, where(rows.unsqueeze(1), table, old))
+        for power, new in zip(powers, advanced):
+            write(power, where(rows.any(), new.astype(power.dtype), power))
+        return None
+
+    def _lazy_rows(self, param: Tensor, grad: Tensor) -> Tensor | None:
+        """The rows to update, where `lazy_mode` leaves the others and their moments alone."""
+        if not (self._lazy_mode and is_sparse_table(param)):
+            return None
+        UsageError.unless(
+            self.regularization is None,
+            f"lazy_mode would update a few rows of {param.name}, but weight_decay moves them all",
+            hint="put that parameter in an optimizer without weight_decay",
         )
+        return None if getattr(param, "regularizer", None) else stored_rows(param, grad)
 
 
 class Adam(_AdamBase):
-    """Descent along the gradient's running mean, divided by the root of its running square."""
+    """Descent along the gradient's running mean, divided by the root of its running square.
+
+    With `lazy_mode`, the table of an embedding with `sparse` moves only in the rows looked up.
+    """
 
     def __init__(
         self,
@@ -163,12 +226,13 @@ class Adam(_AdamBase):
         amsgrad: bool = False,
         name: str | None = None,
     ) -> None:
-        self._multi_precision, self._amsgrad = multi_precision, amsgrad
-        self._settings = adam_settings(beta1, beta2, epsilon)
+        self._set_betas(beta1, beta2, epsilon)
+        self._lazy_mode, self._amsgrad = lazy_mode, amsgrad
+        self._multi_precision, self._use_multi_tensor = multi_precision, use_multi_tensor
         super().__init__(learning_rate, parameters, weight_decay, grad_clip, name)
 
-    def _update(self, param: Tensor, grad: Tensor, state: State, group: Group) -> None:
-        self._apply(_C_ops.adam_, param, grad, state, group)
+    def _append_optimize_op(self, block: Block, param_and_grad: Any) -> None:
+        self._apply(_C_ops.adam_, self._ungrouped(param_and_grad))
 
 
 class AdamW(_AdamBase):
@@ -176,6 +240,8 @@ class AdamW(_AdamBase):
 
     `apply_decay_param_fun` is asked with a parameter's name, and `lr_ratio` with the parameter.
     """
+
+    _group_settings = attributes("beta1 beta2 epsilon lazy_mode weight_decay")
 
     def __init__(
         self,
@@ -198,20 +264,25 @@ class AdamW(_AdamBase):
             isinstance(weight_decay, (int, float, Tensor)),
             f"AdamW's weight_decay must be a number, not {weight_decay!r}",
         )
-        self._multi_precision, self._amsgrad = multi_precision, amsgrad
-        self._narrow_moments = use_lowprecision_moment and not multi_precision
-        self._lr_ratio, self._decays = lr_ratio, apply_decay_param_fun
-        decay = {"weight_decay": float(weight_decay)}
-        self._settings = adam_settings(beta1, beta2, epsilon) | decay
+        self._set_betas(beta1, beta2, epsilon)
+        self._lazy_mode, self._amsgrad = lazy_mode, amsgrad
+        self._multi_precision = multi_precision
+        self._use_lowprecision_moment = use_lowprecision_moment
+        self._lr_ratio, self._apply_decay_param_fun = lr_ratio, apply_decay_param_fun
+        self._weight_decay = float(weight_decay)
         super().__init__(learning_rate, parameters, None, grad_clip, name)
 
-    def _set_penalty(self, param: Tensor, weight_decay: Decay) -> None:
+    def _apply_group_decay(self, group: Group) -> None:
         """The weight decay is no penalty, so a parameter keeps its own."""
+        for key, default in self._default_dict.items():  # As in Paddle, groups list every setting.
+            group.setdefault(key, default)
 
-    def _update(self, param: Tensor, grad: Tensor, state: State, group: Group) -> None:
-        attrs = {
-            "lr_ratio": 1.0 if self._lr_ratio is None else self._lr_ratio(param),
-            "coeff": float(group["weight_decay"]),
-            "with_decay": self._decays is None or bool(self._decays(param.name)),
-        }
-        self._apply(_C_ops.adamw_, param, grad, state, group, **attrs)
+    def _append_optimize_op(self, block: Block, param_and_grad: Any) -> None:
+        pair, decays = self._ungrouped(param_and_grad), self._apply_decay_param_fun
+        self._apply(
+            _C_ops.adamw_,
+            pair,
+            lr_ratio=1.0 if self._lr_ratio is None else self._lr_ratio(pair[0]),
+            coeff=float(self._weight_decay),
+            with_decay=decays is None or bool(decays(pair[0].name)),
+        )

@@ -37,12 +37,8 @@ class LBFGS(Optimizer):
             line_search_fn in (None, "strong_wolfe"),
             f'line_search_fn must be None or "strong_wolfe", not {line_search_fn!r}',
         )
-        super().__init__(float(learning_rate), parameters, name=name)
-        if weight_decay or grad_clip or len(self._param_groups) > 1:
-            raise UnsupportedError(
-                "LBFGS takes no weight_decay, grad_clip or second group; Paddle's ignores them",
-                hint="add a penalty to the closure's loss",
-            )
+        super().__init__(float(learning_rate), parameters, weight_decay or None, grad_clip, name)
+        self._require_plain()
         self.max_iter, self.history_size = max_iter, history_size
         self.max_eval = max_iter * 5 // 4 if max_eval is None else max_eval
         self.tolerance_grad, self.tolerance_change = tolerance_grad, tolerance_change
@@ -52,6 +48,7 @@ class LBFGS(Optimizer):
     def step(self, closure: Callable[[], Tensor]) -> Tensor:  # type: ignore[override]
         """Iterate, and return the first loss. `closure` computes it and sets each `.grad`."""
         require_untraced("LBFGS.step()")
+        self._require_plain()
         state = self.state = {"func_evals": 0, "n_iter": 0} | self.state
         budget = state["func_evals"] + self.max_eval
         with grad_mode(False):
@@ -79,17 +76,27 @@ class LBFGS(Optimizer):
                     break
         return first_loss
 
+    def _require_plain(self) -> None:
+        groups = [item for item in self._param_groups if isinstance(item, dict)]
+        settings = [self.regularization, self._grad_clip]
+        settings += [group[key] for group in groups for key in ("weight_decay", "grad_clip")]
+        if any(settings) or len(groups) > 1:
+            raise UnsupportedError(
+                "LBFGS takes no weight_decay, grad_clip or second group; Paddle's ignores them",
+                hint="add a penalty to the closure's loss",
+            )
+
     def _evaluate(self, closure: Callable[[], Tensor]) -> tuple[Tensor, Tensor]:
         self.state["func_evals"] += 1
         with grad_mode(True):
             loss = closure()
-        params = self._parameter_list
+        params = self._all_parameters()
         return loss, _joined([_C_ops.full_like(p, 0) if p.grad is None else p.grad for p in params])
 
     def _advance(self, closure: Callable[[], Tensor], start: Point, is_last: bool) -> Point:
         """Move the parameters along the direction, and say where they have arrived."""
         direction, length = self.state["d"], self.state["alpha"]
-        origin = _joined(self._parameter_list)
+        origin = _joined(self._all_parameters())
 
         def visit(length: float) -> Point:
             self._place(origin + direction * length)
@@ -106,8 +113,8 @@ class LBFGS(Optimizer):
         return point
 
     def _place(self, vector: Tensor) -> None:
-        ends = itertools.accumulate(param.size for param in self._parameter_list)
-        for param, end in zip(self._parameter_list, ends):
+        ends = itertools.accumulate(param.size for param in self._all_parameters())
+        for param, end in zip(self._all_parameters(), ends):
             write(param, vector[end - param.size : end].reshape(param.shape))
 
     def _direction(self, gradient: Tensor) -> Tensor:
@@ -138,7 +145,7 @@ class LBFGS(Optimizer):
         UsageError.unless("state" in state_dict, 'the state of LBFGS must be under "state"')
         self.state = dict(state_dict["state"])
 
-    def apply_gradients(self, params_grads: object) -> NoReturn:
+    def _apply_optimize(self, *args: object, **kwargs: object) -> NoReturn:
         raise UnsupportedError("LBFGS evaluates the loss many times", hint="call step(closure)")
 
 

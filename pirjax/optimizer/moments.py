@@ -7,18 +7,17 @@ from collections.abc import Callable
 from typing import Any
 
 from pirjax import _C_ops
-from pirjax.dispatch import Tensor
+from pirjax.dispatch import Tensor, write
+from pirjax.ir import Block
 from pirjax.nn.clip import ClipGradBase
-from pirjax.optimizer.base import Decay, Group, Parameters, require_within
+from pirjax.optimizer.accumulators import working_dtype
+from pirjax.optimizer.base import Decay, Parameters, attributes, require_within
 from pirjax.optimizer.composed import Composed, blend
-from pirjax.optimizer.fused import adam_settings, power_slots
+from pirjax.optimizer.fused import WithBetas
 from pirjax.optimizer.lr import LRScheduler
-from pirjax.optimizer.state import Slot
 from pirjax.tensor import where
 
 __all__ = ["Adamax", "Lamb", "NAdam", "RAdam"]
-
-_MOMENTS = {"moment1": Slot(), "moment2": Slot()}
 
 
 def _update_moments(s: Any, grad: Tensor) -> None:
@@ -26,7 +25,7 @@ def _update_moments(s: Any, grad: Tensor) -> None:
     s.moment2 = blend(s.moment2, grad * grad, s.beta2)
 
 
-class _WithBetas(Composed):
+class _AdamLike(Composed, WithBetas):
     def __init__(
         self,
         learning_rate: float | LRScheduler = 0.001,
@@ -38,29 +37,46 @@ class _WithBetas(Composed):
         grad_clip: ClipGradBase | None = None,
         name: str | None = None,
     ) -> None:
-        self._settings = {**self._settings, **adam_settings(beta1, beta2, epsilon)}
+        self._set_betas(beta1, beta2, epsilon)
         super().__init__(learning_rate, parameters, weight_decay, grad_clip, name)
 
+    def _add_moments_pows(self, p: Tensor) -> None:
+        """The running products, which start from 1, and then the two moments."""
+        for field in self._fields[:-2]:
+            self._add_accumulator(self._accumulator_name(field), p, working_dtype(p.dtype), 1.0)
+        self._add_moments(p, working_dtype(p.dtype))
 
-class Adamax(_WithBetas):
+
+class Adamax(_AdamLike):
     """Adam with a decaying maximum of the gradient's size in place of its running square."""
 
-    def _slots(self, param: Tensor, group: Group) -> dict[str, Slot]:
-        power = Slot(float(group["beta1"]), (1,), param.dtype)
-        return {"moment": Slot(), "inf_norm": Slot(), "beta1_pow_acc": power}
+    _fields = "moment", "inf_norm"
+    _moment_acc_str, _inf_norm_acc_str = _fields
+
+    def _add_moments_pows(self, p: Tensor) -> None:
+        self._add_accumulator(self._moment_acc_str, p, working_dtype(p.dtype))
+        self._add_accumulator(self._inf_norm_acc_str, p, working_dtype(p.dtype))
+        self._add_accumulator(self._beta1_pow_acc_str, p, None, float(self._beta1), [1])
 
     def _descent(self, s: Any, grad: Tensor) -> Any:
         s.moment = moment = blend(s.moment, grad, s.beta1)
         s.inf_norm = grad.abs().maximum(s.inf_norm * s.beta2 + s.epsilon)
-        rate, s.beta1_pow_acc = s.rate / (1 - s.beta1_pow_acc), s.beta1_pow_acc * s.beta1
-        return moment / s.inf_norm * rate
+        power = self._get_accumulator_master(self._beta1_pow_acc_str, s.param)
+        return moment / s.inf_norm * (s.rate / (1 - power.astype(grad.dtype)))
+
+    def _finish_update(self, block: Block, parameters_and_grads: Any) -> None:
+        for param, grad in self._ungrouped(parameters_and_grads):
+            if grad is not None and not param.stop_gradient:
+                power = self._get_accumulator_master(self._beta1_pow_acc_str, param)
+                advanced = power.astype(working_dtype(power.dtype)) * self._beta1
+                write(power, advanced.astype(power.dtype))
 
 
-class RAdam(_WithBetas):
+class RAdam(_AdamLike):
     """Adam, damped while the second moment has few samples; with very few, plain momentum."""
 
-    def _slots(self, param: Tensor, group: Group) -> dict[str, Slot]:
-        return dict.fromkeys(["beta1_pow", "beta2_pow", "rho"], Slot(1.0)) | _MOMENTS
+    _fields = "beta1_pow", "beta2_pow", "rho", "moment1", "moment2"
+    _beta1_pow_acc_str, _beta2_pow_acc_str, _rho_acc_str = _fields[:3]
 
     def _descent(self, s: Any, grad: Tensor) -> Any:
         _update_moments(s, grad)
@@ -75,10 +91,13 @@ class RAdam(_WithBetas):
         return scale * s.rate * s.moment1 / (1 - s.beta1_pow)
 
 
-class NAdam(_WithBetas):
+class NAdam(_AdamLike):
     """Adam with Nesterov's look-ahead, and a momentum that rises towards `beta1`."""
 
     _BASE = 0.96
+    _fields = "momentum_decay_pow", "beta2_pow", "mu_product", "moment1", "moment2"
+    _momentum_decay_pow_acc_str, _beta2_pow_acc_str, _mu_product_acc_str = _fields[:3]
+    _group_settings = attributes("beta1 beta2 epsilon momentum_decay")
 
     def __init__(
         self,
@@ -93,14 +112,10 @@ class NAdam(_WithBetas):
         name: str | None = None,
     ) -> None:
         require_within(math.inf, momentum_decay=momentum_decay)
-        self._settings = {"momentum_decay": momentum_decay}
+        self._momentum_decay = momentum_decay
         super().__init__(
             learning_rate, beta1, beta2, epsilon, parameters, weight_decay, grad_clip, name
         )
-
-    def _slots(self, param: Tensor, group: Group) -> dict[str, Slot]:
-        products = "momentum_decay_pow", "beta2_pow", "mu_product"
-        return dict.fromkeys(products, Slot(1.0)) | _MOMENTS
 
     def _descent(self, s: Any, grad: Tensor) -> Any:
         _update_moments(s, grad)
@@ -121,8 +136,13 @@ class NAdam(_WithBetas):
         return lag
 
 
-class Lamb(_WithBetas):
+class Lamb(_AdamLike):
     """AdamW, with each decaying parameter's step scaled to that parameter's own norm."""
+
+    _fields = "moment1", "moment2", "beta1_pow", "beta2_pow"
+    _group_settings = attributes(
+        "beta1 beta2 epsilon lamb_weight_decay exclude_from_weight_decay_fn"
+    )
 
     def __init__(
         self,
@@ -139,22 +159,21 @@ class Lamb(_WithBetas):
         name: str | None = None,
     ) -> None:
         self._multi_precision, self.always_adapt = multi_precision, always_adapt
-        self._settings = {
-            "lamb_weight_decay": lamb_weight_decay,
-            "exclude_from_weight_decay_fn": exclude_from_weight_decay_fn,
-        }
+        self._lamb_weight_decay = lamb_weight_decay
+        self._exclude_from_weight_decay_fn = exclude_from_weight_decay_fn
         super().__init__(learning_rate, beta1, beta2, epsilon, parameters, None, grad_clip, name)
 
-    def _slots(self, param: Tensor, group: Group) -> dict[str, Slot]:
-        return _MOMENTS | power_slots(group)
+    def _add_moments_pows(self, p: Tensor) -> None:
+        self._add_moments(p, working_dtype(p.dtype))
+        self._add_powers(p)
 
     def _descent(self, s: Any, grad: Tensor) -> Any:
         _update_moments(s, grad)
         excludes = s.exclude_from_weight_decay_fn
         decay = 0.0 if excludes and excludes(s.param) else s.lamb_weight_decay
-        spread = (s.moment2 / (1 - s.beta2_pow_acc)).sqrt() + s.epsilon
-        update = s.moment1 / (1 - s.beta1_pow_acc) / spread + s.value * decay
-        s.beta1_pow_acc, s.beta2_pow_acc = s.beta1_pow_acc * s.beta1, s.beta2_pow_acc * s.beta2
+        spread = (s.moment2 / (1 - s.beta2_pow)).sqrt() + s.epsilon
+        update = s.moment1 / (1 - s.beta1_pow) / spread + s.value * decay
+        s.beta1_pow, s.beta2_pow = s.beta1_pow * s.beta1, s.beta2_pow * s.beta2
         if decay > 0 or self.always_adapt:
             size, length = (_C_ops.squared_l2_norm(x).sqrt() for x in (s.value, update))
             update = update * where((size > 0) & (length > 0), size / length, 1.0)

@@ -7,13 +7,13 @@ from functools import partialmethod
 from typing import Any
 
 from pirjax.backend.devices import Device, find_device, place_of
-from pirjax.dispatch import Tensor, TensorLike
-from pirjax.dispatch.gradients import backward, clear_gradient
+from pirjax.dispatch import Tensor, TensorLike, gradients
 from pirjax.dispatch.views import is_contiguous
 from pirjax.dtypes import BY_LABEL
 from pirjax.errors import DTypeError, TracingError
 from pirjax.tensor import conversion, creation, dlpack, elementwise, indexing, manipulation, memory
 from pirjax.tensor.arguments import Ints, from_varargs
+from pirjax.tensor.sparse_gradients import forget_lookups
 
 _NOT_METHODS = {"arange", "array_write", "linspace", "logspace", "normal", "range"}
 """Their first argument may be a tensor, but is not what they work on."""
@@ -50,6 +50,12 @@ def _rows(x: Tensor) -> Iterator[Tensor]:
 def fill_(x: Tensor, value: complex) -> Tensor:
     """Set every element to `value`."""
     return indexing.setitem(x, ..., value)
+
+
+def clear_gradient(x: Tensor, set_to_zero: bool = True) -> None:
+    """Set `.grad` to zeros, or to None."""
+    gradients.clear_gradient(x, set_to_zero)
+    forget_lookups(x)
 
 
 def _set_requires_grad(x: Tensor, requires_grad: bool) -> None:
@@ -104,7 +110,7 @@ _METHODS: dict[str, Any] = {
     "T": property(lambda x: manipulation.transpose(x, range(x.ndim)[::-1])),
     "mT": property(manipulation.matrix_transpose),
     "astype": elementwise.astype,
-    "backward": backward,
+    "backward": gradients.backward,
     "clear_grad": clear_gradient,
     "clear_gradient": clear_gradient,
     "fill_": fill_,

@@ -11,6 +11,7 @@ from pirjax.tensor import add, cast, divide, full, matmul, maximum, multiply, su
 from pirjax.tensor.arguments import sizes
 from pirjax.tensor.checks import require, require_rank, require_share
 from pirjax.tensor.conventions import aliased, public, store
+from pirjax.tensor.sparse_gradients import note_lookup
 
 __all__ = [
     "cosine_similarity",
@@ -47,8 +48,8 @@ def embedding(
 ) -> Tensor:
     """The weight's row for each id, or zeros for `padding_idx`.
 
-    `max_norm` first shrinks the longer of those rows, in the weight itself. The gradient is dense
-    whatever `sparse` says.
+    `max_norm` first shrinks the longer of those rows, in the weight itself. With `sparse`, the
+    gradient is still a dense tensor, but Adam's `lazy_mode` updates only the rows looked up.
     """
     weight = as_tensor(weight)
     require_rank(weight, "weight", 2)
@@ -58,7 +59,8 @@ def embedding(
         _limit_norms(weight, as_tensor(x).flatten(), max_norm, norm_type)
     if scale_grad_by_freq:
         return _C_ops.embedding_with_scaled_gradient(x, weight, padding)
-    return _C_ops.embedding(x, weight, padding, sparse)
+    rows = _C_ops.embedding(x, weight, padding, sparse)
+    return note_lookup(weight, as_tensor(x), padding, rows) if sparse else rows
 
 
 def padding_row(padding_idx: int, rows: int) -> int:

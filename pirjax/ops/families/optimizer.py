@@ -1,7 +1,7 @@
 """The optimizers' steps. Each result is the new value of the operand that it is named after.
 
 With `multi_precision`, the step is taken by the master copy, and the parameter is that, rounded.
-Gradients are always dense here, so the attributes for sparse ones have no effect.
+As in Paddle, `lazy_mode` does nothing to a dense gradient, and operands here are all dense.
 """
 
 from __future__ import annotations

@@ -1,0 +1,50 @@
+"""Objects whose Python attributes a trace depends on, such as optimizers and gradient clips."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from pirjax.dispatch import STATE
+from pirjax.regularizer import WeightDecayRegularizer
+
+_PLAIN = frozenset({type(None), bool, int, float, str})
+
+
+class Guarded:
+    """A function that uses this object is traced again once the object's attributes have changed.
+
+    If the function itself changes them, as `self.steps += 1` does, its trace serves one call only.
+    """
+
+    def _fingerprint(self) -> Any:
+        """A value that compares equal for as long as a trace stays right."""
+        return fingerprint(vars(self))
+
+    if not TYPE_CHECKING:  # A type checker would take it that every attribute exists.
+
+        def __getattribute__(self, name):
+            trace = STATE.trace
+            if trace is not None and id(self) not in trace.guards and trace.mode == "to_static":
+                # It stands first, since taking the fingerprint reads attributes too.
+                trace.guards[id(self)] = lambda: self._fingerprint() == first or object()
+                first = self._fingerprint()
+            return object.__getattribute__(self, name)
+
+
+def fingerprint(value: Any, depth: int = 6) -> Any:
+    """Numbers, containers and regularizers count by content, and anything else by identity."""
+    if type(value) in _PLAIN or isinstance(value, np.generic):
+        return value
+    if depth:  # A container may hold itself.
+        if isinstance(value, dict):
+            return [(fingerprint(k, 1), fingerprint(x, depth - 1)) for k, x in value.items()]
+        if isinstance(value, (list, tuple, set)):
+            return [fingerprint(item, depth - 1) for item in value]
+        if isinstance(value, WeightDecayRegularizer):
+            return type(value), fingerprint(vars(value), depth - 1)
+        if isinstance(value, np.ndarray):
+            return value.shape, value.tobytes()
+    # Holding the value keeps its id from being reused. Its own `==` is never reached.
+    return id(value), value

@@ -1,0 +1,222 @@
+"""What changes from step to step. It is all in eager tensors, which a trace takes as weights."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
+
+import numpy as np
+
+from pirjax import dtypes
+from pirjax.dispatch import Tensor, tracing, unique_name
+from pirjax.dispatch.tensor import NDArray, to_device, to_numpy
+from pirjax.dtypes import DType, DTypeLike, as_dtype
+from pirjax.errors import UsageError
+from pirjax.ir import Place
+
+_MASTERS = "master_weights"
+_SERIAL_NUMBERS = re.compile(r"(?<=_fp32_master)_\d+|_\d+$")
+
+
+def working_dtype(dtype: DType) -> DType:
+    """The type that a step is computed in."""
+    return dtypes.float32 if dtype in (dtypes.float16, dtypes.bfloat16) else dtype
+
+
+class Accumulators:
+    """The part of `Optimizer` that keeps each parameter's state, under Paddle's names.
+
+    An accumulator is `<parameter>_<name>_<n>`, or `<master>_<name>_<n>`. The number only counts
+    how often a process has made that name, so loading disregards it. Where parameters share a name,
+    the second goes by `<parameter>@1`, and so on in the optimizer's order.
+    """
+
+    _multi_precision = False
+    """Whether a 16-bit parameter has a float32 master copy, which keeps the small steps."""
+
+    def __init__(self, name: str | None) -> None:
+        self._name = name
+        self._accumulators: defaultdict[str, dict[str, Tensor]] = defaultdict(dict)
+        self._master_weights: dict[str, Tensor] = {}
+        self._already_create_accumulator: set[str] = set()
+        self._keys: dict[Tensor, str] = {}
+        self._accumulators_holder: dict[str, tuple[str, Any]] = {}
+        """Loaded entries that no accumulator has taken so far, each under its name's stem."""
+        self._masters_holder: dict[str, Any] = {}
+
+    def _all_parameters(self) -> list[Tensor]:
+        raise NotImplementedError
+
+    def _key(self, param: Tensor) -> str:
+        """The name that the state of a parameter, or of a master copy, is kept under."""
+        if param not in self._keys:
+            taken = set(self._keys.values())
+            for each in (*self._all_parameters(), param):
+                if each not in self._keys:
+                    key, count = each.name, 0
+                    while key in taken:
+                        key = f"{each.name}@{(count := count + 1)}"
+                    taken.add(self._keys.setdefault(each, key))
+        return self._keys[param]
+
+    # What subclasses call
+
+    def _add_accumulator(
+        self,
+        name: str,
+        param: Tensor,
+        dtype: DTypeLike | None = None,
+        fill_value: float = 0.0,
+        shape: Sequence[int] | None = None,
+        type: object = None,
+        device: object = None,
+    ) -> Tensor:
+        """The parameter's accumulator of this name. A new one starts from the loaded state, if any.
+
+        Its shape and type default to the parameter's. It is dense, and on the parameter's device.
+        """
+        name, key = self._prefixed(name), self._key(param)
+        if key not in self._accumulators.get(name, ()):
+            with tracing(None):
+                values = np.full(param.shape if shape is None else shape, float(fill_value))
+                tensor = _state(unique_name(f"{key}_{name}"), values, dtype or param.dtype, param)
+                if self._accumulators_holder:
+                    self._restore(tensor)
+            self._accumulators[name][key] = tensor
+        return self._accumulators[name][key]
+
+    def _get_accumulator(self, name: str, param: Tensor) -> Tensor:
+        found = self._accumulators.get(self._prefixed(name), {}).get(self._key(param))
+        if found is None:
+            raise UsageError(
+                f"{param.name} has no accumulator {name!r}",
+                hint="make it with _add_accumulator, in _create_accumulators",
+            )
+        return found
+
+    def _get_accumulator_master(self, name: str, param: Tensor) -> Tensor:
+        """The accumulator of the parameter's master copy if it has one, and else its own."""
+        master = self._master_of(param)
+        return self._get_accumulator(name, param if master is None else master)
+
+    def _create_master_weight(self, param: Tensor) -> Tensor:
+        key = self._key(param)
+        if key not in self._master_weights:
+            with tracing(None):
+                name = self._gen_master_weight_var_name(param)
+                master = _state(name, param.numpy(), dtypes.float32, param)
+                if self._accumulators_holder or self._masters_holder:
+                    self._restore_master(key, master)
+            self._master_weights[key], self._keys[master] = master, name
+        return self._master_weights[key]
+
+    def _gen_master_weight_var_name(self, param: Tensor) -> str:
+        return unique_name(f"{self._key(param)}_fp32_master")
+
+    def _master_of(self, param: Tensor) -> Tensor | None:
+        has_master = self._multi_precision and self._is_dtype_fp16_or_bf16(param.dtype)
+        return self._create_master_weight(param) if has_master else None
+
+    def _is_dtype_fp16_or_bf16(self, dtype: DTypeLike) -> bool:
+        return as_dtype(dtype) in (dtypes.float16, dtypes.bfloat16)
+
+    def get_opti_var_name_list(self) -> list[str]:
+        """The accumulators' names."""
+        return [tensor.name for tensor in self._each_accumulator()]
+
+    def _prefixed(self, name: str) -> str:
+        return f"{self._name}_{name}" if self._name else name
+
+    def _each_accumulator(self) -> Iterator[Tensor]:
+        return (tensor for by_key in self._accumulators.values() for tensor in by_key.values())
+
+    # Checkpoints
+
+    def _saved_state(self) -> dict[str, Any]:
+        saved: dict[str, Any] = {tensor.name: tensor for tensor in self._each_accumulator()}
+        masters = self._master_weights | self._masters_holder
+        saved |= dict(self._accumulators_holder.values())
+        return saved | ({_MASTERS: masters} if masters else {})
+
+    def _load_state(self, saved: Mapping[str, Any]) -> None:
+        """Overwrite the existing tensors, so that compiled steps go on from the loaded values."""
+        self._masters_holder = dict(saved.get(_MASTERS, {}))
+        self._accumulators_holder = {}
+        keys = set(map(self._key, self._all_parameters()))
+        seen: Counter[str] = Counter()
+        for name in saved:
+            if name != _MASTERS:
+                stem = _stem(name)
+                earlier, seen[stem] = seen[stem], seen[stem] + 1
+                if earlier:  # A file may tell namesakes apart by nothing but their order.
+                    owner = _owner(stem, keys)
+                    stem = f"{owner}@{earlier}{stem.removeprefix(owner)}"
+                self._accumulators_holder[stem] = name, saved[name]
+        with tracing(None):
+            for key, master in self._master_weights.items():
+                self._restore_master(key, master)
+            for tensor in self._each_accumulator():
+                self._restore(tensor)
+
+    def _sort_loaded(self) -> tuple[set[str], list[str]]:
+        """The keys of the parameters that loaded state waits for, and the entries that fit none."""
+        keys = set(self._keys.values())
+        owners = {name: _owner(stem, keys) for stem, (name, _) in self._accumulators_holder.items()}
+        owners |= {key: key if key in keys else "" for key in self._masters_holder}
+        return set(owners.values()), [name for name, owner in owners.items() if not owner]
+
+    def _restore(self, tensor: Tensor) -> None:
+        stem = _stem(tensor.name)
+        self._require_loaded(stem in self._accumulators_holder, stem)
+        _overwrite(tensor, self._accumulators_holder.pop(stem)[1])
+
+    def _restore_master(self, key: str, master: Tensor) -> None:
+        self._require_loaded(key in self._masters_holder, f"the master copy of {key}")
+        _overwrite(master, self._masters_holder.pop(key))
+
+    def _require_loaded(self, is_there: bool, what: str) -> None:
+        if not is_there:
+            rest = abridged(self._unclaimed()) or "no more"
+            raise UsageError(
+                f"the loaded optimizer state lacks {what}; it has {rest}",
+                hint="state goes by the parameters' names, which count the layers made so far: "
+                "make the same layers in the same order, and use the same kind of optimizer",
+            )
+
+    def _unclaimed(self) -> list[str]:
+        return [*(name for name, _ in self._accumulators_holder.values()), *self._masters_holder]
+
+
+def abridged(names: Sequence[str]) -> str:
+    return ", ".join(names[:4]) + (f" and {len(names) - 4} more" if len(names) > 4 else "")
+
+
+def _state(name: str, values: NDArray, dtype: DTypeLike, param: Tensor) -> Tensor:
+    tensor = Tensor(values, dtype, _pinned_place(param))
+    tensor.name, tensor.persistable = name, True
+    return tensor
+
+
+def _pinned_place(tensor: Tensor) -> Place | None:
+    """State is pinned to a device only if its parameter is; a mix would compile each step twice."""
+    return tensor.place if tensor.payload.committed else None
+
+
+def _stem(name: str) -> str:
+    return _SERIAL_NUMBERS.sub("", name)
+
+
+def _owner(stem: str, keys: set[str]) -> str:
+    """The longest key that the stem starts with, or an empty string."""
+    while stem and stem not in keys:
+        stem = stem.rpartition("_")[0]
+    return stem
+
+
+def _overwrite(tensor: Tensor, loaded: Any) -> None:
+    values = to_numpy(loaded, tensor.dtype)
+    want, got = list(tensor.shape), list(values.shape)
+    UsageError.unless(got == want, f"{tensor.name} has shape {want}, but was saved with {got}")
+    tensor.hold(to_device(values, place=_pinned_place(tensor)))
