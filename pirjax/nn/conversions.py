@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from typing import Self, TypeAlias
+from collections.abc import Callable, Sequence
+from typing import Any, Self, TypeAlias
 
 from pirjax.backend import DeviceLike
 from pirjax.dispatch import Tensor
@@ -27,9 +27,38 @@ class Conversions(Members):
         non_blocking: bool | None = None,
     ) -> Self:
         """Move and cast all parameters, gradients and buffers. A use always waits for the copy."""
-        for layer in self.modules():
-            layer._convert([*layer.parameters(False), *layer.buffers(False)], dtype, device)
+        return self._to_impl(device, dtype, blocking, non_blocking)
+
+    def _to_impl(
+        self,
+        device: DeviceLike = None,
+        dtype: DTypeLike | None = None,
+        blocking: bool | None = None,
+        non_blocking: bool | None = None,
+        include_sublayers: bool = True,
+        floating_only: bool = False,
+    ) -> Self:
+        def convert(tensor: Tensor, device: DeviceLike, dtype: Any, blocking: bool) -> Tensor:
+            is_left = floating_only and tensor.dtype.kind is not Kind.FLOAT
+            return tensor if is_left else _converted(tensor, device, dtype)
+
+        waits = blocking is not False and not non_blocking
+        self._apply(convert, device, dtype, waits, include_sublayers)
         return self
+
+    def _apply(
+        self,
+        func: Callable[..., Tensor],
+        device: DeviceLike,
+        dtype: DTypeLike | None,
+        blocking: bool,
+        include_sublayers: bool = True,
+    ) -> None:
+        """Give each tensor the value `func(tensor, device, dtype, blocking)`."""
+        for layer in self.children() if include_sublayers else ():
+            layer._apply(func, device, dtype, blocking, True)
+        tensors = [*self.parameters(False), *self.buffers(False)]
+        self._replace_values(tensors, lambda tensor: func(tensor, device, dtype, blocking), dtype)
 
     def cpu(self) -> Self:
         return self.to("cpu")
@@ -75,10 +104,17 @@ class Conversions(Members):
                 layer._convert([t for t in tensors if t.dtype.kind is Kind.FLOAT], dtype)
         return self
 
-    def _convert(
-        self, tensors: Sequence[Tensor], dtype: DTypeLike | None, device: DeviceLike = None
+    def _convert(self, tensors: Sequence[Tensor], dtype: DTypeLike) -> None:
+        self._replace_values(tensors, lambda tensor: _converted(tensor, None, dtype), dtype)
+
+    def _replace_values(
+        self, tensors: Sequence[Tensor], new: Callable[[Tensor], Tensor], dtype: DTypeLike | None
     ) -> None:
         for tensor in [*tensors, *(t.grad for t in tensors if t.grad is not None)]:
-            tensor.hold(to_device(tensor.payload, dtype, device))
+            tensor.hold(new(tensor).payload)
         self._dtype = dtype or self._dtype
         self._note_change()
+
+
+def _converted(tensor: Tensor, device: DeviceLike, dtype: DTypeLike | None) -> Tensor:
+    return Tensor.holding(to_device(tensor.payload, dtype, device))

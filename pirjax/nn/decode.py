@@ -78,38 +78,63 @@ class BeamSearchDecoder(Decoder):
     def initialize(self, initial_cell_states: Any) -> tuple[Any, StateWrapper, Tensor]:
         shape = [sizes(leaves(initial_cell_states)[0])[0], self.beam_size]
         tokens, finished = full(shape, self.start_token, "int64"), full(shape, False, "bool")
-        states = map_nested(lambda x: _for_each_beam(x, self.beam_size), initial_cell_states)
+        states = map_nested(self._expand_to_beam_size, initial_cell_states)
         log_probs = _certain(0, self.beam_size, default_float()).expand(shape)
         state = self.StateWrapper(states, log_probs, finished, zeros_like(tokens))
         return self._embed(tokens), state, finished
 
     def step(self, time: Tensor, inputs: Any, states: Any, **kwargs: Any) -> tuple[Any, ...]:
-        batch, beams = sizes(states.finished)
-
-        def split(x: Tensor) -> Any:
-            return x.reshape([batch, beams, *sizes(x)[1:]])
-
-        merged = map_nested(_merge, (inputs, states.cell_states))
-        outputs, cell_states = map_nested(split, self.cell(*merged, **kwargs))
+        merged = map_nested(self._merge_batch_beams, (inputs, states.cell_states))
+        outputs, cell_states = map_nested(self._split_batch_beams, self.cell(*merged, **kwargs))
         logits = outputs if self.output_fn is None else self.output_fn(outputs)
-        words = sizes(logits)[-1]
-        only_end = _certain(self.end_token, words, logits.dtype)
-        added = where(states.finished.unsqueeze(-1), only_end, F.log_softmax(logits))
-        scores, best = (states.log_probs.unsqueeze(-1) + added).flatten(1).topk(beams)
-        parents, tokens = best // words, best % words
-        rows = (parents + beams * arange(batch).unsqueeze(-1)).flatten()
-        cell_states, finished, lengths = map_nested(
-            lambda x: split(gather(_merge(x), rows)), (cell_states, states.finished, states.lengths)
+        output, state = self._beam_search_step(
+            time=time, logits=logits, next_cell_states=cell_states, beam_state=states
         )
-        lengths = lengths + (~finished).astype(lengths.dtype)
-        finished = finished | (tokens == self.end_token)
-        state = self.StateWrapper(cell_states, scores, finished, lengths)
-        return self.OutputWrapper(scores, tokens, parents), state, self._embed(tokens), finished
+        return output, state, self._embed(output.predicted_ids), state.finished
 
     def finalize(
         self, outputs: Any, final_states: Any, sequence_lengths: Tensor
     ) -> tuple[Any, Any]:
         return _C_ops.gather_tree(outputs.predicted_ids, outputs.parent_ids), final_states
+
+    # The parts of a step, which Paddle's model libraries call and override
+
+    def _beam_search_step(
+        self, time: Tensor, logits: Tensor, next_cell_states: Any, beam_state: Any
+    ) -> tuple[OutputWrapper, StateWrapper]:
+        """Extend each beam by each token, and keep the likeliest."""
+        (batch, beams), words = sizes(beam_state.finished), sizes(logits)[-1]
+        added = self._mask_probs(F.log_softmax(logits), beam_state.finished)
+        scores, best = (beam_state.log_probs.unsqueeze(-1) + added).flatten(1).topk(beams)
+        parents, tokens = best // words, best % words
+        cell_states, finished, lengths = map_nested(
+            lambda x: self._gather(x, parents, batch),
+            (next_cell_states, beam_state.finished, beam_state.lengths),
+        )
+        lengths = lengths + (~finished).astype(lengths.dtype)
+        finished = finished | (tokens == self.end_token)
+        state = self.StateWrapper(cell_states, scores, finished, lengths)
+        return self.OutputWrapper(scores, tokens, parents), state
+
+    def _mask_probs(self, probs: Tensor, finished: Tensor) -> Any:
+        """A beam that has ended can only end again."""
+        only_end = _certain(self.end_token, sizes(probs)[-1], probs.dtype)
+        return where(finished.unsqueeze(-1), only_end, probs)
+
+    def _gather(self, x: Tensor, indices: Tensor, batch_size: Any) -> Any:
+        """`x[i, indices[i, j]]` at each [i, j]."""
+        rows = indices + sizes(x)[1] * arange(batch_size).unsqueeze(-1)
+        return gather(_merge(x), rows.flatten()).reshape([*sizes(indices), *sizes(x)[2:]])
+
+    def _expand_to_beam_size(self, x: Tensor) -> Any:
+        return _for_each_beam(x, self.beam_size)
+
+    def _merge_batch_beams(self, x: Tensor) -> Tensor:
+        return _merge(x)
+
+    def _split_batch_beams(self, x: Tensor) -> Any:
+        rows, *rest = sizes(x)
+        return x.reshape([rows // self.beam_size, self.beam_size, *rest])
 
     def _embed(self, tokens: Tensor) -> Any:
         return tokens if self.embedding_fn is None else self.embedding_fn(tokens)

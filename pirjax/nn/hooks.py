@@ -51,6 +51,9 @@ def call_with_hooks(layer: Any, inputs: tuple[Any, ...], kwargs: dict[str, Any])
                 inputs, kwargs = result
             elif result is not None:
                 inputs = result if isinstance(result, tuple) else (result,)
+        if layer._needs_building():
+            layer._build_once(*inputs, **kwargs)
+            vars(layer)["_built"] = True
         outputs = layer.forward(*inputs, **kwargs)
         while pending:
             outputs = call_after(*pending.pop(0))

@@ -12,8 +12,9 @@ import numpy as np
 from pirjax.dispatch import STATE, Tensor, TracedTensor, grad_mode, tracing, write
 from pirjax.dispatch.state import GENERATOR
 from pirjax.dispatch.tensor import to_device
-from pirjax.dtypes import Kind
+from pirjax.dtypes import Kind, default_float
 from pirjax.errors import ArgumentError, DTypeError, ShapeError, TracingError, UnsupportedError
+from pirjax.symbolic import TensorMeta
 
 __all__ = [
     "Assign",
@@ -44,7 +45,40 @@ _GAINS = {"linear": 1, "sigmoid": 1, "tanh": 5 / 3, "relu": math.sqrt(2), "selu"
 
 
 class Initializer:
-    """Calling it fills a tensor. A subclass defines `values`, or `forward` as in Paddle."""
+    """Calling it fills a tensor. A subclass defines `values`, or `forward` as in Paddle.
+
+    Each setting also answers to Paddle's name for it, such as `_value` or `_std_dev`.
+    """
+
+    _seed = 0
+    """Any other number fixes the draws."""
+
+    def __getattr__(self, name: str) -> Any:
+        if (setting := self._setting_behind(name)) is None:
+            raise AttributeError(f"{type(self).__name__} has no attribute {name!r}")
+        return vars(self)[setting]
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        if name in ("_diag_num", "_diag_step", "_diag_val") and isinstance(self, Uniform):
+            raise UnsupportedError(f"Uniform sets no diagonal, as {name} would ask")
+        super().__setattr__(self._setting_behind(name) or name, value)
+
+    def _setting_behind(self, name: str) -> str | None:
+        setting = "std" if name == "_std_dev" else name[1:]
+        is_setting = name[:1] == "_" and setting in getattr(type(self), "__dataclass_fields__", ())
+        return setting if is_setting and setting in vars(self) else None
+
+    def _compute_fans(self, var: Tensor | TensorMeta) -> tuple[int, int]:
+        shape: Any = var.shape
+        return fans(tuple(shape))
+
+    def _random(self) -> np.random.Generator:
+        if STATE.trace is not None:
+            raise TracingError(
+                "a random initializer draws on the host, so a program would repeat one draw",
+                hint="use paddle.uniform or paddle.normal",
+            )
+        return np.random.default_rng(self._seed or GENERATOR.next_key())
 
     def values(self, shape: Shape) -> Any:
         """An array of this shape."""
@@ -87,15 +121,6 @@ def fans(shape: Shape) -> tuple[int, int]:
     return (shape[0], shape[-1]) if shape else (1, 1)
 
 
-def _random() -> np.random.Generator:
-    if STATE.trace is not None:
-        raise TracingError(
-            "a random initializer draws on the host, so a program would repeat one draw",
-            hint="use paddle.uniform or paddle.normal",
-        )
-    return np.random.default_rng(GENERATOR.next_key())
-
-
 # Fixed values
 
 
@@ -107,14 +132,18 @@ class Constant(Initializer):
         return np.full(shape, float(self.value))
 
 
+@dataclass(eq=False)
 class Assign(Initializer):
     """The given values, whose shape the parameter takes."""
 
-    def __init__(self, value: Any, name: str | None = None) -> None:
-        self.value = np.array(value)
+    value: Any
+    name: str | None = None
+
+    def __post_init__(self) -> None:
+        self.value = np.array(self.value)
 
     def values(self, shape: Shape) -> Any:
-        return self.value
+        return np.asarray(self.value)
 
 
 class Bilinear(Initializer):
@@ -159,7 +188,7 @@ class Uniform(Initializer):
             raise ArgumentError(f"low, {self.low}, must not exceed high, {self.high}")
 
     def values(self, shape: Shape) -> Any:
-        return _random().uniform(self.low, self.high, shape)
+        return self._random().uniform(self.low, self.high, shape)
 
 
 @dataclass(eq=False)
@@ -169,12 +198,13 @@ class Normal(Initializer):
     name: str | None = None
 
     def values(self, shape: Shape) -> Any:
-        return _random().normal(complex(self.mean).real, self.std, shape)
+        return self._random().normal(complex(self.mean).real, self.std, shape)
 
     def forward(self, param: Tensor, block: None = None) -> None:
         if param.dtype.kind is not Kind.COMPLEX:
             return super().forward(param)
-        real, imag = Normal(self.mean, self.std / math.sqrt(2)).values((2, *param.shape))
+        center, spread = complex(self.mean).real, self.std / math.sqrt(2)
+        real, imag = self._random().normal(center, spread, (2, *param.shape))
         return Assign(real + 1j * imag).forward(param)
 
 
@@ -189,11 +219,11 @@ class TruncatedNormal(Initializer):
     name: str | None = None
 
     def values(self, shape: Shape) -> Any:
-        draws = Normal(self.mean, self.std).values(shape)
+        draws = self._random().normal(self.mean, self.std, shape)
         outside = (draws < self.a) | (draws > self.b)
         if self.std and outside.any():  # Inverting is slow, so only these are drawn that way.
             law = NormalDist(self.mean, self.std)
-            levels = _random().uniform(law.cdf(self.a), law.cdf(self.b), outside.sum())
+            levels = self._random().uniform(law.cdf(self.a), law.cdf(self.b), outside.sum())
             draws[outside] = list(map(law.inv_cdf, levels.clip(1e-300, 1 - 1e-16)))
         return draws.clip(self.a, self.b)
 
@@ -209,44 +239,51 @@ class Orthogonal(Initializer):
         if len(shape) < 2:
             raise ShapeError(f"Orthogonal needs 2 or more axes, not {list(shape)}")
         rows, columns = shape[0], math.prod(shape[1:])
-        q, r = np.linalg.qr(Normal().values((max(rows, columns), min(rows, columns))))
+        q, r = np.linalg.qr(self._random().normal(size=(max(rows, columns), min(rows, columns))))
         q *= self.gain * np.sign(np.diag(r))
         return (q.T if rows < columns else q).reshape(shape)
 
 
-def _uniform(std: float, shape: Shape) -> Any:
-    return math.sqrt(3) * std * Uniform().values(shape)
+class _Scaled(Initializer):
+    """Draws whose spread follows from the fans."""
+
+    _uniform = False
+
+    def _spread(self, fan_in: int, fan_out: int) -> float:
+        raise NotImplementedError
+
+    def values(self, shape: Shape) -> Any:
+        std = self._spread(*self._compute_fans(TensorMeta(shape, default_float())))
+        if self._uniform:
+            return math.sqrt(3) * std * self._random().uniform(-1, 1, shape)
+        return std * self._random().normal(size=shape)
 
 
 @dataclass(eq=False)
-class _Xavier(Initializer):
+class _Xavier(_Scaled):
     fan_in: float | None = None
     fan_out: float | None = None
     gain: float = 1.0
     name: str | None = None
 
-    def std(self, shape: Shape) -> float:
+    def _spread(self, fan_in: int, fan_out: int) -> float:
         given = self.fan_in, self.fan_out
-        both = [found if fan is None else fan for fan, found in zip(given, fans(shape))]
+        both = [found if fan is None else fan for fan, found in zip(given, (fan_in, fan_out))]
         return self.gain * math.sqrt(2 / sum(both)) if all(both) else 0.0
 
 
 class XavierNormal(_Xavier):
     """Normal, with a variance of `gain²` over the mean of the fans."""
 
-    def values(self, shape: Shape) -> Any:
-        return self.std(shape) * Normal().values(shape)
-
 
 class XavierUniform(_Xavier):
     """Uniform, with a variance of `gain²` over the mean of the fans."""
 
-    def values(self, shape: Shape) -> Any:
-        return _uniform(self.std(shape), shape)
+    _uniform = True
 
 
 @dataclass(eq=False)
-class _Kaiming(Initializer):
+class _Kaiming(_Scaled):
     fan_in: float | None = None
     negative_slope: float = 0.0
     nonlinearity: str = "relu"
@@ -256,20 +293,16 @@ class _Kaiming(Initializer):
         if self.mode != "fan_in" and (self.mode != "fan_out" or self.fan_in is not None):
             raise ArgumentError("mode must be 'fan_in', or 'fan_out' if no fan_in is given")
 
-    def std(self, shape: Shape) -> float:
-        fan = self.fan_in or fans(shape)[self.mode == "fan_out"] or 1
+    def _spread(self, fan_in: int, fan_out: int) -> float:
+        fan = self.fan_in or (fan_out if self.mode == "fan_out" else fan_in) or 1
         return calculate_gain(self.nonlinearity, self.negative_slope) / math.sqrt(fan)
 
 
 class KaimingNormal(_Kaiming):
     """Normal, with a variance of the activation's squared gain over one fan."""
 
-    def values(self, shape: Shape) -> Any:
-        return self.std(shape) * Normal().values(shape)
-
 
 class KaimingUniform(_Kaiming):
     """Uniform, with a variance of the activation's squared gain over one fan."""
 
-    def values(self, shape: Shape) -> Any:
-        return _uniform(self.std(shape), shape)
+    _uniform = True

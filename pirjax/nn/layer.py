@@ -33,6 +33,7 @@ class Layer(StateDicts, Conversions):
     tensors become buffers that the state dict leaves out.
     """
 
+    _built = False
     _helper = SimpleNamespace(get_default_dtype=get_default_dtype)
     """Private in Paddle, but its model libraries ask it for the default type."""
 
@@ -80,9 +81,18 @@ class Layer(StateDicts, Conversions):
 
     def __call__(self, /, *inputs: Any, **kwargs: Any) -> Any:
         self.guard_trace()
-        if self._forward_pre_hooks or self._forward_post_hooks:
-            return call_with_hooks(self, inputs, kwargs)
+        if self._forward_pre_hooks or self._forward_post_hooks or self._needs_building():
+            return self._dygraph_call_func(*inputs, **kwargs)
         return self.forward(*inputs, **kwargs)
+
+    def _dygraph_call_func(self, /, *inputs: Any, **kwargs: Any) -> Any:
+        return call_with_hooks(self, inputs, kwargs)
+
+    def _build_once(self, *inputs: Any, **kwargs: Any) -> None:
+        """A subclass may make its parameters here. It is given the first call's arguments."""
+
+    def _needs_building(self) -> bool:
+        return type(self)._build_once is not Layer._build_once and not self._built
 
     def register_forward_pre_hook(
         self, hook: Callable[..., Any], *, prepend: bool = False, with_kwargs: bool = False

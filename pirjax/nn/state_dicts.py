@@ -45,16 +45,33 @@ class StateDicts(Members):
         use_hook: bool = True,
         keep_vars: bool = True,
     ) -> StateDict:
+        return self._state_dict_impl(
+            destination, include_sublayers, structured_name_prefix, False, use_hook, keep_vars
+        )
+
+    def _state_dict_impl(
+        self,
+        destination: StateDict | None = None,
+        include_sublayers: bool = True,
+        structured_name_prefix: str = "",
+        include_non_persistable_buffer: bool = False,
+        use_hook: bool = True,
+        keep_vars: bool = True,
+    ) -> StateDict:
+        """Saving and loading call this for each sublayer, so a subclass can change its part."""
         state = OrderedDict() if destination is None else destination
         prefix = structured_name_prefix
-        transient = self._non_persistable_buffer_names_set
+        transient = () if include_non_persistable_buffer else self._non_persistable_buffer_names_set
         buffers = {name: tensor for name, tensor in self._buffers.items() if name not in transient}
         for name, tensor in [*self._parameters.items(), *buffers.items()]:
             if tensor is not None:
                 state[prefix + name] = tensor if keep_vars else tensor.detach()
         for name, layer in self._sub_layers.items() if include_sublayers else ():
             if layer is not None:
-                layer._paddle_state(state, True, f"{prefix}{name}.", use_hook, keep_vars)
+                options = include_non_persistable_buffer, use_hook, keep_vars
+                found = layer._state_dict_impl(state, True, f"{prefix}{name}.", *options)
+                if found is not state:  # A hook or a subclass has made another dict.
+                    state.update(found)
         for hook in self._state_dict_hooks.values() if use_hook else ():
             state = state if (result := hook(state)) is None else result
         return state
@@ -74,7 +91,7 @@ class StateDicts(Members):
 
         A value of the wrong shape is left out, and its key counts as both.
         """
-        own = self._paddle_state(use_hook=False)
+        own = self._state_dict_impl(use_hook=False)
         own = own if use_structured_name else {tensor.name: tensor for tensor in own.values()}
         values = {
             key: _as_value(key, state_dict[key], own[key]) for key in own if key in state_dict

@@ -38,13 +38,12 @@ def hsigmoid_loss(
 
 def adaptive_log_softmax(
     input: TensorLike,
-    head_weight: TensorLike,
+    head_scores: TensorLike,
     tail_weights: Sequence[Sequence[TensorLike]],
     cutoffs: Sequence[int],
-    head_bias: TensorLike | None,
 ) -> Tensor:
     """Every class's log-probability. The head scores the first classes, and then the clusters."""
-    head = log_softmax(linear(input, head_weight, head_bias))
+    head = log_softmax(head_scores)
     parts = [head[:, : cutoffs[0]]]
     for cluster, (projection, weight) in enumerate(tail_weights[: len(cutoffs) - 1], cutoffs[0]):
         within = log_softmax(linear(linear(input, projection), weight))
@@ -66,7 +65,7 @@ def adaptive_log_softmax_with_loss(
     require_rank(label, "label", 0, 1)
     require_rank(input, "input", label.ndim + 1)
     rows = input if label.ndim else input.unsqueeze(0)
-    logs = adaptive_log_softmax(rows, head_weight, tail_weights, cutoffs, head_bias)
+    logs = adaptive_log_softmax(rows, linear(rows, head_weight, head_bias), tail_weights, cutoffs)
     own = _C_ops.index_sample(logs, label.reshape([-1, 1])).squeeze(1)
     return own if label.ndim else own.squeeze(0), -mean(own)
 

@@ -78,6 +78,16 @@ class MultiHeadAttention(Layer):
             key = value = zeros([sizes(key)[0], self.num_heads, 0, self.head_dim], key.dtype)
         return self.Cache(key, value)
 
+    def _prepare_qkv(
+        self, query: Tensor, key: Tensor, value: Tensor, cache: Cache | StaticCache | None = None
+    ) -> tuple[Any, ...]:
+        """The three projections, followed by the new cache if given one."""
+        q = self._heads(self.q_proj(query))
+        k, v = cache if isinstance(cache, self.StaticCache) else self.compute_kv(key, value)
+        if isinstance(cache, self.Cache):
+            k, v = cache = self.Cache(concat([cache.k, k], 2), concat([cache.v, v], 2))
+        return (q, k, v) if cache is None else (q, k, v, cache)
+
     def forward(
         self,
         query: Tensor,
@@ -87,15 +97,10 @@ class MultiHeadAttention(Layer):
         cache: Cache | StaticCache | None = None,
     ) -> Any:
         """The result, followed by the weights if `need_weights`, and by the cache if given one."""
-        q = self._heads(self.q_proj(query))
-        if isinstance(cache, self.StaticCache):
-            k, v = cache
-        else:
-            k, v = self.compute_kv(*(query if x is None else x for x in (key, value)))
-        if isinstance(cache, self.Cache):
-            k, v = cache = self.Cache(concat([cache.k, k], 2), concat([cache.v, v], 2))
+        key, value = (query if x is None else x for x in (key, value))
+        q, k, v, *caches = self._prepare_qkv(query, key, value, cache)
         biases = [] if attn_mask is None else [as_bias(attn_mask, q.dtype)]
         out, weights = attend(q, k, v, self.head_dim**-0.5, biases, self.dropout, self.training)
         out = self.out_proj(out.flatten(2))
-        extras = [weights] * self.need_weights + [cache] * (cache is not None)
+        extras = [weights] * self.need_weights + caches * (cache is not None)
         return (out, *extras) if extras else out

@@ -46,7 +46,7 @@ class _Tracking(Layer):
 
 
 class _BatchNormBase(_Tracking):
-    _ranks: ClassVar[tuple[int, ...]]
+    _ranks: ClassVar[tuple[int, ...]] = (2, 3, 4, 5)
 
     def __init__(
         self,
@@ -67,10 +67,17 @@ class _BatchNormBase(_Tracking):
         self._use_global_stats = use_global_stats
 
     def forward(self, input: TensorLike) -> Tensor:
-        require_rank(input, "the input", *self._ranks)
+        self._check_data_format(self._data_format)
+        self._check_input_dim(input)
         tensors = input, self._mean, self._variance, self.weight, self.bias
         options = self._momentum, self._epsilon, self._data_format, self._use_global_stats
         return F.batch_norm(*tensors, self.training, *options)
+
+    def _check_data_format(self, input: str) -> None:
+        two_way_format(input)
+
+    def _check_input_dim(self, input: TensorLike) -> None:
+        require_rank(input, "the input", *self._ranks)
 
     def extra_repr(self) -> str:
         return (
@@ -102,8 +109,6 @@ class BatchNorm3D(_BatchNormBase):
 
 class SyncBatchNorm(_BatchNormBase):
     """Batch normalisation over all processes, of which there is one."""
-
-    _ranks = (2, 3, 4, 5)
 
     def __init__(
         self,

@@ -14,7 +14,7 @@ from pirjax.nn.initializer import Constant, Uniform
 from pirjax.nn.layer import Layer
 from pirjax.nn.parameters import AttrLike, ParamAttr
 from pirjax.nn.stepping import leaves
-from pirjax.tensor import full, matmul
+from pirjax.tensor import full, matmul, tanh
 from pirjax.tensor.arguments import sizes
 from pirjax.tensor.checks import require_choice
 
@@ -57,6 +57,11 @@ class RNNCellBase(Layer):
         return default_float()
 
 
+def _affine(x: Tensor, weight: Tensor, bias: Tensor | None) -> Tensor:
+    product = matmul(x, weight, transpose_y=True)
+    return product if bias is None else product + bias
+
+
 class GatedCell(RNNCellBase):
     """Projects the input and the hidden state, each to `gates` times the hidden size."""
 
@@ -87,8 +92,8 @@ class GatedCell(RNNCellBase):
 
     def _project(self, inputs: Tensor, hidden: Tensor) -> tuple[Tensor, Tensor]:
         return (
-            matmul(inputs, self.weight_ih, transpose_y=True) + self.bias_ih,
-            matmul(hidden, self.weight_hh, transpose_y=True) + self.bias_hh,
+            _affine(inputs, self.weight_ih, self.bias_ih),
+            _affine(hidden, self.weight_hh, self.bias_hh),
         )
 
     def _states(self, inputs: Tensor, states: Any) -> Any:
@@ -120,15 +125,23 @@ class SimpleRNNCell(GatedCell):
         bias_hh_attr: AttrLike = None,
         name: str | None = None,
     ) -> None:
-        require_choice("activation", activation, ("tanh", "relu"))
         attrs = weight_ih_attr, weight_hh_attr, bias_ih_attr, bias_hh_attr
         super().__init__(1, input_size, hidden_size, attrs)
         self.activation = activation
 
+    @property
+    def activation(self) -> str:
+        return self._activation_name
+
+    @activation.setter
+    def activation(self, name: str) -> None:
+        require_choice("activation", name, ("tanh", "relu"))
+        self._activation_name = name
+        self._activation_fn: Any = tanh if name == "tanh" else F.relu
+
     def forward(self, inputs: Tensor, states: Tensor | None = None) -> tuple[Tensor, Tensor]:
         from_input, from_hidden = self._project(inputs, self._states(inputs, states))
-        total = from_input + from_hidden
-        hidden = total.tanh() if self.activation == "tanh" else F.relu(total)
+        hidden = self._activation_fn(from_input + from_hidden)
         return hidden, hidden
 
     def extra_repr(self) -> str:
@@ -151,6 +164,7 @@ class LSTMCell(GatedCell):
     ) -> None:
         attrs = weight_ih_attr, weight_hh_attr, bias_ih_attr, bias_hh_attr
         super().__init__(4, input_size, hidden_size, attrs, proj_size)
+        self._gate_activation, self._activation = F.sigmoid, tanh
         if proj_size:
             self.weight_ho = self._create([hidden_size, proj_size], weight_hh_attr)
 
@@ -160,8 +174,9 @@ class LSTMCell(GatedCell):
         hidden, cell = self._states(inputs, states)
         from_input, from_hidden = self._project(inputs, hidden)
         admit, keep, candidate, show = (from_input + from_hidden).chunk(4, -1)
-        cell = F.sigmoid(keep) * cell + F.sigmoid(admit) * candidate.tanh()
-        hidden = F.sigmoid(show) * cell.tanh()
+        gate, squash = self._gate_activation, self._activation
+        cell = gate(keep) * cell + gate(admit) * squash(candidate)
+        hidden = gate(show) * squash(cell)
         hidden = hidden @ self.weight_ho if self.proj_size else hidden
         return hidden, (hidden, cell)
 
@@ -185,11 +200,12 @@ class GRUCell(GatedCell):
     ) -> None:
         attrs = weight_ih_attr, weight_hh_attr, bias_ih_attr, bias_hh_attr
         super().__init__(3, input_size, hidden_size, attrs)
+        self._gate_activation, self._activation = F.sigmoid, tanh
 
     def forward(self, inputs: Tensor, states: Tensor | None = None) -> tuple[Tensor, Tensor]:
         hidden = self._states(inputs, states)
         a, b = (projected.chunk(3, -1) for projected in self._project(inputs, hidden))
-        reset, keep = F.sigmoid(a[0] + b[0]), F.sigmoid(a[1] + b[1])
-        candidate = (a[2] + reset * b[2]).tanh()
+        reset, keep = self._gate_activation(a[0] + b[0]), self._gate_activation(a[1] + b[1])
+        candidate = self._activation(a[2] + reset * b[2])
         hidden = candidate + keep * (hidden - candidate)
         return hidden, hidden

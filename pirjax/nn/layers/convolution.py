@@ -9,7 +9,7 @@ from typing import Any, ClassVar
 from pirjax.backend.devices import DeviceLike
 from pirjax.dispatch import Tensor, TensorLike
 from pirjax.dtypes import DTypeLike
-from pirjax.errors import ArgumentError, DTypeError
+from pirjax.errors import ArgumentError, DTypeError, UnsupportedError
 from pirjax.nn import functional as F
 from pirjax.nn.functional.windows import Padding, PerAxis, Space, per_axis
 from pirjax.nn.initializer import Normal
@@ -124,6 +124,10 @@ class _ConvNd(Filtering):
 
 
 class _Conv(_ConvNd):
+    """Paddle derives three attributes from `_padding`. Setting any of them takes effect."""
+
+    _margins: list[int] | None = None
+
     def __init__(
         self,
         in_channels: int,
@@ -152,11 +156,44 @@ class _Conv(_ConvNd):
             in_channels, out_channels, *window, *attrs, data_format=data_format, **options
         )
 
+    @property
+    def _updated_padding(self) -> list[int]:
+        """The zeros that the op itself adds."""
+        given = self._padding if self._padding_mode == "zeros" else 0
+        paddings: list[int] = Space(self._rank, self._data_format).padding(given)["paddings"]
+        return paddings[len(paddings) // 2 :] if self._rank == 1 else paddings
+
+    @_updated_padding.setter
+    def _updated_padding(self, paddings: list[int]) -> None:
+        if self._padding_mode == "zeros":
+            self._padding = paddings
+        elif any(paddings):
+            raise UnsupportedError(f"zeros cannot be added to padding_mode {self._padding_mode!r}")
+
+    @property
+    def _padding_algorithm(self) -> str:
+        return self._padding.upper() if isinstance(self._padding, str) else "EXPLICIT"
+
+    @_padding_algorithm.setter
+    def _padding_algorithm(self, algorithm: str) -> None:
+        if algorithm != self._padding_algorithm:
+            self._padding = 0 if algorithm == "EXPLICIT" else algorithm
+
+    @property
+    def _reversed_padding_repeated_twice(self) -> list[Any]:
+        """What `F.pad` is given, in the modes other than "zeros"."""
+        sizes = per_axis(self._padding, self._rank, "padding")
+        return self._margins or [size for size in reversed(sizes) for _ in range(2)]
+
+    @_reversed_padding_repeated_twice.setter
+    def _reversed_padding_repeated_twice(self, margins: list[int]) -> None:
+        self._margins = margins
+
     @aliased()
     def forward(self, x: TensorLike) -> Tensor:
         window = self._window()
         if self._padding_mode != "zeros":
-            margins = [window.pop("padding")] * 2 * self._rank
+            margins, window["padding"] = self._reversed_padding_repeated_twice, 0
             x = F.pad(x, margins, self._padding_mode, data_format=self._data_format)
         return type(self)._function(
             x, self.weight, self.bias, data_format=self._data_format, **window

@@ -133,8 +133,11 @@ class _InstanceNormBase(Layer):
         self._data_format = data_format
         self.scale, self.bias = scale_and_bias(self, num_features, weight_attr, bias_attr)
 
-    def forward(self, input: TensorLike) -> Tensor:
+    def _check_input_dim(self, input: TensorLike) -> None:
         require_rank(input, "the input", *self._ranks)
+
+    def forward(self, input: TensorLike) -> Tensor:
+        self._check_input_dim(input)
         options = self._momentum, self._epsilon, self._data_format
         return F.instance_norm(input, None, None, self.scale, self.bias, True, *options)
 

@@ -95,6 +95,10 @@ class BiRNN(Layer):
         return map_nested(lambda *both: concat(both, -1), *outputs), states
 
 
+def _one_or_tuple(states: Sequence[Tensor]) -> Any:
+    return tuple(states) if len(states) > 1 else states[0]
+
+
 class RNNBase(LayerList):
     """A stack of `RNN` or `BiRNN`. A state is [layers * directions, batch, size]."""
 
@@ -124,6 +128,8 @@ class RNNBase(LayerList):
             ]
             self.append(runner(*cells, time_major=time_major))
             input_size = self.num_directions * (cells[0].proj_size or hidden_size)
+        self.could_use_cudnn = not any(cell.proj_size for cell in self._cells())
+        """Whether the stack runs as one op, which takes only the weights from the cells."""
         # Checkpoints have each parameter under a flat name too. Paddle deals those names out in
         # order, so they do not describe their parameters if a bias is off or there is a projection.
         kinds = [
@@ -158,13 +164,13 @@ class RNNBase(LayerList):
             states = [
                 zeros([len(cells), batch, n], inputs.dtype) for n in leaves(cells[0].state_shape)
             ]
-        run = self._run_stepwise if cells[0].proj_size else self._run_as_op
-        outputs, states = run(inputs, states, sequence_length)
-        return outputs, tuple(states) if len(states) > 1 else states[0]
+        run = self._cudnn_impl if self.could_use_cudnn else self._run_stepwise
+        return run(inputs, states, sequence_length)
 
-    def _run_as_op(
+    def _cudnn_impl(
         self, x: Tensor, states: list[Tensor], lengths: Tensor | None
-    ) -> tuple[Tensor, list[Tensor]]:
+    ) -> tuple[Tensor, Any]:
+        """The whole stack as the op `rnn`, on any device. The name is Paddle's."""
         cells, groups = self._cells(), (_WEIGHTS[:2], _WEIGHTS[2:])
         out, _, states = _C_ops.rnn(
             x if self.time_major else swap_batch_and_time(x),
@@ -180,20 +186,20 @@ class RNNBase(LayerList):
             self.mode,
             is_test=not self.training,
         )
-        return out if self.time_major else swap_batch_and_time(out), states
+        return out if self.time_major else swap_batch_and_time(out), _one_or_tuple(states)
 
     def _run_stepwise(
         self, x: Tensor, states: list[Tensor], lengths: Tensor | None
-    ) -> tuple[Tensor, list[Tensor]]:
-        """For an LSTM with a projection, which the op does not have."""
-        starts = (tuple(state[cell] for state in states) for cell in range(len(self._cells())))
+    ) -> tuple[Tensor, Any]:
+        """It calls the cells themselves, so it also serves those that the op does not have."""
+        starts = (_one_or_tuple([s[cell] for s in states]) for cell in range(len(self._cells())))
         finals: list[Tensor] = []
         for depth, layer in enumerate(self):
             x = F.dropout(x, self.dropout, training=self.training) if depth else x
             start = (next(starts), next(starts)) if self.num_directions == 2 else next(starts)
             x, final = layer(x, start, lengths)
             finals += leaves(final)
-        return x, [stack(finals[0::2]), stack(finals[1::2])]
+        return x, _one_or_tuple([stack(finals[i :: len(states)]) for i in range(len(states))])
 
     def extra_repr(self) -> str:
         usual = {"num_layers": 1, "time_major": False, "dropout": 0}

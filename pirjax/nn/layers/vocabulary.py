@@ -91,9 +91,10 @@ class AdaptiveLogSoftmaxWithLoss(Layer):
 
     def log_prob(self, input: TensorLike) -> Tensor:
         """Every class's log-probability."""
-        return adaptive_log_softmax(
-            input, self.head_weight, self.tail_weights, self.cutoffs, self.head_bias
-        )
+        return self._get_full_log_prob(input, F.linear(input, self.head_weight, self.head_bias))
+
+    def _get_full_log_prob(self, input: TensorLike, head_output: TensorLike) -> Tensor:
+        return adaptive_log_softmax(input, head_output, self.tail_weights, self.cutoffs)
 
     def predict(self, input: TensorLike) -> Tensor:
         """Each sample's likeliest class."""

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 import math
 from collections.abc import Callable, Mapping
 from typing import Any
@@ -14,10 +15,6 @@ __all__ = ["CosineAnnealingDecay", "CosineAnnealingWarmRestarts", "CyclicLR", "O
 
 def _cosine(start: float, end: float, done: float) -> float:
     return end + (start - end) * (1 + math.cos(math.pi * done)) / 2
-
-
-def _line(start: float, end: float, done: float) -> float:
-    return start + (end - start) * done
 
 
 class CosineAnnealingDecay(LRScheduler):
@@ -51,6 +48,9 @@ class CosineAnnealingDecay(LRScheduler):
 class CosineAnnealingWarmRestarts(LRScheduler):
     """Fall along a cosine for `T_0` epochs and start again, each time `T_mult` times as long."""
 
+    T_i: int
+    T_cur: float
+
     def __init__(
         self,
         learning_rate: float,
@@ -62,7 +62,7 @@ class CosineAnnealingWarmRestarts(LRScheduler):
     ) -> None:
         UsageError.unless_counts(T_0=T_0, T_mult=T_mult)
         self.T_0, self.T_mult, self.eta_min = T_0, T_mult, eta_min
-        self._time: float = last_epoch
+        self._seek(max(last_epoch, 0))
         super().__init__(learning_rate, last_epoch, verbose)
 
     def get_lr(self) -> float:
@@ -70,10 +70,14 @@ class CosineAnnealingWarmRestarts(LRScheduler):
 
     def step(self, epoch: float | None = None) -> None:
         """Go to the next epoch, or to the one given, which may be fractional."""
-        time = self._time + 1 if epoch is None else epoch
-        require_rates(epoch=time)
-        self._count(math.floor(time))
-        self._seek(time)
+        if epoch is None and self.last_epoch >= 0:
+            self._count(None)
+            self.T_cur += 1
+            self._restart_if_over()
+        else:
+            require_rates(epoch=epoch or 0)
+            self._count(math.floor(epoch or 0))
+            self._seek(epoch or 0)
         self._set_rate(self.get_lr())
 
     def set_state_dict(self, state_dict: Mapping[str, Any]) -> None:
@@ -82,8 +86,11 @@ class CosineAnnealingWarmRestarts(LRScheduler):
 
     def _seek(self, time: float) -> None:
         """Find the length of the period that holds `time`, and the time since it began."""
-        self._time, self.T_i = time, self.T_0
+        self.T_i = self.T_0
         self.T_cur = time % self.T_0 if self.T_mult == 1 else time
+        self._restart_if_over()
+
+    def _restart_if_over(self) -> None:
         while self.T_cur >= self.T_i:
             self.T_cur, self.T_i = self.T_cur - self.T_i, self.T_i * self.T_mult
 
@@ -113,22 +120,26 @@ class OneCycleLR(LRScheduler):
             f"phase_pct must lie in [0, 1], and below 0.5 for three phases, but is {phase_pct}",
         )
         is_cosine = require_choice("anneal_strategy", anneal_strategy, "cos", "linear") == "cos"
-        self.total_steps, self.anneal_func = total_steps, _cosine if is_cosine else _line
+        self.total_steps = total_steps
+        self.anneal_func = self._cos_annealing if is_cosine else self._linear_annealing
         initial, peak = max_learning_rate / divide_factor, phase_pct * total_steps - 1
-        self._knots = [
-            (0, initial),
-            (peak, max_learning_rate),
-            *([(2 * peak, initial)] if three_phase else []),
-            (total_steps - 1, end_learning_rate),
-        ]
+        self._step_config = [0, peak, *[2 * peak] * three_phase, total_steps - 1]
+        self._steps_size = [end - begin for begin, end in itertools.pairwise(self._step_config)]
+        self._lr_config = [initial, max_learning_rate, *[initial] * three_phase, end_learning_rate]
         super().__init__(initial, last_epoch, verbose)
 
+    def _cos_annealing(self, start_lr: float, end_lr: float, pct: float) -> float:
+        return _cosine(start_lr, end_lr, pct)
+
+    def _linear_annealing(self, start_lr: float, end_lr: float, pct: float) -> float:
+        return start_lr + (end_lr - start_lr) * pct
+
     def get_lr(self) -> float:
-        step = self.last_epoch
+        step, rates = self.last_epoch, self._lr_config
         UsageError.unless(step <= self.total_steps, f"the cycle has only {self.total_steps} steps")
-        phase = sum(step > time for time, _ in self._knots[1:-1])
-        (begin, first), (end, last) = self._knots[phase : phase + 2]
-        return self.anneal_func(first, last, (step - begin) / (end - begin) if end != begin else 1)
+        phase = sum(step > time for time in self._step_config[1 : len(rates) - 1])
+        gone, length = step - self._step_config[phase], self._steps_size[phase]
+        return self.anneal_func(rates[phase], rates[phase + 1], gone / length if length else 1)
 
 
 class CyclicLR(LRScheduler):
@@ -147,25 +158,41 @@ class CyclicLR(LRScheduler):
         last_epoch: int = -1,
         verbose: bool = False,
     ) -> None:
-        self._up = step_size_up
-        self._down = step_size_up if step_size_down is None else step_size_down
-        require_rates(max_learning_rate=max_learning_rate)
-        UsageError.unless_counts(step_size_up=self._up, step_size_down=self._down)
+        up, down = step_size_up, step_size_up if step_size_down is None else step_size_down
+        require_rates(base_learning_rate=base_learning_rate, max_learning_rate=max_learning_rate)
+        UsageError.unless_counts(step_size_up=up, step_size_down=down)
+        self.cycle_size, self.step_up_pct = up + down, up / (up + down)
+        self.amplitude = float(max_learning_rate) - base_learning_rate
+        self.mode, self.gamma = mode, exp_gamma
+        self.scale_mode = require_choice("scale_mode", scale_mode, "cycle", "iterations")
         if scale_fn is None:
             require_choice("mode", mode, "triangular", "triangular2", "exp_range")
-        self.max_lr, self.mode, self.gamma = float(max_learning_rate), mode, exp_gamma
-        self.scale_fn = scale_fn
-        self.scale_mode = require_choice("scale_mode", scale_mode, "cycle", "iterations")
+            scale_fn = getattr(self, f"_{mode}_scale_fn")
+            self.scale_mode = "iterations" if mode == "exp_range" else "cycle"
+        self.scale_fn: Any = scale_fn
         super().__init__(base_learning_rate, last_epoch, verbose)
 
-    def get_lr(self) -> float:
-        cycles, offset = divmod(self.last_epoch, self._up + self._down)
-        height = min(offset / self._up, 1 - (offset - self._up) / self._down)
-        return _line(self.base_lr, self.max_lr, height * self._scale(cycles))
+    @property
+    def max_lr(self) -> float:
+        return self.base_lr + self.amplitude
 
-    def _scale(self, cycles: int) -> float:
-        if self.scale_fn is not None:
-            return self.scale_fn(cycles + 1.0 if self.scale_mode == "cycle" else self.last_epoch)
-        if self.mode == "exp_range":
-            return self.gamma**self.last_epoch
-        return 0.5**cycles if self.mode == "triangular2" else 1.0
+    @max_lr.setter
+    def max_lr(self, rate: float) -> None:
+        self.amplitude = rate - self.base_lr
+
+    def get_lr(self) -> float:
+        cycles, offset = divmod(self.last_epoch, self.cycle_size)
+        done, peak = offset / self.cycle_size, self.step_up_pct
+        height = done / peak if done <= peak else (1 - done) / (1 - peak)
+        time = cycles + 1.0 if self.scale_mode == "cycle" else self.last_epoch
+        scale: float = self.scale_fn(time)
+        return self.base_lr + self.amplitude * height * scale
+
+    def _triangular_scale_fn(self, x: float) -> float:
+        return 1.0
+
+    def _triangular2_scale_fn(self, x: float) -> float:
+        return math.pow(0.5, x - 1)
+
+    def _exp_range_scale_fn(self, x: float) -> float:
+        return math.pow(self.gamma, x)

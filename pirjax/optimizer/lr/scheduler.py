@@ -177,7 +177,7 @@ class ReduceOnPlateau(LRScheduler):
             self.cooldown_counter -= 1
             return
         value = float(metric.item() if hasattr(metric, "item") else metric)
-        if self._improves(value):
+        if self.best is None or self._is_better(value, self.best):
             self.best, self.num_bad_epochs = value, 0
         else:
             self.num_bad_epochs += 1
@@ -187,8 +187,6 @@ class ReduceOnPlateau(LRScheduler):
             if self.last_lr - reduced > self.epsilon:
                 self._set_rate(reduced)
 
-    def _improves(self, value: float) -> bool:
-        if self.best is None:
-            return True
-        margin = self.threshold * (self.best if self.threshold_mode == "rel" else 1)
-        return value < self.best - margin if self.mode == "min" else value > self.best + margin
+    def _is_better(self, current: float, best: float) -> bool:
+        margin = self.threshold * (best if self.threshold_mode == "rel" else 1)
+        return current < best - margin if self.mode == "min" else current > best + margin

@@ -79,6 +79,7 @@ def conv2d(
     """`nn.Conv2D` or, for a volume, `nn.Conv3D`. XLA chooses the kernel, not `use_cudnn`."""
     layer = _make(
         f"Conv{input.ndim - 2}D",
+        name,
         _channels(input, data_format),
         num_filters,
         filter_size,
@@ -115,6 +116,7 @@ def conv2d_transpose(
     geometry = filter_size, stride, padding, 0, dilation, groups or 1
     layer = _make(
         f"Conv{input.ndim - 2}DTranspose",
+        name,
         _channels(input, data_format),
         num_filters,
         *geometry,
@@ -143,7 +145,7 @@ def layer_norm(
     """`nn.LayerNorm` over the axes from `begin_norm_axis` on."""
     attrs = {"weight_attr": scale and param_attr, "bias_attr": shift and bias_attr}
     return activated(
-        _make("LayerNorm", input.shape[begin_norm_axis:], epsilon, **attrs)(input), act
+        _make("LayerNorm", name, input.shape[begin_norm_axis:], epsilon, **attrs)(input), act
     )
 
 
@@ -159,7 +161,7 @@ def group_norm(
 ) -> Tensor:
     """`nn.GroupNorm`, made for this input and applied to it."""
     options = {"weight_attr": param_attr, "bias_attr": bias_attr, "data_format": data_layout}
-    layer = _make("GroupNorm", groups, _channels(input, data_layout), epsilon, **options)
+    layer = _make("GroupNorm", name, groups, _channels(input, data_layout), epsilon, **options)
     return activated(layer(input), act)
 
 
@@ -172,7 +174,7 @@ def instance_norm(
 ) -> Tensor:
     """The `nn.InstanceNorm` of the input's rank, made for it and applied to it."""
     attrs = {"weight_attr": param_attr, "bias_attr": bias_attr}
-    layer = _make(f"InstanceNorm{input.ndim - 2}D", _channels(input, "NC"), epsilon, **attrs)
+    layer = _make(f"InstanceNorm{input.ndim - 2}D", name, _channels(input, "NC"), epsilon, **attrs)
     return activated(layer(input), None)
 
 
@@ -194,7 +196,7 @@ def batch_norm(
 ) -> Tensor:
     """`nn.BatchNorm`, made for this input and applied to it."""
     options = {k: v for k, v in locals().items() if k not in ("input", "name")}
-    layer = _make("BatchNorm", _channels(input, data_layout), dtype=input.dtype, **options)
+    layer = _make("BatchNorm", name, _channels(input, data_layout), dtype=input.dtype, **options)
     return activated(layer(input), None)
 
 
@@ -202,14 +204,19 @@ def spectral_norm(
     weight: Tensor, dim: int = 0, power_iters: int = 1, eps: float = 1e-12, name: str | None = None
 ) -> Tensor:
     """`nn.SpectralNorm`, made for this weight and applied to it."""
-    layer = _make("SpectralNorm", weight.shape, dim, power_iters, eps, weight.dtype)
+    layer = _make("SpectralNorm", name, weight.shape, dim, power_iters, eps, weight.dtype)
     return activated(layer(weight), None)
 
 
-def _make(layer: str, *args: Any, **kwargs: Any) -> nn.Layer:
+def _make(layer: str, name: str | None, *args: Any, **kwargs: Any) -> nn.Layer:
+    """`name` starts the names of the parameters that have none of their own."""
     if not hasattr(nn, layer):
         raise ShapeError(f"the input's rank asks for nn.{layer}, which does not exist")
     made: nn.Layer = getattr(nn, layer)(*args, **kwargs)
+    for parameter in made.parameters() if name else ():
+        owner, _, own = parameter.name.rpartition(".")
+        if owner == made.full_name():
+            parameter.name = unique_name(f"{name}.{own[0]}")
     return made
 
 
