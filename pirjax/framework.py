@@ -4,8 +4,10 @@ from __future__ import annotations
 
 import warnings
 from collections.abc import Mapping, Sequence
+from types import SimpleNamespace
 from typing import TypeAlias
 
+from pirjax import dtypes
 from pirjax.autograd import no_grad as no_grad
 from pirjax.device import CPUPlace as CPUPlace
 from pirjax.device import CUDAPlace as CUDAPlace
@@ -34,6 +36,18 @@ from pirjax.utils import unique_name as unique_name
 
 EagerParamBase, Variable = Parameter, Tensor
 in_dygraph_mode = in_dynamic_mode
+VarDesc = SimpleNamespace(
+    VarType=SimpleNamespace(
+        BF16=dtypes.bfloat16,
+        FP16=dtypes.float16,
+        FP32=dtypes.float32,
+        FP64=dtypes.float64,
+        INT32=dtypes.int32,
+        INT64=dtypes.int64,
+        DENSE_TENSOR="dense_tensor",
+    )
+)
+"""The older names of types, which subclasses of optimizers give to `_add_accumulator`."""
 
 Flag: TypeAlias = bool | str | float
 _TUNING = (

@@ -26,7 +26,8 @@ class Guarded:
 
         def __getattribute__(self, name):
             trace = STATE.trace
-            if trace is not None and id(self) not in trace.guards and trace.mode == "to_static":
+            is_first = trace is not None and id(self) not in trace.guards
+            if is_first and trace.mode == "to_static" and name not in ("__class__", "__dict__"):
                 # It stands first, since taking the fingerprint reads attributes too.
                 trace.guards[id(self)] = lambda: self._fingerprint() == first or object()
                 first = self._fingerprint()

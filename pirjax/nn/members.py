@@ -45,7 +45,7 @@ class Members:
 
     def _condition(self) -> Any:
         tensors = *self._parameters.values(), *self._buffers.values()
-        return self.training, self._version, [t is None or t.stop_gradient for t in tensors]
+        return self.training, self._version, [t is None or t._stop_gradient for t in tensors]
 
     def _note_change(self) -> None:
         vars(self)["_version"] = next(_VERSIONS)

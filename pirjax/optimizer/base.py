@@ -109,10 +109,15 @@ class Optimizer(Accumulators, Guarded):
         self._param_groups = parameters
 
     def _all_parameters(self) -> list[Tensor]:
-        params: list[Tensor] = []
-        for item in vars(self).get("_param_groups") or ():
-            params += item["params"] if isinstance(item, dict) else [item]
-        return params
+        items: list[Any] = list(vars(self).get("_param_groups") or ())
+        if not self._dict_groups():
+            return items
+        return [p for item in items for p in (item["params"] if isinstance(item, dict) else [item])]
+
+    def _dict_groups(self) -> list[Group]:
+        items = vars(self).get("_param_groups") or ()
+        has_any = any(issubclass(kind, dict) for kind in set(map(type, items)))
+        return [item for item in items if isinstance(item, dict)] if has_any else []
 
     def _add_param_group(self, param_group: Group) -> None:
         given: Any = param_group.get("params")
@@ -234,11 +239,9 @@ class Optimizer(Accumulators, Guarded):
     ) -> list[Operation]:
         """Call `_apply_optimize` for the parameters outside any group, and for each group."""
         self._refuse_uncalled_hooks()
-        if STATE.trace is not None:
-            STATE.trace.guards[id(self._accumulators)] = self._tensors_in_use
         block = _block() if STATE.is_static else None
         earlier = set(block.ops if block else ())
-        groups = [item for item in self._param_groups if isinstance(item, dict)]
+        groups = self._dict_groups()
         batches: list[Group] = [group | {"params": []} for group in groups]
         batch_of = {p: new["params"] for old, new in zip(groups, batches) for p in old["params"]}
         loose: Pairs = []
@@ -280,6 +283,8 @@ class Optimizer(Accumulators, Guarded):
     def _create_optimization_pass(
         self, parameters_and_grads: Any, param_group_idx: int = 0
     ) -> None:
+        if STATE.trace is not None:
+            STATE.trace.guards[id(self._accumulators)] = self._tensors_in_use
         block = _block()
         pairs = [pair for pair in _members(parameters_and_grads) if not pair[0].stop_gradient]
         self._dtype = self._dtype or next((param.dtype for param, _ in pairs), None)
@@ -346,12 +351,11 @@ class Optimizer(Accumulators, Guarded):
     # What a trace depends on
 
     def _fingerprint(self) -> Any:
-        fields = vars(self)
-        groups = [item for item in fields.get("_param_groups") or () if isinstance(item, dict)]
+        fields, groups = vars(self), self._dict_groups()
         return (
             [(name, fingerprint(x)) for name, x in fields.items() if name not in _NOT_SETTINGS],
             [fingerprint(group | {"params": len(group["params"])}) for group in groups],
-            list(map(_parameter_settings, self._all_parameters())),
+            _parameter_settings(self._all_parameters()),
         )
 
     def _tensors_in_use(self) -> Any:
@@ -438,7 +442,7 @@ class Optimizer(Accumulators, Guarded):
         """Make the accumulators that loaded state waits for, so that a misfit shows at once."""
         owners, _ = self._sort_loaded()
         loose = [item for item in self._param_groups if not isinstance(item, dict)]
-        for batch in [loose, *(item for item in self._param_groups if isinstance(item, dict))]:
+        for batch in [loose, *self._dict_groups()]:
             if params := [param for param in _members(batch) if self._key(param) in owners]:
                 with self._own_settings_kept():
                     self._prepare(_block(), batch, params)
@@ -512,16 +516,17 @@ def _trainable(params: Iterable[Tensor]) -> list[Tensor]:
     return [param for param in params if not param.stop_gradient]
 
 
-def _parameter_settings(param: Tensor) -> Any:
-    fields = vars(param)
-    factor = (fields.get("optimize_attr") or {}).get("learning_rate", 1.0)
-    penalty = fields.get("regularizer")
+def _parameter_settings(params: list[Tensor]) -> Any:
+    """Their fingerprint. Each compiled step takes it, so it makes no call for each parameter."""
+    fields = list(map(vars, params))
+    factors = [(each.get("optimize_attr") or {}).get("learning_rate", 1.0) for each in fields]
+    penalties = [each.get("regularizer") for each in fields]
     return (
-        id(param),
-        factor if type(factor) is float else fingerprint(factor),
-        penalty and fingerprint(penalty),
-        fields.get("need_clip"),
-        id(fields.get("main_grad")),
+        list(map(id, params)),
+        factors if set(map(type, factors)) <= {float} else fingerprint(factors),
+        fingerprint(penalties) if any(penalties) else None,
+        [each.get("need_clip") for each in fields],
+        [id(each["main_grad"]) for each in fields if "main_grad" in each],
     )
 
 

@@ -77,7 +77,7 @@ class LBFGS(Optimizer):
         return first_loss
 
     def _require_plain(self) -> None:
-        groups = [item for item in self._param_groups if isinstance(item, dict)]
+        groups = self._dict_groups()
         settings = [self.regularization, self._grad_clip]
         settings += [group[key] for group in groups for key in ("weight_decay", "grad_clip")]
         if any(settings) or len(groups) > 1:

@@ -71,3 +71,17 @@ def test_a_seed_repeats_the_draws():
 def test_a_draw_is_not_frozen_into_a_program():
     with pytest.raises(TracingError, match="draws on the host"):
         paddle.jit.trace(nn.init.normal_, paddle.ones([2]))
+
+
+def test_paddle_s_protected_settings_and_fans():
+    class Wide(paddle.nn.initializer.KaimingUniform):
+        def _compute_fans(self, var):
+            return 6e6, 1
+
+    wide = Wide()
+    wide._seed = 3
+    first, second = (paddle.create_parameter([50], "float32", attr=wide) for _ in range(2))
+    assert first.tolist() == second.tolist()
+    assert 5e-4 < float(first.abs().max()) <= 1e-3
+    with pytest.raises(NotImplementedError, match="no diagonal"):
+        paddle.nn.initializer.Uniform()._diag_num = 1

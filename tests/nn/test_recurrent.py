@@ -54,3 +54,11 @@ def test_a_bias_that_is_off_is_zero():
 def test_states_fit_a_projection():
     states = nn.LSTMCell(2, 4, proj_size=3).get_initial_states(paddle.ones([5, 2]))
     assert [state.shape for state in states] == [[5, 3], [5, 4]]
+
+
+def test_a_stack_that_runs_its_cells_agrees_with_the_op():
+    gru, x = paddle.nn.GRU(3, 2, 2, "bidirect"), paddle.randn([2, 2, 3])
+    outputs, state = gru(x)
+    gru.could_use_cudnn = False
+    check(gru(x)[0], outputs.numpy(), 1e-5)
+    check(gru(x)[1], state.numpy(), 1e-5)

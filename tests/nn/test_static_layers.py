@@ -19,3 +19,9 @@ def test_one_name_is_one_weight_in_a_program():
         x = static.data("x", [None, 2])
         static.nn.fc(static.nn.fc(x, 2, 1, "shared", name="a"), 2, 1, "shared", False)
     assert sorted(p.name for p in program.all_parameters()) == ["a.b_0", "shared"]
+
+
+def test_a_name_starts_the_names_of_the_parameters():
+    with paddle.utils.unique_name.guard(), static.program_guard(main := static.Program()):
+        static.nn.conv2d(static.data("x", [1, 1, 3, 3]), 1, 1, bias_attr="own", name="stem")
+    assert sorted(main.weights) == ["own", "stem.w_0"]

@@ -61,7 +61,10 @@ def subclasses(paddle):
 
     class Warmed(optimizers.Adam):
         def _add_moments_pows(self, p):
-            self._add_accumulator(self._moment2_acc_str, p, fill_value=4.0)
+            kinds = paddle.base.core.VarDesc.VarType
+            self._add_accumulator(
+                self._moment2_acc_str, p, kinds.FP32, 4.0, type=kinds.DENSE_TENSOR, device="cpu"
+            )
             super()._add_moments_pows(p)
 
         def _create_param_lr(self, pair):

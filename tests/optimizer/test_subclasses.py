@@ -54,6 +54,17 @@ def test_a_step_is_traced_again_only_when_a_setting_has_changed(is_grouped):
     assert len(traces) == 2
 
 
+def test_a_schedule_advances_without_another_trace():
+    p, traces, schedule = parameter(), [], lr.StepDecay(1.0, 1, 0.5)
+    optimizer = Momentum(schedule, 0.0, [p], grad_clip=nn.ClipGradByValue(0.5))
+    step = paddle.jit.to_static(lambda unread: traces.append(stepper(optimizer, p)()))
+    for _ in range(3):
+        step(schedule)
+        schedule.step()
+    check(p, f32([1, 2]) - 0.875)
+    assert len(traces) == 1
+
+
 def test_a_compiled_step_sees_replaced_accumulators():
     p = parameter()
     optimizer = Momentum(1.0, 0.5, [p])
