@@ -8,7 +8,7 @@ from typing import Any, TypeAlias
 from pirjax import _C_ops, dtypes
 from pirjax.dispatch import STATE, Tensor, grad_mode, write
 from pirjax.errors import UnsupportedError, UsageError
-from pirjax.nn.guards import Guarded
+from pirjax.nn.guards import GuardedOnRead
 
 __all__ = ["ClipGradByGlobalNorm", "ClipGradByNorm", "ClipGradByValue"]
 
@@ -26,7 +26,7 @@ def _squared_l2_norm(x: Tensor) -> Tensor:
     return _C_ops.squared_l2_norm(x)
 
 
-class ClipGradBase(Guarded):
+class ClipGradBase(GuardedOnRead):
     """Maps (parameter, gradient) pairs to clipped ones. A subclass defines `_dygraph_clip`.
 
     That serves eager and traced code, and static programs too unless `_pir_clip` is defined.

@@ -18,20 +18,35 @@ class Guarded:
     If the function itself changes them, as `self.steps += 1` does, its trace serves one call only.
     """
 
+    def _guard_trace(self) -> None:
+        """Tie the trace in progress, if any, to the attributes as they are at the first call."""
+        trace = STATE.trace
+        if trace is not None and trace.mode == "to_static" and id(self) not in trace.guards:
+            # It stands first, since taking the fingerprint may lead here again.
+            trace.guards[id(self)] = lambda: self._fingerprint() == first or object()
+            first = self._fingerprint()
+
     def _fingerprint(self) -> Any:
         """A value that compares equal for as long as a trace stays right."""
         return fingerprint(vars(self))
 
     if not TYPE_CHECKING:  # A type checker would take it that every attribute exists.
 
+        def __setattr__(self, name, value):
+            if name in vars(self):  # Making the object inside the function is no change.
+                self._guard_trace()
+            super().__setattr__(name, value)
+
+
+class GuardedOnRead(Guarded):
+    """Reading any attribute counts as a use. That is too slow for what a step reads very often."""
+
+    if not TYPE_CHECKING:
+
         def __getattribute__(self, name):
-            trace = STATE.trace
-            is_first = trace is not None and id(self) not in trace.guards
-            if is_first and trace.mode == "to_static" and name not in ("__class__", "__dict__"):
-                # It stands first, since taking the fingerprint reads attributes too.
-                trace.guards[id(self)] = lambda: self._fingerprint() == first or object()
-                first = self._fingerprint()
-            return object.__getattribute__(self, name)
+            if STATE.trace is not None and name not in ("__class__", "__dict__"):
+                Guarded._guard_trace(self)
+            return super().__getattribute__(name)
 
 
 def fingerprint(value: Any, depth: int = 6) -> Any:

@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import functools
 import warnings
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from numbers import Real
+from types import FunctionType
 from typing import Any, ClassVar, TypeAlias
 
 from pirjax.dispatch import STATE, Parameter, Tensor, TracedTensor, grad_mode, gradients, tracing
@@ -59,6 +61,13 @@ class Optimizer(Accumulators, Guarded):
     _group_settings: ClassVar[Mapping[str, str]] = {}
     """For each key that a group may have, the attribute that `_update_param_group` sets."""
     _use_multi_tensor = False
+
+    def __init_subclass__(cls, **options: Any) -> None:
+        """A subclass's own step may read the settings, and call nothing of ours."""
+        super().__init_subclass__(**options)
+        for name in "step", "minimize":
+            if isinstance(method := vars(cls).get(name), FunctionType):
+                setattr(cls, name, _guarding(method))
 
     def __init__(
         self,
@@ -183,6 +192,7 @@ class Optimizer(Accumulators, Guarded):
 
     def clear_grad(self, set_to_zero: bool = True) -> None:
         """Set the trainable parameters' gradients to zeros, or to None."""
+        self._guard_trace()
         for param in _trainable(self._all_parameters()):
             param.clear_gradient(set_to_zero)
 
@@ -238,6 +248,7 @@ class Optimizer(Accumulators, Guarded):
         self, loss: Tensor | None, startup: Program | None, given: Iterable[tuple[Any, Any]]
     ) -> list[Operation]:
         """Call `_apply_optimize` for the parameters outside any group, and for each group."""
+        self._guard_trace()
         self._refuse_uncalled_hooks()
         block = _block() if STATE.is_static else None
         earlier = set(block.ops if block else ())
@@ -264,6 +275,7 @@ class Optimizer(Accumulators, Guarded):
         param_group_idx: int = 0,
     ) -> None:
         """Clip, add the penalties and update: for a list of pairs, or for a group."""
+        self._guard_trace()
         is_group = isinstance(params_grads, dict)
         clip = params_grads.get("grad_clip") if is_group else self._grad_clip
         pairs = _members(params_grads)
@@ -283,6 +295,7 @@ class Optimizer(Accumulators, Guarded):
     def _create_optimization_pass(
         self, parameters_and_grads: Any, param_group_idx: int = 0
     ) -> None:
+        self._guard_trace()
         if STATE.trace is not None:
             STATE.trace.guards[id(self._accumulators)] = self._tensors_in_use
         block = _block()
@@ -452,6 +465,15 @@ class Optimizer(Accumulators, Guarded):
 
     def load_state_dict(self, state_dict: Mapping[str, Any]) -> None:
         self.set_state_dict(state_dict)
+
+
+def _guarding(method: Callable[..., Any]) -> Callable[..., Any]:
+    @functools.wraps(method)
+    def call(self: Optimizer, /, *args: Any, **kwargs: Any) -> Any:
+        self._guard_trace()
+        return method(self, *args, **kwargs)
+
+    return call
 
 
 def _members(batch: Any) -> Any:

@@ -54,6 +54,33 @@ def test_a_step_is_traced_again_only_when_a_setting_has_changed(is_grouped):
     assert len(traces) == 2
 
 
+def test_a_step_of_its_own_sees_its_settings_and_repeats_its_changes():
+    class Own(SGD):
+        def step(self):
+            self.sizes.append(self.sizes[-1] * 2)
+            with paddle.no_grad():
+                p.subtract_(paddle.full([2], self.sizes[-1]))
+
+    optimizer = Own(0.1, [p := parameter()])
+    optimizer.sizes = [1.0]
+    step = paddle.jit.to_static(lambda: optimizer.step(), full_graph=True)
+    step(), step()
+    check(p, f32([1, 2]) - 2 - 4)
+
+
+def test_a_clip_may_be_made_inside_a_compiled_function():
+    p, traces = parameter(), []
+
+    @paddle.jit.to_static(full_graph=True)
+    def clipped(grad):
+        traces.append(None)
+        return nn.ClipGradByValue(0.5)([(p, grad)])[0][1]
+
+    for _ in range(2):
+        check(clipped(f32([2, 0])), f32([0.5, 0]))
+    assert len(traces) == 1
+
+
 def test_a_schedule_advances_without_another_trace():
     p, traces, schedule = parameter(), [], lr.StepDecay(1.0, 1, 0.5)
     optimizer = Momentum(schedule, 0.0, [p], grad_clip=nn.ClipGradByValue(0.5))

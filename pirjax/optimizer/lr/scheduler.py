@@ -10,7 +10,7 @@ from typing import Any, SupportsFloat
 from pirjax.dispatch import STATE, Tensor
 from pirjax.dispatch.state import user_line
 from pirjax.errors import TracingError, UsageError
-from pirjax.nn.guards import Guarded
+from pirjax.nn.guards import GuardedOnRead
 
 __all__ = ["LRScheduler", "LinearWarmup", "ReduceOnPlateau"]
 
@@ -35,7 +35,7 @@ def require_choice(name: str, given: str, *choices: str) -> str:
     return given
 
 
-class LRScheduler(Guarded):
+class LRScheduler(GuardedOnRead):
     """Subclasses define `get_lr`, the rate at `last_epoch`. Calling it gives the present rate."""
 
     def __init__(
