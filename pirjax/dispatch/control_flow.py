@@ -17,7 +17,7 @@ from pirjax.dispatch.tensor import Tensor
 from pirjax.dispatch.trace import OpenRegion, Trace
 from pirjax.dispatch.traced_tensor import TracedTensor
 from pirjax.errors import PirjaxError, TracingError
-from pirjax.ir import Block, Region, Value, type_of
+from pirjax.ir import Block, Region, TensorType, Value, type_of
 from pirjax.ir.rewriter import discard
 from pirjax.ops import regions
 from pirjax.ops.infer import without_data
@@ -48,9 +48,7 @@ def trace_if(
             _yield(trace, block, tensors)
         first, second = (_metas(trace, tensors) for tensors in returned)
         metas = regions.join_branches(constraints, first, second, since)
-    return _finish(
-        trace, "pd_op.if", [predicate], metas, blocks, targets, returned[0] + returned[1]
-    )
+    return _finish(trace, "pd_op.if", [predicate], metas, blocks, targets, list(zip(*returned)))
 
 
 def trace_while(
@@ -91,9 +89,8 @@ def trace_while(
                 break
             except _MoreTargets as found:
                 (targets[:],) = found.args
-    return _finish(
-        trace, "pd_op.while", [predicate, *operands], metas, blocks, targets, [*returned, *starts]
-    )
+    sources = list(zip(returned[1:], operands))
+    return _finish(trace, "pd_op.while", [predicate, *operands], metas, blocks, targets, sources)
 
 
 def run_while(
@@ -128,7 +125,8 @@ def trace_custom_gradient(
                 "a traced backward function can neither write to a tensor from outside it, "
                 "nor have a size that depends on data"
             )
-    return _finish(trace, "cf.custom_gradient", operands, metas, [block], [], list(inputs))
+    sources = [inputs] * len(outputs)
+    return _finish(trace, "cf.custom_gradient", operands, metas, [block], [], sources)
 
 
 class _MoreTargets(Exception):
@@ -207,16 +205,25 @@ def _finish(
     metas: Metas,
     blocks: list[Block],
     targets: list[TracedTensor],
-    sources: list[Tensor],
+    sources: Sequence[Sequence[Tensor]],
 ) -> list[Tensor]:
+    """Add the op. For each of its results, `sources` has the tensors that it may come from."""
     trace.builder.location = user_location()
     values = [tensor.payload for tensor in operands]
     op = trace.builder.create_inferred(name, values, {}, metas, [Region(block) for block in blocks])
     results: list[Any] = list(map(TracedTensor.holding, op.outputs))
-    if tape.is_recorded(sources):
-        tape.mark_computed(result for result in results if result.dtype.is_inexact)
-    elif not STATE.records_gradients:
+    passes = [any(tensor.wants_gradient for tensor in own) for own in sources]
+    if STATE.records_gradients:
+        passes = [any(passes)] * len(passes)
+    elif any(passes):  # As in eager code, a tensor that is only handed on keeps its gradient.
+        for result, is_passed in zip(results, passes):
+            if not is_passed and isinstance(result.payload.ir_type, TensorType):
+                result.hold(trace.builder.emit("pd_op.share_data_", result.payload)[0])
+    else:
         op.attributes[NO_GRAD] = True
+    tape.mark_computed(
+        r for r, is_passed in zip(results, passes) if is_passed and r.dtype.is_inexact
+    )
     count = len(results) - len(targets)
     for target, result in zip(targets, results[count:]):
         is_trained = target.wants_gradient and target.is_leaf

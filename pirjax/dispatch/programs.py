@@ -56,7 +56,12 @@ def replay(block: Block, env: dict[Value, Any]) -> None:
     """Call a block's ops again on the tensors in `env`, and add their results to it."""
     for op in body_of(block):
         with grad_mode(STATE.records_gradients and not op.has_attr(NO_GRAD)):
-            env.update(zip(op.outputs, _replay_op(op, env)))
+            results = _replay_op(op, env)
+            if op.regions and not STATE.records_gradients:  # It may hand a tensor on as it is.
+                for result in results:
+                    if result.wants_gradient:
+                        result.stop_gradient = True
+            env.update(zip(op.outputs, results))
 
 
 def _copy_into_trace(op: Operation, env: dict[Value, Any]) -> list[Any]:

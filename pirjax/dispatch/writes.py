@@ -36,19 +36,24 @@ def link(tensor: Tensor, view: View) -> None:
 
 def write(target: Tensor, value: Tensor) -> None:
     """Give `target` the elements of `value`, and its history too while gradients are recorded."""
-    if STATE.records_gradients and _is_trained(target):
-        raise GradientError(
-            "a leaf tensor that wants its gradient cannot be changed in place",
-            hint="do it under paddle.no_grad(), or work on x.clone()",
-        ).within(user_line())
-    view = target.viewing
-    if view is not None:
-        with grad_mode(STATE.records_gradients and view.passes_gradient):
-            write(view.base, view.put(view.base, value))
-    # A view is taken anew from its base, which brings no history if the gradient is cut there.
-    has_history = STATE.records_gradients and (value.wants_gradient or target.wants_gradient)
-    if view is None or (has_history and not view.passes_gradient):
-        _become(target, value)
+    updates, records = [], STATE.records_gradients
+    while True:
+        if records and _is_trained(target):
+            raise GradientError(
+                "a leaf tensor that wants its gradient cannot be changed in place",
+                hint="do it under paddle.no_grad(), or work on x.clone()",
+            ).within(user_line())
+        view = target.viewing
+        # A view is taken anew from its base, which brings no history if the gradient is cut there.
+        has_history = records and (value.wants_gradient or target.wants_gradient)
+        if view is None or (has_history and not view.passes_gradient):
+            updates.append((target, value, records))
+        if view is None:
+            break
+        with grad_mode(records := records and view.passes_gradient):
+            target, value = view.base, view.put(view.base, value)
+    for update in reversed(updates):
+        _update_with_views(*update)
 
 
 def move_out(target: Tensor) -> Tensor:
@@ -72,7 +77,23 @@ def _live(tensor: Tensor) -> Tensor:
     return tensor if STATE.trace is None else STATE.trace.lift(tensor)
 
 
-def _become(target: Tensor, value: Tensor) -> None:
+def _update_with_views(target: Tensor, value: Tensor, records: bool) -> None:
+    """Views can be nested deeper than Python's calls, so this keeps a stack of its own."""
+    pending = [(target, value, records)]
+    while pending:
+        target, value, records = pending.pop()
+        with grad_mode(records):
+            live = _become(target, value)
+        for base in {id(target): target, id(live): live}.values():
+            for child in list(base.views.values()) if base.views else ():
+                assert child.viewing
+                follows = records and child.viewing.passes_gradient and not _is_trained(child)
+                with grad_mode(follows):
+                    pending.append((child, child.viewing.take(live), follows))
+
+
+def _become(target: Tensor, value: Tensor) -> Tensor:
+    """Returns the tensor that has changed: in a trace, the target's stand-in."""
     live, value = _live(target), _live(value)
     if STATE.trace is not None and isinstance(live, TracedTensor):
         replaced, keeps_shape = live.payload, live.meta.like() == value.meta.like()
@@ -83,9 +104,4 @@ def _become(target: Tensor, value: Tensor) -> None:
         live.hold(value.payload, value.meta)
     if STATE.records_gradients:
         live.edge, live._stop_gradient = value.edge, value.stop_gradient
-    for base in {id(target): target, id(live): live}.values():
-        for child in list((base.views or {}).values()):
-            assert child.viewing
-            follows = child.viewing.passes_gradient and not _is_trained(child)
-            with grad_mode(STATE.records_gradients and follows):
-                _become(child, child.viewing.take(live))
+    return live

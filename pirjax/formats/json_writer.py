@@ -9,7 +9,7 @@ from typing import Any
 
 from pirjax.dtypes import DType
 from pirjax.errors import UnsupportedError
-from pirjax.formats.pir_json import DIALECTS, MNEMONICS, PLACES, VERSIONS
+from pirjax.formats.pir_json import DIALECTS, MNEMONICS, OWN_OP, PLACES, VERSIONS
 from pirjax.ir import (
     ArrayType,
     AttrKind,
@@ -22,6 +22,8 @@ from pirjax.ir import (
     VectorType,
     locate,
 )
+from pirjax.passes.activity import NO_GRAD
+from pirjax.passes.modes import FOLLOWS_MODE
 
 _DIALECT_NUMBERS = {name: number for number, name in DIALECTS.items()}
 _PLACE_NUMBERS = {name: number for number, name in PLACES.items()}
@@ -34,6 +36,8 @@ _TAGS = {
     "float": "f64",
     "str": "str",
 }
+_MARKS = dict.fromkeys([NO_GRAD, FOLLOWS_MODE], AttrKind("bool", False))
+"""Attributes that any op may have, and that Paddle passes over."""
 
 
 def write_program(program: Program) -> str:
@@ -55,8 +59,21 @@ class _Writer:
         number = next(self._regions)
         self._ids.update(zip(block.arguments, self._arguments))
         arguments = [{"#": self._ids[a], "TT": _type(a.ir_type)} for a in block.arguments]
-        body = {"#": f"block_{number}", "args": arguments, "ops": list(map(self._op, block))}
+        ops = [written for op in block for written in self._as_paddles(op)]
+        body = {"#": f"block_{number}", "args": arguments, "ops": ops}
         return {"#": f"region_{number}", "blocks": [body]}
+
+    def _as_paddles(self, op: Operation) -> list[dict[str, Any]]:
+        """Paddle's files have no backward functions, so for Paddle such an op only copies."""
+        own = self._op(op)
+        if not op.has("custom_gradient"):
+            return [own]
+        return [
+            {"#": "1.assign", "I": [operand], "O": [result], "A": []}
+            | {"OA": [_flags("stop_gradient", [value.stop_gradient])]}
+            | {OWN_OP: None if value.position else own}
+            for operand, result, value in zip(own["I"], own["O"], op.outputs)
+        ]
 
     def _op(self, op: Operation) -> dict[str, Any]:
         self._ids.update(zip(op.outputs, self._results))
@@ -73,10 +90,9 @@ class _Writer:
                 "QA": [],
             }
         dialect, _, name = op.op_name.partition(".")
-        kinds = op.info.attribute_kinds if op.info else {}
-        per_result = {"stop_gradient": stops} | (
-            {"persistable": [True]} if op.has("output") else {}
-        )
+        kinds = {**(op.info.attribute_kinds if op.info else {}), **_MARKS}
+        per_result = {"persistable": [True]} if op.has("output") else {}
+        per_result["stop_gradient"] = stops
         try:
             attributes = [
                 _named(key, op.attributes[key], kind)
@@ -86,11 +102,11 @@ class _Writer:
         except UnsupportedError as error:
             raise error.within(*locate(op)) from None
         written = {
-            "#": f"{_DIALECT_NUMBERS[dialect]}.{name}",
+            "#": f"{_DIALECT_NUMBERS.get(dialect, dialect)}.{name}",
             "I": [{"%": self._ids[operand]} for operand in op.inputs],
             "O": results,
             "A": attributes,
-            "OA": [_named(k, v, AttrKind("bool", True)) for k, v in per_result.items() if results],
+            "OA": [_flags(k, v) for k, v in per_result.items() if results],
         }
         return written | ({"regions": list(map(self.region, op.blocks()))} if op.regions else {})
 
@@ -104,6 +120,10 @@ def _type(type_: Type | None) -> dict[str, Any]:
     if isinstance(type_, ArrayType):
         return {"#": "1.t_dense_tensor_array", "D": [element, [], "NCHW"]}
     return {"#": "0.t_dtensor", "D": [element, type_.shape, "NCHW", [], 0]}
+
+
+def _flags(name: str, flags: list[bool]) -> dict[str, Any]:
+    return _named(name, flags, AttrKind("bool", True))
 
 
 def _named(name: str, value: Any, kind: AttrKind) -> dict[str, Any]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import glob
 from pathlib import Path
 from typing import NamedTuple
 
@@ -46,6 +47,19 @@ def find_model(
         raise FormatError(f"{path}: {getattr(error, 'strerror', error)}") from None
 
 
+def method_graphs(graph: Path) -> dict[str, Path]:
+    """Beside `net.json`, which is `forward`, the method `head` is saved as `net.head.json`."""
+    if graph.suffix not in _GRAPH_SUFFIXES:
+        return {}
+    beside = sorted(graph.parent.glob(f"{glob.escape(graph.stem)}.*{graph.suffix}"))
+    named = {path.stem.removeprefix(f"{graph.stem}."): path for path in beside}
+    return {
+        name: path
+        for name, path in named.items()
+        if name.isidentifier() and name != "forward" and _may_be_program(path, unreadable=False)
+    }
+
+
 def _with_prefix(prefix: Path) -> Path | None:
     return next(filter(Path.is_file, (Path(f"{prefix}{s}") for s in _GRAPH_SUFFIXES)), None)
 
@@ -76,6 +90,8 @@ def _only_graph(folder: Path) -> Path:
     files = sorted(filter(Path.is_file, folder.iterdir()))
     prefixes = {file.with_suffix("") for file in files if file.suffix in _GRAPH_SUFFIXES}
     graphs = [graph for prefix in sorted(prefixes) if (graph := _with_prefix(prefix))]
+    methods = {path for graph in graphs for path in method_graphs(graph).values()}
+    graphs = [graph for graph in graphs if graph not in methods]
     graphs += [file for file in files if file.name in _FLUID_GRAPHS]
     graphs = [graph for graph in graphs if _weights_for(graph).is_file()] or graphs
     graphs = list(filter(_may_be_program, graphs)) or graphs
@@ -91,7 +107,7 @@ def _only_graph(folder: Path) -> Path:
     return graphs[0]
 
 
-def _may_be_program(path: Path) -> bool:
+def _may_be_program(path: Path, unreadable: bool = True) -> bool:
     """Models come with other JSON files, such as their configuration."""
     if path.suffix != JSON:
         return True
@@ -100,7 +116,7 @@ def _may_be_program(path: Path) -> bool:
             head = stream.read(HEAD_BYTES)
             return graph_format(head) != Format.PIR_JSON or b"base_code" in head.replace(b"\0", b"")
     except FormatError:
-        return True
+        return unreadable
 
 
 def _weights_for(graph: Path) -> Path:

@@ -4,8 +4,10 @@ from __future__ import annotations
 
 import io
 import json
+from collections.abc import Mapping
 from contextlib import suppress
 from functools import partial
+from operator import methodcaller
 from pathlib import Path
 from typing import Any
 
@@ -15,16 +17,17 @@ from pirjax.formats.damage import reading
 from pirjax.formats.expansions import expand
 from pirjax.formats.files import opened
 from pirjax.formats.json_writer import write_program
-from pirjax.formats.layout import JSON, WEIGHTS, ModelFiles
+from pirjax.formats.layout import JSON, WEIGHTS, ModelFiles, method_graphs
 from pirjax.formats.portable import for_paddle
 from pirjax.formats.sniffing import HEAD_BYTES, Format, graph_format, is_pickle, refuse_impostors
 from pirjax.formats.writing import Writer, write_together
-from pirjax.ir import parse_into
+from pirjax.ir import Value, parse_into
 from pirjax.ir.verifier import verify_structure
 from pirjax.ops import Program
 from pirjax.ops.program import retype
 from pirjax.ops.ssa import rebind_updates
 from pirjax.ops.upgrade import upgrade
+from pirjax.passes.modes import follow_mode_everywhere
 
 MAX_GRAPH_BYTES = 256 * 2**20
 
@@ -56,12 +59,17 @@ def read_graph(path: Path) -> tuple[Program, Format]:
                 expand(program)
                 if kind == Format.PIR_JSON:  # Paddle records some types wrongly.
                     retype(program, only_wrong=True)
+            if kind == Format.PROGRAM_DESC:  # As `train()` does in Paddle 2.
+                follow_mode_everywhere(program)
         return program, kind
 
 
 def read_weights(path: Path, program: Program, graph: Path | None = None) -> dict[str, Any]:
     """An array for each of the program's parameters. Without any, no file is needed."""
-    wanted = {value.name: value for value in program.all_parameters()}
+    return _read_parameters(path, {value.name: value for value in program.all_parameters()}, graph)
+
+
+def _read_parameters(path: Path, wanted: Mapping[str, Value], graph: Path | None) -> dict[str, Any]:
     if not wanted:
         return {}
     if path.is_dir():
@@ -82,15 +90,52 @@ def read_model(files: ModelFiles) -> Program:
     return program
 
 
+def read_methods(files: ModelFiles) -> dict[str, Program]:
+    """A layer's programs by their methods' names. A weight that they share is one array."""
+    graphs = method_graphs(files.graph)
+    if not graphs:
+        return {"forward": read_model(files)}
+    programs = {"forward": read_graph(files.graph)[0]}
+    programs |= {name: read_graph(graph)[0] for name, graph in graphs.items()}
+    own = {name: graph.with_suffix(WEIGHTS) for name, graph in graphs.items()}
+    combined = [p for name, p in programs.items() if name not in own or not own[name].exists()]
+    wanted = {value.name: value for program in combined for value in program.all_parameters()}
+    arrays = _read_parameters(files.weights, wanted, files.graph)
+    for name, path in own.items():
+        found = read_weights(path, programs[name]) if path.exists() else {}
+        if all(arrays[key].tobytes() == found[key].tobytes() for key in found.keys() & arrays):
+            arrays = found | arrays
+        else:  # It is another model, such as `net.best`, or left over from an earlier save.
+            del programs[name]
+    for program in programs.values():
+        program.weights = {value.name: arrays[value.name] for value in program.all_parameters()}
+    return programs
+
+
 def write_model(graph: Path, program: Program) -> list[Path]:
     """Write a `.json` that Paddle loads, or else text, and the weights. Return the files."""
-    verify_structure(program)
-    text = write_program(for_paddle(program)) if graph.suffix == JSON else str(program)
-    arrays, weights = parameters.arrays_of(program), graph.with_suffix(WEIGHTS)
+    return write_programs({graph: program})
+
+
+def write_programs(
+    programs: Mapping[Path, Program], combined: Path | None = None, *, prunes: bool = True
+) -> list[Path]:
+    """Write each program beside its weights, or with all weights in the file `combined`."""
+    weights: dict[Path, dict[str, Any]] = {graph.with_suffix(WEIGHTS): {} for graph in programs}
+    graphs = {}
+    for graph, program in programs.items():
+        verify_structure(program)
+        is_json = graph.suffix == JSON
+        graphs[graph] = (
+            write_program(for_paddle(program, prunes=prunes)) if is_json else str(program)
+        )
+        arrays = weights.setdefault(combined or graph.with_suffix(WEIGHTS), {})
+        arrays |= parameters.arrays_of(program)
     writers: dict[Path, Writer | None] = {
         # Paddle's predictor takes no weights file, but not an empty one.
-        weights: partial(parameters.write_combined, arrays=arrays) if arrays else None,
-        graph: lambda stream: stream.write(text.encode()),
+        path: partial(parameters.write_combined, arrays=arrays) if arrays else None
+        for path, arrays in weights.items()
     }
+    writers |= {path: methodcaller("write", text.encode()) for path, text in graphs.items()}
     write_together(writers)
-    return [path for path in writers if path.exists()]
+    return [path for path, write in writers.items() if write]

@@ -12,10 +12,12 @@ from typing import Any
 from pirjax import dtypes, ir
 from pirjax.errors import FormatError, UnsupportedError
 from pirjax.formats.damage import reading
+from pirjax.formats.gradient_flags import cut_where_flagged
 from pirjax.ir import (
     ArrayType,
     Attribute,
     Block,
+    Operation,
     Place,
     Region,
     TensorType,
@@ -32,6 +34,8 @@ DIALECTS = {"0": "builtin", "1": "pd_op", "2": "cf", "3": "custom_op", "4": "pd_
 PLACES = {1: "cpu", 2: "gpu"}
 MNEMONICS = {"bool": "b", "ui8": "u8"}
 """The element types that JSON and text spell differently."""
+OWN_OP = "pirjax"
+"""A key that Paddle passes over. It has the op that we read in place of the one around it."""
 _NOT_FINITE = {"INF": float("inf"), "-INF": float("-inf"), "NaN": float("nan")}
 
 
@@ -52,11 +56,19 @@ def read_program(content: bytes, source: str) -> Program:
         ((block,),) = (region["blocks"] for region in document["program"]["regions"])
         program = Program()
         _Reader(program, source).read_ops(block["ops"])
+    has_true_flags = not any(map(_is_fetch_with_stale_flags, program.ops_with("output")))
     upgrade(program)
     rebind_updates(program, lambda op: not op.attributes.get("is_test"))
     drop_unused_loop_variables(program)
     cast_promoted_operands(program)
+    if has_true_flags:
+        cut_where_flagged(program)
     return program
+
+
+def _is_fetch_with_stale_flags(op: Operation) -> bool:
+    """pirjax 0.1.0 flagged values that do have gradients. Only it wrote these two in this order."""
+    return list(op.attributes)[-2:] == ["stop_gradient", "persistable"]
 
 
 class _Reader:
@@ -70,8 +82,8 @@ class _Reader:
             with reading(f"op {position} of its block"):
                 if op["#"] == "p":
                     self._parameter(op)
-                else:
-                    self._operation(op)
+                elif (own := op.get(OWN_OP, op)) is not None:
+                    self._operation(own)
 
     def _parameter(self, op: dict[str, Any]) -> None:
         *_, name = op["A"]

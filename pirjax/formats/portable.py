@@ -2,34 +2,41 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 from pirjax import dtypes
 from pirjax.errors import UnsupportedError
+from pirjax.formats.gradient_flags import flag_results
 from pirjax.formats.substitutes import SUBSTITUTES
 from pirjax.ir import UNKNOWN, ArrayType, Operation, TensorType, Value, locate
 from pirjax.ir.rewriter import is_dead
 from pirjax.ops import Builder, Program
 from pirjax.ops.builder import input_attributes
 from pirjax.ops.program import opdef_of, require_known_ops, retype
+from pirjax.passes.activity import NO_GRAD
+from pirjax.passes.modes import FOLLOWS_MODE, has_mode
 
 _PLACEHOLDER = TensorType((UNKNOWN,), dtypes.uint8)
 EAGER_ONLY = ("pd_op.as_strided", "pd_op.tensor_unfold", "pd_op.view_dtype")
 """Paddle cannot run these in a program."""
 
 
-def for_paddle(program: Program) -> Program:
+def for_paddle(program: Program, *, prunes: bool = True) -> Program:
     """A copy. It keeps unused parameters, so that its weights file is like the original's."""
     twin = program.clone()
-    for op in reversed([op for op in twin.walk() if op.has("custom_gradient")]):
-        op.replace_all_uses_with([value for value in op.inputs[: len(op.outputs)] if value])
-        op.erase()
+    for op in twin.walk():
+        if op.has("custom_gradient"):
+            _open_forward_pass(op)
     for op in reversed(list(twin.walk())):
-        if is_dead(op) and not op.has("parameter"):
+        if prunes and is_dead(op) and not op.has("parameter"):
             op.erase()
     require_known_ops(twin)
     retype(twin)
     for op in list(twin.walk()):
         if substitute := SUBSTITUTES.get(op.op_name):
             values = substitute(Builder(op.get_parent_block(), op), op)
+            if values:
+                _pass_marks_on(op, values)
             for result, value in zip(op.outputs, values or ()):
                 result.replace_all_uses_with(value or result)
             if values:
@@ -39,11 +46,33 @@ def for_paddle(program: Program) -> Program:
     _type_absent_results(twin)
     _protect_operands(twin)
     _spell_boundary(twin)
+    flag_results(twin)
     return twin
 
 
+def _open_forward_pass(custom: Operation) -> None:
+    """Paddle never sees the backward function, so let it differentiate the forward one."""
+    count = len(custom.outputs)
+    pending, sources = custom.inputs[:count], set(custom.inputs[count:])
+    for value in pending:
+        op = value.get_defining_op() if value and value not in sources else None
+        if op and op.attributes.pop(NO_GRAD, False):
+            pending += op.reads()
+
+
+def _pass_marks_on(op: Operation, values: Sequence[Value | None]) -> None:
+    for value in values:
+        new = value.get_defining_op() if value and value not in op.inputs else None
+        if new and op.has_attr(NO_GRAD):
+            new.attributes[NO_GRAD] = True
+        if new and op.has_attr(FOLLOWS_MODE) and has_mode(new):
+            new.attributes[FOLLOWS_MODE] = True
+
+
 def _refuse_foreign_ops(program: Program) -> None:
-    foreign = [op for op in program.walk() if _is_foreign(op)]
+    custom = (op for op in program.walk() if op.has("custom_gradient"))
+    unseen = {nested for op in custom for nested in op.walk()}
+    foreign = [op for op in program.walk() if op not in unseen and _is_foreign(op)]
     if foreign:
         names = ", ".join(sorted({op.op_name for op in foreign}))
         raise UnsupportedError(
@@ -110,9 +139,7 @@ def _copied(builder: Builder, value: Value, shared: set[Value] | None = None) ->
     if shared is not None and value not in shared:
         return value
     name = "pd_op.assign_array" if isinstance(value.ir_type, ArrayType) else "pd_op.assign"
-    copy = builder.create(name, [value], {}, [value.ir_type]).result(0)
-    copy.stop_gradient = value.stop_gradient
-    return copy
+    return builder.create(name, [value], {}, [value.ir_type]).result(0)
 
 
 def _protect_operands(program: Program) -> None:

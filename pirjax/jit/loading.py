@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import partial
 from typing import Any
 
 from pirjax.backend import BoundedCache, DeviceLike
 from pirjax.dispatch import Parameter, Tensor, tracing
+from pirjax.errors import ArgumentError
 from pirjax.formats import ModelFiles, PathLike, find_model, read_model
+from pirjax.formats.model import read_methods
 from pirjax.ir import UNKNOWN, Value
 from pirjax.jit.buckets import Buckets, by_axis, from_environment
 from pirjax.jit.calling import Convention, Shapes
@@ -68,34 +70,56 @@ def _differs(declared: Sequence[int], shape: Sequence[Any]) -> bool:
 
 
 class TranslatedLayer(Layer):
-    """A program with its weights as parameters. It starts in eval mode."""
+    """Programs as a layer's methods, with their weights as parameters. It starts in eval mode.
 
-    def __init__(self, program: Program) -> None:
+    Args:
+        program: That of `forward`.
+        methods: The programs of other methods, by their names.
+    """
+
+    def __init__(self, program: Program, methods: Mapping[str, Program] | None = None) -> None:
         super().__init__()
-        self._program = program
+        self._programs = {"forward": program, **(methods or {})}
         self.training = False
-        for name, weight in program.weights.items():
-            if isinstance(weight, Parameter):
-                self.add_parameter(name, weight)
-        self._runners: dict[tuple[int, bool], Runner] = {}
+        for each in self._programs.values():
+            for name, weight in each.weights.items():
+                if isinstance(weight, Parameter):
+                    self.add_parameter(name, weight)
+        self._runners: dict[tuple[str, bool], tuple[int, Runner]] = {}
+
+    @property
+    def method_names(self) -> list[str]:
+        return list(self._programs)
 
     def program(self, method_name: str = "forward") -> Program:
-        """The program that runs in eval mode. Edits to it take effect, in training too."""
-        return self._program
-
-    def _new_runner(self) -> Runner:
-        if self.training:
-            return Runner(for_training(self._program), buckets={})
-        return Runner(self._program)
+        """The program that a method runs in eval mode. Edits take effect, in training too."""
+        if method_name not in self._programs:
+            raise ArgumentError(
+                f"the model has no method {method_name!r}; it has {', '.join(self._programs)}"
+            )
+        return self._programs[method_name]
 
     def forward(self, *inputs: Any, **named_inputs: Any) -> Any:
-        key = self._program.revision, self.training
-        if key not in self._runners:
-            for outdated in [old for old in list(self._runners) if old[0] != key[0]]:
-                self._runners.pop(outdated, None)
-            self._runners.setdefault(key, self._new_runner())  # Other threads may be here too.
-        runner = self._runners[key]
+        return self._run("forward", *inputs, **named_inputs)
+
+    def __getattr__(self, name: str) -> Any:
+        if name in vars(self).get("_programs", ()):
+            return partial(self._run, name)
+        return super().__getattr__(name)
+
+    def _run(self, method_name: str, /, *inputs: Any, **named_inputs: Any) -> Any:
+        self.guard_trace()
+        runner = self._runner(method_name)
         return runner.convention.result(runner.run(runner.convention.inputs(inputs, named_inputs)))
+
+    def _runner(self, method_name: str) -> Runner:
+        program, key = self._programs[method_name], (method_name, self.training)
+        if (known := self._runners.get(key)) and known[0] != program.revision:
+            self._runners.pop(key, None)
+        if not known or known[0] != program.revision:
+            new = Runner(for_training(program), buckets={}) if self.training else Runner(program)
+            known = self._runners.setdefault(key, (program.revision, new))  # Threads share one.
+        return known[1]
 
     def __getstate__(self) -> dict[str, Any]:
         return vars(self) | {"_runners": {}}
@@ -108,14 +132,24 @@ def load(
     params_filename: PathLike | None = None,
 ) -> TranslatedLayer:
     """Read a model in any of Paddle's formats, given its folder, its prefix or either file."""
-    return TranslatedLayer(load_program(find_model(path, params_filename, model_filename)))
+    programs = read_methods(find_model(path, params_filename, model_filename))
+    shared: dict[str, Parameter] = {}
+    ready = {name: _with_parameters(program, shared) for name, program in programs.items()}
+    return TranslatedLayer(ready.pop("forward"), ready)
 
 
 def load_program(files: ModelFiles, device: DeviceLike = None) -> Program:
     """The program with Parameters on `device`, set for inference unless it has a backward pass."""
-    program = read_model(files)
+    return _with_parameters(read_model(files), {}, device)
+
+
+def _with_parameters(
+    program: Program, shared: dict[str, Parameter], device: DeviceLike = None
+) -> Program:
     for value in program.all_parameters():
-        program.weights[value.name] = parameter_for(value, program.weights[value.name], device)
+        if value.name not in shared:
+            shared[value.name] = parameter_for(value, program.weights[value.name], device)
+        program.weights[value.name] = shared[value.name]
     trains = any(op.op_name.endswith("_grad") for op in program.walk())
     return program if trains else for_test(program)
 

@@ -2,14 +2,17 @@
 
 from __future__ import annotations
 
+import inspect
 import os
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
 from pirjax.errors import ArgumentError
-from pirjax.formats import PathLike, as_path, write_model
-from pirjax.formats.layout import JSON
+from pirjax.formats import PathLike, as_path
+from pirjax.formats.layout import JSON, WEIGHTS
+from pirjax.formats.model import write_programs
+from pirjax.jit import structure
 from pirjax.jit.loading import TranslatedLayer
 from pirjax.jit.static_function import StaticFunction
 from pirjax.jit.tracer import record
@@ -23,21 +26,33 @@ def save(
     path: PathLike,
     input_spec: Sequence[Any] | None = None,
     *,
-    combine_params: bool = True,
+    combine_params: bool = False,
     clip_extra: bool = True,
     skip_forward: bool = False,
     skip_prune_program: bool = False,
 ) -> None:
-    """Write `path.json` and `path.pdiparams` for a layer, a function or a program.
+    """Write `path.json` and `path.pdiparams`, with dropout and batch norm as at inference.
 
-    Dropout and batch norm are saved as at inference. A `to_static` function that has specs, or has
-    been called, needs no `input_spec`; nor does a loaded model. The weights are always combined,
-    and the ops carry nothing extra to clip or prune.
+    Args:
+        layer: A layer, a function or a program. Each other `to_static` method of a layer is saved
+            too, as `path.<method>.json`.
+        path: The prefix of the files.
+        input_spec: An `InputSpec` or an example for each argument of `forward`. A `to_static`
+            function that has specs, or has been called, needs none; nor does a loaded model.
+        combine_params: Put the weights of all methods into the one file.
+        clip_extra: Changes nothing: the ops carry nothing extra to clip.
+        skip_forward: Save only the other methods.
+        skip_prune_program: Keep the ops that no output needs.
     """
-    if skip_forward:
-        raise ArgumentError("skip_forward would leave nothing to save: only forward is saved")
     graph = graph_file(path)
-    write_model(graph, for_test(_program_of(layer, input_spec)))
+    programs = {} if skip_forward else {graph: _program_of(layer, input_spec)}
+    for name, program in _other_methods(layer):
+        programs[graph.with_suffix(f".{name}{JSON}")] = program
+    if not programs:
+        raise ArgumentError("skip_forward leaves nothing to save: no other method is static")
+    programs = {file: _in_key_order(for_test(program)) for file, program in programs.items()}
+    combined = graph.with_suffix(WEIGHTS) if combine_params else None
+    write_programs(programs, combined, prunes=not skip_prune_program)
 
 
 def graph_file(path: PathLike) -> Path:
@@ -65,3 +80,30 @@ def _program_of(layer: Any, specs: Sequence[Any] | None) -> Program:
     if not isinstance(function, StaticFunction):
         raise ArgumentError("saving needs the inputs' shapes", hint="pass input_spec")
     return record(layer, *function.signature(), "trace").program
+
+
+def _other_methods(layer: Any) -> Iterator[tuple[str, Program]]:
+    if isinstance(layer, TranslatedLayer):
+        yield from ((name, layer.program(name)) for name in layer.method_names[1:])
+    elif isinstance(layer, Layer):
+        for name, member in inspect.getmembers_static(layer):
+            if name != "forward" and isinstance(member, StaticFunction):
+                method = getattr(layer, name)
+                if method.knows_inputs:  # Otherwise it is only a part of another method.
+                    yield name, _program_of(method, None)
+
+
+def _in_key_order(program: Program) -> Program:
+    """Paddle flattens a dict in the order of its keys, and files are fed by position."""
+    if program.structure is None:
+        return program
+    arguments, result = program.structure
+    for trait, nest in ("input", list(arguments.values())), ("output", result):
+        ops, order = program.ops_with(trait), structure.positions_by_key(nest)
+        if len(order) == len(ops):  # An edit may have outdated the nesting.
+            for column, position in enumerate(order):
+                op = ops[position]
+                op.set_attr("col", column)
+                if trait == "output" and op.label == f"output_{position}":
+                    op.set_attr("output_name", f"output_{column}")
+    return program

@@ -105,6 +105,10 @@ class StaticFunction:
     def main_program(self) -> Program:
         return self.concrete_program.main_program
 
+    @property
+    def knows_inputs(self) -> bool:
+        return self._input_spec is not None or self._latest is not None
+
     def signature(self) -> tuple[Sequence[Any], dict[str, Any]]:
         """Arguments to trace it with: its `input_spec` or else the latest call's, as specs."""
         if self._input_spec is None:

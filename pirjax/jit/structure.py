@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import copy
 import dataclasses
+import itertools
 from collections.abc import Callable, Hashable, Iterator
 from typing import Any, NamedTuple
 
@@ -106,6 +107,20 @@ def hollow(node: Any) -> Any:
 def fill(template: Any, items: Any) -> Any:
     remaining = iter(items)
     return map_leaves(lambda _: next(remaining), template)
+
+
+def positions_by_key(nest: Any) -> list[int]:
+    """The positions of the tensors, in the order in which sorting each dict's keys puts them."""
+    numbers = itertools.count()
+
+    def walk(node: Any) -> list[int]:
+        if _is_leaf(node):
+            return [next(numbers)]
+        found = {key: walk(child) for key, child in (children(node) or {}).items()}
+        is_sortable = isinstance(node, dict) and len(set(map(type, found))) == 1
+        return [n for key in (sorted(found) if is_sortable else found) for n in found[key]]
+
+    return walk(nest)
 
 
 def match(template: Any, node: Any, path: str) -> Iterator[Any]:

@@ -105,13 +105,22 @@ class Builder(ir.Builder):
                 value.ir_type = type_of(value.meta)
         return twin
 
+    _input_names: tuple[int, set[str | None]] = -1, set()
+    """The inputs' names at a revision of the program, so that a run of inputs scans it once."""
+
     def input(self, name: str, shape: Sequence[Dim | None], dtype: dtypes.DType) -> Value:
         """Add an input. Each None in `shape` gets a new symbol."""
-        if any(op.label == name for op in self.program.ops_with("input")):
+        revision, names = self._input_names
+        if revision != self.program.revision:
+            names = {op.label for op in self.program.ops_with("input")}
+        if name in names:
             raise ArgumentError(f"the program already has an input named {name!r}")
         attrs = input_attributes(name, shape, dtype)
         type_ = TensorType(attrs["shape"], dtype)
-        return self.create_typed("pd_op.data", (), attrs, [type_]).result(0)
+        value = self.create_typed("pd_op.data", (), attrs, [type_]).result(0)
+        names.add(name)
+        self._input_names = self.program.revision, names
+        return value
 
     def parameter(self, name: str, meta: TensorMeta) -> Value:
         attrs = {"parameter_name": name, "persistable": (True,)}

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, TypeAlias
 
@@ -32,6 +33,7 @@ from pirjax.symbolic import (
 
 Metas: TypeAlias = Sequence[Meta | None]
 MAX_LIST_LENGTH = 2**16
+MAX_ELEMENTS = 2**48
 
 
 def infer(
@@ -54,6 +56,8 @@ def infer(
         VectorMeta(result) if isinstance(result, list) else result
         for result in (inferred if len(opdef.results) != 1 else [inferred])
     )
+    for tensor in tensors_in(*results):
+        require_addressable(tensor)
     if opdef.updates:
         _check_updates(opdef, dims, operands, results)
     follow = DATA_RULES.get((opdef.variant_of or opdef).name)
@@ -106,6 +110,15 @@ def require_listable(count: int, name: str) -> int:
     if count > MAX_LIST_LENGTH:
         raise ShapeError(f"{name} would have {count} items; the limit is {MAX_LIST_LENGTH}")
     return count
+
+
+def require_addressable(tensor: TensorMeta) -> None:
+    """XLA aborts the process when a count of bytes overflows, even for an empty tensor."""
+    if math.prod([size or 1 for size in tensor.shape if isinstance(size, int)]) > MAX_ELEMENTS:
+        raise ShapeError(
+            f"a tensor of shape {format_shape(tensor.shape)} is too large; "
+            "the limit is 2**48 elements"
+        )
 
 
 def tensors_in(*metas: Meta | None) -> Iterator[TensorMeta]:

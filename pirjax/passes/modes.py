@@ -6,26 +6,40 @@ from pirjax.ir import Operation
 from pirjax.ops import Program
 from pirjax.ops.ssa import rebind_updates
 
+FOLLOWS_MODE = "follows_mode"
+"""The attribute of an op that is set for inference only while its program is."""
+
+
+def has_mode(op: Operation) -> bool:
+    """The `is_test` of `eigvalsh` only lets Paddle leave out what its gradient would need."""
+    return "is_test" in op.attributes and op.op_name != "pd_op.eigvalsh"
+
 
 def for_test(program: Program) -> Program:
     """A copy that runs as at inference, and so leaves the running statistics alone."""
     twin = program.clone()
-    switched = _switch(twin, is_test=True)
+    switched = {op for op in twin.walk() if has_mode(op) and not op.attributes["is_test"]}
+    for op in switched:
+        op.set_attr("is_test", True)
+        op.set_attr(FOLLOWS_MODE, True)
     for write in twin.ops_with("write"):
         if write.reads()[0].owner in switched:
             write.erase()
     return twin
 
 
+def follow_mode_everywhere(program: Program) -> None:
+    """Let `for_training` switch every op that has a mode."""
+    for op in filter(has_mode, program.walk()):
+        if op.attributes["is_test"]:
+            op.attributes[FOLLOWS_MODE] = True
+
+
 def for_training(program: Program) -> Program:
-    """A copy that drops out, normalises by the batch, and updates the running statistics."""
+    """A copy that undoes `for_test`. An op that was set for inference before that stays so."""
     twin = program.clone()
-    rebind_updates(twin, _switch(twin, is_test=False).__contains__)
+    switched = {op for op in twin.walk() if op.attributes.pop(FOLLOWS_MODE, False)}
+    for op in switched:
+        op.set_attr("is_test", False)
+    rebind_updates(twin, switched.__contains__)
     return twin
-
-
-def _switch(program: Program, *, is_test: bool) -> set[Operation]:
-    ops = {op for op in program.walk() if op.attributes.get("is_test", is_test) != is_test}
-    for op in ops:
-        op.set_attr("is_test", is_test)
-    return ops

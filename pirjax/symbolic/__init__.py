@@ -1,7 +1,7 @@
 """Dimension expressions and constraints. This layer knows no IR and no JAX."""
 
 from pirjax.symbolic.bounds import Interval, bounds
-from pirjax.symbolic.constraints import Constraints, Requirement, product
+from pirjax.symbolic.constraints import Constraints, Requirement, product, total
 from pirjax.symbolic.expr import Dim, DimExpr, symbol, symbols_of
 from pirjax.symbolic.functions import broadcast, maximum, minimum, substitute
 from pirjax.symbolic.meta import (
@@ -44,4 +44,5 @@ __all__ = [
     "substitute",
     "symbol",
     "symbols_of",
+    "total",
 ]

@@ -11,6 +11,7 @@ from pirjax.symbolic.expr import Atom, Dim, DimExpr, linear_atoms
 
 # Each level of case splitting can double the work; deeper than this, intervals have to do.
 _SPLIT_DEPTH = 4
+_MOST_CASES = 8
 
 
 class Interval(NamedTuple):
@@ -35,7 +36,8 @@ def lower_bound(dim: Dim, ranges: Ranges = NO_RANGES, depth: int = _SPLIT_DEPTH)
     low = _interval(dim, ranges).low
     # Intervals forget that terms move together, as in `n - n//2`. Opening an atom restores that.
     if depth and sum(bool(monomial) for monomial, _ in dim.terms) > 1:
-        openable = [split for split in linear_atoms(dim) if split[0].function != "symbol"]
+        splits = linear_atoms(dim, symbols=False)
+        openable = [split for split in splits if len(split[0].args) <= _MOST_CASES]
         if openable:
             outermost = max(openable, key=lambda split: len(split[0].text))
             low = max(low, _lower_bound_by_opening(*outermost, ranges, depth - 1))
@@ -70,6 +72,8 @@ def _interval(dim: Dim, ranges: Ranges) -> Interval:
 def _atom_interval(atom: Atom, ranges: Ranges) -> Interval:
     if atom.function == "symbol":
         return ranges.get(atom.text, Interval())
+    if len(atom.args) > _MOST_CASES and atom.is_of_symbols and atom.symbols.isdisjoint(ranges):
+        return Interval()
     args = [_interval(arg, ranges) for arg in atom.args]
     lows, highs = zip(*args)
     match atom.function:

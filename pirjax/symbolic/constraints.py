@@ -21,10 +21,13 @@ from pirjax.symbolic.expr import (
     symbols_of,
     terms_of,
 )
+from pirjax.symbolic.solutions import Solutions
 from pirjax.symbolic.solver import Solver
 
 Relation = Literal["==", ">=", "multiple of", "broadcasts with"]
 _LARGEST_SIZE = 2**62
+_MANY_FACTS = 32
+"""A proof about several symbols passes over one with more, as when all inputs are tied to one."""
 
 
 @dataclass(frozen=True)
@@ -56,7 +59,7 @@ class Constraints(Solver):
     def __init__(self) -> None:
         self.requirements: dict[Requirement, None] = {}
         self.ranges: dict[str, Interval] = {}
-        self.solved: dict[str, Dim] = {}
+        self.solved = Solutions()
         """Symbols that equalities have eliminated, each in terms of the remaining ones."""
         self.ceilings: dict[str, Dim | None] = {}
         """The symbols that depend on data, each with the largest value that it can have."""
@@ -67,6 +70,8 @@ class Constraints(Solver):
         self._ages: dict[str, int] = {}
         self._next_number = 0
         self._is_hypothetical = False
+        self._facts_about: dict[str, dict[Requirement, None]] = {}
+        """For each symbol that remains, the requirements on it that a proof could use."""
         self._simplified: dict[Dim, Dim] = {}
         self._proved: set[Dim] = set()
         """Expressions that are known to be 0 or more. Facts are only added, so they stay so."""
@@ -195,8 +200,19 @@ class Constraints(Solver):
 
     def _require(self, a: Dim, relation: Relation, b: Dim, rule: str) -> bool:
         if not self._is_hypothetical:
-            self.requirements.setdefault(Requirement(a, relation, b, rule, self.origin))
+            self.requirements.setdefault(fact := Requirement(a, relation, b, rule, self.origin))
+            if relation != "broadcasts with":
+                self._index(fact)
         return not self._is_hypothetical
+
+    def _index(self, fact: Requirement) -> None:
+        left, right = self.simplify(fact.left), self.simplify(fact.right)
+        for name in symbols_of(left, right):
+            facts = self._facts_about.setdefault(name, {})
+            if left == right:  # An elimination has settled it.
+                facts.pop(fact, None)
+            else:
+                facts[fact] = None
 
     def _contradiction(self, a: Dim, b: Dim, rule: str) -> ShapeError:
         return ShapeError(rule.format(*(_explain(side, self.simplify(side)) for side in (a, b))))
@@ -217,10 +233,10 @@ class Constraints(Solver):
         for name in symbols & self.ceilings.keys():
             if (ceiling := self.ceilings[name]) is not None:
                 yield self.simplify(ceiling - symbol(name))
-        for fact in self.requirements:
+        groups = [self._facts_about.get(name, {}) for name in symbols]
+        most = max(_MANY_FACTS, min(map(len, groups)))
+        for fact in {fact for group in groups if len(group) <= most for fact in group}:
             left, right = self.simplify(fact.left), self.simplify(fact.right)
-            if fact.relation == "broadcasts with" or not symbols & symbols_of(left, right):
-                continue
             gap = left % right if fact.relation == "multiple of" else left - right
             yield from [gap] if fact.relation == ">=" else [gap, -gap]
 
@@ -244,9 +260,10 @@ class Constraints(Solver):
 
     def eliminate(self, name: str, value: Dim) -> None:
         """From now on, write `value` for the symbol `name`."""
-        self.solved = {n: functions.substitute(v, {name: value}) for n, v in self.solved.items()}
-        self.solved[name] = value
+        self.solved.add(name, value)
         self._simplified.clear()
+        for fact in self._facts_about.pop(name, ()):
+            self._index(fact)
         low, high = self.ranges.get(name, Interval())
         self._narrow(value - int(low))
         if high < math.inf:
@@ -255,6 +272,8 @@ class Constraints(Solver):
     def _narrow(self, nonnegative: Dim) -> None:
         """Turn `nonnegative >= 0` into a range, if it is monotonic in its only symbol."""
         if not isinstance(nonnegative, DimExpr) or len(nonnegative.symbols) != 1:
+            return
+        if lower_bound(nonnegative) >= 0:
             return
         (name,) = nonnegative.symbols
         low, high = self.ranges.get(name, Interval())
@@ -271,11 +290,17 @@ class Constraints(Solver):
         self._simplified.clear()
 
 
+def total(dims: Sequence[Dim]) -> Dim:
+    """The sum, taken by halves: each addition sorts all the terms so far."""
+    half = len(dims) // 2
+    return total(dims[:half]) + total(dims[half:]) if half else sum(dims)
+
+
 def product(dims: Iterable[Dim]) -> Dim:
-    total: Dim = 1
+    result: Dim = 1
     for dim in dims:
-        total = total * dim
-    return total
+        result = result * dim
+    return result
 
 
 def _never_falls(dim: Dim) -> bool:

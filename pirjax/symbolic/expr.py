@@ -13,10 +13,18 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import Literal, TypeAlias
 
+from pirjax.errors import ShapeError
+
 Dim: TypeAlias = "int | DimExpr"
 Monomial: TypeAlias = "tuple[Atom, ...]"
 Term: TypeAlias = "tuple[Monomial, int]"
 Function: TypeAlias = Literal["symbol", "floordiv", "min", "max", "broadcast"]
+
+# Products, remainders and nested functions can each double an expression, so these are limited.
+MAX_PRODUCT_TERMS = 512
+MAX_DEGREE = 64
+MAX_FUNCTION_LENGTH = 2000
+"""In characters, beyond what it takes to name each of its symbols a few times."""
 
 
 @dataclass(frozen=True, order=True, slots=True)
@@ -28,16 +36,21 @@ class Atom:
     args: tuple[Dim, ...] = field(compare=False)
     symbols: frozenset[str] = field(compare=False)
 
+    @property
+    def is_of_symbols(self) -> bool:
+        """Whether each argument is a bare symbol, as when many inputs are broadcast together."""
+        return self.symbols == set(self.text[len(self.function) + 1 : -1].split(","))
+
 
 class DimExpr:
     """A size that depends on symbols. `==` compares canonical forms; it asks no constraint."""
 
-    __slots__ = ("_hash", "symbols", "terms")
+    __slots__ = ("_hash", "_text", "symbols", "terms")
 
     def __init__(self, terms: tuple[Term, ...]) -> None:
         self.terms = terms
         self.symbols = frozenset[str]().union(*(a.symbols for m, _ in terms for a in m))
-        self._hash = hash(terms)
+        self._hash, self._text = hash(terms), ""
 
     def __hash__(self) -> int:
         return self._hash
@@ -49,6 +62,8 @@ class DimExpr:
         return from_terms([*self.terms, *terms_of(other)])
 
     def __mul__(self, other: Dim) -> Dim:
+        if isinstance(other, DimExpr):
+            _require_small_product(self, other)
         return from_terms(
             (tuple(sorted(left + right)), a * b)
             for left, a in self.terms
@@ -80,8 +95,10 @@ class DimExpr:
         return other - self * (other // self)
 
     def __repr__(self) -> str:
-        positive_first = sorted(self.terms, key=lambda term: term[1] < 0)
-        return "".join(_format_term(*term) for term in positive_first).removeprefix("+")
+        if not self._text:
+            positive_first = sorted(self.terms, key=lambda term: term[1] < 0)
+            self._text = "".join(_format_term(*term) for term in positive_first).removeprefix("+")
+        return self._text
 
 
 def symbol(name: str) -> DimExpr:
@@ -97,7 +114,24 @@ def opaque(function: Function, args: Iterable[Dim]) -> DimExpr:
     else:
         args = tuple(sorted(args, key=lambda arg: (isinstance(arg, int), str(arg))))
         text = f"{function}({','.join(map(str, args))})"
-    return DimExpr((((Atom(text, function, args, symbols_of(*args)),), 1),))
+    symbols = symbols_of(*args)
+    if len(text) > MAX_FUNCTION_LENGTH + 4 * sum(len(name) + 4 for name in symbols):
+        raise _too_complex(f"takes {len(text)} characters", MAX_FUNCTION_LENGTH)
+    return DimExpr((((Atom(text, function, args, symbols),), 1),))
+
+
+def _require_small_product(a: DimExpr, b: DimExpr) -> None:
+    fewer, more = sorted([len(a.terms), len(b.terms)])
+    if fewer > 1 and fewer * more > MAX_PRODUCT_TERMS:
+        raise _too_complex(f"multiplies out to {fewer * more} terms", MAX_PRODUCT_TERMS)
+    if (degree := len(a.terms[0][0]) + len(b.terms[0][0])) > MAX_DEGREE:
+        raise _too_complex(f"is a product of {degree} sizes", MAX_DEGREE)
+
+
+def _too_complex(fact: str, limit: int) -> ShapeError:
+    return ShapeError(
+        f"a symbolic size {fact}; the limit is {limit}", hint="fix some of the inputs' sizes"
+    )
 
 
 def terms_of(dim: Dim) -> tuple[Term, ...]:
@@ -127,11 +161,11 @@ def as_atom(dim: Dim) -> Atom | None:
     return None
 
 
-def linear_atoms(dim: Dim) -> Iterator[tuple[Atom, int, Dim]]:
-    """Yield each way to write `dim` as `atom * factor + rest`."""
+def linear_atoms(dim: Dim, *, symbols: bool = True) -> Iterator[tuple[Atom, int, Dim]]:
+    """Yield each way to write `dim` as `atom * factor + rest`, if need be only for functions."""
     terms = terms_of(dim)
     for index, (monomial, factor) in enumerate(terms):
-        if len(monomial) == 1:
+        if len(monomial) == 1 and (symbols or monomial[0].args):
             yield monomial[0], factor, from_terms(terms[:index] + terms[index + 1 :])
 
 
@@ -173,7 +207,7 @@ def _proper_floordiv(numerator: Dim, denominator: int) -> Dim:
     common = math.gcd(denominator, *(factor for monomial, factor in numerator.terms if monomial))
     if common > 1:
         return numerator // common // (denominator // common)
-    for atom, factor, rest in linear_atoms(numerator):
+    for atom, factor, rest in linear_atoms(numerator, symbols=False):
         if factor == 1 and atom.function == "floordiv" and isinstance(atom.args[1], int):
             inner, divisor = atom.args
             return (inner + divisor * rest) // (divisor * denominator)

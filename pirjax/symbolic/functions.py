@@ -9,7 +9,17 @@ from functools import reduce
 from typing import Any, Literal
 
 from pirjax.symbolic.bounds import NO_RANGES, Ranges, bounds, lower_bound
-from pirjax.symbolic.expr import Atom, Dim, as_atom, linear_atoms, opaque, symbol, terms_of
+from pirjax.symbolic.expr import (
+    Atom,
+    Dim,
+    Term,
+    as_atom,
+    from_terms,
+    linear_atoms,
+    opaque,
+    symbol,
+    terms_of,
+)
 
 
 def maximum(*dims: Dim, ranges: Ranges = NO_RANGES) -> Dim:
@@ -34,6 +44,8 @@ def broadcast(*dims: Dim, ranges: Ranges = NO_RANGES) -> Dim:
 
 
 def is_never_one(dim: Dim, ranges: Ranges = NO_RANGES) -> bool:
+    if (atom := as_atom(dim)) and atom.function == "symbol" and atom.text not in ranges:
+        return False
     low, high = bounds(dim, ranges)
     return not low <= 1 <= high or math.gcd(*(factor for _, factor in terms_of(dim))) > 1
 
@@ -42,13 +54,13 @@ def substitute(dim: Dim, values: Mapping[str, Dim], ranges: Ranges = NO_RANGES) 
     """Replace symbols and simplify. With an int for every symbol, this evaluates `dim`."""
     if isinstance(dim, int):
         return dim
-    total: Dim = 0
+    terms: list[Term] = []
     for monomial, factor in dim.terms:
         term: Dim = factor
         for atom in monomial:
             term *= _substitute_atom(atom, values, ranges)
-        total += term
-    return total
+        terms += terms_of(term)
+    return from_terms(terms)
 
 
 def compute(
@@ -70,6 +82,11 @@ def compute(
 def _substitute_atom(atom: Atom, values: Mapping[str, Dim], ranges: Ranges) -> Dim:
     if atom.function == "symbol":
         return values[atom.text] if atom.text in values else symbol(atom.text)
+    if atom.function == "broadcast" and atom.is_of_symbols:
+        if atom.symbols.isdisjoint(values) and atom.symbols.isdisjoint(ranges):
+            return from_terms([((atom,), 1)])
+        if all(isinstance(values.get(name), int) for name in atom.symbols):
+            return broadcast(*{values[name] for name in atom.symbols})
     args = tuple(substitute(arg, values, ranges) for arg in atom.args)
     if atom.function == "floordiv":
         return args[0] // args[1]
@@ -91,7 +108,7 @@ def _extremum(function: Literal["min", "max"], dims: tuple[Dim, ...], ranges: Ra
 def _spread(function: Literal["min", "max"], dim: Dim) -> Iterator[Dim]:
     """Yield expressions whose extremum is `dim`: `max(a, b) + c` gives `a + c` and `b + c`."""
     opposite = "min" if function == "max" else "max"
-    for atom, factor, rest in linear_atoms(dim):
+    for atom, factor, rest in linear_atoms(dim, symbols=False):
         if atom.function == (function if factor > 0 else opposite):
             yield from (factor * arg + rest for arg in atom.args)
             return

@@ -8,7 +8,7 @@ from collections.abc import Callable
 from functools import lru_cache
 from typing import Any
 
-from pirjax.errors import ArgumentError
+from pirjax.errors import ArgumentError, ShapeError
 from pirjax.symbolic.expr import Dim, symbol
 from pirjax.symbolic.functions import broadcast, maximum, minimum
 
@@ -30,6 +30,8 @@ def parse_dim(text: str) -> Dim:
         raise ArgumentError(f"a dimension has at most {MAX_LENGTH} characters, not {len(text)}")
     try:
         return _convert(ast.parse(text.strip(), mode="eval").body)
+    except ShapeError as error:
+        raise error.within(f"in {text!r}") from None
     except (SyntaxError, ValueError, ZeroDivisionError):
         raise ArgumentError(
             f"{text!r} is not a dimension",

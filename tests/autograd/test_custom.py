@@ -6,7 +6,7 @@ import pytest
 import pirjax as paddle
 from pirjax.autograd import PyLayer, hessian, jacobian
 from pirjax.errors import ArgumentError, GradientError, ShapeError
-from tests.helpers import RUNNERS, check, f32, leaf, op_names
+from tests.helpers import RUNNERS, check, f32, leaf
 
 X = f32([0.4, -1.6, 2.5])
 
@@ -64,11 +64,11 @@ def test_a_custom_gradient_through_compiled_and_nested_calls(function):
         check(x.grad, 6 * X)
 
 
-def test_saving_keeps_only_the_forward_function(tmp_path):
+def test_saving_keeps_both_functions(tmp_path):
     paddle.jit.save(paddle.jit.to_static(rounded, [paddle.static.InputSpec([3])]), tmp_path / "m")
-    loaded = paddle.jit.load(tmp_path / "m")
-    assert "cf.custom_gradient" not in op_names(loaded.program())
+    loaded, x, y = paddle.jit.load(tmp_path / "m"), leaf(X), leaf(X)
     check(loaded(X), 3 * (X.round() + X))
+    check(paddle.grad(loaded(x), x), [paddle.grad(rounded(y), y)[0].numpy()])
 
 
 def test_a_py_layer_has_second_derivatives_and_takes_lists():

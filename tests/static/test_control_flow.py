@@ -329,3 +329,31 @@ def test_mistakes(function, error, message):
     with pytest.raises(error, match=message):
         traced(function)
     check(paddle.to_tensor(normal(1)) + 0, normal(1))
+
+
+def handed_on_by_a_branch(x):
+    return paddle.static.nn.cond(x.sum() > 0, lambda: (x, x * 3), lambda: (x * 4, x * 3))
+
+
+def handed_on_by_a_loop(x):
+    return paddle.static.nn.while_loop(lambda y, _: y.sum() < 0, lambda y, z: (-y, z), [x, x])
+
+
+@pytest.mark.parametrize("region", [handed_on_by_a_branch, handed_on_by_a_loop])
+@pytest.mark.parametrize("start", [2.0, -2.0])
+def test_under_no_grad_a_tensor_that_is_handed_on_keeps_its_gradient(region, start):
+    def function(x):
+        with paddle.no_grad():
+            first, second = region(x)
+        return (first + second) * x
+
+    def gradient(function):
+        x = paddle.to_tensor([start], stop_gradient=False)
+        return paddle.grad(function(x), x)[0].numpy()
+
+    def inside(x):
+        return paddle.grad(function(x), x)[0]
+
+    check(gradient(paddle.jit.to_static(function, full_graph=True)), gradient(function))
+    x = paddle.to_tensor([start], stop_gradient=False)
+    check(paddle.jit.to_static(inside, full_graph=True)(x), gradient(function))

@@ -8,7 +8,7 @@ from typing import Any
 from pirjax import _C_ops
 from pirjax.dispatch import Tensor, TensorLike, as_tensor, write
 from pirjax.errors import ShapeError
-from pirjax.tensor import multiply, ones, scale, uniform, where
+from pirjax.tensor import multiply, ones, scale, where
 from pirjax.tensor.arguments import as_ints, sizes
 from pirjax.tensor.checks import require, require_choice, require_rank, require_share
 from pirjax.tensor.conventions import aliased
@@ -121,6 +121,10 @@ def _saturate(x: Tensor, p: float, training: bool, axes: Container[int]) -> Tens
     require_share("p", p)
     if not training:
         return x
-    is_kept = uniform(_mask_shape(x, axes), "float32", min=0.0, max=1.0) >= p
+    # Both come from the op `dropout`, so that a saved program can be switched to inference.
+    is_kept = dropout(ones(_mask_shape(x, axes), "float32"), p) > 0
+    is_inference = dropout(ones([], "float32"), 1.0) > 0
     gain = 0.0 if p == 1 else ((1 - p) * (1 + p * _LOWEST_SELU**2)) ** -0.5
-    return scale(where(is_kept, x, _LOWEST_SELU), gain, -gain * p * _LOWEST_SELU)
+    dropped = scale(where(is_kept, x, _LOWEST_SELU), gain, -gain * p * _LOWEST_SELU)
+    out: Tensor = where(is_inference, x, dropped)
+    return out

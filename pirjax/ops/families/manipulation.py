@@ -24,7 +24,7 @@ from pirjax.ops.families.common import (
 )
 from pirjax.ops.infer import require_listable
 from pirjax.ops.registry import data_rule, lowering, rule
-from pirjax.symbolic import Dim, Solver, TensorMeta, VectorMeta, format_shape, product
+from pirjax.symbolic import Dim, Solver, TensorMeta, VectorMeta, format_shape, product, total
 
 _RESHAPES = ("pd_op.reshape", "pd_op.flatten", "pd_op.squeeze", "pd_op.unsqueeze")
 
@@ -121,8 +121,8 @@ def concat_rule(dims: Solver, x: VectorMeta, *, axis: int) -> TensorMeta:
         raise ShapeError("0-D tensors cannot be concatenated", hint="use stack")
     axes = [normalize_axis(axis, item.rank) for item in x]
     others = same_shape(dims, [t.shape[:i] + t.shape[i + 1 :] for t, i in zip(x, axes)])
-    total = sum((item.shape[axes[0]] for item in x), start=0)
-    return TensorMeta((*others[: axes[0]], total, *others[axes[0] :]), common_dtype(*x))
+    length = total([item.shape[axes[0]] for item in x])
+    return TensorMeta((*others[: axes[0]], length, *others[axes[0] :]), common_dtype(*x))
 
 
 @rule("stack")
