@@ -71,6 +71,13 @@
   no_gradient: [x]
   traits: [pure, internal, elementwise]
 
+- op: builtin.unsaved_gradient
+  summary: Stand for the gradient of x through a PyLayer whose backward is not in the file; it raises
+  operands: {x: InexactTensor}
+  results: {out: Tensor}
+  infer: same_as_input
+  traits: [pure, internal]
+
 - op: assert
   summary: Make the call raise unless the condition holds
   operands: {cond: BoolTensor, data: optional list of Tensor}

@@ -7,11 +7,23 @@
 - hints: [
     op_*, use_mkldnn, use_onednn, mkldnn_*, onednn_*, use_cudnn, use_quantizer, use_addto, use_gpudnn,
     use_fp32_acc, exhaustive_search, workspace_size_MB, force_cpu, place_type, force_fp32_output,
-    fuse_*, fused_*, Scale_*, "?_data_format", data_format, is_test, inplace, in_dtype, enable_int8,
+    fuse_alpha, fuse_beta, Scale_*, Shift_*, support_int8, "?_data_format", data_format, is_test, inplace, in_dtype, enable_int8,
     is_sparse, is_distributed, remote_prefetch, epmap, height_sections, table_*, trainer_id, slot,
     entry, entry_config, grad_inplace, skip_eager_deletion_vars, with_quant_attr, skip_quant,
     "*_threshold", "*_scale", quantization_type, "*_bits", bit_length, "@*@", struct_name,
   ]
+
+# Attributes by which Paddle's passes fuse more work into an op, each with the value that adds none.
+# Any other value is an error, unless the op's translation reads it.
+- neutral: {
+    fuse_activation: "", fuse_activation_type: "", activation_type: "", fuse_relu: false,
+    fuse_brelu: false, fuse_with_relu: false, fuse_relu_before_depthwise_conv: false,
+    fuse_residual_connection: false, fused_output_scale: 1, activation_scale: 1,
+    fused_squeeze2_axes: [], fused_unsqueeze2_axes: [], fused_reshape2_shape: [],
+    fused_reshape_X: [], fused_reshape_Y: [], fused_reshape_Out: [],
+    fused_transpose_X: [], fused_transpose_Y: [], fused_transpose_Out: [],
+    Scale_x: 1, Scale_y: 1, scale_x: 1, scale_y: 1, scale_out: 1,
+  }
 
 # Elementwise
 
@@ -23,6 +35,13 @@
     hardsigmoid (hard_sigmoid), gelu, elu, selu, celu, softsign, softplus (softplus soft_relu), tanh_shrink,
     hardshrink (hard_shrink), thresholded_relu, softmax, log_softmax, where, lerp, equal_all,
   ]
+- op: [
+    angle, conj, real, imag, as_complex, as_real, i0, i0e, i1, i1e, gammaln, gammaincc, polygamma,
+    copysign, nextafter, trunc_divide, bitwise_left_shift, bitwise_right_shift, masked_fill, swiglu,
+    rrelu, rint, isnan, isinf, isfinite,
+  ]
+- op: complex
+  inputs: {real: X, imag: Y}
 - op: trunc
   inputs: {input: X}
 - op: leaky_relu
@@ -86,12 +105,9 @@
   tensors: {k: [K]}
 - op: matmul (matmul_v2)
   attrs: {transpose_x: trans_x, transpose_y: trans_y}
-  requires: &plain_product {
-    head_number: 1, padding_weights: false, fuse_activation: "", fused_reshape_X: [],
-    fused_reshape_Y: [], fused_reshape_Out: [],
-  }
-- op: matmul (matmul mul fc)
-  requires: *plain_product
+  requires: &one_head {head_number: 1}
+- op: matmul (matmul mul)
+  requires: *one_head
 - op: einsum
   inputs: {x: Operands}
 - op: [trace, diagonal]
@@ -99,6 +115,37 @@
 - op: inverse
   inputs: {x: Input}
   outputs: {out: Output}
+- op: [
+    cummax, cummin, logcumsumexp, mode, std, var, variance, reduce_as, renorm, bincount, segment_pool,
+    kron, multi_dot, baddbmm, linear_v2, bilinear (bilinear_tensor_product),
+  ]
+- op: [median, nansum]
+  tensors: {axis: [AxisTensor, AxisTensorList]}
+- op: nanmedian
+  outputs: {medians: MedianIndex}
+- op: [max_with_index, min_with_index]
+- op: histogram
+  inputs: {input: X}
+- op: cross
+  attrs: {axis: dim}
+
+# Linear algebra and signals
+
+- op: [
+    cholesky, cholesky_solve, solve, triangular_solve, lu_solve, lstsq, qr, svd, svdvals, eigvals,
+    eigvalsh, matrix_power, matrix_rank_atol_rtol, slogdet_v2, spectral_norm,
+  ]
+- op: matrix_rank
+  defaults: {tol: 0.0}
+- op: [det (determinant), slogdet (slogdeterminant)]
+  inputs: {x: Input}
+- op: [eig, eigh]
+  outputs: {out_w: Eigenvalues, out_v: Eigenvectors}
+- op: lu
+  attrs: {pivot: pivots}
+- op: lu_unpack
+  inputs: {y: Pivots}
+- op: [fft_c2c, fft_c2r, fft_r2c, frame, overlap_add, stft]
 
 # Creation
 
@@ -125,6 +172,19 @@
   defaults: {shape: [], dtype: 5, mean: 0.0, std: 1.0, seed: 0}
 - op: [truncated_gaussian_random, bernoulli, multinomial]
 - op: [assign_value, arange (range), eye, shape, is_empty]
+- op: [
+    binomial, poisson, standard_gamma, dirichlet, gumbel_softmax, random, gaussian_inplace,
+    uniform_inplace (uniform_random_inplace),
+  ]
+- op: exponential_ (exponential)
+  attrs: {lam: lambda}
+  defaults: {lambda: 1.0}
+- op: [range_v2, logspace, shape64, data]
+- op: [assign_value (fill), full_int_array]
+  defaults: {dtype: 5}
+  ignores: [place]
+- op: [tril_indices, triu_indices]
+  defaults: {rows: 0, cols: 0, row: 0, col: 0, offset: 0, dtype: 3}
 - op: linspace
   inputs: {number: Num}
 - op: numel (size)
@@ -165,6 +225,10 @@
 - op: repeat_interleave
   attrs: {axis: dim}
   defaults: {dim: 0}
+- op: [
+    diag_embed, fill_diagonal, fill_diagonal_tensor, as_strided, tensor_unfold, view_dtype, view_shape,
+    depend, npu_identity,
+  ]
 - op: pad (pad pad_constant_like)
 - op: pad3d (pad3d pad2d)
   attrs: {pad_value: value}
@@ -209,8 +273,20 @@
 - op: unique_consecutive
 - op: sequence_mask
   tensors: {max_len: [MaxLenTensor]}
-- op: send_u_recv (graph_send_recv)
+- op: embedding_with_scaled_gradient
+- op: multiplex
+  inputs: {inputs: X, index: Ids}
+- op: shard_index
+  inputs: {input: X}
+
+# Graphs
+
+- op: [send_u_recv (graph_send_recv), send_ue_recv (graph_send_ue_recv)]
   tensors: {out_size: [Out_size]}
+- op: [
+    send_uv (graph_send_uv), reindex_graph (graph_reindex), graph_sample_neighbors,
+    weighted_sample_neighbors,
+  ]
 
 # Tensor arrays
 
@@ -225,15 +301,14 @@
 - op: [conv2d, depthwise_conv2d, conv3d, conv2d_transpose, depthwise_conv2d_transpose, conv3d_transpose]
   inputs: {x: Input}
   outputs: {out: Output}
-  requires: {
-    fuse_activation: "", fuse_relu: false, fuse_brelu: false, fuse_residual_connection: false,
-    fuse_relu_before_depthwise_conv: false,
-  }
 - op: deformable_conv (deformable_conv deformable_conv_v1)
   inputs: {x: Input}
   outputs: {out: Output}
 - op: [pool2d, pool3d, max_pool2d_with_index, max_pool3d_with_index]
   attrs: {kernel_size: ksize}
+- op: lp_pool2d
+  tensors: {kernel_size: [KernelSizeTensor, KernelSizeTensorList]}
+- op: [fractional_max_pool2d, fractional_max_pool3d, interp_antialias, rms_norm]
 - op: unpool
   attrs: {padding: paddings}
   defaults: {strides: [1, 1], paddings: [0, 0]}
@@ -248,7 +323,6 @@
 - op: batch_norm_ (batch_norm sync_batch_norm)
   outputs: {out: Y}
   attrs: {data_format: data_layout}
-  requires: {fuse_with_relu: false}
 - op: [layer_norm, group_norm, instance_norm]
   outputs: {out: Y}
   attrs: {data_format: data_layout}
@@ -343,6 +417,12 @@
   outputs: {out: Loss}
 - op: label_smooth
   inputs: {label: X}
+- op: [hinge_loss, identity_loss, margin_cross_entropy, warprnnt, yolo_loss (yolov3_loss)]
+- op: warpctc
+  inputs: {labels_length: LabelLength}
+- op: hsigmoid_loss (hierarchical_sigmoid)
+  inputs: {path: PathTable, code: PathCode}
+  defaults: {num_classes: 2}
 - op: accuracy
   inputs: {x: Out}
 - op: [sgd_ (sgd), momentum_ (momentum)]
@@ -354,8 +434,8 @@
 - op: [
     round (fake_quantize_abs_max fake_channel_wise_quantize_abs_max),
     round (fake_quantize_dequantize_abs_max fake_channel_wise_quantize_dequantize_abs_max),
-    multiply (fake_dequantize_max_abs fake_channel_wise_dequantize_max_abs dequantize_abs_max),
   ]
+- op: [fake_dequantize_max_abs, fake_channel_wise_dequantize_max_abs, dequantize_abs_max]
 - op: [
     round (fake_quantize_range_abs_max fake_quantize_moving_average_abs_max),
     round (fake_quantize_dequantize_moving_average_abs_max), assign (moving_average_abs_max_scale),
@@ -368,3 +448,46 @@
   ignores: &linear [InAccum, InState, ZeroPoint, moving_rate]  # Paddle never reads ZeroPoint.
 - op: multiply (dequantize_linear)
   ignores: *linear
+
+# Ops that Paddle's passes and fused layers write. Most name an expansion, not a declared op.
+
+- op: [quantize, dequantize, requantize, transfer_layout]
+- op: [
+    fused_conv2d, fused_conv3d, fused_conv2d_add_act (fused_conv2d_add_act conv2d_fusion),
+    max_pool2d_v2,
+  ]
+- op: [depthwise_conv2d_bias, depthwise_conv3d_bias]
+  outputs: {output: out}
+- op: conv2d_transpose_bias
+  inputs: {x: Input}
+- op: [
+    fc, gemm_epilogue, fused_matmul, fused_gemm_epilogue, fusion_repeated_fc_relu,
+    fusion_squared_mat_sub,
+  ]
+- op: [
+    fused_elementwise_add, fused_elementwise_sub, fused_elementwise_mul, fused_elementwise_div,
+    fused_elemwise_activation, fused_elemwise_add_activation, fused_dropout_add, fused_bias_act,
+    fused_softplus, fused_transpose, fusion_transpose_flatten_concat,
+  ]
+- op: [
+    skip_layernorm, fused_embedding_eltwise_layernorm, fused_fc_elementwise_layernorm,
+    fused_bias_residual_layernorm, fused_bias_dropout_residual_layer_norm, fused_rms_norm_quant,
+    fused_rms_norm_ext, fast_rms_norm, fast_ln, add_group_norm_silu,
+  ]
+- op: [fused_batch_norm_act, fused_bn_add_activation]
+  outputs: {out: Y}
+- op: [
+    flash_attn, memory_efficient_attention, multihead_matmul, self_dp_attention, fused_attention,
+    fused_softmax_mask, fused_softmax_mask_upper_triangle, fused_rotary_position_embedding,
+  ]
+- op: fused_feedforward
+  attrs: {
+    dropout1_prob: dropout1_rate, dropout2_prob: dropout2_rate, dropout1_seed_val: dropout1_seed,
+    dropout2_seed_val: dropout2_seed,
+  }
+- op: [legacy.gru (fusion_gru), legacy.lstm (fusion_lstm)]
+  inputs: {weight: WeightH}
+- op: legacy.sequence_conv (fusion_seqconv_eltadd_relu)
+  lod: {x: lengths}
+  requires: {contextStride: 1}
+- op: legacy.sequence_pool (fusion_seqpool_concat)

@@ -39,22 +39,26 @@ class Entry:
 
     def old_name(self, side: str, name: str, candidates: Iterable[str]) -> str | None:
         """Which of `candidates` is our `name`. Case and underscores do not count."""
-        wanted = _folded(getattr(self, side).get(name, name))
-        return next((old for old in candidates if _folded(old) == wanted), None)
+        wanted = getattr(self, side).get(name, name)
+        found = [old for old in candidates if _folded(old) == _folded(wanted)]
+        return wanted if wanted in found else next(iter(found), None)
 
 
 class _Table:
     def __init__(self) -> None:
         self.entries: dict[str, Entry] = {}
         self.hints: list[str] = []
+        self.neutral: dict[str, Any] = {}
 
     def add(self, text: str, source: str) -> None:
         items = load_yaml(text, source)
         if not isinstance(items, list) or not all(isinstance(item, dict) for item in items):
             raise OpDefError(f"{source}: expected a list of entries, each starting with `- op:`")
-        entries = [entry for item in items if "hints" not in item for entry in _read(item, source)]
+        ops = [item for item in items if item.keys().isdisjoint(("hints", "neutral"))]
+        entries = [entry for item in ops for entry in _read(item, source)]
         self.entries |= {entry.legacy: entry for entry in entries}
         self.hints += [hint for item in items for hint in item.get("hints", ())]
+        self.neutral |= {k: v for item in items for k, v in item.get("neutral", {}).items()}
 
 
 @cache
@@ -83,6 +87,19 @@ def entry_for(legacy: str) -> Entry | None:
 def is_hint(attribute: str) -> bool:
     """Whether an attribute of this name only ever advised one of Paddle's backends."""
     return any(fnmatchcase(attribute, pattern) for pattern in _table().hints)
+
+
+def changes_result(attribute: str, value: Any) -> bool:
+    """Whether this attribute says that a pass has fused more work into its op."""
+    neutral = _table().neutral.get(attribute, value)
+    return bool(value != neutral and (value or neutral))
+
+
+def is_harmless(attribute: str, value: Any) -> bool:
+    """Whether any op means the same without this attribute."""
+    if attribute in _table().neutral:
+        return not changes_result(attribute, value)
+    return is_hint(attribute)
 
 
 def operand_named(opdef: OpDef, name: str) -> str:

@@ -82,6 +82,8 @@ def _upgrade(op: Operation, opdef: OpDef) -> None:
     if op.op_name == "pd_op.create_array" and op.outputs and not op.attributes.get("dtype"):
         # An empty Python list has no element type. Paddle notes it later, on the result alone.
         op.set_attr("dtype", op.outputs[0].dtype)
+    if op.op_name == "pd_op.slice":
+        _keep_last_axis(op)
     builder = ir.Builder(op.get_parent_block(), before=op)
     operands, attributes = list(op.inputs), dict(op.attributes)
     for slot in opdef.operands[len(operands) :]:
@@ -103,6 +105,15 @@ def _upgrade(op: Operation, opdef: OpDef) -> None:
         for old, new in zip(results, twin.outputs):
             old.replace_all_uses_with(new)
         op.erase()
+
+
+def _keep_last_axis(op: Operation) -> None:
+    """A program that Paddle translated from before 0-D tensors slices a number out as [1]."""
+    match op.inputs, [result.ir_type for result in op.outputs], op.attributes.get("decrease_axis"):
+        case [ir.Value(ir_type=TensorType() as x), *_], [TensorType(shape=(1,))], tuple(axes) if (
+            len(axes) == len(x.shape)
+        ):
+            op.set_attr("decrease_axis", axes[:-1])
 
 
 def _constant(builder: ir.Builder, attr: Attr, given: object) -> ir.Value:

@@ -1,16 +1,18 @@
 """The table of legacy ops, without Paddle. `tests/oracle/legacy` runs the same cases against it."""
 
+import numpy as np
 import pytest
 
 import pirjax
 from pirjax.errors import UnsupportedError
+from pirjax.formats.expansions import EXPANSIONS
 from pirjax.ops import OPS, compat
 from tests.oracle.legacy.case import case, f32, real
 from tests.oracle.legacy.table import CASES
 
 NEED_A_WHOLE_PROGRAM = {
     *("write_to_array", "read_from_array", "lod_array_length", "tensor_array_to_tensor"),
-    *("select_input", "assert"),
+    *("select_input", "assert", "data"),
 }
 """Arrays and control flow, which have tests of their own."""
 ALTERNATIVES = {"pd_op.set_value": "pd_op.set_value_with_tensor"}
@@ -28,6 +30,10 @@ def test_every_entry_has_a_case():
 
 
 def _names(op, side):
+    if op not in OPS:
+        expansion = EXPANSIONS[op.removeprefix("pd_op.")]
+        sides = {"inputs": expansion.operands, "outputs": expansion.results}
+        return sides.get(side, expansion.attrs)
     opdef = OPS[op]
     attrs = [attr.name for attr in opdef.attrs]
     return {
@@ -64,11 +70,12 @@ def test_cases_translate(family):
 @pytest.mark.parametrize(
     ("row", "message"),
     [
-        (
-            case("conv2d Output", Input=real(1, 1, 1, 1), Filter=real(1, 1, 1, 1), fuse_relu=True),
-            "fuse_relu is True",
-        ),
-        (case("matmul", X=real(2, 2), Y=real(2, 2), fused_reshape_Out=[4]), "fused_reshape_Out is"),
+        (case("relu", X=real(2), fuse_activation="tanh"), "fuse_activation is 'tanh'"),
+        (case("softmax", X=real(2), fused_output_scale=2.0), "fused_output_scale is 2.0"),
+        (case("fused_softplus", X=real(2), fuse_activation="odd"), "activation 'odd'"),
+        (case("fused_bias_act out", x=real(2), quant_scale=0.5), "uses quant_scale"),
+        (case("fused_bias_act out", x=real(2), smooth=real(2)), "smooth of fused_bias_act"),
+        (case("fc", Input=np.int8([[1]]), W=np.int8([[1]])), "stored as integers"),
         (case("fake_quantize_range_abs_max", X=real(2), InScale=f32(1)), "is_test is False"),
         (case("quantize_linear Y", X=real(2), Scale=f32(1), qmin=-448, qmax=448), "signed integer"),
     ],

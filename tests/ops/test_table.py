@@ -21,4 +21,5 @@ def test_lowers_for_cuda(row):
 
 
 def test_every_op_has_a_rule_a_lowering_and_a_row():
-    assert missing_pieces(ROWS, "opdefs/") == []
+    """A row needs a result, and one op only ever raises."""
+    assert missing_pieces(ROWS, "opdefs/") == ["builtin.unsaved_gradient has no row"]

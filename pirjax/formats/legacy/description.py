@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections import ChainMap
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -11,8 +12,9 @@ from google.protobuf.message import DecodeError
 
 from pirjax.errors import FormatError
 from pirjax.formats.damage import reading
+from pirjax.formats.expansions.dense import WEIGHT_PADDING
 from pirjax.formats.messages import message_class, tensor_type
-from pirjax.ir import MAX_NESTING, ArrayType, TensorType
+from pirjax.ir import MAX_NESTING, UNKNOWN, ArrayType, TensorType
 from pirjax.ops.regions import MAX_LOOP_NESTING
 
 _DENSE_TENSOR, _TENSOR_ARRAY = 7, 13
@@ -87,6 +89,7 @@ def read_description(content: bytes) -> tuple[BlockDesc, list[Variable]]:
     reader = _Reader(blocks)
     top = reader.block(0, ChainMap(), loops=0)
     _correct_array_types(top)
+    _declare_padded_weights(top)
     return top, [v for v in reader.persistables.values() if isinstance(v.type, TensorType)]
 
 
@@ -132,7 +135,8 @@ class _Reader:
             {_text(s.name): list(map(resolve, s.arguments)) for s in slots if s.arguments}
             for slots in (op.inputs, op.outputs)
         )
-        described = OpDesc(_text(op.type), inputs, outputs, where=where)
+        type_ = "fetch" if op.type == b"fetch_v2" else _text(op.type)
+        described = OpDesc(type_, inputs, outputs, where=where)
         for attr in op.attrs:
             if not 0 <= attr.type < len(_ATTRIBUTE_FIELDS):
                 raise FormatError(f"attribute {_text(attr.name)} has the unknown type {attr.type}")
@@ -141,6 +145,8 @@ class _Reader:
             convert = resolve if kind.startswith("variable") else _plain
             if kind == "block":
                 described.body = self.block(value, scope, loops + (described.type == "while"))
+            elif kind == "blocks" and value and described.type == "pylayer":
+                described.body = self.block(value[0], scope, loops)  # The forward block.
             elif kind.endswith("s") and kind != "s":
                 described.attrs[_text(attr.name)] = list(map(convert, value))
             else:
@@ -162,6 +168,23 @@ def _correct_array_types(top: BlockDesc) -> None:
                 known |= {array: types[0] for array in arrays if array not in known}
     for array, type_ in known.items():
         array.type = type_
+
+
+def _declare_padded_weights(top: BlockDesc) -> None:
+    """The pass that pads the weights of an `fc` stores them without declaring their type."""
+    for op in top.walk():
+        if op.type == "fc" and op.attrs.get("padding_weights"):
+            with reading(op.where):
+                x, w, out = (op.only(slot).type for slot in ("Input", "W", "Out"))
+                if isinstance(x, TensorType) and isinstance(w, TensorType) and not w.shape:
+                    rows = x.shape[op.attrs.get("in_num_col_dims", 1) :]
+                    columns = out.shape[-1:] if isinstance(out, TensorType) else ()
+                    shape = (_padded(rows), _padded(columns))
+                    op.only("W").type = TensorType(shape, x.dtype)
+
+
+def _padded(sizes: tuple[int, ...]) -> int:
+    return math.prod(sizes) + WEIGHT_PADDING if min(sizes, default=UNKNOWN) > 0 else UNKNOWN
 
 
 def _variables(*lists: list[Any]) -> list[Variable]:

@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 
 from pirjax.dtypes import DType
 from pirjax.errors import FormatError, PirjaxError, UnsupportedError
+from pirjax.formats.expansions import EXPANSIONS, Emitter
 from pirjax.formats.legacy.description import OpDesc, Slots, Variable
 from pirjax.formats.legacy.state import State
 from pirjax.formats.messages import ELEMENT_TYPES
@@ -15,6 +16,7 @@ from pirjax.ir import TensorType, Value
 from pirjax.lists import listed, map_leaves
 from pirjax.ops import OpDef, compat, require
 from pirjax.ops.opdef import NO_DEFAULT, Attr, Slot
+from pirjax.ops.registry import lookup
 from pirjax.symbolic import Shape
 
 F = TypeVar("F", bound=Callable[["LegacyOp"], object])
@@ -36,6 +38,8 @@ class LegacyOp:
 
     def __init__(self, state: State, desc: OpDesc, entry: compat.Entry) -> None:
         self.state, self.desc, self.entry = state, desc, entry
+        self.emit = Emitter(state.builder)
+        """`emit(name, ...)` adds an op of the dialect `pd_op`, and returns its first result."""
         self.taken: dict[str, list[Value]] = {}
         self.given: dict[str, list[Value]] = {}
         self._attrs = {**entry.defaults, **desc.attrs}
@@ -94,6 +98,14 @@ class LegacyOp:
         """Declare that these attributes and inputs have no effect here."""
         self._consulted.update(names)
 
+    def is_fused(self) -> bool:
+        """Whether a pass has fused more work into the op, and said so in an attribute."""
+        return any(compat.changes_result(*item) for item in self._attrs.items())
+
+    def is_for_onednn(self) -> bool:
+        """Whether oneDNN runs the op. Its integers saturate, and its operands may mix types."""
+        return any(self._attrs.get(name) for name in ("use_mkldnn", "use_onednn"))
+
     def shape(self, value: Value) -> Shape:
         """A tensor's sizes, in symbols."""
         meta: Any = value.symbolic_shape
@@ -109,12 +121,8 @@ class LegacyOp:
 
     # Writing
 
-    def emit(self, name: str, /, *tensors: Any, **attrs: Any) -> Value:
-        """Add an op of the dialect `pd_op`, and return its first result."""
-        return self.state.builder.one(f"pd_op.{name}", *tensors, **attrs)
-
     def emit_all(self, name: str, /, *tensors: Any, **attrs: Any) -> list[Any]:
-        return self.state.builder.emit(f"pd_op.{name}", *tensors, **attrs)
+        return self.emit.all(name, *tensors, **attrs)
 
     def give(self, slot: str, values: Value | Sequence[Value], lengths: Any = None) -> None:
         """Set an output, and perhaps its LoD. The variables change once the op is translated."""
@@ -127,7 +135,10 @@ class LegacyOp:
 
         `overrides` replace operands and attributes, by our names for them.
         """
-        opdef = require(op or self.entry.op)
+        name = op or self.entry.op
+        if not lookup(name) and name.removeprefix("pd_op.") in EXPANSIONS:
+            return self.expand(name.removeprefix("pd_op."), **overrides)
+        opdef = require(name)
         operands = [
             overrides[slot.name] if slot.name in overrides else self._operand(opdef, slot)
             for slot in opdef.tensors
@@ -137,14 +148,31 @@ class LegacyOp:
             for attr in opdef.attrs
         }
         made = self.state.builder.emit(opdef.name, *operands, **attrs)
-        results = dict(zip(opdef.result_names, made))
+        self._give_all(dict(zip(opdef.result_names, made)))
+        return made[0]
+
+    def expand(self, name: str, /, **overrides: Any) -> Any:
+        """`by_table`, for an op that has an expansion into others."""
+        expansion, operands = EXPANSIONS[name], []
+        for operand in expansion.operands:
+            old = self.entry.old_name("inputs", operand, self.desc.inputs)
+            read = self.inputs if operand in expansion.lists else self.input
+            operands.append(overrides[operand] if operand in overrides else old and read(old))
+        olds = {key: self.entry.old_name("attrs", key, self._attrs) for key in expansion.attrs}
+        attrs = {key: self.attr(old) for key, old in olds.items() if old}
+        attrs |= {key: value for key, value in overrides.items() if key in olds}
+        self.ignore(*expansion.ignores)
+        made = expansion.apply(self.emit, operands, attrs)
+        self._give_all(dict(zip(expansion.results, made)))
+        return made[0]
+
+    def _give_all(self, results: dict[str, Any]) -> None:
         for name, values in results.items():
             old = self.entry.old_name("outputs", name, self.desc.outputs)
             if old and values is not None:
                 self.give(old, values, results.get(self.entry.lod.get(name, "")))
         if not self.given:
-            raise self._unmapped("outputs", "result", opdef.result_names[0], self.desc.outputs)
-        return made[0]
+            raise self._unmapped("outputs", "result", next(iter(results)), self.desc.outputs)
 
     def _operand(self, opdef: OpDef, slot: Slot) -> Any:
         if old := self.entry.old_name("inputs", slot.name, self.desc.inputs):
@@ -167,8 +195,8 @@ class LegacyOp:
         value = self.overriding(*self.entry.tensors.get(attr.name, ())) or value
         if value is NO_DEFAULT:
             raise self._unmapped("attrs", "attribute", attr.name, self.desc.attrs)
-        if isinstance(value, Value) and not attr.mutable:
-            return _constant(attr, value)
+        if not attr.mutable and any(isinstance(item, Value) for item in listed(value)):
+            return _constant(attr, listed(value))
         is_one = isinstance(value, (int, float)) or (isinstance(value, Value) and not value.shape)
         return [value] if attr.kind.is_list and is_one else value
 
@@ -182,7 +210,9 @@ class LegacyOp:
         for slot in sorted(self.desc.inputs.keys() - self.taken.keys() - self._consulted):
             raise self._unclaimed("inputs", slot, self.desc.inputs)
         for name in sorted(self.desc.attrs.keys() - self._consulted):
-            if not compat.is_hint(name):
+            if compat.changes_result(name, value := self.desc.attrs[name]):
+                raise UnsupportedError(f"{name} is {value!r}, which is not supported")
+            if not compat.is_harmless(name, value):
                 warnings.warn(f"ignoring attribute {name} of {self.desc.type}", stacklevel=1)
         self.commit()
 
@@ -229,9 +259,9 @@ def _slots_in_file(side: str, names: Slots | list[str]) -> str:
     return f"its {side} in the file are: {', '.join(names) or 'none'}"
 
 
-def _constant(attr: Attr, value: Value) -> Any:
+def _constant(attr: Attr, values: Sequence[Value]) -> Any:
     """Our op has a plain attribute where the legacy op also took a tensor."""
-    data = getattr(value.meta, "data", None) or [None]
+    data = [item for value in values for item in getattr(value.meta, "data", None) or [None]]
     if not all(isinstance(item, (int, float)) for item in data):
         raise UnsupportedError(f"{attr.name} must be a constant, but is computed by the program")
     return data if attr.kind.is_list else data[0]

@@ -57,6 +57,11 @@ def _recover(block: BlockDesc) -> list[Statement]:
                 statements.append(_construct(op.only("Condition"), [op]))
             elif op.type in ("conditional_block", "conditional_block_infer"):
                 statements += _branch(op, pending)
+            elif op.type == "pylayer" and op.body:
+                results = op.outputs.get("Out", [])
+                inputs = {"Input": op.inputs.get("Input", []), "Result": results}
+                marker = OpDesc(op.type, inputs, {"Out": results}, where=op.where)
+                statements += [*_recover(op.body), marker]
             else:
                 statements.append(op)
     return statements

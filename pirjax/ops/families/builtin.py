@@ -7,7 +7,7 @@ from typing import Any
 import jax
 from jax import Array
 
-from pirjax.errors import ArgumentError, DTypeError, OutOfRangeError
+from pirjax.errors import ArgumentError, DTypeError, GradientError, OutOfRangeError
 from pirjax.ops.context import Context, verbatim
 from pirjax.ops.registry import lowering, rule
 from pirjax.symbolic import Meta, Solver, TensorMeta, VectorMeta
@@ -70,3 +70,11 @@ def overwrite(x: Array, replaced: Array) -> Array:
 
 
 overwrite.defjvps(None, lambda tangent, *_: tangent)
+
+
+@lowering("builtin.unsaved_gradient")
+def unsaved_gradient(x: Array) -> Array:
+    raise GradientError(
+        "the gradient passes through a PyLayer, whose backward Paddle does not save",
+        hint="freeze the weights and the inputs before it, or train the model from its source",
+    )

@@ -86,7 +86,7 @@ def test_results_are_paddles(name, paddle_results):
         if case.bounds:
             low, high = case.bounds
             assert all(((low <= x) & (x <= high)).all() for x in (got, want))
-        elif got.dtype.kind == "f":
+        elif got.dtype.kind in "fc":
             np.testing.assert_allclose(got, want, rtol=2e-5, atol=2e-6)
         else:
             np.testing.assert_array_equal(got, want)

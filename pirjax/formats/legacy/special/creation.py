@@ -73,6 +73,19 @@ def assign_value(op: LegacyOp) -> None:
     op.by_table(values=literal_elements(op))
 
 
-@special_case("range")
+@special_case("range", "range_v2")
 def arange(op: LegacyOp) -> None:
     op.by_table(dtype=op.input("Start").dtype)
+
+
+@special_case("fill")
+def fill(op: LegacyOp) -> None:
+    """`value` lists every element."""
+    op.by_table(values=op.attr("value"))
+
+
+@special_case("data")
+def data(op: LegacyOp) -> None:
+    """An input without a `feed`. Its variable's declaration repeats the attributes."""
+    op.ignore("name", "shape", "dtype", "place")
+    op.give("out", op.state.add_input(op.desc.only("out")))

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from pirjax.dtypes import Kind
-from pirjax.errors import ShapeError
+from pirjax.formats.expansions.elementwise import BINARY, aligned
+from pirjax.formats.expansions.onednn import is_quantized
 from pirjax.formats.legacy.operation import LegacyOp, special_case
 from pirjax.ir import Value
 
@@ -17,26 +18,37 @@ def _aligned(op: LegacyOp) -> tuple[Value, Value]:
     x, y, axis = op.input("X"), op.input("Y"), op.attr("axis", -1)
     wider = max(x.dtype, y.dtype, key=lambda dtype: dtype.numpy.itemsize)
     dtype = wider if x.dtype.kind == y.dtype.kind == Kind.FLOAT else x.dtype
-    x, y = (v if v.dtype is dtype else op.emit("cast", v, dtype=dtype) for v in (x, y))
-    gap = abs(len(x.shape) - len(y.shape))
-    trailing = gap - axis if axis >= 0 else -1 - axis
-    if gap == 0 or trailing == 0 or not (x.shape and y.shape):
-        return x, y
-    small = min(x, y, key=lambda value: len(value.shape))
-    rank = len(small.shape)
-    if not -rank <= trailing <= gap:
-        raise ShapeError(f"axis {axis} does not fit operands of shapes {x.shape} and {y.shape}")
-    if trailing > 0:
-        laid = op.emit("unsqueeze", small, axis=list(range(rank, rank + trailing)))
-    else:  # Sizes of 1 may hang over the end.
-        laid = op.emit("squeeze", small, axis=list(range(rank + trailing, rank)))
-    return (laid, y) if small is x else (x, laid)
+    return aligned(op.emit, op.emit.cast(x, dtype), op.emit.cast(y, dtype), axis)
 
 
 @special_case(*(f"elementwise_{name}" for name in _ARITHMETIC + _CHOICES), *_COMPARISONS)
 def binary(op: LegacyOp) -> None:
-    x, y = _aligned(op)
-    op.by_table(x=x, y=y)
+    """Before there were `fused_elementwise_` ops, four of these took their part."""
+    is_saturating = op.is_for_onednn() and is_quantized(op.input("X"))
+    if op.desc.type.removeprefix("elementwise_") in BINARY and (op.is_fused() or is_saturating):
+        op.expand(f"fused_{op.desc.type}")
+    else:
+        x, y = _aligned(op)
+        op.by_table(x=x, y=y)
+
+
+@special_case(*(f"fused_elementwise_{name}" for name in BINARY))
+def fused_binary(op: LegacyOp) -> None:
+    """The scales of the op that it replaced stay behind, capitalised."""
+    op.ignore("Scale_x", "Scale_y", "Scale_out")
+    op.by_table()
+
+
+@special_case("softplus")
+def softplus(op: LegacyOp) -> None:
+    op.by_table("pd_op.fused_softplus" if op.is_fused() else None)
+
+
+@special_case("isinf", "isnan", "isfinite")
+def classify_whole(op: LegacyOp) -> None:
+    """The first versions give one answer for the whole tensor."""
+    answer = op.emit("all" if op.desc.type == "isfinite" else "any", op.by_table())
+    op.give("Out", op.emit("reshape", answer, shape=[1]))
 
 
 @special_case("assign", "memcpy", "memcpy_d2h", "memcpy_h2d")

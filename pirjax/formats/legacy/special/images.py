@@ -3,19 +3,41 @@
 from __future__ import annotations
 
 from pirjax.errors import UnsupportedError
+from pirjax.formats.expansions.onednn import is_narrow, is_quantized, stored, widened
 from pirjax.formats.legacy.operation import LegacyOp, special_case
 from pirjax.ir import UNKNOWN
 
 _METHODS = ("nearest", "linear", "bilinear", "bicubic", "trilinear")
 
 
-@special_case("conv2d", "depthwise_conv2d", "conv2d_transpose", "depthwise_conv2d_transpose")
+def _needs_expansion(op: LegacyOp) -> bool:
+    """Before there was `fused_conv2d`, a convolution itself took a bias, and what followed it."""
+    x = op.input("Input")
+    is_narrowed = is_quantized(x) or (op.is_for_onednn() and is_narrow(x))
+    return op.is_fused() or is_narrowed or bool(op.overriding("Bias", "ResidualData"))
+
+
+@special_case("conv2d", "depthwise_conv2d", "conv3d")
 def convolve(op: LegacyOp) -> None:
-    """An optimiser may have folded the next op's bias into it."""
-    out = op.by_table()
-    if bias := op.optional("Bias"):
-        shape = [-1] if op.attr("data_format", "NCHW") == "NHWC" else [-1, 1, 1]
-        op.give("Output", op.emit("add", out, op.emit("reshape", bias, shape=shape)))
+    op.by_table("pd_op.fused_conv2d" if _needs_expansion(op) else None)
+
+
+@special_case("conv2d_transpose", "depthwise_conv2d_transpose", "conv2d_transpose_bias")
+def convolve_transposed(op: LegacyOp) -> None:
+    if _needs_expansion(op):
+        op.expand("conv2d_transpose", output_size=op.attr("output_size", []))
+    else:
+        op.by_table()
+
+
+@special_case("pool2d")
+def pool(op: LegacyOp) -> None:
+    """oneDNN also pools integers, and rounds their means."""
+    x = op.input("X")
+    if is_quantized(x):
+        op.give("Out", stored(op.emit, op.by_table(x=widened(op.emit, x)), x.dtype))
+    else:
+        op.by_table()
 
 
 @special_case("batch_norm", "sync_batch_norm")
@@ -30,6 +52,8 @@ def batch_norm(op: LegacyOp) -> None:
         op.by_table("pd_op.batch_norm", momentum=0)
     else:
         op.by_table()
+    if op.attr("fuse_with_relu", False):
+        op.give("Y", op.emit("relu", *op.given["Y"]))
     for slot in ("Mean", "Variance"):
         if is_frozen:  # So that no weight is written.
             op.give(f"{slot}Out", op.input(slot))
@@ -71,3 +95,9 @@ def interpolate(op: LegacyOp) -> None:
         op.by_table("legacy.interp", scale=[scale] if scale > 0 else [])
     else:
         op.by_table(scale=[scale] * (len(op.input("X").shape) - 2) if scale > 0 else [])
+
+
+@special_case("rms_norm")
+def rms_norm(op: LegacyOp) -> None:
+    """In Paddle 2 this name meant the op that also adds a residual."""
+    op.by_table("pd_op.fused_rms_norm_quant" if op.optional("norm_weight") else None)

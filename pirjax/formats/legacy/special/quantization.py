@@ -42,26 +42,6 @@ def fake_quantize(op: LegacyOp) -> None:
         op.give("Out", quantized(op.emit, op.emit("share_data_", x), scale, top, round_type))
 
 
-@special_case("fake_dequantize_max_abs", "dequantize_abs_max")
-def dequantize(op: LegacyOp) -> None:
-    x = op.input("X")
-    op.give(
-        "Out",
-        dequantized(op.emit, x, along(op.emit, op.input("Scale"), x, -1), op.attr("max_range")),
-    )
-
-
-@special_case("fake_channel_wise_dequantize_max_abs")
-def dequantize_channels(op: LegacyOp) -> None:
-    """With two scales, X is the product of quantised weights and a quantised input."""
-    x, scales = op.input("X"), op.inputs("Scales")
-    own_axis, product_axis = op.attr("quant_axis", 0), op.attr("x_num_col_dims", 1)
-    axes = [own_axis] if len(scales) == 1 else [product_axis, -1]
-    for scale, axis, bits in zip(scales, axes, op.attr("quant_bits", [8]), strict=True):
-        x = dequantized(op.emit, x, along(op.emit, scale, x, axis), top_level(bits))
-    op.give("Out", x)
-
-
 @special_case("quantize_linear", "dequantize_linear")
 def linear(op: LegacyOp) -> None:
     x, top = op.input("X"), op.attr("qmax", top_level(op.attr("bit_length", 8)))

@@ -8,6 +8,7 @@ from pirjax import dtypes
 from pirjax.errors import FormatError, UnsupportedError
 from pirjax.formats.legacy.control_flow import add_if
 from pirjax.formats.legacy.operation import LegacyOp, special_case
+from pirjax.ir import Value
 
 
 @special_case("lod_reset")
@@ -43,6 +44,34 @@ def sequence_expand(op: LegacyOp) -> None:
 def sequence_conv(op: LegacyOp) -> None:
     padding = op.optional("PaddingData")
     op.by_table(padding_data=padding if op.attr("paddingTrainable", False) else None)
+
+
+def _projected(op: LegacyOp) -> Value:
+    """The input of a recurrent op that has the product before it fused in."""
+    op.ignore("use_seq")
+    return op.emit("matmul", op.input("X"), op.input("WeightX"))
+
+
+@special_case("fusion_gru", "fusion_lstm")
+def fused_recurrence(op: LegacyOp) -> None:
+    op.by_table(input=_projected(op), lengths=op.lengths("X"))
+
+
+@special_case("fusion_seqconv_eltadd_relu")
+def fused_sequence_conv(op: LegacyOp) -> None:
+    bias = op.emit("reshape", op.input("Bias"), shape=[-1])
+    op.give("Out", op.emit("relu", op.emit("add", op.by_table(), bias)))
+
+
+@special_case("fusion_seqpool_concat")
+def fused_sequence_pool(op: LegacyOp) -> None:
+    pooled = []
+    for x in op.inputs("X"):
+        if (lengths := op.state.lengths(x)) is None:
+            raise UnsupportedError(f"{op.desc.type} needs the LoD of every input")
+        pooled.append(op.by_table(x=x, lengths=lengths))
+    out = op.emit("concat", pooled, axis=op.attr("axis", 1))
+    op.give("Out", out, op.emit("full_like", lengths, value=1))
 
 
 @special_case("sequence_pad")

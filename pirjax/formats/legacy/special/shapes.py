@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
-from pirjax.errors import ShapeError
+from pirjax.formats.expansions.elementwise import as_matrix
 from pirjax.formats.legacy.operation import LegacyOp, special_case
 from pirjax.formats.legacy.special.creation import literal_elements
 from pirjax.ir import ArrayType, Value
@@ -16,15 +16,12 @@ def _is_array(values: list[Value]) -> bool:
 
 @special_case("flatten", "flatten2")
 def flatten_to_matrix(op: LegacyOp) -> None:
-    x, axis = op.input("X"), op.attr("axis", 1)
-    if not 0 <= axis <= len(x.shape):
-        raise ShapeError(f"axis {axis} is out of range for a tensor of rank {len(x.shape)}")
-    if axis in (0, len(x.shape)):
-        x = op.emit("reshape", x, shape=[-1, 1] if axis else [1, -1])
-    else:
-        x = op.emit("flatten", x, start_axis=axis, stop_axis=-1)
-        x = op.emit("flatten", x, start_axis=0, stop_axis=axis - 1) if axis > 1 else x
-    op.give("Out", x)
+    op.give("Out", as_matrix(op.emit, op.input("X"), op.attr("axis", 1)))
+
+
+@special_case("transpose", "transpose2")
+def transpose(op: LegacyOp) -> None:
+    op.by_table("pd_op.fused_transpose" if op.is_fused() else None)
 
 
 @special_case("squeeze", "squeeze2")
