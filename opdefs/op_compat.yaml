@@ -84,6 +84,8 @@
   inputs: {x: X1, y: X2}
 - op: [isclose, allclose]
   inputs: {x: Input, y: Other}
+- op: assign (shadow_output)
+  ignores: [name]
 - op: add_n (sum)
   inputs: {inputs: X}
 

@@ -3,14 +3,21 @@
 from __future__ import annotations
 
 import argparse
+from collections import Counter
 
 from pirjax.cli import common
 from pirjax.cli.common import Exit
 from pirjax.display.view import printable
-from pirjax.errors import MissingOpsError
-from pirjax.formats import read_graph, read_weights
-from pirjax.ops.program import require_known_ops
-from pirjax.passes import remove_dead_code
+from pirjax.formats.obstacles import Kind, Obstacle, find_obstacles
+
+_SECTIONS: dict[Kind, tuple[str, Exit]] = {
+    "op": ("these ops are not supported", Exit.UNSUPPORTED),
+    "option": ("these uses of ops are not supported", Exit.UNSUPPORTED),
+    "type": ("these types of values are not supported", Exit.UNSUPPORTED),
+    "program": ("these ops do not fit their operands", Exit.FAILED),
+    "weight": ("these weights cannot be read", Exit.BAD_FILE),
+}
+"""The first section that has an entry decides the exit status."""
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -18,25 +25,30 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def main(args: argparse.Namespace) -> int:
-    """Say whether a model can run, listing every unsupported op. Nothing is run."""
-    files, missing = common.files_of(args), {}
-    try:
-        program, _ = read_graph(files.graph)
-        needed = program.clone()
-        remove_dead_code(needed)
-        require_known_ops(needed)
-        needed.infer_shapes()
-        read_weights(files.weights, program, files.graph)
-    except MissingOpsError as error:
-        missing = dict(sorted(error.ops.items()))
+    """Say whether a model can run, listing everything that stands in the way. Nothing is run."""
+    files = common.files_of(args)
+    found = find_obstacles(files)
+    obstacles = [each for kind in _SECTIONS for each in sorted(found) if each.kind == kind]
     if args.json:
-        common.print_json({"file": str(files.graph), "ok": not missing, "unsupported": missing})
-    elif missing:
-        print(f"{printable(str(files.graph))}: these ops are not supported:")
-        for name, count in missing.items():
-            print(f"  {count:5}  {printable(name)}")
-    else:
-        print(
-            f"{printable(str(files.graph))}: every op is supported, and the shapes and weights fit"
+        common.print_json(
+            {
+                "file": str(files.graph),
+                "ok": not obstacles,
+                "unsupported": {o.subject: found[o] for o in obstacles if o.kind == "op"},
+                "obstacles": [o._asdict() | {"count": found[o]} for o in obstacles],
+            }
         )
-    return Exit.UNSUPPORTED if missing else Exit.OK
+    else:
+        _print(printable(str(files.graph)), found)
+    return _SECTIONS[obstacles[0].kind][1] if obstacles else Exit.OK
+
+
+def _print(name: str, found: Counter[Obstacle]) -> None:
+    if not found:
+        print(f"{name}: every op is supported, and the shapes and weights fit")
+    for kind, (title, _) in _SECTIONS.items():
+        if obstacles := sorted(each for each in found if each.kind == kind):
+            print(f"{name}: {title}:")
+        for each in obstacles:
+            text = ": ".join(filter(None, (each.subject, each.reason)))
+            print(f"  {found[each]:5}  {printable(text)}")

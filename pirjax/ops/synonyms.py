@@ -14,7 +14,7 @@ _MIXING_TYPES = ("conv2d", "conv3d", "depthwise_conv2d", "conv2d_transpose", "ma
 """oneDNN's versions of these take weights, and give results, of other types than their input's."""
 _UPDATES = {
     **dict.fromkeys(("dropout", "lu", "fill", "rint", "l1_norm", "identity_loss"), ((0, 0),)),
-    **dict.fromkeys(("uniform_inplace", "gaussian_inplace"), ((0, 0),)),
+    **dict.fromkeys(("depend", "uniform_inplace", "gaussian_inplace"), ((0, 0),)),
     "where": ((1, 0),),
     "fused_batch_norm_act": ((3, 1), (4, 2)),
     "fused_bn_add_activation": ((4, 1), (5, 2)),
@@ -29,6 +29,8 @@ _UPDATES = {
 def replace_synonyms(program: Program) -> None:
     """One with other operands or results than Paddle gives it stays, as an unknown op."""
     for op in list(program.walk()):
+        if _has_fusion(op):
+            op = _replaced(op, _ONEDNN + op.op_name.removeprefix("pd_op."), dict(op.attributes))
         if op.op_name.startswith(_ONEDNN):
             op = _without_onednn(op)
         if op.info is None and (values := _replacements(op)) is not None:
@@ -62,6 +64,14 @@ def _is_inexact(value: Value) -> bool:
     return isinstance(value.ir_type, TensorType) and value.dtype.is_inexact
 
 
+def _has_fusion(op: Operation) -> bool:
+    """Whether a plain op has an attribute of oneDNN's, which its declaration would drop."""
+    if op.info is None or op.regions or not op.op_name.startswith("pd_op."):
+        return False
+    fusions = (item for item in op.attributes.items() if item[0].startswith("fuse"))
+    return any(compat.changes_result(*item) for item in fusions)
+
+
 def _without_onednn(op: Operation) -> Operation:
     """The op's twin in `pd_op`, if there is one that means the same."""
     name = op.op_name.removeprefix(_ONEDNN)
@@ -75,12 +85,19 @@ def _without_onednn(op: Operation) -> Operation:
             return op
         if compat.is_harmless(key, attributes[key]):
             del attributes[key]
-    twin = _renamed(op, f"pd_op.{name}", attributes)
-    values = list(twin.outputs)
-    if has_relu and values:
-        builder = ir.Builder(op.get_parent_block(), before=op)
-        values[0] = builder.create("pd_op.relu", values[:1], {}, [values[0].ir_type]).result(0)
-    op.replace_all_uses_with(values)
+    twin = _replaced(op, f"pd_op.{name}", attributes)
+    if has_relu and twin.outputs:
+        block, out = twin.get_parent_block(), twin.result(0)
+        relu = ir.Builder(block, before=twin).create("pd_op.relu", [None], {}, [out.ir_type])
+        out.replace_all_uses_with(relu.result(0))
+        relu.set_operand(0, out)
+        twin.move_before(relu)
+    return twin
+
+
+def _replaced(op: Operation, name: str, attributes: dict[str, ir.Attribute]) -> Operation:
+    twin = _renamed(op, name, attributes)
+    op.replace_all_uses_with(twin.outputs)
     op.erase()
     return twin
 

@@ -4,7 +4,8 @@ import numpy as np
 import pytest
 
 import pirjax
-from tests.helpers import check, normal
+from pirjax.errors import GradientError
+from tests.helpers import check, leaf, normal
 from tests.oracle.runner import in_paddle
 
 pytestmark = pytest.mark.oracle
@@ -36,17 +37,58 @@ def samples(paddle, x):
     return [paddle.nn.functional.gumbel_softmax(logits, 0.5, hard, 0) for hard in (True, False)]
 
 
+def variants(paddle, x):
+    """In-place and second versions of ops, and the ops behind some of Paddle's functions."""
+    ops, F, square = paddle._C_ops, paddle.nn.functional, x[:, :2, :2, 0] + 1
+    kept, chosen, filled = x * 2, x * 3, x * 4
+    dropped = F.dropout(kept, 0.25, training=False, mode="downscale_in_infer", inplace=True)
+    written = ops.where_(x > 0, chosen, x) + ops.fill_(filled, 7.0)
+    return [
+        dropped,
+        written,
+        chosen + 0,
+        filled + 0,
+        *paddle.compat.slogdet(square),
+        ops.lu_(square * 2, True)[0],
+        ops.rint_(x * 5),
+        paddle.incubate.identity_loss(x, "mean"),
+        paddle.incubate.softmax_mask_fuse(x[:, :, :2], x[:, :1, 2:]),
+    ]
+
+
+def save_py_layer(paddle, folder):
+    class Product(paddle.autograd.PyLayer):
+        @staticmethod
+        def forward(ctx, x, y):
+            ctx.save_for_backward(y)
+            return paddle.tanh(x * y), x + y
+
+        @staticmethod
+        def backward(ctx, first, second):
+            return first * 7, second * ctx.saved_tensor()[0]
+
+    def forward(x, gain):
+        first, second = Product.apply(x + 1, x * 2)
+        return (first + second) * gain
+
+    specs = [paddle.static.InputSpec(X.shape, name=name) for name in ("x", "gain")]
+    paddle.jit.save(paddle.jit.to_static(forward, specs, full_graph=True), f"{folder}/py_layer")
+
+
 def save_all(paddle, folder):
+    save_py_layer(paddle, folder)
     paddle.enable_static()
+    results = {}
     executor = paddle.static.Executor()
-    for function in (samples, quantizers):
+    for function in (samples, quantizers, variants):
         with paddle.static.program_guard(program := paddle.static.Program()):
             x = paddle.static.data("x", [None, *X.shape[1:]])
             outputs = list(function(paddle, x))
             paddle.static.save_inference_model(
                 f"{folder}/{function.__name__}", x, outputs, executor
             )
-    return executor.run(program, {"x": X}, outputs)
+        results[function.__name__] = executor.run(program, {"x": X.copy()}, outputs)
+    return results
 
 
 @pytest.fixture(scope="module")
@@ -60,7 +102,7 @@ def run(saved, name):
 
 
 def test_quantizers_give_paddles_results(saved):
-    levels, _, *others = saved[1]  # Paddle's dequantize_linear quantises again.
+    levels, _, *others = saved[1]["quantizers"]  # Paddle's dequantize_linear quantises again.
     restored = levels * np.float32([1, 1.5, 2])[:, None, None] / 127
     check(run(saved, "quantizers"), [levels, restored, *others])
 
@@ -71,3 +113,17 @@ def test_gumbel_softmax_draws_in_proportion(saved):
     for sample in (hard, soft):
         assert np.allclose(sample.sum(0), 1)
         assert abs((sample[1] > 0.5).mean() - 0.75) < 0.05
+
+
+def test_variants_give_paddles_results(saved):
+    check(run(saved, "variants"), saved[1]["variants"])
+
+
+def test_a_py_layer_runs_forward_and_has_no_gradient(saved):
+    """Paddle raises too, unless the process that loads the model is the one that saved it."""
+    model, gain = pirjax.jit.load(saved[0] / "py_layer"), leaf(X)
+    inner = np.tanh((X + 1) * X * 2) + 3 * X + 1
+    (out := model(X, gain)).sum().backward()
+    check([out, gain.grad], [inner * X, inner])
+    with pytest.raises(GradientError, match="PyLayer"):
+        model(leaf(X), X).sum().backward()

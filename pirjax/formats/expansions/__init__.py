@@ -27,7 +27,7 @@ REFUSAL = "refused_because"
 """The attribute that says why an op which has an expansion stayed."""
 _DIALECTS = ("pd_op", "onednn_op")
 _INHERITED = ("no_grad", "struct_name")
-_NOTES = ("stop_gradient", "persistable", "trainable", REFUSAL, *_INHERITED)
+_NOTES = ("stop_gradient", "persistable", "trainable", *_INHERITED)
 
 
 def expand(program: Program) -> None:
@@ -65,7 +65,8 @@ class _Recorder(Builder):
 
 def _expansion_of(op: Operation) -> Expansion | None:
     dialect, _, name = op.op_name.partition(".")
-    return EXPANSIONS.get(name) if op.info is None and dialect in _DIALECTS else None
+    is_candidate = op.info is None and dialect in _DIALECTS and REFUSAL not in op.attributes
+    return EXPANSIONS.get(name) if is_candidate else None
 
 
 def _results(builder: Builder, op: Operation, expansion: Expansion) -> dict[Value, Value]:

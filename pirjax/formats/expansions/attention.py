@@ -8,6 +8,7 @@ from functools import partial
 import numpy as np
 
 from pirjax import dtypes
+from pirjax.errors import UnsupportedError
 from pirjax.formats.expansions.activations import activate
 from pirjax.formats.expansions.normalization import layer_norm
 from pirjax.formats.expansions.registry import Emitter, expands, refuse
@@ -16,6 +17,11 @@ from pirjax.ir import Value
 _Step = Callable[[Value], Value]
 _UPSCALE, _DOWNGRADE = "upscale_in_train", "downgrade_in_infer"
 _SWAP_HEADS = [0, 2, 1, 3]
+
+
+def _require_fixed(*sizes: int) -> None:
+    if min(sizes) < 1:
+        raise UnsupportedError("the number and the size of the heads must be fixed")
 
 
 def _attention(
@@ -28,7 +34,7 @@ def _attention(
 ) -> Value:
     """Over [batch, length, heads, size], in float32. `future` keeps the scores to be hidden."""
     heads, (shared, size) = operands[0].shape[2], operands[1].shape[2:]
-    refuse(heads_of_unknown_size=min(heads, shared, size) < 1)
+    _require_fixed(heads, shared, size)
     q, k, v = (emit("transpose", emit.cast(x, dtypes.float32), perm=_SWAP_HEADS) for x in operands)
     if heads != shared:
         k, v = (emit("repeat_interleave", x, repeats=heads // shared, axis=1) for x in (k, v))
@@ -87,15 +93,17 @@ def efficient_attention(
     cu_seqlens_k: Value | None = None,
     causal_diagonal: Value | None = None,
     seqlen_k: Value | None = None,
-    max_seqlen_q: Value | None = None,
-    max_seqlen_k: Value | None = None,
+    max_seqlen_q_tensor: Value | None = None,
+    max_seqlen_k_tensor: Value | None = None,
     *,
     causal: bool = False,
     dropout_p: float = 0,
     scale: float = -1,
     is_test: bool = False,
 ) -> Value:
-    refuse(packed_sequences=cu_seqlens_q or cu_seqlens_k or causal_diagonal or seqlen_k)
+    refuse(
+        cu_seqlens=cu_seqlens_q or cu_seqlens_k, causal_diagonal=causal_diagonal, seqlen_k=seqlen_k
+    )
     future = partial(emit, "triu", diagonal=1) if causal else None
     drop = partial(emit.dropout, p=dropout_p, is_test=is_test, mode=_UPSCALE, seed=None)
     return _attention(emit, (query, key, value), bias, scale, future, drop)
@@ -116,7 +124,8 @@ def multihead_matmul(
     head_number: int = 1,
 ) -> Value:
     """`w` is [width, 3, width], for the queries, the keys and the values."""
-    refuse(other_transposes=transpose_q or not transpose_k or transpose_v)
+    if (transpose_q, transpose_k, transpose_v) != (False, True, False):
+        raise UnsupportedError("the keys, and only they, must be transposed")
     qkv = emit("matmul", input, emit("reshape", w, shape=[0, -1]))
     qkv = emit.plus(qkv, emit("reshape", bias, shape=[-1]))
     return _packed_attention(emit, qkv, head_number, bias_qk, alpha)
@@ -230,7 +239,7 @@ def feedforward_block(
     add_residual: bool = True,
     ring_id: int = -1,
 ) -> Value:
-    refuse(seed_tensors=dropout1_seed or dropout2_seed, ring_id=ring_id != -1)
+    refuse(dropout1_seed=dropout1_seed, dropout2_seed=dropout2_seed, ring_id=ring_id != -1)
     out = layer_norm(emit, x, ln1_scale, ln1_bias, epsilon=ln1_epsilon) if pre_layer_norm else x
     out = activate(emit, emit.plus(emit("matmul", out, linear1_weight), linear1_bias), act_method)
     seed = dropout1_seed_val if dropout1_fix_seed else None
@@ -260,7 +269,9 @@ def rotary_embedding(
 ) -> list[Value | None]:
     """In Paddle, `use_neox_rotary_style` pairs neighbours; otherwise the two halves are paired."""
     size, time = q.shape[-1], 0 if time_major else 1
-    refuse(heads_of_unknown_size=size < 1, partial_rotation=sin and sin.shape[-1] != size)
+    _require_fixed(size)
+    if sin and sin.shape[-1] != size:
+        raise UnsupportedError("sin and cos must be as wide as a head")
     if position_ids is None:
         ones = emit("full_like", q, value=1, dtype=dtypes.int64)
         ones = emit("max", ones, axis=[1 - time, 2, 3])

@@ -9,6 +9,7 @@ from functools import partial
 import numpy as np
 
 from pirjax import dtypes
+from pirjax.errors import UnsupportedError
 from pirjax.formats.expansions.registry import Emitter, expands, refuse
 from pirjax.ir import Value
 
@@ -80,7 +81,8 @@ def _extremum(
     refuse(flatten=flatten)
     if dim_tensor:
         known = getattr(dim_tensor.meta, "data", None) or [None]
-        refuse(an_axis_that_is_computed=not isinstance(known[0], (int, float)))
+        if not isinstance(known[0], (int, float)):
+            raise UnsupportedError("dim must be a constant, but is computed by the program")
         dim = int(known[0])
     if not x.shape:
         return [x, emit("full", shape=[], value=0, dtype=dtypes.int64)]

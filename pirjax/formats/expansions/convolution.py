@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from pirjax import dtypes
-from pirjax.errors import FormatError
+from pirjax.errors import FormatError, UnsupportedError
 from pirjax.formats.expansions import onednn
 from pirjax.formats.expansions.activations import activate
 from pirjax.formats.expansions.registry import Emitter, expands, refuse
@@ -117,7 +117,8 @@ def transposed(
     fuse_relu: bool = False,
     force_fp32_output: bool = False,
 ) -> Value:
-    refuse(integers=onednn.is_quantized(x))
+    if onednn.is_quantized(x):
+        raise UnsupportedError("a transposed convolution of integers is not supported")
     out = emit(
         "conv2d_transpose",
         onednn.widened(emit, x),

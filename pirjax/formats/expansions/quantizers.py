@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Sequence
 from functools import partial
 
-from pirjax.formats.expansions.registry import Emitter, expands, refuse
+from pirjax.errors import UnsupportedError
+from pirjax.formats.expansions.registry import Emitter, expands
 from pirjax.formats.quantization import (
     TIES_AWAY,
     TIES_TO_EVEN,
@@ -17,6 +18,11 @@ from pirjax.formats.quantization import (
     top_level,
 )
 from pirjax.ir import Value
+
+
+def _require_fixed_scale(is_test: bool) -> None:
+    if not is_test:
+        raise UnsupportedError("is_test is False, so it would still update its scale")
 
 
 def _quantize(
@@ -38,7 +44,8 @@ def _with_measured_scale(
     round_type: int = TIES_AWAY,
     is_test: bool = False,
 ) -> list[Value]:
-    refuse(a_scale_stored_in_its_result=is_test and not restores)
+    if is_test and not restores:
+        raise UnsupportedError("its scale is kept in its result, where PIR has no value for it")
     scale = measured(emit, x, quant_axis)
     return _quantize(emit, x, scale, quant_axis, bit_length, round_type, restores)
 
@@ -55,7 +62,7 @@ def _with_stored_scale(
     round_type: int = TIES_AWAY,
     is_test: bool = False,
 ) -> list[Value]:
-    refuse(a_scale_that_is_still_updated=not is_test)
+    _require_fixed_scale(is_test)
     return _quantize(emit, x, in_scale, -1, bit_length, round_type, restores)
 
 
@@ -102,7 +109,7 @@ def observe(
     *,
     is_test: bool = False,
 ) -> Value:
-    refuse(a_scale_that_is_still_updated=not is_test)
+    _require_fixed_scale(is_test)
     return x
 
 
@@ -116,16 +123,18 @@ def _linear(
     in_state: Value | None = None,
     *,
     quant_axis: int = 0,
-    qmin: int = -128,
-    qmax: int = 127,
+    bit_length: int = 8,
+    qmin: int | None = None,
+    qmax: int | None = None,
     round_type: int = TIES_TO_EVEN,
     is_test: bool = True,
     only_observer: bool = False,
 ) -> Value:
-    refuse(
-        a_range_that_is_no_signed_integer=qmin != -qmax - 1,
-        a_scale_that_is_still_updated=is_forward and not is_test,
-    )
+    """Where a file has `qmax`, `bit_length` does not count."""
+    qmax = qmax or top_level(bit_length)
+    if qmin not in (None, -qmax - 1):
+        raise UnsupportedError("qmin and qmax must be the range of a signed integer")
+    _require_fixed_scale(is_test or not is_forward)
     if only_observer:
         return x
     scale = along(emit, scale, x, quant_axis)

@@ -110,4 +110,4 @@ def expands(
 def refuse(**options: object) -> None:
     """Raise if any of these operands or attributes is in use."""
     if used := [name for name, is_used in options.items() if is_used]:
-        raise UnsupportedError(f"this form of the op is not supported: it uses {', '.join(used)}")
+        raise UnsupportedError(f"it uses {', '.join(used)}, which is not supported")

@@ -15,26 +15,30 @@ from pirjax.formats.legacy.gradients import Forward, forward_type
 from pirjax.formats.legacy.operation import SPECIAL_CASES, LegacyOp
 from pirjax.formats.legacy.state import Journal, State
 from pirjax.formats.legacy.statements import Construct, Statement, statements_of
-from pirjax.ir import Location, Value
+from pirjax.ir import Location, Operation, Value
 from pirjax.ops import Program, compat
 from pirjax.ops.program import lengths_name, retype
 
-_UNMAPPED = "unmapped"
+UNMAPPED = "unmapped"
 """The dialect of the ops that have no translation."""
+Faults = dict[Operation, PirjaxError]
 _STRUCTURAL = ("feed", "fetch", "while", "conditional_block", "conditional_block_infer")
 
 
-def translate(content: bytes, source: str) -> Program:
-    """The program, without weights. It has a parameter for each tensor that is stored with it."""
+def translate(content: bytes, source: str, faults: Faults | None = None) -> Program:
+    """The program, without weights. It has a parameter for each tensor that is stored with it.
+
+    With `faults`, an op that cannot be translated stays unmapped, and its error goes there.
+    """
     top, stored = read_description(content)
     try:
         with reading("the ProgramDesc"):
-            return _Translator(top, source).program(stored)
+            return _Translator(top, source, faults).program(stored)
     except PirjaxError as error:
         # What follows an unmapped op rests on declared types, which may be why it failed.
         types = [op.type for op in top.walk() if op.type not in _STRUCTURAL and not _entry(op)]
         if types:
-            raise MissingOpsError(Counter(f"{_UNMAPPED}.{type_}" for type_ in types)) from error
+            raise MissingOpsError(Counter(f"{UNMAPPED}.{type_}" for type_ in types)) from error
         raise
 
 
@@ -45,8 +49,8 @@ def _entry(desc: OpDesc) -> compat.Entry | None:
 
 
 class _Translator:
-    def __init__(self, top: BlockDesc, source: str) -> None:
-        self._top = top
+    def __init__(self, top: BlockDesc, source: str, faults: Faults | None) -> None:
+        self._top, self._faults = top, faults
         self._program = Program()
         self._builder = Journal(self._program.global_block())
         self._builder.location = Location(source)
@@ -107,13 +111,22 @@ class _Translator:
         elif statement.type == "fetch":
             self._fetch(statement)
         elif statement.type != "feed":
-            entry = _entry(statement)
-            if entry is None:
-                self._unmapped(statement)
-            elif entry.legacy == statement.type:
-                self._forward(statement, entry)
-            else:
-                self._gradient(statement, entry)
+            try:
+                with reading(statement.where):
+                    self._op(statement)
+            except PirjaxError as error:
+                if self._faults is None:
+                    raise
+                self._faults[self._unmapped(statement)] = error
+
+    def _op(self, desc: OpDesc) -> None:
+        entry = _entry(desc)
+        if entry is None:
+            self._unmapped(desc)
+        elif entry.legacy == desc.type:
+            self._forward(desc, entry)
+        else:
+            self._gradient(desc, entry)
 
     def _fetch(self, desc: OpDesc) -> None:
         if self._builder.block is not self._program.global_block():
@@ -143,14 +156,15 @@ class _Translator:
         )
         gradients.translate_gradient(LegacyOp(self._state, desc, entry), forward)
 
-    def _unmapped(self, desc: OpDesc) -> None:
+    def _unmapped(self, desc: OpDesc) -> Operation:
         """The op stays, with its declared types, so that the program can be looked at."""
         operands = [self._state.peek(variable) for variable in desc.reads()]
         attrs = {name: _frozen(v) for name, v in desc.attrs.items() if not compat.is_hint(name)}
         results = [variable for variable in desc.writes() if variable.type]
         types = [variable.type for variable in results]
-        op = self._builder.create_typed(f"{_UNMAPPED}.{desc.type}", operands, attrs, types)
+        op = self._builder.create_typed(f"{UNMAPPED}.{desc.type}", operands, attrs, types)
         self._state.values.update(zip(results, op.outputs))
+        return op
 
 
 def _frozen(value: Any) -> Any:

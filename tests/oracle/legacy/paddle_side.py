@@ -59,6 +59,16 @@ def _complete_grad_ops(ops):
                     getattr(grad.desc, setter)(name, value)
 
 
+def survey(paddle, types):
+    return protos(paddle, types), kernel_names(paddle)
+
+
+def kernel_names(paddle):
+    """For every op that Paddle registers, the name that its kernel has, which is PIR's for the op."""
+    known = paddle.base.framework.OpProtoHolder.instance().op_proto_map
+    return {type_: paddle.base.core._get_phi_kernel_name(type_) for type_ in known}
+
+
 def protos(paddle, types):
     """For each op that Paddle registers: its inputs, its attributes, and their defaults."""
     core, known = paddle.base.core, paddle.base.framework.OpProtoHolder.instance().op_proto_map

@@ -7,7 +7,8 @@ import numpy as np
 import pytest
 
 import pirjax
-from pirjax.ops import compat
+from pirjax.formats.expansions import EXPANSIONS
+from pirjax.ops import OPS, compat
 from pirjax.ops.program import lengths_name
 from tests.oracle.legacy import paddle_side
 from tests.oracle.legacy.table import CASES
@@ -19,6 +20,8 @@ ADVICE = re.compile(
     "op_.*|with_quant_attr|use_(mkldnn|onednn|cudnn|quantizer)|force_.*|.*_data_type|Scale_.*|in_dtype"
 )
 """Hints to any op. Other hints need a case, lest a pattern hide an attribute that matters."""
+STRUCTURAL = {"feed", "fetch", "fetch_v2", "while"}
+"""The translator handles these itself."""
 HALF_PRECISION = "MasterParam multi_precision"
 UNVARIED = {
     # Paddle has no float16 optimisers on a CPU, and it ignores two attributes that we apply.
@@ -29,7 +32,14 @@ UNVARIED = {
     # For parameter servers and sparse gradients.
     "lookup_table": """table_class table_names trainer_id remote_prefetch is_distributed epmap slot
         height_sections entry entry_config is_test grad_inplace is_sparse""",
+    "hierarchical_sigmoid": "epmap height_sections is_sparse table_names trainer_id",
+    # For integer inputs, which raise an error.
+    "fusion_gru": "Shift_data",
+    "fusion_lstm": "Shift_data",
     # These inputs are not translated, and raise an error.
+    "fused_bias_act": "dequant_scales shift smooth",
+    "memory_efficient_attention": """cu_seqlens_q cu_seqlens_k causal_diagonal seqlen_k
+        MaxSeqlenQTensor MaxSeqlenKTensor""",
     "im2sequence": "Y",
     "scale": "BiasTensor",
     "assign_value": "ValuesTensor",
@@ -95,8 +105,19 @@ def test_results_are_paddles(name, paddle_results):
 
 
 @pytest.fixture(scope="module", params=[2, 3])
-def protos(request):
-    return in_paddle(paddle_side.protos, list(compat.entries()), legacy=True, version=request.param)
+def survey(request):
+    return in_paddle(paddle_side.survey, list(compat.entries()), legacy=True, version=request.param)
+
+
+@pytest.fixture(scope="module")
+def protos(survey):
+    return survey[0]
+
+
+def test_every_legacy_op_whose_pir_op_we_have_is_mapped(survey):
+    ours = {*EXPANSIONS, *(opdef.short_name.removesuffix("_") for opdef in OPS.values())}
+    wanted = {type_ for type_, kernel in survey[1].items() if ours & {type_, kernel}}
+    assert wanted - compat.entries().keys() - STRUCTURAL == set()
 
 
 def test_attributes_that_paddle_fills_in_are_understood(protos):

@@ -100,4 +100,8 @@ def interpolate(op: LegacyOp) -> None:
 @special_case("rms_norm")
 def rms_norm(op: LegacyOp) -> None:
     """In Paddle 2 this name meant the op that also adds a residual."""
-    op.by_table("pd_op.fused_rms_norm_quant" if op.optional("norm_weight") else None)
+    if op.optional("norm_weight"):
+        op.ignore("normalized_shape")  # Paddle 3 adds its default on loading.
+        op.expand("fused_rms_norm_quant")
+    else:
+        op.by_table()

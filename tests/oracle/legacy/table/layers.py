@@ -54,6 +54,7 @@ CASES = [
     case("view_dtype out", input=X, dtype=2).gives(X.view(np.int32)),
     case("view_shape out", input=X, dims=[2, 6]).gives(X.reshape(2, 6)),
     case("depend Out=X", X=X, Dep=[real(2)]),
+    case("shadow_output out", x=X, name="y").gives(X),
     case("npu_identity out", x=X, format=-1),
     case("multiplex", X=[X, unit(3, 4)], Ids=i32(1, 0, 1)[:, None]),
     case(
