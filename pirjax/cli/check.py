@@ -37,6 +37,7 @@ def main(args: argparse.Namespace) -> int:
                 "unsupported": {o.subject: found[o] for o in obstacles if o.kind == "op"},
                 "obstacles": [o._asdict() | {"count": found[o]} for o in obstacles],
             }
+            | ({"error": "\n".join(map(_describe, obstacles))} if obstacles else {})
         )
     else:
         _print(printable(str(files.graph)), found)
@@ -50,5 +51,8 @@ def _print(name: str, found: Counter[Obstacle]) -> None:
         if obstacles := sorted(each for each in found if each.kind == kind):
             print(f"{name}: {title}:")
         for each in obstacles:
-            text = ": ".join(filter(None, (each.subject, each.reason)))
-            print(f"  {found[each]:5}  {printable(text)}")
+            print(f"  {found[each]:5}  {printable(_describe(each))}")
+
+
+def _describe(obstacle: Obstacle) -> str:
+    return f"{obstacle.subject}: {obstacle.reason}" if obstacle.reason else obstacle.subject
