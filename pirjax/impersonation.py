@@ -9,9 +9,8 @@ from importlib.machinery import ModuleSpec
 from types import ModuleType
 from typing import Any, NoReturn
 
-import jax
-
 from pirjax.errors import UnsupportedError
+from pirjax.io.dataloader.worker import rank_and_world_size
 
 ABSENT = (
     *("amp", "audio", "callbacks", "dataset", "distributed", "distribution", "hapi", "hub"),
@@ -22,8 +21,8 @@ ABSENT = (
 """Paddle's packages that pirjax lacks. Libraries import them even where they only run models."""
 _PRESENT = {
     "paddle.distributed": {
-        "get_rank": lambda group=None: jax.process_index(),
-        "get_world_size": lambda group=None: jax.process_count(),
+        "get_rank": lambda group=None: rank_and_world_size()[0],
+        "get_world_size": lambda group=None: rank_and_world_size()[1],
     }
 }
 """Loggers ask these, to let only the first process speak."""

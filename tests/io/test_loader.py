@@ -35,14 +35,21 @@ def test_a_loader_feeds_a_static_program():
     check(np.array(sums), f32([10, 11]))
 
 
-@pytest.mark.parametrize(("persistent", "starts"), [(False, [0, 1, 0, 1]), (True, [0, 1])])
-def test_workers_start_with_each_epoch_unless_they_persist(persistent, starts):
-    seen = []
-    settings = {"worker_init_fn": seen.append, "persistent_workers": persistent}
-    loader = io.DataLoader(range(3), num_workers=2, **settings)
-    assert [int(x) for _ in range(2) for x in loader] == [0, 1, 2] * 2
-    assert seen == starts
-    assert io.get_worker_info() is None
+def test_single_samples_can_be_shuffled():
+    np.random.seed(0)
+    order = list(io.DataLoader(range(20), batch_size=None, shuffle=True))
+    assert sorted(order) == list(range(20)) != order
+
+
+def test_an_iterator_has_its_loaders_length():
+    assert len(io.DataLoader(range(5), batch_size=2)()) == 3
+
+
+def test_without_fork_the_calling_process_loads(monkeypatch):
+    monkeypatch.setattr("pirjax.io.dataloader.loader._CAN_FORK", False)
+    with pytest.warns(UserWarning, match="workers need Linux"):
+        loader = io.DataLoader(range(2), num_workers=2, collate_fn=lambda _: io.get_worker_info())
+    assert list(loader) == [None, None]
 
 
 @pytest.mark.parametrize(
@@ -52,6 +59,8 @@ def test_workers_start_with_each_epoch_unless_they_persist(persistent, starts):
         (lambda: len(io.DataLoader(io.IterableDataset())), "no length"),
         (lambda: io.DataLoader([1], batch_sampler=[[0]], batch_size=2), "replaces batch_size"),
         (lambda: list(io.DataLoader([(1,), (1, 2)], batch_size=2)), r"have \[1, 2\] fields"),
+        (lambda: io.DataLoader([1], prefetch_factor=0), "prefetch_factor must be"),
+        (lambda: io.DataLoader([1], reader_buffer_size=0), "reader_buffer_size must be"),
         (lambda: list(io.DataLoader([None])), "cannot collate a NoneType"),
         (lambda: io.TensorDataset([np.zeros(2), np.zeros(3)]), "equal lengths"),
         (lambda: io.random_split(range(5), [2, 2]), "do not divide up 5"),

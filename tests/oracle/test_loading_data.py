@@ -19,6 +19,12 @@ DataLoader(TensorDataset([paddle.to_tensor(rows), paddle.arange(7)]), batch_size
 DataLoader(ComposeDataset([Subset(rows, range(7)), fields]), batch_sampler=BatchSampler(sampler=[6, 1, 2], batch_size=2))
 DataLoader(ConcatDataset([rows, rows[:2] * 3]), batch_size=5)
 DataLoader(noisy, batch_size=2, shuffle=True, num_workers=2, use_shared_memory=False)
+DataLoader(noisy, batch_size=3, num_workers=2, persistent_workers=True)
+DataLoader(noisy, batch_size=1, shuffle=True, num_workers=3, prefetch_factor=1)
+DataLoader(counting, batch_size=2, num_workers=2); DataLoader(counting, batch_size=3, num_workers=2, persistent_workers=True)
+DataLoader(fields, batch_size=None, num_workers=2)
+DataLoader(rows, batch_size=3, num_workers=2, collate_fn=lambda b: paddle.stack([paddle.to_tensor(x) * 2 for x in b]).numpy())
+DataLoader(stream, batch_size=3, num_workers=3, drop_last=True, worker_init_fn=shard)
 DataLoader(ChainDataset([stream, stream]), batch_size=4)
 DataLoader(stream, batch_size=2, drop_last=True)
 DataLoader(stream, batch_size=2, num_workers=2, worker_init_fn=shard, use_shared_memory=False)
@@ -41,7 +47,15 @@ def datasets(io):
 
     class Noisy(Fields):
         def __getitem__(self, i):
-            return i, np.random.rand(), random.random(), io.get_worker_info().id
+            worker = io.get_worker_info()
+            return i, np.random.rand(), random.random(), worker.id, worker.num_workers, worker.seed
+
+    class Counting(Fields):
+        reads = 0
+
+        def __getitem__(self, i):
+            self.reads += 1
+            return i, self.reads
 
     class Stream(io.IterableDataset):
         numbers = range(7)
@@ -53,7 +67,8 @@ def datasets(io):
         io.get_worker_info().dataset.numbers = range(10, 15) if worker else range(2)
 
     rows = np.arange(14.0).reshape(7, 2)
-    return {"fields": Fields(), "noisy": Noisy(), "stream": Stream(), "shard": shard, "rows": rows}
+    indexed = {"fields": Fields(), "noisy": Noisy(), "counting": Counting(), "rows": rows}
+    return indexed | {"stream": Stream(), "shard": shard}
 
 
 def plain(item):

@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from numbers import Number
 from typing import Any
 
+import jax
 import numpy as np
 
-from pirjax.backend import DeviceLike
+from pirjax.backend import DeviceLike, chosen_device, find_device
 from pirjax.dispatch import Tensor
+from pirjax.dispatch.tensor import to_numpy
 from pirjax.errors import UsageError
 
 
@@ -33,15 +35,27 @@ def default_collate_fn(batch: Sequence[Any]) -> Any:
     raise UsageError(f"cannot collate a {type(first).__name__}", hint="pass a collate_fn")
 
 
-def as_tensors(batch: Any, place: DeviceLike) -> Any:
-    """Make each array a tensor without a history, each sequence a list and each mapping a dict."""
+def map_arrays(convert: Callable[[Any], Any], batch: Any) -> Any:
+    """Convert each array and tensor. Each sequence becomes a list, and each mapping a dict."""
     match batch:
-        case Tensor():
-            return Tensor(batch.payload, place=place)
-        case np.ndarray():
-            return Tensor(batch, place=place)
+        case Tensor() | np.ndarray():
+            return convert(batch)
         case Mapping():
-            return {key: as_tensors(field, place) for key, field in batch.items()}
+            return {key: map_arrays(convert, field) for key, field in batch.items()}
         case Sequence() if not isinstance(batch, (str, bytes)):
-            return [as_tensors(field, place) for field in batch]
+            return [map_arrays(convert, field) for field in batch]
     return batch
+
+
+def as_tensors(batch: Any, place: DeviceLike) -> Any:
+    """Copy each array into a tensor, and cut each tensor from its history."""
+    return map_arrays(
+        lambda x: Tensor(x.payload if isinstance(x, Tensor) else x, place=place), batch
+    )
+
+
+def into_tensors(batch: Any, place: DeviceLike) -> Any:
+    """Make tensors of arrays that nothing else refers to. On a CPU they keep their memory."""
+    device = chosen_device() if place is None else find_device(place)
+    with jax.enable_x64(True):
+        return map_arrays(lambda x: Tensor.holding(jax.device_put(to_numpy(x), device)), batch)

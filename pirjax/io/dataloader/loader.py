@@ -2,40 +2,51 @@
 
 from __future__ import annotations
 
-import itertools
 import sys
-from collections import deque
+import warnings
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import AbstractContextManager, nullcontext
-from typing import Any, NamedTuple
+from functools import partial
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from pirjax.backend import DeviceLike
 from pirjax.dispatch import STATE, Tensor, tracing
 from pirjax.errors import UnsupportedError, UsageError
-from pirjax.io.dataloader.collate import as_tensors, default_collate_fn
-from pirjax.io.dataloader.worker import Worker
+from pirjax.io.dataloader.collate import as_tensors, into_tensors
+from pirjax.io.dataloader.fetcher import Fetcher
 from pirjax.io.datasets import IterableDataset
-from pirjax.io.samplers import BatchSampler, batches
+from pirjax.io.samplers import BatchSampler, RandomSampler
 from pirjax.jit.structure import leaves
 
+if TYPE_CHECKING:
+    from pirjax.io.dataloader.pool import Pool
 
-class _Source(NamedTuple):
-    """A dataset, and the context in which it is read."""
-
-    dataset: Any
-    active: Callable[[], AbstractContextManager[None]]
+_CAN_FORK = sys.platform == "linux"
 
 
 class DataLoader:
-    """Yields batches of tensors or, with `batch_size=None`, single samples.
+    """Yields batches of tensors. Each loop over it is an epoch.
 
-    Everything is loaded in this process, on demand. With `num_workers`, the workers take turns and
-    give the batches that Paddle's processes would; each has a shallow copy of the dataset. The
-    arguments about buffers, shared memory and `timeout` therefore change nothing.
-
-    In static mode, `return_list=False` yields a list of one feed, with the names of `feed_list`.
+    Args:
+        dataset: Samples by index, or an `IterableDataset`.
+        feed_list: In static mode, the inputs that a batch's fields feed.
+        places: The device that batches go to. By default, the current one.
+        return_list: In static mode, False yields a list of one feed, with `feed_list`'s names.
+        batch_sampler: Yields each batch's indices. It replaces the next three arguments.
+        batch_size: With None, samples are yielded as they are.
+        shuffle: Visit the samples in a new order each epoch, drawn from `np.random`.
+        drop_last: Leave out a last batch that is smaller than the others.
+        collate_fn: Makes a batch of a list of samples. By default, each field is stacked.
+        num_workers: How many processes to fork for loading. With 0, batches are loaded in this
+            process, on demand, and the remaining arguments do not apply.
+        use_buffer_reader: Put batches that are ready on the device before they are asked for.
+        reader_buffer_size: How many batches may wait there.
+        prefetch_factor: How many batches each worker loads ahead.
+        use_shared_memory: Hand large arrays over in shared memory, and not through a socket.
+        timeout: Raise `TimeoutError` after waiting so many seconds for a batch. 0 sets no limit.
+        worker_init_fn: Called in each new worker, once it is seeded, with its id.
+        persistent_workers: Keep the workers, with their copies of the dataset, for later epochs.
     """
 
     def __init__(
@@ -54,7 +65,7 @@ class DataLoader:
         reader_buffer_size: int = 2,
         prefetch_factor: int = 2,
         use_shared_memory: bool = True,
-        timeout: int = 0,
+        timeout: float = 0,
         worker_init_fn: Callable[[int], None] | None = None,
         persistent_workers: bool = False,
     ) -> None:
@@ -63,6 +74,12 @@ class DataLoader:
         if len(self.places) != 1:
             raise UnsupportedError(f"a DataLoader feeds one place, not {len(self.places)}")
         UsageError.unless(min(num_workers, timeout) >= 0, "num_workers or timeout is negative")
+        UsageError.unless_counts(prefetch_factor=prefetch_factor)
+        if use_buffer_reader:
+            UsageError.unless_counts(reader_buffer_size=reader_buffer_size)
+        if num_workers and not _CAN_FORK:
+            warnings.warn("workers need Linux, so this process loads the data", stacklevel=2)
+            num_workers = 0
         UsageError.unless(
             not self._is_stream or (batch_sampler is None and not shuffle),
             "an IterableDataset can be neither shuffled nor sampled",
@@ -83,68 +100,91 @@ class DataLoader:
         self.batch_sampler: Any = batch_sampler
         self.batch_size, self.drop_last = batch_size, drop_last
         self.num_workers, self.worker_init_fn = num_workers, worker_init_fn
+        self.use_buffer_reader, self.reader_buffer_size = use_buffer_reader, reader_buffer_size
+        self.prefetch_factor, self.use_shared_memory = prefetch_factor, use_shared_memory
+        self.timeout, self._shuffle = timeout, shuffle
         self._persistent_workers = persistent_workers
-        self._workers: list[_Source] = []
+        self._pool: Pool | None = None
 
     def __len__(self) -> int:
         UsageError.unless(not self._is_stream, "a loader of an IterableDataset has no length")
         return len(self.dataset if self.batch_sampler is None else self.batch_sampler)
 
     def __iter__(self) -> Iterator[Any]:
-        read = self._stream if self._is_stream else self._index
-        return map(self._deliver, read(self._sources()))
+        is_batched = self.batch_sampler is not None or self.batch_size is not None
+        fetcher = Fetcher(
+            self.dataset, self.collate_fn, is_batched, self.batch_size, self.drop_last
+        )
+        load = self._load_in_workers if self.num_workers else self._load_here
+        batches = load(fetcher, self._keys())
+        return _Batches(map(self._as_feeds, batches) if self._yields_feeds else batches, self)
 
     __call__ = __iter__
 
-    def _sources(self) -> list[_Source]:
-        if not self.num_workers:
-            return [_Source(self.dataset, nullcontext)]
-        if not (self._persistent_workers and self._workers):
-            seed, self._workers = np.random.randint(sys.maxsize), []
-            for number in range(self.num_workers):
-                worker = Worker(number, self.num_workers, self.dataset, seed)
-                self._workers.append(_Source(worker.info.dataset, worker.active))
-                if self.worker_init_fn is not None:
-                    with worker.active(), tracing(None):
-                        self.worker_init_fn(number)
-        return self._workers
+    def __getstate__(self) -> dict[str, Any]:
+        """A copy starts workers of its own."""
+        return vars(self) | {"_pool": None}
 
-    def _index(self, sources: list[_Source]) -> Iterator[Any]:
-        is_batched = self.batch_sampler is not None
-        keys: Any = self.batch_sampler if is_batched else range(len(self.dataset))
-        for key, (dataset, active) in zip(keys, itertools.cycle(sources)):
-            with active(), tracing(None):
-                batch = self._collate([dataset[i] for i in key] if is_batched else dataset[key])
-            yield batch
+    def _keys(self) -> Iterator[Any] | None:
+        if self._is_stream:
+            return None
+        if self.batch_sampler is not None:
+            return map(list, self.batch_sampler)
+        count = len(self.dataset)
+        return iter(RandomSampler(self.dataset) if self._shuffle and count else range(count))
 
-    def _stream(self, sources: list[_Source]) -> Iterator[Any]:
-        def read(dataset: Iterable[Any]) -> Iterator[Any]:
-            size = self.batch_size
-            samples = batches(dataset, size, self.drop_last) if size else dataset
-            yield from map(self._collate, samples)
+    def _load_here(self, fetcher: Fetcher, keys: Iterator[Any] | None) -> Iterator[Any]:
+        batches = fetcher.stream() if keys is None else (fetcher.fetch(key) for key in keys)
+        end = object()
+        while True:
+            with tracing(None):
+                batch = next(batches, end)
+            if batch is end:
+                return
+            yield as_tensors(batch, self.places[0])
 
-        turns = deque((read(dataset), active) for dataset, active in sources)
-        while turns:
-            stream, active = turns.popleft()
-            with active(), tracing(None):
-                found = list(itertools.islice(stream, 1))
-            if found:
-                turns.append((stream, active))
-                yield found[0]
+    def _load_in_workers(self, fetcher: Fetcher, keys: Iterator[Any] | None) -> Iterator[Any]:
+        # These would slow `import pirjax` down, and they need Linux.
+        from pirjax.io.dataloader.epoch import Epoch, Options
+        from pirjax.io.dataloader.pool import Pool
+        from pirjax.io.dataloader.process import Setup
 
-    def _collate(self, samples: Any) -> Any:
-        if self.collate_fn is not None:
-            return self.collate_fn(samples)
-        is_batched = self.batch_sampler is not None or self.batch_size is not None
-        return default_collate_fn(samples) if is_batched else samples
+        pool = self._pool
+        if pool is None or not pool.is_running:
+            setup = Setup(
+                fetcher,
+                self._is_stream,
+                self.num_workers,
+                np.random.randint(sys.maxsize),
+                self.worker_init_fn,
+                self.use_shared_memory,
+            )
+            pool = Pool(setup)
+            self._pool = pool if self._persistent_workers else None
+        buffer_size = self.reader_buffer_size if self.use_buffer_reader else 0
+        options = Options(self.prefetch_factor, buffer_size, self.timeout, self._persistent_workers)
+        return Epoch(pool, keys, partial(into_tensors, place=self.places[0]), options)
 
-    def _deliver(self, batch: Any) -> Any:
-        tensors = as_tensors(batch, self.places[0])
-        if not self._yields_feeds:
-            return tensors
+    def _as_feeds(self, tensors: Any) -> list[dict[str, Tensor]]:
         fields = [tensor for _, tensor in leaves(tensors)]
         UsageError.unless(
             len(fields) == len(self.feed_list),
             f"a batch has {len(fields)} tensors, but feed_list has {len(self.feed_list)}",
         )
         return [{target.name: field for target, field in zip(self.feed_list, fields)}]
+
+
+class _Batches(Iterator[Any]):
+    """An iterator with a length, which progress bars ask for."""
+
+    def __init__(self, batches: Iterator[Any], loader: DataLoader) -> None:
+        self._batches, self._loader = batches, loader
+
+    def __next__(self) -> Any:
+        return next(self._batches)
+
+    def __len__(self) -> int:
+        return len(self._loader)
+
+    def __bool__(self) -> bool:
+        return True

@@ -1,54 +1,45 @@
-"""Workers that take turns in this process, and see what a process of their own would."""
+"""What a worker knows about itself."""
 
 from __future__ import annotations
 
-import copy
 import random
-from collections.abc import Iterator
-from contextlib import contextmanager
-from contextvars import ContextVar
 from typing import Any, NamedTuple
 
+import jax
 import numpy as np
+
+from pirjax.dispatch.state import GENERATOR, Generator
 
 
 class WorkerInfo(NamedTuple):
+    """`dataset` is this worker's copy. `seed` is the same in all the workers of an epoch."""
+
     id: int
     num_workers: int
     dataset: Any
     seed: int
 
 
-_ACTIVE: ContextVar[WorkerInfo | None] = ContextVar("worker", default=None)
+_info: WorkerInfo | None = None
+_rank_and_world_size: tuple[int, int] | None = None
 
 
 def get_worker_info() -> WorkerInfo | None:
-    """The worker that is loading, if this is called by one."""
-    return _ACTIVE.get()
+    """In a `DataLoader`'s worker, its `id`, `num_workers`, `dataset` and `seed`; elsewhere None."""
+    return _info
 
 
-class Worker:
-    """It has a shallow copy of the dataset, and its own states for `random` and `np.random`."""
+def rank_and_world_size() -> tuple[int, int]:
+    """This process's place among those of a distributed run. A worker has its parent's."""
+    return _rank_and_world_size or (jax.process_index(), jax.process_count())
 
-    def __init__(self, id: int, num_workers: int, dataset: Any, seed: int) -> None:
-        self.info = WorkerInfo(id, num_workers, copy.copy(dataset), seed)
-        words = np.random.SeedSequence([id, seed % 2**32, seed >> 32]).generate_state(4)
-        self._states: tuple[Any, Any] = (
-            random.Random(seed + id).getstate(),
-            np.random.RandomState(words).get_state(),
-        )
 
-    @contextmanager
-    def active(self) -> Iterator[None]:
-        token = _ACTIVE.set(self.info)
-        self._swap_states()
-        try:
-            yield
-        finally:
-            self._swap_states()
-            _ACTIVE.reset(token)
-
-    def _swap_states(self) -> None:
-        (python, numpy), self._states = self._states, (random.getstate(), np.random.get_state())
-        random.setstate(python)
-        np.random.set_state(numpy)
+def become_worker(info: WorkerInfo, parents_rank_and_world_size: tuple[int, int]) -> None:
+    """Seed this process. `random` and `np.random` then give the numbers that they do in Paddle."""
+    global _info, _rank_and_world_size
+    _info, _rank_and_world_size = info, parents_rank_and_world_size
+    words = np.random.SeedSequence([info.id, info.seed % 2**32, info.seed >> 32]).generate_state(4)
+    np.random.seed(words)
+    random.seed(info.seed + info.id)
+    Generator.__init__(GENERATOR)  # One of the parent's threads may have held its lock.
+    GENERATOR.manual_seed(info.seed + info.id)

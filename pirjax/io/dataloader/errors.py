@@ -1,0 +1,11 @@
+"""How a worker can fail, apart from raising an exception of its own."""
+
+from pirjax.errors import PirjaxError
+
+
+class WorkerError(PirjaxError, RuntimeError, SystemError):
+    """A worker has died, or cannot do what the dataset asks of it."""
+
+
+class WorkerTimeoutError(WorkerError, TimeoutError):
+    """A batch has not come within the loader's `timeout`."""
