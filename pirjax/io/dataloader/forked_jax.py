@@ -23,14 +23,18 @@ from pirjax.backend import Kernel, Status, devices
 from pirjax.backend.kernel import Report, is_tracer
 from pirjax.backend.placement import MeshPlacement, Placement
 from pirjax.dispatch import Tensor, eager
-from pirjax.dispatch import tensor as tensor_module
-from pirjax.dispatch.tensor import PAYLOAD_LOCK
+from pirjax.dispatch.tensor import PAYLOAD_LOCK, to_device
 from pirjax.errors import DeviceError
 from pirjax.io.dataloader import compiling
 from pirjax.io.dataloader.compiling import CodeRequest, Loaded, Types
 from pirjax.io.dataloader.errors import WorkerError
 
-_PADDED, _TO_DEVICE = Kernel.padded, tensor_module.to_device
+_PADDED, _TO_DEVICE = Kernel.padded, to_device
+_USERS_OF_TO_DEVICE = [
+    module
+    for name, module in list(sys.modules.items())
+    if name.startswith("pirjax.") and vars(module).get("to_device") is to_device
+]
 _LOWERING = "/jax/core/compile/jaxpr_to_mlir_module_duration"
 _COMPILING = "/jax/core/compile/backend_compile_duration"
 
@@ -163,11 +167,8 @@ class _WorkerRuntime:
             # The one device stands in for any that a program was compiled for.
             (Placement, "put", lambda _, arrays, weights: list(arrays)),
             (MeshPlacement, "take", Placement.take),
+            *[(module, "to_device", self._to_device) for module in _USERS_OF_TO_DEVICE],
         ]
-        previous = tensor_module.to_device
-        for name, module in list(sys.modules.items()):
-            if name.startswith("pirjax.") and vars(module).get("to_device") is previous:
-                replacements.append((module, "to_device", self._to_device))
         for owner, name, replacement in replacements:
             setattr(owner, name, replacement)
 

@@ -16,6 +16,7 @@ from typing import Any, NamedTuple, Self
 import jax
 import numpy as np
 
+from pirjax.backend import allocator
 from pirjax.dispatch import tracing
 from pirjax.io.dataloader import forked_jax, open_files
 from pirjax.io.dataloader.channel import Channel, Incoming, Kind, Outgoing, pack
@@ -76,6 +77,7 @@ def run(
         # `_Parent` notices a death too, but not while native code is stuck with the GIL. Linux
         # sends this signal when the forking thread ends, so other threads cannot ask for it.
         ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, ctypes.c_ulong(signal.SIGKILL))
+    allocator._tune()  # Or each batch's samples would fault their pages in again.
     channel.close_others()
     open_files.reopen(file_positions)
     parent = _Parent(channel, origin.pid)
