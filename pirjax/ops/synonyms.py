@@ -60,6 +60,13 @@ def with_unsaved_gradient(
     return [passed.get(value, value) for value in outputs]
 
 
+def stops_gradients(op: Operation) -> bool:
+    """Whether the file says that an operand has a gradient, and that no result has."""
+    flags = op.attributes.get("stop_gradient")
+    is_flagged = isinstance(flags, tuple) and all(flags)
+    return is_flagged and any(_is_inexact(x) and not x.stop_gradient for x in op.reads())
+
+
 def _is_inexact(value: Value) -> bool:
     return isinstance(value.ir_type, TensorType) and value.dtype.is_inexact
 
@@ -149,8 +156,13 @@ def _inlined_forward(builder: ir.Builder, op: Operation) -> list[Value] | None:
     outputs, inputs = [value for value in last.inputs if value], op.reads()
     if len(outputs) != len(op.outputs):
         return None
+    is_cut = stops_gradients(op)
     for nested in blocks[0].ops[:-1]:
         nested.move_before(op)
+    if is_cut:
+        return [
+            builder.create("pd_op.share_data_", [y], {}, [y.ir_type]).result(0) for y in outputs
+        ]
     return with_unsaved_gradient(builder, outputs, inputs)
 
 

@@ -13,7 +13,8 @@ X, TYPE = normal(2, 2), "tensor<2x2xf32>"
 
 def load(folder, *ops):
     """Each op is its name, its operands and its attributes. %0 is the input, and %n op n's result."""
-    lines = [f'(%0) = "pd_op.data" () {{name:"x",shape:[2,2],dtype:float32}} : () -> {TYPE}']
+    flag = "stop_gradient:[false]"
+    lines = [f'(%0) = "pd_op.data" () {{name:"x",shape:[2,2],dtype:float32,{flag}}} : () -> {TYPE}']
     fetch = ("pd_op.fetch", [len(ops)], 'name:"y",col:0')
     for number, (name, operands, attrs) in enumerate((*ops, fetch), 1):
         values, types = ", ".join(f"%{i}" for i in operands), ", ".join([TYPE] * len(operands))
@@ -29,6 +30,12 @@ def test_the_ops_of_onednn_are_read_as_ours(tmp_path):
         ("onednn_op.add", [1, 0], "scale_x:1.0,use_quantizer:false"),
     )
     check(model(X), np.maximum(X @ X, 0) + X)
+
+
+def test_a_fused_op_that_was_saved_under_no_grad_passes_no_gradient(tmp_path):
+    model = load(tmp_path, ("pd_op.fc", [0, 0], "stop_gradient:[true]"), ("pd_op.add", [1, 0], ""))
+    model(x := leaf(X)).sum().backward()
+    check(x.grad, np.ones_like(X))
 
 
 @pytest.mark.parametrize(

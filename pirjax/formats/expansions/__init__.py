@@ -20,13 +20,15 @@ from pirjax.formats.expansions import quantizers as quantizers
 from pirjax.formats.expansions.registry import EXPANSIONS, Emitter, Expansion
 from pirjax.ir import Operation, Value
 from pirjax.ops import Builder, Program, compat
+from pirjax.ops.synonyms import stops_gradients
+from pirjax.passes.activity import NO_GRAD
 
 __all__ = ["EXPANSIONS", "REFUSAL", "Emitter", "expand"]
 
 REFUSAL = "refused_because"
 """The attribute that says why an op which has an expansion stayed."""
 _DIALECTS = ("pd_op", "onednn_op")
-_INHERITED = ("no_grad", "struct_name")
+_INHERITED = (NO_GRAD, "struct_name")
 _NOTES = ("stop_gradient", "persistable", "trainable", *_INHERITED)
 
 
@@ -85,9 +87,11 @@ def _results(builder: Builder, op: Operation, expansion: Expansion) -> dict[Valu
 
 
 def _replace(op: Operation, values: dict[Value, Value], made: list[Operation]) -> None:
+    inherited = {name: op.attributes[name] for name in _INHERITED if name in op.attributes}
+    if stops_gradients(op):
+        inherited[NO_GRAD] = True
     for new in made:
-        for name in op.attributes.keys() & _INHERITED:
-            new.set_attr(name, op.attributes[name])
+        new.attributes.update(inherited)
     for result, value in values.items():
         if "stop_gradient" in op.attributes and value.owner in made:
             value.stop_gradient = result.stop_gradient

@@ -40,6 +40,12 @@ def pool(op: LegacyOp) -> None:
         op.by_table()
 
 
+@special_case("prior_box")
+def prior_box(op: LegacyOp) -> None:
+    """In a model converted to int8, the feature map that it measures holds integers."""
+    op.by_table(input=widened(op.emit, op.input("Input")))
+
+
 @special_case("batch_norm", "sync_batch_norm")
 def batch_norm(op: LegacyOp) -> None:
     is_test = op.attr("is_test", False) and not op.attr("trainable_statistics", False)

@@ -56,6 +56,7 @@ GRU_INPUTS = {"X": ROWS, "WeightX": real(3, 6), "WeightH": real(2, 6)}
 LSTM = """fusion_lstm Hidden Cell XX~ BatchedInput~ BatchedHidden~ BatchedCell~ ReorderedH0~
     ReorderedC0~ CheckedCell~"""
 LSTM_INPUTS = {"X": ROWS, "WeightX": real(3, 8), "WeightH": real(2, 8)}
+PRIORS = {"min_sizes": [2.0], "aspect_ratios": [1.0], "variances": [0.1] * 4}
 UP = {"Input": IMAGE, "Filter": FILTER, "Bias": BIAS, "is_test": True, **ON}
 
 
@@ -184,6 +185,12 @@ CASES = [
         fuse_with_relu=True,
         **ON,
     ),
+    case(
+        "prior_box Boxes Variances",
+        Input=signed(1, 2, 2, 2),
+        Image=IMAGE,
+        **PRIORS,
+    ).like(case("prior_box Boxes Variances", Input=real(1, 2, 2, 2), Image=IMAGE, **PRIORS)),
     # Products
     case("fc", **FC, **post_op("gelu"), fused_output_scale=0.5),
     case("fc", Input=X, W=np.pad(real(4, 5), (0, 4)), padding_weights=True).like(
