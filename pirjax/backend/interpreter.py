@@ -11,17 +11,21 @@ from contextlib import contextmanager
 from functools import partial
 from typing import Any
 
+import jax
 import jax.numpy as jnp
 import numpy as np
 from jax import lax
 
 from pirjax.backend.kernel import ABSENT, Datum, Env, Padded
+from pirjax.backend.narrowing import check_integers_fit
+from pirjax.backend.reassociation import needs_guard
 from pirjax.backend.regions import lower_regions
 from pirjax.backend.solver import ActualSizes
 from pirjax.errors import PirjaxError
 from pirjax.ir import Operation
 from pirjax.ir.location import at
 from pirjax.ops.context import Context, Run, jax_dtype
+from pirjax.ops.families.common import rounded
 from pirjax.ops.infer import Metas, blame, infer
 from pirjax.ops.lower import lower
 from pirjax.ops.opdef import OpDef
@@ -45,6 +49,8 @@ def apply(
         return [Datum(results[0], constant)]
     ctx = Context(run, results)
     arrays = lower(opdef, ctx, metas, [operand.array for operand in operands], attrs)
+    if not jax.config.jax_enable_x64:  # type: ignore[attr-defined]
+        check_integers_fit(opdef, ctx, operands, arrays[0] if arrays else None, attrs)
     if ctx.counts is not None:
         exact = partial(_exact_meta, opdef.name, metas, attrs)
         arrays = [
@@ -68,6 +74,11 @@ def interpret(run: Run, ops: Iterable[Operation], env: Env) -> None:
 
 def evaluate(run: Run, op: Operation, operands: Sequence[Datum]) -> list[Datum]:
     opdef, known_failures = opdef_of(op), len(run.failures)
+    if "elementwise" in opdef.traits:
+        operands = [
+            x._replace(array=rounded(x.array)) if value and needs_guard(op, value) else x
+            for value, x in zip(op.inputs, operands)
+        ]
     with blaming(op, operands):
         results = apply(run, opdef, operands, opdef.convert_attrs(op.attributes))
     for position in range(known_failures, len(run.failures)):

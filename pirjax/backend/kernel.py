@@ -18,6 +18,7 @@ from pirjax.backend.solver import ActualSizes
 from pirjax.errors import TracingError
 from pirjax.ir import Value
 from pirjax.ops.context import Failure, Options, Run
+from pirjax.ops.infer import require_addressable
 from pirjax.symbolic import Meta, TensorMeta, VectorMeta, format_shape
 
 _MOST_BYTES_VIA_HOST = 2**22
@@ -124,7 +125,9 @@ class Kernel:
 
         def lower() -> tuple[Any, Notes]:
             # A jit of its own, so that the trace is not kept.
-            return self._traceable.jit(self._donated).lower(key, *arrays), self._traceable.notes
+            traced = self._traceable.jit(self._donated).trace(key, *arrays)
+            _require_addressable(traced.jaxpr.jaxpr)
+            return traced.lower(), self._traceable.notes
 
         def source() -> Source | None:
             known, types = self._source(), [(x.shape, x.dtype.name) for x in leaves]
@@ -158,6 +161,16 @@ class _Traceable:
             return outputs, {i: result.counts for i, result in padded.items()}, run.status
 
         return jax.jit(pirjax_kernel, donate_argnums=donated)
+
+
+def _require_addressable(jaxpr: Any) -> None:
+    """What a lowering makes on its way, such as a padded image, can be larger than any result."""
+    for equation in jaxpr.eqns:
+        for result in equation.outvars:
+            require_addressable(getattr(result.aval, "shape", ()))
+        for parameter in jax.tree.leaves(equation.params):
+            if hasattr(parameter, "eqns"):
+                _require_addressable(parameter)
 
 
 def is_tracer(array: Any) -> bool:

@@ -19,6 +19,7 @@ from pirjax.dispatch.state import STATE, unique_name
 from pirjax.dtypes import DType, DTypeLike, as_dtype
 from pirjax.errors import DTypeError, OutOfRangeError, ShapeError
 from pirjax.ir import Place
+from pirjax.ops.families.common import converted
 from pirjax.symbolic import TensorMeta, format_shape
 
 if TYPE_CHECKING:
@@ -275,7 +276,8 @@ def to_device(data: Any, dtype: DTypeLike | None = None, place: DeviceLike = Non
     device = chosen_device() if place is None else find_device(place)
     with jax.enable_x64(True):
         if isinstance(data, jax.Array):
-            array: Any = data.astype(as_dtype(dtype or data.dtype).numpy)
+            wanted = as_dtype(dtype or data.dtype).numpy
+            array: Any = data if data.dtype == wanted else converted(data, wanted)
         else:
             # `device_put` may share the memory that it is given.
             array = np.array(to_numpy(data, dtype))

@@ -40,7 +40,8 @@ def export(
     A size that depends on data is padded, to its entry in `bounds` or else its largest value.
     With such a size in an output, with `bounds` or with `with_status`, the export returns
     `(result, status)`: `status["ok"]`, and the true value of each padded size. When a bound is
-    exceeded or an index is out of range, `ok` is false and every float output is NaN.
+    exceeded or an index is out of range, `ok` is false and every float output is NaN. If no output
+    could show that, as when all are bool, the export also returns the status.
     """
     require_program(program)
     targets = _targets(platforms)
@@ -68,7 +69,9 @@ def export(
             result = _plain(
                 convention, [_spoilt_unless(ok, x) for x in outputs] if status.failures else outputs
             )
-            return (result, {"ok": ok, **padded}) if padded or bounds or with_status else result
+            is_hidden = status.failures and not any(map(_can_show_failure, outputs))
+            has_status = padded or bounds or with_status or is_hidden
+            return (result, {"ok": ok, **padded}) if has_status else result
 
         specs = [_spec(value, sizes) for value in executable.inputs]
         specs += [jax.ShapeDtypeStruct((2,), np.uint32)] * executable.draws
@@ -109,6 +112,12 @@ def _spec(value: Value, sizes: Mapping[str, Any]) -> Any:
     meta: Any = value.meta
     shape = [compute(dim, sizes, jax.core.min_dim, jax.core.max_dim) for dim in meta.shape]
     return jax.ShapeDtypeStruct(shape, value.dtype.numpy)
+
+
+def _can_show_failure(x: jax.Array) -> bool:
+    """Any bool, and the minimum of a narrow integer, could be a result."""
+    is_wide = jnp.issubdtype(x.dtype, jnp.integer) and x.dtype.itemsize >= 4
+    return (is_wide or jnp.issubdtype(x.dtype, jnp.inexact)) and 0 not in x.shape
 
 
 def _spoilt_unless(ok: jax.Array, x: jax.Array) -> jax.Array:

@@ -10,9 +10,12 @@ import jax
 import jax.numpy as jnp
 import numpy as np
 
+from pirjax import dtypes
 from pirjax.backend import Compiler, Executable, Status, find_device, options_for
+from pirjax.backend.kernel import is_tracer
+from pirjax.backend.narrowing import NEEDS_64_BITS
 from pirjax.dispatch import Tensor
-from pirjax.errors import ArgumentError, TracingError
+from pirjax.errors import ArgumentError, OutOfRangeError, TracingError
 from pirjax.ir import Value
 from pirjax.jit.calling import Convention, require_dtype, weights_of
 from pirjax.jit.compiled import require_program
@@ -31,7 +34,8 @@ def to_jax(
 
     A program that draws random numbers needs `fn(..., key=key)`. One that writes to its weights, as
     batch norm does in training, needs `with_state`: `fn` then returns `(result, new_params)`.
-    `fn` follows its caller's x64 mode, so with x64 off, 64-bit tensors are computed in 32 bits.
+    `fn` follows its caller's x64 mode, so with x64 off, 64-bit tensors are computed in 32 bits,
+    and an int64 that does not fit raises.
 
     Under `jax.jit` or `jax.vmap`, a size that depends on data is padded. If an output has one, pass
     `bounds` as for `export`: the result is then `(padded result, sizes)`.
@@ -93,6 +97,10 @@ def _as_array(value: Value, given: Any) -> jax.Array:
         given = given.payload if given.payload.dtype == wanted else given.numpy()
     if hasattr(given, "dtype"):
         require_dtype(value.name, jax.dtypes.canonicalize_dtype(given.dtype), wanted)
+    if value.dtype is dtypes.int64 and wanted == np.int32 and not is_tracer(given):
+        elements = np.asarray(given)
+        if (lost := elements[elements.astype(np.int32) != elements]).size:
+            raise OutOfRangeError(f"`{value.name}` holds {NEEDS_64_BITS.format(lost[0])}")
     return jnp.asarray(given, wanted)
 
 

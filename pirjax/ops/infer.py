@@ -57,7 +57,7 @@ def infer(
         for result in (inferred if len(opdef.results) != 1 else [inferred])
     )
     for tensor in tensors_in(*results):
-        require_addressable(tensor)
+        require_addressable(tensor.shape)
     if opdef.updates:
         _check_updates(opdef, dims, operands, results)
     follow = DATA_RULES.get((opdef.variant_of or opdef).name)
@@ -112,12 +112,11 @@ def require_listable(count: int, name: str) -> int:
     return count
 
 
-def require_addressable(tensor: TensorMeta) -> None:
+def require_addressable(shape: Sequence[Any]) -> None:
     """XLA aborts the process when a count of bytes overflows, even for an empty tensor."""
-    if math.prod([size or 1 for size in tensor.shape if isinstance(size, int)]) > MAX_ELEMENTS:
+    if math.prod([size or 1 for size in shape if isinstance(size, int)]) > MAX_ELEMENTS:
         raise ShapeError(
-            f"a tensor of shape {format_shape(tensor.shape)} is too large; "
-            "the limit is 2**48 elements"
+            f"a tensor of shape {format_shape(shape)} is too large; the limit is 2**48 elements"
         )
 
 

@@ -12,6 +12,8 @@ from pirjax.symbolic.expr import Atom, Dim, DimExpr, linear_atoms
 # Each level of case splitting can double the work; deeper than this, intervals have to do.
 _SPLIT_DEPTH = 4
 _MOST_CASES = 8
+_EFFORT = 1000
+"""How many characters of expressions one search may look at before it stops splitting."""
 
 
 class Interval(NamedTuple):
@@ -30,33 +32,39 @@ def bounds(dim: Dim, ranges: Ranges = NO_RANGES) -> Interval:
     return Interval(lower_bound(dim, ranges), -lower_bound(-dim, ranges))
 
 
-def lower_bound(dim: Dim, ranges: Ranges = NO_RANGES, depth: int = _SPLIT_DEPTH) -> float:
-    if isinstance(dim, int):
-        return dim
-    low = _interval(dim, ranges).low
-    # Intervals forget that terms move together, as in `n - n//2`. Opening an atom restores that.
-    if depth and sum(bool(monomial) for monomial, _ in dim.terms) > 1:
-        splits = linear_atoms(dim, symbols=False)
-        openable = [split for split in splits if len(split[0].args) <= _MOST_CASES]
-        if openable:
-            outermost = max(openable, key=lambda split: len(split[0].text))
-            low = max(low, _lower_bound_by_opening(*outermost, ranges, depth - 1))
-    return low
+def lower_bound(dim: Dim, ranges: Ranges = NO_RANGES) -> float:
+    return dim if isinstance(dim, int) else _Search(ranges).lower_bound(dim, _SPLIT_DEPTH)
 
 
-def _lower_bound_by_opening(
-    atom: Atom, factor: int, rest: Dim, ranges: Ranges, depth: int
-) -> float:
-    if atom.function == "floordiv":
-        numerator, divisor = atom.args
-        if not isinstance(divisor, int):
-            return -math.inf
-        slack = divisor - 1 if factor > 0 else 0
-        scaled = lower_bound(factor * (numerator - slack) + divisor * rest, ranges, depth)
-        return -_floordiv(-scaled, divisor)
-    cases = [lower_bound(factor * arg + rest, ranges, depth) for arg in atom.args]
-    is_largest_case = atom.function == ("max" if factor > 0 else "min")
-    return max(cases) if is_largest_case else min(cases)
+class _Search:
+    """Intervals forget that terms move together, as in `n - n//2`. Opening an atom helps."""
+
+    def __init__(self, ranges: Ranges) -> None:
+        self._ranges, self._effort = ranges, _EFFORT
+
+    def lower_bound(self, dim: Dim, depth: int) -> float:
+        if isinstance(dim, int):
+            return dim
+        low = _interval(dim, self._ranges).low
+        self._effort -= sum(len(atom.text) for monomial, _ in dim.terms for atom in monomial)
+        if depth and self._effort > 0 and sum(bool(monomial) for monomial, _ in dim.terms) > 1:
+            splits = linear_atoms(dim, symbols=False)
+            if openable := [split for split in splits if len(split[0].args) <= _MOST_CASES]:
+                outermost = max(openable, key=lambda split: len(split[0].text))
+                low = max(low, self._by_opening(*outermost, depth - 1))
+        return low
+
+    def _by_opening(self, atom: Atom, factor: int, rest: Dim, depth: int) -> float:
+        if atom.function == "floordiv":
+            numerator, divisor = atom.args
+            if not isinstance(divisor, int):
+                return -math.inf
+            slack = divisor - 1 if factor > 0 else 0
+            scaled = self.lower_bound(factor * (numerator - slack) + divisor * rest, depth)
+            return -_floordiv(-scaled, divisor)
+        cases = [self.lower_bound(factor * arg + rest, depth) for arg in atom.args]
+        is_largest_case = atom.function == ("max" if factor > 0 else "min")
+        return max(cases) if is_largest_case else min(cases)
 
 
 def _interval(dim: Dim, ranges: Ranges) -> Interval:

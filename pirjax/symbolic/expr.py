@@ -23,7 +23,7 @@ Function: TypeAlias = Literal["symbol", "floordiv", "min", "max", "broadcast"]
 # Products, remainders and nested functions can each double an expression, so these are limited.
 MAX_PRODUCT_TERMS = 512
 MAX_DEGREE = 64
-MAX_FUNCTION_LENGTH = 2000
+MAX_FUNCTION_LENGTH = 1000
 """In characters, beyond what it takes to name each of its symbols a few times."""
 
 

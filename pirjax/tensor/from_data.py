@@ -18,7 +18,7 @@ from pirjax.dispatch import (
 )
 from pirjax.dispatch.convert import TENSORS
 from pirjax.dispatch.tensor import NDArray, to_numpy
-from pirjax.dtypes import DTypeLike
+from pirjax.dtypes import DTypeLike, as_dtype, bfloat16
 from pirjax.errors import DTypeError, UnsupportedError
 from pirjax.ir import Value
 from pirjax.lists import leaves
@@ -37,6 +37,9 @@ def to_tensor(
     data: Any, dtype: DTypeLike | None = None, place: DeviceLike = None, stop_gradient: bool = True
 ) -> Tensor:
     """A new tensor with a copy of `data`. Python ints give int64, and floats the default type."""
+    is_uint16 = isinstance(data, (np.ndarray, np.generic)) and data.dtype == np.uint16
+    if is_uint16 and dtype and as_dtype(dtype) is not bfloat16:
+        data = data.astype(np.int32)  # Only without another type are they bfloat16's bits.
     if STATE.trace is None and not isinstance(data, TracedTensor):
         dtype = dtype or (type_of_data(data) if _lists_a_tensor(data) else None)
         tensor = Tensor(data.payload if isinstance(data, Tensor) else data, dtype, place)

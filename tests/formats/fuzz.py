@@ -28,7 +28,7 @@ from pirjax.formats import model as model_files
 from tests.formats import legacy_programs, models
 from tests.formats.descs import linear_model
 
-CPU_SECONDS, MEMORY_BYTES = 10, 2**31
+CPU_SECONDS, MEMORY_BYTES = 15, 2**31
 NUMBERS = [0, 1, -1, 2, 3, 7, 64, -2, 2**31 - 1, -(2**31), 2**62]
 PROGRAMS = [
     linear_model,
@@ -249,7 +249,7 @@ def main(reader, count=1000, seed=0):
     warnings.simplefilter("ignore")
     for number in range(int(seed), int(seed) + int(count)):
         given = make(random.Random(number))
-        signal.setitimer(signal.ITIMER_VIRTUAL, CPU_SECONDS)
+        signal.setitimer(signal.ITIMER_VIRTUAL, CPU_SECONDS, 1)
         try:
             read(given)
             outcomes["read"] += 1

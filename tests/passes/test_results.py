@@ -38,14 +38,14 @@ def test_all_the_passes_keep_the_gradients_of_a_random_program(seed):
     check(with_gradients(program, optimize=True), with_gradients(program, optimize=False))
 
 
-def folded_network():
+def normalised_network():
     network = nn.Sequential(nn.Conv2D(4, 3, 3), nn.BatchNorm2D(3), nn.ReLU(), nn.Conv2D(3, 2, 1))
     network.eval()
     return network, normal(2, 4, 5, 6)
 
 
-def test_a_folded_weight_follows_its_parameters():
-    network, x = folded_network()
+def test_what_is_computed_ahead_follows_its_parameters():
+    network, x = normalised_network()
     run = jit.compile(jit.trace(network, x))
     optimizer = paddle.optimizer.SGD(0.1, network.parameters())
     losses = []
@@ -79,7 +79,7 @@ def test_a_training_step_is_the_same_channels_last(seed):
 
 
 def test_saving_writes_plain_ops_after_a_call_and_after_the_passes(tmp_path):
-    network, x = folded_network()
+    network, x = normalised_network()
     static = jit.to_static(network)
     want = static(paddle.to_tensor(x)).numpy()
     jit.save(static, tmp_path / "called")

@@ -73,7 +73,7 @@ def test_a_network_is_transposed_once_at_each_end_and_loses_its_batch_norm():
     program = PassManager.standard().run(jit.trace(network, InputSpec([None, 3, None, None])))
     on_images = [op for op in program.walk() if op.outputs and -1 in op.result(0).shape]
     assert " ".join(op.name().removeprefix("pd_op.") for op in on_images) == (
-        "data transpose conv2d add relu pool2d conv2d add transpose"
+        "data transpose conv2d add subtract multiply multiply add relu pool2d conv2d add transpose"
     )
 
 

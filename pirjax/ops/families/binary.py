@@ -15,6 +15,7 @@ from pirjax.errors import DivisionByZeroError
 from pirjax.ops.context import Context
 from pirjax.ops.elements import Elements, each
 from pirjax.ops.families.common import broadcast_shapes, common_dtype, exact_divide, same_shape
+from pirjax.ops.families.subnormals import compare, is_nonzero
 from pirjax.ops.families.unary import magnitude, power
 from pirjax.ops.registry import data_rule, lowering, rule
 from pirjax.symbolic import Dim, Ratio, Solver, TensorMeta, VectorMeta
@@ -76,15 +77,15 @@ _PLAIN: dict[str, Callable[..., Any]] = {
     "bitwise_and": jnp.bitwise_and,
     "bitwise_or": jnp.bitwise_or,
     "bitwise_xor": jnp.bitwise_xor,
-    "equal": jnp.equal,
-    "not_equal": jnp.not_equal,
-    "less_than": jnp.less,
-    "less_equal": jnp.less_equal,
-    "greater_than": jnp.greater,
-    "greater_equal": jnp.greater_equal,
-    "logical_and": jnp.logical_and,
-    "logical_or": jnp.logical_or,
-    "logical_xor": jnp.logical_xor,
+    "equal": partial(compare, jnp.equal),
+    "not_equal": partial(compare, jnp.not_equal),
+    "less_than": partial(compare, jnp.less),
+    "less_equal": partial(compare, jnp.less_equal),
+    "greater_than": partial(compare, jnp.greater),
+    "greater_equal": partial(compare, jnp.greater_equal),
+    "logical_and": lambda x, y: is_nonzero(x) & is_nonzero(y),
+    "logical_or": lambda x, y: is_nonzero(x) | is_nonzero(y),
+    "logical_xor": lambda x, y: is_nonzero(x) ^ is_nonzero(y),
     "where": jnp.where,
     "add_n": lambda inputs: reduce(operator.add, inputs),
 }

@@ -12,6 +12,7 @@ from jax import Array
 from pirjax.dtypes import DType
 from pirjax.errors import ArgumentError, DTypeError, OutOfRangeError, ShapeError
 from pirjax.ops.context import Context
+from pirjax.ops.families import subnormals
 from pirjax.ops.registry import rule
 from pirjax.symbolic import Dim, Shape, Solver, TensorMeta, format_shape
 
@@ -156,3 +157,22 @@ def check_indices(ctx: Context, name: str, index: Array, size: Any, *, wraps: bo
     """JAX would clamp a bad index; Paddle raises."""
     ok = (index >= (-size if wraps else 0)) & (index < size)
     ctx.check(ok, index, OutOfRangeError, f"{name} {{}} is out of range for an axis of size {size}")
+
+
+def converted(x: Array, dtype: Any) -> Array:
+    """`cast`. XLA's own saturates a float that does not fit an integer type.
+
+    Paddle on x86 gives the lowest int32 or int64, and narrower types the low bits of an int32.
+    """
+    if dtype == jnp.bool_:
+        return subnormals.is_nonzero(x)
+    if jnp.issubdtype(dtype, jnp.complexfloating):
+        return x.astype(dtype)
+    x = x.real if jnp.iscomplexobj(x) else x
+    if not jnp.issubdtype(dtype, jnp.integer):
+        return subnormals.widened(x, dtype)
+    if not jnp.issubdtype(x.dtype, jnp.floating):
+        return x.astype(dtype)
+    whole, x = jnp.iinfo(jnp.promote_types(dtype, jnp.int32)), x.astype(accumulator(x.dtype))
+    fits = jnp.abs(x) < -float(whole.min)
+    return jnp.where(fits, x.astype(whole.dtype), whole.min).astype(dtype)

@@ -9,7 +9,7 @@ from __future__ import annotations
 import itertools
 from collections.abc import Iterator, Sequence
 from functools import partial, reduce
-from typing import Any
+from typing import Any, NamedTuple
 
 import jax
 import jax.numpy as jnp
@@ -110,16 +110,43 @@ def spread(x: Array, filter: Array, found: Sequence[Window], sizes: Sequence[int
     rows, columns = -(-height // down), -(-width // across)
     whole = jnp.pad(filter, [(0, 0), (0, 0), (0, -height % down), (0, -width % across)])
     phases = whole.reshape(inputs, outputs, rows, down, columns, across)[:, :, ::-1, :, ::-1]
-    packed = phases.transpose(2, 4, 0, 3, 5, 1).reshape(rows, columns, inputs, -1)
-    blocks = convolve(x, packed, [Window(n, 1, 1, (n - 1, n - 1)) for n in (rows, columns)], 1)
-    batch, rows, columns, _ = blocks.shape
-    blocks = blocks.reshape(batch, rows, columns, down, across * outputs).swapaxes(2, 3)
-    full = blocks.reshape(batch, rows * down, columns * across, outputs)
+    packed = phases.transpose(2, 4, 0, 3, 5, 1)
+
+    def convolved(vertical: _Phases, horizontal: _Phases) -> Array:
+        own = packed[vertical.taps, horizontal.taps, :, vertical.offsets, horizontal.offsets]
+        shape = x.shape[0], x.shape[1] + rows - 1, x.shape[2] + columns - 1, *own.shape[3:]
+        if not own.size:
+            return jnp.zeros(shape, x.dtype)
+        windows = [Window(n, 1, 1, (n - 1, m - 1)) for n, m in zip(own.shape, (rows, columns))]
+        return convolve(x, own.reshape(*own.shape[:3], -1), windows, 1).reshape(shape)
+
+    blocks = jnp.concatenate(
+        [
+            jnp.concatenate([convolved(vertical, each) for each in _phases(width, across)], 4)
+            for vertical in _phases(height, down)
+        ],
+        3,
+    )
+    batch, high, wide = blocks.shape[:3]
+    blocks = blocks.reshape(batch, high, wide, down, across * outputs).swapaxes(2, 3)
+    full = blocks.reshape(batch, high * down, wide * across, outputs)
     edges = [
         (-w.padding[0], size + w.padding[0] - have, 0)
         for w, size, have in zip(found, sizes, full.shape[1:])
     ]
     return lax.pad(full, jnp.zeros((), x.dtype), [(0, 0, 0), *edges, (0, 0, 0)])
+
+
+class _Phases(NamedTuple):
+    offsets: slice
+    taps: slice
+
+
+def _phases(size: int, stride: int) -> list[_Phases]:
+    """The later offsets may have a tap fewer. A zero in its place would make NaN of an infinity."""
+    if not (longer := size % stride):
+        return [_Phases(slice(None), slice(None))]
+    return [_Phases(slice(longer), slice(None)), _Phases(slice(longer, None), slice(1, None))]
 
 
 def can_pool(found: Sequence[Any]) -> bool:

@@ -18,6 +18,7 @@ from pirjax.ops.elements import is_small, with_data
 from pirjax.ops.families.common import (
     Sizes,
     as_shape,
+    converted,
     normalize_axis,
     require_dtype,
 )
@@ -85,7 +86,7 @@ def full_with_tensor_rule(dims: Solver, value: TensorMeta, **attrs: Any) -> Tens
 
 @lowering("pd_op.full_with_tensor")
 def full_with_tensor(ctx: Context, value: Array, **_: Any) -> Array:
-    return jnp.full(ctx.shape, value.reshape(()).astype(ctx.dtype))
+    return jnp.full(ctx.shape, converted(value.reshape(()), ctx.dtype))
 
 
 @rule("full_like")

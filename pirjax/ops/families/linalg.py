@@ -82,7 +82,8 @@ def softmax_matmul(ctx: Context, x: Array, y: Array) -> Array:
     """Dividing the product, and not the weights, spares a pass over them while they fit a cache."""
     if not isinstance(x.shape[-1], int) or not 0 < x.shape[-1] <= 512:
         return matmul(ctx, jax.nn.softmax(x), y)
-    weights = jnp.exp(x - jax.lax.stop_gradient(x.max(-1, keepdims=True)))
+    share = 0.5 ** (x.shape[-1] - 1).bit_length()  # They add up to 1 at most: no sum overflows.
+    weights = share * jnp.exp(x - jax.lax.stop_gradient(x.max(-1, keepdims=True)))
     return matmul(ctx, weights, y) / weights.sum(-1, keepdims=True)
 
 

@@ -19,6 +19,7 @@ from pirjax.ops.families.common import (
     same_shape,
 )
 from pirjax.ops.families.reduction import extremum_rule, reduce_rule, reduced_axes
+from pirjax.ops.families.subnormals import compare, sort_key
 from pirjax.ops.registry import lowering, rule
 from pirjax.symbolic import Dim, Solver, TensorMeta, product
 
@@ -83,7 +84,7 @@ def _sorted_rows(x: Array, axis: Sequence[int]) -> tuple[Array, Array]:
     others = [i for i in range(x.ndim) if i not in axes]
     shape = [*(x.shape[i] for i in others), product(x.shape[i] for i in axes)]
     rows = x.transpose(others + axes).reshape(shape)
-    return rows, jnp.argsort(lax.stop_gradient(rows), stable=True).astype(index_dtype())
+    return rows, jnp.argsort(sort_key(lax.stop_gradient(rows)), stable=True).astype(index_dtype())
 
 
 @lowering("pd_op.mode")
@@ -91,7 +92,8 @@ def mode(ctx: Context, x: Array, *, axis: int, **_: Any) -> list[Array]:
     rows, order = _sorted_rows(x, [axis])
     ordered, last = jnp.take_along_axis(rows, order, -1), rows.ndim - 1
     places = lax.broadcasted_iota(order.dtype, order.shape, last)
-    run_starts = lax.cummax(jnp.where(ordered != jnp.roll(ordered, 1, -1), places, 0), last)
+    is_new = compare(jnp.not_equal, ordered, jnp.roll(ordered, 1, -1))
+    run_starts = lax.cummax(jnp.where(is_new, places, 0), last)
     end = jnp.argmax(places - run_starts, -1, keepdims=True)
     return [jnp.take_along_axis(found, end, -1).reshape(ctx.shape) for found in (ordered, order)]
 

@@ -18,10 +18,12 @@ from pirjax.ops.context import Context, index_dtype
 from pirjax.ops.elements import Elements
 from pirjax.ops.families.common import (
     accumulator,
+    converted,
     exact_divide,
     normalize_axes,
     require_stretches_to,
 )
+from pirjax.ops.families.subnormals import is_nonzero
 from pirjax.ops.registry import data_rule, lowering, rule
 from pirjax.symbolic import Ratio, Solver, TensorMeta, product
 
@@ -90,7 +92,7 @@ def arg_extremum_rule(
 
 @lowering("pd_op.sum")
 def sum_(ctx: Context, x: Array, *, axis: Sequence[int], keepdim: bool, **_: Any) -> Array:
-    total = jnp.sum(x.astype(ctx.dtype), reduced_axes(x.ndim, axis), keepdims=keepdim)
+    total = jnp.sum(converted(x, ctx.dtype), reduced_axes(x.ndim, axis), keepdims=keepdim)
     return total.astype(ctx.dtype)
 
 
@@ -163,7 +165,7 @@ def extremum(
 def _logical(
     function: Callable[..., Array], x: Array, *, axis: Sequence[int], keepdim: bool
 ) -> Array:
-    return function(x != 0, reduced_axes(x.ndim, axis), keepdims=keepdim)
+    return function(is_nonzero(x), reduced_axes(x.ndim, axis), keepdims=keepdim)
 
 
 def _arg_extremum(

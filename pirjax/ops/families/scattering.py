@@ -46,11 +46,19 @@ def without_leading_ones(values: Array, rank: int) -> Array:
     return values.reshape(values.shape[max(values.ndim - rank, 0) :])
 
 
+def _last_only(x: Array, coordinates: Sequence[Array]) -> tuple[Array, ...]:
+    """Of several writes to one position the last must win, which XLA does not promise.
+
+    So the others are sent out of range.
+    """
+    first, *others = where = tuple(jnp.broadcast_arrays(*coordinates))
+    order = jnp.arange(first.size, dtype=index_dtype()).reshape(first.shape)
+    last = jnp.zeros(x.shape[: len(where)], order.dtype).at[where].max(order, mode="drop")
+    return jnp.where(last[where] == order, first, x.shape[0]), *others
+
+
 def _overwritten(x: Array, index: Array, rows: Array) -> Array:
-    """Of several rows for one position the last wins, which XLA does not promise."""
-    order = jnp.arange(index.size, dtype=index_dtype())
-    last = jnp.zeros(x.shape[0], order.dtype).at[index].max(order)
-    return x.at[jnp.where(last[index] == order, index, x.shape[0])].set(rows, mode="drop")
+    return x.at[_last_only(x, [index])].set(rows, mode="drop")
 
 
 @rule("scatter")
@@ -213,8 +221,9 @@ def index_put(
         where += next(listed) if is_mask else [wrapped_index(ctx, index, x.shape[len(where)])]
     if 0 in x.shape:
         return x
-    target = x.at[tuple(where)]
-    return target.add(value, mode="drop") if accumulate else target.set(value, mode="drop")
+    if accumulate:
+        return x.at[tuple(where)].add(value, mode="drop")
+    return x.at[_last_only(x, where)].set(value, mode="drop")
 
 
 def _listed(ctx: Context, masks: Sequence[Array], wanted: Any) -> list[tuple[Array, ...]]:

@@ -24,6 +24,7 @@ from pirjax.ops.families.common import (
     require_rank,
     rounded,
 )
+from pirjax.ops.families.subnormals import compare, is_nonzero, sort_key
 from pirjax.ops.registry import lowering, rule
 from pirjax.symbolic import Solver, TensorMeta, product
 
@@ -38,7 +39,7 @@ def argsort_rule(dims: Solver, x: TensorMeta, *, axis: int, **_: Any) -> tuple[T
 def argsort(x: Array, *, axis: int, descending: bool, **_: Any) -> tuple[Array, Array]:
     if x.ndim == 0 or x.size == 0:
         return x, jnp.zeros(x.shape, index_dtype())
-    order = jnp.argsort(lax.stop_gradient(x), axis, stable=True, descending=descending)
+    order = jnp.argsort(sort_key(lax.stop_gradient(x)), axis, stable=True, descending=descending)
     return jnp.take_along_axis(x, order, axis), order.astype(index_dtype())
 
 
@@ -61,7 +62,7 @@ def nonzero_rule(dims: Solver, condition: TensorMeta) -> TensorMeta:
 
 @lowering("pd_op.nonzero")
 def nonzero(ctx: Context, condition: Array) -> Array:
-    positions = _positions(ctx, condition.ravel() != 0)
+    positions = _positions(ctx, is_nonzero(condition.ravel()))
     if condition.ndim == 0 or condition.size == 0:
         return jnp.zeros(ctx.shape, ctx.dtype)
     strides: Any = [product(condition.shape[axis + 1 :]) for axis in range(condition.ndim)]
@@ -110,9 +111,9 @@ def _distinct(
     items = jnp.moveaxis(x, along, 0) if axis and x.ndim else x.ravel()
     total = items.shape[0]
     rows: Any = items.reshape(total, product(items.shape[1:]))
-    order = jnp.lexsort(rows.T[::-1]) if sorts and rows.size != 0 else jnp.arange(total)
+    order = jnp.lexsort(sort_key(rows).T[::-1]) if sorts and rows.size != 0 else jnp.arange(total)
     rows = _take(rows, order)
-    is_first = (rows != jnp.roll(rows, 1, 0)).any(1) | (jnp.arange(total) == 0)
+    is_first = compare(jnp.not_equal, rows, jnp.roll(rows, 1, 0)).any(1) | (jnp.arange(total) == 0)
     run = jnp.cumsum(is_first) - 1
     first = _take(order, _positions(ctx, is_first))
     extras = {

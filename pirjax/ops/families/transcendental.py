@@ -9,6 +9,7 @@ from jax import Array, lax
 
 from pirjax.errors import ArgumentError
 from pirjax.ops.context import Context
+from pirjax.ops.families import subnormals
 from pirjax.ops.families.common import rounded
 from pirjax.ops.families.unary import clip, magnitude
 from pirjax.ops.registry import lowering
@@ -23,8 +24,8 @@ _PLAIN: dict[str, Callable[[Array], Array]] = {
     "asinh": jnp.asinh,
     "acosh": jnp.acosh,
     "atanh": jnp.atanh,
-    "log2": lambda x: _whole_at_powers(jnp.log2(x), x, 2),
-    "log10": lambda x: _whole_at_powers(jnp.log10(x), x, 10),
+    "log2": lambda x: subnormals.logarithm(x, lambda x: _whole_at_powers(jnp.log2(x), x, 2), 2),
+    "log10": lambda x: subnormals.logarithm(x, lambda x: _whole_at_powers(jnp.log10(x), x, 10), 10),
     "log1p": jnp.log1p,
     "expm1": jnp.expm1,
     "erfinv": lax.erf_inv,

@@ -15,13 +15,14 @@ from pirjax.dtypes import DType, Kind
 from pirjax.errors import ArgumentError
 from pirjax.ops.context import Context
 from pirjax.ops.elements import Elements, each
-from pirjax.ops.families.common import exact_divide, require_dtype
+from pirjax.ops.families import subnormals
+from pirjax.ops.families.common import converted, exact_divide, require_dtype
 from pirjax.ops.registry import data_rule, lowering, rule
 from pirjax.symbolic import Ratio, Solver, TensorMeta
 
 _PLAIN: dict[str, Callable[[Array], Array]] = {
     "exp": jnp.exp,
-    "log": jnp.log,
+    "log": lambda x: subnormals.logarithm(x, jnp.log, math.e),
     "sqrt": jnp.sqrt,
     "rsqrt": lax.rsqrt,
     "reciprocal": jnp.reciprocal,
@@ -33,9 +34,9 @@ _PLAIN: dict[str, Callable[[Array], Array]] = {
     "floor": jnp.floor,
     "ceil": jnp.ceil,
     "trunc": jnp.trunc,
-    "sign": jnp.sign,
+    "sign": subnormals.sign,
     "bitwise_not": jnp.bitwise_not,
-    "logical_not": jnp.logical_not,
+    "logical_not": lambda x: ~subnormals.is_nonzero(x),
     "isnan": jnp.isnan,
     "isinf": jnp.isinf,
     "isfinite": jnp.isfinite,
@@ -66,7 +67,7 @@ def magnitude_rule(dims: Solver, x: TensorMeta) -> TensorMeta:
 @lowering("pd_op.abs")
 def magnitude(x: Array) -> Array:
     # The gradient at zero is 0 in Paddle, and 1 in JAX.
-    return jnp.abs(jnp.where(x == 0, 0, x))
+    return jnp.abs(jnp.where(x == 0, lax.stop_gradient(x), x))
 
 
 @lowering("pd_op.round")
@@ -86,7 +87,19 @@ def power(x: Array, y: Array) -> Array:
         # The gradient of 0 ** 0 is 0 in Paddle, and NaN in JAX.
         return jnp.where((x == 0) & (y == 0), 1, x) ** y
     # A negative power of an integer truncates to 0, unless the base is 1 or -1.
-    return jnp.where((y < 0) & (jnp.abs(x) != 1), 0, x ** jnp.where(y < 0, y % 2, y))
+    return jnp.where((y < 0) & (jnp.abs(x) != 1), 0, _wrapped_power(x, jnp.where(y < 0, y % 2, y)))
+
+
+def _wrapped_power(x: Array, y: Array) -> Array:
+    """By squaring. JAX's own looks at only 6 bits of the exponent, so that `2 ** 64` is 1."""
+
+    def step(_: int, state: tuple[Array, Array, Array]) -> tuple[Array, Array, Array]:
+        out, base, rest = state
+        return jnp.where(rest & 1, out * base, out), base * base, rest >> 1
+
+    x, y = jnp.broadcast_arrays(x, y)
+    out: Array = lax.fori_loop(0, 8 * y.dtype.itemsize, step, (jnp.ones_like(x), x, y), unroll=8)[0]
+    return out
 
 
 @lowering("pd_op.pow")
@@ -97,7 +110,7 @@ def pow_(x: Array, *, y: complex) -> Array:
 
 @lowering("pd_op.scale")
 def scale_(x: Array, *, scale: Array, bias: complex, bias_after_scale: bool) -> Array:
-    factor, offset = scale.astype(x.dtype), jnp.asarray(bias).astype(x.dtype)
+    factor, offset = converted(scale, x.dtype), converted(jnp.asarray(bias), x.dtype)
     if bias == 0:
         return x * factor
     return x * factor + offset if bias_after_scale else (x + offset) * factor
@@ -179,5 +192,4 @@ def cast_data(dims: Solver, x: Elements, *, dtype: DType) -> Any:
 
 @lowering("pd_op.cast")
 def cast(ctx: Context, x: Array, *, dtype: DType) -> Array:
-    drops_imaginary = jnp.iscomplexobj(x) and dtype.kind in (Kind.INT, Kind.FLOAT)
-    return (x.real if drops_imaginary else x).astype(ctx.dtype)
+    return converted(x, ctx.dtype)

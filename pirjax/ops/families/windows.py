@@ -10,6 +10,7 @@ from jax import Array
 
 from pirjax.errors import ArgumentError
 from pirjax.ops.families.common import ceil_divide, require_positive, require_rank
+from pirjax.ops.infer import require_addressable
 from pirjax.symbolic import Dim, Shape, Solver, TensorMeta, format_shape
 
 
@@ -138,4 +139,5 @@ def windows(
             for size, k, stride in zip(input_sizes, kernel, strides)
         ]
         pairs = [(total // 2, total - total // 2) for total in totals]
+    require_addressable([size + sum(pair) for size, pair in zip(input_sizes, pairs)])
     return list(map(Window, kernel, strides, dilations, pairs))
