@@ -50,9 +50,7 @@ UNREAD_ARGUMENTS = {
         Accumulators._add_accumulator(device) Storage.set(place) copy_(blocking, non_blocking)
         conv2d(use_cudnn) conv2d_transpose(use_cudnn) PyLayerContext.mark_not_inplace(args)
         to_static(build_strategy, backend) CompiledProgram(build_strategy)
-        dynamic_decode(is_test) while_loop(is_test) isin(assume_unique)
-        DataLoader.__init__(use_buffer_reader, reader_buffer_size, prefetch_factor)
-        DataLoader.__init__(use_shared_memory)""",
+        dynamic_decode(is_test) while_loop(is_test) isin(assume_unique)""",
     "Paddle 3 does not read it either": """
         instance_norm(running_mean, running_var, use_input_stats, momentum)
         Executor.run(feed_var_name, fetch_var_name, use_program_cache, use_prune)
@@ -61,9 +59,7 @@ UNREAD_ARGUMENTS = {
     "no source is rewritten, so every module is left alone": "ignore_module(modules)",
     "no device of any such type can be used": "is_compiled_with_custom_device(device_type)",
     "without it Paddle leaves the new elements undefined, and zeros will do": "resize_(fill_zero)",
-    "a saved program has one file of weights, and nothing to clip or prune": """
-        save(combine_params, clip_extra, skip_prune_program) save_inference_model(clip_extra)""",
-    "a loaded layer has one method": "TranslatedLayer.program(method_name)",
+    "a saved op has nothing extra to clip": "save(clip_extra) save_inference_model(clip_extra)",
 }
 """For each reason, `function(argument, ...)` or `Class.method(argument, ...)`."""
 

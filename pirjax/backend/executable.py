@@ -10,6 +10,7 @@ from typing import Any
 from pirjax.backend.cache import ComputedOnce
 from pirjax.backend.code import Code, last_writes, results_of
 from pirjax.backend.compiler import Compiler, Source
+from pirjax.backend.forking import require_live_backend
 from pirjax.backend.function import Function
 from pirjax.backend.kernel import Kernel, Report, Status
 from pirjax.backend.padding import PaddedCall
@@ -33,6 +34,7 @@ class Executable(Function):
     """
 
     def __init__(self, program: Program, compiler: Compiler, *, optimize: bool = True) -> None:
+        require_live_backend()
         verify_structure(program)
         self.program = program = program.clone()
         if compiler.options.narrows_products:

@@ -12,6 +12,7 @@ from pirjax import dtypes
 from pirjax.backend import Datum, Kernel, Status, find_device, interpreter, options_for
 from pirjax.backend.compiler import Compiler, Source
 from pirjax.backend.devices import device_for, on_device
+from pirjax.backend.forking import require_live_backend
 from pirjax.backend.kernel import ABSENT, read_elements
 from pirjax.backend.progress import Progress
 from pirjax.backend.solver import ActualSizes
@@ -64,6 +65,7 @@ def _with_starts_on_device(
 
 
 def _launch(opdef: OpDef, operands: list[Datum], attrs: dict[str, Any]) -> list[Datum]:
+    require_live_backend()
     metas = tuple([operand.meta for operand in operands])
     arrays = [operand.array for operand in operands]
     device = device_for(arrays)

@@ -9,6 +9,7 @@ from typing import Any
 import jax
 
 from pirjax.backend import Function
+from pirjax.backend.forking import require_live_backend
 from pirjax.dispatch import tape
 from pirjax.dispatch.bind import apply
 from pirjax.dispatch.control_flow import trace_if, trace_while
@@ -25,6 +26,7 @@ def call_function(
     function: Function, tensors: Sequence[Tensor], arrays: Sequence[Any], key: Any
 ) -> list[Tensor]:
     """Run compiled code on the `arrays` of `tensors`, and put the call on the tape as one step."""
+    require_live_backend()
     with jax.enable_x64(True):
         results = list(map(Tensor.holding, function(arrays, key)))
     if tape.is_recorded(tensors):

@@ -12,6 +12,7 @@ import numpy as np
 
 from pirjax import dtypes
 from pirjax.backend import DeviceLike, chosen_device, find_device, place_of
+from pirjax.backend.forking import require_live_backend, require_readable
 from pirjax.dispatch.nodes import Edge, Node
 from pirjax.dispatch.printing import format_elements
 from pirjax.dispatch.shape import Size, element_count
@@ -161,6 +162,10 @@ class Tensor:
         """The elements, read-only, for the Python code that `how` describes."""
         if STATE.trace is not None:
             STATE.trace.note_read(self, how)
+        return self._on_host()
+
+    def _on_host(self) -> NDArray:
+        require_readable(self.payload)
         return np.asarray(self.payload)
 
     def numpy(self) -> NDArray:
@@ -233,7 +238,7 @@ class Tensor:
 
     def __repr__(self) -> str:
         indent = len("Tensor(")
-        elements = format_elements(np.asarray(self.payload), indent)
+        elements = format_elements(self._on_host(), indent)
         return (
             f"Tensor(shape={list(self.shape)}, dtype={self.dtype.label}, place={self.place}, "
             f"stop_gradient={self.stop_gradient},\n{' ' * indent}{elements})"
@@ -273,6 +278,7 @@ def to_numpy(data: Any, dtype: DTypeLike | None = None) -> NDArray:
 
 def to_device(data: Any, dtype: DTypeLike | None = None, place: DeviceLike = None) -> jax.Array:
     """An array that nothing can change behind our back."""
+    require_live_backend()
     device = chosen_device() if place is None else find_device(place)
     with jax.enable_x64(True):
         if isinstance(data, jax.Array):

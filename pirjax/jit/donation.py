@@ -13,6 +13,7 @@ import jax
 
 from pirjax.backend import Executable
 from pirjax.backend.donation import donating_kernel
+from pirjax.backend.forking import require_live_backend
 from pirjax.backend.kernel import Kernel, Status
 from pirjax.backend.placement import Placement
 from pirjax.dispatch import Tensor
@@ -49,6 +50,7 @@ class DonatingStep:
 
     def __call__(self, tensors: Sequence[Tensor], key: Any) -> list[Tensor | None]:
         """The results, with None for each that has gone straight into its weight."""
+        require_live_backend()
         executable = self._executable
         shapes = tuple([tensor.meta.shape for tensor in tensors])
         executable.solve_symbols(shapes[: len(executable.inputs)])

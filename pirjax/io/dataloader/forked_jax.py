@@ -19,7 +19,7 @@ import jax
 import numpy as np
 from jax.extend import backend
 
-from pirjax.backend import Kernel, Status, devices
+from pirjax.backend import Kernel, Status, devices, forking
 from pirjax.backend.kernel import Report, is_tracer
 from pirjax.backend.placement import MeshPlacement, Placement
 from pirjax.dispatch import Tensor, eager
@@ -116,6 +116,7 @@ def _forget_clients() -> None:
     }
     for name, value in settings.items():
         jax.config.update(name, value)
+    forking.note_new_backend()
     devices.choose_device(None)
     devices.has_choice.cache_clear()
     eager._compiler_for.cache_clear()
