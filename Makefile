@@ -4,7 +4,7 @@ BIN := .venv/bin
 # Packages are installed without bytecode, and many tests start a new Python.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: demo test test-more lint generate generate-api bench
+.PHONY: demo test test-more test-versions fuzz lint generate generate-api bench
 
 demo: .venv/has-base
 	$(BIN)/pirjax demo
@@ -21,6 +21,27 @@ test-more: .venv/has-dev .venv/has-oracle .venv/has-notebook .venv/has-browser .
 	$(MORE) -m "(oracle or slow) and not corpus" --quick-compile $(OPTIMISED:%=--ignore %)
 	$(MORE) -m "oracle or slow or notebook or browser" $(OPTIMISED)
 	$(MORE) -m corpus --quick-compile
+
+# The suite with the lowest versions that pyproject.toml allows, and with the newest. It makes
+# environments of its own. The newest JAX needs a newer Python than the lowest, so name one.
+NEWEST_PYTHON ?= $(PYTHON)
+test-versions: .venv/has-versions
+	$(call test-with,lowest-direct,$(PYTHON))
+	$(call test-with,highest,$(NEWEST_PYTHON))
+
+define test-with
+	$(BIN)/uv venv --quiet --clear --python $(2) .venv-$(1)
+	$(BIN)/uv pip install --quiet --python .venv-$(1) --resolution $(1) --editable .
+	$(BIN)/uv pip install --quiet --python .venv-$(1) --editable ".[test]"
+	$(BIN)/uv pip freeze --python .venv-$(1)
+	.venv-$(1)/bin/pytest -n auto --dist worksteal --quick-compile
+endef
+
+SEED ?= 10000
+fuzz: .venv/has-dev
+	for reader in pickle text json desc weights; do $(BIN)/python -m tests.formats.fuzz $$reader 30000 $(SEED) || exit; done
+	$(BIN)/python -m tests.formats.fuzz size 5000 $(SEED)
+	$(BIN)/python -m tests.formats.fuzz inference 500 $(SEED)
 
 lint: .venv/has-dev
 	$(BIN)/ruff check .

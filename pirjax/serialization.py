@@ -11,9 +11,10 @@ import numpy as np
 
 from pirjax.dispatch import Tensor, tracing
 from pirjax.errors import ArgumentError, DTypeError
-from pirjax.formats import PathLike, as_path, checkpoints, find_model, read_model
+from pirjax.formats import ModelFiles, PathLike, as_path, checkpoints, find_model, read_model
 from pirjax.formats.checkpoints import NAMES_KEY, SavedTensor
 from pirjax.formats.files import opened
+from pirjax.formats.model import read_notes
 from pirjax.formats.parameters import write_record
 from pirjax.formats.writing import Writer, write_together
 from pirjax.ir import MAX_NESTING
@@ -87,8 +88,7 @@ def load(
     if hasattr(path, "read"):
         saved = checkpoints.read(path, safetensors=safetensors)  # type: ignore[arg-type]
     elif (file := as_path(path)).is_dir() or not file.exists():
-        weights = read_model(find_model(file, params_filename, model_filename)).weights
-        saved = {name: SavedTensor(np.array(array), name) for name, array in weights.items()}
+        saved = _weights_of(find_model(file, params_filename, model_filename))
     else:
         with opened(file) as stream:
             saved = checkpoints.read(stream, safetensors=safetensors)
@@ -96,6 +96,15 @@ def load(
         saved.pop(NAMES_KEY, None)
     with tracing(None):
         return checkpoints.map_nested(_as_numpy if return_numpy else _as_tensor, saved)
+
+
+def _weights_of(files: ModelFiles) -> dict[str, SavedTensor]:
+    """By their keys in the layer's state dict, if the files have those, and else by name."""
+    notes = read_notes(files)
+    return {
+        str(notes.get(name, {}).get("structured_name", name)): SavedTensor(array, name)
+        for name, array in read_model(files).weights.items()
+    }
 
 
 def _plain(obj: Any, depth: int = 0) -> Any:

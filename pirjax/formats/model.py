@@ -17,7 +17,7 @@ from pirjax.formats.damage import reading
 from pirjax.formats.expansions import expand
 from pirjax.formats.files import opened
 from pirjax.formats.json_writer import write_program
-from pirjax.formats.layout import JSON, WEIGHTS, ModelFiles, method_graphs
+from pirjax.formats.layout import JSON, TEXT, WEIGHTS, ModelFiles, method_graphs
 from pirjax.formats.portable import for_paddle
 from pirjax.formats.sniffing import HEAD_BYTES, Format, graph_format, is_pickle, refuse_impostors
 from pirjax.formats.writing import Writer, write_together
@@ -27,7 +27,7 @@ from pirjax.ops import Program
 from pirjax.ops.program import retype
 from pirjax.ops.ssa import rebind_updates
 from pirjax.ops.upgrade import upgrade
-from pirjax.passes.modes import follow_mode_everywhere
+from pirjax.passes.modes import let_statistics_follow_mode
 
 MAX_GRAPH_BYTES = 256 * 2**20
 
@@ -60,7 +60,7 @@ def read_graph(path: Path) -> tuple[Program, Format]:
                 if kind == Format.PIR_JSON:  # Paddle records some types wrongly.
                     retype(program, only_wrong=True)
             if kind == Format.PROGRAM_DESC:  # As `train()` does in Paddle 2.
-                follow_mode_everywhere(program)
+                let_statistics_follow_mode(program)
         return program, kind
 
 
@@ -87,7 +87,24 @@ def read_model(files: ModelFiles) -> Program:
     """The program, with arrays as its weights."""
     program, _ = read_graph(files.graph)
     program.weights = read_weights(files.weights, program, files.graph)
+    _freeze_as_noted(program, files)
     return program
+
+
+def read_notes(files: ModelFiles) -> dict[str, Any]:
+    """Beside a ProgramDesc's weights, `jit.save` notes each one's key and whether it is frozen."""
+    path = Path(f"{files.weights}.info")
+    if files.graph.suffix in (JSON, TEXT) or not path.is_file():
+        return {}
+    with opened(path) as stream, reading("the notes on the weights"):
+        return {name: dict(notes.items()) for name, notes in checkpoints.read(stream).items()}
+
+
+def _freeze_as_noted(program: Program, files: ModelFiles) -> None:
+    notes = read_notes(files)
+    for value in program.all_parameters():
+        if notes.get(value.name, {}).get("stop_gradient") is True:
+            value.stop_gradient = True
 
 
 def read_methods(files: ModelFiles) -> dict[str, Program]:
@@ -109,6 +126,7 @@ def read_methods(files: ModelFiles) -> dict[str, Program]:
             del programs[name]
     for program in programs.values():
         program.weights = {value.name: arrays[value.name] for value in program.all_parameters()}
+        _freeze_as_noted(program, files)
     return programs
 
 

@@ -28,10 +28,10 @@ def for_test(program: Program) -> Program:
     return twin
 
 
-def follow_mode_everywhere(program: Program) -> None:
-    """Let `for_training` switch every op that has a mode."""
+def let_statistics_follow_mode(program: Program) -> None:
+    """Let `for_training` switch every batch norm, but no op that would start to draw."""
     for op in filter(has_mode, program.walk()):
-        if op.attributes["is_test"]:
+        if op.attributes["is_test"] and not op.has("random"):
             op.attributes[FOLLOWS_MODE] = True
 
 

@@ -71,7 +71,7 @@ FORWARDS = [
 ]
 
 
-def network(paddle, forward):
+def network(paddle, compute):
     nn, rng = paddle.nn, np.random.default_rng(0)
 
     class Network(nn.Layer):
@@ -79,9 +79,10 @@ def network(paddle, forward):
             super().__init__()
             self.a, self.b, self.frozen = (nn.Linear(2, 2) for _ in range(3))
             self.norm = nn.BatchNorm1D(2)
+            self.compute, self.paddle = compute, paddle
 
         def forward(self, x):
-            return forward(paddle, self, x)
+            return self.compute(self.paddle, self, x)
 
     net = Network()
     for weight in net.parameters():
@@ -103,6 +104,14 @@ def observed(paddle, layer):
 
 def save(paddle, forward, prefix):
     paddle.jit.save(network(paddle, forward), str(prefix), [paddle.static.InputSpec([4, 2])])
+
+
+LEGACY = [detached, frozen_weight, dropout_that_is_off]
+
+
+def save_legacy(paddle, folder):
+    for forward in LEGACY:
+        save(paddle, forward, f"{folder}/{forward.__name__}")
 
 
 def observed_in_copy(paddle, prefix):

@@ -60,3 +60,11 @@ def test_methods_and_the_order_of_dicts(exchanged):
     check(found["methods"], saved_layers.BOTH_METHODS)
     ours = saved_layers.from_both_methods(pirjax, folder / "theirs_methods")
     check(ours, saved_layers.BOTH_METHODS)
+
+
+def test_a_legacy_file_keeps_its_frozen_weights_its_keys_and_a_dropout_that_is_off(tmp_path):
+    in_paddle(saved_layers.save_legacy, str(tmp_path), version=2)
+    for forward in saved_layers.LEGACY:
+        got = observed_in_copy(pirjax, tmp_path / forward.__name__)
+        check(got, observed(pirjax, network(pirjax, forward)))
+    assert "frozen.weight" in pirjax.load(tmp_path / "frozen_weight")
