@@ -62,6 +62,7 @@ bench: .venv/has-oracle .venv/has-training .venv/has-bench .venv-onnx/has-conver
 	$(if $(PIRJAX_CORPUS),$(BIN)/python -m benchmarks.models $(PIRJAX_CORPUS))
 	$(if $(PIRJAX_CORPUS),$(BIN)/python -m benchmarks.compiles $(PIRJAX_CORPUS))
 	$(BIN)/python -m benchmarks.training
+	$(BIN)/python -m benchmarks.loading
 	$(BIN)/python -m benchmarks.ops
 	$(BIN)/python -m benchmarks.roi
 	$(BIN)/python -m benchmarks.tracing

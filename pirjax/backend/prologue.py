@@ -20,7 +20,7 @@ from pirjax.passes.weights import evaluate, is_on_host
 
 
 class Prologue:
-    """The ops that fold, scale and transpose `weights`. It gives what the other ops read."""
+    """The ops that scale, reshape and transpose `weights`. It gives what the other ops read."""
 
     def __init__(self, program: Program, weights: Iterable[Value]) -> None:
         self.left_out: set[Operation] = set()
