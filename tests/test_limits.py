@@ -66,6 +66,7 @@ JOINS = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", JOINS)
 def test_inference_is_linear_in_the_number_of_open_batches(name):
     def calls(count):

@@ -17,6 +17,7 @@ import sys
 import tempfile
 import warnings
 from collections import Counter, OrderedDict
+from collections.abc import MutableSequence
 from functools import cache
 from pathlib import Path
 
@@ -56,14 +57,14 @@ def with_changed_field(rng, desc):
     for message in messages:
         for field, value in message.ListFields():
             if field.message_type:
-                messages += value if field.is_repeated else [value]
+                messages += value if isinstance(value, MutableSequence) else [value]
     names += [op.type for block in desc.message.blocks for op in block.ops]
     field, message = rng.choice([(field, m) for m in messages for field, _ in m.ListFields()])
     new = rng.choice(names) if field.type == field.TYPE_BYTES else rng.choice(NUMBERS[:-1])
     items = getattr(message, field.name)
-    if field.is_repeated and (field.message_type or rng.random() < 0.3):
+    if isinstance(items, MutableSequence) and (field.message_type or rng.random() < 0.3):
         del items[rng.randrange(len(items))]
-    elif field.is_repeated:
+    elif isinstance(items, MutableSequence):
         items.insert(rng.randrange(len(items)), new)
     elif not field.message_type:
         setattr(message, field.name, new)
