@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from functools import cached_property, lru_cache, partial
 from typing import Any
 
+from pirjax.backend.bundles import Bundles
 from pirjax.backend.compiler import Compiler, Source
 from pirjax.backend.disk_cache import digest
 from pirjax.backend.kernel import Datum, Env, Report
@@ -52,10 +53,10 @@ class Code:
                 del self._positions[value]
         kept = set(self._positions.values())
         self._kept = [i in kept for i in range(len(program.inputs) + len(weights))]
-        self._positions |= {value: i for i, value in enumerate(prologue.gives, len(self._kept))}
-        self.argument_count = len(self._kept) + len(prologue.gives)
         self.results = results_of(program, writes)
         self.plan = Plan(program.global_block(), self.results, shows_all, prologue.left_out)
+        self._bundles = Bundles(prologue.gives, shares=self.plan.is_one_kernel)
+        self.argument_count = len(self._kept) + len(self._bundles.groups)
         self._shows_all = shows_all
         pads = optimize and len(compiler.devices) == 1 and program.constraints.ceilings
         self._buckets = {s: CountBuckets(program, s) for s in self.plan.segments if pads}
@@ -67,13 +68,12 @@ class Code:
             return arrays
         weights, source = [arrays[i] for i in self._sources], partial(self.source, "prologue")
         kept = [array if is_kept else None for array, is_kept in zip(arrays, self._kept)]
-        return kept + self._prologue.results(weights, self._compiler, source)
+        return kept + self._prologue.results(weights, self._bundles, self._compiler, source)
 
     def bind(self, arguments: Sequence[Any]) -> Env:
-        return {
-            value: Datum(TensorMeta(arguments[i].shape, value.dtype), arguments[i])
-            for value, i in self._positions.items()
-        }
+        arrays = {value: arguments[i] for value, i in self._positions.items()}
+        arrays |= self._bundles.unpack(arguments[len(self._kept) :])
+        return {value: Datum(TensorMeta(x.shape, value.dtype), x) for value, x in arrays.items()}
 
     def run(self, arguments: Sequence[Any], key: Any, report: Report) -> list[Any]:
         """Run a program that needs the host, a segment at a time."""

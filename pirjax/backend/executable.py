@@ -5,6 +5,7 @@ from __future__ import annotations
 import copy
 from collections.abc import Mapping, Sequence
 from functools import lru_cache, partial
+from itertools import compress
 from typing import Any
 
 from pirjax.backend.cache import ComputedOnce
@@ -24,6 +25,7 @@ from pirjax.ops.context import Run
 from pirjax.ops.infer import tensors_in
 from pirjax.ops.program import draws, require_known_ops
 from pirjax.passes import PassManager, differentiable_values, products, remove_dead_code
+from pirjax.passes.activity import influential_values
 
 
 class Executable(Function):
@@ -58,6 +60,7 @@ class Executable(Function):
         super().__init__(compiler, self.plain.plan.is_one_kernel)
         self.solve_symbols = lru_cache(compiler.capacity)(partial(solve_symbols, program))
         self._differentiable: dict[tuple[int, ...], list[bool]] = {}
+        self._reached: dict[Any, tuple[int, ...]] = {}
 
     @ComputedOnce
     def code(self) -> Code:
@@ -103,6 +106,15 @@ class Executable(Function):
             active = differentiable_values(self.program, (arguments[i] for i in sources))
             self._differentiable[sources] = [value in active for value in self.results]
         return self._differentiable[sources]
+
+    def reached_arguments(
+        self, wanted: tuple[int, ...], seeded: tuple[bool, ...]
+    ) -> tuple[int, ...]:
+        if (key := (wanted, seeded)) not in self._reached:
+            arguments, targets = [*self.inputs, *self.weights], compress(self.results, seeded)
+            reached = influential_values(self.program, (arguments[i] for i in wanted), targets)
+            self._reached[key] = tuple([i for i in wanted if arguments[i] in reached])
+        return self._reached[key]
 
     def with_host_loops(self) -> Function:
         if not any(op.has("loop") for op in self.program.walk()):

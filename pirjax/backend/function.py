@@ -33,6 +33,12 @@ class Function(ABC):
     def differentiable_results(self, sources: tuple[int, ...]) -> Sequence[bool]:
         """For each result, whether gradients flow from it to any of these arguments."""
 
+    def reached_arguments(
+        self, wanted: tuple[int, ...], seeded: tuple[bool, ...]
+    ) -> tuple[int, ...]:
+        """Those of the `wanted` arguments that a gradient from the `seeded` results can reach."""
+        return wanted
+
     @abstractmethod
     def with_host_loops(self) -> Function:
         """The same function with its loops run from Python, where gradients have any order."""
@@ -103,6 +109,11 @@ class Wrapper(Function):
 
     def differentiable_results(self, sources: tuple[int, ...]) -> Sequence[bool]:
         return self.inner.differentiable_results(sources)
+
+    def reached_arguments(
+        self, wanted: tuple[int, ...], seeded: tuple[bool, ...]
+    ) -> tuple[int, ...]:
+        return self.inner.reached_arguments(wanted, seeded)
 
     def with_host_loops(self) -> Function:
         return self.around(self.inner.with_host_loops())

@@ -7,14 +7,17 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from typing import Any
 
+import jax.numpy as jnp
 import numpy as np
 
+from pirjax.backend.bundles import Bundles
 from pirjax.backend.compiler import Compiler, Source
-from pirjax.backend.kernel import Kernel, Status, is_tracer
+from pirjax.backend.kernel import Datum, Kernel, Status, is_tracer
 from pirjax.backend.placement import put
 from pirjax.backend.plan import Segment
 from pirjax.ir import Operation, Value
 from pirjax.ops import Program
+from pirjax.ops.context import Run
 from pirjax.ops.regions import body_of
 from pirjax.passes.weights import evaluate, is_on_host
 
@@ -44,8 +47,13 @@ class Prologue:
         return any(use.op not in self.left_out for use in value.uses)
 
     def results(
-        self, weights: Sequence[Any], compiler: Compiler, source: Callable[[], Source | None]
+        self,
+        weights: Sequence[Any],
+        bundles: Bundles,
+        compiler: Compiler,
+        source: Callable[[], Source | None],
     ) -> list[Any]:
+        """An array for each of the `bundles` of `gives`."""
         latest = self._latest
         if latest and all(seen() is weight for seen, weight in zip(latest[0], weights)):
             return latest[1]
@@ -53,29 +61,34 @@ class Prologue:
         # Weights that have changed once are being trained, and should not leave an accelerator.
         if is_traced or (latest and compiler.options.platform != "cpu"):
             metas = [value.meta for value in self.reads]
-            kernel = compiler.get(
-                self, partial(Kernel, self._segment.body, metas, compiler, source)
-            )
+            body = partial(self._body, bundles)
+            kernel = compiler.get(self, partial(Kernel, body, metas, compiler, source))
             results = kernel.padded(weights, None, Status.raise_if_failed)[0]
         else:
-            results = self._on_host(weights)
+            results = self._on_host(weights, bundles)
         if not is_traced:
             self._latest = list(map(weakref.ref, weights)), results
         return results
 
-    def _on_host(self, weights: Sequence[Any]) -> list[Any]:
+    def _body(self, bundles: Bundles, run: Run, weights: list[Datum]) -> list[Datum]:
+        arrays = (result.array for result in self._segment.body(run, weights))
+        packed = bundles.pack(dict(zip(self.gives, arrays)), jnp.concatenate)
+        return [Datum(None, array) for array in packed]
+
+    def _on_host(self, weights: Sequence[Any], bundles: Bundles) -> list[Any]:
         values: dict[Any, Any] = dict(zip(self.reads, map(np.asarray, weights)))
         last_users = {value: op for op in self._segment.ops for value in op.reads()}
-        results = dict.fromkeys(self.gives)
+        results, place = dict.fromkeys(self.gives), partial(put, sharding=weights[0].sharding)
+        alone = {group[0] for group in bundles.groups if len(group) == 1}
         for op in self._segment.ops:
             result = op.outputs[0]
             values[result] = evaluate(op, [values[value] for value in op.reads()])
             if result in results:
-                results[result] = put(values[result], weights[0].sharding)
+                results[result] = place(values[result]) if result in alone else values[result]
             for value in {*op.reads(), result}:
                 if last_users.get(value, op) is op:
                     del values[value]
-        return list(results.values())
+        return bundles.pack(results, lambda parts: place(np.concatenate(parts)))
 
 
 def _on_weights(program: Program, weights: set[Value]) -> tuple[set[Operation], list[Operation]]:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from functools import partial
+from itertools import compress
 from typing import Any
 
 import jax
@@ -46,8 +47,12 @@ def _backward(
     gradients: tape.Gradients,
     wanted: Sequence[bool],
 ) -> tape.Gradients:
-    positions = tuple(i for i, is_wanted in enumerate(wanted) if is_wanted)
-    pullback = function.pullback(positions, tuple(gradient is not None for gradient in gradients))
+    seeded = tuple(gradient is not None for gradient in gradients)
+    # The others get None rather than zeros, or an optimizer would decay them.
+    positions = function.reached_arguments(tuple(compress(range(len(wanted)), wanted)), seeded)
+    if not positions:
+        return [None] * len(wanted)
+    pullback = function.pullback(positions, seeded)
     seeds = [gradient for gradient in gradients if gradient is not None]
     results = call_function(pullback, saved + seeds, [*arrays, *(s.payload for s in seeds)], key)
     found = dict(zip(positions, results))

@@ -12,7 +12,7 @@ from typing import Any
 from pirjax import dtypes, ir
 from pirjax.errors import FormatError, UnsupportedError
 from pirjax.formats.damage import reading
-from pirjax.formats.gradient_flags import cut_where_flagged
+from pirjax.formats.gradient_flags import cut_where_flagged, flag_results
 from pirjax.ir import (
     ArrayType,
     Attribute,
@@ -63,6 +63,8 @@ def read_program(content: bytes, source: str) -> Program:
     cast_promoted_operands(program)
     if has_true_flags:
         cut_where_flagged(program)
+    else:
+        flag_results(program)
     return program
 
 

@@ -16,6 +16,18 @@ def differentiable_values(program: Program, sources: Iterable[Value]) -> set[Val
     return active_values(program.global_block(), sources)
 
 
+def influential_values(
+    program: Program, sources: Iterable[Value], targets: Iterable[Value]
+) -> set[Value]:
+    """The top-level values that a gradient passes on its way from `targets` back to `sources`."""
+    active = differentiable_values(program, sources)
+    reached = active.intersection(targets)
+    for op in reversed(program.global_block().ops):
+        if not reached.isdisjoint(op.outputs):
+            reached |= active_operands(op, active)
+    return reached
+
+
 def active_values(
     ops: Iterable[Operation], sources: Iterable[Value], blocked: Collection[Value] = ()
 ) -> set[Value]:

@@ -12,6 +12,7 @@ from pirjax.dispatch import Parameter, Tensor, as_tensor, tracing
 from pirjax.errors import ArgumentError, UnsupportedError
 from pirjax.formats import PathLike, as_path, find_model, write_model
 from pirjax.formats.checkpoints import pickled_tensor, read_by_variable
+from pirjax.formats.gradient_flags import cut_where_flagged
 from pirjax.formats.parameters import select
 from pirjax.formats.writing import write_together
 from pirjax.jit.compiled import require_program
@@ -66,7 +67,9 @@ def save_inference_model(
         program = fetches[0].as_value().block.program
     if skip_prune_program:
         raise UnsupportedError("a saved program is always pruned to what fetch_vars need")
-    write_model(graph, for_test(normalize_program(program, feed_vars, fetch_vars)))
+    part = for_test(normalize_program(program, feed_vars, fetch_vars))
+    cut_where_flagged(part)  # In a static program, setting `stop_gradient` only sets the flag.
+    write_model(graph, part)
 
 
 def normalize_program(program: Program, feed_vars: Any, fetch_vars: Any) -> Program:

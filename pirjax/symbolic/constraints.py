@@ -15,6 +15,7 @@ from pirjax.symbolic.bounds import Interval, bounds, lower_bound
 from pirjax.symbolic.expr import (
     Dim,
     DimExpr,
+    as_atom,
     exact_quotient,
     linear_atoms,
     symbol,
@@ -163,6 +164,11 @@ class Constraints(Solver):
     # Demands
 
     def equal(self, a: Dim, b: Dim, rule: str) -> Dim:
+        if a != b and (pair := self._unrelated_symbols(a, b)):
+            if self._require(a, "==", b, rule):
+                older, younger = sorted(pair, key=self._age)
+                self.eliminate(younger, symbol(older))
+            return self.simplify(a)
         if a == b or self.proves_equal(a, b):
             return b if isinstance(b, int) else a
         if self._proves_different(a, b):
@@ -197,6 +203,17 @@ class Constraints(Solver):
             return a
         self._require(a, "broadcasts with", b, rule)
         return functions.broadcast(a, b, ranges=self.ranges)
+
+    def _unrelated_symbols(self, a: Dim, b: Dim) -> list[str]:
+        """Both names, if the sizes are two symbols about which nothing is known."""
+        atoms = [as_atom(self.simplify(side)) for side in (a, b)]
+        names = {atom.text for atom in atoms if atom and atom.function == "symbol"}
+        is_known = any(n in self.ranges or n in self.ceilings for n in names)
+        has_facts = any(map(self._facts_about.get, names))
+        return list(names) if len(names) == 2 and not (is_known or has_facts) else []
+
+    def _age(self, name: str) -> tuple[float, str]:
+        return self._ages.get(name, math.inf), name
 
     def _require(self, a: Dim, relation: Relation, b: Dim, rule: str) -> bool:
         if not self._is_hypothetical:
@@ -255,7 +272,7 @@ class Constraints(Solver):
             self._narrow(zero)
             self._narrow(-zero)
             return
-        name = max(solutions, key=lambda name: (self._ages.get(name, math.inf), name))
+        name = max(solutions, key=self._age)
         self.eliminate(name, solutions[name])
 
     def eliminate(self, name: str, value: Dim) -> None:
@@ -265,7 +282,7 @@ class Constraints(Solver):
         for fact in self._facts_about.pop(name, ()):
             self._index(fact)
         low, high = self.ranges.get(name, Interval())
-        self._narrow(value - int(low))
+        self._narrow(value - int(low) if low else value)
         if high < math.inf:
             self._narrow(int(high) - value)
 

@@ -130,3 +130,27 @@ def test_another_checkpoint_beside_a_model_is_no_method(tmp_path):
 def test_skip_prune_program_keeps_unused_ops(tmp_path):
     paddle.jit.save(lambda x: (x.exp(), x.sin())[1], tmp_path / "m", [X], skip_prune_program=True)
     assert "1.exp" in (tmp_path / "m.json").read_text()
+
+
+def test_a_static_program_is_saved_with_its_cuts(tmp_path):
+    first, second = nn.Linear(2, 2), nn.Linear(2, 1)
+    with paddle.static.program_guard(paddle.static.Program()):
+        x = paddle.static.data("x", [None, 2])
+        features = first(x)
+        features.stop_gradient = True
+        y = second(features)
+    paddle.static.save_inference_model(tmp_path / "m", [x], [y])
+    copy = paddle.jit.load(tmp_path)
+    copy(X).sum().backward()
+    trained = {weight.name for weight in copy.parameters() if weight.grad is not None}
+    assert trained == {second.weight.name, second.bias.name}
+
+
+def test_weight_decay_leaves_a_frozen_backbone_alone(tmp_path):
+    save(paddle, saved_layers.frozen_backbone, tmp_path / "m")
+    copy = paddle.jit.load(tmp_path)
+    before = [weight.numpy() for weight in copy.parameters()]
+    copy(X).sum().backward()
+    paddle.optimizer.AdamW(0.1, parameters=copy.parameters(), weight_decay=0.5).step()
+    kept = [np.array_equal(*pair) for pair in zip(before, copy.parameters())]
+    assert sorted(kept) == [False, False, True, True]
