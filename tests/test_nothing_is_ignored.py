@@ -44,7 +44,7 @@ UNREAD_ARGUMENTS = {
         AdamW._append_optimize_op(block) Adamax._finish_update(block)""",
     "state has its value at once, and serves every program and executor": """
         Optimizer.backward(startup_program) Optimizer._apply_optimize(startup_program)
-        Optimizer._global_learning_rate(program) save_inference_model(executor) load(executor)""",
+        LearningRate._global_learning_rate(program) save_inference_model(executor) load(executor)""",
     "it tunes memory, streams or kernels, and no result depends on it": """
         Config.enable_use_gpu(memory_pool_init_size_mb) Predictor.clone(stream)
         Accumulators._add_accumulator(device) Storage.set(place) copy_(blocking, non_blocking)

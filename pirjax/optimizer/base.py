@@ -1,32 +1,34 @@
-"""What all optimizers share: groups, the rate, clipping, penalties and checkpoints."""
+"""What all optimizers share: the step, with its clipping and penalties, and checkpoints."""
 
 from __future__ import annotations
 
 import functools
 import warnings
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
-from numbers import Real
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from types import FunctionType
-from typing import Any, ClassVar, TypeAlias
+from typing import Any
 
-from pirjax.dispatch import STATE, Parameter, Tensor, TracedTensor, grad_mode, gradients, tracing
-from pirjax.dtypes import default_float
+from pirjax.dispatch import STATE, Parameter, Tensor, grad_mode, gradients, tracing
 from pirjax.errors import UnsupportedError, UsageError
-from pirjax.ir import Block, Operation, Value
+from pirjax.ir import Block, Operation
 from pirjax.nn.clip import ClipGradBase, Pairs
 from pirjax.nn.guards import Guarded, fingerprint
 from pirjax.ops import Program
-from pirjax.optimizer.accumulators import Accumulators, abridged, working_dtype
+from pirjax.optimizer.accumulators import Accumulators, abridged
+from pirjax.optimizer.groups import (
+    Decay,
+    Group,
+    ParameterGroups,
+    Parameters,
+    as_parameter,
+    as_regularizer,
+    members,
+    with_members,
+)
 from pirjax.optimizer.lr import LambdaDecay, LRScheduler
 from pirjax.optimizer.lr.scheduler import require_untraced
-from pirjax.optimizer.rate import Rate, value_of
-from pirjax.regularizer import L2Decay, WeightDecayRegularizer
-
-Group: TypeAlias = dict[str, Any]
-"""Under "params", some parameters; under the other keys, the settings for their updates."""
-Parameters: TypeAlias = Iterable[Tensor] | Iterable[Group] | None
-Decay: TypeAlias = float | WeightDecayRegularizer | None
+from pirjax.optimizer.rate import LearningRate
+from pirjax.regularizer import WeightDecayRegularizer
 
 _SCHEDULE = "LR_Scheduler"
 _EAGER_PROGRAM = Program()
@@ -47,7 +49,7 @@ _UNCALLED_HOOKS = (
 _MULTI_TENSOR_HOOKS = "_multi_tensor_init", "_append_optimize_multi_tensor_op"
 
 
-class Optimizer(Accumulators, Guarded):
+class Optimizer(ParameterGroups, LearningRate, Guarded):
     """A subclass makes its state in `_create_accumulators`, and steps in `_append_optimize_op`.
 
     `parameters` is a list of tensors or of groups. A group's `learning_rate` is a factor on the
@@ -58,8 +60,6 @@ class Optimizer(Accumulators, Guarded):
     is traced again when one has changed, unless that is the learning rate.
     """
 
-    _group_settings: ClassVar[Mapping[str, str]] = {}
-    """For each key that a group may have, the attribute that `_update_param_group` sets."""
     _use_multi_tensor = False
 
     def __init_subclass__(cls, **options: Any) -> None:
@@ -91,85 +91,20 @@ class Optimizer(Accumulators, Guarded):
             "parameters must be a list of tensors or of groups; only a static program may omit it",
         )
         super().__init__(name)
-        self._rate: Rate | None = None
+        self._rate = None
         self._learning_rate = learning_rate
         self.regularization, self._grad_clip = as_regularizer(weight_decay), grad_clip
         self._auxiliary_vars: dict[str, Any] = {}
         self._default_dict = {"weight_decay": self.regularization, "grad_clip": grad_clip} | {
             key: getattr(self, attribute) for key, attribute in self._group_settings.items()
         }
-        self._param_groups: list[Any] = []
-        """Parameters, or groups."""
+        self._param_groups = []
         for item in () if parameters is None else parameters:
             if isinstance(item, dict):
                 self._add_param_group(dict(item))
             else:
-                self._param_groups.append(_weight(item))
+                self._param_groups.append(as_parameter(item))
         self._dtype = next((param.dtype for param in self._all_parameters()), None)
-
-    # Parameters and groups
-
-    @property
-    def _parameter_list(self) -> list[Any]:
-        return self._param_groups
-
-    @_parameter_list.setter
-    def _parameter_list(self, parameters: list[Any]) -> None:
-        self._param_groups = parameters
-
-    def _all_parameters(self) -> list[Tensor]:
-        items: list[Any] = list(vars(self).get("_param_groups") or ())
-        if not self._dict_groups():
-            return items
-        return [p for item in items for p in (item["params"] if isinstance(item, dict) else [item])]
-
-    def _dict_groups(self) -> list[Group]:
-        items = vars(self).get("_param_groups") or ()
-        has_any = any(issubclass(kind, dict) for kind in set(map(type, items)))
-        return [item for item in items if isinstance(item, dict)] if has_any else []
-
-    def _add_param_group(self, param_group: Group) -> None:
-        given: Any = param_group.get("params")
-        UsageError.unless(
-            given is not None and not isinstance(given, set), 'a group needs a list under "params"'
-        )
-        params = list(map(_weight, [given] if isinstance(given, Tensor) else given))
-        known = set(self._all_parameters())
-        shared = [param.name for param in params if param in known]
-        UsageError.unless(not shared, f"these parameters are in more than one group: {shared}")
-        param_group["params"] = params
-        for key in "weight_decay", "grad_clip":
-            param_group.setdefault(key, self._default_dict.get(key))
-        self._apply_group_decay(param_group)
-        for param in params:
-            factor = {"learning_rate": param_group.get("learning_rate", 1.0)}
-            vars(param).setdefault("optimize_attr", {}).update(factor)
-        self._param_groups.append(param_group)
-
-    def _apply_group_decay(self, group: Group) -> None:
-        """As in Paddle, a group's weight decay replaces each parameter's own regularizer."""
-        for param in group["params"]:
-            vars(param)["regularizer"] = as_regularizer(group["weight_decay"])
-
-    def _update_param_group(self, parameters: Group) -> Any:
-        """Take on a group's settings, and return what it has under "params"."""
-        for key, attribute in self._group_settings.items():
-            given = parameters if key in parameters else self._default_dict
-            if key in given:
-                setattr(self, attribute, given[key])
-        return parameters.get("params")
-
-    @contextmanager
-    def _own_settings_kept(self) -> Iterator[None]:
-        """Undo `_update_param_group` afterwards, so that a step leaves the attributes alone."""
-        own = {name: x for name, x in vars(self).items() if name in self._group_settings.values()}
-        try:
-            yield
-        finally:
-            vars(self).update(own)
-
-    def _ungrouped(self, given: Any) -> Any:
-        return self._update_param_group(given) if isinstance(given, dict) else given
 
     # What a subclass defines
 
@@ -224,14 +159,14 @@ class Optimizer(Accumulators, Guarded):
         """Parameters and their gradients. As in Paddle, only static mode computes them here."""
         if callbacks is not None:
             raise UnsupportedError("backward takes no callbacks")
-        params = list(map(_weight, parameters or self._all_parameters()))
+        params = list(map(as_parameter, parameters or self._all_parameters()))
         if STATE.trace is None or not STATE.is_static:
             return _with_gradients(params)
         program = STATE.trace.program
         UsageError.unless(loss.size == 1, f"the loss must have one element, not shape {loss.shape}")
         params = params or [w for w in program.weights.values() if isinstance(w, Parameter)]
         params = _trainable(params)
-        blocked = list(map(_weight, self._get_no_grad_set(loss, no_grad_set)))
+        blocked = list(map(as_parameter, self._get_no_grad_set(loss, no_grad_set)))
         grads = gradients.grad(
             loss, params, retain_graph=True, allow_unused=True, no_grad_vars=blocked
         )
@@ -256,7 +191,7 @@ class Optimizer(Accumulators, Guarded):
         batches: list[Group] = [group | {"params": []} for group in groups]
         batch_of = {p: new["params"] for old, new in zip(groups, batches) for p in old["params"]}
         loose: Pairs = []
-        for param, grad in ((_weight(item), grad) for item, grad in given):
+        for param, grad in ((as_parameter(item), grad) for item, grad in given):
             if grad is not None and not param.stop_gradient:
                 batch_of.get(param, loose).append((param, grad))
         with grad_mode(False):
@@ -278,10 +213,12 @@ class Optimizer(Accumulators, Guarded):
         self._guard_trace()
         is_group = isinstance(params_grads, dict)
         clip = params_grads.get("grad_clip") if is_group else self._grad_clip
-        pairs = _members(params_grads)
+        pairs = members(params_grads)
         with grad_mode(False):
             pairs = pairs if clip is None else clip(pairs)
-            batch = _like(params_grads, self.append_regularization_ops(pairs, self.regularization))
+            batch = with_members(
+                params_grads, self.append_regularization_ops(pairs, self.regularization)
+            )
             if STATE.is_static:
                 self._pir_create_optimization_pass(batch, param_group_idx)
             else:
@@ -299,7 +236,7 @@ class Optimizer(Accumulators, Guarded):
         if STATE.trace is not None:
             STATE.trace.guards[id(self._accumulators)] = self._tensors_in_use
         block = _block()
-        pairs = [pair for pair in _members(parameters_and_grads) if not pair[0].stop_gradient]
+        pairs = [pair for pair in members(parameters_and_grads) if not pair[0].stop_gradient]
         self._dtype = self._dtype or next((param.dtype for param, _ in pairs), None)
         self._create_global_learning_rate()
         # First, so that a checkpoint that does not fit fails before anything has moved.
@@ -307,7 +244,7 @@ class Optimizer(Accumulators, Guarded):
         if not self._get_auxiliary_var("found_inf"):
             for pair in pairs:
                 if pair[1] is not None:
-                    self._append_optimize_op(block, _like(parameters_and_grads, pair))
+                    self._append_optimize_op(block, with_members(parameters_and_grads, pair))
         self._finish_update(block, parameters_and_grads)
 
     def _prepare(self, block: Block, batch: Any, params: list[Tensor]) -> None:
@@ -317,11 +254,13 @@ class Optimizer(Accumulators, Guarded):
             for param in namesakes:  # A subclass may skip any name that it has seen.
                 was_done = param.name in done
                 done.discard(param.name)
-                self._create_accumulators(block, _like(batch, [param]))
+                self._create_accumulators(block, with_members(batch, [param]))
                 (done.add if was_done else done.discard)(param.name)
                 done.add(self._key(param))
             new = set(namesakes)
-            self._create_accumulators(block, _like(batch, [p for p in params if p not in new]))
+            self._create_accumulators(
+                block, with_members(batch, [p for p in params if p not in new])
+            )
 
     def _refuse_uncalled_hooks(self) -> None:
         for hook in _UNCALLED_HOOKS + (_MULTI_TENSOR_HOOKS if self._use_multi_tensor else ()):
@@ -377,60 +316,6 @@ class Optimizer(Accumulators, Guarded):
         frozen = [param._stop_gradient for param in self._all_parameters()]
         return frozen, [list(map(id, table.values())) for table in tables]
 
-    # The learning rate
-
-    @property
-    def _learning_rate(self) -> float | LRScheduler:
-        """A function that reads it depends on it. The update reads `_rate`, and does not."""
-        if STATE.trace is not None:
-            STATE.trace.guards[id(self._keys)] = lambda: self._rate_source
-        return self._rate_source
-
-    @_learning_rate.setter
-    def _learning_rate(self, source: float | LRScheduler) -> None:
-        if "_rate_source" in vars(self):
-            require_untraced("setting the learning rate")
-        self._rate_source = source
-        if (rate := vars(self).get("_rate")) is not None:
-            rate.source = source
-
-    def _create_global_learning_rate(self) -> None:
-        if self._rate is None:
-            with tracing(None):
-                self._rate = Rate(self._rate_source, working_dtype(self._dtype or default_float()))
-
-    def _global_learning_rate(self, program: Program | None = None) -> Tensor:
-        """The rate as a tensor, which all programs share."""
-        Optimizer._create_global_learning_rate(self)
-        assert self._rate is not None
-        return self._rate
-
-    def _create_param_lr(self, param_and_grad: Any) -> Tensor:
-        """The rate, times the factor in the parameter's `optimize_attr`."""
-        settings = getattr(param_and_grad[0], "optimize_attr", None) or {}
-        rate, factor = self._global_learning_rate(), settings.get("learning_rate", 1.0)
-        if isinstance(factor, Tensor):  # As in Paddle, a tensor is the rate itself.
-            return factor
-        return rate if factor == 1 else rate * factor
-
-    def get_lr(self) -> float:
-        """The present rate. A traced function that asks for it is traced again when it changes."""
-        return value_of(self._learning_rate)
-
-    def set_lr(self, value: float) -> None:
-        require_untraced("set_lr()")
-        UsageError.unless(isinstance(value, Real), f"the rate must be a number, not {value!r}")
-        UsageError.unless(
-            not isinstance(self._learning_rate, LRScheduler),
-            "set_lr cannot change a rate that a scheduler sets",
-        )
-        self._learning_rate = float(value)
-
-    def set_lr_scheduler(self, scheduler: LRScheduler) -> None:
-        require_untraced("set_lr_scheduler()")
-        UsageError.unless(isinstance(scheduler, LRScheduler), f"{scheduler!r} is no LRScheduler")
-        self._learning_rate = scheduler
-
     # Checkpoints
 
     def state_dict(self) -> dict[str, Any]:
@@ -456,7 +341,7 @@ class Optimizer(Accumulators, Guarded):
         owners, _ = self._sort_loaded()
         loose = [item for item in self._param_groups if not isinstance(item, dict)]
         for batch in [loose, *self._dict_groups()]:
-            if params := [param for param in _members(batch) if self._key(param) in owners]:
+            if params := [param for param in members(batch) if self._key(param) in owners]:
                 with self._own_settings_kept():
                     self._prepare(_block(), batch, params)
         if self._keys and (strays := self._sort_loaded()[1]):
@@ -476,56 +361,8 @@ def _guarding(method: Callable[..., Any]) -> Callable[..., Any]:
     return call
 
 
-def _members(batch: Any) -> Any:
-    return batch["params"] if isinstance(batch, dict) else batch
-
-
-def _like(batch: Any, members: Any) -> Any:
-    """`members` in the form that hooks take: within the batch's settings, if that is a group."""
-    return batch | {"params": members} if isinstance(batch, dict) else members
-
-
 def _block() -> Block:
     return (_EAGER_PROGRAM if STATE.trace is None else STATE.trace.program).global_block()
-
-
-class Stateful(Optimizer):
-    """An optimizer whose accumulators belong to a parameter's master copy, if it has one."""
-
-    def _create_accumulators(self, block: Block, parameters: Any) -> None:
-        for param in self._ungrouped(parameters):
-            if (key := self._key(param)) not in self._already_create_accumulator:
-                master = self._master_of(param)
-                self._add_state(param, param if master is None else master)
-                self._already_create_accumulator.add(key)
-
-    def _add_state(self, param: Tensor, owner: Tensor) -> None:
-        self._add_moments_pows(owner)
-
-    def _add_moments_pows(self, p: Tensor) -> None:
-        """Add the accumulators of a parameter, or of its master copy."""
-
-
-def attributes(keys: str) -> Mapping[str, str]:
-    """`_group_settings`, for keys whose attributes are the same words after an underscore."""
-    return {key: f"_{key}" for key in keys.split()}
-
-
-def as_regularizer(weight_decay: Decay) -> WeightDecayRegularizer | None:
-    if isinstance(weight_decay, (int, float)):
-        return L2Decay(weight_decay)
-    UsageError.unless(
-        weight_decay is None or callable(weight_decay),
-        f"weight_decay must be a number or a regularizer, not {weight_decay!r}",
-    )
-    return weight_decay
-
-
-def require_within(high: float, **settings: Any) -> None:
-    """Each setting that is not a tensor must lie in [0, high)."""
-    for name, value in settings.items():
-        fits = isinstance(value, Tensor) or (isinstance(value, Real) and 0 <= float(value) < high)
-        UsageError.unless(fits, f"{name} must lie in [0, {high}), but is {value!r}")
 
 
 def _with_gradients(params: Iterable[Tensor]) -> Pairs:
@@ -550,12 +387,3 @@ def _parameter_settings(params: list[Tensor]) -> Any:
         [each.get("need_clip") for each in fields],
         [id(each["main_grad"]) for each in fields if "main_grad" in each],
     )
-
-
-def _weight(item: Any) -> Tensor:
-    """A static program's parameter may also be given by its name or its value."""
-    if STATE.trace and STATE.is_static and isinstance(item, (str, Value, TracedTensor)):
-        item = STATE.trace.program.weights.get(item if isinstance(item, str) else item.name, item)
-    if not isinstance(item, Tensor):
-        raise UsageError(f"expected a parameter, not {item!r}")
-    return item

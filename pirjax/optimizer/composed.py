@@ -14,8 +14,9 @@ from pirjax.errors import UsageError
 from pirjax.ir import Block
 from pirjax.nn.clip import ClipGradBase
 from pirjax.optimizer.accumulators import working_dtype
-from pirjax.optimizer.base import Decay, Parameters, Stateful, attributes, require_within
+from pirjax.optimizer.groups import Decay, Parameters, attributes
 from pirjax.optimizer.lr import LRScheduler
+from pirjax.optimizer.stateful import Stateful, require_within
 from pirjax.tensor import where
 
 __all__ = ["ASGD", "Adadelta", "Adagrad", "RMSProp", "Rprop"]

@@ -16,8 +16,9 @@ from pirjax.errors import UsageError
 from pirjax.ir import Block
 from pirjax.nn.clip import ClipGradBase
 from pirjax.optimizer.accumulators import working_dtype
-from pirjax.optimizer.base import Decay, Group, Parameters, Stateful, attributes, require_within
+from pirjax.optimizer.groups import Decay, Group, Parameters, attributes
 from pirjax.optimizer.lr import LRScheduler
+from pirjax.optimizer.stateful import Stateful, require_within
 from pirjax.regularizer import L2Decay, WeightDecayRegularizer
 from pirjax.tensor import where
 from pirjax.tensor.sparse_gradients import is_sparse_table, stored_rows

@@ -9,7 +9,8 @@ from typing import Any, NoReturn
 from pirjax import _C_ops
 from pirjax.dispatch import Tensor, grad_mode, write
 from pirjax.errors import UnsupportedError, UsageError
-from pirjax.optimizer.base import Optimizer, Parameters
+from pirjax.optimizer.base import Optimizer
+from pirjax.optimizer.groups import Parameters
 from pirjax.optimizer.line_search import Point, strong_wolfe
 from pirjax.optimizer.lr.scheduler import require_untraced
 

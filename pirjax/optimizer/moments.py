@@ -11,10 +11,11 @@ from pirjax.dispatch import Tensor, write
 from pirjax.ir import Block
 from pirjax.nn.clip import ClipGradBase
 from pirjax.optimizer.accumulators import working_dtype
-from pirjax.optimizer.base import Decay, Parameters, attributes, require_within
 from pirjax.optimizer.composed import Composed, blend
 from pirjax.optimizer.fused import WithBetas
+from pirjax.optimizer.groups import Decay, Parameters, attributes
 from pirjax.optimizer.lr import LRScheduler
+from pirjax.optimizer.stateful import require_within
 from pirjax.tensor import where
 
 __all__ = ["Adamax", "Lamb", "NAdam", "RAdam"]

@@ -2,12 +2,22 @@
 
 from __future__ import annotations
 
+from numbers import Real
 from typing import Any
 
-from pirjax.dispatch import Tensor, unique_name
+from pirjax.dispatch import (
+    STATE,
+    Tensor,
+    tracing,
+    unique_name,
+)
 from pirjax.dispatch.tensor import to_device
-from pirjax.dtypes import DType
+from pirjax.dtypes import DType, default_float
+from pirjax.errors import UsageError
+from pirjax.ops import Program
+from pirjax.optimizer.accumulators import Accumulators, working_dtype
 from pirjax.optimizer.lr import LRScheduler
+from pirjax.optimizer.lr.scheduler import require_untraced
 
 
 class Rate(Tensor):
@@ -33,6 +43,65 @@ class Rate(Tensor):
         """A value from a checkpoint replaces a fixed rate, but a schedule overrules it."""
         self._array = array
         self._number = None if isinstance(self.source, LRScheduler) else self.source
+
+
+class LearningRate(Accumulators):
+    """The part of `Optimizer` that keeps the rate: a number or a schedule, and its tensor."""
+
+    _rate: Rate | None
+    _dtype: DType | None
+
+    @property
+    def _learning_rate(self) -> float | LRScheduler:
+        """A function that reads it depends on it. The update reads `_rate`, and does not."""
+        if STATE.trace is not None:
+            STATE.trace.guards[id(self._keys)] = lambda: self._rate_source
+        return self._rate_source
+
+    @_learning_rate.setter
+    def _learning_rate(self, source: float | LRScheduler) -> None:
+        if "_rate_source" in vars(self):
+            require_untraced("setting the learning rate")
+        self._rate_source = source
+        if (rate := vars(self).get("_rate")) is not None:
+            rate.source = source
+
+    def _create_global_learning_rate(self) -> None:
+        if self._rate is None:
+            with tracing(None):
+                self._rate = Rate(self._rate_source, working_dtype(self._dtype or default_float()))
+
+    def _global_learning_rate(self, program: Program | None = None) -> Tensor:
+        """The rate as a tensor, which all programs share."""
+        LearningRate._create_global_learning_rate(self)
+        assert self._rate is not None
+        return self._rate
+
+    def _create_param_lr(self, param_and_grad: Any) -> Tensor:
+        """The rate, times the factor in the parameter's `optimize_attr`."""
+        settings = getattr(param_and_grad[0], "optimize_attr", None) or {}
+        rate, factor = self._global_learning_rate(), settings.get("learning_rate", 1.0)
+        if isinstance(factor, Tensor):  # As in Paddle, a tensor is the rate itself.
+            return factor
+        return rate if factor == 1 else rate * factor
+
+    def get_lr(self) -> float:
+        """The present rate. A traced function that asks for it is traced again when it changes."""
+        return value_of(self._learning_rate)
+
+    def set_lr(self, value: float) -> None:
+        require_untraced("set_lr()")
+        UsageError.unless(isinstance(value, Real), f"the rate must be a number, not {value!r}")
+        UsageError.unless(
+            not isinstance(self._learning_rate, LRScheduler),
+            "set_lr cannot change a rate that a scheduler sets",
+        )
+        self._learning_rate = float(value)
+
+    def set_lr_scheduler(self, scheduler: LRScheduler) -> None:
+        require_untraced("set_lr_scheduler()")
+        UsageError.unless(isinstance(scheduler, LRScheduler), f"{scheduler!r} is no LRScheduler")
+        self._learning_rate = scheduler
 
 
 def value_of(rate: float | LRScheduler) -> float:
