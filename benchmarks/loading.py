@@ -1,4 +1,4 @@
-"""DataLoader beside Paddle's, with default settings: python benchmarks/loading.py [--workers N]
+"""DataLoader beside Paddle's, with default settings: `python -m benchmarks.loading [--workers N]`.
 
 Each framework runs in a process of its own, and they take turns. An epoch's time includes starting
 and stopping its workers. The loop reads every page of each batch.
@@ -102,7 +102,7 @@ def ask(server, name, workers):
 
 
 def compare(workers):
-    from timing import ROUNDS, machine, ms, print_head, print_row, ratio
+    from benchmarks.timing import ROUNDS, machine, ms, print_head, print_row, ratio
 
     servers = [start(name) for name in ("pirjax", "paddle") if importlib.util.find_spec(name)]
     print(f"{machine()}; {workers} workers; milliseconds, the best of {ROUNDS + 2} epochs")
