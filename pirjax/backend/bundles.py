@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
+import itertools
 import math
 from collections.abc import Callable, Sequence
 from typing import Any
 
 from jax import lax
 
-from pirjax.dtypes import DType
 from pirjax.ir import Value
 from pirjax.passes.patterns import meta_of
 
@@ -16,17 +16,17 @@ _MOST_ELEMENTS = 4096
 
 
 class Bundles:
-    """Sorts values into arguments. Vectors that only elementwise ops read share one for each type.
+    """Sorts values into arguments. A run of like vectors for elementwise ops shares one.
 
-    XLA fuses the slice of such a vector into its reader, so taking it out costs nothing.
+    XLA fuses the slice of such a vector into its reader. With one argument for all of them, every
+    layer would have offsets of its own, and XLA would compile equal layers separately.
     """
 
     def __init__(self, values: Sequence[Value], *, shares: bool) -> None:
-        groups: dict[DType | Value, list[Value]] = {}
-        for value in values:
-            key = value.dtype if shares and _is_small(value) else value
-            groups.setdefault(key, []).append(value)
-        self.groups = list(groups.values())
+        def kind(value: Value) -> object:
+            return (value.dtype, _shape(value)) if shares and _is_small(value) else value
+
+        self.groups = [list(run) for _, run in itertools.groupby(values, kind)]
 
     def pack(self, arrays: dict[Value, Any], concatenate: Callable[..., Any]) -> list[Any]:
         parts = ([arrays[value] for value in group] for group in self.groups)
