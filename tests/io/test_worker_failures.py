@@ -114,6 +114,7 @@ def test_persistent_workers_start_again_after_one_has_died():
     with pytest.raises(WorkerError, match="have been stopped"):
         next(unfinished)
     assert set(loader).isdisjoint(first)
+    del loader  # A traceback above may keep this frame until the next collection.
 
 
 def test_a_batch_that_takes_longer_than_the_timeout_raises():
