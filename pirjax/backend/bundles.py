@@ -28,21 +28,16 @@ class Bundles:
 
         self.groups = [list(run) for _, run in itertools.groupby(values, kind)]
 
-    def pack(self, arrays: dict[Value, Any], concatenate: Callable[..., Any]) -> list[Any]:
+    def pack(self, arrays: dict[Value, Any], stack: Callable[..., Any]) -> list[Any]:
         parts = ([arrays[value] for value in group] for group in self.groups)
-        return [own[0] if len(own) == 1 else concatenate([x.ravel() for x in own]) for own in parts]
+        return [own[0] if len(own) == 1 else stack(own) for own in parts]
 
     def unpack(self, arguments: Sequence[Any]) -> dict[Value, Any]:
-        arrays = {}
+        arrays: dict[Value, Any] = {}
         for group, argument in zip(self.groups, arguments, strict=True):
-            if len(group) == 1:
-                arrays[group[0]] = argument
-                continue
-            start = 0
-            for value in group:
-                stop = start + math.prod(shape := _shape(value))
-                arrays[value] = lax.reshape(lax.slice(argument, [start], [stop]), shape)
-                start = stop
+            for row, value in enumerate(group):
+                is_alone = len(group) == 1
+                arrays[value] = argument if is_alone else lax.index_in_dim(argument, row, 0, False)
         return arrays
 
 

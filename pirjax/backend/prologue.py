@@ -72,7 +72,7 @@ class Prologue:
 
     def _body(self, bundles: Bundles, run: Run, weights: list[Datum]) -> list[Datum]:
         arrays = (result.array for result in self._segment.body(run, weights))
-        packed = bundles.pack(dict(zip(self.gives, arrays)), jnp.concatenate)
+        packed = bundles.pack(dict(zip(self.gives, arrays)), jnp.stack)
         return [Datum(None, array) for array in packed]
 
     def _on_host(self, weights: Sequence[Any], bundles: Bundles) -> list[Any]:
@@ -88,7 +88,7 @@ class Prologue:
             for value in {*op.reads(), result}:
                 if last_users.get(value, op) is op:
                     del values[value]
-        return bundles.pack(results, lambda parts: place(np.concatenate(parts)))
+        return bundles.pack(results, lambda parts: place(np.stack(parts)))
 
 
 def _on_weights(program: Program, weights: set[Value]) -> tuple[set[Operation], list[Operation]]:

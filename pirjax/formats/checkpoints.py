@@ -66,6 +66,12 @@ def map_nested(function: Callable[[Any], Any], nest: Any) -> Any:
     return visit(nest)
 
 
+def _leaves(nest: Any) -> list[Any]:
+    found: list[Any] = []
+    map_nested(found.append, nest)
+    return found
+
+
 # Reading
 
 
@@ -113,9 +119,8 @@ def _with_tensors(saved: Any) -> Any:
     if isinstance(saved, dict) and isinstance(names := saved.get(NAMES_KEY), dict):
         own = {key: _as_tensor(value, names.get(key)) for key, value in saved.items()}
         return map_nested(_as_array if names else _as_tensor, own)
-    marks: list[bool] = []
-    map_nested(lambda leaf: marks.append(_is_named_array(leaf)), saved)
-    return map_nested(_as_array if any(marks) else _as_tensor, saved)
+    marks_tensors = any(map(_is_named_array, _leaves(saved)))
+    return map_nested(_as_array if marks_tensors else _as_tensor, saved)
 
 
 def _is_named_array(item: Any) -> bool:
@@ -208,9 +213,7 @@ def _is_state_dict(saved: Any) -> bool:
     if not isinstance(saved, dict) or NAMES_KEY in saved:
         return False
     others = [value for value in saved.values() if not isinstance(value, SavedTensor)]
-    leaves: list[Any] = []
-    map_nested(leaves.append, others)
-    has_tensors = any(isinstance(leaf, SavedTensor) for leaf in leaves)
+    has_tensors = any(isinstance(leaf, SavedTensor) for leaf in _leaves(others))
     return not has_tensors and all(isinstance(value, dict) for value in others)
 
 

@@ -87,7 +87,7 @@ def read_model(files: ModelFiles) -> Program:
     """The program, with arrays as its weights."""
     program, _ = read_graph(files.graph)
     program.weights = read_weights(files.weights, program, files.graph)
-    _freeze_as_noted(program, files)
+    _freeze_as_noted(program, read_notes(files))
     return program
 
 
@@ -100,8 +100,7 @@ def read_notes(files: ModelFiles) -> dict[str, Any]:
         return {name: dict(notes.items()) for name, notes in checkpoints.read(stream).items()}
 
 
-def _freeze_as_noted(program: Program, files: ModelFiles) -> None:
-    notes = read_notes(files)
+def _freeze_as_noted(program: Program, notes: Mapping[str, Any]) -> None:
     for value in program.all_parameters():
         if notes.get(value.name, {}).get("stop_gradient") is True:
             value.stop_gradient = True
@@ -124,9 +123,10 @@ def read_methods(files: ModelFiles) -> dict[str, Program]:
             arrays = found | arrays
         else:  # It is another model, such as `net.best`, or left over from an earlier save.
             del programs[name]
+    notes = read_notes(files)
     for program in programs.values():
         program.weights = {value.name: arrays[value.name] for value in program.all_parameters()}
-        _freeze_as_noted(program, files)
+        _freeze_as_noted(program, notes)
     return programs
 
 

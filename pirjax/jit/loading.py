@@ -114,9 +114,11 @@ class TranslatedLayer(Layer):
 
     def _runner(self, method_name: str) -> Runner:
         program, key = self._programs[method_name], (method_name, self.training)
-        if (known := self._runners.get(key)) and known[0] != program.revision:
+        known = self._runners.get(key)
+        if known and known[0] != program.revision:
             self._runners.pop(key, None)
-        if not known or known[0] != program.revision:
+            known = None
+        if known is None:
             new = Runner(for_training(program), buckets={}) if self.training else Runner(program)
             known = self._runners.setdefault(key, (program.revision, new))  # Threads share one.
         return known[1]

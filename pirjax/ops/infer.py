@@ -33,7 +33,7 @@ from pirjax.symbolic import (
 
 Metas: TypeAlias = Sequence[Meta | None]
 MAX_LIST_LENGTH = 2**16
-MAX_ELEMENTS = 2**48
+MAX_TENSOR_ELEMENTS = 2**48
 
 
 def infer(
@@ -114,7 +114,7 @@ def require_listable(count: int, name: str) -> int:
 
 def require_addressable(shape: Sequence[Any]) -> None:
     """XLA aborts the process when a count of bytes overflows, even for an empty tensor."""
-    if math.prod([size or 1 for size in shape if isinstance(size, int)]) > MAX_ELEMENTS:
+    if math.prod([size or 1 for size in shape if isinstance(size, int)]) > MAX_TENSOR_ELEMENTS:
         raise ShapeError(
             f"a tensor of shape {format_shape(shape)} is too large; the limit is 2**48 elements"
         )

@@ -5,8 +5,6 @@ They have their gradients already, and Paddle runs them on a CPU if the model is
 
 from __future__ import annotations
 
-from typing import Any
-
 from pirjax.errors import PirjaxError, UnsupportedError
 from pirjax.formats.damage import reading
 from pirjax.formats.expansions import attention as attention
@@ -18,6 +16,7 @@ from pirjax.formats.expansions import normalization as normalization
 from pirjax.formats.expansions import onednn as onednn
 from pirjax.formats.expansions import quantizers as quantizers
 from pirjax.formats.expansions.registry import EXPANSIONS, Emitter, Expansion
+from pirjax.formats.journal import Journal
 from pirjax.ir import Operation, Value
 from pirjax.ops import Builder, Program, compat
 from pirjax.ops.synonyms import stops_gradients
@@ -39,7 +38,7 @@ def expand(program: Program) -> None:
         return
     program.infer_shapes()
     for op, expansion in found:
-        builder = _Recorder(op)
+        builder = Journal(op.get_parent_block(), op)
         try:
             with reading(op.op_name):
                 values = _results(builder, op, expansion)
@@ -51,18 +50,6 @@ def expand(program: Program) -> None:
             _replace(op, values, builder.made)
         program.note_inferred()
     program.note_edit()  # Later ops still have the sizes that came from the recorded types.
-
-
-class _Recorder(Builder):
-    """Adds ops in front of one, and lists them."""
-
-    def __init__(self, op: Operation) -> None:
-        super().__init__(op.get_parent_block(), op)
-        self.made: list[Operation] = []
-
-    def create(self, *args: Any, **kwargs: Any) -> Operation:
-        self.made.append(super().create(*args, **kwargs))
-        return self.made[-1]
 
 
 def _expansion_of(op: Operation) -> Expansion | None:

@@ -9,22 +9,10 @@ from typing import Any
 
 from pirjax import dtypes
 from pirjax.errors import FormatError, PirjaxError
+from pirjax.formats.journal import Journal
 from pirjax.formats.legacy.description import Variable
-from pirjax.ir import UNKNOWN, ArrayType, Block, Operation, TensorType, Value
-from pirjax.ops import Builder
+from pirjax.ir import UNKNOWN, ArrayType, Block, TensorType, Value
 from pirjax.ops.program import LENGTHS_OF, lengths_name
-
-
-class Journal(Builder):
-    """A builder that remembers what it has made, so that a grad op can go back over it."""
-
-    def __init__(self, block: Block) -> None:
-        super().__init__(block)
-        self.made: list[Operation] = []
-
-    def create(self, *args: Any, **kwargs: Any) -> Operation:
-        self.made.append(super().create(*args, **kwargs))
-        return self.made[-1]
 
 
 class State:

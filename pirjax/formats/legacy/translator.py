@@ -8,12 +8,13 @@ from typing import Any
 
 from pirjax.errors import FormatError, MissingOpsError, PirjaxError
 from pirjax.formats.damage import reading
+from pirjax.formats.journal import Journal
 from pirjax.formats.legacy import control_flow, gradients
 from pirjax.formats.legacy import special as special
 from pirjax.formats.legacy.description import BlockDesc, OpDesc, Variable, read_description
 from pirjax.formats.legacy.gradients import Forward, forward_type
 from pirjax.formats.legacy.operation import SPECIAL_CASES, LegacyOp
-from pirjax.formats.legacy.state import Journal, State
+from pirjax.formats.legacy.state import State
 from pirjax.formats.legacy.statements import Construct, Statement, statements_of
 from pirjax.ir import Location, Operation, Value
 from pirjax.ops import Program, compat
