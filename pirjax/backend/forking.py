@@ -37,7 +37,7 @@ def note_new_backend() -> None:
     _is_orphaned = False
 
 
-def _has_started() -> bool:
+def has_started() -> bool:
     """JAX tells this only by refusing, from then on, to change its number of CPU devices."""
     count = jax.config.jax_num_cpu_devices  # type: ignore[attr-defined]
     try:
@@ -50,7 +50,7 @@ def _has_started() -> bool:
 
 def _before_fork() -> None:
     global _had_started
-    _had_started = _had_started or _has_started()
+    _had_started = _had_started or has_started()
 
 
 def _in_child() -> None:

@@ -95,6 +95,7 @@ def test_a_worker_of_a_distributed_run_refuses_tensors(monkeypatch):
 
 def test_a_worker_has_one_cpu_and_its_parents_rank(monkeypatch):
     parent = os.getpid()
+    monkeypatch.setattr(jax.distributed, "is_initialized", lambda: os.getpid() == parent)
     monkeypatch.setattr(jax, "process_index", lambda: 3 * (os.getpid() == parent))
 
     def look(_):

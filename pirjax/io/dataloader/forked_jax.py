@@ -53,7 +53,8 @@ class Inheritance:
 
     def __init__(self) -> None:
         jax.effects_barrier()
-        self.clients = list(backend.backends().values())
+        # Starting XLA only to ask would have its new threads take locks just as we fork.
+        self.clients = list(backend.backends().values()) if forking.has_started() else []
         self.arrays: dict[int, Any] = {}
         self.unreadable: weakref.WeakValueDictionary[int, Any] = weakref.WeakValueDictionary()
         for client in self.clients:

@@ -31,6 +31,8 @@ def get_worker_info() -> WorkerInfo | None:
 
 def rank_and_world_size() -> tuple[int, int]:
     """This process's place among those of a distributed run. A worker has its parent's."""
+    if _rank_and_world_size is None and not jax.distributed.is_initialized():
+        return 0, 1  # Asking JAX would start XLA.
     return _rank_and_world_size or (jax.process_index(), jax.process_count())
 
 
