@@ -101,9 +101,10 @@ def pages(corpus):
 
     The time is that of importing the library, loading the model and all the calls.
     """
-    from pirjax.backend import find_device
-    from pirjax.cli import bench, entrant
-    from pirjax.formats import find_model
+    from pirjax.cli import bench
+    from pirjax.cli import timed_run as entrant
+    from pirjax.compiler.formats import find_model
+    from pirjax.runtime import find_device
 
     files = find_model(Path(corpus, "ppocrv3_det"))
     jobs = bench.jobs_for(files, find_device(), "float32", has_paddle(), None)
@@ -150,7 +151,7 @@ def _run_shapes(is_plain):
 
     import pirjax
     from benchmarks import by_hand
-    from pirjax.cli.entrant import memory_bytes
+    from pirjax.cli.timed_run import memory_bytes
 
     network = networks.small_cnn(pirjax)[:6]
     run = pirjax.jit.compile(pirjax.jit.trace(network, pirjax.static.InputSpec([1, 3, None, None])))

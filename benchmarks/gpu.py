@@ -46,11 +46,11 @@ def _difference(got, want):
 
 
 def table(folder):
-    return _pytest("tests/ops/test_table.py", "tests/backend", "tests/passes")
+    return _pytest("tests/compiler/ops/test_table.py", "tests/runtime", "tests/compiler/passes")
 
 
 def corpus(folder):
-    return _pytest("-m", "corpus", "tests/backend/test_gpu.py", PIRJAX_CORPUS=folder)
+    return _pytest("-m", "corpus", "tests/runtime/test_gpu.py", PIRJAX_CORPUS=folder)
 
 
 def models(folder):

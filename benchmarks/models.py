@@ -15,11 +15,11 @@ from pathlib import Path
 import pirjax
 from benchmarks import networks
 from benchmarks.timing import ROUNDS, machine, ms, print_head, print_row, ratio
-from pirjax.backend import find_device
 from pirjax.cli.bench import jobs_for
 from pirjax.cli.race import race, sgemm_rate
-from pirjax.formats import find_model, read_graph
-from pirjax.passes.cost import count_flops
+from pirjax.compiler.formats import find_model, read_graph
+from pirjax.compiler.passes.cost import count_flops
+from pirjax.runtime import find_device
 from tests.oracle.runner import has_paddle
 
 SHAPES = {

@@ -43,7 +43,7 @@ def alone(*args):
 
 def main(paths):
     from benchmarks.timing import machine
-    from pirjax.formats import find_model, read_model
+    from pirjax.compiler.formats import find_model, read_model
 
     print(machine(), "\n\n| Model | Files, MB | pirjax, s | pirjax, MB | Paddle, s | Paddle, MB |")
     print("|---" * 6 + "|")

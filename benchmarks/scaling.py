@@ -12,9 +12,9 @@ from pathlib import Path
 import pirjax
 from benchmarks.timing import machine, ms, print_head, print_row
 from pirjax import display, jit, nn, pir
-from pirjax.formats import find_model, read_graph
-from pirjax.passes.manager import STANDARD
-from tests.formats.descs import Desc
+from pirjax.compiler.formats import find_model, read_graph
+from pirjax.compiler.passes.manager import STANDARD
+from tests.compiler.formats.descs import Desc
 
 BLOCKS = 100, 1000
 

@@ -8,7 +8,7 @@
 
 - op: cf.region_grad
   summary: Take the region's arguments and the gradients of what it yields, and give the arguments' gradients
-  traits: [structural, internal, variadic, pure, pullback]
+  traits: [structural, internal, variadic, pure, gradient, pullback]
 
 - op: cf.custom_gradient
   summary: Pass the first operands on; from their gradients, the region computes those of the other operands

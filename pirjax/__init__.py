@@ -8,22 +8,24 @@ from math import pi as pi
 from pirjax import _C_ops as _C_ops
 from pirjax import autograd as autograd
 from pirjax import device as device
+from pirjax import dispatch as dispatch
 from pirjax import display as display
 from pirjax import errors as errors
 from pirjax import fft as fft
 from pirjax import framework as framework
 from pirjax import geometric as geometric
-from pirjax import homes as homes
 from pirjax import inference as inference
 from pirjax import io as io
 from pirjax import jit as jit
 from pirjax import linalg as linalg
 from pirjax import nn as nn
+from pirjax import ops as ops
 from pirjax import optimizer as optimizer
 from pirjax import pir as pir
 from pirjax import regularizer as regularizer
 from pirjax import signal as signal
 from pirjax import static as static
+from pirjax import symbolic as symbolic
 from pirjax import utils as utils
 from pirjax import version as version
 from pirjax import vision as vision
@@ -32,15 +34,15 @@ from pirjax.autograd import grad as grad
 from pirjax.autograd import is_grad_enabled as is_grad_enabled
 from pirjax.autograd import no_grad as no_grad
 from pirjax.autograd import set_grad_enabled as set_grad_enabled
+from pirjax.compat.alias import install_as_paddle as install_as_paddle
+from pirjax.compiler.dtypes import *
+from pirjax.compiler.dtypes import DType as dtype  # noqa: F401
+from pirjax.compiler.dtypes import bool_ as bool  # noqa: F401
 from pirjax.device import *
 from pirjax.device import cuda as cuda
-from pirjax.dispatch import Tensor as Tensor
-from pirjax.dtypes import *
-from pirjax.dtypes import DType as dtype  # noqa: F401
-from pirjax.dtypes import bool_ as bool  # noqa: F401
 from pirjax.framework import get_flags as get_flags
 from pirjax.framework import set_flags as set_flags
-from pirjax.impersonation import install_as_paddle as install_as_paddle
+from pirjax.frontend import Tensor as Tensor
 from pirjax.io.samplers import batch as batch
 from pirjax.linalg import cholesky as cholesky
 from pirjax.linalg import eigvalsh as eigvalsh
@@ -59,6 +61,9 @@ from pirjax.static.graph import disable_static as disable_static
 from pirjax.static.graph import enable_static as enable_static
 from pirjax.static.graph import in_dynamic_mode as in_dynamic_mode
 from pirjax.tensor import *
+
+# isort: split
+from pirjax.compat import module_paths as _module_paths  # noqa: F401
 
 __version__ = "0.1.0"
 

@@ -11,11 +11,11 @@ from numbers import Integral
 from typing import Any, TypeAlias
 
 from pirjax import _C_ops
-from pirjax.dispatch import Tensor, TensorLike, as_tensor
-from pirjax.dtypes import DTypeLike, Kind, default_float
+from pirjax.compiler.dtypes import DTypeLike, Kind, default_float
+from pirjax.compiler.ops.families.common import normalize_axes
+from pirjax.compiler.ops.families.precisions import complex_of
 from pirjax.errors import ArgumentError
-from pirjax.ops.families.common import normalize_axes
-from pirjax.ops.families.precisions import complex_of
+from pirjax.frontend import Tensor, TensorLike, as_tensor
 from pirjax.tensor import arange
 from pirjax.tensor.arguments import as_ints, sizes
 from pirjax.tensor.checks import require

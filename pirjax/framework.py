@@ -7,22 +7,22 @@ from collections.abc import Mapping, Sequence
 from types import SimpleNamespace
 from typing import TypeAlias
 
-from pirjax import dtypes
 from pirjax.autograd import no_grad as no_grad
+from pirjax.compiler import dtypes
+from pirjax.compiler.dtypes import DTypeLike, as_dtype
+from pirjax.compiler.dtypes import get_default_dtype as get_default_dtype
+from pirjax.compiler.dtypes import set_default_dtype as set_default_dtype
+from pirjax.compiler.ir import Block as Block
+from pirjax.compiler.ops import Program as Program
 from pirjax.device import CPUPlace as CPUPlace
 from pirjax.device import CUDAPlace as CUDAPlace
 from pirjax.device import is_compiled_with_cuda as is_compiled_with_cuda
 from pirjax.device import is_compiled_with_rocm as is_compiled_with_rocm
 from pirjax.device import is_compiled_with_xpu as is_compiled_with_xpu
-from pirjax.dispatch import Parameter as Parameter
-from pirjax.dispatch import Tensor as Tensor
-from pirjax.dtypes import DTypeLike, as_dtype
-from pirjax.dtypes import get_default_dtype as get_default_dtype
-from pirjax.dtypes import set_default_dtype as set_default_dtype
 from pirjax.errors import ArgumentError, UnsupportedError
-from pirjax.ir import Block as Block
+from pirjax.frontend import Parameter as Parameter
+from pirjax.frontend import Tensor as Tensor
 from pirjax.nn.parameters import ParamAttr as ParamAttr
-from pirjax.ops import Program as Program
 from pirjax.serialization import load as load
 from pirjax.serialization import save as save
 from pirjax.static import Executor as Executor

@@ -5,14 +5,12 @@ from __future__ import annotations
 from abc import ABC
 from typing import Any
 
-from pirjax import ir
-from pirjax.dispatch import TracedTensor
-from pirjax.errors import DTypeError
-from pirjax.formats import legacy, parse_text
-from pirjax.formats.legacy import LegacyOp, special_case
-from pirjax.ir import Block, Operation, OpOperand, Region, erase_dead, replace_op
-from pirjax.ops import Builder, Program
-from pirjax.passes import (
+from pirjax.compiler import ir
+from pirjax.compiler.formats import legacy, parse_text
+from pirjax.compiler.formats.legacy import LegacyOp, special_case
+from pirjax.compiler.ir import Block, Operation, OpOperand, Region, erase_dead, replace_op
+from pirjax.compiler.ops import Builder, Program
+from pirjax.compiler.passes import (
     PassManager,
     Rewriter,
     attribute,
@@ -22,6 +20,8 @@ from pirjax.passes import (
     register_pass,
     with_input_shapes,
 )
+from pirjax.errors import DTypeError
+from pirjax.frontend import TracedTensor
 
 __all__ = [
     "Block",

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from pirjax.dispatch import Tensor
+from pirjax.frontend import Tensor
 
 __all__ = ["L1Decay", "L2Decay"]
 

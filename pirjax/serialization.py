@@ -9,15 +9,22 @@ from typing import Any, BinaryIO
 
 import numpy as np
 
-from pirjax.dispatch import Tensor, tracing
+from pirjax.compiler.formats import (
+    ModelFiles,
+    PathLike,
+    as_path,
+    checkpoints,
+    find_model,
+    read_model,
+)
+from pirjax.compiler.formats.checkpoints import NAMES_KEY, SavedTensor
+from pirjax.compiler.formats.files import opened
+from pirjax.compiler.formats.model import read_notes
+from pirjax.compiler.formats.parameters import write_record
+from pirjax.compiler.formats.writing import Writer, write_together
+from pirjax.compiler.ir import MAX_NESTING
 from pirjax.errors import ArgumentError, DTypeError
-from pirjax.formats import ModelFiles, PathLike, as_path, checkpoints, find_model, read_model
-from pirjax.formats.checkpoints import NAMES_KEY, SavedTensor
-from pirjax.formats.files import opened
-from pirjax.formats.model import read_notes
-from pirjax.formats.parameters import write_record
-from pirjax.formats.writing import Writer, write_together
-from pirjax.ir import MAX_NESTING
+from pirjax.frontend import Tensor, eagerly
 
 __all__ = ["load", "save"]
 
@@ -94,7 +101,7 @@ def load(
             saved = checkpoints.read(stream, safetensors=safetensors)
     if isinstance(saved, dict) and not keep_name_table:
         saved.pop(NAMES_KEY, None)
-    with tracing(None):
+    with eagerly():
         return checkpoints.map_nested(_as_numpy if return_numpy else _as_tensor, saved)
 
 

@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from pirjax import _C_ops, fft
-from pirjax.dispatch import Tensor, TensorLike, as_tensor
-from pirjax.dtypes import DType, Kind
+from pirjax.compiler.dtypes import DType, Kind
+from pirjax.compiler.ops.families.precisions import real_of
 from pirjax.errors import ArgumentError, DTypeError
-from pirjax.ops.families.precisions import real_of
+from pirjax.frontend import Tensor, TensorLike, as_tensor
 from pirjax.tensor import methods, ones
 from pirjax.tensor.arguments import sizes
 from pirjax.tensor.checks import require, require_choice, require_rank

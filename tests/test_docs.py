@@ -20,7 +20,7 @@ PAGES = [
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_page(page, tmp_path):
     """A page's blocks run in order, beside a small saved model in `model/`."""
-    from tests.formats import models
+    from tests.compiler.formats import models
 
     (tmp_path / "model").mkdir()
     models.save(tmp_path / "model")

@@ -165,9 +165,9 @@ def test_an_interrupted_trace_leaves_nothing_behind(error):
 @pytest.mark.parametrize(
     "place",
     [
-        "pirjax.passes.manager.apply_patterns",
-        "pirjax.backend.interpreter.lower",
-        "pirjax.backend.compiler._compile",
+        "pirjax.compiler.passes.manager.apply_patterns",
+        "pirjax.runtime.evaluate.lower",
+        "pirjax.runtime.compiler._compile",
     ],
 )
 def test_an_interrupted_compilation_can_be_repeated(place, monkeypatch):

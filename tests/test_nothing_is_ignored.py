@@ -9,10 +9,7 @@ import pytest
 import pirjax
 
 _ROOT = Path(pirjax.__file__).parent
-_INTERNAL = {
-    *("backend", "cli", "codegen", "dispatch", "display", "formats", "impersonation.py", "ir"),
-    *("ops", "passes", "symbolic", "testing"),
-}
+_INTERNAL = {"cli", "codegen", "compat", "compiler", "display", "frontend", "runtime", "testing"}
 """Not Paddle's namespace. Rules and lowerings take what the registry passes to all of them."""
 _EVERYWHERE = {
     "self": "a method's own object",
@@ -25,7 +22,7 @@ UNREAD_ARGUMENTS = {
         _GradMode.__exit__(exception) LazyGuard.__exit__(exception) StaticFunction.__get__(owner)
         Storage.__array__(copy) _Capsule.__dlpack__(_)""",
     "a callback is given what others of its kind need": """
-        _Call.backward(wanted) _backward(_) _same_paddings(_) _SpectralNorm.refine(inputs)
+        _Call.backward(wanted) _same_paddings(_) _SpectralNorm.refine(inputs)
         _write_back(base) Assign.values(shape) CyclicLR._triangular_scale_fn(x)
         Stateful._add_state(param)""",
     "it is there for a subclass that overrides the method": """

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from pirjax.dispatch import Tensor, TensorLike, bind
-from pirjax.dtypes import DTypeLike
-from pirjax.ir import Place
+from pirjax.compiler.dtypes import DTypeLike
+from pirjax.compiler.ir import Place
+from pirjax.frontend import Tensor, TensorLike, bind
 
 __all__ = [
     "assign_value",

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from pirjax.dispatch import Tensor, TensorLike, bind
-from pirjax.dtypes import DTypeLike
-from pirjax.ir import Place
+from pirjax.compiler.dtypes import DTypeLike
+from pirjax.compiler.ir import Place
+from pirjax.frontend import Tensor, TensorLike, bind
 
 __all__ = [
     "diag",

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from pirjax.dispatch import Tensor, TensorLike, bind
+from pirjax.frontend import Tensor, TensorLike, bind
 
 __all__ = [
     "fold",

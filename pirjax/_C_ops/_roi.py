@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from pirjax.dispatch import Tensor, TensorLike, bind
+from pirjax.frontend import Tensor, TensorLike, bind
 
 __all__ = [
     "roi_align",

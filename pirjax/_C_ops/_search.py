@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from pirjax.dispatch import Tensor, TensorLike, bind
-from pirjax.dtypes import DTypeLike
+from pirjax.compiler.dtypes import DTypeLike
+from pirjax.frontend import Tensor, TensorLike, bind
 
 __all__ = [
     "argsort",

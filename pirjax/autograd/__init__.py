@@ -4,8 +4,8 @@ from pirjax.autograd.hooks import saved_tensors_hooks
 from pirjax.autograd.jacobians import hessian, jacobian
 from pirjax.autograd.modes import enable_grad, is_grad_enabled, no_grad, set_grad_enabled
 from pirjax.autograd.py_layer import PyLayer, PyLayerContext
-from pirjax.dispatch import gradients
-from pirjax.dispatch.gradients import Seeds, Tensors, grad
+from pirjax.frontend import gradients
+from pirjax.frontend.gradients import Seeds, Tensors, grad
 
 __all__ = [
     "Function",

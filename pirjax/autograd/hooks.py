@@ -7,14 +7,14 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from pirjax.dispatch import STATE, Tensor, TracedTensor, as_tensor, tape
-from pirjax.dispatch.control_flow import trace_custom_gradient
-from pirjax.dispatch.eager_gradients import EAGER_GRADIENTS
-from pirjax.dispatch.gradients import require_fit
-from pirjax.dispatch.nodes import Node
-from pirjax.dispatch.state import user_line
-from pirjax.dispatch.tensor import NDArray
 from pirjax.errors import GradientError, TracingError
+from pirjax.frontend import STATE, Tensor, TracedTensor, as_tensor, tape
+from pirjax.frontend.control_flow import trace_custom_gradient
+from pirjax.frontend.eager_gradients import EAGER_GRADIENTS
+from pirjax.frontend.gradients import require_fit
+from pirjax.frontend.nodes import Node
+from pirjax.frontend.state import user_line
+from pirjax.frontend.tensor import NDArray
 
 Hook = Callable[[Tensor], Any]
 

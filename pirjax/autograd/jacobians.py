@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any
 
-from pirjax.dispatch import Tensor
-from pirjax.dispatch.gradients import Tensors, grad
 from pirjax.errors import ShapeError
+from pirjax.frontend import Tensor
+from pirjax.frontend.gradients import Tensors, grad
 from pirjax.tensor import stack, zeros_like
 from pirjax.tensor.checks import require_choice, require_rank
 

@@ -7,7 +7,7 @@ import inspect
 from collections.abc import Callable
 from typing import Any, TypeVar, cast
 
-from pirjax.dispatch import STATE, grad_mode
+from pirjax.frontend import STATE, grad_mode
 
 F = TypeVar("F", bound=Callable[..., Any])
 

@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from typing import Any, ClassVar
 
-from pirjax.dispatch import STATE, Tensor, grad_mode, tape
-from pirjax.dispatch.control_flow import trace_custom_gradient
-from pirjax.dispatch.gradients import require_fit
-from pirjax.dispatch.state import user_line
+from pirjax.compiler.nests import leaves, unflatten
 from pirjax.errors import ArgumentError
-from pirjax.lists import leaves, map_leaves
+from pirjax.frontend import STATE, Tensor, grad_mode, tape
+from pirjax.frontend.control_flow import trace_custom_gradient
+from pirjax.frontend.gradients import require_fit
+from pirjax.frontend.state import user_line
 from pirjax.tensor import zeros_like
 
 
@@ -141,8 +141,7 @@ def _holds_tensors(item: Any) -> bool:
 
 
 def _nested(like: Sequence[Any], flat: Sequence[Any]) -> list[Any]:
-    items = iter(flat)
-    return list(map_leaves(lambda _: next(items), like))
+    return [list(x) if isinstance(x, tuple) else x for x in unflatten(like, flat)]
 
 
 def _spread(chosen: Sequence[Any], places: Sequence[bool], others: Sequence[Any]) -> list[Any]:

@@ -11,10 +11,10 @@ from typing import Any, BinaryIO
 
 import numpy as np
 
+from pirjax.compiler.formats.checkpoints import storable
+from pirjax.compiler.formats.files import opened
+from pirjax.compiler.formats.writing import write_together
 from pirjax.errors import ArgumentError, FormatError
-from pirjax.formats.checkpoints import storable
-from pirjax.formats.files import opened
-from pirjax.formats.writing import write_together
 
 
 def read(path: Path) -> dict[str, Any]:

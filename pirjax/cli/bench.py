@@ -10,19 +10,19 @@ from typing import Any
 
 import numpy as np
 
-from pirjax.backend import find_device, place_of
-from pirjax.backend.signature import solve_symbols
 from pirjax.cli import common
 from pirjax.cli.common import Exit
 from pirjax.cli.race import Standing, race, sgemm_rate
 from pirjax.cli.run import gather_inputs
+from pirjax.compiler.formats import ModelFiles, as_path, read_graph
+from pirjax.compiler.ops import Program
+from pirjax.compiler.passes import with_input_shapes
+from pirjax.compiler.passes.cost import count_flops
+from pirjax.compiler.symbolic import format_shape
 from pirjax.display.view import printable
 from pirjax.errors import ArgumentError, UnsupportedError
-from pirjax.formats import ModelFiles, as_path, read_graph
-from pirjax.ops import Program
-from pirjax.passes import with_input_shapes
-from pirjax.passes.cost import count_flops
-from pirjax.symbolic import format_shape
+from pirjax.runtime import find_device, place_of
+from pirjax.runtime.signature import solve_symbols
 
 _PRECISIONS = {"float32": "Float32", "tf32": "Half", "bfloat16": "Bfloat16"}
 

@@ -7,8 +7,8 @@ from collections import Counter
 
 from pirjax.cli import common
 from pirjax.cli.common import Exit
+from pirjax.compiler.formats.obstacles import Kind, Obstacle, find_obstacles
 from pirjax.display.view import printable
-from pirjax.formats.obstacles import Kind, Obstacle, find_obstacles
 
 _SECTIONS: dict[Kind, tuple[str, Exit]] = {
     "op": ("these ops are not supported", Exit.UNSUPPORTED),

@@ -8,13 +8,13 @@ import json
 from collections.abc import Iterable, Sequence
 from typing import Any
 
+from pirjax.compiler.formats import ModelFiles, find_model
+from pirjax.compiler.ir import Value
+from pirjax.compiler.ops import Program
+from pirjax.compiler.passes import extract, with_input_shapes
+from pirjax.compiler.symbolic import TensorMeta
 from pirjax.display.view import printable
 from pirjax.errors import ArgumentError
-from pirjax.formats import ModelFiles, find_model
-from pirjax.ir import Value
-from pirjax.ops import Program
-from pirjax.passes import extract, with_input_shapes
-from pirjax.symbolic import TensorMeta
 
 
 class Exit(enum.IntEnum):

@@ -8,12 +8,12 @@ from pathlib import Path
 from pirjax import jit
 from pirjax.cli import common
 from pirjax.cli.common import Exit
+from pirjax.compiler.formats import ModelFiles, as_path, write_model
+from pirjax.compiler.formats.layout import JSON, TEXT, WEIGHTS
+from pirjax.compiler.formats.writing import write_together
+from pirjax.compiler.ops import Program
 from pirjax.errors import ArgumentError
-from pirjax.formats import ModelFiles, as_path, write_model
-from pirjax.formats.layout import JSON, TEXT, WEIGHTS
-from pirjax.formats.writing import write_together
 from pirjax.jit.loading import load_program
-from pirjax.ops import Program
 
 _FORMATS = {
     JSON: "json",

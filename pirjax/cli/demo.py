@@ -10,7 +10,7 @@ import numpy as np
 
 from pirjax import jit
 from pirjax.cli.common import Exit, add_device
-from pirjax.dispatch import Tensor
+from pirjax.frontend import Tensor
 from pirjax.nn.functional import relu
 from pirjax.static import InputSpec
 from pirjax.tensor import to_tensor

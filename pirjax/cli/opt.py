@@ -8,10 +8,10 @@ from typing import Any
 
 from pirjax.cli import common, convert
 from pirjax.cli.common import Exit
-from pirjax.formats import read_graph
+from pirjax.compiler.formats import read_graph
+from pirjax.compiler.passes import PassManager, PassRecord
+from pirjax.compiler.passes.manager import STANDARD
 from pirjax.jit.loading import load_program
-from pirjax.passes import PassManager, PassRecord
-from pirjax.passes.manager import STANDARD
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

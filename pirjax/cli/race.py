@@ -19,7 +19,7 @@ from typing import Any
 import jax
 import numpy as np
 
-from pirjax.cli import entrant
+from pirjax.cli import timed_run
 
 _SECONDS = 600
 """The time limit of one process."""
@@ -63,7 +63,7 @@ def race(
 
 def _take_turn(standing: Standing, job: dict[str, Any], cache: Path) -> None:
     is_cached = job["library"] == "pirjax" and standing.first is not None
-    command = [sys.executable, "-P", entrant.__file__, json.dumps(job | {"started": time.time()})]
+    command = [sys.executable, "-P", timed_run.__file__, json.dumps(job | {"started": time.time()})]
     path = [str(Path(__file__).parents[2]), *filter(None, [os.environ.get("PYTHONPATH")])]
     env = os.environ | {"PIRJAX_CACHE_DIR": str(cache), "PYTHONPATH": os.pathsep.join(path)}
     try:

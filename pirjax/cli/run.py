@@ -8,14 +8,14 @@ from typing import Any
 
 import numpy as np
 
-from pirjax.backend import find_device
 from pirjax.cli import arrays, common
 from pirjax.cli.common import Exit
-from pirjax.dispatch import grad_mode
+from pirjax.compiler.formats import as_path
 from pirjax.errors import ArgumentError
-from pirjax.formats import as_path
-from pirjax.jit.buckets import parse_buckets
+from pirjax.frontend import grad_mode
+from pirjax.frontend.calls.buckets import parse_buckets
 from pirjax.jit.loading import Runner, load_program
+from pirjax.runtime import find_device
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

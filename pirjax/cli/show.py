@@ -12,12 +12,12 @@ from typing import Any
 from pirjax import display
 from pirjax.cli import common
 from pirjax.cli.common import Exit
+from pirjax.compiler.formats import ModelFiles, as_path, read_graph
+from pirjax.compiler.ops import Program
+from pirjax.compiler.passes.surgery import named_values
 from pirjax.display.summary import count_parameters
 from pirjax.display.view import folded, joined, printable, tag
 from pirjax.errors import ArgumentError, PirjaxError
-from pirjax.formats import ModelFiles, as_path, read_graph
-from pirjax.ops import Program
-from pirjax.passes.surgery import named_values
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -8,7 +8,7 @@ from pathlib import Path
 from pirjax.codegen.functions import family_module, package_module
 from pirjax.codegen.public import Forwarder, forwarders, public_module
 from pirjax.codegen.reference import reference_page
-from pirjax.ops import OPS, OpDef
+from pirjax.compiler.ops import OPS, OpDef
 
 
 def generated_files() -> dict[str, str]:

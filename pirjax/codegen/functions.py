@@ -8,9 +8,9 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from pirjax.codegen import source
-from pirjax.dtypes import DType
-from pirjax.ir import Attribute, Place
-from pirjax.ops.opdef import NO_DEFAULT, Attr, OpDef, Slot
+from pirjax.compiler.dtypes import DType
+from pirjax.compiler.ir import Attribute, Place
+from pirjax.compiler.ops.opdef import NO_DEFAULT, Attr, OpDef, Slot
 
 _PYTHON_TYPES = {
     "int64": "int",
@@ -22,9 +22,9 @@ _PYTHON_TYPES = {
 }
 _IMPORTS = {
     "collections.abc": ["Sequence"],
-    "pirjax.dispatch": ["Tensor", "TensorLike", "bind"],
-    "pirjax.dtypes": ["DTypeLike"],
-    "pirjax.ir": ["Place"],
+    "pirjax.frontend": ["Tensor", "TensorLike", "bind"],
+    "pirjax.compiler.dtypes": ["DTypeLike"],
+    "pirjax.compiler.ir": ["Place"],
 }
 
 

@@ -8,14 +8,14 @@ from typing import NamedTuple
 
 from pirjax.codegen import source
 from pirjax.codegen.functions import Parameter, parameters, result_type
+from pirjax.compiler.ops import OPS, OpDef
 from pirjax.errors import OpDefError
-from pirjax.ops import OPS, OpDef
 
 _IMPORTS = {
     "collections.abc": ["Sequence"],
     "pirjax": ["_C_ops"],
-    "pirjax.dispatch": ["Tensor", "TensorLike"],
-    "pirjax.dtypes": ["DTypeLike"],
+    "pirjax.frontend": ["Tensor", "TensorLike"],
+    "pirjax.compiler.dtypes": ["DTypeLike"],
     "pirjax.tensor.arguments": ["Ints", "as_ints", "operands", "operands_in_place"],
     "pirjax.tensor.conventions": ["public"],
 }

@@ -17,7 +17,7 @@ def module(origin: str, offered: Mapping[str, Sequence[str]], functions: Mapping
     body = "\n\n".join(functions.values())
     code = re.sub(r'""".*?"""', "", body)
     imports = ""
-    for package, names in offered.items():
+    for package, names in sorted(offered.items()):
         if used := [name for name in names if re.search(rf"\b{name}\b", code)]:
             imports += f"from {package} import {', '.join(used)}\n"
             imports += "\n" * ("pirjax" not in package)

@@ -5,14 +5,14 @@ from __future__ import annotations
 import sys
 from types import ModuleType
 
-from pirjax.backend import DeviceLike, find_device, place_of
-from pirjax.backend.devices import Device, choose_device
+from pirjax.compiler.ir import Place
 from pirjax.device import cuda as cuda
 from pirjax.device.cuda import device_count as device_count
 from pirjax.device.cuda import empty_cache as empty_cache
 from pirjax.device.cuda import is_available as is_available
 from pirjax.device.cuda import synchronize as synchronize
-from pirjax.ir import Place
+from pirjax.runtime import DeviceLike, find_device, place_of
+from pirjax.runtime.devices import Device, choose_device
 
 __all__ = [
     "CPUPlace",

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import jax
 
-from pirjax.backend import DeviceLike, find_device
+from pirjax.runtime import DeviceLike, find_device
 
 
 def device_count() -> int:

@@ -1,5 +1,6 @@
 """Views of programs for notebooks and browsers. They load nothing from the network."""
 
+from pirjax.compiler.ops import Program
 from pirjax.display.changes import changes
 from pirjax.display.graph import dot, graph
 from pirjax.display.listing import listing
@@ -7,7 +8,6 @@ from pirjax.display.stages import stages
 from pirjax.display.summary import show, summary
 from pirjax.display.values import Values, divergence, values
 from pirjax.display.view import View
-from pirjax.ops import Program
 
 __all__ = [
     "Values",

@@ -6,13 +6,13 @@ import difflib
 from collections.abc import Iterable, Iterator
 from typing import Any
 
+from pirjax.compiler.ir import Operation
+from pirjax.compiler.ops import Program
+from pirjax.compiler.passes import PassManager, PassRecord
+from pirjax.compiler.passes.manager import STANDARD
 from pirjax.display.listing import Lines
 from pirjax.display.terms import telling_attributes
 from pirjax.display.view import Html, View, folded, joined, tag
-from pirjax.ir import Operation
-from pirjax.ops import Program
-from pirjax.passes import PassManager, PassRecord
-from pirjax.passes.manager import STANDARD
 
 _CONTEXT = 1
 _MOST_OPEN = 40

@@ -7,13 +7,13 @@ import subprocess
 from collections.abc import Iterator
 from typing import Any
 
+from pirjax.compiler.ir import Operation
+from pirjax.compiler.ops import Program
+from pirjax.compiler.passes import find_value
+from pirjax.compiler.passes.shapes import LITERALS
 from pirjax.display.terms import Terms, short_name, shortened
 from pirjax.display.view import Html, View, printable, tag
 from pirjax.errors import ArgumentError, UnsupportedError
-from pirjax.ir import Operation
-from pirjax.ops import Program
-from pirjax.passes import find_value
-from pirjax.passes.shapes import LITERALS
 
 MOST_NODES = 1000
 _SECONDS = 60

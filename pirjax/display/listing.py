@@ -7,10 +7,10 @@ import linecache
 import os
 from collections.abc import Iterable, Iterator
 
+from pirjax.compiler.ir import Block, Operation, Value
+from pirjax.compiler.ops import Program
 from pirjax.display.terms import Terms, short_name, telling_attributes
 from pirjax.display.view import Html, View, folded, joined, tag
-from pirjax.ir import Block, Operation, Value
-from pirjax.ops import Program
 
 _CHUNK = 100
 """A browser lays out only the chunks of lines that are in sight."""

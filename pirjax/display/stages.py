@@ -7,11 +7,11 @@ from typing import Any
 import jax
 
 from pirjax import jit
+from pirjax.compiler.ops import Program
+from pirjax.compiler.ops.program import draws
 from pirjax.display.listing import listing
 from pirjax.display.view import View, folded, joined, tag
-from pirjax.jit.calling import Convention, Shapes
-from pirjax.ops import Program
-from pirjax.ops.program import draws
+from pirjax.frontend.calls.calling import Convention, Shapes
 
 
 def stages(program: Program, shapes: Shapes | None = None) -> View:

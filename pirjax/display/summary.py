@@ -5,12 +5,12 @@ from __future__ import annotations
 import math
 from collections import Counter
 
+from pirjax.compiler.ops import Program
+from pirjax.compiler.passes.cost import count_flops
+from pirjax.compiler.symbolic import substitute
 from pirjax.display.listing import listing
 from pirjax.display.terms import Terms, short_name
 from pirjax.display.view import View, folded, joined, table, tag
-from pirjax.ops import Program
-from pirjax.passes.cost import count_flops
-from pirjax.symbolic import substitute
 
 _MOST_LISTED = 100
 _KINDS_SHOWN = 10

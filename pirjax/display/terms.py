@@ -4,14 +4,14 @@ from __future__ import annotations
 
 from contextlib import suppress
 
+from pirjax.compiler.ir import Operation, Value
+from pirjax.compiler.ir.printer import Printer, format_attribute
+from pirjax.compiler.ops import OpDef, Program
+from pirjax.compiler.ops.infer import without_data
+from pirjax.compiler.passes.shapes import LITERALS
+from pirjax.compiler.symbolic import Constraints, Meta, TensorMeta, VectorMeta, format_shape
 from pirjax.errors import PirjaxError
-from pirjax.ir import Operation, Value
-from pirjax.ir.printer import Printer, format_attribute
-from pirjax.jit.compiled import require_program
-from pirjax.ops import OpDef, Program
-from pirjax.ops.infer import without_data
-from pirjax.passes.shapes import LITERALS
-from pirjax.symbolic import Constraints, Meta, TensorMeta, VectorMeta, format_shape
+from pirjax.frontend.calls.compiled import require_program
 
 _BOOKKEEPING = frozenset(
     ["stop_gradient", "persistable", "trainable", "place", "struct_name", "dims", "col", "shape"]

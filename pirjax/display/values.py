@@ -8,15 +8,15 @@ from typing import Any, NamedTuple
 import jax
 import numpy as np
 
-from pirjax.backend import default_options
-from pirjax.backend.kernel import Env
+from pirjax.compiler.ir import Location, Operation, TensorType, Value
+from pirjax.compiler.ops import Program
+from pirjax.compiler.symbolic import format_shape
 from pirjax.display.terms import Terms, short_name
 from pirjax.display.view import View, joined, table, tag
 from pirjax.errors import ArgumentError
-from pirjax.ir import Location, Operation, TensorType, Value
-from pirjax.jit.watching import WatchedCall
-from pirjax.ops import Program
-from pirjax.symbolic import format_shape
+from pirjax.frontend.calls.watching import WatchedCall
+from pirjax.runtime import default_options
+from pirjax.runtime.kernel import Env
 
 _ROWS_SHOWN = 2000
 

@@ -7,8 +7,8 @@ import html
 from collections.abc import Iterable, Sequence
 from importlib import resources
 
-from pirjax.formats import PathLike, as_path
-from pirjax.formats.writing import write_together
+from pirjax.compiler.formats import PathLike, as_path
+from pirjax.compiler.formats.writing import write_together
 
 
 class Html(str):

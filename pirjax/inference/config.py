@@ -8,9 +8,9 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
+from pirjax.compiler.formats import ModelFiles, PathLike, find_model
 from pirjax.errors import ArgumentError, UnsupportedError
-from pirjax.formats import ModelFiles, PathLike, find_model
-from pirjax.jit.buckets import Buckets
+from pirjax.frontend.calls.buckets import Buckets
 
 HINTS = (
     "collect_shape_range_info",

@@ -10,10 +10,10 @@ from typing import Any
 
 import numpy as np
 
-from pirjax import dispatch
-from pirjax.dispatch.tensor import NDArray
-from pirjax.dtypes import DType
+from pirjax import frontend
+from pirjax.compiler.dtypes import DType
 from pirjax.errors import ArgumentError, DTypeError
+from pirjax.frontend.tensor import NDArray
 
 
 class DataType(enum.Enum):
@@ -33,14 +33,14 @@ class Tensor:
 
     def __init__(self, name: str, shape: list[int], dtype: DType, device: Any) -> None:
         self.name = name
-        self.value: dispatch.Tensor | None = None
+        self.value: frontend.Tensor | None = None
         self._shape, self._dtype, self._device = shape, dtype, device
         self._lod: list[list[int]] = []
 
     def copy_from_cpu(self, data: NDArray) -> None:
-        self.value = dispatch.Tensor(data, place=self._device)
+        self.value = frontend.Tensor(data, place=self._device)
 
-    def share_external_data(self, data: dispatch.Tensor) -> None:
+    def share_external_data(self, data: frontend.Tensor) -> None:
         self.value = data
 
     def copy_to_cpu(self) -> NDArray:
@@ -87,7 +87,7 @@ class Tensor:
             )
         return np.diff(self._lod[-1]).astype(np.int32)
 
-    def require(self) -> dispatch.Tensor:
+    def require(self) -> frontend.Tensor:
         if self.value is None:
             raise ArgumentError(
                 f"`{self.name}` has no value yet",

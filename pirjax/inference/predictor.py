@@ -6,17 +6,17 @@ import copy
 from collections.abc import Sequence
 from typing import Any
 
-from pirjax import dispatch
-from pirjax.backend import find_device
+from pirjax import frontend
+from pirjax.compiler.ir import Value
+from pirjax.compiler.ops import Builder
+from pirjax.compiler.ops.program import LENGTHS_OF, lengths_name
+from pirjax.compiler.passes import for_test
 from pirjax.errors import ArgumentError
+from pirjax.frontend.calls.calling import Shapes
 from pirjax.inference.config import Config
 from pirjax.inference.handle import Tensor
-from pirjax.ir import Value
-from pirjax.jit.calling import Shapes
 from pirjax.jit.loading import Runner, load_program
-from pirjax.ops import Builder
-from pirjax.ops.program import LENGTHS_OF, lengths_name
-from pirjax.passes import for_test
+from pirjax.runtime import find_device
 
 
 class Predictor:
@@ -83,7 +83,7 @@ class Predictor:
             self.get_input_handle(owner).lengths() if owner else by_name[value.name]
             for value, owner in self._feeds
         ]
-        with dispatch.tracing(None), dispatch.grad_mode(False):
+        with frontend.eagerly(), frontend.grad_mode(False):
             results = self._runner.run(arguments)
         outputs, lengths = results[: len(self._outputs)], results[len(self._outputs) :]
         for handle, output in zip(self._outputs, outputs):

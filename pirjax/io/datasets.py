@@ -11,9 +11,9 @@ from typing import Any, Generic, TypeVar
 
 import numpy as np
 
-from pirjax.dispatch import STATE, Tensor
-from pirjax.dispatch.state import GENERATOR, Generator
 from pirjax.errors import OutOfRangeError, UsageError
+from pirjax.frontend import STATE, Tensor
+from pirjax.frontend.state import GENERATOR, Generator
 
 __all__ = [
     "ChainDataset",

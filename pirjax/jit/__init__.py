@@ -1,7 +1,6 @@
 """From Python functions and model files to programs, and from programs to compiled code."""
 
-from pirjax.backend.disk_cache import set_cache_dir
-from pirjax.jit.compiled import CompiledProgram, compile
+from pirjax.frontend.calls.compiled import CompiledProgram, compile
 from pirjax.jit.decorators import enable_to_static, ignore_module, not_to_static, to_static
 from pirjax.jit.exporting import export
 from pirjax.jit.jax_function import to_jax
@@ -9,6 +8,7 @@ from pirjax.jit.loading import TranslatedLayer, load
 from pirjax.jit.saving import save
 from pirjax.jit.static_function import StaticFunction
 from pirjax.jit.tracer import trace
+from pirjax.runtime.disk_cache import set_cache_dir
 
 __all__ = [
     "CompiledProgram",

@@ -11,15 +11,15 @@ import jax
 import jax.numpy as jnp
 import numpy as np
 
-from pirjax.backend import Compiler, Executable, options_for
-from pirjax.backend.polymorphism import Polymorphism
+from pirjax.compiler.ir import Value
+from pirjax.compiler.ops import Program
+from pirjax.compiler.symbolic.functions import compute
 from pirjax.errors import ArgumentError
-from pirjax.ir import Value
-from pirjax.jit import structure
-from pirjax.jit.calling import Convention, weights_of
-from pirjax.jit.compiled import require_program
-from pirjax.ops import Program
-from pirjax.symbolic.functions import compute
+from pirjax.frontend import structure
+from pirjax.frontend.calls.calling import Convention, weights_of
+from pirjax.frontend.calls.compiled import require_program
+from pirjax.runtime import Compiler, Executable, options_for
+from pirjax.runtime.polymorphism import Polymorphism
 
 _PLATFORMS = {"cpu": "cpu", "cuda": "cuda", "gpu": "cuda", "rocm": "rocm", "tpu": "tpu"}
 

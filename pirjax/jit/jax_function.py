@@ -10,17 +10,17 @@ import jax
 import jax.numpy as jnp
 import numpy as np
 
-from pirjax import dtypes
-from pirjax.backend import Compiler, Executable, Status, find_device, options_for
-from pirjax.backend.kernel import is_tracer
-from pirjax.backend.narrowing import NEEDS_64_BITS
-from pirjax.dispatch import Tensor
+from pirjax.compiler import dtypes
+from pirjax.compiler.ir import Value
+from pirjax.compiler.ops import Program
+from pirjax.compiler.ops.context import jax_dtype
 from pirjax.errors import ArgumentError, OutOfRangeError, TracingError
-from pirjax.ir import Value
-from pirjax.jit.calling import Convention, require_dtype, weights_of
-from pirjax.jit.compiled import require_program
-from pirjax.ops import Program
-from pirjax.ops.context import jax_dtype
+from pirjax.frontend import Tensor
+from pirjax.frontend.calls.calling import Convention, require_dtype, weights_of
+from pirjax.frontend.calls.compiled import require_program
+from pirjax.runtime import Compiler, Executable, Status, find_device, options_for
+from pirjax.runtime.kernel import is_tracer
+from pirjax.runtime.narrowing import NEEDS_64_BITS
 
 
 def to_jax(

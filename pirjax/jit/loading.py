@@ -6,18 +6,18 @@ from collections.abc import Mapping, Sequence
 from functools import partial
 from typing import Any
 
-from pirjax.backend import BoundedCache, DeviceLike
-from pirjax.dispatch import Parameter, Tensor, tracing
+from pirjax.compiler.formats import ModelFiles, PathLike, find_model, read_model
+from pirjax.compiler.formats.model import read_methods
+from pirjax.compiler.ir import UNKNOWN, Value
+from pirjax.compiler.ops import Program
+from pirjax.compiler.passes import for_test, for_training, with_input_shapes
 from pirjax.errors import ArgumentError
-from pirjax.formats import ModelFiles, PathLike, find_model, read_model
-from pirjax.formats.model import read_methods
-from pirjax.ir import UNKNOWN, Value
-from pirjax.jit.buckets import Buckets, by_axis, from_environment
-from pirjax.jit.calling import Convention, Shapes
-from pirjax.jit.compiled import CompiledProgram, compile
+from pirjax.frontend import Parameter, Tensor, eagerly
+from pirjax.frontend.calls.buckets import Buckets, by_axis, from_environment
+from pirjax.frontend.calls.calling import Convention, Shapes
+from pirjax.frontend.calls.compiled import CompiledProgram, compile
 from pirjax.nn import Layer
-from pirjax.ops import Program
-from pirjax.passes import for_test, for_training, with_input_shapes
+from pirjax.runtime import BoundedCache, DeviceLike
 
 _VARIANTS_KEPT = 8
 
@@ -152,13 +152,13 @@ def _with_parameters(
         if value.name not in shared:
             shared[value.name] = parameter_for(value, program.weights[value.name], device)
         program.weights[value.name] = shared[value.name]
-    trains = any(op.op_name.endswith("_grad") for op in program.walk())
+    trains = any(op.has("gradient") for op in program.walk())
     return program if trains else for_test(program)
 
 
 def parameter_for(value: Value, array: Any, device: DeviceLike = None) -> Parameter:
     """The weight behind one of a program's parameters, with its name and its flag."""
-    with tracing(None):
+    with eagerly():
         weight = Parameter(array, place=device)
     weight.name, weight.stop_gradient = value.name, value.stop_gradient
     return weight

@@ -8,17 +8,17 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
+from pirjax.compiler.formats import PathLike, as_path
+from pirjax.compiler.formats.layout import JSON, WEIGHTS
+from pirjax.compiler.formats.model import write_programs
+from pirjax.compiler.ops import Program
+from pirjax.compiler.passes import for_test
 from pirjax.errors import ArgumentError
-from pirjax.formats import PathLike, as_path
-from pirjax.formats.layout import JSON, WEIGHTS
-from pirjax.formats.model import write_programs
-from pirjax.jit import structure
+from pirjax.frontend import structure
 from pirjax.jit.loading import TranslatedLayer
 from pirjax.jit.static_function import StaticFunction
 from pirjax.jit.tracer import record
 from pirjax.nn import Layer
-from pirjax.ops import Program
-from pirjax.passes import for_test
 
 
 def save(

@@ -11,20 +11,19 @@ from collections.abc import Callable, Hashable, Sequence
 from types import MethodType
 from typing import Any
 
-from pirjax.backend import BoundedCache, find_device
-from pirjax.backend.signature import solve_symbols
-from pirjax.dispatch import STATE, Tensor, as_tensor
-from pirjax.dtypes import default_float
+from pirjax.compiler.dtypes import default_float
+from pirjax.compiler.ops import Program
+from pirjax.compiler.symbolic import format_shape, symbols_of
 from pirjax.errors import ArgumentError, PirjaxError, ShapeError, TracingError, UnknownSizeError
-from pirjax.jit import structure
-from pirjax.jit.calling import require_dtype
-from pirjax.jit.concrete import ConcreteProgram
-from pirjax.jit.effects import Effects, kept_tensors
-from pirjax.jit.spec import InputSpec
+from pirjax.frontend import STATE, Tensor, as_tensor, structure
+from pirjax.frontend.calls.calling import require_dtype
+from pirjax.frontend.capture.concrete import ConcreteProgram
+from pirjax.frontend.capture.effects import Effects, kept_tensors
+from pirjax.frontend.capture.spec import InputSpec
 from pirjax.jit.tracer import argument_names, record
 from pirjax.nn import Layer
-from pirjax.ops import Program
-from pirjax.symbolic import format_shape, symbols_of
+from pirjax.runtime import BoundedCache, find_device
+from pirjax.runtime.signature import solve_symbols
 
 _SIGNATURES_KEPT = 64
 _STATES_KEPT = 8
@@ -81,9 +80,9 @@ class StaticFunction:
             bound = inspect.signature(self.dygraph_function).bind(*args, **kwargs)
             args, kwargs = bound.args, bound.kwargs
         call = given = args, kwargs
-        if not all(isinstance(leaf, Tensor) for _, leaf in structure.leaves(given)):
-            call = structure.map_leaves(as_tensor, given)
-        tensors = [tensor for _, tensor in structure.leaves(call)]
+        tensors = structure.tensors(given)
+        if not all(isinstance(leaf, Tensor) for leaf in tensors):
+            call = structure.fill(given, tensors := list(map(as_tensor, tensors)))
         concrete = self._concrete_for(call, tensors)
         if concrete is None:
             return self.dygraph_function(*call[0], **call[1])
@@ -209,10 +208,10 @@ class StaticFunction:
         for name, template, given in zip(names, self._input_spec or (), args):
             specs = {
                 path: spec
-                for path, spec in structure.leaves(template)
+                for path, spec in structure.paths(template)
                 if isinstance(spec, InputSpec)
             }
-            for path, tensor in structure.leaves(given):
+            for path, tensor in structure.paths(given):
                 declared.append(spec := specs.get(path))
                 if spec is not None:
                     _require_fit(spec.name or name, spec, tensor)

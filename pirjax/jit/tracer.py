@@ -6,14 +6,13 @@ import inspect
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from pirjax.backend.executable import require_tensors
-from pirjax.dispatch import Tensor, Trace, as_tensor, grad_mode, tracing
-from pirjax.dispatch.trace import Mode
+from pirjax.compiler.ops import Program
 from pirjax.errors import ArgumentError
-from pirjax.jit import structure
-from pirjax.jit.spec import InputSpec
+from pirjax.frontend import Tensor, Trace, as_tensor, grad_mode, structure, tracing
+from pirjax.frontend.capture.spec import InputSpec
+from pirjax.frontend.trace import Mode
 from pirjax.nn import Layer
-from pirjax.ops import Program
+from pirjax.runtime.executable import require_tensors
 
 
 def trace(fn_or_layer: Callable[..., Any], /, *specs: Any, **named_specs: Any) -> Program:
@@ -30,7 +29,7 @@ def record(
 ) -> Trace:
     recorder = Trace(Program(), mode)
     arguments = dict(zip(argument_names(function, len(args)), args)) | kwargs
-    specs = [(path, _as_spec(leaf)) for path, leaf in structure.leaves(arguments)]
+    specs = [(path, _as_spec(leaf)) for path, leaf in structure.paths(arguments)]
     for _, spec in specs:
         recorder.program.constraints.declare(*filter(None, spec.dims))
     # Whether gradients are recorded is decided at each call of the program, not now.
@@ -41,7 +40,7 @@ def record(
         ]
         filled = list(structure.fill(arguments, inputs).values())
         result = function(*filled[: len(args)], **dict(zip(kwargs, filled[len(args) :])))
-        outputs = [leaf for _, leaf in structure.leaves(result)]
+        outputs = structure.tensors(result)
         outputs += recorder.gradients.finish() if recorder.gradients else []
         for position, leaf in enumerate(outputs):
             recorder.builder.output(f"output_{position}", recorder.lift(as_tensor(leaf)).payload)
@@ -49,7 +48,7 @@ def record(
     if recorder.program.num_blocks > 1:
         # A loop was traced knowing less than inference finds, and perhaps more than once.
         recorder.program.note_edit()
-    taken = {name: structure.hollow(a) for name, a in arguments.items() if any(structure.leaves(a))}
+    taken = {name: structure.hollow(a) for name, a in arguments.items() if structure.tensors(a)}
     recorder.program.structure = structure.Structure(taken, structure.hollow(result))
     return recorder
 

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from pirjax.dispatch import Tensor, TensorLike, as_tensor
-from pirjax.dtypes import Kind
+from pirjax.compiler.dtypes import Kind
+from pirjax.frontend import Tensor, TensorLike, as_tensor
 from pirjax.tensor import matrix_transpose
 from pirjax.tensor.checks import require_least_rank
 

@@ -5,8 +5,8 @@ from __future__ import annotations
 import math
 
 from pirjax import _C_ops
-from pirjax.dispatch import Tensor, TensorLike, as_tensor
-from pirjax.dispatch.control_flow import run_while
+from pirjax.frontend import Tensor, TensorLike, as_tensor
+from pirjax.frontend.control_flow import run_while
 from pirjax.linalg.common import as_matrices
 from pirjax.tensor import matmul
 from pirjax.tensor.arguments import sizes

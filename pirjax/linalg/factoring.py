@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from pirjax import _C_ops
-from pirjax.dispatch import Tensor, TensorLike, as_tensor, constant
+from pirjax.compiler.ops.families.precisions import real_of
 from pirjax.errors import ArgumentError
+from pirjax.frontend import Tensor, TensorLike, as_tensor, constant
 from pirjax.linalg.common import adjoint, as_matrices
-from pirjax.ops.families.precisions import real_of
 from pirjax.tensor import matmul, matrix_transpose, randn
 from pirjax.tensor.arguments import sizes
 from pirjax.tensor.checks import require, require_rank

@@ -6,11 +6,11 @@ import math
 from collections.abc import Callable, Sequence
 
 from pirjax import _C_ops
-from pirjax.dispatch import Tensor, TensorLike, as_tensor
-from pirjax.dtypes import DTypeLike, Kind
+from pirjax.compiler.dtypes import DTypeLike, Kind
+from pirjax.compiler.ops.families.common import normalize_axes
 from pirjax.errors import ArgumentError
+from pirjax.frontend import Tensor, TensorLike, as_tensor
 from pirjax.linalg.common import as_matrices
-from pirjax.ops.families.common import normalize_axes
 from pirjax.tensor.arguments import as_ints
 from pirjax.tensor.conventions import aliased, public, store
 from pirjax.tensor.elementwise import converted

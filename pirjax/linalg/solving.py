@@ -5,8 +5,8 @@ from __future__ import annotations
 import math
 
 from pirjax import _C_ops
-from pirjax.dispatch import Tensor, TensorLike
-from pirjax.dtypes import float32
+from pirjax.compiler.dtypes import float32
+from pirjax.frontend import Tensor, TensorLike
 from pirjax.linalg.common import adjoint, as_matrices
 from pirjax.tensor import broadcast_shapes, matmul, matrix_transpose, maximum, zeros
 from pirjax.tensor.arguments import sizes

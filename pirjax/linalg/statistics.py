@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from pirjax import _C_ops
-from pirjax.dispatch import Tensor, TensorLike, as_tensor
-from pirjax.dtypes import Kind
+from pirjax.compiler.dtypes import Kind
+from pirjax.compiler.ops.families.precisions import real_of
+from pirjax.frontend import Tensor, TensorLike, as_tensor
 from pirjax.linalg.common import adjoint
-from pirjax.ops.families.precisions import real_of
 from pirjax.tensor import matmul, ones
 from pirjax.tensor.arguments import sizes
 from pirjax.tensor.checks import require, require_rank

@@ -1,15 +1,15 @@
 """Layers."""
 
-from pirjax.dispatch import Parameter as Parameter
+from pirjax.frontend import Parameter as Parameter
 from pirjax.nn import functional as functional
 from pirjax.nn import init as init
 from pirjax.nn import initializer as initializer
 from pirjax.nn import utils as utils
+from pirjax.nn.base import Layer as Layer
+from pirjax.nn.base import Layer as Module  # noqa: F401
 from pirjax.nn.clip import *
 from pirjax.nn.containers import *
 from pirjax.nn.decode import *
-from pirjax.nn.layer import Layer as Layer
-from pirjax.nn.layer import Layer as Module  # noqa: F401
 from pirjax.nn.layers import loss as loss
 from pirjax.nn.layers.activation import *
 from pirjax.nn.layers.attention import *

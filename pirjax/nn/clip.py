@@ -5,9 +5,10 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable
 from typing import Any, TypeAlias
 
-from pirjax import _C_ops, dtypes
-from pirjax.dispatch import STATE, Tensor, grad_mode, write
+from pirjax import _C_ops
+from pirjax.compiler import dtypes
 from pirjax.errors import UnsupportedError, UsageError
+from pirjax.frontend import STATE, Tensor, grad_mode, write
 from pirjax.nn.guards import GuardedOnRead
 
 __all__ = ["ClipGradByGlobalNorm", "ClipGradByNorm", "ClipGradByValue"]

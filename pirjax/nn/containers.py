@@ -6,9 +6,9 @@ import operator
 from collections.abc import ItemsView, Iterable, Iterator, KeysView, Mapping, ValuesView
 from typing import Any, ClassVar, Self, SupportsIndex
 
-from pirjax.dispatch import STATE, Parameter, Tensor, grad_mode, write
 from pirjax.errors import ArgumentError, OutOfRangeError
-from pirjax.nn.layer import Layer
+from pirjax.frontend import STATE, Parameter, Tensor, grad_mode, write
+from pirjax.nn.base import Layer
 from pirjax.nn.members import guarded
 from pirjax.tensor.conventions import aliased
 

@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from typing import Any, Self, TypeAlias
 
-from pirjax.backend import DeviceLike
-from pirjax.dispatch import Tensor
-from pirjax.dispatch.tensor import to_device
-from pirjax.dtypes import DTypeLike, Kind, as_dtype
+from pirjax.compiler.dtypes import DTypeLike, Kind, as_dtype
+from pirjax.frontend import Tensor
+from pirjax.frontend.tensor import to_device
 from pirjax.nn.members import Members
+from pirjax.runtime import DeviceLike
 
 Classes: TypeAlias = type | Sequence[type] | None
 

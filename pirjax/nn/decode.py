@@ -7,11 +7,11 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from pirjax import _C_ops
-from pirjax.dispatch import Tensor
-from pirjax.dtypes import default_float
+from pirjax.compiler.dtypes import default_float
 from pirjax.errors import UnsupportedError
+from pirjax.frontend import Tensor
 from pirjax.nn import functional as F
-from pirjax.nn.stepping import choose_rows, leaves, map_nested, repeat, swap_batch_and_time
+from pirjax.nn.sequence_loop import choose_rows, leaves, map_nested, repeat, swap_batch_and_time
 from pirjax.tensor import arange, full, gather, where, zeros_like
 from pirjax.tensor.arguments import sizes
 

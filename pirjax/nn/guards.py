@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from pirjax.dispatch import STATE
+from pirjax.frontend import STATE
 from pirjax.regularizer import WeightDecayRegularizer
 
 _PLAIN = frozenset({type(None), bool, int, float, str})

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from pirjax.dispatch import Tensor
+from pirjax.frontend import Tensor
 from pirjax.nn import initializer
 from pirjax.nn.initializer import calculate_gain as calculate_gain
 from pirjax.tensor.checks import require_rank

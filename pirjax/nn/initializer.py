@@ -9,12 +9,12 @@ from typing import Any
 
 import numpy as np
 
-from pirjax.dispatch import STATE, Tensor, TracedTensor, grad_mode, tracing, write
-from pirjax.dispatch.state import GENERATOR
-from pirjax.dispatch.tensor import to_device
-from pirjax.dtypes import Kind, default_float
+from pirjax.compiler.dtypes import Kind, default_float
+from pirjax.compiler.symbolic import TensorMeta
 from pirjax.errors import ArgumentError, DTypeError, ShapeError, TracingError, UnsupportedError
-from pirjax.symbolic import TensorMeta
+from pirjax.frontend import STATE, Tensor, TracedTensor, grad_mode, tracing, write
+from pirjax.frontend.state import GENERATOR
+from pirjax.frontend.tensor import to_device
 
 __all__ = [
     "Assign",

@@ -6,12 +6,12 @@ import itertools
 from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING, Any, TypeVar, cast
 
-from pirjax.dispatch import STATE, Parameter, Tensor, TracedTensor, write
 from pirjax.errors import ArgumentError, DTypeError, MemberError, TracingError
+from pirjax.frontend import STATE, Parameter, Tensor, TracedTensor, write
 from pirjax.tensor.conventions import aliased
 
 if TYPE_CHECKING:
-    from pirjax.nn.layer import Layer
+    from pirjax.nn.base import Layer
 
 T = TypeVar("T")
 L = TypeVar("L", bound="Layer | None")

@@ -8,14 +8,14 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any, TypeAlias
 
-from pirjax.backend import DeviceLike
-from pirjax.dispatch import STATE, Parameter, grad_mode, tracing, unique_name
-from pirjax.dispatch.tensor import to_device
-from pirjax.dtypes import DTypeLike, as_dtype, default_float
+from pirjax.compiler.dtypes import DTypeLike, as_dtype, default_float
+from pirjax.compiler.symbolic import TensorMeta
 from pirjax.errors import ArgumentError, DTypeError, ShapeError
+from pirjax.frontend import STATE, Parameter, eagerly, grad_mode, unique_name
+from pirjax.frontend.tensor import to_device
 from pirjax.nn.initializer import GLOBAL_INITIALIZERS, Constant, Initializer, XavierUniform
 from pirjax.regularizer import WeightDecayRegularizer
-from pirjax.symbolic import TensorMeta
+from pirjax.runtime import DeviceLike
 
 
 @dataclass(eq=False)
@@ -109,7 +109,7 @@ def _named_in_static_program(name: str | None) -> Parameter | None:
 
 
 def _fill(initializer: Initializer, device: DeviceLike, parameter: Parameter) -> None:
-    with tracing(None), grad_mode(False):
+    with eagerly(), grad_mode(False):
         initializer(parameter, None)
     if device is not None:
         parameter.hold(to_device(parameter.payload, place=device))

@@ -7,12 +7,12 @@ from collections import OrderedDict
 from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple, TypeAlias
 
-from pirjax.dispatch import Tensor
-from pirjax.dispatch.tensor import to_device
+from pirjax.compiler.symbolic import format_shape
 from pirjax.errors import PirjaxError, StateDictError, UnsupportedError
+from pirjax.frontend import Tensor
+from pirjax.frontend.tensor import to_device
 from pirjax.nn.hooks import Hook, Hooks
 from pirjax.nn.members import Members
-from pirjax.symbolic import format_shape
 
 StateDict: TypeAlias = dict[str, Tensor]
 

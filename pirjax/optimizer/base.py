@@ -8,12 +8,12 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from types import FunctionType
 from typing import Any
 
-from pirjax.dispatch import STATE, Parameter, Tensor, grad_mode, gradients, tracing
+from pirjax.compiler.ir import Block, Operation
+from pirjax.compiler.ops import Program
 from pirjax.errors import UnsupportedError, UsageError
-from pirjax.ir import Block, Operation
+from pirjax.frontend import STATE, Parameter, Tensor, eagerly, grad_mode, gradients
 from pirjax.nn.clip import ClipGradBase, Pairs
 from pirjax.nn.guards import Guarded, fingerprint
-from pirjax.ops import Program
 from pirjax.optimizer.accumulators import Accumulators, abridged
 from pirjax.optimizer.groups import (
     Decay,
@@ -250,7 +250,7 @@ class Optimizer(ParameterGroups, LearningRate, Guarded):
     def _prepare(self, block: Block, batch: Any, params: list[Tensor]) -> None:
         done = self._already_create_accumulator
         namesakes = [p for p in params if self._key(p) != p.name and self._key(p) not in done]
-        with tracing(None):
+        with eagerly():
             for param in namesakes:  # A subclass may skip any name that it has seen.
                 was_done = param.name in done
                 done.discard(param.name)

@@ -8,10 +8,11 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from pirjax import _C_ops, dtypes
-from pirjax.dispatch import Tensor, write
+from pirjax import _C_ops
+from pirjax.compiler import dtypes
+from pirjax.compiler.ir import Block
 from pirjax.errors import UsageError
-from pirjax.ir import Block
+from pirjax.frontend import Tensor, write
 from pirjax.nn.clip import ClipGradBase
 from pirjax.optimizer.accumulators import working_dtype
 from pirjax.optimizer.groups import Decay, Parameters, attributes

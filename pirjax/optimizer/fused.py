@@ -10,10 +10,10 @@ from collections.abc import Callable, Mapping
 from typing import Any, ClassVar
 
 from pirjax import _C_ops
-from pirjax.dispatch import Tensor, write
-from pirjax.dtypes import DType
+from pirjax.compiler.dtypes import DType
+from pirjax.compiler.ir import Block
 from pirjax.errors import UsageError
-from pirjax.ir import Block
+from pirjax.frontend import Tensor, write
 from pirjax.nn.clip import ClipGradBase
 from pirjax.optimizer.accumulators import working_dtype
 from pirjax.optimizer.groups import Decay, Group, Parameters, attributes

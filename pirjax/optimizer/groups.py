@@ -6,9 +6,9 @@ from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any, ClassVar, TypeAlias
 
-from pirjax.dispatch import STATE, Tensor, TracedTensor
+from pirjax.compiler.ir import Value
 from pirjax.errors import UsageError
-from pirjax.ir import Value
+from pirjax.frontend import STATE, Tensor, TracedTensor
 from pirjax.optimizer.accumulators import Accumulators
 from pirjax.regularizer import L2Decay, WeightDecayRegularizer
 

@@ -7,8 +7,8 @@ from collections.abc import Callable, Mapping
 from typing import Any, NoReturn
 
 from pirjax import _C_ops
-from pirjax.dispatch import Tensor, grad_mode, write
 from pirjax.errors import UnsupportedError, UsageError
+from pirjax.frontend import Tensor, grad_mode, write
 from pirjax.optimizer.base import Optimizer
 from pirjax.optimizer.groups import Parameters
 from pirjax.optimizer.line_search import Point, strong_wolfe

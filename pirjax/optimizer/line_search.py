@@ -6,7 +6,7 @@ import math
 from collections.abc import Callable
 from typing import NamedTuple
 
-from pirjax.dispatch import Tensor
+from pirjax.frontend import Tensor
 
 _DECREASE, _CURVATURE = 1e-4, 0.9
 _MOST_TRIALS = 25

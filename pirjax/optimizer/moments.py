@@ -7,8 +7,8 @@ from collections.abc import Callable
 from typing import Any
 
 from pirjax import _C_ops
-from pirjax.dispatch import Tensor, write
-from pirjax.ir import Block
+from pirjax.compiler.ir import Block
+from pirjax.frontend import Tensor, write
 from pirjax.nn.clip import ClipGradBase
 from pirjax.optimizer.accumulators import working_dtype
 from pirjax.optimizer.composed import Composed, blend

@@ -5,16 +5,16 @@ from __future__ import annotations
 from numbers import Real
 from typing import Any
 
-from pirjax.dispatch import (
+from pirjax.compiler.dtypes import DType, default_float
+from pirjax.compiler.ops import Program
+from pirjax.errors import UsageError
+from pirjax.frontend import (
     STATE,
     Tensor,
-    tracing,
+    eagerly,
     unique_name,
 )
-from pirjax.dispatch.tensor import to_device
-from pirjax.dtypes import DType, default_float
-from pirjax.errors import UsageError
-from pirjax.ops import Program
+from pirjax.frontend.tensor import to_device
 from pirjax.optimizer.accumulators import Accumulators, working_dtype
 from pirjax.optimizer.lr import LRScheduler
 from pirjax.optimizer.lr.scheduler import require_untraced
@@ -68,7 +68,7 @@ class LearningRate(Accumulators):
 
     def _create_global_learning_rate(self) -> None:
         if self._rate is None:
-            with tracing(None):
+            with eagerly():
                 self._rate = Rate(self._rate_source, working_dtype(self._dtype or default_float()))
 
     def _global_learning_rate(self, program: Program | None = None) -> Tensor:

@@ -5,9 +5,9 @@ from __future__ import annotations
 from numbers import Real
 from typing import Any
 
-from pirjax.dispatch import Tensor
+from pirjax.compiler.ir import Block
 from pirjax.errors import UsageError
-from pirjax.ir import Block
+from pirjax.frontend import Tensor
 from pirjax.optimizer.base import Optimizer
 
 

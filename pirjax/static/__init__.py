@@ -1,9 +1,9 @@
 """Building programs statement by statement, and running them with feeds and fetches."""
 
-from pirjax.dispatch import Tensor as Variable  # noqa: F401
-from pirjax.jit.spec import InputSpec as InputSpec
+from pirjax.compiler.ops import Program as Program
+from pirjax.frontend import Tensor as Variable  # noqa: F401
+from pirjax.frontend.capture.spec import InputSpec as InputSpec
 from pirjax.nn.parameters import create_parameter as create_parameter
-from pirjax.ops import Program as Program
 from pirjax.static import nn as nn
 from pirjax.static.backward import *
 from pirjax.static.executor import *

@@ -6,10 +6,10 @@ from collections.abc import Iterable
 from contextlib import AbstractContextManager, nullcontext
 from typing import Any
 
-from pirjax.dispatch import STATE, Parameter, Tensor, TracedTensor, as_tensor
-from pirjax.dispatch.gradients import Seeds, Tensors, grad
+from pirjax.compiler.passes import find_value
 from pirjax.errors import DTypeError, UnsupportedError
-from pirjax.passes import find_value
+from pirjax.frontend import STATE, Parameter, Tensor, TracedTensor, as_tensor
+from pirjax.frontend.gradients import Seeds, Tensors, grad
 from pirjax.static.graph import default_main_program, program_guard
 
 __all__ = ["append_backward", "gradients"]

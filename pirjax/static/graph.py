@@ -7,14 +7,14 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import NoReturn
 
-from pirjax.backend import DeviceLike
+from pirjax.compiler.dtypes import DTypeLike, default_float
+from pirjax.compiler.ops import Program
 from pirjax.device import set_device
-from pirjax.dispatch import STATE, Trace, TracedTensor, tracing
-from pirjax.dtypes import DTypeLike, default_float
 from pirjax.errors import RetiredError, TracingError, UnsupportedError
-from pirjax.jit.compiled import require_program
-from pirjax.jit.spec import InputSpec
-from pirjax.ops import Program
+from pirjax.frontend import STATE, Trace, TracedTensor, tracing
+from pirjax.frontend.calls.compiled import require_program
+from pirjax.frontend.capture.spec import InputSpec
+from pirjax.runtime import DeviceLike
 
 __all__ = [
     "create_global_var",

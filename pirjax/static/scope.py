@@ -7,9 +7,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 
-from pirjax.dispatch import as_tensor
+from pirjax.compiler.ops import Program
 from pirjax.errors import UnsupportedError
-from pirjax.ops import Program
+from pirjax.frontend import as_tensor
 from pirjax.static.graph import default_main_program
 from pirjax.tensor.memory import Storage
 

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from pirjax import _C_ops
-from pirjax.dispatch import Tensor, TensorLike, as_tensor
-from pirjax.dtypes import DTypeLike
+from pirjax.compiler.dtypes import DTypeLike
+from pirjax.frontend import Tensor, TensorLike, as_tensor
 from pirjax.tensor.conventions import public
 from pirjax.tensor.elementwise import converted
 

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 
 from pirjax import _C_ops
-from pirjax.dispatch import Tensor, TensorLike, as_tensor
 from pirjax.errors import DTypeError
+from pirjax.frontend import Tensor, TensorLike, as_tensor
 from pirjax.tensor.arguments import operands, operands_in_place
 from pirjax.tensor.checks import require_choice
 from pirjax.tensor.conventions import aliased, in_place, public

@@ -6,10 +6,10 @@ from collections.abc import Sequence
 from typing import Any
 
 from pirjax import _C_ops
-from pirjax.dispatch import STATE, Tensor, TensorLike, as_tensor, bind, constant
-from pirjax.dtypes import DTypeLike
+from pirjax.compiler.dtypes import DTypeLike
+from pirjax.compiler.symbolic import ArrayMeta
 from pirjax.errors import OutOfRangeError
-from pirjax.symbolic import ArrayMeta
+from pirjax.frontend import STATE, Tensor, TensorLike, as_tensor, bind, constant
 
 __all__ = ["array_length", "array_read", "array_write", "create_array", "tensor_array_to_tensor"]
 

@@ -6,9 +6,9 @@ from collections.abc import Collection, Sequence
 from typing import Any
 
 from pirjax import _C_ops
-from pirjax.dispatch import Tensor, TensorLike, TracedTensor, as_tensor, bind
-from pirjax.dispatch.state import user_line
 from pirjax.errors import ArgumentError, PirjaxError, ShapeError
+from pirjax.frontend import Tensor, TensorLike, TracedTensor, as_tensor, bind
+from pirjax.frontend.state import user_line
 from pirjax.tensor.arguments import sizes
 
 

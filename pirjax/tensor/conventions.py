@@ -6,10 +6,11 @@ import functools
 from collections.abc import Callable
 from typing import Any, ParamSpec, TypeVar, cast
 
-from pirjax.dispatch import STATE, Tensor, write
-from pirjax.dispatch.state import user_line
+from pirjax.compiler.symbolic import format_shape, shapes_differ
 from pirjax.errors import ArgumentError, DTypeError, ShapeError
-from pirjax.symbolic import format_shape, shapes_differ
+from pirjax.frontend import STATE, Tensor, write
+from pirjax.frontend.docstrings import parameter_names
+from pirjax.frontend.state import user_line
 
 F = TypeVar("F", bound=Callable[..., Any])
 P = ParamSpec("P")
@@ -31,7 +32,7 @@ def aliased(**aliases: str) -> Callable[[F], F]:
     """Accept the usual second names for the parameters, and these: `parameter="alias"`."""
 
     def decorate(function: F) -> F:
-        names = _parameters(function)
+        names = parameter_names(function)
         originals = {
             alias: name
             for name, alias in [*_ALIASES.items(), *aliases.items()]
@@ -54,7 +55,7 @@ def aliased(**aliases: str) -> Callable[[F], F]:
 def public(function: F) -> F:
     """Accept the usual second names for the parameters, and `out=`: where to store the result."""
     accepting = aliased()(function)
-    if "out" in _parameters(function):
+    if "out" in parameter_names(function):
         return accepting
 
     @functools.wraps(function)
@@ -85,7 +86,7 @@ def _stored(out: Any, result: Any) -> Any:
 
 def in_place(function: Callable[P, Tensor]) -> Callable[P, Tensor]:
     """The variant of `function` that stores the result in the first argument, which it must fit."""
-    name, first = f"{function.__name__}_", _parameters(function)[0]
+    name, first = f"{function.__name__}_", parameter_names(function)[0]
 
     @functools.wraps(function)
     def update(*args: P.args, **kwargs: P.kwargs) -> Tensor:
@@ -109,11 +110,3 @@ def overwrite(x: Tensor, result: Tensor, name: str) -> Tensor:
         raise ShapeError(message.format(name, *shapes)).within(user_line())
     write(x, result)
     return x
-
-
-def _parameters(function: Callable[..., Any]) -> tuple[str, ...]:
-    """`inspect.signature` would add noticeably to the time of `import pirjax`."""
-    while hasattr(function, "__wrapped__"):
-        function = function.__wrapped__
-    code = function.__code__
-    return code.co_varnames[: code.co_argcount + code.co_kwonlyargcount]

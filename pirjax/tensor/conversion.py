@@ -8,14 +8,15 @@ from typing import Any
 import jax
 import numpy as np
 
-from pirjax import _C_ops, dtypes
-from pirjax.backend import DeviceLike, find_device
-from pirjax.dispatch import STATE, Tensor, TensorLike, as_tensor
-from pirjax.dispatch.printing import set_printoptions
-from pirjax.dispatch.shape import Size
-from pirjax.dtypes import DType, DTypeLike, Kind
+from pirjax import _C_ops
+from pirjax.compiler import dtypes
+from pirjax.compiler.dtypes import DType, DTypeLike, Kind
+from pirjax.compiler.ir import Place
 from pirjax.errors import DTypeError
-from pirjax.ir import Place
+from pirjax.frontend import STATE, Tensor, TensorLike, as_tensor
+from pirjax.frontend.printing import set_printoptions
+from pirjax.frontend.shape import Size
+from pirjax.runtime import DeviceLike, find_device
 from pirjax.tensor.conventions import aliased
 from pirjax.tensor.creation import zeros
 from pirjax.tensor.elementwise import cast

@@ -6,17 +6,18 @@ from typing import Any
 
 import numpy as np
 
-from pirjax import _C_ops, dtypes
-from pirjax.dispatch import (
+from pirjax import _C_ops
+from pirjax.compiler import dtypes
+from pirjax.compiler.dtypes import DTypeLike, default_float
+from pirjax.compiler.nests import leaves
+from pirjax.frontend import (
     STATE,
     Tensor,
     TensorLike,
     constant,
     grad_mode,
 )
-from pirjax.dispatch.convert import TENSORS, scalar
-from pirjax.dtypes import DTypeLike, default_float
-from pirjax.lists import leaves
+from pirjax.frontend.convert import TENSORS, scalar
 from pirjax.tensor.arguments import Ints, as_ints
 from pirjax.tensor.checks import require_choice
 from pirjax.tensor.elementwise import cast

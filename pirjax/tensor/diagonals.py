@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from pirjax import _C_ops
-from pirjax.dispatch import Tensor, TensorLike, as_tensor
-from pirjax.dtypes import DTypeLike, default_float
+from pirjax.compiler.dtypes import DTypeLike, default_float
 from pirjax.errors import ArgumentError
+from pirjax.frontend import Tensor, TensorLike, as_tensor
 from pirjax.tensor.arguments import sizes
 from pirjax.tensor.checks import require_rank
 from pirjax.tensor.conventions import aliased, public

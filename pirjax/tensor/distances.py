@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from pirjax import _C_ops
-from pirjax.dispatch import Tensor, TensorLike, as_tensor
+from pirjax.compiler.symbolic import format_shape
 from pirjax.errors import ArgumentError, ShapeError
-from pirjax.symbolic import format_shape
+from pirjax.frontend import Tensor, TensorLike, as_tensor
 from pirjax.tensor.checks import require_choice, require_rank
 
 __all__ = ["cdist", "pdist"]

@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from pirjax import _C_ops
-from pirjax.dispatch import Tensor, TensorLike
-from pirjax.dispatch.control_flow import run_while
-from pirjax.dtypes import Kind
+from pirjax.compiler.dtypes import Kind
 from pirjax.errors import DTypeError
+from pirjax.frontend import Tensor, TensorLike
+from pirjax.frontend.control_flow import run_while
 from pirjax.tensor.arguments import operands
 from pirjax.tensor.conventions import in_place, public
 from pirjax.tensor.elementwise import replaced

@@ -10,10 +10,10 @@ from weakref import WeakValueDictionary
 import jax
 import numpy as np
 
-from pirjax.backend import DeviceLike
-from pirjax.dispatch import Tensor
-from pirjax.dispatch.writes import View, link
 from pirjax.errors import DTypeError, ExchangeError
+from pirjax.frontend import Tensor
+from pirjax.frontend.writes import View, link
+from pirjax.runtime import DeviceLike
 from pirjax.tensor.conversion import moved
 from pirjax.tensor.from_data import is_tensor
 

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import math
 
-from pirjax import _C_ops, dtypes
-from pirjax.dispatch import Tensor, TensorLike, as_tensor, bind
-from pirjax.dispatch.convert import scalar
-from pirjax.dtypes import DTypeLike, Kind, as_dtype
+from pirjax import _C_ops
+from pirjax.compiler import dtypes
+from pirjax.compiler.dtypes import DTypeLike, Kind, as_dtype
 from pirjax.errors import DTypeError
+from pirjax.frontend import Tensor, TensorLike, as_tensor, bind
+from pirjax.frontend.convert import scalar
 from pirjax.tensor.arguments import operands
 from pirjax.tensor.checks import require
 from pirjax.tensor.conventions import aliased, in_place, public

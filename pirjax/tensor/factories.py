@@ -8,9 +8,9 @@ from typing import Any, TypeAlias, TypeVar, cast
 
 import numpy as np
 
-from pirjax.backend import DeviceLike, find_device
-from pirjax.dispatch import SymbolicSize, Tensor, TensorLike, TracedTensor
 from pirjax.errors import UnsupportedError
+from pirjax.frontend import SymbolicSize, Tensor, TensorLike, TracedTensor
+from pirjax.runtime import DeviceLike, find_device
 from pirjax.tensor.conventions import aliased, store
 
 F = TypeVar("F", bound=Callable[..., Tensor])

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import ml_dtypes
 
-from pirjax import _C_ops, dtypes
-from pirjax.dispatch import Tensor, TensorLike, as_tensor
+from pirjax import _C_ops
+from pirjax.compiler import dtypes
+from pirjax.frontend import Tensor, TensorLike, as_tensor
 from pirjax.tensor.arguments import operands
 from pirjax.tensor.conventions import aliased, in_place, public
 from pirjax.tensor.elementwise import in_type_of, inexact, replaced

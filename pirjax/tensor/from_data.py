@@ -7,8 +7,11 @@ from typing import Any
 import numpy as np
 
 from pirjax import _C_ops
-from pirjax.backend import DeviceLike
-from pirjax.dispatch import (
+from pirjax.compiler.dtypes import DTypeLike, as_dtype, bfloat16
+from pirjax.compiler.ir import Value
+from pirjax.compiler.nests import leaves
+from pirjax.errors import DTypeError, UnsupportedError
+from pirjax.frontend import (
     STATE,
     SymbolicSize,
     Tensor,
@@ -16,12 +19,9 @@ from pirjax.dispatch import (
     constant,
     write,
 )
-from pirjax.dispatch.convert import TENSORS
-from pirjax.dispatch.tensor import NDArray, to_numpy
-from pirjax.dtypes import DTypeLike, as_dtype, bfloat16
-from pirjax.errors import DTypeError, UnsupportedError
-from pirjax.ir import Value
-from pirjax.lists import leaves
+from pirjax.frontend.convert import TENSORS
+from pirjax.frontend.tensor import NDArray, to_numpy
+from pirjax.runtime import DeviceLike
 from pirjax.tensor.conventions import aliased
 from pirjax.tensor.elementwise import cast
 

@@ -7,8 +7,8 @@ from collections.abc import Callable
 from typing import Any
 
 from pirjax import _C_ops
-from pirjax.dispatch import Tensor, TensorLike, as_tensor
 from pirjax.errors import ShapeError
+from pirjax.frontend import Tensor, TensorLike, as_tensor
 from pirjax.tensor.arguments import axis_of, operands, sizes
 from pirjax.tensor.checks import require_choice
 from pirjax.tensor.conventions import aliased, public

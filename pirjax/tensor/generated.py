@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from pirjax import _C_ops
-from pirjax.dispatch import Tensor, TensorLike
+from pirjax.frontend import Tensor, TensorLike
 from pirjax.tensor.arguments import Ints, as_ints, operands, operands_in_place
 from pirjax.tensor.conventions import public
 

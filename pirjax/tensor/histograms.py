@@ -6,10 +6,11 @@ import math
 from collections.abc import Sequence
 from typing import Any
 
-from pirjax import _C_ops, dtypes
-from pirjax.dispatch import Tensor, TensorLike, as_tensor
+from pirjax import _C_ops
+from pirjax.compiler import dtypes
+from pirjax.compiler.ops.families.histograms import tally_dtype
 from pirjax.errors import ArgumentError, DTypeError, ShapeError
-from pirjax.ops.families.histograms import tally_dtype
+from pirjax.frontend import Tensor, TensorLike, as_tensor
 from pirjax.tensor.arguments import repeated, sizes
 from pirjax.tensor.checks import require, require_least_rank, require_rank
 from pirjax.tensor.creation import full, linspace, ones_like, zeros

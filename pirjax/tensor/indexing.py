@@ -6,10 +6,10 @@ from numbers import Integral
 from typing import Any
 
 from pirjax import _C_ops
-from pirjax.dispatch import SymbolicSize, Tensor, TensorLike, as_tensor, constant, write
-from pirjax.dispatch.convert import TENSORS
-from pirjax.dtypes import Kind
+from pirjax.compiler.dtypes import Kind
 from pirjax.errors import DTypeError, OutOfRangeError
+from pirjax.frontend import SymbolicSize, Tensor, TensorLike, as_tensor, constant, write
+from pirjax.frontend.convert import TENSORS
 from pirjax.tensor.elementwise import cast
 from pirjax.tensor.from_data import to_tensor
 from pirjax.tensor.selection import Selection, axes_used, fitted, is_array_index, is_mask

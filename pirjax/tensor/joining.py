@@ -7,8 +7,8 @@ from numbers import Integral
 from typing import Any
 
 from pirjax import _C_ops
-from pirjax.dispatch import Tensor, TensorLike, as_tensor
 from pirjax.errors import ArgumentError, OutOfRangeError
+from pirjax.frontend import Tensor, TensorLike, as_tensor
 from pirjax.tensor.arguments import Ints, as_ints, axis_of, sizes
 from pirjax.tensor.array import is_array, tensor_array_to_tensor
 from pirjax.tensor.conventions import aliased, public

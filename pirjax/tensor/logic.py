@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from pirjax import _C_ops
-from pirjax.dispatch import Tensor, TensorLike
+from pirjax.frontend import Tensor, TensorLike
 from pirjax.tensor import generated
 from pirjax.tensor.arguments import operands
 from pirjax.tensor.conventions import aliased, in_place, public, store

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from pirjax import _C_ops
-from pirjax.dispatch import Tensor, TensorLike, as_tensor
 from pirjax.errors import ArgumentError, ShapeError
+from pirjax.frontend import Tensor, TensorLike, as_tensor
 from pirjax.tensor.arguments import Ints, as_ints, axis_of, from_varargs, sizes
 from pirjax.tensor.checks import require_least_rank
 from pirjax.tensor.conventions import aliased

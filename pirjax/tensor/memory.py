@@ -7,11 +7,20 @@ from collections.abc import Callable, Sequence
 from typing import Any, Self
 
 from pirjax import _C_ops
-from pirjax.dispatch import STATE, Tensor, TracedTensor, constant, grad_mode, tracing, views, write
-from pirjax.dispatch.tensor import NDArray
-from pirjax.dispatch.writes import View, link, move_out
+from pirjax.compiler.symbolic import format_shape, shapes_differ, symbols_of
 from pirjax.errors import DTypeError, GradientError, ShapeError, UnknownSizeError
-from pirjax.symbolic import format_shape, shapes_differ, symbols_of
+from pirjax.frontend import (
+    STATE,
+    Tensor,
+    TracedTensor,
+    constant,
+    eagerly,
+    grad_mode,
+    views,
+    write,
+)
+from pirjax.frontend.tensor import NDArray
+from pirjax.frontend.writes import View, link, move_out
 from pirjax.tensor.creation import zeros
 from pirjax.tensor.strided import as_strided
 
@@ -43,11 +52,11 @@ class Storage:
         return list(self._weight.shape)
 
     def set(self, array: Any, place: object = None) -> None:
-        with tracing(None):
+        with eagerly():
             self._weight.set_value(array)
 
     def __array__(self, dtype: Any = None, copy: bool | None = None) -> NDArray:
-        with tracing(None):
+        with eagerly():
             return self._weight.__array__(dtype)
 
 
@@ -121,7 +130,7 @@ def set_value(x: Tensor, value: Any) -> None:
     """Replace the elements of x, leaving its place in the gradient tape as it is."""
     is_traced = isinstance(x, TracedTensor) or isinstance(value, TracedTensor)
     if STATE.is_static and not is_traced:
-        with tracing(None):  # This loads a weight; it is no statement of the program.
+        with eagerly():  # This loads a weight; it is no statement of the program.
             set_value(x, value)
         return
     if not isinstance(value, Tensor):

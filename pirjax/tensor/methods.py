@@ -6,11 +6,11 @@ from collections.abc import Callable, Iterator, Mapping
 from functools import partialmethod
 from typing import Any
 
-from pirjax.backend.devices import Device, find_device, place_of
-from pirjax.dispatch import Tensor, TensorLike, gradients
-from pirjax.dispatch.views import is_contiguous
-from pirjax.dtypes import BY_LABEL
+from pirjax.compiler.dtypes import BY_LABEL
 from pirjax.errors import DTypeError, TracingError
+from pirjax.frontend import Tensor, TensorLike, gradients
+from pirjax.frontend.views import is_contiguous
+from pirjax.runtime.devices import Device, find_device, place_of
 from pirjax.tensor import conversion, creation, dlpack, elementwise, indexing, manipulation, memory
 from pirjax.tensor.arguments import Ints, from_varargs
 from pirjax.tensor.sparse_gradients import forget_lookups

@@ -8,9 +8,9 @@ from typing import Any
 import numpy as np
 
 from pirjax import _C_ops
-from pirjax.dispatch import SymbolicSize, Tensor, as_tensor
-from pirjax.dispatch.promotion import type_with_number
-from pirjax.ir import Value
+from pirjax.compiler.ir import Value
+from pirjax.frontend import SymbolicSize, Tensor, as_tensor
+from pirjax.frontend.promotion import type_with_number
 from pirjax.tensor import arithmetic, elementwise, generated, logic, products
 from pirjax.tensor.arguments import operands
 

@@ -8,12 +8,12 @@ from numbers import Integral
 from typing import Any
 
 from pirjax import _C_ops
-from pirjax.dispatch import Tensor, TensorLike, as_tensor
-from pirjax.dispatch.promotion import wider
-from pirjax.dtypes import Kind
+from pirjax.compiler.dtypes import Kind
+from pirjax.compiler.ops.families.common import normalize_axes
+from pirjax.compiler.ops.families.linalg import FIRST_OF_SIZE_3
 from pirjax.errors import ArgumentError
-from pirjax.ops.families.common import normalize_axes
-from pirjax.ops.families.linalg import FIRST_OF_SIZE_3
+from pirjax.frontend import Tensor, TensorLike, as_tensor
+from pirjax.frontend.promotion import wider
 from pirjax.tensor.arguments import sizes
 from pirjax.tensor.conventions import aliased, public
 

@@ -8,11 +8,12 @@ from typing import Any
 import ml_dtypes
 import numpy as np
 
-from pirjax import _C_ops, dtypes
-from pirjax.dispatch import Tensor, TensorLike, as_tensor
-from pirjax.dispatch.state import GENERATOR, Generator
-from pirjax.dtypes import DTypeLike, default_float
+from pirjax import _C_ops
+from pirjax.compiler import dtypes
+from pirjax.compiler.dtypes import DTypeLike, default_float
 from pirjax.errors import ArgumentError
+from pirjax.frontend import Tensor, TensorLike, as_tensor
+from pirjax.frontend.state import GENERATOR, Generator
 from pirjax.tensor.arguments import Ints, as_ints, sizes
 from pirjax.tensor.conventions import aliased, public, store
 from pirjax.tensor.creation import full_like

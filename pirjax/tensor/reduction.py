@@ -5,10 +5,11 @@ from __future__ import annotations
 import math
 from typing import Any
 
-from pirjax import _C_ops, dtypes
-from pirjax.dispatch import Tensor, TensorLike, as_tensor
-from pirjax.dtypes import DTypeLike
+from pirjax import _C_ops
+from pirjax.compiler import dtypes
+from pirjax.compiler.dtypes import DTypeLike
 from pirjax.errors import ArgumentError
+from pirjax.frontend import Tensor, TensorLike, as_tensor
 from pirjax.tensor.arguments import Ints, as_ints, axis_of, sizes
 from pirjax.tensor.conventions import public
 from pirjax.tensor.creation import full, zeros_like

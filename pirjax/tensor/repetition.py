@@ -9,8 +9,8 @@ from numbers import Integral
 from typing import Any
 
 from pirjax import _C_ops
-from pirjax.dispatch import Tensor, TensorLike, as_tensor
 from pirjax.errors import ArgumentError, DTypeError, ShapeError
+from pirjax.frontend import Tensor, TensorLike, as_tensor
 from pirjax.tensor.arguments import axis_of, sizes
 from pirjax.tensor.conventions import aliased
 from pirjax.tensor.creation import arange, full, zeros

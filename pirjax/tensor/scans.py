@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from pirjax import _C_ops, dtypes
-from pirjax.dispatch import Tensor, TensorLike, as_tensor
-from pirjax.dtypes import DTypeLike, Kind
+from pirjax import _C_ops
+from pirjax.compiler import dtypes
+from pirjax.compiler.dtypes import DTypeLike, Kind
 from pirjax.errors import ArgumentError, DTypeError, ShapeError
+from pirjax.frontend import Tensor, TensorLike, as_tensor
 from pirjax.tensor.arguments import axis_of
 from pirjax.tensor.conventions import aliased, public
 from pirjax.tensor.elementwise import cast, cast_, converted

@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from typing import Any
 
 from pirjax import _C_ops
-from pirjax.dispatch import Tensor, TensorLike, as_tensor
+from pirjax.compiler.symbolic import format_shape, shapes_differ
 from pirjax.errors import DTypeError, ShapeError
-from pirjax.symbolic import format_shape, shapes_differ
+from pirjax.frontend import Tensor, TensorLike, as_tensor
 from pirjax.tensor.arguments import Ints, as_ints, axis_of, sizes
 from pirjax.tensor.conventions import aliased, in_place, public
 from pirjax.tensor.creation import zeros, zeros_like

@@ -5,10 +5,10 @@ from __future__ import annotations
 from typing import Any, NamedTuple
 
 from pirjax import _C_ops
-from pirjax.dispatch import Tensor, TensorLike, as_tensor
-from pirjax.dispatch.promotion import wider
-from pirjax.dtypes import DTypeLike, Kind
+from pirjax.compiler.dtypes import DTypeLike, Kind
 from pirjax.errors import ArgumentError, ShapeError
+from pirjax.frontend import Tensor, TensorLike, as_tensor
+from pirjax.frontend.promotion import wider
 from pirjax.tensor.arguments import as_ints, operands, sizes
 from pirjax.tensor.checks import require_choice, require_rank, require_shape
 from pirjax.tensor.conventions import aliased, overwrite, public

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from pirjax.backend import DeviceLike, find_device
-from pirjax.dispatch import state
 from pirjax.errors import ArgumentError
+from pirjax.frontend import state
+from pirjax.runtime import DeviceLike, find_device
 
 __all__ = [
     "Generator",

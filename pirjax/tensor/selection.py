@@ -9,11 +9,11 @@ from functools import reduce
 from typing import Any
 
 from pirjax import _C_ops
-from pirjax.dispatch import Tensor, as_tensor
-from pirjax.dispatch.state import user_line
-from pirjax.dtypes import Kind
+from pirjax.compiler.dtypes import Kind
+from pirjax.compiler.symbolic import format_shape, symbols_of
 from pirjax.errors import OutOfRangeError
-from pirjax.symbolic import format_shape, symbols_of
+from pirjax.frontend import Tensor, as_tensor
+from pirjax.frontend.state import user_line
 
 
 def is_mask(item: Any) -> bool:

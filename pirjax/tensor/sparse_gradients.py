@@ -7,9 +7,10 @@ program, the grad ops tell.
 
 from __future__ import annotations
 
-from pirjax import _C_ops, dtypes
-from pirjax.dispatch import STATE, Tensor, TracedTensor, tape, tracing
-from pirjax.dispatch.eager_gradients import has_gradient
+from pirjax import _C_ops
+from pirjax.compiler import dtypes
+from pirjax.frontend import STATE, Tensor, TracedTensor, eagerly, tape
+from pirjax.frontend.eager_gradients import has_gradient
 
 _COUNTER = "_lookup_counter"
 
@@ -19,7 +20,7 @@ def note_lookup(table: Tensor, ids: Tensor, padding: int, rows: Tensor) -> Tenso
     if isinstance(table, TracedTensor) or not (table.is_leaf and tape.is_recorded([table])):
         return rows
     if _COUNTER not in vars(table):
-        with tracing(None):
+        with eagerly():
             vars(table)[_COUNTER] = _C_ops.full([table.shape[0]], 0, dtypes.float32)
         vars(table)[_COUNTER]._stop_gradient = False
     if STATE.trace is not None:
@@ -62,7 +63,7 @@ def stored_rows(table: Tensor, grad: Tensor) -> Tensor | None:
             if STATE.trace.is_visible(op.inputs[0]):
                 ids = TracedTensor.holding(op.inputs[0])
                 rows = rows.logical_or(_looked_up(table, ids, int(op.attributes["padding_idx"])))
-        elif op.op_name.endswith("_grad"):
+        elif op.has("gradient"):
             return None
     return rows
 

@@ -5,8 +5,8 @@ from __future__ import annotations
 import math
 
 from pirjax import _C_ops
-from pirjax.dispatch import Tensor, TensorLike, constant
 from pirjax.errors import ArgumentError, DTypeError
+from pirjax.frontend import Tensor, TensorLike, constant
 from pirjax.tensor.arguments import operands
 from pirjax.tensor.conventions import in_place, public
 from pirjax.tensor.elementwise import inexact, replaced

@@ -7,8 +7,8 @@ from itertools import accumulate, pairwise
 from numbers import Integral
 from typing import Any
 
-from pirjax.dispatch import Tensor, TensorLike, as_tensor
 from pirjax.errors import ArgumentError, ShapeError
+from pirjax.frontend import Tensor, TensorLike, as_tensor
 from pirjax.tensor.arguments import axis_of, sizes
 from pirjax.tensor.checks import require_least_rank
 from pirjax.tensor.conventions import aliased

@@ -9,10 +9,10 @@ from typing import Any
 import numpy as np
 
 from pirjax import _C_ops
-from pirjax.dispatch import Tensor, TensorLike, as_tensor
-from pirjax.dispatch.views import memory_of
-from pirjax.dispatch.writes import View, link
-from pirjax.dtypes import DType, as_dtype
+from pirjax.compiler.dtypes import DType, as_dtype
+from pirjax.frontend import Tensor, TensorLike, as_tensor
+from pirjax.frontend.views import memory_of
+from pirjax.frontend.writes import View, link
 from pirjax.tensor.arguments import from_varargs, sizes
 from pirjax.tensor.conventions import aliased
 

@@ -11,9 +11,9 @@ import jax
 import numpy as np
 
 from pirjax import jit
-from pirjax.dispatch import Tensor, apply
+from pirjax.compiler.ops import OpDef, Program, compat, require
 from pirjax.errors import ArgumentError
-from pirjax.ops import OpDef, Program, compat, require
+from pirjax.frontend import Tensor, apply
 
 
 @dataclass

@@ -10,8 +10,8 @@ import numpy as np
 
 from pirjax import jit
 from pirjax.autograd import grad
-from pirjax.dispatch import Tensor
-from pirjax.dtypes import Kind, as_dtype
+from pirjax.compiler.dtypes import Kind, as_dtype
+from pirjax.frontend import Tensor
 from pirjax.testing.case import OpCase, as_tensors
 from pirjax.testing.outputs import assert_close
 

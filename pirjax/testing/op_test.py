@@ -6,8 +6,8 @@ import unittest
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
-from pirjax.ops import OPS, compat
-from pirjax.ops.registry import LOWERINGS, RULES
+from pirjax.compiler.ops import OPS, compat
+from pirjax.compiler.ops.registry import LOWERINGS, RULES
 from pirjax.testing import gradients, outputs, rules
 from pirjax.testing.case import OpCase
 

@@ -9,7 +9,7 @@ import jax
 import numpy as np
 
 from pirjax import jit, pir
-from pirjax.dtypes import as_dtype
+from pirjax.compiler.dtypes import as_dtype
 from pirjax.testing.case import OpCase, as_arrays, as_tensors
 
 _TOLERANCES = {2: 2e-2, 4: 1e-5, 8: 1e-10}

@@ -10,19 +10,19 @@ import jax
 import numpy as np
 
 from pirjax import jit
-from pirjax.backend import default_options
-from pirjax.backend.signature import solve_symbols
-from pirjax.backend.solver import ActualSizes
-from pirjax.dispatch import constant
+from pirjax.compiler.ir import Operation
+from pirjax.compiler.ops import Program
+from pirjax.compiler.ops.context import Context, Options, Run
+from pirjax.compiler.ops.infer import tensors_in
+from pirjax.compiler.ops.lower import lower
+from pirjax.compiler.ops.opdef import Slot
+from pirjax.compiler.symbolic import Ratio, substitute
 from pirjax.errors import ShapeError, UnknownSizeError
-from pirjax.ir import Operation
-from pirjax.ops import Program
-from pirjax.ops.context import Context, Options, Run
-from pirjax.ops.infer import tensors_in
-from pirjax.ops.lower import lower
-from pirjax.ops.opdef import Slot
+from pirjax.frontend import constant
+from pirjax.runtime import default_options
+from pirjax.runtime.signature import solve_symbols
+from pirjax.runtime.solver import ActualSizes
 from pirjax.static import InputSpec
-from pirjax.symbolic import Ratio, substitute
 from pirjax.testing.case import OpCase
 from pirjax.testing.outputs import assert_close, compare
 

@@ -9,14 +9,14 @@ from typing import Any
 import jax
 import numpy as np
 
-from pirjax.backend import default_options
-from pirjax.backend.kernel import Datum, Env
-from pirjax.backend.signature import solve_for
-from pirjax.ir import Operation, Value, locate
-from pirjax.jit.watching import WatchedCall
-from pirjax.ops import Program
-from pirjax.ops.infer import tensors_in
-from pirjax.symbolic import TensorMeta, format_shape, substitute
+from pirjax.compiler.ir import Operation, Value, locate
+from pirjax.compiler.ops import Program
+from pirjax.compiler.ops.infer import tensors_in
+from pirjax.compiler.symbolic import TensorMeta, format_shape, substitute
+from pirjax.frontend.calls.watching import WatchedCall
+from pirjax.runtime import default_options
+from pirjax.runtime.kernel import Datum, Env
+from pirjax.runtime.signature import solve_for
 
 
 def check_shapes(program: Program, /, *args: Any, **kwargs: Any) -> int:

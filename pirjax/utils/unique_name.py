@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from pirjax.dispatch.state import NameGenerator, unique_name
+from pirjax.frontend.state import NameGenerator, unique_name
 
 __all__ = ["generate", "guard", "switch"]
 

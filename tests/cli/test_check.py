@@ -8,7 +8,7 @@ import pytest
 import pirjax as paddle
 from pirjax.cli import main
 from pirjax.cli.common import Exit
-from tests.formats.descs import Desc, linear_model
+from tests.compiler.formats.descs import Desc, linear_model
 from tests.helpers import normal
 
 

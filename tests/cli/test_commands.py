@@ -8,8 +8,8 @@ import pytest
 import pirjax as paddle
 from pirjax.cli import main
 from pirjax.cli.common import Exit
-from tests.formats import legacy_programs
-from tests.formats.descs import Desc, linear_expected, linear_model
+from tests.compiler.formats import legacy_programs
+from tests.compiler.formats.descs import Desc, linear_expected, linear_model
 from tests.helpers import check, f32, i64, normal
 
 X = normal(3, 2)

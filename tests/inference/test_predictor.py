@@ -5,8 +5,8 @@ import pytest
 import pirjax as paddle
 from pirjax.errors import ArgumentError, DeviceError
 from pirjax.inference import Config, DataType, PredictorPool, create_predictor
-from tests.formats import legacy_programs, models
-from tests.formats.descs import linear_expected, linear_model
+from tests.compiler.formats import legacy_programs, models
+from tests.compiler.formats.descs import linear_expected, linear_model
 from tests.helpers import check, f32, normal
 
 

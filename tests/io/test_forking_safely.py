@@ -26,7 +26,7 @@ def test_a_native_thread_on_a_short_timer_is_waited_for():
 def test_starting_workers_does_not_start_xla():
     code = """
 import pirjax
-from pirjax.backend.forking import has_started
+from pirjax.runtime.forking import has_started
 
 batches = iter(pirjax.io.DataLoader(list(range(4)), batch_size=2, num_workers=2))
 assert not has_started()

@@ -9,10 +9,10 @@ import pytest
 
 import pirjax as paddle
 from pirjax import io, nn
-from pirjax.backend import devices
 from pirjax.errors import DeviceError
 from pirjax.io.dataloader.errors import WorkerError
 from pirjax.io.dataloader.worker import rank_and_world_size
+from pirjax.runtime import devices
 from tests.io.helpers import PATIENCE, loader_of, needs_workers
 
 pytestmark = needs_workers
@@ -129,7 +129,7 @@ def test_later_epochs_compile_nothing(monkeypatch):
 
 def test_a_worker_does_not_spoil_the_disk_cache(tmp_path, monkeypatch):
     monkeypatch.setenv("PIRJAX_CACHE_DIR", str(tmp_path))
-    monkeypatch.setattr("pirjax.backend.disk_cache._chosen", [])
+    monkeypatch.setattr("pirjax.runtime.disk_cache._chosen", [])
 
     def read(_):
         return paddle.to_tensor(np.ones((5, 1, 7))).sign().numpy().sum()

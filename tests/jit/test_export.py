@@ -13,8 +13,8 @@ from pirjax.errors import ArgumentError, ShapeError, TracingError
 from pirjax.static import InputSpec
 from pirjax.static.nn import cond, while_loop
 from pirjax.vision.ops import nms, roi_align, roi_pool
-from tests.backend.test_counts import detector
 from tests.helpers import check, f32, i32, i64, leaf, normal
+from tests.runtime.test_counts import detector
 from tests.static import test_control_flow as control_flow
 
 WITH_ONLY_JAX = """

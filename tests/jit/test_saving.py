@@ -6,7 +6,7 @@ import pirjax as paddle
 from pirjax import nn, static
 from pirjax.errors import ArgumentError, UnsupportedError, WriteError
 from pirjax.static import InputSpec
-from tests.formats.descs import linear_expected, linear_model
+from tests.compiler.formats.descs import linear_expected, linear_model
 from tests.helpers import check, f32, normal
 from tests.jit.saved_examples import EXAMPLES, saved_outputs
 

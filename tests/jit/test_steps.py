@@ -9,8 +9,8 @@ import numpy as np
 import pytest
 
 import pirjax as paddle
-from pirjax.backend.kernel import Kernel
 from pirjax.errors import OutOfRangeError
+from pirjax.runtime.kernel import Kernel
 from tests.helpers import check, f32, i64, leaf
 
 W = f32([1, 2, 3])

@@ -5,10 +5,10 @@ import numpy as np
 import pytest
 
 import pirjax
-from pirjax.dtypes import DType
+from pirjax.compiler.dtypes import DType
 from pirjax.testing.gradients import has_gradient
+from tests.compiler.ops.table import GRADIENT_NOT_COMPARED, NOT_COMPARED, ROWS
 from tests.helpers import check, normal
-from tests.ops.table import GRADIENT_NOT_COMPARED, NOT_COMPARED, ROWS
 from tests.oracle.runner import in_paddle, selected
 
 pytestmark = pytest.mark.oracle

@@ -6,12 +6,12 @@ import jax
 import pytest
 
 import pirjax
+from pirjax.compiler.formats import write_model
+from pirjax.compiler.formats.portable import EAGER_ONLY
 from pirjax.errors import UnsupportedError
-from pirjax.formats import write_model
-from pirjax.formats.portable import EAGER_ONLY
 from pirjax.testing.case import as_arrays, as_tensors
+from tests.compiler.ops.table import ROWS
 from tests.helpers import check
-from tests.ops.table import ROWS
 from tests.oracle.paddle_side import run_saved
 from tests.oracle.runner import in_paddle, selected
 

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import pirjax
-from tests.formats import legacy_programs
+from tests.compiler.formats import legacy_programs
 from tests.helpers import check, check_recorded, f32, normal
 from tests.jit.saved_examples import EXAMPLES, saved_outputs
 from tests.oracle.paddle_side import predict

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from pirjax.ops import OPS
+from pirjax.compiler.ops import OPS
 
 pytestmark = pytest.mark.oracle
 

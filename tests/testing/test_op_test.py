@@ -4,11 +4,11 @@ import jax
 import numpy as np
 import pytest
 
-from pirjax import ops
+from pirjax.compiler import ops
 from pirjax.errors import OpDefError
 from pirjax.testing import OpCase, OpTest, missing_pieces
+from tests.compiler.ops.table import references
 from tests.helpers import f32, i32, normal
-from tests.ops.table import references
 
 ENTRY = "- {{op: acme.{}, summary: Cube x, operands: {{x: FloatTensor}}, results: {{out: Tensor}}, infer: {}}}"
 

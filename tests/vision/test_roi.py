@@ -7,8 +7,8 @@ import pytest
 import pirjax as paddle
 from pirjax.errors import ArgumentError, DTypeError, ShapeError
 from pirjax.vision.ops import RoIAlign, RoIPool, roi_align, roi_pool
+from tests.compiler.ops.table import references
 from tests.helpers import check, f32, i32, leaf, normal
-from tests.ops.table import references
 
 MAPS, GOOD = normal(1, 2, 10, 12), [1.5, 2.5, 9.5, 7.5]
 OPS = {

@@ -9,10 +9,10 @@ from typing import Any
 import jax
 import numpy as np
 
-from pirjax.backend import DeviceLike, chosen_device, find_device
-from pirjax.dispatch import Tensor
-from pirjax.dispatch.tensor import to_numpy
 from pirjax.errors import UsageError
+from pirjax.frontend import Tensor
+from pirjax.frontend.tensor import to_numpy
+from pirjax.runtime import DeviceLike, chosen_device, find_device
 
 
 def default_collate_fn(batch: Sequence[Any]) -> Any:

@@ -17,8 +17,8 @@ from jax.extend.core import Primitive
 from jax.interpreters import mlir
 from jax.interpreters.mlir import ir
 
-from pirjax.backend import BoundedCache, Kernel, compiler, find_device
-from pirjax.backend.compiler import Notes
+from pirjax.runtime import BoundedCache, Kernel, compiler, find_device
+from pirjax.runtime.compiler import Notes
 
 Types: TypeAlias = tuple[tuple[tuple[int, ...], Any], ...]
 

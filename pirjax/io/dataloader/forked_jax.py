@@ -19,15 +19,15 @@ import jax
 import numpy as np
 from jax.extend import backend
 
-from pirjax.backend import Kernel, Status, devices, forking
-from pirjax.backend.kernel import Report, is_tracer
-from pirjax.backend.placement import MeshPlacement, Placement
-from pirjax.dispatch import Tensor, eager
-from pirjax.dispatch.tensor import PAYLOAD_LOCK, to_device
 from pirjax.errors import DeviceError
+from pirjax.frontend import Tensor, eager
+from pirjax.frontend.tensor import PAYLOAD_LOCK, to_device
 from pirjax.io.dataloader import compiling
 from pirjax.io.dataloader.compiling import CodeRequest, Loaded, Types
 from pirjax.io.dataloader.errors import WorkerError
+from pirjax.runtime import Kernel, Status, devices, forking
+from pirjax.runtime.kernel import Report, is_tracer
+from pirjax.runtime.placement import MeshPlacement, Placement
 
 _PADDED, _TO_DEVICE = Kernel.padded, to_device
 _USERS_OF_TO_DEVICE = [

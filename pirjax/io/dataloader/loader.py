@@ -10,14 +10,14 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from pirjax.backend import DeviceLike
-from pirjax.dispatch import STATE, Tensor, tracing
 from pirjax.errors import UnsupportedError, UsageError
+from pirjax.frontend import STATE, Tensor, eagerly
+from pirjax.frontend.structure import tensors as tensors_in
 from pirjax.io.dataloader.collate import as_tensors, into_tensors
 from pirjax.io.dataloader.fetcher import Fetcher
 from pirjax.io.datasets import IterableDataset
 from pirjax.io.samplers import BatchSampler, RandomSampler
-from pirjax.jit.structure import leaves
+from pirjax.runtime import DeviceLike
 
 if TYPE_CHECKING:
     from pirjax.io.dataloader.pool import Pool
@@ -137,7 +137,7 @@ class DataLoader:
         batches = fetcher.stream() if keys is None else (fetcher.fetch(key) for key in keys)
         end = object()
         while True:
-            with tracing(None):
+            with eagerly():
                 batch = next(batches, end)
             if batch is end:
                 return
@@ -166,7 +166,7 @@ class DataLoader:
         return Epoch(pool, keys, partial(into_tensors, place=self.places[0]), options)
 
     def _as_feeds(self, tensors: Any) -> list[dict[str, Tensor]]:
-        fields = [tensor for _, tensor in leaves(tensors)]
+        fields = tensors_in(tensors)
         UsageError.unless(
             len(fields) == len(self.feed_list),
             f"a batch has {len(fields)} tensors, but feed_list has {len(self.feed_list)}",

@@ -22,7 +22,7 @@ from multiprocessing.process import BaseProcess
 from multiprocessing.util import Finalize
 from typing import Any, NoReturn
 
-from pirjax.dispatch.tensor import PAYLOAD_LOCK
+from pirjax.frontend.tensor import PAYLOAD_LOCK
 from pirjax.io.dataloader import forked_jax, open_files, process, threads
 from pirjax.io.dataloader.channel import CHECK_SECONDS, Channel, Incoming, Kind, pack
 from pirjax.io.dataloader.errors import WorkerError, WorkerTimeoutError

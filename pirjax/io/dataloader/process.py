@@ -16,8 +16,7 @@ from typing import Any, NamedTuple, Self
 import jax
 import numpy as np
 
-from pirjax.backend import allocator
-from pirjax.dispatch import tracing
+from pirjax.frontend import eagerly
 from pirjax.io.dataloader import forked_jax, open_files
 from pirjax.io.dataloader.channel import Channel, Incoming, Kind, Outgoing, pack
 from pirjax.io.dataloader.collate import map_arrays
@@ -25,6 +24,7 @@ from pirjax.io.dataloader.errors import WorkerError
 from pirjax.io.dataloader.fetcher import Fetcher
 from pirjax.io.dataloader.pickling import Raised
 from pirjax.io.dataloader.worker import WorkerInfo, become_worker, rank_and_world_size
+from pirjax.runtime import allocator
 
 GRACE_SECONDS = 3.0
 """How long a worker that is no longer needed has to finish its sample. It may hold a lock."""
@@ -84,7 +84,7 @@ def run(
     forked_jax.restart(inheritance, parent.ask)
     info = WorkerInfo(number, setup.num_workers, setup.fetcher.dataset, setup.seed)
     become_worker(info, origin.rank_and_world_size)
-    with tracing(None), jax.default_device(None):
+    with eagerly(), jax.default_device(None):
         _serve(number, setup, parent)
 
 

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import jax
 import numpy as np
 
-from pirjax.dispatch.state import GENERATOR, Generator
+from pirjax.frontend.state import GENERATOR, Generator
 
 
 class WorkerInfo(NamedTuple):

@@ -5,9 +5,9 @@ from __future__ import annotations
 import numpy as np
 
 from pirjax import _C_ops
-from pirjax.dispatch import Tensor, TensorLike, as_tensor
-from pirjax.dtypes import DTypeLike
+from pirjax.compiler.dtypes import DTypeLike
 from pirjax.errors import DivisionByZeroError
+from pirjax.frontend import Tensor, TensorLike, as_tensor
 from pirjax.nn.functional.generated import log_sigmoid
 from pirjax.nn.functional.windows import two_way_format
 from pirjax.tensor import add, sigmoid, tanh, tanh_, transpose, uniform

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from typing import Any
 
-from pirjax import dtypes
-from pirjax.dispatch import Tensor
+from pirjax.compiler import dtypes
 from pirjax.errors import ShapeError, UnsupportedError
+from pirjax.frontend import Tensor
 from pirjax.nn import functional as F
 from pirjax.tensor import full, matmul, where
 from pirjax.tensor.arguments import sizes

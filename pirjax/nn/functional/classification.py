@@ -5,8 +5,8 @@ from __future__ import annotations
 from typing import Any
 
 from pirjax import _C_ops
-from pirjax.dispatch import Tensor, TensorLike, as_tensor
 from pirjax.errors import ShapeError, UnsupportedError
+from pirjax.frontend import Tensor, TensorLike, as_tensor
 from pirjax.nn.functional.dense import label_smooth, one_hot
 from pirjax.nn.functional.loss import reduced
 from pirjax.tensor import divide, equal, mean, not_equal, squeeze, transpose, where

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from typing import Any
 
-from pirjax.dispatch import Tensor, TensorLike, as_tensor, bind
 from pirjax.errors import ArgumentError
+from pirjax.frontend import Tensor, TensorLike, as_tensor, bind
 from pirjax.nn.functional.windows import Padding, PerAxis, Space, two_way_format
 from pirjax.tensor import reshape
 from pirjax.tensor.arguments import Ints

@@ -5,8 +5,8 @@ from __future__ import annotations
 import operator
 
 from pirjax import _C_ops
-from pirjax.dispatch import Tensor, TensorLike, as_tensor, grad_mode, write
-from pirjax.dtypes import DTypeLike
+from pirjax.compiler.dtypes import DTypeLike
+from pirjax.frontend import Tensor, TensorLike, as_tensor, grad_mode, write
 from pirjax.tensor import add, cast, divide, full, matmul, maximum, multiply, subtract, where
 from pirjax.tensor.arguments import sizes
 from pirjax.tensor.checks import require, require_rank, require_share

@@ -6,8 +6,8 @@ from collections.abc import Container, Sequence
 from typing import Any
 
 from pirjax import _C_ops
-from pirjax.dispatch import Tensor, TensorLike, as_tensor, write
 from pirjax.errors import ShapeError
+from pirjax.frontend import Tensor, TensorLike, as_tensor, write
 from pirjax.tensor import multiply, ones, scale, where
 from pirjax.tensor.arguments import as_ints, sizes
 from pirjax.tensor.checks import require, require_choice, require_rank, require_share

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from pirjax import _C_ops
-from pirjax.dispatch import Tensor, TensorLike
+from pirjax.frontend import Tensor, TensorLike
 from pirjax.tensor.arguments import Ints, as_ints
 from pirjax.tensor.conventions import public
 

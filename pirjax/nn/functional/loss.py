@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 
 from pirjax import _C_ops
-from pirjax.dispatch import Tensor, TensorLike, as_tensor
+from pirjax.frontend import Tensor, TensorLike, as_tensor
 from pirjax.tensor import cast, divide, logical_not, mean, subtract, sum, where
 from pirjax.tensor.arguments import sizes
 from pirjax.tensor.checks import require, require_choice, require_rank, require_shape

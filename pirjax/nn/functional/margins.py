@@ -6,7 +6,7 @@ import functools
 from collections.abc import Callable
 
 from pirjax import _C_ops
-from pirjax.dispatch import Tensor, TensorLike, as_tensor
+from pirjax.frontend import Tensor, TensorLike, as_tensor
 from pirjax.nn.functional.dense import one_hot, pairwise_distance
 from pirjax.nn.functional.loss import reduced
 from pirjax.tensor import cast, clip, equal, full, maximum, minimum, subtract, where, zeros

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from pirjax import _C_ops
-from pirjax.dispatch import Tensor, TensorLike, as_tensor
+from pirjax.frontend import Tensor, TensorLike, as_tensor
 from pirjax.nn.functional.windows import FORMATS, Space
 from pirjax.tensor import assign
 from pirjax.tensor.arguments import Ints, sizes

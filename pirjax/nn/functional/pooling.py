@@ -5,8 +5,8 @@ from __future__ import annotations
 import math
 from typing import Any, TypeAlias
 
-from pirjax.dispatch import Tensor, TensorLike, bind
 from pirjax.errors import ArgumentError
+from pirjax.frontend import Tensor, TensorLike, bind
 from pirjax.nn.functional.overloads import reordered
 from pirjax.nn.functional.windows import Padding, PerAxis, Space
 from pirjax.tensor.arguments import Ints

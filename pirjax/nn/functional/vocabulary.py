@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from typing import Any
 
 from pirjax import _C_ops
-from pirjax.dispatch import Tensor, TensorLike, as_tensor
 from pirjax.errors import UnsupportedError
+from pirjax.frontend import Tensor, TensorLike, as_tensor
 from pirjax.nn.functional.activation import log_softmax
 from pirjax.nn.functional.dense import linear
 from pirjax.tensor import concat, logical_and, maximum, mean, ones_like, uniform, where, zeros

@@ -7,8 +7,8 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from pirjax.dispatch import Tensor, TensorLike, as_tensor
 from pirjax.errors import ArgumentError
+from pirjax.frontend import Tensor, TensorLike, as_tensor
 from pirjax.tensor.arguments import repeated, sizes
 from pirjax.tensor.checks import require_choice, require_rank
 

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from pirjax import _C_ops
-from pirjax.dispatch import Tensor, TensorLike, as_tensor
-from pirjax.dtypes import as_dtype
+from pirjax.compiler.dtypes import as_dtype
 from pirjax.errors import ArgumentError
+from pirjax.frontend import Tensor, TensorLike, as_tensor
 from pirjax.nn import functional as F
+from pirjax.nn.base import Layer
 from pirjax.nn.initializer import Constant
-from pirjax.nn.layer import Layer
 from pirjax.nn.layers.bases import FunctionLayer
 from pirjax.nn.parameters import AttrLike
 from pirjax.tensor.checks import require_rank

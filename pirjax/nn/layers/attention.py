@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from typing import Any, NamedTuple
 
-from pirjax.dispatch import Tensor
-from pirjax.dtypes import DTypeLike
+from pirjax.compiler.dtypes import DTypeLike
 from pirjax.errors import ArgumentError
+from pirjax.frontend import Tensor
+from pirjax.nn.base import Layer
 from pirjax.nn.functional.attention import attend, swap_heads_and_length
-from pirjax.nn.layer import Layer
 from pirjax.nn.layers.dense import Linear
 from pirjax.nn.parameters import AttrLike
 from pirjax.tensor import concat, zeros

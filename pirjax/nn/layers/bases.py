@@ -6,10 +6,10 @@ import inspect
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, ClassVar
 
-from pirjax.dispatch import TracedTensor
 from pirjax.errors import ArgumentError
+from pirjax.frontend import TracedTensor
+from pirjax.nn.base import Layer
 from pirjax.nn.initializer import Initializer
-from pirjax.nn.layer import Layer
 from pirjax.nn.parameters import AttrLike
 
 

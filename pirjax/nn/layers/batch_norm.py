@@ -4,14 +4,14 @@ from __future__ import annotations
 
 from typing import ClassVar
 
-from pirjax import dtypes
-from pirjax.dispatch import Tensor, TensorLike
-from pirjax.dtypes import DTypeLike, as_dtype, default_float
+from pirjax.compiler import dtypes
+from pirjax.compiler.dtypes import DTypeLike, as_dtype, default_float
+from pirjax.frontend import Tensor, TensorLike
 from pirjax.nn import functional as F
+from pirjax.nn.base import Layer
 from pirjax.nn.functional.normalization import normalize_batch
 from pirjax.nn.functional.windows import two_way_format
 from pirjax.nn.initializer import Constant
-from pirjax.nn.layer import Layer
 from pirjax.nn.layers.activation import activated
 from pirjax.nn.layers.normalization import scale_and_bias
 from pirjax.nn.layers.ranks import default_format

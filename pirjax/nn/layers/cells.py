@@ -6,14 +6,14 @@ import math
 from collections.abc import Sequence
 from typing import Any
 
-from pirjax.dispatch import Tensor
-from pirjax.dtypes import default_float
+from pirjax.compiler.dtypes import default_float
 from pirjax.errors import ArgumentError, UnsupportedError
+from pirjax.frontend import Tensor
 from pirjax.nn import functional as F
+from pirjax.nn.base import Layer
 from pirjax.nn.initializer import Constant, Uniform
-from pirjax.nn.layer import Layer
 from pirjax.nn.parameters import AttrLike, ParamAttr
-from pirjax.nn.stepping import leaves
+from pirjax.nn.sequence_loop import leaves
 from pirjax.tensor import full, matmul, tanh
 from pirjax.tensor.arguments import sizes
 from pirjax.tensor.checks import require_choice

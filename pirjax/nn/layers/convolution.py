@@ -6,16 +6,16 @@ import math
 from collections.abc import Callable
 from typing import Any, ClassVar
 
-from pirjax.backend.devices import DeviceLike
-from pirjax.dispatch import Tensor, TensorLike
-from pirjax.dtypes import DTypeLike
+from pirjax.compiler.dtypes import DTypeLike
 from pirjax.errors import ArgumentError, DTypeError, UnsupportedError
+from pirjax.frontend import Tensor, TensorLike
 from pirjax.nn import functional as F
+from pirjax.nn.base import Layer
 from pirjax.nn.functional.windows import Padding, PerAxis, Space, per_axis
 from pirjax.nn.initializer import Normal
-from pirjax.nn.layer import Layer
 from pirjax.nn.layers.ranks import default_format
 from pirjax.nn.parameters import AttrLike
+from pirjax.runtime.devices import DeviceLike
 from pirjax.tensor.arguments import Ints
 from pirjax.tensor.checks import require_choice
 from pirjax.tensor.conventions import aliased

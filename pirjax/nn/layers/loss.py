@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
-from pirjax.dispatch import TensorLike
+from pirjax.frontend import TensorLike
 from pirjax.nn import functional as F
 from pirjax.nn.functional.loss import REDUCTIONS
 from pirjax.nn.layers.bases import FunctionLayer

@@ -7,17 +7,17 @@ from collections.abc import Sequence
 from typing import Any, ClassVar
 
 from pirjax import _C_ops
-from pirjax.backend.devices import DeviceLike
-from pirjax.dispatch import Tensor, TensorLike
-from pirjax.dtypes import DTypeLike
+from pirjax.compiler.dtypes import DTypeLike
 from pirjax.errors import ArgumentError
+from pirjax.frontend import Tensor, TensorLike
 from pirjax.nn import functional as F
+from pirjax.nn.base import Layer
 from pirjax.nn.functional.windows import two_way_format
 from pirjax.nn.initializer import Constant, Normal
-from pirjax.nn.layer import Layer
 from pirjax.nn.layers.described import Described
 from pirjax.nn.layers.ranks import default_format
 from pirjax.nn.parameters import AttrLike
+from pirjax.runtime.devices import DeviceLike
 from pirjax.tensor.arguments import as_ints
 from pirjax.tensor.checks import require_rank
 from pirjax.tensor.conventions import aliased

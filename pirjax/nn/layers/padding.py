@@ -6,7 +6,7 @@ import inspect
 from numbers import Integral
 from typing import Any
 
-from pirjax.dispatch import Tensor, TensorLike
+from pirjax.frontend import Tensor, TensorLike
 from pirjax.nn import functional as F
 from pirjax.nn.layers.bases import FunctionLayer
 from pirjax.tensor.arguments import Ints

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
-from pirjax.dispatch import Tensor, TensorLike
+from pirjax.frontend import Tensor, TensorLike
 from pirjax.nn import functional as F
 from pirjax.nn.functional.pooling import ceil_mode_fifth
 from pirjax.nn.layers.described import Described

@@ -7,14 +7,14 @@ from functools import partial
 from typing import Any
 
 from pirjax import _C_ops
-from pirjax.dispatch import Tensor
 from pirjax.errors import ShapeError
+from pirjax.frontend import Tensor
 from pirjax.nn import functional as F
+from pirjax.nn.base import Layer
 from pirjax.nn.containers import LayerList
-from pirjax.nn.layer import Layer
 from pirjax.nn.layers.cells import GatedCell, GRUCell, LSTMCell, RNNCellBase, SimpleRNNCell
 from pirjax.nn.parameters import AttrLike
-from pirjax.nn.stepping import choose_rows, leaves, map_nested, repeat, swap_batch_and_time
+from pirjax.nn.sequence_loop import choose_rows, leaves, map_nested, repeat, swap_batch_and_time
 from pirjax.tensor import concat, gather, stack, zeros
 from pirjax.tensor.arguments import sizes
 from pirjax.tensor.checks import require_choice, require_rank

@@ -6,12 +6,12 @@ import dataclasses
 from collections.abc import Callable, Sequence
 from typing import Any, ClassVar, TypeAlias
 
-from pirjax.dispatch import Tensor
-from pirjax.dtypes import default_float
+from pirjax.compiler.dtypes import default_float
 from pirjax.errors import ArgumentError
+from pirjax.frontend import Tensor
 from pirjax.nn import functional as F
+from pirjax.nn.base import Layer
 from pirjax.nn.containers import LayerList
-from pirjax.nn.layer import Layer
 from pirjax.nn.layers.attention import MultiHeadAttention, as_bias
 from pirjax.nn.layers.dense import Linear
 from pirjax.nn.layers.dropout import Dropout

@@ -5,10 +5,10 @@ from __future__ import annotations
 import itertools
 from collections.abc import Sequence
 
-from pirjax.dispatch import Tensor, TensorLike
+from pirjax.frontend import Tensor, TensorLike
 from pirjax.nn import functional as F
+from pirjax.nn.base import Layer
 from pirjax.nn.functional.vocabulary import adaptive_log_softmax
-from pirjax.nn.layer import Layer
 from pirjax.nn.parameters import AttrLike
 from pirjax.tensor import argmax
 from pirjax.tensor.checks import require

@@ -7,8 +7,8 @@ from collections.abc import Iterable
 from typing import Any
 
 from pirjax import _C_ops
-from pirjax.dispatch import STATE, Tensor, constant, grad_mode, write
 from pirjax.errors import GradientError, UsageError
+from pirjax.frontend import STATE, Tensor, constant, grad_mode, write
 from pirjax.tensor.checks import require_choice
 
 __all__ = ["clip_grad_norm_", "clip_grad_value_"]

@@ -5,10 +5,10 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
-from pirjax.dispatch import Parameter, Tensor, grad_mode, write
 from pirjax.errors import ArgumentError
+from pirjax.frontend import Parameter, Tensor, grad_mode, write
+from pirjax.nn.base import Layer
 from pirjax.nn.initializer import Assign, Normal
-from pirjax.nn.layer import Layer
 from pirjax.nn.layers.convolution import Conv1DTranspose, Conv2DTranspose, Conv3DTranspose
 from pirjax.nn.layers.dense import Linear
 from pirjax.tensor.arguments import axis_of

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
-from pirjax.dispatch import Tensor, grad_mode
 from pirjax.errors import ShapeError
+from pirjax.frontend import Tensor, grad_mode
 from pirjax.tensor import concat
 
 __all__ = ["parameters_to_vector", "vector_to_parameters"]

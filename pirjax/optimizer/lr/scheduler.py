@@ -7,9 +7,9 @@ from collections.abc import Mapping
 from numbers import Real
 from typing import Any, SupportsFloat
 
-from pirjax.dispatch import STATE, Tensor
-from pirjax.dispatch.state import user_line
 from pirjax.errors import TracingError, UsageError
+from pirjax.frontend import STATE, Tensor
+from pirjax.frontend.state import user_line
 from pirjax.nn.guards import GuardedOnRead
 
 __all__ = ["LRScheduler", "LinearWarmup", "ReduceOnPlateau"]

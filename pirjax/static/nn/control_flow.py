@@ -6,10 +6,9 @@ from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from typing import Any
 
-from pirjax.dispatch import STATE, Tensor, as_tensor
-from pirjax.dispatch.control_flow import trace_if, trace_while
 from pirjax.errors import ArgumentError, DTypeError
-from pirjax.jit import structure
+from pirjax.frontend import STATE, Tensor, as_tensor, structure
+from pirjax.frontend.control_flow import trace_if, trace_while
 
 __all__ = ["case", "cond", "switch_case", "while_loop"]
 
@@ -136,7 +135,7 @@ def _callable(function: Any) -> Branch:
 
 
 def _numbers_as_tensors(node: Any) -> Any:
-    return structure.map_leaves(as_tensor, node, also=(bool, int, float))
+    return structure.map_tensors(as_tensor, node, also=(bool, int, float))
 
 
 def _tensors_like(template: Any, node: Any, subject: str) -> list[Tensor]:

@@ -8,8 +8,8 @@ from functools import partial
 from typing import Any
 
 from pirjax import nn
-from pirjax.dispatch import STATE, Tensor, unique_name
 from pirjax.errors import ArgumentError, ShapeError, TracingError
+from pirjax.frontend import STATE, Tensor, unique_name
 from pirjax.nn.layers.activation import activated
 from pirjax.nn.parameters import AttrLike, new_parameter
 from pirjax.tensor import add_n

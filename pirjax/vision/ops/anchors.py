@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from typing import Any
 
 from pirjax import _C_ops
-from pirjax.dispatch import Tensor, TensorLike
 from pirjax.errors import ArgumentError
+from pirjax.frontend import Tensor, TensorLike
 
 __all__ = ["box_coder", "prior_box", "yolo_box", "yolo_loss"]
 

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from typing import Any
 
 from pirjax import _C_ops
-from pirjax.dispatch import Tensor, TensorLike, as_tensor
 from pirjax.errors import ArgumentError
+from pirjax.frontend import Tensor, TensorLike, as_tensor
 from pirjax.tensor import argsort, concat, gather, ones, to_tensor, where
 
 __all__ = ["distribute_fpn_proposals", "generate_proposals", "matrix_nms", "nms"]

@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pirjax.dtypes import as_dtype
-from pirjax.formats.messages import ELEMENT_CODES
-from tests.formats.descs import Desc, Typed
+from pirjax.compiler.dtypes import as_dtype
+from pirjax.compiler.formats.messages import ELEMENT_CODES
+from tests.compiler.formats.descs import Desc, Typed
 
 BOOL, INT32, INT64, FLOAT32, FLOAT64 = 0, 2, 3, 5, 6
 _LITERALS = {"int32": ("int32_values", "ints"), "int64": ("int64_values", "longs")}

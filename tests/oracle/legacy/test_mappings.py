@@ -7,9 +7,9 @@ import numpy as np
 import pytest
 
 import pirjax
-from pirjax.formats.expansions import EXPANSIONS
-from pirjax.ops import OPS, compat
-from pirjax.ops.program import lengths_name
+from pirjax.compiler.formats.expansions import EXPANSIONS
+from pirjax.compiler.ops import OPS, compat
+from pirjax.compiler.ops.program import lengths_name
 from tests.oracle.legacy import paddle_side
 from tests.oracle.legacy.table import CASES
 from tests.oracle.runner import in_paddle, selected

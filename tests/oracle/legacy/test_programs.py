@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import pirjax
-from tests.formats import legacy_programs
+from tests.compiler.formats import legacy_programs
 from tests.helpers import check, i64, normal, op_names
 from tests.oracle.legacy import writers
 from tests.oracle.legacy.paddle_side import pack, unpack

@@ -1,6 +1,6 @@
 import numpy as np
 
-from tests.formats.descs import Typed
+from tests.compiler.formats.descs import Typed
 from tests.oracle.legacy.case import (
     BOOL,
     FLOAT32,

@@ -1,6 +1,0 @@
-"""Running ops on tensors whose sizes depend on data, and which are therefore padded."""
-
-from pirjax.backend.padding.buckets import BucketedCall, CountBuckets
-from pirjax.backend.padding.call import PaddedCall
-
-__all__ = ["BucketedCall", "CountBuckets", "PaddedCall"]

@@ -1,0 +1,1 @@
+"""Being `paddle`: answering to that name, and to Paddle's internal module paths."""

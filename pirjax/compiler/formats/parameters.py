@@ -1,0 +1,158 @@
+"""Tensor records: back to back in the order of their sorted names, or each in a file of its name.
+
+A record is, little-endian: a u32 version; a u64 count of LoD levels, each a u64 length and that
+many bytes; another u32 version; an i32 length and a `TensorDesc` that long; then the elements.
+"""
+
+from __future__ import annotations
+
+import io
+import math
+import struct
+from collections.abc import Iterable, Mapping
+from pathlib import Path, PurePosixPath, PureWindowsPath
+from typing import Any, BinaryIO
+
+import numpy as np
+from google.protobuf.message import DecodeError
+
+from pirjax.compiler.dtypes import as_dtype
+from pirjax.compiler.formats.files import BoundedReader, opened
+from pirjax.compiler.formats.malformed import reading
+from pirjax.compiler.formats.messages import ELEMENT_CODES, message_class, tensor_type
+from pirjax.compiler.formats.sniffing import HEAD_BYTES, refuse_impostors
+from pirjax.compiler.ir import Program, TensorType, Value
+from pirjax.compiler.ir.types import are_compatible
+from pirjax.errors import ArgumentError, FormatError
+
+_MAX_LOD_LEVELS = 16
+_ANOTHER_MODEL = "these weights may belong to another model"
+
+
+def read_combined(stream: BinaryIO, parameters: Mapping[str, Value]) -> dict[str, Any]:
+    """The file names no tensor, so each is checked against the parameter whose turn it is."""
+    size = stream.seek(0, io.SEEK_END)
+    stream.seek(0)
+    reader, weights = BoundedReader(stream), {}
+    for name in sorted(parameters):
+        try:
+            weights[name] = read_record(reader, parameters[name])
+        except FormatError as error:
+            error.message = (
+                f"weight {name!r} ({len(weights) + 1} of {len(parameters)}): {error.message}"
+            )
+            raise
+    if reader.position < size:
+        raise FormatError(
+            f"{size - reader.position} bytes follow the program's {len(parameters)} weights",
+            hint=_ANOTHER_MODEL,
+        )
+    return weights
+
+
+def has_files(folder: Path, names: Iterable[str]) -> bool:
+    """Whether some of these tensors have a file of their own."""
+    return not {file.name for file in folder.iterdir()}.isdisjoint(names)
+
+
+def read_folder(
+    folder: Path, parameters: Mapping[str, Value], graph: Path | None
+) -> dict[str, Any]:
+    # A model hub's cache links every file of a model into one store, the graph too.
+    roots = [folder.resolve(), *([graph.resolve().parent] if graph else [])]
+    weights: dict[str, Any] = {}
+    for name, parameter in parameters.items():
+        with opened(_file_inside(folder, name, roots)) as stream:
+            refuse_impostors(stream.read(HEAD_BYTES))
+            weights |= read_combined(stream, {name: parameter})
+    return weights
+
+
+def _file_inside(folder: Path, name: str, roots: list[Path]) -> Path:
+    spellings = PurePosixPath(name), PureWindowsPath(name)
+    if name and "\0" not in name and not any(p.anchor or ".." in p.parts for p in spellings):
+        with reading(f"the file of weight {name!r}"):
+            target = (folder / name).resolve()
+        if target.is_relative_to(roots[0]) or target.parent in roots:
+            return folder / name
+    raise FormatError(f"{folder}: the weight {name!r} names a file outside the model's folder")
+
+
+def select(state: Mapping[str, Any], parameters: Mapping[str, Value]) -> dict[str, Any]:
+    """The arrays for `parameters`, out of some that have names."""
+    if missing := [name for name in parameters if not isinstance(state.get(name), np.ndarray)]:
+        raise FormatError(
+            f"there is no weight {missing[0]!r}; {len(missing)} of {len(parameters)} are missing",
+            hint=_ANOTHER_MODEL,
+        )
+    weights = {}
+    for name, parameter in parameters.items():
+        with reading(f"weight {name!r}"):
+            found = TensorType(state[name].shape, as_dtype(state[name].dtype))
+            weights[name] = state[name].reshape(_shape_for(found, parameter))
+    return weights
+
+
+def _shape_for(found: TensorType, parameter: Value) -> tuple[int, ...]:
+    """Whether a single number is 0-D or [1] depends on the version that wrote it."""
+    twin = TensorType({(): (1,), (1,): ()}.get(found.shape, found.shape), found.dtype)
+    for type_ in (found, twin):
+        if are_compatible(type_, parameter.ir_type):
+            return type_.shape
+    raise FormatError(
+        f"the file has {found}, but the program needs {parameter.ir_type}", hint=_ANOTHER_MODEL
+    )
+
+
+def read_record(reader: BoundedReader, parameter: Value | None = None) -> Any:
+    """The next tensor, which must fit `parameter`."""
+
+    def take(count: int) -> bytes:
+        content = reader.read(max(count, 0))
+        if len(content) != count:
+            raise FormatError(
+                f"the file is cut short: {count} bytes are needed, {len(content)} are left"
+            )
+        return content
+
+    def number(code: str, limit: float = math.inf) -> int:
+        (found,) = struct.unpack(f"<{code}", take(struct.calcsize(code)))
+        if found > limit:
+            raise FormatError("this is not a Paddle tensor")
+        return int(found)
+
+    number("I", 0)
+    for _ in range(number("Q", _MAX_LOD_LEVELS)):
+        take(number("Q"))
+    number("I", 0)
+    try:
+        found = tensor_type(message_class("TensorDesc").FromString(take(number("i"))))
+    except DecodeError:
+        raise FormatError("its description is damaged") from None
+    if min(found.shape, default=0) < 0:
+        raise FormatError("its description has a negative size")
+    shape = found.shape if parameter is None else _shape_for(found, parameter)
+    elements = take(math.prod(shape) * found.dtype.numpy.itemsize)
+    with reading("its description"):
+        return np.frombuffer(elements, found.dtype.numpy).reshape(shape)
+
+
+def arrays_of(program: Program) -> dict[str, Any]:
+    """What a program's parameters hold now."""
+    parameters = {value.name: value for value in program.all_parameters()}
+    if missing := parameters.keys() - program.weights.keys():
+        raise ArgumentError(f"the program has no value for the weight {min(missing)!r}")
+    return select({name: np.asarray(program.weights[name]) for name in parameters}, parameters)
+
+
+def write_combined(stream: BinaryIO, arrays: Mapping[str, Any]) -> None:
+    for name in sorted(arrays):
+        write_record(stream, arrays[name])
+
+
+def write_record(stream: BinaryIO, array: Any) -> None:
+    code = ELEMENT_CODES[as_dtype(array.dtype)]
+    description = message_class("TensorDesc")(data_type=code, dims=array.shape)
+    stream.write(struct.pack("<IQIi", 0, 0, 0, description.ByteSize()))
+    stream.write(description.SerializeToString())
+    stream.write(array.tobytes())

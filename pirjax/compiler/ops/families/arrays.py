@@ -1,0 +1,89 @@
+"""The shape rules of tensor arrays. The backend keeps an array as a Python list, on the host."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from typing import Any
+
+from pirjax.compiler import dtypes
+from pirjax.compiler.dtypes import DType
+from pirjax.compiler.ops.families.common import Sizes, normalize_axis, require_dtype
+from pirjax.compiler.ops.infer import require_listable
+from pirjax.compiler.ops.registry import rule
+from pirjax.compiler.symbolic import ArrayMeta, Dim, Solver, TensorMeta
+from pirjax.compiler.symbolic.join import common_item
+from pirjax.errors import DTypeError, OutOfRangeError
+
+
+def _index(dims: Solver, i: TensorMeta) -> Any:
+    dims.equal(i.size, 1, "i has {} elements, but must have {}")
+    return i.data[0] if i.data else None
+
+
+def _item_shape(dims: Solver, array: ArrayMeta) -> list[Dim]:
+    if array.item is None:
+        raise OutOfRangeError("nothing has been written to the array yet")
+    return [dims.fresh() if size is None else size for size in array.item]
+
+
+@rule("any_rank")
+def any_rank_rule(dims: Solver, x: TensorMeta, *, rank: int) -> TensorMeta:
+    """Only inference sees this shape. The rules of later ops run again on the true one."""
+    return x.like(dims.fresh() for _ in range(require_listable(rank, "the shape")))
+
+
+@rule("create_array")
+def create_rule(dims: Solver, *, dtype: DType | None) -> ArrayMeta:
+    return ArrayMeta(require_dtype(dtype), item=None, length=0)
+
+
+@rule("array_write")
+def write_rule(dims: Solver, array: ArrayMeta, x: TensorMeta, i: TensorMeta) -> ArrayMeta:
+    if x.dtype is not array.dtype:
+        raise DTypeError(f"the array holds {array.dtype.label}, but x is {x.dtype.label}")
+    index = _index(dims, i)
+    length = None if index is None or array.length is None else dims.max(array.length, index + 1)
+    return replace(array, item=common_item(dims, array.item, x.shape), length=length)
+
+
+@rule("array_read")
+def read_rule(dims: Solver, array: ArrayMeta, i: TensorMeta) -> TensorMeta:
+    _index(dims, i)
+    return TensorMeta(tuple(_item_shape(dims, array)), array.dtype)
+
+
+@rule("array_item")
+def item_rule(dims: Solver, array: ArrayMeta, *, starts: Sizes) -> TensorMeta:
+    dims.equal(len(starts), 1, "starts has {} elements, but must have {}")
+    return TensorMeta(tuple(_item_shape(dims, array)), array.dtype)
+
+
+@rule("array_range")
+def range_rule(dims: Solver, array: ArrayMeta, *, starts: Sizes, ends: Sizes) -> ArrayMeta:
+    dims.equal(len(starts) * len(ends), 1, "there are {} ranges, but there must be {}")
+    return replace(array, length=None)
+
+
+@rule("array_pop")
+def pop_rule(dims: Solver, array: ArrayMeta, **_: Any) -> tuple[ArrayMeta, TensorMeta]:
+    shorter = replace(array, length=None if array.length is None else array.length - 1)
+    return shorter, TensorMeta(tuple(_item_shape(dims, array)), array.dtype)
+
+
+@rule("array_length")
+def length_rule(dims: Solver, x: ArrayMeta) -> TensorMeta:
+    return TensorMeta((1,), dtypes.int64, None if x.length is None else (x.length,))
+
+
+@rule("array_to_tensor")
+def to_tensor_rule(
+    dims: Solver, x: ArrayMeta, *, axis: int, use_stack: bool
+) -> tuple[TensorMeta, ...]:
+    shape = _item_shape(dims, x)
+    length = dims.fresh() if x.length is None else x.length
+    axis = normalize_axis(axis, len(shape) + use_stack)
+    if use_stack:
+        shape.insert(axis, length)
+    elif x.item and x.item[axis] is not None:  # Otherwise its new symbol stands for the total.
+        shape[axis] *= length
+    return TensorMeta(tuple(shape), x.dtype), TensorMeta((length,), dtypes.int32)

@@ -1,0 +1,184 @@
+"""Convolutions."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import partial
+from typing import Any
+
+import jax.numpy as jnp
+from jax import Array, lax
+
+from pirjax.compiler.ops.context import Context
+from pirjax.compiler.ops.families import cpu_windows
+from pirjax.compiler.ops.families.common import (
+    Sizes,
+    as_size,
+    ceil_divide,
+    common_dtype,
+    require_positive,
+    require_rank,
+)
+from pirjax.compiler.ops.families.windows import Layout, Window, require_space, windows
+from pirjax.compiler.ops.registry import lowering, rule
+from pirjax.compiler.symbolic import Dim, Solver, TensorMeta, format_shape
+from pirjax.errors import ArgumentError
+
+_UNPACKING = 3, 2, 0, 1
+
+
+def _convolve(
+    ctx: Context,
+    x: Array,
+    filter: Array,
+    found: Sequence[Window],
+    padding: Sequence[tuple[Any, Any]],
+    groups: int,
+    data_format: str,
+    is_transposed: bool,
+) -> Array:
+    """The windows' strides step over the input or, if transposed, spread it out."""
+    layout = Layout.of(data_format, x.ndim)
+    strides, ones = [window.stride for window in found], [1] * len(found)
+    steps, spread = (ones, strides) if is_transposed else (strides, ones)
+    if not all(isinstance(size, int) for pair in padding for size in pair):
+        # A convolution's own padding cannot be symbolic.
+        spatial = [(*pair, gap - 1) for pair, gap in zip(padding, spread)]
+        x = lax.pad(x, jnp.zeros((), x.dtype), layout.arrange((0, 0, 0), (0, 0, 0), spatial))
+        padding, spread = [(0, 0)] * len(found), ones
+    axes = (0, layout.channels, *layout.spatial)
+    return lax.conv_general_dilated(
+        x,
+        filter,
+        window_strides=steps,
+        padding=padding,
+        lhs_dilation=spread,
+        rhs_dilation=[window.dilation for window in found],
+        dimension_numbers=lax.ConvDimensionNumbers(axes, tuple(range(x.ndim)), axes),
+        feature_group_count=groups,
+        precision=ctx.precision,
+    )
+
+
+@rule("conv")
+def conv_rule(
+    dims: Solver,
+    x: TensorMeta,
+    filter: TensorMeta,
+    *,
+    groups: int,
+    data_format: str,
+    rank: int = 4,
+    **attrs: Any,
+) -> TensorMeta:
+    layout = Layout.of(data_format, rank)
+    batch, channels, sizes = layout.take_apart(x)
+    require_rank(filter, "the filter", rank)
+    require_positive("groups", [groups])
+    dims.equal(
+        channels, filter.shape[1] * groups, "the input has {} channels, but the filter takes {}"
+    )
+    dims.divide(filter.shape[0], groups, "{} filters cannot form {} equal groups")
+    out: list[Dim] = []
+    for size, window in zip(sizes, windows(dims, sizes, filter.shape[2:], **attrs)):
+        if attrs["padding_algorithm"] == "SAME":
+            out.append(ceil_divide(size, window.stride))
+        else:
+            out.append(window.places(dims, size))
+    return TensorMeta(layout.arrange(batch, filter.shape[0], out), common_dtype(x, filter))
+
+
+@lowering("pd_op.conv2d", "pd_op.depthwise_conv2d", "pd_op.conv3d")
+def conv(
+    ctx: Context, x: Array, filter: Array, *, groups: int, data_format: str, **attrs: Any
+) -> Array:
+    layout = Layout.of(data_format, x.ndim)
+    sizes, counts = layout.sizes(x.shape), layout.sizes(ctx.shape)
+    found = windows(ctx.dims, sizes, filter.shape[2:], **attrs)
+    padding = [
+        w.reach(ctx.dims, size, count) if isinstance(size, int) else w.padding
+        for w, size, count in zip(found, sizes, counts)
+    ]
+    if not cpu_windows.is_tuned(ctx.platform, x, filter):
+        return _convolve(ctx, x, filter, found, padding, groups, data_format, is_transposed=False)
+    found = [window._replace(padding=pair) for window, pair in zip(found, padding)]
+    # XLA cancels these transpositions against those around the op.
+    packed = lax.transpose(filter, (2, 3, 1, 0))
+    out = cpu_windows.convolve(layout.to_channels_last(x), packed, found, groups)
+    return layout.from_channels_last(out)
+
+
+@rule("packed_conv")
+def packed_conv_rule(dims: Solver, x: TensorMeta, filter: TensorMeta, **attrs: Any) -> TensorMeta:
+    require_rank(filter, "the filter", 4)
+    unpacked = filter.like(filter.shape[axis] for axis in _UNPACKING)
+    return conv_rule(dims, x, unpacked, data_format="NHWC", **attrs)
+
+
+@lowering("cpu.conv2d")
+def packed_conv(ctx: Context, x: Array, filter: Array, **attrs: Any) -> Array:
+    return conv(ctx, x, lax.transpose(filter, _UNPACKING), data_format="NHWC", **attrs)
+
+
+@rule("conv_transpose")
+def conv_transpose_rule(
+    dims: Solver,
+    x: TensorMeta,
+    filter: TensorMeta,
+    *,
+    output_padding: Sequence[int],
+    output_size: Sizes,
+    groups: int,
+    data_format: str,
+    rank: int = 4,
+    **attrs: Any,
+) -> TensorMeta:
+    layout = Layout.of(data_format, rank)
+    batch, channels, sizes = layout.take_apart(x)
+    require_rank(filter, "the filter", rank)
+    require_positive("groups", [groups])
+    dims.equal(channels, filter.shape[0], "the input has {} channels, but the filter takes {}")
+    dims.divide(channels, groups, "{} channels cannot form {} equal groups")
+    require_space(dims, sizes)
+    for name, given in (("output_padding", output_padding), ("output_size", output_size)):
+        if len(given) not in (0, len(sizes)):
+            raise ArgumentError(
+                f"{name} must be empty or {len(sizes)} sizes, not {format_shape(given)}"
+            )
+    out = []
+    for axis, window in enumerate(windows(dims, sizes, filter.shape[2:], **attrs)):
+        least = (sizes[axis] - 1) * window.stride + window.extent - sum(window.padding)
+        if output_size:
+            size, spare = as_size(dims, output_size[axis]), window.stride
+        else:
+            size = least + (output_padding[axis] if output_padding else 0)
+            spare = max(window.stride, window.dilation)
+        dims.at_least(size, dims.max(least, 1), "the output's size is {}, but must be at least {}")
+        dims.at_least(least + spare - 1, size, "the output's size can be at most {}, not {}")
+        out.append(size)
+    return TensorMeta(layout.arrange(batch, filter.shape[1] * groups, out), common_dtype(x, filter))
+
+
+@lowering("pd_op.conv2d_transpose", "pd_op.depthwise_conv2d_transpose", "pd_op.conv3d_transpose")
+def conv_transpose(
+    ctx: Context, x: Array, filter: Array, *, groups: int, data_format: str, **attrs: Any
+) -> Array:
+    layout = Layout.of(data_format, x.ndim)
+    sizes, (inputs, outputs, *kernel) = layout.sizes(x.shape), filter.shape
+    found = windows(ctx.dims, sizes, tuple(kernel), **attrs)
+    is_plain = groups == 1 and all(window.dilation == 1 for window in found)
+    if is_plain and cpu_windows.is_tuned(ctx.platform, x, filter):
+        out = cpu_windows.spread(layout.to_channels_last(x), filter, found, layout.sizes(ctx.shape))
+        return layout.from_channels_last(out)
+    # Convolve the input, spread out by the strides, with each group's mirrored, transposed filters.
+    grouped = jnp.flip(filter, range(2, x.ndim)).reshape(groups, inputs // groups, outputs, *kernel)
+    mirrored = grouped.swapaxes(1, 2).reshape(groups * outputs, inputs // groups, *kernel)
+    padding = [
+        (w.extent - 1 - w.padding[0], out - (size - 1) * w.stride - 1 + w.padding[0])
+        for w, size, out in zip(found, sizes, layout.sizes(ctx.shape))
+    ]
+    return _convolve(ctx, x, mirrored, found, padding, groups, data_format, is_transposed=True)
+
+
+rule("conv3d")(partial(conv_rule, rank=5))
+rule("conv3d_transpose")(partial(conv_transpose_rule, rank=5))

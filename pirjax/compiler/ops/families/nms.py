@@ -1,0 +1,235 @@
+"""The ops that turn each class's scored boxes into detections: rows of label, score and box."""
+
+from __future__ import annotations
+
+from functools import partial
+from typing import Any
+
+import jax.numpy as jnp
+from jax import Array, lax
+
+from pirjax.compiler import dtypes
+from pirjax.compiler.ops.context import Context, index_dtype
+from pirjax.compiler.ops.families.common import accumulator, common_dtype, require_rank
+from pirjax.compiler.ops.families.geometry import count_images, require_boxes
+from pirjax.compiler.ops.families.roi import image_numbers
+from pirjax.compiler.ops.families.suppression import concatenation, decay_scores, limited, suppress
+from pirjax.compiler.ops.registry import lowering, rule
+from pirjax.compiler.symbolic import Dim, Solver, TensorMeta
+
+_COLUMNS = 6
+_SHORTLISTS = {128: 2**17, 1024: 0}
+"""Seldom do more boxes of a class pass the score threshold, and a search of so few is faster.
+
+Each length has the number of scores from which it is worth its compile time.
+"""
+
+
+def _most_detections(
+    dims: Solver,
+    boxes: TensorMeta,
+    scores: TensorMeta,
+    rois_num: TensorMeta | None,
+    *,
+    nms_top_k: int,
+    keep_top_k: int,
+    **_: Any,
+) -> tuple[Dim, TensorMeta]:
+    """The bound on the rows, and the meta of their number in each image.
+
+    The classes share boxes [images, n, 4], with scores [images, classes, n]. Or each has its own,
+    [n, classes, 4], with scores [n, classes], and `rois_num` divides the n among the images.
+    """
+    require_boxes(dims, boxes, "bboxes", 3)
+    require_rank(scores, "scores", 2, 3)
+    common_dtype(boxes, scores)
+    message = "bboxes and scores must agree, but one has size {} where the other has {}"
+    first = dims.equal(boxes.shape[0], scores.shape[0], message)
+    last = dims.equal(boxes.shape[1], scores.shape[-1], message)
+    if scores.rank == 3:
+        images, classes, count = first, scores.shape[1], last
+    else:
+        images, classes, count = count_images(rois_num, "rois_num"), last, first
+    most = images * limited(dims, classes * limited(dims, count, nms_top_k), keep_top_k)
+    lengths = TensorMeta((images,), dtypes.int32)
+    return most if scores.rank == 3 else dims.min(most, scores.size), lengths
+
+
+@rule("detections")
+def detections_rule(
+    dims: Solver, boxes: TensorMeta, scores: TensorMeta, rois_num: TensorMeta | None, **attrs: Any
+) -> tuple[TensorMeta, ...]:
+    most, lengths = _most_detections(dims, boxes, scores, rois_num, **attrs)
+    rows = dims.fresh(at_most=most)
+    return boxes.like([rows, _COLUMNS]), TensorMeta((rows, 1), dtypes.int32), lengths
+
+
+def _nothing(ctx: Context, images: Any) -> tuple[Array, Array, Array]:
+    ctx.counts = jnp.zeros(1, index_dtype())
+    rows = ctx.shape[0]
+    index, lengths = jnp.zeros((rows, 1), jnp.int32), jnp.zeros(images, jnp.int32)
+    return jnp.zeros((rows, _COLUMNS), ctx.dtype), index, lengths
+
+
+def _candidates(scores: Array, threshold: float, background_label: int) -> Array:
+    """`scores` is [classes, n]."""
+    scores = scores.astype(accumulator(scores.dtype))
+    is_object = jnp.arange(scores.shape[0])[:, None] != background_label
+    return jnp.where(is_object & (scores > threshold), scores, -jnp.inf)
+
+
+def _rows(labels: Array, scores: Array, boxes: Array) -> Array:
+    return jnp.column_stack([labels.astype(boxes.dtype), scores.astype(boxes.dtype), boxes])
+
+
+def _detect(
+    dims: Solver,
+    boxes: Array,
+    scores: Array,
+    *,
+    in_box_order: bool,
+    score_threshold: float,
+    nms_top_k: int,
+    keep_top_k: int,
+    nms_threshold: float,
+    normalized: bool,
+    nms_eta: float,
+    background_label: int,
+) -> tuple[Array, Array, Array]:
+    """The labels, positions and number of one image's detections, by class and then by score.
+
+    `boxes` is [4, classes or 1, n], and `scores` is [classes, n].
+    """
+    classes, count = scores.shape
+    # Paddle compares scores in float32 whatever their type, which decides what counts as a tie.
+    scores = _candidates(scores, score_threshold, background_label).astype(jnp.float32)
+    boxes, extra = boxes.astype(accumulator(boxes.dtype)), int(not normalized)
+    most = limited(dims, count, nms_top_k)
+    rows = limited(dims, classes * most, keep_top_k)
+
+    def among_best(width: Any) -> tuple[Array, Array, Array]:
+        best, own, shortlist = scores, boxes, None
+        if width != count:
+            best, shortlist = lax.top_k(scores, width)
+            own = jnp.take_along_axis(boxes, shortlist[None], 2, mode="promise_in_bounds")
+        limit = limited(dims, best.size, keep_top_k)
+        labels, positions, found = suppress(
+            own, best, limit=limit, threshold=nms_threshold, eta=nms_eta, extra=extra
+        )
+        positions = positions if shortlist is None else shortlist[labels, positions]
+        labels = jnp.where(jnp.arange(limit) < found, labels, jnp.iinfo(labels.dtype).max)
+        ordered = lax.sort((labels, positions), num_keys=1 + in_box_order)
+        labels, positions = (lax.pad(x, jnp.int32(0), [(0, rows - limit, 0)]) for x in ordered)
+        return labels, positions, found
+
+    widths = [
+        width
+        for width, least in _SHORTLISTS.items()
+        if dims.proves_at_least(most, 2 * width) and dims.proves_at_least(scores.size, least)
+    ]
+    if not widths:
+        return among_best(most)
+    needed = (scores > -jnp.inf).sum(1, dtype=jnp.int32).max()
+    searches = [partial(among_best, width) for width in (*widths, most)]
+    detected: tuple[Array, Array, Array] = lax.switch((needed > jnp.array(widths)).sum(), searches)
+    return detected
+
+
+@lowering("pd_op.multiclass_nms3")
+def multiclass_nms3(
+    ctx: Context, boxes: Array, scores: Array, rois_num: Array | None, **attrs: Any
+) -> tuple[Array, Array, Array]:
+    shares_boxes = scores.ndim == 3
+    images = scores.shape[0] if shares_boxes else 1 if rois_num is None else rois_num.shape[0]
+    owners = None if shares_boxes else image_numbers(ctx, "rois_num", rois_num, scores.shape[0])
+    if 0 in (images, scores.size, attrs["nms_top_k"], attrs["keep_top_k"]):
+        return _nothing(ctx, images)
+
+    def in_image(image: Array) -> tuple[Array, Array, Array]:
+        if shares_boxes:
+            own = boxes[image].T[:, None], scores[image]
+        else:
+            own = boxes.T, jnp.where(owners == image, scores.T, -jnp.inf)
+        return _detect(ctx.dims, *own, in_box_order=not shares_boxes, **attrs)
+
+    labels, positions, lengths = lax.map(in_image, jnp.arange(images, dtype=jnp.int32))
+    image, entry = concatenation(ctx, lengths)
+    label, position = labels[image, entry], positions[image, entry]
+    if shares_boxes:
+        score, (outer, inner) = scores[image, label, position], (image, position)
+    else:
+        score, (outer, inner) = scores[position, label], (position, label)
+    index = (outer * boxes.shape[1] + inner).astype(jnp.int32)
+    return _rows(label, score, boxes[outer, inner]), index[:, None], lengths
+
+
+@rule("legacy_multiclass_nms")
+def legacy_multiclass_nms_rule(
+    dims: Solver, boxes: TensorMeta, scores: TensorMeta, rois_num: TensorMeta | None, **attrs: Any
+) -> tuple[TensorMeta, TensorMeta]:
+    most, lengths = _most_detections(dims, boxes, scores, rois_num, **attrs)
+    shape = dims.fresh(at_most=dims.max(most, 1)), dims.fresh(at_most=_COLUMNS)
+    return boxes.like(shape), lengths
+
+
+@lowering("legacy.multiclass_nms")
+def legacy_multiclass_nms(
+    ctx: Context, boxes: Array, scores: Array, rois_num: Array | None, **attrs: Any
+) -> tuple[Array, Array]:
+    """The row that stands for no detections counts as the first image's."""
+    out, _, lengths = multiclass_nms3(ctx, boxes, scores, rois_num, **attrs)
+    total = lengths.sum(dtype=index_dtype())
+    ctx.counts = jnp.stack([jnp.maximum(total, 1), jnp.where(total == 0, 1, _COLUMNS)])
+    return jnp.where(total == 0, -1, out), lengths.at[:1].add((total == 0).astype(lengths.dtype))
+
+
+@rule("matrix_nms")
+def matrix_nms_rule(
+    dims: Solver, boxes: TensorMeta, scores: TensorMeta, **attrs: Any
+) -> tuple[TensorMeta, ...]:
+    require_rank(scores, "scores", 3)
+    return detections_rule(dims, boxes, scores, None, **attrs)
+
+
+@lowering("pd_op.matrix_nms")
+def matrix_nms(
+    ctx: Context,
+    boxes: Array,
+    scores: Array,
+    *,
+    score_threshold: float,
+    nms_top_k: int,
+    keep_top_k: int,
+    post_threshold: float,
+    use_gaussian: bool,
+    gaussian_sigma: float,
+    background_label: int,
+    normalized: bool,
+) -> tuple[Array, Array, Array]:
+    """Each image's detections are in the order of their new scores."""
+    images, classes, count = scores.shape
+    if ctx.shape[0] == 0:
+        return _nothing(ctx, images)
+    limit, extra = limited(ctx.dims, count, nms_top_k), int(not normalized)
+
+    def decay(overlap: Array, crowding: Array) -> Array:
+        if use_gaussian:
+            return jnp.exp((crowding**2 - overlap**2) * gaussian_sigma)
+        return (1 - overlap) / (1 - crowding)
+
+    def in_image(image: Array) -> tuple[Array, ...]:
+        own = boxes[image].T.astype(accumulator(boxes.dtype))
+        decayed, positions = lax.map(
+            lambda row: decay_scores(own, row, limit=limit, decay=decay, extra=extra),
+            _candidates(scores[image], score_threshold, background_label),
+        )
+        decayed = jnp.where(decayed > post_threshold, decayed, -jnp.inf)
+        best, chosen = lax.top_k(decayed.ravel(), limited(ctx.dims, classes * limit, keep_top_k))
+        found = (best > -jnp.inf).sum(dtype=jnp.int32)
+        return chosen // decayed.shape[1], best, positions.ravel()[chosen], found
+
+    *found, lengths = lax.map(in_image, jnp.arange(images, dtype=jnp.int32))
+    image, entry = concatenation(ctx, lengths)
+    label, score, position = (values[image, entry] for values in found)
+    index = (image * count + position).astype(jnp.int32)
+    return _rows(label, score, boxes[image, position]), index[:, None], lengths

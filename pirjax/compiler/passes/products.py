@@ -1,0 +1,72 @@
+"""Forms of convolutions and matrix products that are only for running, and are never saved."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from pirjax.compiler import dtypes
+from pirjax.compiler.ir import Operation, Value
+from pirjax.compiler.ops.program import opdef_of
+from pirjax.compiler.passes.patterns import Rewriter, attribute, meta_of, pattern
+from pirjax.compiler.passes.weights import is_from_weights
+
+_PRODUCTS = [
+    f"pd_op.{name}{suffix}"
+    for name in (
+        *("matmul", "bmm", "linear_v2", "conv2d", "depthwise_conv2d", "conv3d"),
+        *("conv2d_transpose", "depthwise_conv2d_transpose", "conv3d_transpose"),
+    )
+    for suffix in ("", "_grad")
+]
+
+
+@pattern("pd_op.conv2d", "pd_op.depthwise_conv2d")
+def pack_filter(op: Operation, rewriter: Rewriter) -> Value | None:
+    """Show the transposition that a CPU needs of a filter, so that it is done ahead of the call."""
+    x, filter = op.inputs
+    if attribute(op, "data_format") != "NHWC" or not is_from_weights(filter):
+        return None
+    attrs = opdef_of(op).convert_attrs(op.attributes)
+    del attrs["data_format"]
+    packed = rewriter.one("pd_op.transpose", filter, perm=[2, 3, 1, 0])
+    return rewriter.one("cpu.conv2d", x, packed, **attrs)
+
+
+@pattern("pd_op.matmul")
+def pack_matrix(op: Operation, rewriter: Rewriter) -> Value | None:
+    """With few rows, a CPU multiplies by a transposed weight at a third of its speed."""
+    x, weight = op.inputs
+    if not attribute(op, "transpose_y") or meta_of(weight).rank != 2 or not is_from_weights(weight):
+        return None
+    packed = rewriter.one("pd_op.transpose", weight, perm=[1, 0])
+    return rewriter.again(op, x, packed, transpose_y=False)[0]  # type: ignore[no-any-return]
+
+
+@pattern("pd_op.matmul")
+def fuse_attention(op: Operation, rewriter: Rewriter) -> Value | None:
+    weights, values = op.inputs
+    softmax, meta = rewriter.producer(weights, "pd_op.softmax"), meta_of(weights)
+    if softmax is None or not softmax.outputs[0].has_one_use() or meta.dtype is not dtypes.float32:
+        return None
+    is_plain = not (attribute(op, "transpose_x") or attribute(op, "transpose_y"))
+    if not is_plain or min(meta.rank, meta_of(values).rank) < 2:
+        return None
+    if attribute(softmax, "axis") % meta.rank != meta.rank - 1:
+        return None
+    return rewriter.one("cpu.softmax_matmul", softmax.inputs[0], values)
+
+
+FOR_CPU = (pack_filter, pack_matrix, fuse_attention)
+
+
+@pattern(*_PRODUCTS)
+def in_bfloat16(op: Operation, rewriter: Rewriter) -> list[Any] | None:
+    """Round a float32 product's operands and results to bfloat16."""
+    if meta_of(op.inputs[0]).dtype is not dtypes.float32:
+        return None
+
+    def cast(values: list[Any], dtype: dtypes.DType) -> list[Any]:
+        return [value and rewriter.one("pd_op.cast", value, dtype=dtype) for value in values]
+
+    narrow = cast(op.inputs[: len(opdef_of(op).tensors)], dtypes.bfloat16)
+    return cast(rewriter.again(op, *narrow), dtypes.float32)

@@ -1,0 +1,129 @@
+"""Making one program from a part of another, or from the same one at other input sizes."""
+
+from __future__ import annotations
+
+import difflib
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from pirjax.compiler import ir
+from pirjax.compiler.ir import Operation, TensorType, Value
+from pirjax.compiler.ir.printer import Printer
+from pirjax.compiler.nests import listed
+from pirjax.compiler.ops import Program
+from pirjax.compiler.ops.builder import input_attributes
+from pirjax.compiler.ops.program import retype
+from pirjax.compiler.passes.dead_code import remove_dead_code
+from pirjax.compiler.symbolic import Dim, as_dim
+from pirjax.errors import ArgumentError, ShapeError
+
+
+def named_values(program: Program) -> dict[str, Value]:
+    """Inputs, weights and outputs by their labels, then the aliases, then numbers such as `%12`."""
+    top = program.global_block()
+    numbered = {name: v for name, v in Printer(top).numbered().items() if v.block is top}
+    is_present = set(numbered.values())
+    named = {name: value for name, value in program.aliases.items() if value in is_present}
+    for op in top:
+        if op.label is not None and not op.has("write"):
+            named[op.label] = op.reads()[0] if op.has("output") else op.result(0)
+    return named | numbered
+
+
+def find_value(program: Program, key: Any) -> Value:
+    """A top-level value, given itself, its name, or its number in the program's text."""
+    return _find(program, [key])[0]
+
+
+def extract(program: Program, outputs: Any = None, inputs: Any = None) -> Program:
+    """A copy that computes `outputs`, by default the program's own, and takes `inputs` as given.
+
+    Each is a value or a name, or a list of them. The new inputs come first, and then those of the
+    old that are still needed. The copy shares the weights, and writes to them only if uncut.
+    """
+    wanted, given = listed(outputs), listed(inputs)
+    results, cuts = _find(program, wanted), _find(program, given)
+    twin, values = program.clone_with_map()
+    builder = ir.Builder(twin.global_block())
+    if outputs is not None:
+        old_outputs, twin.structure = twin.ops_with("output"), None
+        for position, (key, value) in enumerate(zip(wanted, results)):
+            name = _name_for(key, f"output_{position}")
+            builder.create("builtin.shadow_output", [values[value]], {"output_name": name})
+        for op in old_outputs:
+            op.replace_all_uses_with(op.reads()[: len(op.outputs)])
+            op.erase()
+    made = _cut(twin, given, [(value, values[value]) for value in cuts]) if cuts else []
+    remove_dead_code(twin)
+    for op in twin.ops_with("input"):
+        if op.result(0).use_empty() and op not in made:
+            op.erase()
+    return twin
+
+
+def with_input_shapes(program: Program, shapes: Mapping[str, Sequence[Any]]) -> Program:
+    """A copy whose named inputs have these shapes. Sizes are written as in an `InputSpec`."""
+    twin = program.clone()
+    inputs = {op.label: op for op in twin.ops_with("input")}
+    for name, shape in shapes.items():
+        if name not in inputs:
+            names = ", ".join(map(str, inputs))
+            raise ArgumentError(f"there is no input named {name!r}; the program takes {names}")
+        op, value = inputs[name], inputs[name].result(0)
+        if len(shape) != len(value.shape):
+            raise ShapeError(f"`{name}` has rank {len(value.shape)}, so it cannot be {list(shape)}")
+        attrs = input_attributes(name, list(map(as_dim, shape)), value.dtype)
+        op.attributes.pop("dims", None)
+        op.attributes |= {k: attrs[k] for k in attrs.keys() & {"dims", *op.attributes} - {"place"}}
+        value.ir_type = TensorType(attrs["shape"], value.dtype)
+    twin.note_edit()
+    retype(twin)
+    return twin
+
+
+def _name_for(key: Any, default: str) -> str:
+    return key if isinstance(key, str) and not key.startswith("%") else default
+
+
+def _find(program: Program, keys: Sequence[Any]) -> list[Value]:
+    named = named_values(program) if any(isinstance(key, str) for key in keys) else {}
+    values = []
+    for key in keys:
+        value = key.as_value() if hasattr(key, "as_value") else named.get(str(key))
+        if value is None:
+            close = difflib.get_close_matches(str(key), named)
+            raise ArgumentError(
+                f"the program has no top-level value named {key!r}",
+                hint=f"the closest names are {', '.join(close)}" if close else None,
+            )
+        op = value.get_defining_op()
+        if op is None or op.parent is not program.global_block():
+            raise ArgumentError("the value belongs to another program, or to a region of this one")
+        values.append(value)
+    return values
+
+
+def _cut(
+    twin: Program, keys: Sequence[Any], pairs: Sequence[tuple[Value, Value]]
+) -> list[Operation]:
+    """Make new inputs stand for some values: each is given in the original, and in the copy."""
+    top, made, twin.structure = twin.global_block(), [], None
+    for op in twin.ops_with("write"):
+        op.erase()
+    builder = ir.Builder(top, top.front())
+    for position, (key, (original, value)) in enumerate(zip(keys, pairs)):
+        if not isinstance(value.ir_type, TensorType):
+            raise ArgumentError(f"an input must be a tensor, not a value of type {value.ir_type}")
+        name = _name_for(key, value.name if value.has_name else f"input_{position}")
+        attrs = input_attributes(name, _plain_sizes(original), value.dtype)
+        attrs["col"] = -1  # Ahead of the inputs that have a position.
+        made.append(
+            builder.create("pd_op.data", (), attrs, [TensorType(attrs["shape"], value.dtype)])
+        )
+        value.replace_all_uses_with(made[-1].result(0))
+    return made
+
+
+def _plain_sizes(value: Value) -> list[Dim | None]:
+    meta: Any = value.symbolic_shape
+    return [size if isinstance(size, int) else None for size in meta.shape]

@@ -1,0 +1,3 @@
+"""Calling an op by its name."""
+
+from pirjax.frontend import bind as bind

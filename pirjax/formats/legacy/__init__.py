@@ -1,6 +1,0 @@
-"""ProgramDesc, the format of Paddle 1 and 2, translated to PIR."""
-
-from pirjax.formats.legacy.operation import LegacyOp, special_case
-from pirjax.formats.legacy.translator import UNMAPPED, translate
-
-__all__ = ["UNMAPPED", "LegacyOp", "special_case", "translate"]

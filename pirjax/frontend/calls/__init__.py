@@ -1,0 +1,1 @@
+"""Calling a whole program on tensors."""

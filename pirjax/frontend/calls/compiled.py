@@ -1,0 +1,215 @@
+"""Programs compiled for calls on tensors."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from contextlib import suppress
+from typing import Any, Literal
+
+import jax
+import numpy as np
+
+from pirjax.compiler.formats import PathLike
+from pirjax.compiler.ir import Operation
+from pirjax.compiler.ops import Program
+from pirjax.errors import ArgumentError, DTypeError, PirjaxError
+from pirjax.frontend import (
+    STATE,
+    Parameter,
+    Tensor,
+    TracedTensor,
+    as_tensor,
+    constant,
+    eagerly,
+    grad_mode,
+    write,
+)
+from pirjax.frontend.calls.buckets import Buckets, InputBuckets, by_axis
+from pirjax.frontend.calls.calling import Convention, Shapes, require_dtype, weights_of
+from pirjax.frontend.calls.donation import DonatingStep
+from pirjax.frontend.convert import TENSORS
+from pirjax.frontend.programs import call_function, replay
+from pirjax.frontend.state import GENERATOR
+from pirjax.frontend.tensor import to_numpy
+from pirjax.frontend.traced_tensor import leaked
+from pirjax.runtime import Compiler, DeviceLike, Executable, Function, find_device, options_for
+from pirjax.runtime.devices import has_choice
+from pirjax.runtime.disk_cache import DiskCache, default_cache
+from pirjax.runtime.function import Placed
+from pirjax.runtime.placement import MeshPlacement, Placement
+
+
+class CompiledProgram:
+    """Call it with the inputs, by position or by name. XLA compiles once for each set of shapes.
+
+    It reads the weights at every call, takes part in the gradient tape, and can be called inside
+    another trace.
+    """
+
+    def __init__(
+        self,
+        program: Program,
+        executable: Executable,
+        placement: Placement,
+        buckets: Buckets | None,
+    ) -> None:
+        self._executable = executable
+        axes = None if buckets is None else by_axis(executable.program, buckets)
+        self._buckets = InputBuckets(executable.program, axes) if axes else None
+        self._function: Function = executable
+        if has_choice():
+            count = len(executable.inputs)
+            weights = range(count, count + len(executable.weights))
+            self._function = Placed(self._function, placement, weights)
+        self._convention = Convention(program)
+        self._dtypes = [value.dtype for value in executable.inputs]
+        self._weights = weights_of(program, executable.weights)
+        self._targets = [
+            self._convention.names.index(op.label or "")
+            if op.op_name == "builtin.set_input"
+            else _target(program, op)
+            for op in executable.writes
+        ]
+        self._takes_numpy = executable.is_one_kernel and not (self._buckets or executable.writes)
+        self._step = DonatingStep.of(executable, placement)
+
+    @property
+    def compilations(self) -> int:
+        """How often XLA has compiled for it, backward passes included. Code from disk is free."""
+        return self._executable.compiler.progress.count
+
+    @property
+    def compile_seconds(self) -> float:
+        """The time that those compilations took."""
+        return self._executable.compiler.progress.seconds
+
+    def __call__(self, /, *args: Any, **kwargs: Any) -> Any:
+        return self._convention.result(self.run(self._convention.inputs(args, kwargs)))
+
+    def run(self, inputs: Sequence[Any]) -> list[Tensor]:
+        """From a flat list of the inputs to a flat list of the outputs."""
+        tensors = list(map(self._as_input, self._convention.names, self._dtypes, inputs))
+        results = self._call(tensors) if STATE.trace is None else self._inline(tensors)
+        count = len(results) - len(self._targets)
+        for target, value in zip(self._targets, results[count:]):
+            if value is not None:
+                with grad_mode(STATE.records_gradients and not value.stop_gradient):
+                    write(tensors[target] if isinstance(target, int) else target, value)
+        return results[:count]
+
+    def warm_up(self, *shapes: Shapes) -> None:
+        """Compile ahead, for calls that need no gradient. No weight and no random state changes.
+
+        Each argument stands for a call: the input's shape, a list of shapes, or shapes by name.
+        """
+        key = np.zeros(2, np.uint32) if self._executable.draws else None
+        for each in shapes:
+            sizes = self._convention.shapes(each)
+            with eagerly(), grad_mode(False):
+                inputs = [Tensor(np.zeros(s, t.numpy)) for s, t in zip(sizes, self._dtypes)]
+                inputs = self._buckets.pad(inputs) if self._buckets else inputs
+                self._executable.solve_symbols(tuple([x.meta.shape for x in inputs]))
+                with suppress(PirjaxError):  # Zeros need not be valid data.
+                    self._execute(inputs + [weight.snapshot() for weight in self._weights], key)
+
+    def accepts(self, shapes: Sequence[Sequence[Any]]) -> bool:
+        """Whether inputs of these shapes meet the program's requirements."""
+        try:
+            self._executable.solve_symbols(tuple(map(tuple, shapes)))
+        except PirjaxError:
+            return False
+        return True
+
+    def _as_input(self, name: str, dtype: Any, given: Any) -> Tensor:
+        is_plain = type(given) is np.ndarray and given.dtype == dtype.numpy
+        if is_plain and self._takes_numpy and STATE.trace is None:
+            return Tensor.holding(given.copy())  # XLA takes it ten times faster than `device_put`.
+        if isinstance(given, TENSORS) or hasattr(given, "dtype"):
+            tensor = as_tensor(given)
+        else:
+            plain = to_numpy(given)  # Python numbers have a kind, but no width.
+            fits = not plain.size or Tensor.holding(plain).dtype.kind <= dtype.kind
+            tensor = constant(given, dtype if fits else None)
+        require_dtype(name, tensor.dtype, dtype)
+        if isinstance(tensor, TracedTensor) and STATE.trace is None:
+            raise leaked(tensor)
+        return tensor
+
+    def _call(self, inputs: list[Tensor]) -> list[Any]:
+        key = GENERATOR.next_key() if self._executable.draws else None
+        if self._buckets is None:
+            return self._execute(inputs + self._weights, key)
+        results = self._execute(self._buckets.pad(inputs) + self._weights, key)
+        outputs = self._buckets.crop(inputs, results)
+        return outputs + results[len(outputs) :]
+
+    def _execute(self, tensors: list[Tensor], key: Any) -> list[Any]:
+        if self._step is None or self._is_recorded(tensors):
+            return call_function(self._function, tensors, [t.payload for t in tensors], key)
+        with jax.enable_x64(True):
+            return self._step(tensors, key)
+
+    def _is_recorded(self, tensors: list[Tensor]) -> bool:
+        """Whether the tape needs this call, and so keeps its arguments."""
+        sources = tuple([i for i, tensor in enumerate(tensors) if tensor.wants_gradient])
+        return STATE.records_gradients and any(self._executable.differentiable_results(sources))
+
+    def _inline(self, inputs: list[Tensor]) -> list[Tensor]:
+        executable = self._executable
+        env = dict(zip([*executable.inputs, *executable.weights], inputs + self._weights))
+        replay(executable.program.global_block(), env)
+        return [env[value] for value in executable.results]
+
+
+def compile(
+    program: Program,
+    *,
+    device: DeviceLike = None,
+    optimize: bool = True,
+    mesh: Any = None,
+    precision: str = "float32",
+    cache_size: int = 64,
+    cache_dir: PathLike | Literal[False] | None = None,
+    buckets: Buckets | None = None,
+) -> CompiledProgram:
+    """Make a program callable. Later edits of the program do not change the result.
+
+    `device` defaults to that of `set_device`, or else to a GPU if there is one. With `mesh`, a JAX
+    mesh or a list of devices, the rows of the inputs are split among those instead.
+    `optimize=False` runs no pass. `precision` may be `"tf32"`, which lets a GPU round the operands
+    of float32 products, or `"bfloat16"`. `cache_size` is how many compiled computations are kept
+    in memory, and `cache_dir` a folder that keeps them for later processes: by default that of
+    `set_cache_dir`, and with False none.
+
+    `buckets` pads inputs with zeros to a few sizes, which can change results: `{"h": 64}` pads the
+    dimension `h` to a multiple of 64, and `{"x:3": [320, 640]}` axis 3 of `x` to one of two sizes.
+    """
+    require_program(program)
+    if mesh is not None and device is not None:
+        raise ArgumentError("give a device or a mesh, not both")
+    placement = Placement(find_device(device)) if mesh is None else MeshPlacement(mesh)
+    options = options_for(placement.device.platform, precision)
+    disk = (
+        default_cache if cache_dir is None else lambda: DiskCache(cache_dir) if cache_dir else None
+    )
+    compiler = Compiler(options, placement.devices, cache_size, disk)
+    executable = Executable(program, compiler, optimize=optimize)
+    return CompiledProgram(program, executable, placement, buckets)
+
+
+def require_program(program: object) -> None:
+    if not isinstance(program, Program):
+        raise DTypeError(
+            f"expected a Program, not {type(program).__name__}",
+            hint="get one from jit.trace, pir.parse, or a loaded model's .program()",
+        )
+
+
+def _target(program: Program, write: Operation) -> Tensor:
+    """The weight that an op writes to. A startup program's do not exist until then."""
+    name, (value,) = write.label or "", write.reads()
+    if not isinstance(program.weights.get(name), Tensor):
+        empty = np.zeros([max(size, 0) for size in value.shape], value.dtype.numpy)
+        program.weights[name] = Parameter(program.weights.get(name, empty))
+    weight: Tensor = program.weights[name]
+    return weight

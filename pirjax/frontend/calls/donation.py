@@ -1,0 +1,119 @@
+"""Running a training step so that XLA writes the new weights over the old ones."""
+
+from __future__ import annotations
+
+import signal
+import threading
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any
+
+import jax
+
+from pirjax.frontend import Tensor
+from pirjax.frontend.tensor import PAYLOAD_LOCK
+from pirjax.runtime import Executable
+from pirjax.runtime.donation import donating_kernel
+from pirjax.runtime.forking import require_live_backend
+from pirjax.runtime.kernel import Kernel, Status
+from pirjax.runtime.placement import Placement
+
+
+class DonatingStep:
+    """A program that is one kernel, has a backward pass, and writes weights that it reads.
+
+    A weight owns the buffer that a step made for it until anything reads its payload. Only an owned
+    buffer is donated, and otherwise a copy, so no tensor or array that the caller holds changes.
+    """
+
+    def __init__(self, executable: Executable, placement: Placement) -> None:
+        self._executable, self._placement = executable, placement
+        first = len(executable.results) - len(executable.writes)
+        results = {
+            op.label: first + i
+            for i, op in enumerate(executable.writes)
+            if op.op_name == "builtin.set_parameter"
+        }
+        self._updates = {
+            position: results[value.name]
+            for position, value in enumerate(executable.weights, len(executable.inputs))
+            if value.name in results
+        }
+        """From an argument's position to that of the result which replaces it."""
+
+    @classmethod
+    def of(cls, executable: Executable, placement: Placement) -> DonatingStep | None:
+        trains = any(op.has("gradient") for op in executable.program.global_block())
+        is_step = trains and executable.writes and executable.is_one_kernel
+        return cls(executable, placement) if is_step else None
+
+    def __call__(self, tensors: Sequence[Tensor], key: Any) -> list[Tensor | None]:
+        """The results, with None for each that has gone straight into its weight."""
+        require_live_backend()
+        executable = self._executable
+        shapes = tuple([tensor.meta.shape for tensor in tensors])
+        executable.solve_symbols(shapes[: len(executable.inputs)])
+        kernel = executable.compiler.get((self, shapes), self._new_kernel)
+        statuses: list[Status] = []
+        if kernel.is_compiled:
+            with PAYLOAD_LOCK, _deferred_interrupt():
+                results = self._run(kernel, tensors, key, statuses, self._owned(tensors))
+        else:  # Compiling must keep nobody waiting, and stay open to interruption.
+            results = self._run(kernel, tensors, key, statuses, set())
+        for status in statuses:
+            status.raise_if_failed()
+        return results
+
+    def _new_kernel(self) -> Kernel:
+        return donating_kernel(self._executable.code, self._executable.compiler, self._updates)
+
+    def _owned(self, tensors: Sequence[Tensor]) -> set[int]:
+        """The positions whose buffers may go. A tensor that is given twice keeps its own."""
+        counts = Counter(map(id, tensors))
+        single = (i for i in self._updates if counts[id(tensors[i])] == 1)
+        return {i for i in single if tensors[i].exclusive is not None}
+
+    def _run(
+        self,
+        kernel: Kernel,
+        tensors: Sequence[Tensor],
+        key: Any,
+        statuses: list[Status],
+        owned: set[int],
+    ) -> list[Tensor | None]:
+        executable, placement = self._executable, self._placement
+        with jax.default_device(placement.device):
+            arrays = [t.exclusive if i in owned else t.payload for i, t in enumerate(tensors)]
+            arrays = placement.put(arrays, range(len(executable.inputs), len(arrays)))
+            arguments = list(executable.code.arguments(arrays))
+            for position in self._updates.keys() - owned:
+                array = arguments[position]
+                arguments[position] = jax.device_put(array, array.sharding, may_alias=False)
+            results = list(map(placement.take, kernel.padded(arguments, key, statuses.append)[0]))
+        for position, result in self._updates.items():
+            weight = tensors[position]
+            if weight.views or weight.viewing:  # Those need a full write, which the caller does.
+                weight.hold(results[result], weight.meta)
+            else:
+                weight.hold_exclusively(results[result])
+                results[result] = None
+        return [None if array is None else Tensor.holding(array) for array in results]
+
+
+@contextmanager
+def _deferred_interrupt() -> Iterator[None]:
+    """Hold Ctrl-C back: between giving up its old buffer and taking the new, a weight has none."""
+    is_main = threading.current_thread() is threading.main_thread()
+    handler = signal.getsignal(signal.SIGINT) if is_main else None
+    if not callable(handler):
+        yield
+        return
+    arrived: list[Any] = []
+    signal.signal(signal.SIGINT, lambda *details: arrived.append(details))
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGINT, handler)
+        if arrived:
+            handler(*arrived[0])

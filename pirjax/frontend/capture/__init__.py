@@ -1,0 +1,1 @@
+"""Capturing a Python function as a program, and checking that the program still stands for it."""

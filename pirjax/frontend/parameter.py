@@ -1,0 +1,84 @@
+"""The tensors that layers own."""
+
+from __future__ import annotations
+
+import copy
+import functools
+from collections.abc import Callable
+from typing import Any, Self
+
+import numpy as np
+
+from pirjax.compiler.symbolic import TensorMeta
+from pirjax.frontend.state import unique_name
+from pirjax.frontend.tensor import Tensor, to_device
+from pirjax.runtime import DeviceLike
+
+
+class Parameter(Tensor):
+    """A tensor that a layer owns and training updates."""
+
+    persistable = True
+    _stop_gradient = False
+    regularizer: Any = None
+    need_clip = True
+    is_distributed = False
+    do_model_average: bool | None = None
+    _fill: Callable[[Parameter], object]
+    _UNNAMED = "_eager_param_base"
+    """Optimizers' files have these names, whose numbers count all the parameters made before."""
+
+    def __init__(
+        self,
+        data: Any = (),
+        requires_grad: bool = True,
+        *,
+        name: str | None = None,
+        place: DeviceLike = None,
+    ) -> None:
+        elements = data.read("Parameter()") if isinstance(data, Tensor) else data
+        self.hold(to_device(() if data is None else elements, place=place))
+        self.name, self._stop_gradient = name or unique_name(self._UNNAMED), not requires_grad
+
+    @classmethod
+    def pending(cls, meta: TensorMeta, fill: Callable[[Parameter], object]) -> Self:
+        """A parameter without elements. `fill` gives them, when they are first needed."""
+        parameter = cls.__new__(cls)
+        parameter.name, parameter.meta, parameter._fill = unique_name(cls._UNNAMED), meta, fill
+        return parameter
+
+    def initialize(self) -> None:
+        """Give a pending parameter its elements now."""
+        if (fill := vars(self).pop("_fill", None)) is not None:
+            fill(self)
+
+    def _is_initialized(self) -> bool:
+        return "payload" in vars(self) or self.exclusive is not None
+
+    def _reveal_payload(self) -> Any:
+        self.initialize()
+        if self._is_initialized():
+            return super()._reveal_payload()
+        return to_device(np.zeros(self.shape, self.dtype.numpy))  # `fill` itself is reading it.
+
+    @functools.cached_property
+    def optimize_attr(self) -> dict[str, float]:
+        return {"learning_rate": 1.0}
+
+    def __deepcopy__(self, memo: dict[int, Any]) -> Self:
+        """The copy gets a name of its own, since an optimizer keeps its state by name."""
+        twin = memo[id(self)] = self.holding(self.payload, self.meta)
+        state = {k: v for k, v in self.__getstate__().items() if k != "payload"}
+        vars(twin).update(copy.deepcopy(state, memo), _name=self.name + unique_name("_deepcopy"))
+        return twin
+
+    @property
+    def trainable(self) -> bool:
+        return not self.stop_gradient
+
+    @trainable.setter
+    def trainable(self, trainable: bool) -> None:
+        self.stop_gradient = not trainable
+
+    def __repr__(self) -> str:
+        return f"Parameter containing:\n{super().__repr__()}"

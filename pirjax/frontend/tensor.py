@@ -1,0 +1,290 @@
+"""The Tensor: a mutable name for an immutable array, with its place in the gradient tape."""
+
+from __future__ import annotations
+
+import textwrap
+import threading
+import weakref
+from typing import TYPE_CHECKING, Any, Self
+
+import jax
+import numpy as np
+
+from pirjax.compiler import dtypes
+from pirjax.compiler.dtypes import DType, DTypeLike, as_dtype
+from pirjax.compiler.ir import Place
+from pirjax.compiler.ops.families.common import converted
+from pirjax.compiler.symbolic import TensorMeta, format_shape
+from pirjax.errors import DTypeError, OutOfRangeError, ShapeError
+from pirjax.frontend.nodes import Edge, Node
+from pirjax.frontend.printing import format_elements
+from pirjax.frontend.shape import Size, element_count
+from pirjax.frontend.state import STATE, unique_name
+from pirjax.runtime import DeviceLike, chosen_device, find_device, place_of
+from pirjax.runtime.forking import require_live_backend, require_readable
+
+if TYPE_CHECKING:
+    from pirjax.frontend.writes import View
+
+NDArray = np.ndarray[Any, np.dtype[Any]]
+
+PAYLOAD_LOCK = threading.RLock()
+"""Held while a payload is being filled in, or replaced in place by a compiled step."""
+
+
+class _FirstRead:
+    """Stands in for the `payload` of a tensor that has not shown it yet. Later reads are free."""
+
+    def __get__(self, tensor: Tensor | None, owner: type | None = None) -> Any:
+        if tensor is None:
+            return self
+        with PAYLOAD_LOCK:
+            return tensor._reveal_payload()
+
+
+class Tensor:
+    """A dense array. `pirjax.tensor` adds the operators and the methods that are also functions."""
+
+    __array_priority__ = 1000  # So that `ndarray + tensor` comes to us.
+
+    payload: Any = _FirstRead()
+    """A JAX array or, in a TracedTensor, a value of the program."""
+    exclusive: jax.Array | None = None
+    """The array, for as long as nothing else has had it. Only then may XLA write over it."""
+    meta: TensorMeta
+    edge: Edge | None = None
+    """Where the tape takes this tensor's gradient."""
+    viewing: View | None = None
+    """For a view, how it was taken."""
+    views: weakref.WeakValueDictionary[int, Tensor] | None = None
+    _grad: Any = None
+    """What `.grad` gives in eager code. `dispatch.gradients` adds that property."""
+    persistable = False
+    _stop_gradient = True
+    _name: str | None = None
+
+    def __init__(self, data: Any = (), dtype: Any = ..., place: DeviceLike = None) -> None:
+        """As in Paddle, a list is float32 and an int a length, unless `dtype` is given or None."""
+        if dtype is ...:
+            data = [0] * data if isinstance(data, int) else data
+            dtype = dtypes.float32 if isinstance(data, (list, tuple)) else None
+        self.hold(to_device(data, dtype, place))
+
+    @classmethod
+    def holding(cls, payload: Any, meta: TensorMeta | None = None) -> Self:
+        """Wrap an array as it is: it is neither converted nor copied."""
+        tensor = cls.__new__(cls)
+        tensor.hold(payload, meta)
+        return tensor
+
+    def hold(self, payload: Any, meta: TensorMeta | None = None) -> None:
+        self.payload, self.exclusive = payload, None
+        self.meta = meta or TensorMeta(payload.shape, as_dtype(payload.dtype))
+
+    def hold_exclusively(self, array: jax.Array) -> None:
+        """Take new elements that nothing else refers to. Reading `payload` shares them again."""
+        self.exclusive = array
+        vars(self).pop("payload", None)
+
+    def _reveal_payload(self) -> Any:
+        if self.exclusive is not None:
+            self.hold(self.exclusive, self.meta)
+        return vars(self)["payload"]
+
+    def snapshot(self) -> Tensor:
+        """The present value and gradient edge, safe from later writes to this tensor."""
+        twin = self._plain_class().holding(self.payload, self.meta)
+        twin.edge, twin._stop_gradient = self.gradient_edge() or self.edge, self._stop_gradient
+        return twin
+
+    def _plain_class(self) -> type[Tensor]:
+        return Tensor
+
+    @property
+    def wants_gradient(self) -> bool:
+        return not self._stop_gradient and self.meta.dtype.is_inexact
+
+    def gradient_edge(self, integers: bool = False) -> Edge | None:
+        """Where this tensor's gradient goes, if it wants one. A leaf gets its node here."""
+        if self._stop_gradient or not (integers or self.meta.dtype.is_inexact):
+            return None
+        self.edge = self.edge or Edge(Node(leaf=self), 0)
+        return self.edge
+
+    @property
+    def shape(self) -> list[Any]:
+        return Size(self.meta.shape)
+
+    @property
+    def dtype(self) -> DType:
+        return self.meta.dtype
+
+    @property
+    def ndim(self) -> int:
+        return self.meta.rank
+
+    @property
+    def size(self) -> Any:
+        """The number of elements. Calling it gives the shape, or one size."""
+        return element_count(Size(self.shape))
+
+    @property
+    def place(self) -> Place:
+        return place_of(next(iter(self.payload.devices())))
+
+    @property
+    def name(self) -> str:
+        self._name = self._name or unique_name("generated_tensor")
+        return self._name
+
+    @name.setter
+    def name(self, name: str) -> None:
+        self._name = name
+
+    @property
+    def stop_gradient(self) -> bool:
+        return self._stop_gradient
+
+    @stop_gradient.setter
+    def stop_gradient(self, stop: bool) -> None:
+        if STATE.trace is not None and bool(stop) != self._stop_gradient:
+            STATE.trace.note_freezing(self, stop)
+        self._stop_gradient = bool(stop)
+
+    @property
+    def is_leaf(self) -> bool:
+        return self.edge is None or self.edge.node.leaf is not None
+
+    def dim(self) -> int:
+        return self.ndim
+
+    def read(self, how: str) -> NDArray:
+        """The elements, read-only, for the Python code that `how` describes."""
+        if STATE.trace is not None:
+            STATE.trace.note_read(self, how)
+        return self._on_host()
+
+    def _on_host(self) -> NDArray:
+        require_readable(self.payload)
+        return np.asarray(self.payload)
+
+    def numpy(self) -> NDArray:
+        """A copy of the elements."""
+        return np.array(self.read(".numpy()"))
+
+    def tolist(self) -> Any:
+        return self.read(".tolist()").tolist()
+
+    def item(self, *index: int) -> Any:
+        """The only element, or the one at a position in the flattened tensor or along each axis."""
+        if not index:
+            return self._only_element(".item()")
+        elements = self.read(".item()")
+        try:
+            return elements.item(*index)
+        except (IndexError, ValueError) as error:
+            raise OutOfRangeError(f"item: {error}") from None
+
+    def _only_element(self, how: str) -> Any:
+        elements = self.read(how)
+        if elements.size != 1:
+            raise ShapeError(
+                f"{how} needs one element, but the shape is {format_shape(elements.shape)}"
+            )
+        return elements.item()
+
+    def __array__(self, dtype: Any = None, copy: bool | None = None) -> NDArray:
+        return np.array(self.read("np.asarray()"), dtype, copy=copy)
+
+    def __jax_array__(self) -> jax.Array:
+        is_at_hand = STATE.trace is None and isinstance(self.payload, jax.Array)
+        return self.payload if is_at_hand else to_device(self.read("a conversion to JAX"))
+
+    def __bool__(self) -> bool:
+        return bool(self._only_element("bool()"))
+
+    def __int__(self) -> int:
+        return int(self._only_element("int()"))
+
+    def __float__(self) -> float:
+        return float(self._only_element("float()"))
+
+    def __complex__(self) -> complex:
+        return complex(self._only_element("complex()"))
+
+    def __index__(self) -> int:
+        if self.dtype.kind > dtypes.Kind.INT:
+            raise DTypeError(f"an index must be an integer, not {self.dtype.label}")
+        return int(self)
+
+    def __format__(self, spec: str) -> str:
+        is_number = spec or (
+            self.ndim == 0 and STATE.trace is None and isinstance(self.payload, jax.Array)
+        )
+        return format(self._only_element("format()"), spec) if is_number else str(self)
+
+    def __hash__(self) -> int:
+        return id(self)
+
+    def __getstate__(self) -> dict[str, Any]:
+        """A copy or a pickle has the value, but no gradient and no link to another tensor."""
+        left_out = "edge", "viewing", "views", "meta", "_grad", "exclusive"
+        state = {k: v for k, v in vars(self).items() if k not in left_out}
+        return state | {"payload": self.read("a copy")}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state)
+        self.hold(to_device(state["payload"]))
+
+    def __repr__(self) -> str:
+        indent = len("Tensor(")
+        elements = format_elements(self._on_host(), indent)
+        return (
+            f"Tensor(shape={list(self.shape)}, dtype={self.dtype.label}, place={self.place}, "
+            f"stop_gradient={self.stop_gradient},\n{' ' * indent}{elements})"
+        )
+
+    if TYPE_CHECKING:
+
+        def __getattr__(self, name: str) -> Any: ...
+        def __getitem__(self, index: Any) -> Tensor: ...
+        def __setitem__(self, index: Any, value: Any) -> None: ...
+        def __neg__(self) -> Tensor: ...
+        def __add__(self, other: Any) -> Tensor: ...
+
+        __sub__ = __mul__ = __truediv__ = __floordiv__ = __mod__ = __pow__ = __matmul__ = __add__
+        __radd__ = __rsub__ = __rmul__ = __rtruediv__ = __lt__ = __le__ = __gt__ = __ge__ = __add__
+
+
+def to_numpy(data: Any, dtype: DTypeLike | None = None) -> NDArray:
+    """Convert with Paddle's defaults: Python floats give float32, and arrays keep their type."""
+    try:
+        array = np.asarray(data)
+    except ValueError as error:
+        raise ShapeError(f"the data is not rectangular: {error}") from None
+    if array.dtype.kind in "OSUMm":
+        raise DTypeError(
+            f"a tensor holds numbers, but the data is {textwrap.shorten(repr(data), 60)}"
+        )
+    if array.dtype == np.uint16:  # Paddle keeps bfloat16 in NumPy as its bit pattern.
+        array = array.view(dtypes.bfloat16.numpy)
+    if dtype is None:
+        dtype = as_dtype(array.dtype.newbyteorder("="))
+        if (dtype.is_inexact or dtype is dtypes.int32) and not hasattr(data, "dtype"):
+            dtype = dtypes.default_of(dtype.kind)
+    with np.errstate(all="ignore"):
+        return array.astype(as_dtype(dtype).numpy, copy=False)
+
+
+def to_device(data: Any, dtype: DTypeLike | None = None, place: DeviceLike = None) -> jax.Array:
+    """An array that nothing can change behind our back."""
+    require_live_backend()
+    device = chosen_device() if place is None else find_device(place)
+    with jax.enable_x64(True):
+        if isinstance(data, jax.Array):
+            wanted = as_dtype(dtype or data.dtype).numpy
+            array: Any = data if data.dtype == wanted else converted(data, wanted)
+        else:
+            # `device_put` may share the memory that it is given.
+            array = np.array(to_numpy(data, dtype))
+        return jax.device_put(array, device)  # type: ignore[no-any-return]

@@ -1,0 +1,107 @@
+"""In-place updates. Arrays never change, so a write rebinds a tensor, its base and its views."""
+
+from __future__ import annotations
+
+import weakref
+from collections.abc import Callable
+from typing import NamedTuple
+
+from pirjax.compiler.symbolic import Dim
+from pirjax.errors import GradientError
+from pirjax.frontend.state import STATE, grad_mode, user_line
+from pirjax.frontend.tensor import Tensor
+from pirjax.frontend.traced_tensor import TracedTensor
+
+Strides = tuple[Dim, ...]
+
+
+class View(NamedTuple):
+    """How a tensor that shares its memory in Paddle relates to the tensor it was taken from."""
+
+    base: Tensor
+    take: Callable[[Tensor], Tensor]
+    put: Callable[[Tensor, Tensor], Tensor]
+    """From the base and the view's new value to the base's new value."""
+    strides: Strides | None = None
+    """None if the elements lie in row-major order without gaps."""
+    passes_gradient: bool = True
+
+
+def link(tensor: Tensor, view: View) -> None:
+    tensor.viewing = view
+    if view.base.views is None:
+        view.base.views = weakref.WeakValueDictionary()
+    view.base.views[id(tensor)] = tensor
+
+
+def write(target: Tensor, value: Tensor) -> None:
+    """Give `target` the elements of `value`, and its history too while gradients are recorded."""
+    updates, records = [], STATE.records_gradients
+    while True:
+        if records and _is_trained(target):
+            raise GradientError(
+                "a leaf tensor that wants its gradient cannot be changed in place",
+                hint="do it under paddle.no_grad(), or work on x.clone()",
+            ).within(user_line())
+        view = target.viewing
+        # A view is taken anew from its base, which brings no history if the gradient is cut there.
+        has_history = records and (value.wants_gradient or target.wants_gradient)
+        if view is None or (has_history and not view.passes_gradient):
+            updates.append((target, value, records))
+        if view is None:
+            break
+        with grad_mode(records := records and view.passes_gradient):
+            target, value = view.base, view.put(view.base, value)
+    for update in reversed(updates):
+        _update_with_views(*update)
+
+
+def move_out(target: Tensor) -> Tensor:
+    """Give `target` memory of its own. The result takes its place among its base and its views."""
+    memory = target.snapshot()
+    if target.viewing is not None and target.viewing.base.views:
+        del target.viewing.base.views[id(target)]
+        link(memory, target.viewing)
+    for child in list((target.views or {}).values()):
+        assert child.viewing
+        link(child, child.viewing._replace(base=memory))
+    target.viewing = target.views = None
+    return memory
+
+
+def _is_trained(tensor: Tensor) -> bool:
+    return tensor.wants_gradient and _live(tensor).is_leaf
+
+
+def _live(tensor: Tensor) -> Tensor:
+    return tensor if STATE.trace is None else STATE.trace.lift(tensor)
+
+
+def _update_with_views(target: Tensor, value: Tensor, records: bool) -> None:
+    """Views can be nested deeper than Python's calls, so this keeps a stack of its own."""
+    pending = [(target, value, records)]
+    while pending:
+        target, value, records = pending.pop()
+        with grad_mode(records):
+            live = _become(target, value)
+        for base in {id(target): target, id(live): live}.values():
+            for child in list(base.views.values()) if base.views else ():
+                assert child.viewing
+                follows = records and child.viewing.passes_gradient and not _is_trained(child)
+                with grad_mode(follows):
+                    pending.append((child, child.viewing.take(live), follows))
+
+
+def _become(target: Tensor, value: Tensor) -> Tensor:
+    """Returns the tensor that has changed: in a trace, the target's stand-in."""
+    live, value = _live(target), _live(value)
+    if STATE.trace is not None and isinstance(live, TracedTensor):
+        replaced, keeps_shape = live.payload, live.meta.like() == value.meta.like()
+        STATE.trace.rebind(live, value.payload)
+        if live.wants_gradient and keeps_shape and not STATE.records_gradients:
+            live.hold(STATE.trace.builder.emit("builtin.overwrite", value.payload, replaced)[0])
+    else:
+        live.hold(value.payload, value.meta)
+    if STATE.records_gradients:
+        live.edge, live._stop_gradient = value.edge, value.stop_gradient
+    return live

@@ -1,0 +1,112 @@
+"""Choosing a device, and the options that go with it."""
+
+from __future__ import annotations
+
+import functools
+import re
+from typing import Any, Self, TypeAlias
+
+import jax
+from jax import lax
+
+from pirjax.compiler.ir import Place
+from pirjax.compiler.ops.context import Options
+from pirjax.errors import ArgumentError, DeviceError
+
+DeviceLike: TypeAlias = "str | Place | Any | None"
+"""`"cpu"`, `"gpu"`, `"gpu:1"`, a Place, a JAX device, or None for the current one."""
+
+_NAME = re.compile(r"(cpu|gpu|cuda|tpu)(?::(\d+))?")
+_PRECISIONS = {
+    "float32": lax.Precision.HIGHEST,
+    "tf32": lax.Precision.HIGH,
+    "bfloat16": lax.Precision.DEFAULT,
+}
+
+
+_chosen: Any | None = None
+
+
+class Device(str):
+    """A device's name in PyTorch's manner: `"cpu"` or `"cuda:0"`. It need not be present."""
+
+    type: str
+    index: int | None  # type: ignore[assignment]
+
+    def __new__(cls, device: str | Place, index: int | None = None) -> Self:
+        kind, number = _parsed(device)
+        kind, number = kind.replace("gpu", "cuda"), number if index is None else index
+        self = super().__new__(cls, kind if kind == "cpu" and not number else f"{kind}:{number}")
+        self.type, self.index = kind, None if self == "cpu" else number
+        return self
+
+
+def _parsed(device: str | Place) -> tuple[str, int]:
+    name = f"{device.kind}:{device.index}" if isinstance(device, Place) else str(device)
+    found = _NAME.fullmatch(name.lower())
+    if not found:
+        raise DeviceError(f'{device!r} is not a device; write "cpu", "gpu" or "gpu:1"')
+    return found[1].replace("cuda", "gpu"), int(found[2] or 0)
+
+
+def choose_device(device: DeviceLike) -> None:
+    """Say where new arrays and programs go. None leaves that to JAX again."""
+    global _chosen
+    _chosen = None if device is None else find_device(device)
+
+
+def chosen_device() -> Any | None:
+    return _chosen
+
+
+def find_device(device: DeviceLike = None) -> Any:
+    if device is None or device == Place():
+        default = _chosen or jax.config.jax_default_device  # type: ignore[attr-defined]
+        return find_device(default) if default else jax.local_devices()[0]
+    if isinstance(device, jax.Device):
+        return device
+    kind, index = _parsed(device)
+    try:
+        return jax.local_devices(backend=kind)[index]
+    except (RuntimeError, IndexError):
+        present = ", ".join(f"{d.platform}:{d.id}" for d in jax.local_devices())
+        raise DeviceError(
+            f"{kind}:{index} was asked for, but JAX has only {present}",
+            hint="for an NVIDIA GPU, install pirjax with its `cuda` extra"
+            if kind == "gpu"
+            else None,
+        ) from None
+
+
+@functools.cache
+def has_choice() -> bool:
+    return jax.default_backend() != "cpu" or jax.local_device_count() > 1
+
+
+def device_for(arrays: Any) -> Any | None:
+    """Where an eager op runs: with its operands, an accelerator first. None without a choice."""
+    if not has_choice():
+        return None
+    placed = (leaf for leaf in jax.tree.leaves(arrays) if hasattr(leaf, "sharding"))
+    devices = [device for array in placed for device in array.sharding.device_set]
+    return max(devices or [find_device()], key=lambda device: device.platform != "cpu")
+
+
+def on_device(device: Any, array: Any) -> Any:
+    """The array, copied to the device if it lies on another."""
+    is_elsewhere = hasattr(array, "sharding") and array.sharding.device_set != {device}
+    return jax.device_put(array, device) if is_elsewhere else array
+
+
+def place_of(device: Any) -> Place:
+    return Place(device.platform, jax.local_devices(backend=device.platform).index(device))
+
+
+def options_for(platform: str, precision: str = "float32") -> Options:
+    if precision not in _PRECISIONS:
+        raise ArgumentError(f'precision must be "float32", "tf32" or "bfloat16", not {precision!r}')
+    return Options(platform, _PRECISIONS[precision], narrows_products=precision == "bfloat16")
+
+
+def default_options() -> Options:
+    return Options(jax.default_backend() if _chosen is None else _chosen.platform)

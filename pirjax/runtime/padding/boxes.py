@@ -1,0 +1,103 @@
+"""Padding rules for the ops on boxes. Each counts the padding as boxes of the last image."""
+
+from __future__ import annotations
+
+from functools import partial
+from typing import Any
+
+import jax.numpy as jnp
+from jax import Array
+
+from pirjax.errors import ArgumentError
+from pirjax.runtime.evaluate import evaluate
+from pirjax.runtime.kernel import Datum
+from pirjax.runtime.padding.ragged import Ragged, Rule, lowest
+
+
+def _spare(call: Ragged, meta: Any, array: Array) -> Array:
+    """How many rows of `array` are padding."""
+    return array.shape[0] - call.padding.length(meta.shape[0])
+
+
+def _plus(lengths: Array, extra: Array) -> Array:
+    return lengths.at[-1:].add(extra.astype(lengths.dtype))
+
+
+def _with_padding(call: Ragged, lengths: Any, extra: Array) -> Any:
+    if lengths is None:
+        return None
+    call.padding.check(lengths >= 0, lengths, ArgumentError, "an image cannot have {} boxes")
+    return _plus(lengths, extra)
+
+
+def _evaluate(call: Ragged, operands: list[Datum], rows: int, lengths: int) -> list[Datum]:
+    """The operand at `lengths` divides the rows of that at `rows` among the images."""
+    if lengths < len(operands):
+        extra = _spare(call, call.meta(rows), operands[rows].array)
+        meta, array = operands[lengths]
+        operands[lengths] = Datum(meta and meta.like(), _with_padding(call, array, extra))  # type: ignore[union-attr]
+    return evaluate(call.padding.run, call.op, operands)
+
+
+def _require_only_rows(call: Ragged, *positions: int) -> None:
+    for position in range(len(call.operands)):
+        call.require(
+            call.padded_axes(call.meta(position)) <= ({0} if position in positions else set())
+        )
+
+
+def _box_by_box(rows: int, lengths: int, call: Ragged) -> list[Datum]:
+    _require_only_rows(call, rows)
+    return _evaluate(call, call.filled(lambda _: 0), rows, lengths)
+
+
+def _sequence_expand(call: Ragged) -> list[Datum]:
+    call.require(call.meta(1) is None)
+    return _box_by_box(2, 3, call)
+
+
+def _multiclass_nms(call: Ragged) -> list[Datum]:
+    _require_only_rows(call, 0, 1)
+    call.require(call.meta(1).rank == 2)
+    return _evaluate(call, [call.filled(lambda _: 0)[0], *call.filled(lowest)[1:]], 1, 2)
+
+
+def _collect(call: Ragged) -> list[Datum]:
+    """With the lowest score, the padding is chosen last."""
+    call.require(not call.padded_axes(call.meta(2)))
+    boxes, scores, (meta, lengths) = call.filled(lambda _: 0)
+    for level in scores.array:
+        message = "among padded proposals, no score may be -inf"
+        call.padding.check(level != -jnp.inf, jnp.zeros(()), ArgumentError, message)
+    extras = map(partial(_spare, call), call.meta(0), boxes.array)
+    lengths = lengths and list(map(partial(_with_padding, call), lengths, extras))
+    operands = [boxes, call.filled(lowest)[1], Datum(meta, lengths)]
+    chosen, counts = evaluate(call.padding.run, call.op, operands)
+    extra = _spare(call, call.op.outputs[0].meta, chosen.array)
+    return [chosen, counts._replace(array=_plus(counts.array, -extra))]
+
+
+def _distribute(call: Ragged) -> list[Datum]:
+    """As boxes of endless size, the padding comes last on the top level."""
+    _require_only_rows(call, 0)
+    boxes, lengths = call.operands
+    count = call.padding.length(call.meta(0).shape[0])
+    endless = jnp.array([0, 0, jnp.inf, jnp.inf], boxes.array.dtype)
+    array = jnp.where(jnp.arange(boxes.array.shape[0])[:, None] < count, boxes.array, endless)
+    results = _evaluate(call, [boxes._replace(array=array), lengths], 0, 1)
+    extra, by_level = _spare(call, call.meta(0), array), results[1].array.array
+    by_level[-1] = _plus(by_level[-1], -extra)
+    counts = _plus(results[0].array.counts, -extra)
+    return [Datum(meta, padded._replace(counts=counts)) for meta, padded in results]
+
+
+RULES: dict[str, Rule] = {
+    **dict.fromkeys(["roi_align", "roi_pool", "psroi_pool"], partial(_box_by_box, 1, 2)),
+    **dict.fromkeys(["box_clip", "legacy.box_clip"], partial(_box_by_box, 0, 2)),
+    **dict.fromkeys(["box_coder", "legacy.iou_similarity"], Ragged.evaluate),
+    **dict.fromkeys(["multiclass_nms3", "legacy.multiclass_nms"], _multiclass_nms),
+    "collect_fpn_proposals": _collect,
+    "distribute_fpn_proposals": _distribute,
+    "legacy.sequence_expand": _sequence_expand,
+    "legacy.sequence_expand_as": partial(_box_by_box, 1, 2),
+}

@@ -1,0 +1,174 @@
+"""One kernel for many counts.
+
+A segment that reads `n` boxes is compiled for some power of two that is at least `n`, and takes `n`
+as an argument. Whatever cannot be padded exactly, and any call that fails, runs at its true sizes.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+from functools import partial
+from typing import Any, TypeAlias
+
+import jax
+import jax.numpy as jnp
+import numpy as np
+
+from pirjax.compiler.ir import Operation, Value
+from pirjax.compiler.ops import Program
+from pirjax.compiler.ops.context import Run
+from pirjax.compiler.ops.infer import tensors_in
+from pirjax.compiler.symbolic import Dim, DimExpr, Meta, Ratio, TensorMeta, substitute, symbols_of
+from pirjax.errors import PirjaxError, TracingError
+from pirjax.runtime.kernel import Datum, Env, Kernel, Status, is_tracer, resized
+from pirjax.runtime.padding.call import PaddedCall
+from pirjax.runtime.plan import Call, Segment, unknown_sizes
+
+Sizes: TypeAlias = dict[str, int]
+_LEAST = 8
+_SHARE = 16
+"""No count gets less room than this fraction of the largest, so the small ones can vary freely."""
+_WASTE = 2
+"""Capacities that are already compiled are used while they are at most this much too large."""
+
+
+class CountBuckets:
+    """How one segment is padded, and to which capacities it has been."""
+
+    def __init__(self, program: Program, segment: Segment) -> None:
+        self._program, self._segment = program, segment
+        facts, last = program.constraints, segment.ops[-1]
+        values = [*segment.reads, *(value for op in segment.ops for value in op.outputs)]
+        metas = list(tensors_in(*(value.meta for value in values)))
+        self.found = facts.makers[last] if last.has("sized") else []
+        self.symbols = sorted(_symbols(metas) - {*self.found})
+        self.counts = [name for name in self.symbols if name in facts.ceilings]
+        self._axes = {dim for meta in metas for dim in meta.shape if self._is_counted(dim)}
+        inside = set(segment.ops)
+        self._requirements = [each for each in facts.requirements if each.origin in inside]
+        is_tied = not facts.solved.keys().isdisjoint([*self.counts, *self.found])
+        is_exact = is_tied or segment.draws or any(unknown_sizes(segment.ops[0]))
+        self.is_possible = bool(self._axes) and not is_exact
+        self._compiled: list[Sizes] = []
+
+    def _is_counted(self, dim: Dim) -> bool:
+        names = symbols_of(dim)
+        return not names.isdisjoint(self.counts) and names.isdisjoint(self.found)
+
+    def check(self, sizes: Sizes) -> None:
+        """Raise unless the ops would accept these sizes."""
+        for requirement in self._requirements:
+            if symbols_of(requirement.left, requirement.right) <= sizes.keys():
+                requirement.check(sizes)
+
+    def capacities(self, sizes: Sizes) -> Sizes | None:
+        """For each of `symbols`, the size to compile for."""
+        least = max(_LEAST, max(sizes[name] for name in self.counts) // _SHARE)
+        own = {name: sizes[name] for name in self.symbols}
+        fresh = own | {n: 1 << (max(own[n], least) - 1).bit_length() for n in self.counts}
+        alike = [c for c in self._compiled if all(c[n] == own[n] for n in own.keys() - self.counts)]
+        grown = [{name: max(c[name], fresh[name]) for name in own} for c in alike[-1:]]
+        most = _WASTE * self._room(fresh)
+        for candidate in (*sorted(alike, key=self._room), *grown, fresh):
+            if self._room(candidate) <= most and self._holds(candidate, own):
+                self._compiled = [*(c for c in self._compiled[-63:] if c != candidate), candidate]
+                return candidate
+        return None
+
+    def _room(self, capacities: Sizes) -> Any:
+        return sum(substitute(dim, capacities) for dim in self._axes)
+
+    def _holds(self, capacities: Sizes, sizes: Sizes) -> bool:
+        pairs: Any = ((substitute(dim, capacities), substitute(dim, sizes)) for dim in self._axes)
+        return all(room >= size for room, size in pairs)
+
+    def padded_meta(self, value: Value, capacities: Sizes) -> Any:
+        def pad(meta: TensorMeta) -> TensorMeta:
+            is_fixed = _symbols([meta]).isdisjoint(self.counts)
+            return _at(meta if is_fixed else meta.like(), capacities)  # type: ignore[no-any-return]
+
+        meta: Any = value.meta
+        return pad(meta) if isinstance(meta, TensorMeta) else meta and type(meta)(map(pad, meta))
+
+    def body(self, capacities: Sizes, run: Run, arguments: list[Datum]) -> list[Datum]:
+        """Takes the counts and what the segment reads. Gives the new counts and its results."""
+        fixed = {name: size for name, size in capacities.items() if name not in self.counts}
+        call = PaddedCall(self._program, run, fixed, {})
+        for name, count in zip(self.counts, arguments[0].array):
+            call.assume(name, capacities[name], count)
+        env = dict(zip(self._segment.reads, arguments[1:]))
+        call.run_segment(self._segment, env)
+        found = Datum(None, jnp.array([call.counts[name] for name in self.found]))
+        return [found, *(env[value] for value in self._segment.gives)]
+
+
+@dataclass
+class BucketedCall(Call):
+    """`sizes` starts with those of the inputs' symbols, and learns the others along the way."""
+
+    buckets: Mapping[Segment, CountBuckets] = field(default_factory=dict)
+    sizes: Sizes = field(default_factory=dict)
+
+    def run_segment(self, segment: Segment, env: Env) -> None:
+        buckets, results = self.buckets.get(segment), None
+        if buckets and buckets.is_possible:
+            with suppress(PirjaxError):  # The exact run raises it again, with the true sizes.
+                results = self._run_padded(segment, buckets, env)
+        if results is None:
+            super().run_segment(segment, env)
+        else:
+            env.update(zip(segment.gives, results))
+        self.after_binding(segment.ops[0], segment.gives, env)
+
+    def after_binding(self, maker: Operation, values: Sequence[Value], env: Env) -> None:
+        # Only at the top level: in a loop, a symbol has a size for each round.
+        for value in (value for value in values if value.block.parent is None):
+            for meta, actual in zip(tensors_in(value.meta), tensors_in(env[value].meta)):
+                for dim, size in zip(meta.shape, actual.shape):
+                    if symbols_of(dim) == {str(dim)}:
+                        self.sizes[str(dim)] = size  # type: ignore[assignment]
+
+    def _run_padded(self, segment: Segment, buckets: CountBuckets, env: Env) -> list[Datum] | None:
+        arrays = [env[value].array for value in segment.reads]
+        if any(map(is_tracer, jax.tree.leaves(arrays))):
+            return None
+        if not self.sizes.keys() >= {*buckets.symbols}:
+            return None
+        buckets.check(self.sizes)
+        if (capacities := buckets.capacities(self.sizes)) is None:
+            return None
+        metas = [buckets.padded_meta(value, capacities) for value in segment.reads]
+        counts = np.array([self.sizes[name] for name in buckets.counts], np.int64)
+        kernel = self.compiler.get(
+            (buckets, *capacities.values()), partial(self._kernel, segment, capacities, metas)
+        )
+        try:
+            arguments = [counts, *map(resized, arrays, metas)]
+            found, *results = kernel.padded(arguments, None, Status.raise_if_failed)[0]
+        except TracingError:
+            buckets.is_possible = False
+            raise
+        self.sizes.update(zip(buckets.found, np.asarray(found).tolist()))
+        buckets.check(self.sizes)
+        exact = [_at(value.meta, self.sizes) for value in segment.gives]
+        return list(map(Datum, exact, map(resized, results, exact)))
+
+    def _kernel(self, segment: Segment, capacities: Sizes, metas: list[Meta | None]) -> Kernel:
+        def source() -> Any:
+            known = self.source(segment)
+            return known and known.detailed(capacities)
+
+        body = partial(self.buckets[segment].body, capacities)
+        return Kernel(body, [None, *metas], self.compiler, source)
+
+
+def _at(meta: Meta | None, sizes: Sizes) -> Any:
+    return meta and meta.map_dims(lambda dim: substitute(dim, sizes))
+
+
+def _symbols(metas: Iterable[TensorMeta]) -> frozenset[str]:
+    items = (item for meta in metas for item in (*meta.shape, *(meta.data or ())))
+    dims = (item.numerator if isinstance(item, Ratio) else item for item in items)
+    return symbols_of(*(dim for dim in dims if isinstance(dim, DimExpr)))

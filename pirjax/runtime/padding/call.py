@@ -1,0 +1,283 @@
+"""Running a whole program inside one JAX trace, where no size can be read from the device.
+
+A size that depends on data is padded to a bound, its capacity. Along such an axis, the entries that
+count come first. Before each op the rest are set to a value that cannot affect its result, and an
+op for which there is no such value is refused, so a result is exact or there is none.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any
+
+import jax.numpy as jnp
+from jax import Array, lax
+
+from pirjax.compiler.ir import Operation, Value
+from pirjax.compiler.ops import Program
+from pirjax.compiler.ops.context import Context, Run, index_dtype, jax_dtype
+from pirjax.compiler.ops.infer import infer, tensors_in
+from pirjax.compiler.ops.program import opdef_of
+from pirjax.compiler.passes.activity import NO_GRAD
+from pirjax.compiler.symbolic import (
+    Constraints,
+    Dim,
+    DimExpr,
+    Meta,
+    Ratio,
+    TensorMeta,
+    VectorMeta,
+    symbol,
+    symbols_of,
+)
+from pirjax.compiler.symbolic.functions import compute
+from pirjax.errors import ArgumentError, ShapeError, TracingError
+from pirjax.runtime.evaluate import blaming, evaluate, interpret, operands_of, without_gradients
+from pirjax.runtime.kernel import Datum, Env
+from pirjax.runtime.padding.ragged import COMPILE_INSTEAD, Ragged
+from pirjax.runtime.padding.rules import rule_for
+from pirjax.runtime.plan import Driver, Segment, unknown_sizes
+
+
+class PaddedCall(Driver):
+    """`sizes` are those of the inputs' symbols, and `bounds` the user's limits on the others."""
+
+    def __init__(
+        self, program: Program, run: Run, sizes: Mapping[str, Any], bounds: Mapping[str, int]
+    ) -> None:
+        self._facts = program.constraints
+        if unknown := bounds.keys() - self._facts.ceilings.keys():
+            known = ", ".join(self._facts.ceilings) or "none"
+            raise ArgumentError(
+                f"{min(unknown)} is not a size that depends on data; those are: {known}"
+            )
+        self.run = run
+        self._bounds = bounds
+        self._capacities = dict(sizes)
+        self._sizes = dict(sizes)
+        self.counts: dict[str, Array] = {}
+
+    # Sizes
+
+    def assume(self, name: str, capacity: int, count: Array) -> None:
+        """The operands come with this size padded."""
+        self._capacities[name], self.counts[name] = capacity, count
+
+    def is_padded(self, dim: Any) -> bool:
+        dim = dim.numerator if isinstance(dim, Ratio) else dim
+        return isinstance(dim, DimExpr) and not self.counts.keys().isdisjoint(
+            symbols_of(self._facts.simplify(dim))
+        )
+
+    def length(self, dim: Dim) -> Array:
+        values = {name: jnp.asarray(size, index_dtype()) for name, size in self._sizes.items()}
+        return jnp.asarray(
+            compute(dim, values | self.counts, jnp.minimum, jnp.maximum), index_dtype()
+        )
+
+    def _capacity(self, dim: Dim) -> Any:
+        return compute(
+            self._facts.simplify(dim), self._capacities, self.run.dims.min, self.run.dims.max
+        )
+
+    def check(self, ok: Array, culprit: Array, error: Any, message: str) -> None:
+        Context(self.run, ()).check(ok, culprit, error, message)
+
+    def filled(self, meta: Meta | None, datum: Datum, fill: Callable[[Any], Any]) -> Datum:
+        """Set the padding of a value to `fill(dtype)`."""
+        if isinstance(meta, VectorMeta):
+            items = map(Datum, datum.meta, datum.array)  # type: ignore[arg-type]
+            return Datum(
+                datum.meta, [self.filled(m, item, fill).array for m, item in zip(meta, items)]
+            )
+        array = datum.array
+        for axis, dim in enumerate(meta.shape if isinstance(meta, TensorMeta) else ()):
+            if self.is_padded(dim):
+                counts = lax.broadcasted_iota(index_dtype(), array.shape, axis) < self.length(dim)
+                array = jnp.where(counts, array, jnp.asarray(fill(array.dtype), array.dtype))
+        return Datum(datum.meta, array)
+
+    def _touches_padding(self, values: Sequence[Value | None]) -> bool:
+        metas = tensors_in(*(value.meta for value in values if value))
+        return any(self.is_padded(dim) for meta in metas for dim in meta.shape)
+
+    # Driving
+
+    def before_host_op(self, op: Operation) -> None:
+        inside = list(op.walk())
+        values = [*op.reads(), *(result for nested in inside for result in nested.outputs)]
+        with blaming(op):
+            if self._touches_padding(values) or any(nested.has("sized") for nested in inside):
+                raise TracingError(
+                    "a size that depends on data cannot be padded in a region or a tensor array",
+                    hint=COMPILE_INSTEAD,
+                )
+
+    def run_segment(self, segment: Segment, env: Env) -> None:
+        for op in segment.ops:
+            if op.regions:
+                self.before_host_op(op)
+                interpret(self.run, [op], env)
+                continue
+            with blaming(op):
+                results = self._from_sizes(op) or self._evaluate(op, operands_of(op, env))
+            env.update(zip(op.outputs, results))
+            self.after_binding(op, op.outputs, env)
+
+    def after_binding(self, maker: Operation, values: Sequence[Value], env: Env) -> None:
+        """Note the sizes that inference left open, but that have turned out to be known."""
+        names = set(self._facts.makers.get(maker, ())) - self.counts.keys()
+        for value in values if names else ():
+            for inferred, actual in zip(tensors_in(value.meta), tensors_in(env[value].meta)):
+                found = {str(a): b for a, b in zip(inferred.shape, actual.shape) if str(a) in names}
+                self._sizes |= found
+                self._capacities |= found
+
+    def finish(self, values: Sequence[Value], results: Sequence[Datum]) -> list[Any]:
+        """Check what ops demanded of the padded sizes, and zero the results' padding."""
+        self._check_requirements(self._facts)
+        return [
+            self.filled(v.meta, result, lambda _: 0).array for v, result in zip(values, results)
+        ]
+
+    def _check_requirements(self, facts: Constraints) -> None:
+        for fact in facts.requirements:
+            needs = symbols_of(fact.left, fact.right)
+            if needs & self.counts.keys() and needs <= {*self.counts, *self._sizes}:
+                left, right = self.length(fact.left), self.length(fact.right)
+                holds = {">=": left >= right, "multiple of": left % right == 0}.get(
+                    fact.relation, left == right
+                )
+                self.check(holds, left, ShapeError, fact.rule.format("{}", fact.right))
+
+    def _from_sizes(self, op: Operation) -> list[Datum]:
+        """A result that is made of padded sizes, such as a shape, must hold their true values."""
+        meta: Any = op.outputs[0].meta if len(op.outputs) == 1 else None
+        if not isinstance(meta, TensorMeta) or not meta.is_known or meta.dtype.is_inexact:
+            return []
+        if not any(map(self.is_padded, meta.data or ())):
+            return []
+        items = jnp.stack([self.length(item) for item in meta.data or ()])  # type: ignore[arg-type]
+        return [Datum(meta.like(), items.astype(jax_dtype(meta.dtype)).reshape(meta.shape))]
+
+    def _evaluate(self, op: Operation, operands: list[Datum]) -> list[Datum]:
+        for position, (slot, value) in enumerate(zip(opdef_of(op).operands, op.inputs)):
+            if slot.is_read_on_host and value:
+                self._require_only_a_size(op, value)
+                operands[position] = self._at_capacity(value.meta, operands[position])
+        for value in unknown_sizes(op):
+            position = op.inputs.index(value)
+            if not all(meta.is_known for meta in tensors_in(operands[position].meta)):
+                operands[position] = self._take_sizes(op, position, operands[position])
+        is_padded = self._touches_padding([*op.inputs, *op.outputs])
+        results = (
+            rule_for(op)(Ragged(self, op, operands))
+            if is_padded
+            else evaluate(self.run, op, operands)
+        )
+        if op.has("sized"):
+            for name, count in zip(self._facts.makers[op], results[0].array.counts, strict=True):
+                self._bind(name, count)
+            results = [Datum(meta, padded and padded.array) for meta, padded in results]
+        results = [self._resized(value.meta, result) for value, result in zip(op.outputs, results)]
+        return without_gradients(results) if op.has_attr(NO_GRAD) else results
+
+    def _require_only_a_size(self, op: Operation, operand: Value) -> None:
+        """A capacity can stand for a size of the result, but not for a position or a shift."""
+        items = (item for meta in tensors_in(operand.meta) for item in meta.data or ())
+        if any(map(self.is_padded, items)) and not self._touches_padding(op.outputs):
+            raise TracingError(
+                "it takes a size that depends on data as a number, which cannot be padded",
+                hint=COMPILE_INSTEAD,
+            )
+
+    def _at_capacity(self, meta: Any, datum: Datum) -> Datum:
+        """An operand that gives a result's shape says how large the padded result is."""
+        actual: Any = datum.meta
+        if isinstance(meta, VectorMeta):
+            items: Any = map(self._at_capacity, meta, map(Datum, actual, datum.array))
+            return Datum(VectorMeta(item.meta for item in items), datum.array)
+        if meta.data is None or actual.is_known:
+            return datum
+        return Datum(actual._replace(data=meta.map_dims(self._capacity).data), datum.array)
+
+    def _take_sizes(self, op: Operation, position: int, operand: Datum) -> Datum:
+        """Bind the sizes that `op` takes from this operand's elements, and put in their bounds.
+
+        The op's own rule says how the sizes follow, when it is given a symbol for each element.
+        """
+        names, opdef = self._facts.makers[op], opdef_of(op)
+        metas: list[Any] = [value and value.meta for value in op.inputs]
+        given = metas[position]
+        elements = (
+            list(given.data or [None] * operand.array.size) if isinstance(given, TensorMeta) else []
+        )
+        unknown = [index for index, item in enumerate(elements) if item is None]
+        if len(unknown) != len(names) or given.dtype.is_inexact:
+            raise TracingError("its sizes cannot be padded", hint=COMPILE_INSTEAD)
+        for index, name in zip(unknown, names):
+            elements[index], self.counts[f"{name}_given"] = (
+                symbol(f"{name}_given"),
+                operand.array.ravel()[index],
+            )
+        metas[position], facts = given._replace(data=tuple(elements)), Constraints()
+        exact = tensors_in(*infer(opdef, facts, metas, opdef.convert_attrs(op.attributes)))
+        inferred = tensors_in(*(result.meta for result in op.outputs))
+        sizes = {
+            str(a): b for pair in zip(inferred, exact) for a, b in zip(pair[0].shape, pair[1].shape)
+        }
+        is_one_to_one = all(
+            name in sizes
+            and symbols_of(sizes[name]).isdisjoint(f"{n}_given" for n in names if n != name)
+            for name in names
+        )
+        if facts.ceilings or not is_one_to_one:
+            raise TracingError("its sizes cannot be padded", hint=COMPILE_INSTEAD)
+        self._check_requirements(facts)
+        data = list(operand.meta.data or [None] * len(elements))  # type: ignore[union-attr]
+        for index, name in zip(unknown, names):
+            self._bind(name, self.length(sizes[name]))
+            element, data[index] = self.counts.pop(f"{name}_given"), self._capacities[name]
+            self.check(
+                element >= 0, element, ShapeError, f"the tensor that gives {name} is {{}}, below 0"
+            )
+            self._check_bound(name, element)
+        return Datum(operand.meta._replace(data=tuple(data)), operand.array)  # type: ignore[union-attr]
+
+    def _bind(self, name: str, count: Array) -> None:
+        limit = self._facts.solved.get(name, self._bounds.get(name, self._facts.ceilings[name]))
+        if limit is None:
+            raise TracingError(
+                f"the size {name} comes from a tensor's elements, so it needs a bound",
+                hint=f'pass bounds={{"{name}": n}}, where n is the largest size to allow',
+            )
+        if not symbols_of(self._facts.simplify(limit)) <= self._capacities.keys():
+            raise TracingError(
+                f"the size {name} is tied to {limit}, which is found later", hint=COMPILE_INSTEAD
+            )
+        self.assume(name, self._capacity(limit), count)
+        self._check_bound(name, count)
+
+    def _check_bound(self, name: str, count: Array) -> None:
+        if name in self._bounds:
+            bound = self._bounds[name]
+            self.check(
+                count <= bound, count, ShapeError, f"{name} is {{}}, over its bound of {bound}"
+            )
+
+    def _resized(self, meta: Any, datum: Datum) -> Datum:
+        """Pad or cut a result to the capacities. Its elements are then no longer known."""
+        if isinstance(meta, VectorMeta):
+            items: Any = list(map(self._resized, meta, map(Datum, datum.meta, datum.array)))  # type: ignore[arg-type]
+            return Datum(VectorMeta(item.meta for item in items), [item.array for item in items])
+        if not isinstance(meta, TensorMeta) or self.counts.keys().isdisjoint(
+            symbols_of(*meta.shape)
+        ):
+            return datum
+        array = datum.array
+        sizes = zip(meta.shape, array.shape)
+        shape = [
+            self._capacity(dim) if symbols_of(dim) & self.counts.keys() else n for dim, n in sizes
+        ]
+        growth = [(0, new - old, 0) for new, old in zip(shape, array.shape)]
+        return Datum(meta.like(shape), lax.pad(array, jnp.zeros((), array.dtype), growth))

@@ -1,0 +1,71 @@
+"""The forms for a CPU agree with XLA's direct ones, on random windows."""
+
+import random
+from functools import partial
+
+import numpy as np
+import pytest
+
+import pirjax as paddle
+import pirjax.nn.functional as F
+from pirjax.compiler.ops.families import cpu_windows
+from tests.helpers import check, leaf, normal
+
+
+def convolution(rng, pair, channels):
+    groups, size = rng.choice([1, channels]), pair(1, 5)
+    filter = normal(channels if groups > 1 else 3, channels // groups, *size, dtype=float)
+    padding = [rng.randint(n - 1, n) for n in size for _ in range(2)]
+    options = {"stride": pair(1, 3), "dilation": pair(1, 2), "groups": groups}
+    return partial(F.conv2d, padding=padding, **options), filter
+
+
+def narrowing(rng, pair, channels):
+    padding = [rng.randint(1, 2) for _ in range(4)]
+    options = {"padding": padding, "stride": [1, rng.randint(1, 2)]}
+    return partial(F.conv2d, **options), normal(3, channels, 3, rng.randint(1, 3), dtype=float)
+
+
+def transposed(rng, pair, channels):
+    size, stride = pair(1, 5), pair(1, 3)
+    padding = [rng.randint(0, (n - 1) // 2) for n in size]
+    options = {"output_padding": [rng.randrange(n) for n in stride], "padding": padding}
+    return partial(F.conv2d_transpose, stride=stride, **options), normal(
+        channels, 2, *size, dtype=float
+    )
+
+
+def pooling(rng, pair, channels):
+    size = pair(1, 3)
+    stride, padding = rng.choice([(size, 0), (pair(1, 3), [n // 2 for n in size])])
+    options = {"stride": stride, "padding": padding, "ceil_mode": rng.random() < 0.5}
+    return (partial(F.max_pool2d, kernel_size=size, **options),)
+
+
+@pytest.mark.parametrize("kind", [convolution, narrowing, transposed, pooling])
+@pytest.mark.parametrize(
+    "seed", [*range(6), *(pytest.param(n, marks=pytest.mark.slow) for n in range(6, 16))]
+)
+def test_values_and_gradients(kind, seed, monkeypatch):
+    rng = random.Random(seed)
+
+    def pair(least, most):
+        return [rng.randint(least, most) for _ in range(2)]
+
+    channels, data_format = rng.choice([2, 5]), rng.choice(["NCHW", "NHWC"])
+    channels = 64 if kind is narrowing else channels
+    op, *weights = kind(rng, pair, channels)
+    x = np.round(normal(2, channels, *pair(3 if kind is pooling else 1, 7), dtype=float))  # Ties.
+    x = x if data_format == "NCHW" else x.transpose(0, 2, 3, 1)
+
+    def function(*tensors):
+        out = op(*tensors, data_format=data_format)
+        return [out, *paddle.grad(out, tensors, paddle.to_tensor(normal(*out.shape, dtype=float)))]
+
+    def run():
+        tensors = list(map(leaf, [x, *weights]))
+        return [each.numpy() for each in paddle.jit.to_static(function, full_graph=True)(*tensors)]
+
+    tuned = run()
+    monkeypatch.setattr(cpu_windows, "is_tuned", lambda *_: False)
+    check(tuned, run())

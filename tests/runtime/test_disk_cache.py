@@ -1,0 +1,135 @@
+"""Compiled code that is kept on disk."""
+
+import os
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+
+import pirjax as paddle
+from pirjax import jit, nn
+from pirjax.compiler.ops import registry
+from pirjax.errors import OutOfRangeError
+from pirjax.runtime import disk_cache
+from pirjax.static import InputSpec
+from tests.helpers import check, f32, i64, leaf, normal
+
+X = f32([1, -2, 3])
+
+
+def call(function, folder, *arrays, **options):
+    """The result of a new compiled program, and how often it compiled."""
+    run = jit.compile(jit.trace(function, *arrays), cache_dir=folder, **options)
+    return run(*arrays).numpy(), run.compilations
+
+
+def test_only_the_same_program_shapes_and_options_hit(tmp_path):
+    def positives(x):
+        return x[x > 0] * 2
+
+    for function, x, options, want, compilations in [
+        (lambda x: x * 2, X, {}, X * 2, 1),
+        (lambda x: x * 2, X, {}, X * 2, 0),
+        (lambda x: x * 2.0000005, X, {}, X * np.float32(2.0000005), 1),
+        (lambda x: x * 2, X[:2], {}, X[:2] * 2, 1),
+        (lambda x: x * 2, X, {"precision": "tf32"}, X * 2, 1),
+        (positives, X, {}, f32([2, 6]), 2),
+        (positives, -X, {}, f32([4]), 0),
+    ]:
+        got, count = call(function, tmp_path, x, **options)
+        assert (got.tolist(), count) == (want.tolist(), compilations)
+
+
+def test_weights_are_not_in_the_code_and_backward_passes_are_kept(tmp_path):
+    conv, x = nn.Conv2D(2, 2, 3), normal(1, 2, 4, 4)
+    for compilations in 2, 0:
+        conv.weight.set_value(conv.weight * 2)
+        run = jit.compile(jit.trace(conv, x), cache_dir=tmp_path)
+        got, want = ([out, *paddle.grad(out, conv.weight)] for out in (run(x), conv(leaf(x))))
+        check(got, [tensor.numpy() for tensor in want])
+        assert run.compilations == compilations
+
+
+def test_an_error_names_the_line_of_the_program_at_hand(tmp_path):
+    def first(x, index):
+        return paddle.gather(x, index)
+
+    def second(x, index):
+        return paddle.gather(x, index)
+
+    for function in first, first, second:
+        with pytest.raises(OutOfRangeError, match=f"index 7(.|\n)*{function.__name__}"):
+            call(function, tmp_path, X, i64([7]))
+
+
+def test_a_lowering_of_the_users_is_never_kept(tmp_path, monkeypatch):
+    call(paddle.exp, tmp_path, X)
+    monkeypatch.setitem(registry.LOWERINGS, "pd_op.exp", registry.Lowering(lambda x: -x, False))
+    check(call(paddle.exp, tmp_path, X)[0], -X)
+    assert len(list(tmp_path.iterdir())) == 1
+
+
+def test_every_op_of_ours_can_be_kept():
+    ours = [op for op in registry.OPS.values() if op.source.startswith("opdefs/")]
+    assert [op.name for op in ours if not registry.is_built_in(op)] == []
+
+
+@pytest.mark.parametrize("damage", [lambda b: b"", lambda b: b[:-9], lambda b: b[:99] + b[:-99]])
+def test_a_damaged_entry_is_replaced(tmp_path, damage):
+    call(paddle.abs, tmp_path, X)
+    (entry,) = tmp_path.iterdir()
+    entry.write_bytes(damage(entry.read_bytes()))
+    assert [call(paddle.abs, tmp_path, X)[1] for _ in range(2)] == [1, 0]
+
+
+def test_a_folder_that_cannot_be_used_costs_only_a_warning(tmp_path, caplog):
+    (tmp_path / "file").write_text("kept")
+    check(call(paddle.abs, tmp_path / "file", X)[0], abs(X))
+    assert "cannot be kept in" in caplog.text
+    call(paddle.abs, tmp_path / "open", X)
+    (tmp_path / "open").chmod(0o777)
+    assert call(paddle.abs, tmp_path / "open", X)[1] == 1
+    assert "others can write to it" in caplog.text
+
+
+def test_the_oldest_entries_make_room_and_other_files_stay(tmp_path, monkeypatch):
+    cache = disk_cache.DiskCache(tmp_path)
+    (tmp_path / "notes.txt").write_bytes(bytes(9000))
+    monkeypatch.setattr(disk_cache, "MOST_BYTES", 2500)
+    for key in "ab":
+        cache.write(key, bytes(1000))
+    for path in tmp_path.iterdir():
+        os.utime(path, (1, 1))
+    cache.read("a")
+    cache.write("c", bytes(1000))
+    assert [cache.read(key) is not None for key in "abc"] == [True, False, True]
+    assert (tmp_path / "notes.txt").exists()
+
+
+def test_the_option_beats_the_setting_which_beats_the_variable(tmp_path, monkeypatch):
+    monkeypatch.setattr(disk_cache, "_chosen", [])
+    monkeypatch.setenv("PIRJAX_CACHE_DIR", str(tmp_path / "variable"))
+    program = jit.trace(paddle.abs, InputSpec([3]))
+
+    def folders_after(**options):
+        jit.compile(program, **options)(X)
+        return sorted(path.name for path in tmp_path.iterdir())
+
+    assert folders_after(cache_dir=False) == []
+    assert folders_after(cache_dir=tmp_path / "option") == ["option"]
+    jit.set_cache_dir(None)
+    assert folders_after() == ["option"]
+    jit.set_cache_dir(tmp_path / "setting")
+    assert folders_after() == ["option", "setting"]
+
+
+def test_another_process_compiles_nothing(tmp_path):
+    script = (
+        "import pirjax as p; x = p.to_tensor([1.0, -2.0]); "
+        "run = p.jit.compile(p.jit.trace(lambda x: p.nonzero(x > 0) + 1, x)); "
+        "print((run(x) * 2).tolist(), run.compilations)"
+    )
+    env = os.environ | {"PIRJAX_CACHE_DIR": str(tmp_path)}
+    printed = [subprocess.check_output([sys.executable, "-c", script], env=env) for _ in range(2)]
+    assert printed == [b"[[2]] 2\n", b"[[2]] 0\n"]
