@@ -24,7 +24,7 @@ from pirjax.compiler.formats.parameters import write_record
 from pirjax.compiler.formats.writing import Writer, write_together
 from pirjax.compiler.ir import MAX_NESTING
 from pirjax.errors import ArgumentError, DTypeError
-from pirjax.frontend import Tensor, eagerly
+from pirjax.frontend import EAGER, Tensor
 
 __all__ = ["load", "save"]
 
@@ -101,7 +101,7 @@ def load(
             saved = checkpoints.read(stream, safetensors=safetensors)
     if isinstance(saved, dict) and not keep_name_table:
         saved.pop(NAMES_KEY, None)
-    with eagerly():
+    with EAGER:
         return checkpoints.map_nested(_as_numpy if return_numpy else _as_tensor, saved)
 
 

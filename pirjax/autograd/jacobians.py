@@ -7,7 +7,7 @@ from typing import Any
 
 from pirjax.errors import ShapeError
 from pirjax.frontend import Tensor
-from pirjax.frontend.gradients import Tensors, grad
+from pirjax.frontend.autodiff.api import Tensors, grad
 from pirjax.tensor import stack, zeros_like
 from pirjax.tensor.checks import require_choice, require_rank
 

@@ -7,9 +7,9 @@ from typing import Any, ClassVar
 
 from pirjax.compiler.nests import leaves, unflatten
 from pirjax.errors import ArgumentError
-from pirjax.frontend import STATE, Tensor, grad_mode, tape
-from pirjax.frontend.control_flow import trace_custom_gradient
-from pirjax.frontend.gradients import require_fit
+from pirjax.frontend import Tensor, current_mode, grad_mode
+from pirjax.frontend.autodiff import tape
+from pirjax.frontend.autodiff.api import require_fit
 from pirjax.frontend.state import user_line
 from pirjax.tensor import zeros_like
 
@@ -65,16 +65,18 @@ class PyLayer:
             for y in leaves(given)
         ]
         constant = set(map(id, context._constant))
-        varies = [y.dtype.is_inexact and id(y) not in constant for y in leaves(given)]
+        varying = [
+            y if x.dtype.is_inexact and id(x) not in constant else None
+            for x, y in zip(leaves(given), outputs)
+        ]
         call = _Call(
             cls, context, _nested(taken, inputs), _nested(given, [y.snapshot() for y in outputs])
         )
-        if STATE.trace is not None:
-            outputs = call.trace(outputs, varies)
-        elif tape.is_recorded(inputs):
-            edges = list(map(Tensor.gradient_edge, inputs))
-            tape.record(edges, [y if v else None for y, v in zip(outputs, varies)], call.backward)
-            context._saved = list(map(tape.save, context._saved))
+        autodiff = current_mode().autodiff
+        recorded = autodiff.record(varying, inputs, call.backward)
+        outputs = [y if new is None else new for y, new in zip(outputs, recorded)]
+        if tape.is_recorded(inputs):
+            context._saved = list(map(autodiff.save, context._saved))
         filled = iter(_nested(given, outputs))
         items = [next(filled) if _holds_tensors(item) else item for item in items]
         return tuple(items) if is_several else items[0]
@@ -88,7 +90,7 @@ class _Call:
     ) -> None:
         self._layer, self._context, self._taken, self._given = layer, context, taken, given
 
-    def backward(self, gradients: tape.Gradients, wanted: Sequence[bool] = ()) -> tape.Gradients:
+    def backward(self, gradients: tape.Gradients, wanted: Sequence[bool]) -> tape.Gradients:
         seeds = [
             zeros_like(y) if g is None and self._context._materializes else g
             for y, g in zip(leaves(self._given), gradients)
@@ -121,19 +123,6 @@ class _Call:
             for x, g in pairs
         ]
 
-    def trace(self, outputs: list[Tensor], varies: list[bool]) -> list[Tensor]:
-        inputs = list(leaves(self._taken))
-        sources = [x for x in inputs if x.dtype.is_inexact]
-        if not (STATE.records_gradients and sources and any(varies)):
-            return outputs
-
-        def backward(gradients: list[Tensor]) -> list[Tensor]:
-            found = zip(inputs, self.backward(_spread(gradients, varies, [None] * len(outputs))))
-            return [zeros_like(x) if g is None else g for x, g in found if x.dtype.is_inexact]
-
-        varying = [y for y, is_varying in zip(outputs, varies) if is_varying]
-        return _spread(trace_custom_gradient(varying, sources, backward), varies, outputs)
-
 
 def _holds_tensors(item: Any) -> bool:
     items = item if isinstance(item, (list, tuple)) and item else [item]
@@ -142,9 +131,3 @@ def _holds_tensors(item: Any) -> bool:
 
 def _nested(like: Sequence[Any], flat: Sequence[Any]) -> list[Any]:
     return [list(x) if isinstance(x, tuple) else x for x in unflatten(like, flat)]
-
-
-def _spread(chosen: Sequence[Any], places: Sequence[bool], others: Sequence[Any]) -> list[Any]:
-    """`others`, with the items of `chosen` at the `places`."""
-    remaining = iter(chosen)
-    return [next(remaining) if is_chosen else other for is_chosen, other in zip(places, others)]

@@ -67,10 +67,10 @@ class Parameter(Tensor):
 
     def __deepcopy__(self, memo: dict[int, Any]) -> Self:
         """The copy gets a name of its own, since an optimizer keeps its state by name."""
-        twin = memo[id(self)] = self.holding(self.payload, self.meta)
+        clone = memo[id(self)] = self.holding(self.payload, self.meta)
         state = {k: v for k, v in self.__getstate__().items() if k != "payload"}
-        vars(twin).update(copy.deepcopy(state, memo), _name=self.name + unique_name("_deepcopy"))
-        return twin
+        vars(clone).update(copy.deepcopy(state, memo), _name=self.name + unique_name("_deepcopy"))
+        return clone
 
     @property
     def trainable(self) -> bool:

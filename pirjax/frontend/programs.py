@@ -1,4 +1,4 @@
-"""Calling a whole program on tensors: compiled when eager, op by op inside another trace."""
+"""Calling compiled code on tensors, as one step on the gradient tape."""
 
 from __future__ import annotations
 
@@ -9,16 +9,8 @@ from typing import Any
 
 import jax
 
-from pirjax.compiler.ir import Block, Operation, Value
-from pirjax.compiler.ops.program import opdef_of
-from pirjax.compiler.ops.regions import body_of, yielded
-from pirjax.compiler.passes.activity import NO_GRAD
-from pirjax.frontend import tape
-from pirjax.frontend.bind import apply
-from pirjax.frontend.control_flow import trace_if, trace_while
-from pirjax.frontend.state import STATE, grad_mode
+from pirjax.frontend.autodiff import tape
 from pirjax.frontend.tensor import Tensor
-from pirjax.frontend.traced_tensor import TracedTensor
 from pirjax.runtime import Function
 from pirjax.runtime.forking import require_live_backend
 
@@ -57,59 +49,3 @@ def _backward(
     results = call_function(pullback, saved + seeds, [*arrays, *(s.payload for s in seeds)], key)
     found = dict(zip(positions, results))
     return [found.get(position) for position in range(len(wanted))]
-
-
-def replay(block: Block, env: dict[Value, Any]) -> None:
-    """Call a block's ops again on the tensors in `env`, and add their results to it."""
-    for op in body_of(block):
-        with grad_mode(STATE.records_gradients and not op.has_attr(NO_GRAD)):
-            results = _replay_op(op, env)
-            if op.regions and not STATE.records_gradients:  # It may hand a tensor on as it is.
-                for result in results:
-                    if result.wants_gradient:
-                        result.stop_gradient = True
-            env.update(zip(op.outputs, results))
-
-
-def _copy_into_trace(op: Operation, env: dict[Value, Any]) -> list[Any]:
-    """For the ops whose regions are about gradients, and so are not called again."""
-    trace = STATE.trace
-    assert trace is not None
-
-    def value_of(given: Any) -> Value:
-        if isinstance(given, list):
-            return trace.builder.combine(list(map(value_of, given)))
-        return trace.lift(given).as_value()
-
-    twin = trace.builder.copy_inferred(op, {value: value_of(env[value]) for value in op.reads()})
-    results = list(map(TracedTensor.holding, twin.outputs))
-    if tape.is_recorded(t for t in map(env.get, op.reads()) if isinstance(t, Tensor)):
-        tape.mark_computed(results)
-    elif not STATE.records_gradients:
-        twin.attributes[NO_GRAD] = True
-    return results
-
-
-def _replay_op(op: Operation, env: dict[Value, Any]) -> Sequence[Any]:
-    def run(block: Block, arguments: Sequence[Tensor] = ()) -> list[Tensor]:
-        env.update(zip(block.arguments, arguments))
-        replay(block, env)
-        return [env[value] for value in yielded(block)]
-
-    operands: list[Any] = [value and env[value] for value in op.inputs]
-    if op.has("branch"):
-        return trace_if(operands[0], *(partial(run, block) for block in op.blocks()))
-    if op.has("loop"):
-        return trace_while(operands[0], operands[1:], partial(run, op.blocks()[0]))
-    if op.regions:
-        return _copy_into_trace(op, env)
-    if op.op_name == "builtin.combine":
-        return [operands]
-    if op.op_name == "builtin.split":
-        return list(operands[0])
-    opdef = opdef_of(op)
-    count = len(opdef.tensors)
-    mutable = dict(zip(opdef.operand_names[count:], operands[count:]))
-    return apply(
-        opdef, operands[:count], opdef.convert_attrs(op.attributes) | mutable, promotes=False
-    )

@@ -7,14 +7,19 @@ import operator
 from collections.abc import Iterable
 from typing import Any
 
-from pirjax.frontend.sizes import SymbolicSize
+
+class VaryingSize:
+    """The base class of `sizes.SymbolicSize`, which a `Size` may hold beside ints."""
+
+    def as_count(self) -> CallableCount:
+        raise NotImplementedError
 
 
 class Size(list[Any]):
     """A list of sizes that also equals, and joins with, a tuple."""
 
     def __init__(self, sizes: Iterable[Any] = ()) -> None:
-        super().__init__([n if isinstance(n, SymbolicSize) else operator.index(n) for n in sizes])
+        super().__init__([n if isinstance(n, VaryingSize) else operator.index(n) for n in sizes])
 
     def numel(self) -> Any:
         """The product of the sizes."""
@@ -54,29 +59,22 @@ def _of(items: list[Any]) -> Size:
     return size
 
 
-class _GivesSizes:
+class CallableCount:
+    """A number of elements. Calling it gives the shape, or one size, as PyTorch's `size` does."""
+
     as_shape: Size
 
     def __call__(self, dim: int | None = None) -> Any:
         return self.as_shape[:] if dim is None else self.as_shape[dim]
 
 
-class _Count(_GivesSizes, int):
-    pass
-
-
-class _SymbolicCount(_GivesSizes, SymbolicSize):
+class _Count(CallableCount, int):
     pass
 
 
 def element_count(shape: Size) -> Any:
-    """The number of elements, or -1 if a size is. Calling it gives the shape, or one size."""
-    total = -1 if any(isinstance(n, int) and n < 0 for n in shape) else shape.numel()
-    count: _GivesSizes
-    if isinstance(total, SymbolicSize):
-        count = object.__new__(_SymbolicCount)
-        vars(count).update(vars(total))
-    else:
-        count = _Count(total)
+    """The number of elements, or -1 if a size is."""
+    total: Any = -1 if any(isinstance(n, int) and n < 0 for n in shape) else shape.numel()
+    count = total.as_count() if isinstance(total, VaryingSize) else _Count(total)
     count.as_shape = shape
     return count

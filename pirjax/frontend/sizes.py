@@ -5,21 +5,33 @@ from __future__ import annotations
 import operator
 from collections.abc import Callable
 from numbers import Integral, Real
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from pirjax.compiler.ir import Block, Value
 from pirjax.compiler.ops.infer import tensors_in
 from pirjax.compiler.symbolic import Constraints, Dim, symbols_of
 from pirjax.errors import UnknownSizeError
-from pirjax.frontend.state import STATE, user_line
-
-if TYPE_CHECKING:
-    from pirjax.frontend.tensor import Tensor
+from pirjax.frontend.interpreter import current_mode
+from pirjax.frontend.shape import CallableCount, VaryingSize
+from pirjax.frontend.state import user_line
+from pirjax.frontend.tensor import Tensor
 
 _SHAPE_OPS = ("pd_op.shape", "pd_op.shape64", "pd_op.numel")
 
 
-class SymbolicSize:
+def _forward(function: Callable[[Any, Any], Any]) -> Callable[[SymbolicSize, Any], Any]:
+    return lambda self, other: self._arithmetic(function, self, other)
+
+
+def _reflected(function: Callable[[Any, Any], Any]) -> Callable[[SymbolicSize, Any], Any]:
+    return lambda self, other: self._arithmetic(function, other, self)
+
+
+def _comparison(function: Callable[[Any, Any], Any]) -> Any:
+    return lambda self, other: self._compare(function, other)
+
+
+class SymbolicSize(VaryingSize):
     """Acts as an int as far as the constraints allow.
 
     Arithmetic adds nothing to the program. Only when a size is handed to an op are the ops that
@@ -30,7 +42,7 @@ class SymbolicSize:
         self._dim = dim
         self._constraints = constraints
         self._compute = compute
-        self._computed: dict[Block, Tensor] = {}
+        self._computed: dict[Block | None, Tensor] = {}
 
     @staticmethod
     def of_axis(tensor: Tensor, axis: int) -> int | SymbolicSize:
@@ -44,12 +56,12 @@ class SymbolicSize:
 
     def as_tensor(self) -> Tensor:
         """The size as a 0-D int64 tensor."""
-        if STATE.trace is None:
-            return self._compute()
-        block = STATE.trace.builder.block
-        if block not in self._computed:
+        if (block := current_mode().block) not in self._computed:
             self._computed[block] = self._compute()
         return self._computed[block].snapshot()
+
+    def as_count(self) -> CallableCount:
+        return _SymbolicCount(self._dim, self._constraints, self.as_tensor)
 
     def _arithmetic(self, function: Callable[[Any, Any], Any], a: Any, b: Any) -> Any:
         if not all(isinstance(side, (SymbolicSize, Real)) for side in (a, b)):
@@ -70,6 +82,16 @@ class SymbolicSize:
             if len(answers := {function(sign, 0) for sign in signs}) == 1:
                 return answers.pop()
         return function(self.as_tensor(), _tensor(other))
+
+    __add__, __radd__ = _forward(operator.add), _reflected(operator.add)
+    __sub__, __rsub__ = _forward(operator.sub), _reflected(operator.sub)
+    __mul__, __rmul__ = _forward(operator.mul), _reflected(operator.mul)
+    __mod__, __rmod__ = _forward(operator.mod), _reflected(operator.mod)
+    __floordiv__, __rfloordiv__ = _forward(operator.floordiv), _reflected(operator.floordiv)
+    __truediv__, __rtruediv__ = _forward(operator.truediv), _reflected(operator.truediv)
+    __eq__, __ne__ = _comparison(operator.eq), _comparison(operator.ne)
+    __lt__, __le__ = _comparison(operator.lt), _comparison(operator.le)
+    __gt__, __ge__ = _comparison(operator.gt), _comparison(operator.ge)
 
     def __pow__(self, exponent: Any) -> Any:
         if isinstance(exponent, int) and exponent >= 0:
@@ -102,30 +124,8 @@ class SymbolicSize:
         return str(self.dim)
 
 
-def _install(name: str) -> None:
-    function = getattr(operator, name)
-    if name in ("eq", "ne", "lt", "le", "gt", "ge"):
-        setattr(SymbolicSize, f"__{name}__", lambda self, other: self._compare(function, other))
-    else:
-        setattr(SymbolicSize, f"__{name}__", lambda a, b: a._arithmetic(function, a, b))
-        setattr(SymbolicSize, f"__r{name}__", lambda b, a: b._arithmetic(function, a, b))
-
-
-for _name in (
-    "add",
-    "sub",
-    "mul",
-    "floordiv",
-    "mod",
-    "truediv",
-    "eq",
-    "ne",
-    "lt",
-    "le",
-    "gt",
-    "ge",
-):
-    _install(_name)
+class _SymbolicCount(CallableCount, SymbolicSize):
+    pass
 
 
 def symbols_behind(value: Value) -> frozenset[str]:

@@ -11,28 +11,33 @@ from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager
 from types import FrameType
-from typing import TYPE_CHECKING, Any, ClassVar, TypeAlias
+from typing import Any, ClassVar, Protocol, TypeAlias
 
 import numpy as np
 
 from pirjax.compiler.ir.location import Location, at
 
-if TYPE_CHECKING:
-    from pirjax.frontend.trace import Trace
-
 _PACKAGE = os.path.dirname(os.path.dirname(__file__)) + os.sep
 
 
+class TensorObserver(Protocol):
+    """As much of `interpreter.Mode` as a tensor itself needs."""
+
+    has_values: bool
+
+    def before_read(self, tensor: Any, how: str) -> None: ...
+    def before_freezing(self, tensor: Any, stop: bool) -> None: ...
+
+
 class _ThreadState(threading.local):
-    trace: Trace | None = None
+    mode: TensorObserver
+    interpreters: tuple[Any, ...] = ()
+    """Those above the mode, the innermost last."""
+    suspended: Any = None
+    """The mode and the interpreters to return to when this mode ends, and so on."""
     records_gradients = True
     saving_hooks: tuple[Any, Any] | None = None
     """The functions that pack and unpack the tensors which the tape keeps."""
-
-    @property
-    def is_static(self) -> bool:
-        """Whether calls are added to a static program, and not to the trace of a function."""
-        return self.trace is not None and self.trace.mode == "static"
 
 
 STATE = _ThreadState()

@@ -13,8 +13,9 @@ import numpy as np
 from pirjax.compiler import nests
 from pirjax.compiler.ir import Value
 from pirjax.errors import ArgumentError
-from pirjax.frontend import SymbolicSize, Tensor
-from pirjax.frontend.capture.spec import InputSpec
+from pirjax.frontend.sizes import SymbolicSize
+from pirjax.frontend.spec import InputSpec
+from pirjax.frontend.tensor import Tensor
 
 
 class _Hole:

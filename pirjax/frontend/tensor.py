@@ -5,31 +5,45 @@ from __future__ import annotations
 import textwrap
 import threading
 import weakref
-from typing import TYPE_CHECKING, Any, Self
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
 import jax
 import numpy as np
 
 from pirjax.compiler import dtypes
+from pirjax.compiler.autodiff.graph import Edge, Node
 from pirjax.compiler.dtypes import DType, DTypeLike, as_dtype
 from pirjax.compiler.ir import Place
+from pirjax.compiler.nests import map_listed
 from pirjax.compiler.ops.families.common import converted
-from pirjax.compiler.symbolic import TensorMeta, format_shape
+from pirjax.compiler.symbolic import Dim, TensorMeta, format_shape
 from pirjax.errors import DTypeError, OutOfRangeError, ShapeError
-from pirjax.frontend.nodes import Edge, Node
 from pirjax.frontend.printing import format_elements
 from pirjax.frontend.shape import Size, element_count
 from pirjax.frontend.state import STATE, unique_name
 from pirjax.runtime import DeviceLike, chosen_device, find_device, place_of
 from pirjax.runtime.forking import require_live_backend, require_readable
 
-if TYPE_CHECKING:
-    from pirjax.frontend.writes import View
-
 NDArray = np.ndarray[Any, np.dtype[Any]]
 
 PAYLOAD_LOCK = threading.RLock()
 """Held while a payload is being filled in, or replaced in place by a compiled step."""
+
+
+Strides = tuple[Dim, ...]
+
+
+class View(NamedTuple):
+    """How a tensor that shares its memory in Paddle relates to the tensor it was taken from."""
+
+    base: Tensor
+    take: Callable[[Tensor], Tensor]
+    put: Callable[[Tensor, Tensor], Tensor]
+    """From the base and the view's new value to the base's new value."""
+    strides: Strides | None = None
+    """None if the elements lie in row-major order without gaps."""
+    passes_gradient: bool = True
 
 
 class _FirstRead:
@@ -58,7 +72,7 @@ class Tensor:
     """For a view, how it was taken."""
     views: weakref.WeakValueDictionary[int, Tensor] | None = None
     _grad: Any = None
-    """What `.grad` gives in eager code. `dispatch.gradients` adds that property."""
+    """What `.grad` gives in eager code. `autodiff.api` adds that property."""
     persistable = False
     _stop_gradient = True
     _name: str | None = None
@@ -93,9 +107,9 @@ class Tensor:
 
     def snapshot(self) -> Tensor:
         """The present value and gradient edge, safe from later writes to this tensor."""
-        twin = self._plain_class().holding(self.payload, self.meta)
-        twin.edge, twin._stop_gradient = self.gradient_edge() or self.edge, self._stop_gradient
-        return twin
+        copy = self._plain_class().holding(self.payload, self.meta)
+        copy.edge, copy._stop_gradient = self.gradient_edge() or self.edge, self._stop_gradient
+        return copy
 
     def _plain_class(self) -> type[Tensor]:
         return Tensor
@@ -147,8 +161,7 @@ class Tensor:
 
     @stop_gradient.setter
     def stop_gradient(self, stop: bool) -> None:
-        if STATE.trace is not None and bool(stop) != self._stop_gradient:
-            STATE.trace.note_freezing(self, stop)
+        STATE.mode.before_freezing(self, bool(stop))
         self._stop_gradient = bool(stop)
 
     @property
@@ -160,8 +173,7 @@ class Tensor:
 
     def read(self, how: str) -> NDArray:
         """The elements, read-only, for the Python code that `how` describes."""
-        if STATE.trace is not None:
-            STATE.trace.note_read(self, how)
+        STATE.mode.before_read(self, how)
         return self._on_host()
 
     def _on_host(self) -> NDArray:
@@ -197,8 +209,10 @@ class Tensor:
         return np.array(self.read("np.asarray()"), dtype, copy=copy)
 
     def __jax_array__(self) -> jax.Array:
-        is_at_hand = STATE.trace is None and isinstance(self.payload, jax.Array)
-        return self.payload if is_at_hand else to_device(self.read("a conversion to JAX"))
+        return self.payload if self._is_at_hand() else to_device(self.read("a conversion to JAX"))
+
+    def _is_at_hand(self) -> bool:
+        return STATE.mode.has_values and isinstance(self.payload, jax.Array)
 
     def __bool__(self) -> bool:
         return bool(self._only_element("bool()"))
@@ -218,9 +232,7 @@ class Tensor:
         return int(self)
 
     def __format__(self, spec: str) -> str:
-        is_number = spec or (
-            self.ndim == 0 and STATE.trace is None and isinstance(self.payload, jax.Array)
-        )
+        is_number = spec or (self.ndim == 0 and self._is_at_hand())
         return format(self._only_element("format()"), spec) if is_number else str(self)
 
     def __hash__(self) -> int:
@@ -254,6 +266,14 @@ class Tensor:
 
         __sub__ = __mul__ = __truediv__ = __floordiv__ = __mod__ = __pow__ = __matmul__ = __add__
         __radd__ = __rsub__ = __rmul__ = __rtruediv__ = __lt__ = __le__ = __gt__ = __ge__ = __add__
+
+
+def snapshots(attrs: dict[str, Any]) -> dict[str, Any]:
+    """Attributes that are safe from later writes to their lists and tensors."""
+    return {
+        name: map_listed(lambda x: x.snapshot() if isinstance(x, Tensor) else x, given)
+        for name, given in attrs.items()
+    }
 
 
 def to_numpy(data: Any, dtype: DTypeLike | None = None) -> NDArray:

@@ -2,25 +2,27 @@
 
 from __future__ import annotations
 
+import builtins
+from collections.abc import Iterable
 from typing import Any, NamedTuple
 
-import numpy as np
-
+from pirjax.compiler.autodiff.graph import Edge, Node
 from pirjax.compiler.ir import Place, Value
 from pirjax.compiler.symbolic import Meta, TensorMeta, VectorMeta
 from pirjax.errors import DTypeError, TracingError, UnknownSizeError
-from pirjax.frontend.shape import Size
-from pirjax.frontend.sizes import SymbolicSize, symbols_behind
-from pirjax.frontend.state import STATE, unique_name, user_line
+from pirjax.frontend.interpreter import current_mode
+from pirjax.frontend.sizes import symbols_behind
+from pirjax.frontend.state import unique_name, user_line
 from pirjax.frontend.tensor import NDArray, Tensor
 
+_COMPUTED = Edge(Node(), 0)
 _CONTROL_FLOW_HINT = (
     "keep it a tensor: use paddle.where or paddle.static.nn.cond instead of `if`, "
     "and paddle.static.nn.while_loop instead of `while`"
 )
 
 
-class Home(NamedTuple):
+class WriteBack(NamedTuple):
     """The op, and its attribute, through which a write reaches the world outside the program."""
 
     op_name: str
@@ -28,13 +30,17 @@ class Home(NamedTuple):
     name: str
 
 
+def _of_value(name: str) -> Any:
+    return property(lambda tensor: getattr(tensor.as_value(), name))
+
+
 class TracedTensor(Tensor):
     """Stands for a tensor or a tensor array of a program, and answers for that value too."""
 
-    home: Home | None = None
-    origin: Value | None = None
+    write_back: WriteBack | None = None
+    gradient_source: Value | None = None
     """The value at which its gradient is taken, if `backward()` is to set its `.grad`."""
-    depth: int
+    depth = 0
     """How many regions were open when it was made."""
 
     def hold(self, payload: Value, meta: TensorMeta | None = None) -> None:
@@ -42,11 +48,9 @@ class TracedTensor(Tensor):
         if isinstance(found, VectorMeta):
             raise DTypeError(f"expected a tensor, not a value of type {payload.ir_type}")
         self.payload, self.meta = payload, found
-        vars(self).setdefault("depth", len(STATE.trace.regions) if STATE.trace else 0)
-        if STATE.trace is not None:
-            STATE.trace.living[id(self)] = self
+        current_mode().track(self)
 
-    def _plain_class(self) -> type[Tensor]:
+    def _plain_class(self) -> builtins.type[Tensor]:
         return TracedTensor
 
     def as_value(self) -> Value:
@@ -56,10 +60,7 @@ class TracedTensor(Tensor):
     @property
     def shape(self) -> list[Any]:
         """Sizes that vary are -1 in a static program, and symbolic while a function is traced."""
-        if STATE.trace is None or STATE.trace.mode == "static":
-            return self.as_value().shape
-        frozen = self.snapshot()
-        return Size(SymbolicSize.of_axis(frozen, axis) for axis in range(self.ndim))
+        return current_mode().shape_of(self)
 
     @property
     def symbolic_shape(self) -> Meta:
@@ -89,21 +90,13 @@ class TracedTensor(Tensor):
 
     @stop_gradient.setter
     def stop_gradient(self, stop: bool) -> None:
-        trace = STATE.trace
-        if trace is not None and trace.owns(self):
-            if stop and (trace.mode != "static" or trace.regions):
-                self.hold(trace.builder.emit("pd_op.share_data_", self.payload)[0])
-            elif not stop and self._stop_gradient:
-                trace.keep_gradient(self)
+        current_mode().before_freezing(self, bool(stop))
         self._stop_gradient = bool(stop)
         flag_gradient(self.payload, self._stop_gradient)
 
     def read(self, how: str) -> NDArray:
-        trace, meta = STATE.trace, self.as_value().symbolic_shape
-        assert isinstance(meta, TensorMeta)
-        is_constant = meta.data is not None and all(isinstance(n, (int, float)) for n in meta.data)
-        if is_constant and trace is not None and trace.mode == "to_static":
-            return np.array(meta.data, meta.dtype.numpy).reshape(self.shape)
+        if (elements := current_mode().elements_of(self)) is not None:
+            return elements
         if symbols := symbols_behind(self.payload):
             raise UnknownSizeError(
                 f"{how} needs a value that depends on the size {', '.join(sorted(symbols))}",
@@ -115,25 +108,18 @@ class TracedTensor(Tensor):
     def __repr__(self) -> str:
         return f"TracedTensor({self.as_value().symbolic_shape}, {self.dtype.label})"
 
+    all_used_ops, first_use = _of_value("all_used_ops"), _of_value("first_use")
+    has_one_use, use_empty = _of_value("has_one_use"), _of_value("use_empty")
+    replace_all_uses_with = _of_value("replace_all_uses_with")
+    block, get_defining_op = _of_value("block"), _of_value("get_defining_op")
+    has_name, initialized = _of_value("has_name"), _of_value("initialized")
+    is_same, type = _of_value("is_same"), _of_value("type")
 
-def _forwarded(name: str) -> property:
-    return property(lambda tensor: getattr(tensor.as_value(), name))
 
-
-for _name in (
-    "all_used_ops",
-    "block",
-    "first_use",
-    "get_defining_op",
-    "has_name",
-    "has_one_use",
-    "initialized",
-    "is_same",
-    "replace_all_uses_with",
-    "type",
-    "use_empty",
-):
-    setattr(TracedTensor, _name, _forwarded(_name))
+def mark_computed(outputs: Iterable[Tensor]) -> None:
+    """Say that gradients pass through these. The program is the tape, so no node is made."""
+    for output in outputs:
+        output.edge, output._stop_gradient = _COMPUTED, False
 
 
 def flag_gradient(value: Value, stop_gradient: bool) -> None:

@@ -5,7 +5,7 @@ Arrays have no strides here. They are tracked because Paddle's `reshape` copies 
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import partial
 from typing import Any
 
@@ -13,19 +13,18 @@ from pirjax.compiler.ops import OpDef
 from pirjax.compiler.symbolic import Dim, Shape
 from pirjax.errors import UnsupportedError
 from pirjax.frontend.convert import as_tensor
+from pirjax.frontend.interpreter import call_op
 from pirjax.frontend.state import STATE, grad_mode, user_line
-from pirjax.frontend.tensor import Tensor
+from pirjax.frontend.tensor import Strides, Tensor, View
 from pirjax.frontend.traced_tensor import TracedTensor
-from pirjax.frontend.writes import Strides, View, link, move_out, write
+from pirjax.frontend.writes import link, move_out, write
 
-Run = Callable[..., Tensor]
-"""Calls an op by its short name, and relates its result to nothing."""
 Attrs = dict[str, Any]
 
 _RESHAPES = ("reshape", "flatten", "squeeze", "unsqueeze")
 
 
-def relate(run: Run, opdef: OpDef, base: Tensor, result: Any, attrs: Attrs) -> Any:
+def relate(opdef: OpDef, base: Tensor, result: Any, attrs: Attrs) -> Any:
     """Make the result of a view op a view of `base`. An in-place op gives `base` itself."""
     name = (opdef.variant_of or opdef).short_name
     attrs = {attr.name: attr.default for attr in opdef.attrs} | attrs
@@ -33,17 +32,17 @@ def relate(run: Run, opdef: OpDef, base: Tensor, result: Any, attrs: Attrs) -> A
         axes = [attrs["axis"] % base.ndim]
         for position, item in enumerate(result):
             bounds = {"axes": axes, "starts": [position], "ends": [position + 1]}
-            _link(run, "slice", base, item, bounds | {"decrease_axis": axes})
+            _link("slice", base, item, bounds | {"decrease_axis": axes})
         return result
     if opdef.updates:
         memory = move_out(base)
         write(base, result)
         base, result = memory, base
-    _link(run, name, base, result, attrs)
+    _link(name, base, result, attrs)
     return result
 
 
-def _link(run: Run, name: str, base: Tensor, result: Tensor, attrs: Attrs) -> None:
+def _link(name: str, base: Tensor, result: Tensor, attrs: Attrs) -> None:
     strides = None
     if name not in _RESHAPES:
         strides = _strides_after(name, attrs, base, result)
@@ -51,43 +50,43 @@ def _link(run: Run, name: str, base: Tensor, result: Tensor, attrs: Attrs) -> No
         strides = _reshaped(base.meta.shape, base.viewing.strides, result.meta.shape)
         if strides is None:
             return
-    take, put = partial(run, name, **attrs), partial(_put_back, run, name, attrs)
+    take, put = partial(call_op, name, **attrs), partial(_put_back, name, attrs)
     link(result, View(base, take, put, strides, passes_gradient=name != "view_dtype"))
 
 
 # Writing
 
 
-def _put_back(run: Run, name: str, attrs: Attrs, base: Tensor, value: Tensor) -> Tensor:
+def _put_back(name: str, attrs: Attrs, base: Tensor, value: Tensor) -> Tensor:
     """The inverse of a view op: `base`, with `value` where the view lies."""
     match name:
         case "slice" | "strided_slice":
             bounds = {key: attrs[key] for key in ("starts", "ends", "axes")}
             bounds["steps"] = attrs.get("strides", [1] * len(attrs["axes"]))
             bounds["decrease_axes"] = attrs.get("decrease_axis", [])
-            return run("set_value_with_tensor", base, value, **bounds)
+            return call_op("set_value_with_tensor", base, value, **bounds)
         case "transpose":
             order = [axis % base.ndim for axis in attrs["perm"]]
-            return run("transpose", value, perm=list(map(order.index, range(base.ndim))))
+            return call_op("transpose", value, perm=list(map(order.index, range(base.ndim))))
         case "diagonal":
             where = {"offset": attrs["offset"], "dim1": attrs["axis1"], "dim2": attrs["axis2"]}
-            return run("fill_diagonal_tensor", base, value, **where)
+            return call_op("fill_diagonal_tensor", base, value, **where)
         case "real":
-            return run("complex", value, run("imag", base))
+            return call_op("complex", value, call_op("imag", base))
         case "imag":
-            return run("complex", run("real", base), value)
+            return call_op("complex", call_op("real", base), value)
         case "as_real":
-            return run("as_complex", value)
+            return call_op("as_complex", value)
         case "as_complex":
-            return run("as_real", value)
+            return call_op("as_real", value)
         case "view_dtype":
-            return run("view_dtype", value, dtype=base.dtype)
+            return call_op("view_dtype", value, dtype=base.dtype)
         case "as_strided" | "tensor_unfold":
-            return _scattered(run, name, attrs, base, value)
-    return run("reshape", value, shape=run("shape64", base))
+            return _scattered(name, attrs, base, value)
+    return call_op("reshape", value, shape=call_op("shape64", base))
 
 
-def _scattered(run: Run, name: str, attrs: Attrs, base: Tensor, value: Tensor) -> Tensor:
+def _scattered(name: str, attrs: Attrs, base: Tensor, value: Tensor) -> Tensor:
     """Take the same view of the elements' positions, and write to those."""
     if name == "as_strided":
         is_ambiguous = _may_overlap(attrs["dims"], attrs["stride"])
@@ -98,11 +97,11 @@ def _scattered(run: Run, name: str, attrs: Attrs, base: Tensor, value: Tensor) -
         raise UnsupportedError(
             "a view that may hold an element twice cannot be written to", hint="clone it first"
         ).within(user_line())
-    shape = run("shape64", base)
-    numbers = run("arange", as_tensor(0), run("numel", base), as_tensor(1), dtype="int64")
-    positions = run(name, run("reshape", numbers, shape=shape), **attrs)
-    flat = run("index_put", run("reshape", base, shape=[-1]), [positions], value)
-    return run("reshape", flat, shape=shape)
+    shape = call_op("shape64", base)
+    numbers = call_op("arange", as_tensor(0), call_op("numel", base), as_tensor(1), dtype="int64")
+    positions = call_op(name, call_op("reshape", numbers, shape=shape), **attrs)
+    flat = call_op("index_put", call_op("reshape", base, shape=[-1]), [positions], value)
+    return call_op("reshape", flat, shape=shape)
 
 
 def _may_overlap(shape: Sequence[int], strides: Sequence[int]) -> bool:

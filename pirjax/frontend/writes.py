@@ -3,28 +3,11 @@
 from __future__ import annotations
 
 import weakref
-from collections.abc import Callable
-from typing import NamedTuple
 
-from pirjax.compiler.symbolic import Dim
 from pirjax.errors import GradientError
+from pirjax.frontend.interpreter import current_mode
 from pirjax.frontend.state import STATE, grad_mode, user_line
-from pirjax.frontend.tensor import Tensor
-from pirjax.frontend.traced_tensor import TracedTensor
-
-Strides = tuple[Dim, ...]
-
-
-class View(NamedTuple):
-    """How a tensor that shares its memory in Paddle relates to the tensor it was taken from."""
-
-    base: Tensor
-    take: Callable[[Tensor], Tensor]
-    put: Callable[[Tensor, Tensor], Tensor]
-    """From the base and the view's new value to the base's new value."""
-    strides: Strides | None = None
-    """None if the elements lie in row-major order without gaps."""
-    passes_gradient: bool = True
+from pirjax.frontend.tensor import Tensor, View
 
 
 def link(tensor: Tensor, view: View) -> None:
@@ -70,22 +53,19 @@ def move_out(target: Tensor) -> Tensor:
 
 
 def _is_trained(tensor: Tensor) -> bool:
-    return tensor.wants_gradient and _live(tensor).is_leaf
-
-
-def _live(tensor: Tensor) -> Tensor:
-    return tensor if STATE.trace is None else STATE.trace.lift(tensor)
+    return tensor.wants_gradient and current_mode().lift(tensor).is_leaf
 
 
 def _update_with_views(target: Tensor, value: Tensor, records: bool) -> None:
     """Views can be nested deeper than Python's calls, so this keeps a stack of its own."""
-    pending = [(target, value, records)]
+    mode, pending = current_mode(), [(target, value, records)]
     while pending:
         target, value, records = pending.pop()
         with grad_mode(records):
             live = _become(target, value)
         for base in {id(target): target, id(live): live}.values():
-            for child in list(base.views.values()) if base.views else ():
+            # A view that was traced belongs to its program, which reads the base at each call.
+            for child in list(filter(mode.can_use, base.views.values())) if base.views else ():
                 assert child.viewing
                 follows = records and child.viewing.passes_gradient and not _is_trained(child)
                 with grad_mode(follows):
@@ -94,14 +74,9 @@ def _update_with_views(target: Tensor, value: Tensor, records: bool) -> None:
 
 def _become(target: Tensor, value: Tensor) -> Tensor:
     """Returns the tensor that has changed: in a trace, the target's stand-in."""
-    live, value = _live(target), _live(value)
-    if STATE.trace is not None and isinstance(live, TracedTensor):
-        replaced, keeps_shape = live.payload, live.meta.like() == value.meta.like()
-        STATE.trace.rebind(live, value.payload)
-        if live.wants_gradient and keeps_shape and not STATE.records_gradients:
-            live.hold(STATE.trace.builder.emit("builtin.overwrite", value.payload, replaced)[0])
-    else:
-        live.hold(value.payload, value.meta)
+    mode = current_mode()
+    live, value = mode.lift(target), mode.lift(value)
+    mode.assign(live, value)
     if STATE.records_gradients:
         live.edge, live._stop_gradient = value.edge, value.stop_gradient
     return live

@@ -83,7 +83,7 @@ class Predictor:
             self.get_input_handle(owner).lengths() if owner else by_name[value.name]
             for value, owner in self._feeds
         ]
-        with frontend.eagerly(), frontend.grad_mode(False):
+        with frontend.EAGER, frontend.grad_mode(False):
             results = self._runner.run(arguments)
         outputs, lengths = results[: len(self._outputs)], results[len(self._outputs) :]
         for handle, output in zip(self._outputs, outputs):

@@ -12,7 +12,8 @@ from typing import Any, Generic, TypeVar
 import numpy as np
 
 from pirjax.errors import OutOfRangeError, UsageError
-from pirjax.frontend import STATE, Tensor
+from pirjax.frontend import Tensor
+from pirjax.frontend.interpreter import ops_are_intercepted
 from pirjax.frontend.state import GENERATOR, Generator
 
 __all__ = [
@@ -69,8 +70,8 @@ class TensorDataset(Dataset[tuple[Tensor, ...]]):
 
 def _row(tensor: Tensor, index: Any) -> Tensor:
     """Plain data is cut on the host, which is far cheaper than an op for each sample."""
-    is_plain = isinstance(tensor, Tensor) and not tensor.wants_gradient and STATE.trace is None
-    if is_plain and isinstance(index, (int, np.integer)):
+    is_plain = isinstance(tensor, Tensor) and not tensor.wants_gradient
+    if is_plain and isinstance(index, (int, np.integer)) and not ops_are_intercepted():
         return Tensor(tensor.read("a sample")[index])
     return tensor[index]
 

@@ -12,7 +12,7 @@ from pirjax.compiler.ir import UNKNOWN, Value
 from pirjax.compiler.ops import Program
 from pirjax.compiler.passes import for_test, for_training, with_input_shapes
 from pirjax.errors import ArgumentError
-from pirjax.frontend import Parameter, Tensor, eagerly
+from pirjax.frontend import EAGER, Parameter, Tensor
 from pirjax.frontend.calls.buckets import Buckets, by_axis, from_environment
 from pirjax.frontend.calls.calling import Convention, Shapes
 from pirjax.frontend.calls.compiled import CompiledProgram, compile
@@ -158,7 +158,7 @@ def _with_parameters(
 
 def parameter_for(value: Value, array: Any, device: DeviceLike = None) -> Parameter:
     """The weight behind one of a program's parameters, with its name and its flag."""
-    with eagerly():
+    with EAGER:
         weight = Parameter(array, place=device)
     weight.name, weight.stop_gradient = value.name, value.stop_gradient
     return weight

@@ -15,6 +15,7 @@ from pirjax.compiler.ops import Program
 from pirjax.compiler.passes import for_test
 from pirjax.errors import ArgumentError
 from pirjax.frontend import structure
+from pirjax.frontend.modes import FunctionTrace
 from pirjax.jit.loading import TranslatedLayer
 from pirjax.jit.static_function import StaticFunction
 from pirjax.jit.tracer import record
@@ -73,13 +74,13 @@ def _program_of(layer: Any, specs: Sequence[Any] | None) -> Program:
             raise ArgumentError("a program has its inputs", hint="see pir.with_input_shapes")
         return layer
     if specs is not None:
-        return record(layer, specs, {}, "trace").program
+        return record(FunctionTrace(), layer, specs, {})
     if isinstance(layer, TranslatedLayer):
         return layer.program()
     function = layer.forward if isinstance(layer, Layer) else layer
     if not isinstance(function, StaticFunction):
         raise ArgumentError("saving needs the inputs' shapes", hint="pass input_spec")
-    return record(layer, *function.signature(), "trace").program
+    return record(FunctionTrace(), layer, *function.signature())
 
 
 def _other_methods(layer: Any) -> Iterator[tuple[str, Program]]:

@@ -15,11 +15,13 @@ from pirjax.compiler.dtypes import default_float
 from pirjax.compiler.ops import Program
 from pirjax.compiler.symbolic import format_shape, symbols_of
 from pirjax.errors import ArgumentError, PirjaxError, ShapeError, TracingError, UnknownSizeError
-from pirjax.frontend import STATE, Tensor, as_tensor, structure
+from pirjax.frontend import Tensor, as_tensor, structure
 from pirjax.frontend.calls.calling import require_dtype
 from pirjax.frontend.capture.concrete import ConcreteProgram
 from pirjax.frontend.capture.effects import Effects, kept_tensors
-from pirjax.frontend.capture.spec import InputSpec
+from pirjax.frontend.interpreter import ops_are_intercepted
+from pirjax.frontend.modes import FunctionTrace, ToStaticTrace
+from pirjax.frontend.spec import InputSpec
 from pirjax.jit.tracer import argument_names, record
 from pirjax.nn import Layer
 from pirjax.runtime import BoundedCache, find_device
@@ -74,7 +76,7 @@ class StaticFunction:
         return StaticFunction(function, self._input_spec, self._full_graph)
 
     def __call__(self, /, *args: Any, **kwargs: Any) -> Any:
-        if STATE.trace is not None or not StaticFunction.is_enabled:
+        if ops_are_intercepted() or not StaticFunction.is_enabled:
             return self._run_python(*args, **kwargs)
         if kwargs and self._input_spec is not None:
             bound = inspect.signature(self.dygraph_function).bind(*args, **kwargs)
@@ -121,16 +123,16 @@ class StaticFunction:
         return self.dygraph_function(*args, **kwargs)
 
     def _trace(self, args: Sequence[Any], kwargs: dict[str, Any]) -> ConcreteProgram:
-        effects = Effects()
+        trace, effects = ToStaticTrace(), Effects()
 
         @functools.wraps(self.dygraph_function)
         def function(*args: Any, **kwargs: Any) -> Any:
-            with effects.watching(self.dygraph_function, (args, kwargs)):
+            with effects.observing(trace, self.dygraph_function, (args, kwargs)):
                 return self._run_python(*args, **kwargs)
 
-        recorder = record(function, args, kwargs, "to_static")
-        concrete = ConcreteProgram(recorder, (args, kwargs), effects)
-        effects.add_outputs(recorder.program, [] if self._full_graph else kept_tensors(recorder))
+        record(trace, function, args, kwargs)
+        concrete = ConcreteProgram(trace, (args, kwargs), effects)
+        effects.add_outputs(trace.program, [] if self._full_graph else kept_tensors(trace))
         if self._full_graph:  # As in Paddle, its Python runs once, whatever it does.
             effects.obstacle = None
         return concrete
@@ -257,7 +259,7 @@ def _require_fit(name: str, spec: InputSpec, tensor: Tensor) -> None:
 
 def _inputs_only(specs: list[InputSpec]) -> Program:
     """A program that takes these inputs, with the symbols that any such program gives them."""
-    return record(lambda *inputs: None, specs, {}, "trace").program
+    return record(FunctionTrace(), lambda *inputs: None, specs, {})
 
 
 def _require_consistent(specs: list[InputSpec], tensors: list[Tensor]) -> None:

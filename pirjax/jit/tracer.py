@@ -8,9 +8,9 @@ from typing import Any
 
 from pirjax.compiler.ops import Program
 from pirjax.errors import ArgumentError
-from pirjax.frontend import Tensor, Trace, as_tensor, grad_mode, structure, tracing
-from pirjax.frontend.capture.spec import InputSpec
-from pirjax.frontend.trace import Mode
+from pirjax.frontend import Tensor, as_tensor, grad_mode, structure
+from pirjax.frontend.modes import FunctionTrace
+from pirjax.frontend.spec import InputSpec
 from pirjax.nn import Layer
 from pirjax.runtime.executable import require_tensors
 
@@ -18,30 +18,34 @@ from pirjax.runtime.executable import require_tensors
 def trace(fn_or_layer: Callable[..., Any], /, *specs: Any, **named_specs: Any) -> Program:
     """Call the function once, on stand-ins for its inputs, and return the ops that it called.
 
-    Each spec is an `InputSpec` or an example array, alone or nested in lists, tuples and dicts.
-    Any other argument is passed on as it is, and so is fixed in the program.
+    Args:
+        fn_or_layer: What to trace. Tensors that it uses but is not given become weights.
+        *specs: Its arguments. Each input is an `InputSpec` or an example array, alone or nested in
+            lists, tuples, dicts and dataclasses. Anything else is fixed in the program as it is.
+        **named_specs: The same, for its keyword arguments.
     """
-    return record(fn_or_layer, specs, named_specs, "trace").program
+    return record(FunctionTrace(), fn_or_layer, specs, named_specs)
 
 
 def record(
-    function: Callable[..., Any], args: Sequence[Any], kwargs: dict[str, Any], mode: Mode
-) -> Trace:
-    recorder = Trace(Program(), mode)
+    recorder: FunctionTrace,
+    function: Callable[..., Any],
+    args: Sequence[Any],
+    kwargs: dict[str, Any],
+) -> Program:
     arguments = dict(zip(argument_names(function, len(args)), args)) | kwargs
     specs = [(path, _as_spec(leaf)) for path, leaf in structure.paths(arguments)]
     for _, spec in specs:
         recorder.program.constraints.declare(*filter(None, spec.dims))
     # Whether gradients are recorded is decided at each call of the program, not now.
-    with tracing(recorder), grad_mode(True):
+    with recorder, grad_mode(True):
         inputs = [
             recorder.add_input(spec.name or path, spec.dims, spec.dtype, spec.stop_gradient)
             for path, spec in specs
         ]
         filled = list(structure.fill(arguments, inputs).values())
         result = function(*filled[: len(args)], **dict(zip(kwargs, filled[len(args) :])))
-        outputs = structure.tensors(result)
-        outputs += recorder.gradients.finish() if recorder.gradients else []
+        outputs = structure.tensors(result) + recorder.autodiff.finish()
         for position, leaf in enumerate(outputs):
             recorder.builder.output(f"output_{position}", recorder.lift(as_tensor(leaf)).payload)
     require_tensors(recorder.program.outputs)
@@ -50,7 +54,7 @@ def record(
         recorder.program.note_edit()
     taken = {name: structure.hollow(a) for name, a in arguments.items() if structure.tensors(a)}
     recorder.program.structure = structure.Structure(taken, structure.hollow(result))
-    return recorder
+    return recorder.program
 
 
 def argument_names(function: Callable[..., Any], count: int) -> list[str]:

@@ -5,8 +5,7 @@ from __future__ import annotations
 import math
 
 from pirjax import _C_ops
-from pirjax.frontend import Tensor, TensorLike, as_tensor
-from pirjax.frontend.control_flow import run_while
+from pirjax.frontend import Tensor, TensorLike, as_tensor, current_mode
 from pirjax.linalg.common import as_matrices
 from pirjax.tensor import matmul
 from pirjax.tensor.arguments import sizes
@@ -49,4 +48,4 @@ def _squared(x: Tensor, times: Tensor) -> Tensor:
         x, times = state
         return [(times > 1).any(), _C_ops.where(times > 0, matmul(x, x), x), times - 1]
 
-    return run_while((times > 0).any(), [x, times], step)[0]
+    return current_mode().loop((times > 0).any(), [x, times], step)[0]

@@ -8,7 +8,8 @@ from typing import Any, TypeAlias
 from pirjax import _C_ops
 from pirjax.compiler import dtypes
 from pirjax.errors import UnsupportedError, UsageError
-from pirjax.frontend import STATE, Tensor, grad_mode, write
+from pirjax.frontend import Tensor, grad_mode, write
+from pirjax.frontend.interpreter import in_static_mode
 from pirjax.nn.guards import GuardedOnRead
 
 __all__ = ["ClipGradByGlobalNorm", "ClipGradByNorm", "ClipGradByValue"]
@@ -35,7 +36,7 @@ class ClipGradBase(GuardedOnRead):
 
     def __call__(self, params_grads: Iterable[tuple[Tensor, Any]]) -> Pairs:
         with grad_mode(False):
-            clip = self._pir_clip if STATE.is_static else self._dygraph_clip
+            clip = self._pir_clip if in_static_mode() else self._dygraph_clip
             return clip(list(params_grads))
 
     def _dygraph_clip(self, params_grads: Pairs) -> Pairs:
@@ -114,7 +115,7 @@ class ClipGradByGlobalNorm(ClipGradBase):
         larger = _C_ops.fmax if self.auto_skip_clip else _C_ops.maximum
         factor = self.clip_norm / larger(norm, _C_ops.full([], self.clip_norm, dtype))
         clipped = [grad * factor.astype(grad.dtype) for grad in grads]
-        if not STATE.is_static:
+        if not in_static_mode():
             for grad, value in zip(grads, clipped):
                 if grad.ndim:
                     write(grad, value)

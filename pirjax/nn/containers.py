@@ -7,7 +7,7 @@ from collections.abc import ItemsView, Iterable, Iterator, KeysView, Mapping, Va
 from typing import Any, ClassVar, Self, SupportsIndex
 
 from pirjax.errors import ArgumentError, OutOfRangeError
-from pirjax.frontend import STATE, Parameter, Tensor, grad_mode, write
+from pirjax.frontend import Parameter, Tensor, current_mode, grad_mode, write
 from pirjax.nn.base import Layer
 from pirjax.nn.members import guarded
 from pirjax.tensor.conventions import aliased
@@ -30,7 +30,7 @@ class _Container(Layer):
     @property
     def _items(self) -> dict[str, Any]:
         items: dict[str, Any] = vars(guarded(self))[self._holds]
-        for item in items.values() if STATE.trace else ():
+        for item in () if current_mode().has_values else items.values():
             guarded(item)
         return items
 

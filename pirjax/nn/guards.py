@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from pirjax.frontend import STATE
+from pirjax.frontend import current_mode
 from pirjax.regularizer import WeightDecayRegularizer
 
 _PLAIN = frozenset({type(None), bool, int, float, str})
@@ -20,10 +20,8 @@ class Guarded:
 
     def _guard_trace(self) -> None:
         """Tie the trace in progress, if any, to the attributes as they are at the first call."""
-        trace = STATE.trace
-        if trace is not None and trace.mode == "to_static" and id(self) not in trace.guards:
-            # It stands first, since taking the fingerprint may lead here again.
-            trace.guards[id(self)] = lambda: self._fingerprint() == first or object()
+        # The guard is added first, since taking the fingerprint may lead here again.
+        if current_mode().guard(self, lambda: self._fingerprint() == first or object()):
             first = self._fingerprint()
 
     def _fingerprint(self) -> Any:
@@ -44,7 +42,7 @@ class GuardedOnRead(Guarded):
     if not TYPE_CHECKING:
 
         def __getattribute__(self, name):
-            if STATE.trace is not None and name not in ("__class__", "__dict__"):
+            if name not in ("__class__", "__dict__"):
                 Guarded._guard_trace(self)
             return super().__getattribute__(name)
 

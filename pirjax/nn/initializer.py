@@ -12,7 +12,7 @@ import numpy as np
 from pirjax.compiler.dtypes import Kind, default_float
 from pirjax.compiler.symbolic import TensorMeta
 from pirjax.errors import ArgumentError, DTypeError, ShapeError, TracingError, UnsupportedError
-from pirjax.frontend import STATE, Tensor, TracedTensor, grad_mode, tracing, write
+from pirjax.frontend import Tensor, current_mode, grad_mode, write
 from pirjax.frontend.state import GENERATOR
 from pirjax.frontend.tensor import to_device
 
@@ -73,7 +73,7 @@ class Initializer:
         return fans(tuple(shape))
 
     def _random(self) -> np.random.Generator:
-        if STATE.trace is not None:
+        if not current_mode().has_values:
             raise TracingError(
                 "a random initializer draws on the host, so a program would repeat one draw",
                 hint="use paddle.uniform or paddle.normal",
@@ -89,9 +89,7 @@ class Initializer:
         write(param, Tensor.holding(to_device(values, param.dtype)))
 
     def __call__(self, param: Tensor, block: None = None) -> None:
-        # In a static program this loads a weight, and is no statement of the program.
-        is_loading = STATE.is_static and not isinstance(param, TracedTensor)
-        with tracing(None if is_loading else STATE.trace), grad_mode(False):
+        with current_mode().loading_weights(param), grad_mode(False):
             self.forward(param, block)
 
 

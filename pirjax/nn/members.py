@@ -4,17 +4,15 @@ from __future__ import annotations
 
 import itertools
 from collections.abc import Callable, Iterator
-from typing import TYPE_CHECKING, Any, TypeVar, cast
+from typing import Any, TypeAlias, TypeVar
 
 from pirjax.errors import ArgumentError, DTypeError, MemberError, TracingError
-from pirjax.frontend import STATE, Parameter, Tensor, TracedTensor, write
+from pirjax.frontend import Parameter, Tensor, TracedTensor, current_mode, write
 from pirjax.tensor.conventions import aliased
 
-if TYPE_CHECKING:
-    from pirjax.nn.base import Layer
-
 T = TypeVar("T")
-L = TypeVar("L", bound="Layer | None")
+Sublayer: TypeAlias = Any
+"""Any subclass of `Layer`, whose own attributes callers go on to use."""
 _REGISTRIES = ("_parameters", "_buffers", "_sub_layers")
 _VERSIONS = itertools.count()
 _recursive = aliased(include_sublayers="recurse")
@@ -26,7 +24,7 @@ class Members:
     training: bool
     _parameters: dict[str, Parameter | None]
     _buffers: dict[str, Tensor | None]
-    _sub_layers: dict[str, Layer | None]
+    _sub_layers: dict[str, Sublayer | None]
     _derived: dict[str, Callable[[Any], Tensor]]
     """Attributes that are computed from the layer whenever they are read."""
     _version: int
@@ -40,8 +38,7 @@ class Members:
 
     def guard_trace(self) -> None:
         """Tie the trace in progress, if any, to this layer's mode, attributes and frozenness."""
-        if STATE.trace is not None:
-            STATE.trace.guards[id(self)] = self._condition
+        current_mode().guard(self, self._condition)
 
     def _condition(self) -> Any:
         tensors = *self._parameters.values(), *self._buffers.values()
@@ -56,9 +53,8 @@ class Members:
         if name == "training" or old is value or (are_plain and repr(old) == repr(value)):
             return
         self._note_change()
-        if are_plain and STATE.trace is not None and id(self) in STATE.trace.guards:
-            # The program would not repeat `self.steps += 1`, so it serves this call only.
-            STATE.trace.guards[id(_never_the_same)] = _never_the_same
+        if are_plain:  # A program would not repeat `self.steps += 1`.
+            current_mode().note_mutation(self)
 
     # Registering
 
@@ -78,15 +74,15 @@ class Members:
         transient = self._non_persistable_buffer_names_set
         (transient.discard if persistable else transient.add)(name)
 
-    def add_sublayer(self, name: str, sublayer: L) -> L:
+    def add_sublayer(self, name: str, sublayer: T) -> T:
         self._register("_sub_layers", name, sublayer)
         return sublayer
 
-    def add_module(self, name: str, module: Layer | None) -> None:
+    def add_module(self, name: str, module: Sublayer | None) -> None:
         self.add_sublayer(name, module)
 
     @aliased(layer="module")
-    def set_sublayer(self, target: str, layer: Layer, strict: bool = False) -> None:
+    def set_sublayer(self, target: str, layer: Sublayer, strict: bool = False) -> None:
         """Put `layer` at a dotted path. If `strict`, a layer must be there already."""
         if not target or not isinstance(layer, Members):
             raise ArgumentError("set_sublayer needs a path that is not empty, and a layer")
@@ -124,10 +120,9 @@ class Members:
         )
 
     def __setattr__(self, name: str, value: Any) -> None:
-        is_traced = isinstance(value, TracedTensor)
         if isinstance(getattr(type(self), name, None), property):
             super().__setattr__(name, value)
-        elif is_traced and STATE.trace and STATE.trace.mode != "static":
+        elif current_mode().is_temporary(value):
             self._store_traced(name, value)
         elif isinstance(value, (Parameter, Members)):
             self._register(
@@ -135,7 +130,7 @@ class Members:
             )
         elif registry := self._registry_of(name):
             self._register(registry, name, value)
-        elif isinstance(value, Tensor) and not is_traced:
+        elif isinstance(value, Tensor) and not isinstance(value, TracedTensor):
             self._register("_buffers", name, value)
             self._non_persistable_buffer_names_set.add(name)
         else:
@@ -175,12 +170,12 @@ class Members:
 
     # Finding by a dotted path
 
-    def get_sublayer(self, target: str) -> Layer:
+    def get_sublayer(self, target: str) -> Sublayer:
         layer: Any = self
         for name in target.split(".") if target else ():
             if not isinstance(layer := getattr(layer, name), Members):
                 raise MemberError(f"{name} in {target!r} is not a layer")
-        return cast("Layer", layer)
+        return layer
 
     get_submodule = get_sublayer
 
@@ -200,21 +195,21 @@ class Members:
 
     # Listing
 
-    def named_children(self) -> Iterator[tuple[str, Layer]]:
+    def named_children(self) -> Iterator[tuple[str, Sublayer]]:
         self.guard_trace()
         children = self._sub_layers.items()
         return _distinct((name, guarded(layer)) for name, layer in children if layer is not None)
 
-    def children(self) -> Iterator[Layer]:
+    def children(self) -> Iterator[Sublayer]:
         return (layer for _, layer in self.named_children())
 
     def named_sublayers(
         self,
         prefix: str = "",
         include_self: bool = False,
-        layers_set: set[Layer] | None = None,
+        layers_set: set[Sublayer] | None = None,
         remove_duplicate: bool = True,
-    ) -> Iterator[tuple[str, Layer]]:
+    ) -> Iterator[tuple[str, Sublayer]]:
         """Parents come before children. Those in `layers_set` are left out; the rest are added."""
         seen = set() if layers_set is None else layers_set
         for path, layer in itertools.islice(self._walk(prefix), 0 if include_self else 1, None):
@@ -222,19 +217,19 @@ class Members:
                 seen.update([layer] if remove_duplicate else [])
                 yield path, layer
 
-    def sublayers(self, include_self: bool = False) -> list[Layer]:
+    def sublayers(self, include_self: bool = False) -> list[Sublayer]:
         return [layer for _, layer in self.named_sublayers(include_self=include_self)]
 
     def named_modules(
-        self, memo: set[Layer] | None = None, prefix: str = "", remove_duplicate: bool = True
-    ) -> Iterator[tuple[str, Layer]]:
+        self, memo: set[Sublayer] | None = None, prefix: str = "", remove_duplicate: bool = True
+    ) -> Iterator[tuple[str, Sublayer]]:
         return self.named_sublayers(prefix, True, memo, remove_duplicate)
 
-    def modules(self) -> Iterator[Layer]:
+    def modules(self) -> Iterator[Sublayer]:
         return iter(self.sublayers(include_self=True))
 
     @property
-    def _modules(self) -> dict[str, Layer | None]:
+    def _modules(self) -> dict[str, Sublayer | None]:
         return self._sub_layers
 
     @_recursive
@@ -276,11 +271,6 @@ def guarded(member: T) -> T:
     if isinstance(member, Members):
         member.guard_trace()
     return member
-
-
-def _never_the_same() -> object:
-    """A guard that always fails."""
-    return object()
 
 
 def _is_plain(value: Any) -> bool:

@@ -11,7 +11,7 @@ from typing import Any, TypeAlias
 from pirjax.compiler.dtypes import DTypeLike, as_dtype, default_float
 from pirjax.compiler.symbolic import TensorMeta
 from pirjax.errors import ArgumentError, DTypeError, ShapeError
-from pirjax.frontend import STATE, Parameter, eagerly, grad_mode, unique_name
+from pirjax.frontend import EAGER, Parameter, current_mode, grad_mode, unique_name
 from pirjax.frontend.tensor import to_device
 from pirjax.nn.initializer import GLOBAL_INITIALIZERS, Constant, Initializer, XavierUniform
 from pirjax.regularizer import WeightDecayRegularizer
@@ -103,13 +103,13 @@ def new_parameter(
 
 def _named_in_static_program(name: str | None) -> Parameter | None:
     """Giving two parameters one name is how a static program shares a weight."""
-    trace = STATE.trace
-    found = trace.program.weights.get(name) if trace and STATE.is_static and name else None
+    program = current_mode().static_program
+    found = program.weights.get(name) if program is not None and name else None
     return found if isinstance(found, Parameter) else None
 
 
 def _fill(initializer: Initializer, device: DeviceLike, parameter: Parameter) -> None:
-    with eagerly(), grad_mode(False):
+    with EAGER, grad_mode(False):
         initializer(parameter, None)
     if device is not None:
         parameter.hold(to_device(parameter.payload, place=device))

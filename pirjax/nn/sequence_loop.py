@@ -6,8 +6,7 @@ from collections.abc import Callable
 from typing import Any
 
 from pirjax.compiler import nests
-from pirjax.frontend import STATE, Tensor, as_tensor
-from pirjax.frontend.control_flow import trace_while
+from pirjax.frontend import Tensor, as_tensor, current_mode
 from pirjax.tensor import concat, full, scatter, stack, where
 from pirjax.tensor.arguments import sizes
 
@@ -50,8 +49,7 @@ def repeat(step: Step, state: Any, limit: Any = None) -> tuple[Any, Any]:
     """
     time = full([], 0, "int64")
     outputs, state, goes_on = step(time, state)
-    trace = STATE.trace
-    if trace and (goes_on is not True or not (isinstance(limit, int) or trace.mode == "to_static")):
+    if not current_mode().can_unroll(goes_on, limit):
         return _repeat_in_program(step, outputs, state, goes_on, limit)
     history, limit = [outputs], None if limit is None else int(limit)
     while (limit is None or len(history) < limit) and goes_on:
@@ -84,6 +82,6 @@ def _repeat_in_program(
     time = full([], 1, "int64")
     rows = map_nested(lambda x: x.expand([1 if limit is None else limit, *sizes(x)]), outputs)
     start = [time, rows, state]
-    last = trace_while(allowed(time, goes_on), leaves(start), advance)
+    last = current_mode().loop(allowed(time, goes_on), leaves(start), advance)
     time, rows, state = nests.unflatten(start, last, _items)
     return rows if goes_on is True or limit is None else map_nested(lambda x: x[:time], rows), state

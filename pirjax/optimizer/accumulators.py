@@ -13,7 +13,7 @@ from pirjax.compiler import dtypes
 from pirjax.compiler.dtypes import DType, DTypeLike, as_dtype
 from pirjax.compiler.ir import Place
 from pirjax.errors import UsageError
-from pirjax.frontend import Tensor, eagerly, unique_name
+from pirjax.frontend import EAGER, Tensor, unique_name
 from pirjax.frontend.tensor import NDArray, to_device, to_numpy
 
 _MASTERS = "master_weights"
@@ -79,7 +79,7 @@ class Accumulators:
         """
         name, key = self._prefixed(name), self._key(param)
         if key not in self._accumulators.get(name, ()):
-            with eagerly():
+            with EAGER:
                 values = np.full(param.shape if shape is None else shape, float(fill_value))
                 tensor = _state(unique_name(f"{key}_{name}"), values, dtype or param.dtype, param)
                 if self._accumulators_holder:
@@ -104,7 +104,7 @@ class Accumulators:
     def _create_master_weight(self, param: Tensor) -> Tensor:
         key = self._key(param)
         if key not in self._master_weights:
-            with eagerly():
+            with EAGER:
                 name = self._gen_master_weight_var_name(param)
                 master = _state(name, param.numpy(), dtypes.float32, param)
                 if self._accumulators_holder or self._masters_holder:
@@ -154,7 +154,7 @@ class Accumulators:
                     owner = _owner(stem, keys)
                     stem = f"{owner}@{earlier}{stem.removeprefix(owner)}"
                 self._accumulators_holder[stem] = name, saved[name]
-        with eagerly():
+        with EAGER:
             for key, master in self._master_weights.items():
                 self._restore_master(key, master)
             for tensor in self._each_accumulator():

@@ -11,7 +11,9 @@ from typing import Any
 from pirjax.compiler.ir import Block, Operation
 from pirjax.compiler.ops import Program
 from pirjax.errors import UnsupportedError, UsageError
-from pirjax.frontend import STATE, Parameter, Tensor, eagerly, grad_mode, gradients
+from pirjax.frontend import EAGER, Parameter, Tensor, current_mode, grad_mode
+from pirjax.frontend.autodiff import api as gradients
+from pirjax.frontend.interpreter import in_static_mode
 from pirjax.nn.clip import ClipGradBase, Pairs
 from pirjax.nn.guards import Guarded, fingerprint
 from pirjax.optimizer.accumulators import Accumulators, abridged
@@ -26,7 +28,6 @@ from pirjax.optimizer.groups import (
     with_members,
 )
 from pirjax.optimizer.lr import LambdaDecay, LRScheduler
-from pirjax.optimizer.lr.scheduler import require_untraced
 from pirjax.optimizer.rate import LearningRate
 from pirjax.regularizer import WeightDecayRegularizer
 
@@ -87,7 +88,7 @@ class Optimizer(ParameterGroups, LearningRate, Guarded):
         )
         UsageError.unless(
             not isinstance(parameters, (Tensor, dict))
-            and (parameters is not None or STATE.is_static),
+            and (parameters is not None or in_static_mode()),
             "parameters must be a list of tensors or of groups; only a static program may omit it",
         )
         super().__init__(name)
@@ -122,7 +123,7 @@ class Optimizer(ParameterGroups, LearningRate, Guarded):
 
     def step(self) -> None:
         """Update each trainable parameter that has a `.grad`."""
-        UsageError.unless(not STATE.is_static, "a static program is trained with minimize(loss)")
+        UsageError.unless(not in_static_mode(), "a static program is trained with minimize(loss)")
         self._apply_by_group(None, None, _with_gradients(_trainable(self._all_parameters())))
 
     def clear_grad(self, set_to_zero: bool = True) -> None:
@@ -160,9 +161,8 @@ class Optimizer(ParameterGroups, LearningRate, Guarded):
         if callbacks is not None:
             raise UnsupportedError("backward takes no callbacks")
         params = list(map(as_parameter, parameters or self._all_parameters()))
-        if STATE.trace is None or not STATE.is_static:
+        if (program := current_mode().static_program) is None:
             return _with_gradients(params)
-        program = STATE.trace.program
         UsageError.unless(loss.size == 1, f"the loss must have one element, not shape {loss.shape}")
         params = params or [w for w in program.weights.values() if isinstance(w, Parameter)]
         params = _trainable(params)
@@ -185,7 +185,7 @@ class Optimizer(ParameterGroups, LearningRate, Guarded):
         """Call `_apply_optimize` for the parameters outside any group, and for each group."""
         self._guard_trace()
         self._refuse_uncalled_hooks()
-        block = _block() if STATE.is_static else None
+        block = _block() if in_static_mode() else None
         earlier = set(block.ops if block else ())
         groups = self._dict_groups()
         batches: list[Group] = [group | {"params": []} for group in groups]
@@ -219,7 +219,7 @@ class Optimizer(ParameterGroups, LearningRate, Guarded):
             batch = with_members(
                 params_grads, self.append_regularization_ops(pairs, self.regularization)
             )
-            if STATE.is_static:
+            if in_static_mode():
                 self._pir_create_optimization_pass(batch, param_group_idx)
             else:
                 self._create_optimization_pass(batch, param_group_idx)
@@ -233,8 +233,7 @@ class Optimizer(ParameterGroups, LearningRate, Guarded):
         self, parameters_and_grads: Any, param_group_idx: int = 0
     ) -> None:
         self._guard_trace()
-        if STATE.trace is not None:
-            STATE.trace.guards[id(self._accumulators)] = self._tensors_in_use
+        current_mode().guard(self._accumulators, self._tensors_in_use)
         block = _block()
         pairs = [pair for pair in members(parameters_and_grads) if not pair[0].stop_gradient]
         self._dtype = self._dtype or next((param.dtype for param, _ in pairs), None)
@@ -250,7 +249,7 @@ class Optimizer(ParameterGroups, LearningRate, Guarded):
     def _prepare(self, block: Block, batch: Any, params: list[Tensor]) -> None:
         done = self._already_create_accumulator
         namesakes = [p for p in params if self._key(p) != p.name and self._key(p) not in done]
-        with eagerly():
+        with EAGER:
             for param in namesakes:  # A subclass may skip any name that it has seen.
                 was_done = param.name in done
                 done.discard(param.name)
@@ -327,7 +326,7 @@ class Optimizer(ParameterGroups, LearningRate, Guarded):
 
     def set_state_dict(self, state_dict: Mapping[str, Any]) -> None:
         """Resume. An entry that fits no parameter warns, and a step that lacks one raises."""
-        require_untraced("set_state_dict()")
+        current_mode().forbid_side_effect("set_state_dict()")
         state = dict(state_dict)
         schedule, rate = state.pop(_SCHEDULE, None), self._learning_rate
         if isinstance(rate, LRScheduler) and (schedule or not isinstance(rate, LambdaDecay)):
@@ -362,7 +361,8 @@ def _guarding(method: Callable[..., Any]) -> Callable[..., Any]:
 
 
 def _block() -> Block:
-    return (_EAGER_PROGRAM if STATE.trace is None else STATE.trace.program).global_block()
+    block = current_mode().block
+    return (_EAGER_PROGRAM if block is None else block.program).global_block()
 
 
 def _with_gradients(params: Iterable[Tensor]) -> Pairs:

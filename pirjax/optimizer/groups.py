@@ -8,7 +8,7 @@ from typing import Any, ClassVar, TypeAlias
 
 from pirjax.compiler.ir import Value
 from pirjax.errors import UsageError
-from pirjax.frontend import STATE, Tensor, TracedTensor
+from pirjax.frontend import Tensor, TracedTensor, current_mode
 from pirjax.optimizer.accumulators import Accumulators
 from pirjax.regularizer import L2Decay, WeightDecayRegularizer
 
@@ -116,8 +116,9 @@ def as_regularizer(weight_decay: Decay) -> WeightDecayRegularizer | None:
 
 def as_parameter(item: Any) -> Tensor:
     """A static program's parameter may also be given by its name or its value."""
-    if STATE.trace and STATE.is_static and isinstance(item, (str, Value, TracedTensor)):
-        item = STATE.trace.program.weights.get(item if isinstance(item, str) else item.name, item)
+    program = current_mode().static_program
+    if program is not None and isinstance(item, (str, Value, TracedTensor)):
+        item = program.weights.get(item if isinstance(item, str) else item.name, item)
     if not isinstance(item, Tensor):
         raise UsageError(f"expected a parameter, not {item!r}")
     return item

@@ -8,11 +8,10 @@ from typing import Any, NoReturn
 
 from pirjax import _C_ops
 from pirjax.errors import UnsupportedError, UsageError
-from pirjax.frontend import Tensor, grad_mode, write
+from pirjax.frontend import Tensor, current_mode, grad_mode, write
 from pirjax.optimizer.base import Optimizer
 from pirjax.optimizer.groups import Parameters
 from pirjax.optimizer.line_search import Point, strong_wolfe
-from pirjax.optimizer.lr.scheduler import require_untraced
 
 _LEAST_CURVATURE = 1e-10
 
@@ -48,7 +47,7 @@ class LBFGS(Optimizer):
 
     def step(self, closure: Callable[[], Tensor]) -> Tensor:  # type: ignore[override]
         """Iterate, and return the first loss. `closure` computes it and sets each `.grad`."""
-        require_untraced("LBFGS.step()")
+        current_mode().forbid_side_effect("LBFGS.step()")
         self._require_plain()
         state = self.state = {"func_evals": 0, "n_iter": 0} | self.state
         budget = state["func_evals"] + self.max_eval

@@ -9,15 +9,14 @@ from pirjax.compiler.dtypes import DType, default_float
 from pirjax.compiler.ops import Program
 from pirjax.errors import UsageError
 from pirjax.frontend import (
-    STATE,
+    EAGER,
     Tensor,
-    eagerly,
+    current_mode,
     unique_name,
 )
 from pirjax.frontend.tensor import to_device
 from pirjax.optimizer.accumulators import Accumulators, working_dtype
 from pirjax.optimizer.lr import LRScheduler
-from pirjax.optimizer.lr.scheduler import require_untraced
 
 
 class Rate(Tensor):
@@ -54,21 +53,20 @@ class LearningRate(Accumulators):
     @property
     def _learning_rate(self) -> float | LRScheduler:
         """A function that reads it depends on it. The update reads `_rate`, and does not."""
-        if STATE.trace is not None:
-            STATE.trace.guards[id(self._keys)] = lambda: self._rate_source
+        current_mode().guard(self._keys, lambda: self._rate_source)
         return self._rate_source
 
     @_learning_rate.setter
     def _learning_rate(self, source: float | LRScheduler) -> None:
         if "_rate_source" in vars(self):
-            require_untraced("setting the learning rate")
+            current_mode().forbid_side_effect("setting the learning rate")
         self._rate_source = source
         if (rate := vars(self).get("_rate")) is not None:
             rate.source = source
 
     def _create_global_learning_rate(self) -> None:
         if self._rate is None:
-            with eagerly():
+            with EAGER:
                 self._rate = Rate(self._rate_source, working_dtype(self._dtype or default_float()))
 
     def _global_learning_rate(self, program: Program | None = None) -> Tensor:
@@ -90,7 +88,7 @@ class LearningRate(Accumulators):
         return value_of(self._learning_rate)
 
     def set_lr(self, value: float) -> None:
-        require_untraced("set_lr()")
+        current_mode().forbid_side_effect("set_lr()")
         UsageError.unless(isinstance(value, Real), f"the rate must be a number, not {value!r}")
         UsageError.unless(
             not isinstance(self._learning_rate, LRScheduler),
@@ -99,7 +97,7 @@ class LearningRate(Accumulators):
         self._learning_rate = float(value)
 
     def set_lr_scheduler(self, scheduler: LRScheduler) -> None:
-        require_untraced("set_lr_scheduler()")
+        current_mode().forbid_side_effect("set_lr_scheduler()")
         UsageError.unless(isinstance(scheduler, LRScheduler), f"{scheduler!r} is no LRScheduler")
         self._learning_rate = scheduler
 

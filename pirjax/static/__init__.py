@@ -2,7 +2,7 @@
 
 from pirjax.compiler.ops import Program as Program
 from pirjax.frontend import Tensor as Variable  # noqa: F401
-from pirjax.frontend.capture.spec import InputSpec as InputSpec
+from pirjax.frontend.spec import InputSpec as InputSpec
 from pirjax.nn.parameters import create_parameter as create_parameter
 from pirjax.static import nn as nn
 from pirjax.static.backward import *

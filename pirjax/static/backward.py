@@ -8,8 +8,8 @@ from typing import Any
 
 from pirjax.compiler.passes import find_value
 from pirjax.errors import DTypeError, UnsupportedError
-from pirjax.frontend import STATE, Parameter, Tensor, TracedTensor, as_tensor
-from pirjax.frontend.gradients import Seeds, Tensors, grad
+from pirjax.frontend import Parameter, Tensor, TracedTensor, as_tensor, current_mode
+from pirjax.frontend.autodiff.api import Seeds, Tensors, grad
 from pirjax.static.graph import default_main_program, program_guard
 
 __all__ = ["append_backward", "gradients"]
@@ -69,6 +69,6 @@ def _building(target: Any) -> AbstractContextManager[None]:
             f"expected a value of a program, not {type(target).__name__}",
             hint="in eager code, use backward() or paddle.grad",
         )
-    if STATE.trace is not None and STATE.trace.owns(tensor):
+    if (block := current_mode().block) is not None and block.program is tensor.block.program:
         return nullcontext()
     return program_guard(tensor.payload.block.program)

@@ -9,7 +9,7 @@ from pirjax import jit
 from pirjax.compiler.ir import Value
 from pirjax.compiler.ops import Program
 from pirjax.compiler.passes import extract, find_value
-from pirjax.frontend import Tensor, TracedTensor, eagerly, grad_mode
+from pirjax.frontend import EAGER, Tensor, TracedTensor, grad_mode
 from pirjax.frontend.calls.compiled import require_program
 from pirjax.runtime import BoundedCache, DeviceLike, find_device
 from pirjax.static.graph import default_main_program
@@ -64,7 +64,7 @@ class Executor:
             main.weights.update(part.weights)
             return compiled, names[0] - names[1]
 
-        with eagerly(), grad_mode(False):
+        with EAGER, grad_mode(False):
             compiled, unused = self._compiled.get((main, main.revision, fetches), build)
             (scope or global_scope()).adopt(main)
             result = compiled(**{name: x for name, x in (feed or {}).items() if name not in unused})

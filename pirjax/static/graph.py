@@ -11,9 +11,11 @@ from pirjax.compiler.dtypes import DTypeLike, default_float
 from pirjax.compiler.ops import Program
 from pirjax.device import set_device
 from pirjax.errors import RetiredError, TracingError, UnsupportedError
-from pirjax.frontend import STATE, Trace, TracedTensor, tracing
+from pirjax.frontend import EAGER, STATE, TracedTensor, current_mode
 from pirjax.frontend.calls.compiled import require_program
-from pirjax.frontend.capture.spec import InputSpec
+from pirjax.frontend.modes import StaticTrace
+from pirjax.frontend.spec import InputSpec
+from pirjax.frontend.tracing.recorder import Recorder
 from pirjax.runtime import DeviceLike
 
 __all__ = [
@@ -36,23 +38,24 @@ _DEFAULTS = _Defaults()
 
 def enable_static() -> None:
     """From now on, this thread's calls add ops to the default main program."""
-    if STATE.trace is None:
-        STATE.trace = Trace(_DEFAULTS.main, "static")
+    if in_dynamic_mode():
+        STATE.mode = StaticTrace(_DEFAULTS.main)
 
 
 def disable_static(place: DeviceLike = None) -> None:
     """From now on, this thread's calls run at once, and on `place` if one is given."""
     if place is not None:
         set_device(place)
-    STATE.trace = None
+    STATE.mode = EAGER
 
 
 def in_dynamic_mode() -> bool:
-    return STATE.trace is None
+    return current_mode() is EAGER
 
 
 def default_main_program() -> Program:
-    return _DEFAULTS.main if STATE.trace is None else STATE.trace.program
+    mode = current_mode()
+    return mode.program if isinstance(mode, Recorder) else _DEFAULTS.main
 
 
 def default_startup_program() -> Program:
@@ -66,7 +69,7 @@ def program_guard(main_program: Program, startup_program: Program | None = None)
     require_program(main_program)
     previous, _DEFAULTS.startup = _DEFAULTS.startup, startup_program or _DEFAULTS.startup
     try:
-        with tracing(Trace(main_program, "static")):
+        with StaticTrace(main_program):
             yield
     finally:
         _DEFAULTS.startup = previous
@@ -76,7 +79,7 @@ def data(
     name: str, shape: Sequence[int | str | None], dtype: DTypeLike | None = None, lod_level: int = 0
 ) -> TracedTensor:
     """Add an input to the program. Sizes are written as in an InputSpec."""
-    if STATE.trace is None or STATE.trace.mode != "static":
+    if not isinstance(mode := current_mode(), StaticTrace):
         raise TracingError(
             "static.data needs a static program to add the input to",
             hint="call it under static.program_guard, or after enable_static()",
@@ -86,7 +89,7 @@ def data(
             "inputs have no LoD", hint="pass the lengths as an input of their own"
         )
     spec = InputSpec(shape, dtype or default_float())
-    return STATE.trace.add_input(name, spec.dims, spec.dtype, stop_gradient=True)
+    return mode.add_input(name, spec.dims, spec.dtype, stop_gradient=True)
 
 
 @contextmanager

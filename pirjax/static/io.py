@@ -17,7 +17,7 @@ from pirjax.compiler.nests import listed
 from pirjax.compiler.ops import Program
 from pirjax.compiler.passes import extract, for_test
 from pirjax.errors import ArgumentError, UnsupportedError
-from pirjax.frontend import Parameter, Tensor, as_tensor, eagerly
+from pirjax.frontend import EAGER, Parameter, Tensor, as_tensor
 from pirjax.frontend.calls.compiled import require_program
 from pirjax.jit.loading import load_program, parameter_for
 from pirjax.jit.saving import graph_file
@@ -91,7 +91,7 @@ def save(program: Program, model_path: PathLike, protocol: int = 4) -> None:
     require_program(program)
     require_choice("protocol", protocol, (2, 3, 4))
     states: dict[str, dict[str, Any]] = {".pdparams": {}, ".pdopt": {}}
-    with eagerly():
+    with EAGER:
         for name, weight in program.weights.items():
             suffix = ".pdparams" if isinstance(weight, Parameter) else ".pdopt"
             states[suffix][name] = pickled_tensor(as_tensor(weight).numpy())
@@ -115,7 +115,7 @@ def set_program_state(program: Program, state_dict: Mapping[str, Any]) -> None:
     """Give a program's parameters these values. Those that it does not name stay as they are."""
     require_program(program)
     parameters = {v.name: v for v in program.all_parameters() if v.name in state_dict}
-    with eagerly():
+    with EAGER:
         arrays = {name: Tensor(state_dict[name]).numpy() for name in parameters}
         for name, array in select(arrays, parameters).items():
             if isinstance(program.weights.get(name), Tensor):

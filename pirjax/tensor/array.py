@@ -9,7 +9,7 @@ from pirjax import _C_ops
 from pirjax.compiler.dtypes import DTypeLike
 from pirjax.compiler.symbolic import ArrayMeta
 from pirjax.errors import OutOfRangeError
-from pirjax.frontend import STATE, Tensor, TensorLike, as_tensor, bind, constant
+from pirjax.frontend import Tensor, TensorLike, as_tensor, bind, constant, current_mode
 
 __all__ = ["array_length", "array_read", "array_write", "create_array", "tensor_array_to_tensor"]
 
@@ -21,7 +21,7 @@ def is_array(x: object) -> bool:
 
 def create_array(dtype: DTypeLike, initialized_list: Sequence[TensorLike] | None = None) -> Any:
     """A list of tensors of one type and rank, which a traced loop can grow."""
-    array = [] if STATE.trace is None else bind("pd_op.create_array", dtype=dtype)[0]
+    array = current_mode().create_array(dtype)
     for position, item in enumerate(initialized_list or ()):
         array_write(item, position, array)
     return array

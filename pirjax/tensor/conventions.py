@@ -73,7 +73,7 @@ def store(out: Any, result: R) -> R:
 
 def _stored(out: Any, result: Any) -> Any:
     if isinstance(result, Tensor) and isinstance(out, Tensor):
-        if STATE.trace is None and STATE.records_gradients and out.is_leaf:
+        if STATE.mode.has_values and STATE.records_gradients and out.is_leaf:
             out.stop_gradient = True  # Unlike an update in place, this may overwrite a leaf.
         write(out, result)
         return out

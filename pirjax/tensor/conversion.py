@@ -13,7 +13,7 @@ from pirjax.compiler import dtypes
 from pirjax.compiler.dtypes import DType, DTypeLike, Kind
 from pirjax.compiler.ir import Place
 from pirjax.errors import DTypeError
-from pirjax.frontend import STATE, Tensor, TensorLike, as_tensor
+from pirjax.frontend import Tensor, TensorLike, as_tensor, current_mode
 from pirjax.frontend.printing import set_printoptions
 from pirjax.frontend.shape import Size
 from pirjax.runtime import DeviceLike, find_device
@@ -126,7 +126,7 @@ def to(
 def moved(x: Tensor, device: DeviceLike, blocking: bool = False) -> Tensor:
     """x, or its copy on another device. A program runs on one device, so there it is always x."""
     target = find_device(device)
-    if STATE.trace is not None or x.payload.devices() == {target}:
+    if not current_mode().has_values or x.payload.devices() == {target}:
         return x
     twin = _C_ops.assign(x)
     with jax.enable_x64(True):

@@ -11,10 +11,10 @@ from pirjax.compiler import dtypes
 from pirjax.compiler.dtypes import DTypeLike, default_float
 from pirjax.compiler.nests import leaves
 from pirjax.frontend import (
-    STATE,
     Tensor,
     TensorLike,
     constant,
+    current_mode,
     grad_mode,
 )
 from pirjax.frontend.convert import TENSORS, scalar
@@ -22,7 +22,7 @@ from pirjax.tensor.arguments import Ints, as_ints
 from pirjax.tensor.checks import require_choice
 from pirjax.tensor.elementwise import cast
 from pirjax.tensor.factories import Scalar, factory
-from pirjax.tensor.from_data import holds_tensors, type_of_data
+from pirjax.tensor.from_data import type_of_data
 
 __all__ = [
     "arange",
@@ -53,11 +53,7 @@ def full(
     if isinstance(fill_value, TENSORS):
         with grad_mode(False):
             return _C_ops.full_with_tensor(fill_value, sizes, dtype)
-    value = _number(fill_value)
-    if STATE.trace is not None and not holds_tensors(sizes):
-        return _C_ops.full(sizes, value, dtype)
-    # With the value as an operand, eager calls share their compiled code.
-    return _C_ops.full_with_tensor(scalar(value, dtype), sizes, dtype)
+    return current_mode().full(sizes, _number(fill_value), dtype)
 
 
 def _number(value: Any) -> Any:

@@ -7,8 +7,7 @@ from collections.abc import Sequence
 from pirjax import _C_ops
 from pirjax.compiler.dtypes import Kind
 from pirjax.errors import DTypeError
-from pirjax.frontend import Tensor, TensorLike
-from pirjax.frontend.control_flow import run_while
+from pirjax.frontend import Tensor, TensorLike, current_mode
 from pirjax.tensor.arguments import operands
 from pirjax.tensor.conventions import in_place, public
 from pirjax.tensor.elementwise import replaced
@@ -24,7 +23,7 @@ def gcd(x: TensorLike, y: TensorLike, name: str | None = None) -> Tensor:
         raise DTypeError(f"gcd and lcm take integers, not {x.dtype.label} and {y.dtype.label}")
     # The first step broadcasts, so that the loop keeps its shapes.
     goes_on, *pair = _euclid_step([x, y])
-    return _C_ops.abs(run_while(goes_on, pair, _euclid_step)[0])
+    return _C_ops.abs(current_mode().loop(goes_on, pair, _euclid_step)[0])
 
 
 @public

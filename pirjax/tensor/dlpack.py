@@ -12,7 +12,8 @@ import numpy as np
 
 from pirjax.errors import DTypeError, ExchangeError
 from pirjax.frontend import Tensor
-from pirjax.frontend.writes import View, link
+from pirjax.frontend.tensor import View
+from pirjax.frontend.writes import link
 from pirjax.runtime import DeviceLike
 from pirjax.tensor.conversion import moved
 from pirjax.tensor.from_data import is_tensor

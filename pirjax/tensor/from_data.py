@@ -12,11 +12,11 @@ from pirjax.compiler.ir import Value
 from pirjax.compiler.nests import leaves
 from pirjax.errors import DTypeError, UnsupportedError
 from pirjax.frontend import (
-    STATE,
     SymbolicSize,
     Tensor,
     TracedTensor,
     constant,
+    current_mode,
     write,
 )
 from pirjax.frontend.convert import TENSORS
@@ -40,7 +40,7 @@ def to_tensor(
     is_uint16 = isinstance(data, (np.ndarray, np.generic)) and data.dtype == np.uint16
     if is_uint16 and dtype and as_dtype(dtype) is not bfloat16:
         data = data.astype(np.int32)  # Only without another type are they bfloat16's bits.
-    if STATE.trace is None and not isinstance(data, TracedTensor):
+    if current_mode().has_values and not isinstance(data, TracedTensor):
         dtype = dtype or (type_of_data(data) if _lists_a_tensor(data) else None)
         tensor = Tensor(data.payload if isinstance(data, Tensor) else data, dtype, place)
     elif holds_tensors(data):

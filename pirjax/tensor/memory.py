@@ -10,17 +10,16 @@ from pirjax import _C_ops
 from pirjax.compiler.symbolic import format_shape, shapes_differ, symbols_of
 from pirjax.errors import DTypeError, GradientError, ShapeError, UnknownSizeError
 from pirjax.frontend import (
-    STATE,
+    EAGER,
     Tensor,
-    TracedTensor,
     constant,
-    eagerly,
+    current_mode,
     grad_mode,
     views,
     write,
 )
-from pirjax.frontend.tensor import NDArray
-from pirjax.frontend.writes import View, link, move_out
+from pirjax.frontend.tensor import NDArray, View
+from pirjax.frontend.writes import link, move_out
 from pirjax.tensor.creation import zeros
 from pirjax.tensor.strided import as_strided
 
@@ -52,11 +51,11 @@ class Storage:
         return list(self._weight.shape)
 
     def set(self, array: Any, place: object = None) -> None:
-        with eagerly():
+        with EAGER:
             self._weight.set_value(array)
 
     def __array__(self, dtype: Any = None, copy: bool | None = None) -> NDArray:
-        with eagerly():
+        with EAGER:
             return self._weight.__array__(dtype)
 
 
@@ -74,8 +73,7 @@ def detach_(x: Tensor) -> Tensor:
 
 
 def _share(x: Tensor) -> Tensor:
-    is_eager = STATE.trace is None and not isinstance(x, TracedTensor)
-    return Tensor.holding(x.payload, x.meta) if is_eager else _C_ops.share_data_(x)
+    return current_mode().detach(x)
 
 
 def _alias_of(x: Tensor) -> View:
@@ -128,11 +126,11 @@ def resize_(
 
 def set_value(x: Tensor, value: Any) -> None:
     """Replace the elements of x, leaving its place in the gradient tape as it is."""
-    is_traced = isinstance(x, TracedTensor) or isinstance(value, TracedTensor)
-    if STATE.is_static and not is_traced:
-        with eagerly():  # This loads a weight; it is no statement of the program.
-            set_value(x, value)
-        return
+    with current_mode().loading_weights(x, value):
+        _replace_elements(x, value)
+
+
+def _replace_elements(x: Tensor, value: Any) -> None:
     if not isinstance(value, Tensor):
         value = constant(value, None if hasattr(value, "dtype") else x.dtype)
     if shapes_differ(x.meta.shape, value.meta.shape):

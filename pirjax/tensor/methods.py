@@ -8,7 +8,8 @@ from typing import Any
 
 from pirjax.compiler.dtypes import BY_LABEL
 from pirjax.errors import DTypeError, TracingError
-from pirjax.frontend import Tensor, TensorLike, gradients
+from pirjax.frontend import Tensor, TensorLike
+from pirjax.frontend.autodiff import api as gradients
 from pirjax.frontend.views import is_contiguous
 from pirjax.runtime.devices import Device, find_device, place_of
 from pirjax.tensor import conversion, creation, dlpack, elementwise, indexing, manipulation, memory

@@ -9,8 +9,9 @@ from __future__ import annotations
 
 from pirjax import _C_ops
 from pirjax.compiler import dtypes
-from pirjax.frontend import STATE, Tensor, TracedTensor, eagerly, tape
-from pirjax.frontend.eager_gradients import has_gradient
+from pirjax.frontend import EAGER, Tensor, TracedTensor, current_mode
+from pirjax.frontend.autodiff import tape
+from pirjax.frontend.autodiff.eager import has_gradient
 
 _COUNTER = "_lookup_counter"
 
@@ -20,10 +21,10 @@ def note_lookup(table: Tensor, ids: Tensor, padding: int, rows: Tensor) -> Tenso
     if isinstance(table, TracedTensor) or not (table.is_leaf and tape.is_recorded([table])):
         return rows
     if _COUNTER not in vars(table):
-        with eagerly():
+        with EAGER:
             vars(table)[_COUNTER] = _C_ops.full([table.shape[0]], 0, dtypes.float32)
         vars(table)[_COUNTER]._stop_gradient = False
-    if STATE.trace is not None:
+    if not current_mode().has_values:
         return rows
     counter, ids = vars(table)[_COUNTER], ids.snapshot()
 
@@ -53,15 +54,14 @@ def stored_rows(table: Tensor, grad: Tensor) -> Tensor | None:
     Where the gradient comes out of another compiled call, its rows are those that are not zero.
     """
     rows: Tensor = grad.astype("bool").any(axis=1)
-    if STATE.trace is None:
+    if (mode := current_mode()).has_values:
         counts = vars(table)[_COUNTER].grad
         if counts is None or not has_gradient(table):
             return rows
         return None if (rows & (counts == 0)).any() else counts > 0
-    for op in STATE.trace.lift(table).payload.all_used_ops():
+    for op in mode.lift(table).payload.all_used_ops():
         if op.op_name == "pd_op.embedding_grad" and op.attributes["sparse"]:
-            if STATE.trace.is_visible(op.inputs[0]):
-                ids = TracedTensor.holding(op.inputs[0])
+            if mode.can_use(ids := TracedTensor.holding(op.inputs[0])):
                 rows = rows.logical_or(_looked_up(table, ids, int(op.attributes["padding_idx"])))
         elif op.has("gradient"):
             return None

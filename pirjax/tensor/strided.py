@@ -11,8 +11,9 @@ import numpy as np
 from pirjax import _C_ops
 from pirjax.compiler.dtypes import DType, as_dtype
 from pirjax.frontend import Tensor, TensorLike, as_tensor
+from pirjax.frontend.tensor import View
 from pirjax.frontend.views import memory_of
-from pirjax.frontend.writes import View, link
+from pirjax.frontend.writes import link
 from pirjax.tensor.arguments import from_varargs, sizes
 from pirjax.tensor.conventions import aliased
 

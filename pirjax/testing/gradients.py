@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator
+from functools import partial
 from typing import Any
 
 import jax
@@ -42,7 +43,10 @@ def check_grad(
     outputs: Collection[str] | None = None,
     tolerance: float | None = None,
 ) -> None:
-    """The tape's gradient and a compiled program's both match, for the named or all operands."""
+    """Check the gradients of the named or all operands, however they are taken.
+
+    That is from the tape, from outside a compiled program, and by grad ops inside a program.
+    """
     flat, tree = jax.tree.flatten(case.operands)
     flat = [x.astype(np.float64) if as_dtype(x.dtype).kind == Kind.FLOAT else x for x in flat]
     names = [s.name for s, x in zip(case.opdef.tensors, case.operands) for _ in jax.tree.leaves(x)]
@@ -67,39 +71,30 @@ def check_grad(
             sum((result.numpy() * seed).real.sum() for result, seed in zip(results, seeds))
         )
 
-    for mode, function in ("eager", forward), ("compiled", jit.compile(jit.trace(forward, *flat))):
-        for position, found in zip(varied, _autodiff(function, flat, varied, seeds)):
-            what = f"{case}, {mode}, the gradient of {names[position]}"
-            if case.want_grads:
-                assert_close(
-                    found, np.asarray(case.want_grads[names[position]], float), what, tolerance
-                )
-                continue
-            x, directions = flat[position], list(_directions(found.shape, rng))
-            slopes = [
-                (loss(position, x + _STEP * d) - loss(position, x - _STEP * d)) / (2 * _STEP)
-                for d in directions
-            ]
-            assert_close(
-                np.array([(found * d).sum() for d in directions]),
-                np.array(slopes),
-                what,
-                tolerance or _TOLERANCE,
-            )
+    def gradients(function: Callable[..., list[Tensor]], *tensors: Tensor) -> list[Tensor]:
+        return grad(function(*tensors), [tensors[i] for i in varied], as_tensors(seeds))
 
-
-def _autodiff(
-    function: Callable[..., list[Tensor]],
-    arrays: Sequence[Any],
-    varied: list[int],
-    seeds: Sequence[Any],
-) -> list[Any]:
-    tensors = as_tensors(arrays)
+    tensors = as_tensors(flat)
     for position in varied:
         tensors[position].stop_gradient = False
-    return [
-        g.numpy() for g in grad(function(*tensors), [tensors[i] for i in varied], as_tensors(seeds))
-    ]
+    found = {
+        "eager": gradients(forward, *tensors),
+        "compiled": gradients(jit.compile(jit.trace(forward, *flat)), *tensors),
+        "in the IR": jit.compile(jit.trace(partial(gradients, forward), *tensors))(*flat),
+    }
+    for number, position in enumerate(varied):
+        x, name = flat[position], names[position]
+        if case.want_grads:
+            directions, want = None, np.asarray(case.want_grads[name], float)
+        else:
+            directions = list(_directions(x.shape, rng))
+            steps = [_STEP * direction for direction in directions]
+            rises = [loss(position, x + step) - loss(position, x - step) for step in steps]
+            want, tolerance = np.array(rises) / (2 * _STEP), tolerance or _TOLERANCE
+        for way, results in found.items():
+            got = results[number].numpy()
+            got = got if directions is None else np.array([(got * d).sum() for d in directions])
+            assert_close(got, want, f"{case}, {way}, the gradient of {name}", tolerance)
 
 
 def _directions(shape: tuple[int, ...], rng: np.random.Generator) -> Iterator[Any]:

@@ -13,7 +13,8 @@ import jax
 from pirjax.compiler.ops import Program
 from pirjax.compiler.symbolic import Dim, substitute, symbols_of
 from pirjax.errors import ArgumentError, ShapeError
-from pirjax.frontend import Tensor, tape
+from pirjax.frontend import Tensor
+from pirjax.frontend.autodiff import tape
 from pirjax.runtime.kernel import resized
 from pirjax.runtime.signature import bind_symbols
 

@@ -10,7 +10,7 @@ from pirjax.compiler.ir import Value
 from pirjax.compiler.ops import Program
 from pirjax.compiler.symbolic import format_shape
 from pirjax.errors import ArgumentError, DTypeError, ShapeError
-from pirjax.frontend import Tensor, eagerly, structure
+from pirjax.frontend import EAGER, Tensor, structure
 
 Shapes: TypeAlias = Sequence[int] | Sequence[Sequence[int]] | Mapping[str, Sequence[int]]
 """The shape of the only input, or that of each input in order or by name."""
@@ -92,7 +92,7 @@ def weights_of(program: Program, parameters: Sequence[Value]) -> list[Tensor]:
         )
     for name, value in zip(names, parameters):
         if not isinstance(program.weights[name], Tensor):
-            with eagerly():
+            with EAGER:
                 program.weights[name] = Tensor(program.weights[name])
         weight = program.weights[name]
         require_dtype(name, weight.dtype, value.dtype)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from contextlib import suppress
+from functools import partial
 from typing import Any, Literal
 
 import jax
@@ -14,13 +15,14 @@ from pirjax.compiler.ir import Operation
 from pirjax.compiler.ops import Program
 from pirjax.errors import ArgumentError, DTypeError, PirjaxError
 from pirjax.frontend import (
+    EAGER,
     STATE,
     Parameter,
     Tensor,
     TracedTensor,
     as_tensor,
     constant,
-    eagerly,
+    current_mode,
     grad_mode,
     write,
 )
@@ -28,10 +30,12 @@ from pirjax.frontend.calls.buckets import Buckets, InputBuckets, by_axis
 from pirjax.frontend.calls.calling import Convention, Shapes, require_dtype, weights_of
 from pirjax.frontend.calls.donation import DonatingStep
 from pirjax.frontend.convert import TENSORS
-from pirjax.frontend.programs import call_function, replay
+from pirjax.frontend.programs import call_function
 from pirjax.frontend.state import GENERATOR
 from pirjax.frontend.tensor import to_numpy
 from pirjax.frontend.traced_tensor import leaked
+from pirjax.frontend.tracing.recorder import Recorder
+from pirjax.frontend.tracing.replay import replay
 from pirjax.runtime import Compiler, DeviceLike, Executable, Function, find_device, options_for
 from pirjax.runtime.devices import has_choice
 from pirjax.runtime.disk_cache import DiskCache, default_cache
@@ -89,7 +93,7 @@ class CompiledProgram:
     def run(self, inputs: Sequence[Any]) -> list[Tensor]:
         """From a flat list of the inputs to a flat list of the outputs."""
         tensors = list(map(self._as_input, self._convention.names, self._dtypes, inputs))
-        results = self._call(tensors) if STATE.trace is None else self._inline(tensors)
+        results = current_mode().call(partial(self._call, tensors), partial(self._inline, tensors))
         count = len(results) - len(self._targets)
         for target, value in zip(self._targets, results[count:]):
             if value is not None:
@@ -105,7 +109,7 @@ class CompiledProgram:
         key = np.zeros(2, np.uint32) if self._executable.draws else None
         for each in shapes:
             sizes = self._convention.shapes(each)
-            with eagerly(), grad_mode(False):
+            with EAGER, grad_mode(False):
                 inputs = [Tensor(np.zeros(s, t.numpy)) for s, t in zip(sizes, self._dtypes)]
                 inputs = self._buckets.pad(inputs) if self._buckets else inputs
                 self._executable.solve_symbols(tuple([x.meta.shape for x in inputs]))
@@ -122,7 +126,7 @@ class CompiledProgram:
 
     def _as_input(self, name: str, dtype: Any, given: Any) -> Tensor:
         is_plain = type(given) is np.ndarray and given.dtype == dtype.numpy
-        if is_plain and self._takes_numpy and STATE.trace is None:
+        if is_plain and self._takes_numpy and current_mode().has_values:
             return Tensor.holding(given.copy())  # XLA takes it ten times faster than `device_put`.
         if isinstance(given, TENSORS) or hasattr(given, "dtype"):
             tensor = as_tensor(given)
@@ -131,7 +135,7 @@ class CompiledProgram:
             fits = not plain.size or Tensor.holding(plain).dtype.kind <= dtype.kind
             tensor = constant(given, dtype if fits else None)
         require_dtype(name, tensor.dtype, dtype)
-        if isinstance(tensor, TracedTensor) and STATE.trace is None:
+        if isinstance(tensor, TracedTensor) and not current_mode().can_use(tensor):
             raise leaked(tensor)
         return tensor
 
@@ -154,10 +158,10 @@ class CompiledProgram:
         sources = tuple([i for i, tensor in enumerate(tensors) if tensor.wants_gradient])
         return STATE.records_gradients and any(self._executable.differentiable_results(sources))
 
-    def _inline(self, inputs: list[Tensor]) -> list[Tensor]:
+    def _inline(self, inputs: list[Tensor], trace: Recorder) -> list[Tensor]:
         executable = self._executable
         env = dict(zip([*executable.inputs, *executable.weights], inputs + self._weights))
-        replay(executable.program.global_block(), env)
+        replay(trace, executable.program.global_block(), env)
         return [env[value] for value in executable.results]
 
 

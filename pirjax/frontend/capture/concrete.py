@@ -7,10 +7,10 @@ from typing import Any
 
 from pirjax.compiler.ir import Value
 from pirjax.compiler.ops import Program
-from pirjax.frontend import Tensor, Trace
+from pirjax.frontend import Tensor
 from pirjax.frontend.calls.compiled import CompiledProgram, compile
 from pirjax.frontend.capture.effects import Effects
-from pirjax.frontend.handover import Handover
+from pirjax.frontend.modes import ToStaticTrace
 from pirjax.runtime.cache import ComputedOnce
 
 
@@ -18,13 +18,16 @@ class ConcreteProgram:
     """A program, with the Python state that it depends on and the effects that it repeats."""
 
     def __init__(
-        self, recorder: Trace, arguments: tuple[Sequence[Any], dict[str, Any]], effects: Effects
+        self,
+        trace: ToStaticTrace,
+        arguments: tuple[Sequence[Any], dict[str, Any]],
+        effects: Effects,
     ) -> None:
         self.arguments = arguments
         self.effects = effects
-        self.main_program: Program = recorder.program
-        self._guards = [(guard, guard()) for guard in recorder.guards.values()]
-        self._handover = recorder.gradients.handover if recorder.gradients else Handover()
+        self.main_program: Program = trace.program
+        self._guards = [(guard, guard()) for guard in trace.guards.values()]
+        self._transfer = trace.autodiff.transfer
 
     @property
     def inputs(self) -> list[Value]:
@@ -43,10 +46,10 @@ class ConcreteProgram:
         return compile(self.main_program)
 
     def run(self, arguments: Any, inputs: list[Tensor]) -> list[Tensor]:
-        self._handover.before_call()
+        self._transfer.before_call()
         self.effects.before_call()
         outputs = self.effects.after_call(arguments, self.compiled.run(inputs))
-        return self._handover.after_call(inputs, outputs)
+        return self._transfer.after_call(inputs, outputs)
 
     def is_current(self) -> bool:
         return not self.effects.obstacle and all(guard() == seen for guard, seen in self._guards)

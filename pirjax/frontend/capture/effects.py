@@ -13,8 +13,9 @@ import numpy as np
 from pirjax.compiler import nests
 from pirjax.compiler.ops import Builder, Program
 from pirjax.compiler.symbolic import TensorMeta
-from pirjax.frontend import STATE, Tensor, Trace, TracedTensor, as_tensor, structure
+from pirjax.frontend import Tensor, TracedTensor, as_tensor, structure
 from pirjax.frontend.capture.variables import variables_of
+from pirjax.frontend.modes import ToStaticTrace
 
 _SAME = object()
 """In place of an item that the function has left alone."""
@@ -34,23 +35,23 @@ class Effects:
         self._count = 0
 
     @contextmanager
-    def watching(self, function: Callable[..., Any], arguments: Any) -> Iterator[None]:
+    def observing(
+        self, trace: ToStaticTrace, function: Callable[..., Any], arguments: Any
+    ) -> Iterator[None]:
         """Note what the block, which calls the function, reads and changes."""
-        trace = STATE.trace
-        assert trace is not None
         before = [(node, structure.children(node)) for node in structure.containers(arguments)]
         variables = variables_of(function, (x for _, items in before for x in items.values()))
         draws = _random_state()
         try:
             yield
         finally:
-            for tensor, stop in trace.refrozen.items():
+            for tensor, stop in trace.original_flags.items():
                 self._stop_gradients[tensor], tensor._stop_gradient = tensor.stop_gradient, stop
         if _random_state() != draws:
             self.obstacle = "it draws random numbers in Python"
         for variable in variables:
             if variable.is_unchanged():
-                trace.guards[id(variable)] = variable.is_unchanged
+                trace.guard(variable, variable.is_unchanged)
             elif variable.is_attribute:
                 self.obstacle = "it changes an object's attribute"
         for position, (node, old) in enumerate(before):
@@ -92,16 +93,16 @@ class Effects:
         return outputs[:count]
 
 
-def kept_tensors(trace: Trace) -> list[TracedTensor]:
+def kept_tensors(trace: ToStaticTrace) -> list[TracedTensor]:
     """End a trace. Returns those of its tensors that the traced code has stored somewhere."""
     trace.release()
-    if trace.living:
+    if trace.live_tensors:
         gc.collect()
     top = trace.program.global_block()
-    tensors = [t for t in trace.living.values() if isinstance(t.meta, TensorMeta)]
+    tensors = [t for t in trace.live_tensors.values() if isinstance(t.meta, TensorMeta)]
     kept = [tensor for tensor in tensors if tensor.payload.block is top]
     # `self.inputs = inputs` is a common way to hand them to other methods, and no obstacle.
-    return kept if any(tensor.home is None for tensor in kept) else []
+    return kept if any(tensor.write_back is None for tensor in kept) else []
 
 
 def _random_state() -> Any:

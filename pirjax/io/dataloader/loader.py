@@ -11,7 +11,8 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from pirjax.errors import UnsupportedError, UsageError
-from pirjax.frontend import STATE, Tensor, eagerly
+from pirjax.frontend import EAGER, Tensor
+from pirjax.frontend.interpreter import in_static_mode
 from pirjax.frontend.structure import tensors as tensors_in
 from pirjax.io.dataloader.collate import as_tensors, into_tensors
 from pirjax.io.dataloader.fetcher import Fetcher
@@ -88,7 +89,7 @@ class DataLoader:
             batch_sampler is None or (batch_size == 1 and not shuffle and not drop_last),
             "batch_sampler replaces batch_size, shuffle and drop_last",
         )
-        self._yields_feeds = not return_list and STATE.trace is not None
+        self._yields_feeds = not return_list and in_static_mode()
         UsageError.unless(feed_list or not self._yields_feeds, "feeds need a feed_list")
         if batch_sampler is not None:
             batch_size = None
@@ -137,7 +138,7 @@ class DataLoader:
         batches = fetcher.stream() if keys is None else (fetcher.fetch(key) for key in keys)
         end = object()
         while True:
-            with eagerly():
+            with EAGER:
                 batch = next(batches, end)
             if batch is end:
                 return

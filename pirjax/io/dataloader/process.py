@@ -16,7 +16,7 @@ from typing import Any, NamedTuple, Self
 import jax
 import numpy as np
 
-from pirjax.frontend import eagerly
+from pirjax.frontend import EAGER
 from pirjax.io.dataloader import forked_jax, open_files
 from pirjax.io.dataloader.channel import Channel, Incoming, Kind, Outgoing, pack
 from pirjax.io.dataloader.collate import map_arrays
@@ -84,7 +84,7 @@ def run(
     forked_jax.restart(inheritance, parent.ask)
     info = WorkerInfo(number, setup.num_workers, setup.fetcher.dataset, setup.seed)
     become_worker(info, origin.rank_and_world_size)
-    with eagerly(), jax.default_device(None):
+    with EAGER, jax.default_device(None):
         _serve(number, setup, parent)
 
 

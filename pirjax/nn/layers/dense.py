@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 from pirjax.compiler.dtypes import DTypeLike
-from pirjax.frontend import Tensor, TensorLike, eagerly, grad_mode
+from pirjax.frontend import EAGER, Tensor, TensorLike, grad_mode
 from pirjax.nn import functional as F
 from pirjax.nn.base import Layer
 from pirjax.nn.functional.dense import padding_row
@@ -109,7 +109,7 @@ class Embedding(FunctionLayer, function=F.embedding):
         if _weight is not None or _freeze:
             self.weight.stop_gradient = _freeze
         if padding_idx is not None:
-            with eagerly(), grad_mode(False):
+            with EAGER, grad_mode(False):
                 self.weight[padding_row(padding_idx, num_embeddings)] = 0
 
     def extra_repr(self) -> str:

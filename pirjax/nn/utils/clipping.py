@@ -8,7 +8,8 @@ from typing import Any
 
 from pirjax import _C_ops
 from pirjax.errors import GradientError, UsageError
-from pirjax.frontend import STATE, Tensor, constant, grad_mode, write
+from pirjax.frontend import Tensor, constant, grad_mode, write
+from pirjax.frontend.interpreter import in_static_mode
 from pirjax.tensor.checks import require_choice
 
 __all__ = ["clip_grad_norm_", "clip_grad_value_"]
@@ -48,7 +49,7 @@ def clip_grad_value_(parameters: Iterable[Tensor] | Tensor, clip_value: float) -
 
 def _gradients(parameters: Iterable[Tensor] | Tensor) -> list[Tensor]:
     UsageError.unless(
-        not STATE.is_static,
+        not in_static_mode(),
         "a static program has no .grad to clip",
         hint="give the optimizer a grad_clip",
     )

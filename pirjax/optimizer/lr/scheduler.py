@@ -7,21 +7,11 @@ from collections.abc import Mapping
 from numbers import Real
 from typing import Any, SupportsFloat
 
-from pirjax.errors import TracingError, UsageError
-from pirjax.frontend import STATE, Tensor
-from pirjax.frontend.state import user_line
+from pirjax.errors import UsageError
+from pirjax.frontend import Tensor, current_mode
 from pirjax.nn.guards import GuardedOnRead
 
 __all__ = ["LRScheduler", "LinearWarmup", "ReduceOnPlateau"]
-
-
-def require_untraced(call: str) -> None:
-    """A traced function's Python runs once, so a change of Python state in it would not repeat."""
-    if STATE.trace is not None and STATE.trace.mode != "static":
-        raise TracingError(
-            f"{call} would run once, while tracing, and not at each call",
-            hint="call it outside the traced function; the compiled step sees the change",
-        ).within(user_line())
 
 
 def require_rates(**rates: Any) -> None:
@@ -62,7 +52,7 @@ class LRScheduler(GuardedOnRead):
         return self.get_lr()
 
     def _count(self, epoch: int | None) -> None:
-        require_untraced(f"{type(self).__name__}.step()")
+        current_mode().forbid_side_effect(f"{type(self).__name__}.step()")
         self.last_epoch = self.last_epoch + 1 if epoch is None else epoch
 
     def _set_rate(self, rate: float) -> None:
@@ -80,7 +70,7 @@ class LRScheduler(GuardedOnRead):
         return {key: float(x) if isinstance(x, Tensor) else x for key, x in state.items()}
 
     def set_state_dict(self, state_dict: Mapping[str, Any]) -> None:
-        require_untraced("set_state_dict()")
+        current_mode().forbid_side_effect("set_state_dict()")
         self.state_keys()
         missing = [key for key in self.keys if key not in state_dict]
         UsageError.unless(not missing, f"the state of {type(self).__name__} lacks {missing}")

@@ -3,12 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
-from functools import partial
 from typing import Any
 
 from pirjax.errors import ArgumentError, DTypeError
-from pirjax.frontend import STATE, Tensor, as_tensor, structure
-from pirjax.frontend.control_flow import trace_if, trace_while
+from pirjax.frontend import as_tensor, current_mode
 
 __all__ = ["case", "cond", "switch_case", "while_loop"]
 
@@ -26,17 +24,7 @@ def cond(
     Both must return the same nesting, with tensors of the same types and ranks. Sizes may differ.
     """
     branches = [_callable(true_fn or (lambda: None)), _callable(false_fn or (lambda: None))]
-    if STATE.trace is None or isinstance(pred, bool):
-        return branches[0 if pred else 1]()
-    templates: list[Any] = []
-
-    def run(branch: Branch) -> list[Tensor]:
-        result = _numbers_as_tensors(branch())
-        templates.append(structure.hollow(result))
-        return _tensors_like(templates[0], result, "the branches return")
-
-    results = trace_if(as_tensor(pred), *(partial(run, branch) for branch in branches))
-    return structure.fill(templates[0], results)
+    return current_mode().cond(pred, *branches)
 
 
 def case(
@@ -94,7 +82,7 @@ def while_loop(
         raise ArgumentError("loop_vars must be a list of one or more variables")
     _callable(cond), _callable(body)
 
-    def advance(variables: list[Any]) -> list[Any]:
+    def advance(*variables: Any) -> list[Any]:
         result = body(*variables)
         is_single = not isinstance(result, (list, tuple)) or (
             len(variables) == 1 and len(result) != 1
@@ -105,26 +93,7 @@ def while_loop(
             )
         return following
 
-    variables = list(loop_vars)
-    if STATE.trace is None:
-        while cond(*variables):
-            variables = advance(variables)
-        return variables
-    variables = _numbers_as_tensors(variables)
-    template = structure.hollow(variables)
-
-    def step(tensors: list[Tensor]) -> list[Tensor]:
-        following = _numbers_as_tensors(advance(structure.fill(template, tensors)))
-        return [
-            as_tensor(cond(*following)),
-            *_tensors_like(template, following, "the body takes and returns"),
-        ]
-
-    start = _tensors_like(template, variables, "")
-    results: list[Any] = structure.fill(
-        template, trace_while(as_tensor(cond(*variables)), start, step)
-    )
-    return results
+    return current_mode().while_loop(cond, advance, list(loop_vars))
 
 
 def _callable(function: Any) -> Branch:
@@ -132,15 +101,3 @@ def _callable(function: Any) -> Branch:
         raise DTypeError(f"expected a function, not {type(function).__name__}")
     branch: Branch = function
     return branch
-
-
-def _numbers_as_tensors(node: Any) -> Any:
-    return structure.map_tensors(as_tensor, node, also=(bool, int, float))
-
-
-def _tensors_like(template: Any, node: Any, subject: str) -> list[Tensor]:
-    """The tensors of `node`, in the order of `template`, whose nesting it must have."""
-    if structure.outline(template) != structure.outline(node):
-        outlines = (structure.outline(each) for each in (template, node))
-        raise ArgumentError("{} different structures: {} and {}".format(subject, *outlines))
-    return list(structure.match(template, node, ""))

@@ -9,9 +9,10 @@ from typing import Any
 
 from pirjax import nn
 from pirjax.errors import ArgumentError, ShapeError, TracingError
-from pirjax.frontend import STATE, Tensor, unique_name
+from pirjax.frontend import Tensor, unique_name
 from pirjax.nn.layers.activation import activated
 from pirjax.nn.parameters import AttrLike, new_parameter
+from pirjax.static.graph import in_dynamic_mode
 from pirjax.tensor import add_n
 from pirjax.tensor.arguments import axis_of, sizes
 
@@ -39,7 +40,7 @@ def fc(
     name: str | None = None,
 ) -> Tensor:
     """A linear map of the axes from `num_flatten_dims` on. Several inputs' maps are added up."""
-    if STATE.trace is None:
+    if in_dynamic_mode():
         raise TracingError("fc is for building programs", hint="use paddle.nn.Linear")
     inputs = [x] if isinstance(x, Tensor) else x
     attrs: list[Any] = (

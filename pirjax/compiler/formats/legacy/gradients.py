@@ -5,10 +5,11 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from pirjax.compiler.autodiff.grad_ops import or_zeros
+from pirjax.compiler.autodiff.program_graph import ProgramGraph, emit_with
 from pirjax.compiler.formats.legacy.description import OpDesc, Slots, Variable
 from pirjax.compiler.formats.legacy.operation import LegacyOp
 from pirjax.compiler.ir import Operation, Value
-from pirjax.compiler.passes.backward import Sweep
 
 _MARK = "@GRAD"
 _FORWARD_TYPES = {"cross_entropy_grad2": "cross_entropy2"}
@@ -52,9 +53,11 @@ def translate_gradient(grad: LegacyOp, forward: Forward) -> None:
     sources = [value for values in wanted.values() for value in values]
     # Each slot gets its own part, even where one source is a copy of another.
     ops = [op for op in forward.made if set(op.outputs).isdisjoint(sources)]
-    sweep = Sweep(grad.state.builder, ops, seeds.items(), sources)
+    emit = emit_with(grad.state.builder)
+    graph = ProgramGraph(grad.state.builder, emit, ops, sources)
+    found = dict(zip(sources, graph.gradients(seeds.items(), sources)))
     for slot, values in wanted.items():
-        grad.give(slot + _MARK, list(map(sweep.gradient_or_zeros, values)))
+        grad.give(slot + _MARK, [or_zeros(emit, found[value], value) for value in values])
     grad.commit()
 
 

@@ -1,12 +1,16 @@
-"""The graph that the gradient tape is made of."""
+"""The graph that a backward pass walks: a node for each differentiable call."""
 
 from __future__ import annotations
 
 import itertools
 import weakref
 from collections.abc import Callable, Sequence
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeAlias
 
+Gradients: TypeAlias = Sequence[Any]
+"""Tensors or values of a program, with None where no gradient has arrived."""
+Backward: TypeAlias = Callable[[Gradients, Sequence[bool]], Gradients]
+"""From the results' gradients, and which operands want one, to the operands' gradients."""
 _CLOCK = itertools.count()
 
 
@@ -19,7 +23,7 @@ class Node:
         self,
         inputs: Sequence[Edge | None] = (),
         outputs: int = 1,
-        backward: Callable[..., Any] | None = None,
+        backward: Backward | None = None,
         leaf: Any = None,
     ) -> None:
         self.inputs = inputs

@@ -8,7 +8,7 @@ from typing import Any, Self
 from pirjax.compiler.dtypes import DTypeLike, as_dtype
 from pirjax.compiler.symbolic import as_dim
 from pirjax.errors import ArgumentError
-from pirjax.frontend import Tensor
+from pirjax.frontend.tensor import Tensor
 
 
 class InputSpec:

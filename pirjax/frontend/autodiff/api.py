@@ -8,12 +8,10 @@ from typing import Any
 from pirjax.compiler.nests import listed
 from pirjax.compiler.symbolic import format_shape, shapes_differ
 from pirjax.errors import ArgumentError, GradientError, ShapeError
-from pirjax.frontend.bind import bind
 from pirjax.frontend.convert import as_tensor
-from pirjax.frontend.eager_gradients import EAGER_GRADIENTS, EagerGradients
-from pirjax.frontend.state import STATE, grad_mode, user_line
+from pirjax.frontend.interpreter import call_op, current_mode
+from pirjax.frontend.state import grad_mode, user_line
 from pirjax.frontend.tensor import Tensor
-from pirjax.frontend.traced_gradients import TracedGradients
 from pirjax.frontend.traced_tensor import TracedTensor, leaked
 
 Tensors = Tensor | Sequence[Tensor]
@@ -21,9 +19,15 @@ Seeds = Tensor | Sequence[Tensor | None] | None
 
 
 def backward(tensors: Tensors, grad_tensor: Seeds = None, retain_graph: bool = False) -> None:
-    """Add the gradient of `tensors` to the `.grad` of each leaf that they were computed from."""
+    """Add the gradient of `tensors` to the `.grad` of each leaf that they were computed from.
+
+    Args:
+        tensors: The output to differentiate, of any shape, or a list of them.
+        grad_tensor: The gradient of each output, with its shape and type. None stands for ones.
+        retain_graph: Keep what the tape has saved, so that another backward pass can follow.
+    """
     with grad_mode(False):
-        _engine().backward(_seeds(tensors, grad_tensor), retain_graph)
+        current_mode().autodiff.backward(_seeds(tensors, grad_tensor), retain_graph)
 
 
 def grad(
@@ -38,15 +42,27 @@ def grad(
 ) -> list[Any]:
     """The gradients of `outputs` with respect to each of `inputs`. No `.grad` changes.
 
-    With `create_graph`, the gradients can be differentiated in turn. Inside a trace, this adds
-    `*_grad` ops to the program.
+    Inside a trace, this adds `*_grad` ops to the program.
+
+    Args:
+        outputs: A tensor of any shape, or a list of them. Their gradients are added up.
+        inputs: The tensor, or the list of them, whose gradients are wanted.
+        grad_outputs: The gradient of each output, with its shape and type. None stands for ones.
+        retain_graph: Keep what the tape has saved for another pass. None follows `create_graph`.
+        create_graph: Record the backward pass, so that its results can be differentiated in turn.
+        only_inputs: Must be True, as in Paddle.
+        allow_unused: Give None, and no error, for an input that the outputs do not depend on.
+        no_grad_vars: Tensors that count as constants: no gradient passes through them.
+
+    Returns:
+        A list with a gradient for each input, of its shape.
     """
     if not only_inputs:
         raise ArgumentError("only_inputs must be True, as in Paddle")
     sources, retains = _tensors(inputs), create_graph if retain_graph is None else retain_graph
     with grad_mode(create_graph):
         seeds = _seeds(outputs, grad_outputs)
-        found = _engine().grad(seeds, sources, _tensors(no_grad_vars), retains)
+        found = current_mode().autodiff.grad(seeds, sources, _tensors(no_grad_vars), retains)
     for position, (source, gradient) in enumerate(zip(sources, found)):
         if gradient is None and not allow_unused:
             reason = (
@@ -63,11 +79,11 @@ def grad(
 
 def clear_gradient(tensor: Tensor, set_to_zero: bool = True) -> None:
     """Set `.grad` to zeros, or to None."""
-    engine = _engine()
+    autodiff = current_mode().autodiff
     if not set_to_zero:
-        engine.set(tensor, None)
-    elif engine.get(tensor) is not None:
-        engine.zero(tensor)
+        autodiff.set(tensor, None)
+    elif autodiff.get(tensor) is not None:
+        autodiff.zero(tensor)
 
 
 def require_fit(gradient: Tensor, tensor: Tensor, what: str) -> Tensor:
@@ -82,25 +98,17 @@ def _set_gradient(tensor: Tensor, gradient: Any) -> None:
     if gradient is not None:
         (gradient,) = _tensors([gradient])
         require_fit(gradient, tensor, "the tensor")
-    _engine().set(tensor, gradient)
+    current_mode().autodiff.set(tensor, gradient)
 
 
-Tensor.grad = property(lambda tensor: _engine().get(tensor), _set_gradient)  # type: ignore[attr-defined]
-
-
-def _engine() -> EagerGradients | TracedGradients:
-    trace = STATE.trace
-    if trace is None:
-        return EAGER_GRADIENTS
-    trace.gradients = trace.gradients or TracedGradients(trace)
-    return trace.gradients
+Tensor.grad = property(lambda tensor: current_mode().autodiff.get(tensor), _set_gradient)  # type: ignore[attr-defined]
 
 
 def _tensors(given: Any) -> list[Any]:
     items = given if isinstance(given, set) else listed(given)
     tensors = [None if item is None else as_tensor(item) for item in items]
     for tensor in tensors:
-        if STATE.trace is None and isinstance(tensor, TracedTensor):
+        if isinstance(tensor, TracedTensor) and not current_mode().can_use(tensor):
             raise leaked(tensor)
     return tensors
 
@@ -111,6 +119,6 @@ def _seeds(outputs: Tensors, gradients: Seeds) -> list[tuple[Tensor, Tensor]]:
     if len(given) != len(tensors):
         raise ArgumentError(f"there are {len(tensors)} outputs but {len(given)} gradients")
     return [
-        (y, bind("pd_op.full_like", y, value=1)[0] if g is None else require_fit(g, y, "an output"))
+        (y, call_op("full_like", y, value=1) if g is None else require_fit(g, y, "an output"))
         for y, g in zip(tensors, given)
     ]

@@ -18,21 +18,22 @@ from pirjax.compiler.ops.program import current_metas
 from pirjax.compiler.ops.regions import Metas
 from pirjax.compiler.passes.activity import NO_GRAD
 from pirjax.errors import PirjaxError, TracingError
-from pirjax.frontend import tape
+from pirjax.frontend.interpreter import LoopBody
 from pirjax.frontend.state import STATE, user_line, user_location
 from pirjax.frontend.tensor import Tensor
-from pirjax.frontend.trace import OpenRegion, Trace
-from pirjax.frontend.traced_tensor import TracedTensor
+from pirjax.frontend.traced_tensor import TracedTensor, mark_computed
+from pirjax.frontend.tracing.recorder import OpenRegion, Recorder
 from pirjax.runtime.plan import is_dynamic
 
 
 def trace_if(
+    trace: Recorder,
     condition: Tensor,
     then: Callable[[], Sequence[Tensor]],
     otherwise: Callable[[], Sequence[Tensor]],
 ) -> list[Tensor]:
     """Add a `pd_op.if`. Both functions must return equally many tensors."""
-    trace, predicate = _start(condition)
+    predicate = _predicate(trace, condition)
     constraints = trace.program.constraints
     since, blocks = set(constraints.ceilings), [Block(trace.program), Block(trace.program)]
     returned: list[list[Tensor]] = []
@@ -52,13 +53,13 @@ def trace_if(
 
 
 def trace_while(
-    condition: Tensor, start: Sequence[Tensor], step: Callable[[list[Tensor]], Sequence[Tensor]]
+    trace: Recorder, condition: Tensor, start: Sequence[Tensor], step: LoopBody
 ) -> list[Tensor]:
     """Add a `pd_op.while`. `step` returns the next condition, and then the next loop variables.
 
     It is called again whenever it turns out to change a size, or to write to an outer tensor.
     """
-    trace, predicate = _start(condition)
+    predicate = _predicate(trace, condition)
     starts, count = [trace.lift(tensor) for tensor in start], len(start)
     targets: list[TracedTensor] = []
     blocks: list[Block] = []
@@ -70,7 +71,7 @@ def trace_while(
         with _region(trace, block) as written:
             for target, argument in zip(targets, block.arguments[count:]):
                 trace.rebind(target, argument)
-            variables = list(map(_standing_for, block.arguments, starts))
+            variables = list(map(_loop_variable, block.arguments, starts))
             returned[:] = [trace.lift(tensor).snapshot() for tensor in step(variables)]
         if len(written) > len(targets):
             raise _MoreTargets(list(written))
@@ -93,26 +94,13 @@ def trace_while(
     return _finish(trace, "pd_op.while", [predicate, *operands], metas, blocks, targets, sources)
 
 
-def run_while(
-    condition: Tensor, start: Sequence[Tensor], step: Callable[[list[Tensor]], Sequence[Tensor]]
-) -> list[Tensor]:
-    """`trace_while` in a trace, and a Python loop otherwise."""
-    if STATE.trace is not None:
-        return trace_while(condition, start, step)
-    variables = list(start)
-    while condition:
-        condition, *variables = step(variables)
-    return variables
-
-
 def trace_custom_gradient(
+    trace: Recorder,
     outputs: Sequence[Tensor],
     inputs: Sequence[Tensor],
     backward: Callable[[list[Tensor]], Sequence[Tensor]],
 ) -> list[Tensor]:
     """Add a `cf.custom_gradient`. `backward` maps the outputs' gradients to the inputs'."""
-    trace = STATE.trace
-    assert trace is not None
     operands = [trace.lift(tensor) for tensor in (*outputs, *inputs)]
     metas = list(map(without_data, _metas(trace, operands[: len(outputs)])))
     block = _block_taking(trace, metas)
@@ -133,16 +121,14 @@ class _MoreTargets(Exception):
     """The loop has more variables than it was being traced with."""
 
 
-def _start(condition: Tensor) -> tuple[Trace, TracedTensor]:
-    trace = STATE.trace
-    assert trace is not None
+def _predicate(trace: Recorder, condition: Tensor) -> TracedTensor:
     predicate = trace.lift(condition)
     with _discarding_on_error(trace, []):
         regions.check_condition(trace.program.constraints, predicate.meta)
-    return trace, predicate
+    return predicate
 
 
-def _block_taking(trace: Trace, metas: Metas) -> Block:
+def _block_taking(trace: Recorder, metas: Metas) -> Block:
     block = Block(trace.program, map(type_of, metas))
     for argument, meta in zip(block.arguments, metas):
         argument.meta = meta
@@ -150,7 +136,7 @@ def _block_taking(trace: Trace, metas: Metas) -> Block:
 
 
 @contextmanager
-def _region(trace: Trace, block: Block) -> Iterator[dict[TracedTensor, Tensor]]:
+def _region(trace: Recorder, block: Block) -> Iterator[dict[TracedTensor, Tensor]]:
     """Trace into `block`. Afterwards the outer tensors are as before, and the dict has what each
     of those that were written came to hold."""
     region, final = OpenRegion(block, {}), dict[TracedTensor, Tensor]()
@@ -167,7 +153,7 @@ def _region(trace: Trace, block: Block) -> Iterator[dict[TracedTensor, Tensor]]:
 
 
 @contextmanager
-def _discarding_on_error(trace: Trace, blocks: list[Block]) -> Iterator[None]:
+def _discarding_on_error(trace: Recorder, blocks: list[Block]) -> Iterator[None]:
     try:
         yield
     except BaseException as error:
@@ -177,29 +163,29 @@ def _discarding_on_error(trace: Trace, blocks: list[Block]) -> Iterator[None]:
         raise
 
 
-def _discard(trace: Trace, blocks: list[Block]) -> None:
+def _discard(trace: Recorder, blocks: list[Block]) -> None:
     discard(blocks)
     blocks.clear()
     trace.program.note_inferred()
 
 
-def _standing_for(argument: Value, start: Tensor) -> Tensor:
+def _loop_variable(argument: Value, start: Tensor) -> Tensor:
     tensor = TracedTensor.holding(argument)
-    tape.mark_computed([tensor] if start.wants_gradient else [])
+    mark_computed([tensor] if start.wants_gradient else [])
     return tensor
 
 
-def _metas(trace: Trace, tensors: Sequence[Tensor]) -> Metas:
+def _metas(trace: Recorder, tensors: Sequence[Tensor]) -> Metas:
     return current_metas([tensor.payload for tensor in tensors], trace.program.constraints)
 
 
-def _yield(trace: Trace, block: Block, tensors: Sequence[Tensor]) -> None:
+def _yield(trace: Recorder, block: Block, tensors: Sequence[Tensor]) -> None:
     with trace.builder.at(block):
         trace.builder.create_inferred("cf.yield", [tensor.payload for tensor in tensors], {})
 
 
 def _finish(
-    trace: Trace,
+    trace: Recorder,
     name: str,
     operands: Sequence[Tensor],
     metas: Metas,
@@ -221,9 +207,7 @@ def _finish(
                 result.hold(trace.builder.emit("pd_op.share_data_", result.payload)[0])
     else:
         op.attributes[NO_GRAD] = True
-    tape.mark_computed(
-        r for r, is_passed in zip(results, passes) if is_passed and r.dtype.is_inexact
-    )
+    mark_computed(r for r, is_passed in zip(results, passes) if is_passed and r.dtype.is_inexact)
     count = len(results) - len(targets)
     for target, result in zip(targets, results[count:]):
         is_trained = target.wants_gradient and target.is_leaf

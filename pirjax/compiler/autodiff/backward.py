@@ -1,0 +1,87 @@
+"""The backward pass: the walk through a graph of nodes, from its outputs to its inputs."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterable, Sequence
+from typing import Any
+
+from pirjax.compiler.autodiff.grad_ops import Emit
+from pirjax.compiler.autodiff.graph import Edge, Gradients, Node
+from pirjax.compiler.ops import require
+from pirjax.errors import GradientError
+
+_ADD = require("pd_op.add")
+
+
+def backpropagate(
+    emit: Emit,
+    seeds: Sequence[tuple[Edge | None, Any]],
+    targets: Collection[Edge | None] | None,
+    *,
+    blocked: Collection[Edge | None] = (),
+    retain_graph: bool = False,
+) -> dict[Edge, Any]:
+    """From the outputs' gradients, those at `targets` or, if that is None, at every leaf."""
+    nodes = _ancestors(edge.node for edge, _ in seeds if edge)
+    if targets is None:
+        targets = {Edge(node, 0) for node in nodes if node.leaf is not None}
+    useful: set[Node] = set()
+
+    def leads_to_target(edge: Edge | None) -> bool:
+        return edge is not None and edge not in blocked and (edge in targets or edge.node in useful)
+
+    for node in nodes:
+        if any(map(leads_to_target, node.inputs)):
+            useful.add(node)
+    found: dict[Edge, Any] = {}
+
+    def accumulate(edge: Edge | None, gradient: Any) -> None:
+        if edge is not None and gradient is not None:
+            is_first = edge not in found
+            found[edge] = gradient if is_first else emit(_ADD, [found[edge], gradient], {})[0]
+
+    for edge, gradient in seeds:
+        accumulate(edge, gradient)
+    for node in reversed(nodes):
+        edges = [Edge(node, position) for position in range(node.outputs)]
+        if node.hooks and node.leaf is None:
+            found |= {edge: call_hooks(edge, found[edge]) for edge in edges if edge in found}
+        if node not in useful:
+            continue
+        cotangents = [found.get(e) if e in targets else found.pop(e, None) for e in edges]
+        if all(cotangent is None for cotangent in cotangents):
+            continue
+        wanted = list(map(leads_to_target, node.inputs))
+        for source, is_wanted, result in zip(node.inputs, wanted, _run(node, cotangents, wanted)):
+            accumulate(source if is_wanted else None, result)
+        if not retain_graph:
+            node.backward = None  # This frees the saved operands.
+    return {edge: gradient for edge, gradient in found.items() if edge in targets}
+
+
+def call_hooks(edge: Edge, gradient: Any) -> Any:
+    for output, hook in list((edge.node.hooks or {}).values()):
+        if output == edge.output and (result := hook(gradient)) is not None:
+            gradient = result
+    return gradient
+
+
+def _run(node: Node, cotangents: Gradients, wanted: Sequence[bool]) -> Gradients:
+    if node.backward is None:
+        raise GradientError(
+            "this part of the graph was freed by an earlier backward pass",
+            hint="pass retain_graph=True to the earlier one",
+        )
+    return node.backward(cotangents, wanted)
+
+
+def _ancestors(roots: Iterable[Node]) -> list[Node]:
+    """Oldest first, which puts every node after its inputs."""
+    pending = list(roots)
+    seen = set(pending)
+    while pending:
+        for edge in pending.pop().inputs:
+            if edge and edge.node not in seen:
+                seen.add(edge.node)
+                pending.append(edge.node)
+    return sorted(seen, key=lambda node: node.time)

@@ -1,0 +1,148 @@
+"""Gradients of eager code, which come from the tape."""
+
+from __future__ import annotations
+
+import weakref
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from pirjax.compiler.autodiff import grad_ops
+from pirjax.compiler.autodiff.backward import backpropagate, call_hooks
+from pirjax.compiler.autodiff.graph import Backward, Edge, Gradients
+from pirjax.compiler.nests import map_listed
+from pirjax.compiler.ops import OpDef, require
+from pirjax.frontend import eager
+from pirjax.frontend.autodiff import tape
+from pirjax.frontend.interpreter import Autodiff, Seeds, call_op, interpret
+from pirjax.frontend.state import grad_mode
+from pirjax.frontend.tensor import Tensor, snapshots
+
+
+def record_op(opdef: OpDef, operands: list[Any], attrs: dict[str, Any], results: list[Any]) -> None:
+    """Put a call on the tape, if an operand wants its gradient."""
+    sources = grad_ops.flat(grad_ops.differentiable(opdef.tensors, operands))
+    if not tape.needs_gradient(opdef, sources):
+        return
+    edges = [x.gradient_edge(opdef.selects and i == 0) for i, x in enumerate(sources)]
+    saved, attrs = tape.save(operands), snapshots(attrs)
+    kept = tape.save(results) if opdef.backward else list(map(_outline, results))
+
+    def backward(gradients: Gradients, wanted: Sequence[bool]) -> Gradients:
+        arguments = tape.restore(saved), attrs, tape.restore(kept)
+        return grad_ops.call_grad_op(interpret, opdef, *arguments, gradients, wanted)
+
+    tape.record(edges, tape.carriers(opdef, results), backward)
+
+
+def _outline(result: Any) -> Any:
+    """As little of a result as `call_grad_op` needs, so that the tape does not keep it alive."""
+    return map_listed(Tensor.snapshot if isinstance(result, list) else id, result)
+
+
+class Gradient(Tensor):
+    """What `.grad` gives. Cleared, it holds no memory until its zeros are read."""
+
+    _array: Any = None
+
+    @property
+    def payload(self) -> Any:
+        if self._array is None:
+            attrs = {"shape": self.meta.shape, "value": 0, "dtype": self.meta.dtype}
+            self._array = eager.run(require("pd_op.full"), [], attrs)[0].payload
+        return self._array
+
+    @payload.setter
+    def payload(self, array: Any) -> None:
+        self._array = array
+
+
+class EagerAutodiff(Autodiff):
+    """As in Paddle, adding to a gradient and clearing it change the tensor that `.grad` gave."""
+
+    def get(self, tensor: Tensor) -> Tensor | None:
+        gradient: Tensor | None = tensor._grad
+        return gradient
+
+    def set(self, tensor: Tensor, gradient: Tensor | None) -> None:
+        if gradient is not tensor._grad:
+            tensor._grad = (
+                None if gradient is None else Gradient.holding(gradient.payload, gradient.meta)
+            )
+
+    def zero(self, tensor: Tensor) -> None:
+        if tensor._grad is None:
+            tensor._grad = Gradient.holding(None, tensor.meta)
+        tensor._grad.payload = None
+
+    def add(self, tensor: Tensor, gradient: Tensor) -> None:
+        total = call_op("add", tensor._grad, gradient) if has_gradient(tensor) else gradient
+        self.replace(tensor, total)
+
+    def replace(self, tensor: Tensor, gradient: Tensor) -> None:
+        if tensor._grad is None:
+            self.set(tensor, gradient)
+        else:
+            tensor._grad.hold(gradient.payload, gradient.meta)
+
+    def retain(self, tensor: Tensor) -> None:
+        owner = weakref.ref(tensor)
+
+        def keep(gradient: Tensor) -> None:
+            if (alive := owner()) is not None:
+                self.add(alive, gradient)
+
+        _attach(tensor, keep, key=keep.__code__)
+
+    def backward(self, seeds: Seeds, retain_graph: bool) -> None:
+        with grad_mode(False):
+            found = backpropagate(interpret, _at_edges(seeds), None, retain_graph=retain_graph)
+            for edge, gradient in found.items():
+                if (leaf := edge.node.leaf() if edge.node.leaf else None) is not None:
+                    self.add(leaf, call_hooks(edge, gradient))
+
+    def grad(
+        self, seeds: Seeds, inputs: list[Tensor], blocked: list[Tensor], retain_graph: bool
+    ) -> list[Tensor | None]:
+        edges = [tensor.gradient_edge(integers=True) for tensor in inputs]
+        stops = set(map(Tensor.gradient_edge, blocked))
+        found = backpropagate(
+            interpret, _at_edges(seeds), set(edges), blocked=stops, retain_graph=retain_graph
+        )
+        return [found[edge].snapshot() if edge in found else None for edge in edges]
+
+    def add_hook(self, tensor: Tensor, hook: Callable[[Tensor], Any]) -> Callable[[], bool]:
+        def call(gradient: Tensor) -> Any:
+            result = hook(gradient := gradient.snapshot())  # It may write to its argument.
+            return gradient if result is None else result
+
+        return _attach(tensor, call, key=object())
+
+    def record(self, outputs: Gradients, inputs: list[Tensor], backward: Backward) -> Gradients:
+        if tape.is_recorded(inputs):
+            tape.record(list(map(Tensor.gradient_edge, inputs)), outputs, backward)
+        return outputs
+
+    def save(self, tensor: Any) -> Any:
+        return tape.save(tensor)
+
+
+EAGER_AUTODIFF = EagerAutodiff()
+
+
+def has_gradient(tensor: Tensor) -> bool:
+    """Whether `.grad` is neither None nor cleared."""
+    return tensor._grad is not None and tensor._grad._array is not None
+
+
+def _at_edges(seeds: Seeds) -> list[tuple[Edge | None, Tensor]]:
+    return [(output.gradient_edge(integers=True), gradient) for output, gradient in seeds]
+
+
+def _attach(tensor: Tensor, hook: Callable[[Tensor], Any], key: object) -> Callable[[], bool]:
+    """Hooks with the same `key` replace each other."""
+    edge = tensor.gradient_edge() or tensor.edge
+    assert edge is not None
+    place, node = (key, edge.output), weakref.ref(edge.node)
+    edge.node.hooks = edge.node.hooks or {}
+    edge.node.hooks[place] = edge.output, hook
+    return lambda: bool((alive := node()) and alive.hooks and alive.hooks.pop(place, None))

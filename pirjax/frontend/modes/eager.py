@@ -1,0 +1,43 @@
+"""The default mode, in which each op runs when it is called."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from pirjax.compiler.dtypes import DTypeLike
+from pirjax.compiler.ops import OpDef
+from pirjax.frontend import eager
+from pirjax.frontend.autodiff.eager import EAGER_AUTODIFF, record_op
+from pirjax.frontend.interpreter import Mode
+from pirjax.frontend.state import STATE
+from pirjax.frontend.tensor import Tensor, to_numpy
+from pirjax.frontend.traced_tensor import TracedTensor, leaked
+
+
+class Eager(Mode):
+    autodiff = EAGER_AUTODIFF
+
+    def apply(self, opdef: OpDef, operands: list[Any], attrs: dict[str, Any]) -> list[Any]:
+        results = eager.run(opdef, operands, attrs)
+        if STATE.records_gradients:
+            record_op(opdef, operands, attrs, results)
+        return results
+
+    def constant(self, data: Any, dtype: DTypeLike | None) -> Tensor:
+        return Tensor(data, dtype)
+
+    def scalar(self, number: Any, dtype: DTypeLike) -> Tensor:
+        """It stays on the host until its op runs."""
+        return Tensor.holding(to_numpy(number, dtype))
+
+    def can_use(self, tensor: Tensor) -> bool:
+        return not isinstance(tensor, TracedTensor)
+
+    def lift(self, tensor: Tensor) -> Tensor:
+        if isinstance(tensor, TracedTensor):
+            raise leaked(tensor)
+        return tensor
+
+
+EAGER = type(STATE).mode = Eager()
+"""Each thread starts in it. pirjax sets up weights and other state under `with EAGER:`."""

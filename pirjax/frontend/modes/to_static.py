@@ -1,0 +1,84 @@
+"""The mode of `to_static`, whose program must go on giving what the Python would."""
+
+from __future__ import annotations
+
+import weakref
+from collections.abc import Callable
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from pirjax.compiler.ir import Value
+from pirjax.compiler.symbolic import TensorMeta
+from pirjax.frontend.autodiff.transfer import ToStaticAutodiff
+from pirjax.frontend.modes.function import FunctionTrace
+from pirjax.frontend.tensor import NDArray, Tensor
+from pirjax.frontend.traced_tensor import needs_value
+
+
+class ToStaticTrace(FunctionTrace):
+    """Notes what the function depends on and what it leaves behind, for later calls to check."""
+
+    def __init__(self) -> None:
+        self.guards: dict[int, Callable[[], Any]] = {}
+        """Functions of Python state. The program is valid only while they return the same."""
+        self.live_tensors: weakref.WeakValueDictionary[int, Any] = weakref.WeakValueDictionary()
+        self.original_flags: dict[Tensor, bool] = {}
+        """The first `stop_gradient` of each eager tensor for which the function has changed it."""
+        self._uncut: dict[Value, Value] = {}
+        """For the value of a weight that has been frozen, the one that passes gradients."""
+        super().__init__()
+
+    @cached_property
+    def autodiff(self) -> ToStaticAutodiff:  # type: ignore[override]
+        return ToStaticAutodiff(self, self.guard, self.original_flags)
+
+    def release(self) -> None:
+        """Let go of the traced tensors, so that only those that others refer to stay alive."""
+        self.lifted, self.inputs, self.retained = {}, [], {}
+        del self.autodiff
+
+    def track(self, tensor: Tensor) -> None:
+        super().track(tensor)
+        self.live_tensors[id(tensor)] = tensor
+
+    def before_read(self, tensor: Tensor, how: str) -> None:
+        """The tensor may have other elements at the next call."""
+        raise needs_value(how)
+
+    def elements_of(self, tensor: Tensor) -> NDArray | None:
+        """Those that follow from constants and fixed sizes."""
+        meta: TensorMeta = tensor.payload.symbolic_shape
+        if meta.data is None or not all(isinstance(item, (int, float)) for item in meta.data):
+            return None
+        return np.array(meta.data, meta.dtype.numpy).reshape(tensor.shape)
+
+    def _freeze_weight(self, tensor: Tensor, stop: bool) -> None:
+        """The program cuts the gradient of the uses between freezing and unfreezing."""
+        if self.regions:
+            return super()._freeze_weight(tensor, stop)
+        self.original_flags.setdefault(tensor, tensor.stop_gradient)
+        traced = self.lift(tensor) if stop else self.lifted.get(tensor)
+        if traced is not None and stop:
+            passing, traced.stop_gradient = traced.payload, True
+            self._uncut[traced.payload] = passing
+        elif traced is not None and traced.payload in self._uncut:
+            traced.hold(self._uncut[traced.payload])
+            traced._stop_gradient = False
+        else:
+            super()._freeze_weight(tensor, stop)
+        return None
+
+    def can_unroll(self, condition: Any, count: Any) -> bool:
+        """A count that depends on sizes makes `to_static` trace again for each of them."""
+        return condition is True
+
+    def guard(self, key: object, state: Callable[[], Any]) -> bool:
+        is_new = id(key) not in self.guards
+        self.guards.setdefault(id(key), state)
+        return is_new
+
+    def note_mutation(self, key: object) -> None:
+        if id(key) in self.guards:
+            self.guard(object, object)  # Each call gives a new object, so it always fails.

@@ -1,0 +1,1 @@
+"""Recording calls into a program: its ops, weights, writes and regions."""
