@@ -20,9 +20,18 @@ def ctc_loss(
     norm_by_times: bool = False,
     zero_infinity: bool = False,
 ) -> Tensor:
-    """The connectionist temporal classification loss of logits that are [steps, batch, classes].
+    """The connectionist temporal classification loss of a batch of sequences.
 
-    The mean is of the losses per label. `norm_by_times` divides only the gradient by the steps.
+    Args:
+        log_probs: Logits, [steps, batch, classes]. The softmax is applied here.
+        labels: Each sequence's classes without blanks, padded to [batch, longest].
+        input_lengths: How many steps of each sequence count, [batch].
+        label_lengths: How many labels of each sequence count, [batch].
+        blank: The class that stands for no label.
+        reduction: "mean" averages each sequence's loss per label, "sum" adds the losses, and "none"
+            returns them as [batch].
+        norm_by_times: Divide each sequence's gradient, but not its loss, by its number of steps.
+        zero_infinity: Give a loss of 0 to a sequence that is too short for its labels.
     """
     lengths = input_lengths, label_lengths
     losses = _C_ops.warpctc(log_probs, labels, *lengths, blank, norm_by_times).squeeze(1)
@@ -43,9 +52,16 @@ def rnnt_loss(
     reduction: str = "mean",
     name: str | None = None,
 ) -> Tensor:
-    """The transducer loss of log-probabilities that are [batch, steps, labels + 1, classes].
+    """The transducer (RNN-T) loss of a batch of sequences.
 
-    The gradient for emitting a label is scaled by `1 + fastemit_lambda`.
+    Args:
+        input: Log-probabilities, [batch, steps, longest + 1, classes]. No softmax is applied.
+        label: Each sequence's classes without blanks, padded to [batch, longest].
+        input_lengths: How many steps of each sequence count, [batch].
+        label_lengths: How many labels of each sequence count, [batch].
+        blank: The class that stands for no label.
+        fastemit_lambda: The gradient for emitting a label is scaled by 1 plus this.
+        reduction: "mean" or "sum" of the sequences' losses, or "none" to return them as [batch].
     """
     losses = _C_ops.warprnnt(input, label, input_lengths, label_lengths, blank, fastemit_lambda)
     return reduced(losses, reduction)

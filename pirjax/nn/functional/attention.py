@@ -49,10 +49,23 @@ def scaled_dot_product_attention(
     enable_gqa: bool = True,
     name: str | None = None,
 ) -> Tensor:
-    """Attention over [batch, length, heads, size], where the batch may be left out.
+    """Average the values, weighted by the softmax of each query's products with the keys.
 
-    A bool mask says what may be seen; a float mask is added to the scores. With `enable_gqa`,
-    each head of the keys and values may serve several of the query's.
+    Args:
+        query: [batch, queries, heads, size]. The batch may be left out of all three tensors.
+        key: [batch, keys, key_heads, size].
+        value: [batch, keys, key_heads, value_size].
+        attn_mask: Broadcasts to [batch, heads, queries, keys]. A bool mask is True where a key may
+            be seen; a float mask is added to the scores.
+        dropout_p: The probability of zeroing an attention weight.
+        is_causal: Query i sees only the keys up to i. A mask applies as well.
+        training: If False, there is no dropout.
+        backend: Must be None, as there is one implementation.
+        scale: Multiplies the scores. None means `size ** -0.5`.
+        enable_gqa: Let `heads` be a multiple of `key_heads`, so that neighbouring heads share keys.
+
+    Returns:
+        [batch, queries, heads, value_size].
     """
     if backend is not None:
         raise UnsupportedError(f"attention has one implementation, and no backend {backend!r}")

@@ -67,7 +67,12 @@ def _fractional(
 
 @aliased()
 def adaptive_avg_pool1d(x: TensorLike, output_size: Bins, name: str | None = None) -> Tensor:
-    """The average of each bin of a signal."""
+    """The average of each bin of a signal.
+
+    Args:
+        x: Signals, [batch, channels, length].
+        output_size: The number of bins along the length.
+    """
     return average_bins(Space(1), x, output_size)
 
 
@@ -75,7 +80,14 @@ def adaptive_avg_pool1d(x: TensorLike, output_size: Bins, name: str | None = Non
 def adaptive_avg_pool2d(
     x: TensorLike, output_size: Bins, data_format: str = "NCHW", name: str | None = None
 ) -> Tensor:
-    """The average of each bin of an image."""
+    """The average of each bin of an image.
+
+    Args:
+        x: Images, [batch, channels, height, width] by default.
+        output_size: The result's height and width, or one int for both. A None keeps the input's
+            size.
+        data_format: "NCHW", or "NHWC" if the channels are last.
+    """
     return average_bins(Space(2, data_format), x, output_size)
 
 
@@ -83,7 +95,14 @@ def adaptive_avg_pool2d(
 def adaptive_avg_pool3d(
     x: TensorLike, output_size: Bins, data_format: str = "NCDHW", name: str | None = None
 ) -> Tensor:
-    """The average of each bin of a volume."""
+    """The average of each bin of a volume.
+
+    Args:
+        x: Volumes, [batch, channels, depth, height, width] by default.
+        output_size: The result's depth, height and width, or one int for all. A None keeps the
+            input's size.
+        data_format: "NCDHW", or "NDHWC" if the channels are last.
+    """
     return average_bins(Space(3, data_format), x, output_size)
 
 
@@ -91,7 +110,13 @@ def adaptive_avg_pool3d(
 def adaptive_max_pool1d(
     x: TensorLike, output_size: Bins, return_mask: bool = False, name: str | None = None
 ) -> Maxima:
-    """The maximum of each bin of a signal."""
+    """The maximum of each bin of a signal.
+
+    Args:
+        x: Signals, [batch, channels, length].
+        output_size: The number of bins along the length.
+        return_mask: Also return the index of each maximum within its flattened channel.
+    """
     return _max(Space(1), x, output_size, return_mask)
 
 
@@ -99,7 +124,14 @@ def adaptive_max_pool1d(
 def adaptive_max_pool2d(
     x: TensorLike, output_size: Bins, return_mask: bool = False, name: str | None = None
 ) -> Maxima:
-    """The maximum of each bin of an image."""
+    """The maximum of each bin of an image.
+
+    Args:
+        x: Images, [batch, channels, height, width].
+        output_size: The result's height and width, or one int for both. A None keeps the input's
+            size.
+        return_mask: Also return the index of each maximum within its flattened channel.
+    """
     return _max(Space(2), x, output_size, return_mask)
 
 
@@ -107,7 +139,14 @@ def adaptive_max_pool2d(
 def adaptive_max_pool3d(
     x: TensorLike, output_size: Bins, return_mask: bool = False, name: str | None = None
 ) -> Maxima:
-    """The maximum of each bin of a volume."""
+    """The maximum of each bin of a volume.
+
+    Args:
+        x: Volumes, [batch, channels, depth, height, width].
+        output_size: The result's depth, height and width, or one int for all. A None keeps the
+            input's size.
+        return_mask: Also return the index of each maximum within its flattened channel.
+    """
     return _max(Space(3), x, output_size, return_mask)
 
 
@@ -119,7 +158,17 @@ def fractional_max_pool2d(
     return_mask: bool = False,
     name: str | None = None,
 ) -> Maxima:
-    """The maximum of each bin of an image, where `random_u` or a random number shifts the bins."""
+    """The maximum of each bin of an image, where the bins' edges are shifted at random.
+
+    Args:
+        x: Images, [batch, channels, height, width].
+        output_size: The result's height and width, or one int for both. A None keeps the input's
+            size.
+        kernel_size: The size of windows, which may overlap, as one int or one for each spatial
+            axis. With None, each window ends where the next begins.
+        random_u: Fixes the shift, strictly between 0 and 1. None draws one for each call.
+        return_mask: Also return the index of each maximum within its flattened channel.
+    """
     return _fractional(Space(2), x, output_size, kernel_size, random_u, return_mask)
 
 
@@ -131,5 +180,15 @@ def fractional_max_pool3d(
     return_mask: bool = False,
     name: str | None = None,
 ) -> Maxima:
-    """The maximum of each bin of a volume, where `random_u` or a random number shifts the bins."""
+    """The maximum of each bin of a volume, where the bins' edges are shifted at random.
+
+    Args:
+        x: Volumes, [batch, channels, depth, height, width].
+        output_size: The result's depth, height and width, or one int for all. A None keeps the
+            input's size.
+        kernel_size: The size of windows, which may overlap, as one int or one for each spatial
+            axis. With None, each window ends where the next begins.
+        random_u: Fixes the shift, strictly between 0 and 1. None draws one for each call.
+        return_mask: Also return the index of each maximum within its flattened channel.
+    """
     return _fractional(Space(3), x, output_size, kernel_size, random_u, return_mask)

@@ -53,10 +53,20 @@ def cross_entropy(
     label_smoothing: float = 0.0,
     name: str | None = None,
 ) -> Tensor:
-    """The cross entropy of logits, or of probabilities without `use_softmax`, with their labels.
+    """The cross entropy of scores with their labels, which are classes or distributions.
 
-    The mean is weighted by the labels' weights. An ignored label has no loss, but without weights
-    it still counts in the mean if `ignore_index` is negative, as in Paddle.
+    Args:
+        input: Logits, with the classes along `axis`.
+        label: Class indices, shaped like the input without `axis` or with size 1 there. With
+            `soft_label`, probabilities in the input's shape.
+        weight: A factor for each class's losses, [classes]. The mean is weighted by it too.
+        ignore_index: A label that has no loss. If it is negative and there is no `weight`, such
+            samples still count in the mean, as in Paddle.
+        reduction: "mean" or "sum" of the samples' losses, or "none" to return each one.
+        soft_label: The labels are distributions over the classes.
+        axis: The axis of classes.
+        use_softmax: If False, the input holds probabilities already.
+        label_smoothing: The share, from 0 to 1, of each label that is spread over all classes.
     """
     require(not (soft_label and ignore_index > 0), "soft labels cannot have an ignore_index")
     input, given = as_tensor(input), as_tensor(label)
@@ -112,7 +122,21 @@ def softmax_with_cross_entropy(
     return_softmax: bool = False,
     axis: int = -1,
 ) -> Any:
-    """Each sample's cross entropy, keeping the axis of classes; then maybe the softmax."""
+    """Each sample's cross entropy, with no reduction.
+
+    Args:
+        logits: Scores, with the classes along `axis`.
+        label: Class indices, shaped like the logits without `axis` or with size 1 there. With
+            `soft_label`, probabilities in the logits' shape.
+        soft_label: The labels are distributions over the classes.
+        ignore_index: A label whose loss is 0.
+        numeric_stable_mode: Has no effect: the computation is always stable.
+        return_softmax: Return the pair of the loss and the probabilities.
+        axis: The axis of classes.
+
+    Returns:
+        The losses, shaped like the logits but with size 1 along `axis`.
+    """
     label = _with_class_axis(label, as_tensor(logits), axis)
     label = label if soft_label else _as_classes(label)
     softmax, losses = _C_ops.cross_entropy_with_softmax(
@@ -130,7 +154,15 @@ def nll_loss(
     reduction: str = "mean",
     name: str | None = None,
 ) -> Tensor:
-    """The negated log-probability, along axis 1, of each label's class."""
+    """The negated log-probability, along axis 1, of each label's class.
+
+    Args:
+        input: Log-probabilities, [batch, classes, ...].
+        label: Class indices, [batch, ...].
+        weight: A factor for each class's losses, [classes]. The mean is weighted by it too.
+        ignore_index: A label that has no loss and does not count in the mean.
+        reduction: "mean" or "sum" of the samples' losses, or "none" to return each one.
+    """
     input, label = as_tensor(input), as_tensor(label)
     require_least_rank(input, "input", 2)
     require_rank(label, "label", input.ndim - 1, input.ndim)
@@ -156,7 +188,21 @@ def margin_cross_entropy(
     return_softmax: bool = False,
     reduction: str | None = "mean",
 ) -> Any:
-    """The cross entropy of scaled cosines, the label's being `cos(m1 * angle + m2) - m3`."""
+    """The cross entropy of scaled cosines, with margins against the label's, as in ArcFace.
+
+    The label's cosine becomes `cos(margin1 * angle + margin2) - margin3`.
+
+    Args:
+        logits: Cosines from -1 to 1, [batch, classes].
+        label: Class indices, [batch] or [batch, 1].
+        margin1: Multiplies the label's angle.
+        margin2: Is added to the label's angle, in radians.
+        margin3: Is subtracted from the label's cosine.
+        scale: Multiplies every cosine before the softmax.
+        group: Must be None or False: the classes cannot be split among processes.
+        return_softmax: Return the pair of the loss and the probabilities.
+        reduction: "mean" or "sum" of the losses, or "none" or None to return them as [batch, 1].
+    """
     require(not group, "pirjax runs in one process, so there is no group", UnsupportedError)
     cosines = as_tensor(logits)
     require_rank(cosines, "logits", 2)
@@ -175,7 +221,13 @@ def margin_cross_entropy(
 def dice_loss(
     input: TensorLike, label: TensorLike, epsilon: float = 1e-5, name: str | None = None
 ) -> Tensor:
-    """One minus the mean Dice overlap of probabilities, along the last axis, with their classes."""
+    """One minus the mean Dice overlap of probabilities, along the last axis, with their classes.
+
+    Args:
+        input: Probabilities, [batch, ..., classes].
+        label: Class indices, [batch, ..., 1].
+        epsilon: Is added to the overlap's denominator.
+    """
     input, label = as_tensor(input), as_tensor(label)
     require_least_rank(input, "input", 2)
     *leading, classes = sizes(input)
@@ -187,7 +239,14 @@ def dice_loss(
 def npair_loss(
     anchor: TensorLike, positive: TensorLike, labels: TensorLike, l2_reg: float = 0.002
 ) -> Tensor:
-    """The cross entropy of each anchor's choice among the positives, plus a penalty on norms."""
+    """The cross entropy of each anchor's choice among the positives, plus a penalty on norms.
+
+    Args:
+        anchor: Embeddings, [batch, features].
+        positive: An embedding of the same class as each anchor, [batch, features].
+        labels: Each pair's class, [batch]. Every positive of an anchor's class is a right choice.
+        l2_reg: A quarter of this multiplies the anchors' and the positives' mean squared norms.
+    """
     anchor, positive = as_tensor(anchor), as_tensor(positive)
     require_rank(anchor, "anchor", 2)
     column = as_tensor(labels).reshape([sizes(anchor)[0], 1])

@@ -6,12 +6,32 @@ from typing import Any
 
 from pirjax.errors import ArgumentError
 from pirjax.frontend import Tensor, TensorLike, as_tensor, bind
+from pirjax.frontend.docstrings import args_from
 from pirjax.nn.functional.windows import Padding, PerAxis, Space, two_way_format
 from pirjax.tensor import reshape
 from pirjax.tensor.arguments import Ints
 from pirjax.tensor.conventions import aliased
 
 __all__ = ["conv1d", "conv1d_transpose", "conv2d", "conv2d_transpose", "conv3d", "conv3d_transpose"]
+
+_WINDOW_ARGS = """Args:
+    bias: Is added to each output channel, [out_channels].
+    stride: The step between windows: one int, or one for each spatial axis.
+    padding: Zeros around the input: one int; one for each spatial axis; a flat list of before and
+        after for each; a pair for every axis of the input; "VALID" for none; or "SAME" for a result
+        of the input's size over the stride, rounded up.
+    dilation: The step between the kernel's elements: one int, or one for each spatial axis.
+    groups: Splits the input and output channels into this many independent convolutions.
+"""
+
+_TRANSPOSED_ARGS = """Args:
+    stride: The step in the result between neighbouring inputs: one int, or one for each spatial
+        axis.
+    padding: How much to cut from the result's borders: one int; one for each spatial axis; a flat
+        list of before and after for each; a pair for every axis of the input; "VALID"; or "SAME".
+    output_padding: Extends the end of each spatial axis of the result, by less than the stride.
+    output_size: The result's spatial sizes, as another way to give `output_padding`.
+"""
 
 
 def _convolve(
@@ -69,6 +89,7 @@ def _convolve_transposed(
 
 
 @aliased()
+@args_from(_WINDOW_ARGS)
 def conv1d(
     x: TensorLike,
     weight: TensorLike,
@@ -80,12 +101,19 @@ def conv1d(
     data_format: str = "NCL",
     name: str | None = None,
 ) -> Tensor:
-    """Convolve signals with a weight shaped [out, in / groups, length]."""
+    """Slide filters along signals.
+
+    Args:
+        x: Signals, [batch, in_channels, length] by default.
+        weight: The filters, [out_channels, in_channels / groups, kernel_length].
+        data_format: "NCL", or "NLC" if the channels are last.
+    """
     space = Space(1, data_format)
     return _convolve("conv2d", space, x, weight, bias, stride, padding, dilation, groups)
 
 
 @aliased()
+@args_from(_WINDOW_ARGS)
 def conv2d(
     x: TensorLike,
     weight: TensorLike,
@@ -97,12 +125,19 @@ def conv2d(
     data_format: str = "NCHW",
     name: str | None = None,
 ) -> Tensor:
-    """Convolve images with a weight shaped [out, in / groups, height, width]."""
+    """Slide filters over images.
+
+    Args:
+        x: Images, [batch, in_channels, height, width] by default.
+        weight: The filters, [out_channels, in_channels / groups, kernel_height, kernel_width].
+        data_format: "NCHW", or "NHWC" if the channels are last.
+    """
     space = Space(2, data_format)
     return _convolve("conv2d", space, x, weight, bias, stride, padding, dilation, groups)
 
 
 @aliased()
+@args_from(_WINDOW_ARGS)
 def conv3d(
     x: TensorLike,
     weight: TensorLike,
@@ -114,11 +149,18 @@ def conv3d(
     data_format: str = "NCDHW",
     name: str | None = None,
 ) -> Tensor:
-    """Convolve volumes with a weight shaped [out, in / groups, depth, height, width]."""
+    """Slide filters through volumes.
+
+    Args:
+        x: Volumes, [batch, in_channels, depth, height, width] by default.
+        weight: The filters, [out_channels, in_channels / groups, *kernel_size].
+        data_format: "NCDHW", or "NDHWC" if the channels are last.
+    """
     space = Space(3, data_format)
     return _convolve("conv3d", space, x, weight, bias, stride, padding, dilation, groups)
 
 
+@args_from(_TRANSPOSED_ARGS, conv1d)
 def conv1d_transpose(
     x: TensorLike,
     weight: TensorLike,
@@ -132,11 +174,16 @@ def conv1d_transpose(
     data_format: str = "NCL",
     name: str | None = None,
 ) -> Tensor:
-    """Apply the adjoint of `conv1d`, with a weight shaped [in, out / groups, ...]."""
+    """Apply the adjoint of `conv1d`, which lengthens signals by the stride.
+
+    Args:
+        weight: The filters, [in_channels, out_channels / groups, kernel_length].
+    """
     arguments = x, weight, bias, stride, padding, dilation, groups
     return _convolve_transposed(Space(1, data_format), output_padding, output_size, *arguments)
 
 
+@args_from(_TRANSPOSED_ARGS, conv2d)
 def conv2d_transpose(
     x: TensorLike,
     weight: TensorLike,
@@ -150,11 +197,16 @@ def conv2d_transpose(
     data_format: str = "NCHW",
     name: str | None = None,
 ) -> Tensor:
-    """Apply the adjoint of `conv2d`, with a weight shaped [in, out / groups, ...]."""
+    """Apply the adjoint of `conv2d`, which enlarges images by the stride.
+
+    Args:
+        weight: The filters, [in_channels, out_channels / groups, kernel_height, kernel_width].
+    """
     arguments = x, weight, bias, stride, padding, dilation, groups
     return _convolve_transposed(Space(2, data_format), output_padding, output_size, *arguments)
 
 
+@args_from(_TRANSPOSED_ARGS, conv3d)
 def conv3d_transpose(
     x: TensorLike,
     weight: TensorLike,
@@ -168,6 +220,10 @@ def conv3d_transpose(
     data_format: str = "NCDHW",
     name: str | None = None,
 ) -> Tensor:
-    """Apply the adjoint of `conv3d`, with a weight shaped [in, out / groups, ...]."""
+    """Apply the adjoint of `conv3d`, which enlarges volumes by the stride.
+
+    Args:
+        weight: The filters, [in_channels, out_channels / groups, *kernel_size].
+    """
     arguments = x, weight, bias, stride, padding, dilation, groups
     return _convolve_transposed(Space(3, data_format), output_padding, output_size, *arguments)

@@ -30,7 +30,13 @@ __all__ = [
 def linear(
     x: TensorLike, weight: TensorLike, bias: TensorLike | None = None, name: str | None = None
 ) -> Tensor:
-    """`x @ weight + bias`, where the weight is [in, out]."""
+    """Compute `x @ weight + bias`.
+
+    Args:
+        x: [..., in_features].
+        weight: [in_features, out_features].
+        bias: [out_features], or None to add nothing.
+    """
     out = matmul(x, weight)
     return out if bias is None else add(out, bias)
 
@@ -46,10 +52,22 @@ def embedding(
     scale_grad_by_freq: bool = False,
     name: str | None = None,
 ) -> Tensor:
-    """The weight's row for each id, or zeros for `padding_idx`.
+    """Look up the weight's row for each id.
 
-    `max_norm` first shrinks the longer of those rows, in the weight itself. With `sparse`, the
-    gradient is still a dense tensor, but Adam's `lazy_mode` updates only the rows looked up.
+    Args:
+        x: Integer ids of any shape.
+        weight: The table, [num_embeddings, embedding_dim].
+        padding_idx: An id that gives zeros and gets no gradient. A negative one counts from the
+            end.
+        max_norm: First shrink each row looked up to at most this norm, in the weight itself.
+        norm_type: The order of the norm that `max_norm` limits.
+        sparse: Let Adam's `lazy_mode` update only the rows looked up. The gradient is still a dense
+            tensor.
+        scale_grad_by_freq: Divide each row's gradient by how often its id occurs. It cannot be
+            combined with `sparse`.
+
+    Returns:
+        [*x.shape, embedding_dim].
     """
     weight = as_tensor(weight)
     require_rank(weight, "weight", 2)
@@ -81,7 +99,12 @@ def _limit_norms(weight: Tensor, ids: Tensor, limit: float, order: float) -> Non
 
 @aliased()
 def one_hot(x: TensorLike, num_classes: TensorLike = -1, name: str | None = None) -> Tensor:
-    """For each index, a float32 row that is 1 there and 0 elsewhere; -1 makes the largest fit."""
+    """For each index, a float32 row that is 1 there and 0 elsewhere.
+
+    Args:
+        x: Integer indices of any shape.
+        num_classes: The length of a row. With -1, it is the largest index plus 1.
+    """
     if isinstance(num_classes, int) and num_classes == -1:
         num_classes = as_tensor(x).max() + 1
     return _C_ops.one_hot(x, num_classes)
@@ -93,7 +116,14 @@ def label_smooth(
     epsilon: float = 0.1,
     name: str | None = None,
 ) -> Tensor:
-    """Mix a share epsilon of a prior, by default the uniform one, into the labels."""
+    """Compute `(1 - epsilon) * label + epsilon * prior_dist`.
+
+    Args:
+        label: One-hot rows or distributions, [..., classes].
+        prior_dist: The distribution to mix in, [classes] or [1, classes]. None means the uniform
+            one.
+        epsilon: The prior's share, from 0 to 1.
+    """
     require_share("epsilon", epsilon)
     return _C_ops.label_smooth(label, prior_dist, epsilon)
 
@@ -104,7 +134,16 @@ def sequence_mask(
     dtype: DTypeLike = "int64",
     name: str | None = None,
 ) -> Tensor:
-    """For each length, a row that starts with that many ones. By default the longest just fits."""
+    """For each length, a row that starts with that many ones and goes on with zeros.
+
+    Args:
+        x: Lengths, of any shape.
+        maxlen: The size of a row. None means the greatest length.
+        dtype: The mask's type, such as "bool" or "float32".
+
+    Returns:
+        [*x.shape, maxlen].
+    """
     lengths = as_tensor(x)
     if lengths.dtype.is_inexact:  # A fraction of a step counts as one, except toward the width.
         maxlen = sizes(sequence_mask(lengths.astype("int64"), maxlen))[-1]
@@ -113,7 +152,15 @@ def sequence_mask(
 
 
 def gather_tree(ids: TensorLike, parents: TensorLike) -> Tensor:
-    """Follow a beam search's parents back from its last step, collecting the ids."""
+    """Follow a beam search's parents back from its last step, collecting the ids.
+
+    Args:
+        ids: The token that each beam chose at each step, [steps, batch, beams].
+        parents: The beam of the step before that each one continues, in the same shape.
+
+    Returns:
+        The whole sequence of each final beam, [steps, batch, beams].
+    """
     return _C_ops.gather_tree(ids, parents)
 
 
@@ -130,7 +177,15 @@ def normalize(
     out: Tensor | None = None,
     name: str | None = None,
 ) -> Tensor:
-    """Divide x by its norm along an axis, or by epsilon where that is larger."""
+    """Divide x by its norm along an axis, or by epsilon where that is larger.
+
+    Args:
+        x: A float tensor that holds vectors along `axis`.
+        p: The order of the norm.
+        axis: The axis along which the norm is taken.
+        epsilon: The least divisor.
+        out: A tensor to store the result in.
+    """
     x = as_tensor(x)
     result: Tensor = x / maximum(_norm(x, p, axis, keepdim=True), full([1], epsilon, x.dtype))
     return store(out, result)
@@ -145,13 +200,28 @@ def pairwise_distance(
     keepdim: bool = False,
     name: str | None = None,
 ) -> Tensor:
-    """The norm of `x - y + epsilon` along the last axis."""
+    """The norm of `x - y + epsilon` along the last axis.
+
+    Args:
+        x: Vectors, [..., features].
+        y: Vectors that broadcast with x.
+        p: The order of the norm.
+        epsilon: Is added to each difference, which keeps the gradient finite for equal vectors.
+        keepdim: Keep the last axis, with size 1.
+    """
     return _norm(subtract(x, y) + epsilon, p, -1, keepdim=keepdim)
 
 
 @aliased()
 def cosine_similarity(x1: TensorLike, x2: TensorLike, axis: int = 1, eps: float = 1e-8) -> Tensor:
-    """The cosine between vectors along an axis. Their norms multiply to eps at least."""
+    """The cosine of the angle between vectors along an axis.
+
+    Args:
+        x1: A float tensor that holds vectors along `axis`.
+        x2: A tensor that broadcasts with x1.
+        axis: The axis of features, which the result lacks.
+        eps: The least value used for the product of the two norms.
+    """
     products = multiply(x1, x2)
     first, second = (_C_ops.expand_as(cast(x, products.dtype), products) for x in (x1, x2))
     squares = first.square().sum(axis) * second.square().sum(axis)

@@ -36,7 +36,18 @@ def dropout(
     mode: str = "upscale_in_train",
     name: str | None = None,
 ) -> Tensor:
-    """Zero each element with probability p or, given `axis`, each slice along those axes."""
+    """Zero elements, or whole slices, at random.
+
+    Args:
+        x: A float tensor of any shape.
+        p: The probability of dropping, from 0 to 1.
+        axis: The axes, counted from 0, along which the choice varies; it is shared along the
+            others. With None, each element is chosen separately.
+        training: If False, nothing is dropped.
+        inplace: Write the result into the input, and return that tensor.
+        mode: "upscale_in_train" divides by `1 - p` in training; "downscale_in_infer" multiplies by
+            `1 - p` at inference.
+    """
     require_choice("mode", mode, _MODES)
     x = as_tensor(x)
     if not isinstance(p, Tensor):
@@ -61,7 +72,14 @@ def _mask_shape(x: Tensor, axes: Container[int]) -> list[Any]:
 def dropout1d(
     input: TensorLike, p: float = 0.5, training: bool = True, inplace: bool = False
 ) -> Tensor:
-    """Zero whole channels of [C, L] or [N, C, L], the same ones in every sample."""
+    """Zero whole channels of signals, the same ones in every sample.
+
+    Args:
+        input: [channels, length] or [batch, channels, length].
+        p: The probability of dropping a channel. The others are divided by `1 - p`.
+        training: If False, nothing is dropped.
+        inplace: Write the result into the input, and return that tensor.
+    """
     x = as_tensor(input)
     require_rank(x, "input", 2, 3)
     return dropout(x, p, x.ndim - 2, training, inplace)
@@ -75,7 +93,14 @@ def dropout2d(
     data_format: str = "NCHW",
     name: str | None = None,
 ) -> Tensor:
-    """Zero whole channels of each image."""
+    """Zero whole channels of each image.
+
+    Args:
+        x: Images, [batch, channels, height, width] by default.
+        p: The probability of dropping a channel. The others are divided by `1 - p`.
+        training: If False, nothing is dropped.
+        data_format: "NCHW", or "NHWC" if the channels are last.
+    """
     require_choice("data_format", data_format, ("NCHW", "NHWC"))
     return _drop_channels(as_tensor(x), p, training, data_format)
 
@@ -88,7 +113,14 @@ def dropout3d(
     data_format: str = "NCDHW",
     name: str | None = None,
 ) -> Tensor:
-    """Zero whole channels of each volume."""
+    """Zero whole channels of each volume.
+
+    Args:
+        x: Volumes, [batch, channels, depth, height, width] by default.
+        p: The probability of dropping a channel. The others are divided by `1 - p`.
+        training: If False, nothing is dropped.
+        data_format: "NCDHW", or "NDHWC" if the channels are last.
+    """
     require_choice("data_format", data_format, ("NCDHW", "NDHWC"))
     return _drop_channels(as_tensor(x), p, training, data_format)
 
@@ -102,7 +134,13 @@ def _drop_channels(x: Tensor, p: float, training: bool, layout: str) -> Tensor:
 def alpha_dropout(
     x: TensorLike, p: float = 0.5, training: bool = True, name: str | None = None
 ) -> Tensor:
-    """Set elements to `selu`'s lower bound, then rescale to keep the mean and the variance."""
+    """Set elements to `selu`'s lower bound, then rescale to keep the mean and the variance.
+
+    Args:
+        x: A float tensor of any shape, usually a result of `selu`.
+        p: The probability of dropping an element, from 0 to 1.
+        training: If False, nothing is dropped.
+    """
     x = as_tensor(x)
     return _saturate(x, p, training, range(x.ndim))
 
@@ -111,7 +149,13 @@ def alpha_dropout(
 def feature_alpha_dropout(
     x: TensorLike, p: float = 0.5, training: bool = True, name: str | None = None
 ) -> Tensor:
-    """`alpha_dropout` of whole channels, along axis 1."""
+    """`alpha_dropout` of whole channels, along axis 1.
+
+    Args:
+        x: [batch, channels, ...].
+        p: The probability of dropping a channel of a sample, from 0 to 1.
+        training: If False, nothing is dropped.
+    """
     x = as_tensor(x)
     require(x.ndim >= 2 or not training, f"x must have rank 2 or more, not {x.ndim}", ShapeError)
     return _saturate(x, p, training, (0, 1))

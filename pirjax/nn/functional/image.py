@@ -9,6 +9,7 @@ from typing import Any
 from pirjax import _C_ops
 from pirjax.errors import ArgumentError, DTypeError
 from pirjax.frontend import Tensor, TensorLike, as_tensor, bind
+from pirjax.frontend.docstrings import args_from
 from pirjax.nn.functional.bins import average_bins
 from pirjax.nn.functional.overloads import reordered
 from pirjax.nn.functional.windows import PerAxis, Space, per_axis, two_way_format
@@ -43,7 +44,22 @@ def interpolate(
 ) -> Tensor:
     """Resize signals, images or volumes to `size`, or by `scale_factor`.
 
-    A factor also spaces the samples, unless `recompute_scale_factor` leaves that to the sizes.
+    Args:
+        x: [batch, channels, *spatial] by default, with 1 to 3 spatial axes.
+        size: The result's spatial sizes, or one int for all. Give either this or `scale_factor`.
+        scale_factor: Multiplies the spatial sizes, which are rounded down: one number, or one for
+            each axis.
+        mode: "nearest"; "linear" for signals; "bilinear" or "bicubic" for images; "trilinear" for
+            volumes; or "area", which averages bins and needs `size`.
+        align_corners: Make the first and last samples of the input and the result coincide. It does
+            not apply to "nearest".
+        align_mode: In the linear modes without `align_corners`, 0 samples at pixel centres, and 1
+            at `index / scale`.
+        data_format: "NCW", "NCHW" or "NCDHW", or "NWC", "NHWC" or "NDHWC" if the channels are last.
+            None means that they are axis 1.
+        recompute_scale_factor: Space the samples by the ratio of the rounded sizes, not by
+            `scale_factor`.
+        antialias: Widen the filter when shrinking. It applies to "bilinear" and "bicubic".
     """
     x, mode = as_tensor(x), mode.lower()
     space = _space_of(x, data_format)
@@ -116,6 +132,7 @@ def _by_factor(space: Space, factor: Any) -> tuple[list[Any], dict[str, Any]]:
     return [None, None, factor.expand([space.rank])], {}
 
 
+@args_from(interpolate)
 def upsample(
     x: TensorLike,
     size: Ints | None = None,
@@ -126,7 +143,7 @@ def upsample(
     data_format: str | None = None,
     name: str | None = None,
 ) -> Tensor:
-    """`interpolate` without its later options."""
+    """`interpolate` without `recompute_scale_factor` and `antialias`."""
     return interpolate(x, size, scale_factor, mode, align_corners, align_mode, data_format)
 
 
@@ -137,7 +154,14 @@ def temporal_shift(
     name: str | None = None,
     data_format: str = "NCHW",
 ) -> Tensor:
-    """In clips of `seg_num` frames, delay some channels by a frame and advance as many."""
+    """In clips of `seg_num` frames, delay some channels by a frame and advance as many.
+
+    Args:
+        x: The frames of each clip in turn, [clips * seg_num, channels, height, width] by default.
+        seg_num: The number of frames in a clip. Zeros are shifted in at its ends.
+        shift_ratio: The share of the channels that moves in each direction.
+        data_format: "NCHW", or "NHWC" if the channels are last.
+    """
     return _C_ops.temporal_shift(x, seg_num, shift_ratio, data_format)
 
 
@@ -162,11 +186,24 @@ def unfold(
     dilations: PerAxis = 1,
     name: str | None = None,
 ) -> Tensor:
-    """Make a column of each window. Four paddings are top, left, bottom, right."""
+    """Copy each window of an image into a column.
+
+    Args:
+        x: Images, [batch, channels, height, width].
+        kernel_sizes: The window's height and width, or one int for both.
+        strides: The steps between windows, down and across, or one int for both.
+        paddings: The margin around the image: one int; [vertical, horizontal]; or [top, left,
+            bottom, right].
+        dilations: The steps between a window's elements, down and across, or one int for both.
+
+    Returns:
+        [batch, channels * kernel_height * kernel_width, windows].
+    """
     return _C_ops.unfold(x, *_patches(kernel_sizes, strides, paddings, dilations))
 
 
 @aliased(**{plural: singular for singular, plural in PLURALS.items()})
+@args_from(unfold)
 def fold(
     x: TensorLike,
     output_sizes: PerAxis,
@@ -176,6 +213,14 @@ def fold(
     dilations: PerAxis = 1,
     name: str | None = None,
 ) -> Tensor:
-    """Add each column into its window of an image: the adjoint of `unfold`."""
+    """Add each column into its window of an image: the adjoint of `unfold`.
+
+    Args:
+        x: Columns, [batch, channels * kernel_height * kernel_width, windows].
+        output_sizes: The image's height and width, or one int for both.
+
+    Returns:
+        [batch, channels, *output_sizes].
+    """
     sizes = per_axis(output_sizes, 2, "output_sizes")
     return _C_ops.fold(x, sizes, *_patches(kernel_sizes, strides, paddings, dilations))

@@ -39,7 +39,12 @@ def reduced(losses: Tensor, reduction: str, weight: TensorLike | None = None) ->
 
 @aliased()
 def square_error_cost(input: TensorLike, label: TensorLike) -> Tensor:
-    """The square of each difference."""
+    """The square of each difference.
+
+    Args:
+        input: Predictions of any shape.
+        label: Targets that broadcast with the input.
+    """
     return _C_ops.square(subtract(input, label))
 
 
@@ -47,7 +52,13 @@ def square_error_cost(input: TensorLike, label: TensorLike) -> Tensor:
 def mse_loss(
     input: TensorLike, label: TensorLike, reduction: str = "mean", name: str | None = None
 ) -> Tensor:
-    """The squared error."""
+    """The squared error.
+
+    Args:
+        input: Predictions of any shape.
+        label: Targets that broadcast with the input.
+        reduction: "mean" or "sum" of the losses, or "none" to return each one.
+    """
     return reduced(square_error_cost(input, label), reduction)
 
 
@@ -55,7 +66,13 @@ def mse_loss(
 def l1_loss(
     input: TensorLike, label: TensorLike, reduction: str = "mean", name: str | None = None
 ) -> Tensor:
-    """The absolute error."""
+    """The absolute error.
+
+    Args:
+        input: Predictions of any shape.
+        label: Targets that broadcast with the input.
+        reduction: "mean" or "sum" of the losses, or "none" to return each one.
+    """
     return reduced(_C_ops.abs(subtract(input, label)), reduction)
 
 
@@ -68,7 +85,16 @@ def smooth_l1_loss(
     is_huber: bool = True,
     name: str | None = None,
 ) -> Tensor:
-    """Half the squared error up to delta, then linear; divided by delta unless `is_huber`."""
+    """Half the squared error where it is small, and a linear loss beyond that.
+
+    Args:
+        input: Predictions of any shape.
+        label: Targets in the input's shape.
+        reduction: "mean" or "sum" of the losses, or "none" to return each one.
+        delta: The size of error at which the loss turns linear.
+        is_huber: If True, the linear part has slope `delta`. If False, the loss is divided by
+            `delta`.
+    """
     losses = _C_ops.huber_loss(input, label, delta)
     return reduced(losses if is_huber else losses / delta, reduction)
 
@@ -81,7 +107,14 @@ def binary_cross_entropy(
     reduction: str = "mean",
     name: str | None = None,
 ) -> Tensor:
-    """The cross entropy of probabilities with labels from 0 to 1."""
+    """The cross entropy of probabilities with labels from 0 to 1.
+
+    Args:
+        input: Probabilities of the positive class, of any shape.
+        label: Targets from 0 to 1, in the same shape.
+        weight: Factors that broadcast with the losses. The mean is still over their number.
+        reduction: "mean" or "sum" of the losses, or "none" to return each one.
+    """
     return reduced(_C_ops.bce_loss(input, label), reduction, weight)
 
 
@@ -94,7 +127,16 @@ def binary_cross_entropy_with_logits(
     pos_weight: TensorLike | None = None,
     name: str | None = None,
 ) -> Tensor:
-    """`binary_cross_entropy` of the sigmoid. `pos_weight` scales the positive labels' part."""
+    """`binary_cross_entropy` of the sigmoid, computed without overflow.
+
+    Args:
+        logit: Scores for the positive class, of any shape.
+        label: Targets from 0 to 1, in the same shape.
+        weight: Factors that broadcast with the losses. The mean is still over their number.
+        reduction: "mean" or "sum" of the losses, or "none" to return each one.
+        pos_weight: Multiplies the positive labels' part of the loss, usually [classes] for the last
+            axis.
+    """
     if pos_weight is not None:
         pos_weight = label * (as_tensor(pos_weight) - 1) + 1
     losses = _C_ops.sigmoid_cross_entropy_with_logits(logit, label, pos_weight)
@@ -111,7 +153,17 @@ def sigmoid_focal_loss(
     reduction: str = "sum",
     name: str | None = None,
 ) -> Tensor:
-    """Binary cross entropy, scaled by the wrong answer's probability to the power of gamma."""
+    """Binary cross entropy, scaled by the wrong answer's probability to the power of gamma.
+
+    Args:
+        logit: Scores for the positive class, of any shape.
+        label: Targets from 0 to 1, in the same shape.
+        normalizer: A tensor of one element that divides the losses, such as the number of
+            positives.
+        alpha: The weight of positive labels. Negative ones get `1 - alpha`.
+        gamma: The larger it is, the less easy samples count. With 0, all count alike.
+        reduction: "mean" or "sum" of the losses, or "none" to return each one.
+    """
     label, positive = as_tensor(label), _C_ops.sigmoid(logit)
     wrong = positive * (1 - label) + (1 - positive) * label
     balance = label * alpha + (1 - label) * (1 - alpha)
@@ -130,7 +182,15 @@ def kl_div(
     log_target: bool = False,
     name: str | None = None,
 ) -> Tensor:
-    """The Kullback-Leibler divergence of log-probabilities from labels. It may be a `batchmean`."""
+    """The Kullback-Leibler divergence `label * (log(label) - input)`.
+
+    Args:
+        input: Log-probabilities, [batch, ...].
+        label: Probabilities in the input's shape.
+        reduction: "mean" or "sum" over all elements, "batchmean" for the sum divided by the batch
+            size, or "none" to return each one.
+        log_target: The labels are log-probabilities too.
+    """
     require_choice("reduction", reduction, (*REDUCTIONS, "batchmean"))
     input, label = as_tensor(input), as_tensor(label)
     if {input.dtype.label, label.dtype.label} == {"float32", "float64"}:
@@ -151,7 +211,17 @@ def poisson_nll_loss(
     reduction: str = "mean",
     name: str | None = None,
 ) -> Tensor:
-    """The negative log-likelihood of counts, given rates. `full` adds Stirling's `log(label!)`."""
+    """The negative log-likelihood of counts under Poisson distributions.
+
+    Args:
+        input: The predicted rates or, with `log_input`, their logarithms.
+        label: The observed counts, in the input's shape.
+        log_input: If True, the loss is `exp(input) - label * input`; if False, `input - label *
+            log(input + epsilon)`.
+        full: Add Stirling's approximation of `log(label!)` where the label exceeds 1.
+        epsilon: A positive number that keeps the logarithm of a rate of 0 finite.
+        reduction: "mean" or "sum" of the losses, or "none" to return each one.
+    """
     require(epsilon > 0, f"epsilon must be positive, not {epsilon}")
     input, label = as_tensor(input), as_tensor(label)
     require_shape(label, "label", sizes(input))
@@ -173,7 +243,17 @@ def gaussian_nll_loss(
     reduction: str = "mean",
     name: str | None = None,
 ) -> Tensor:
-    """The negative log-likelihood given means and variances. `full` adds the constant."""
+    """The negative log-likelihood of labels under normal distributions.
+
+    Args:
+        input: The predicted means, of any shape.
+        label: The observed values, which broadcast with the input.
+        variance: The predicted variances, in the input's shape. Its last axis may have size 1 or be
+            left out.
+        full: Add the constant `log(2 * pi) / 2`.
+        epsilon: The least variance that is used.
+        reduction: "mean" or "sum" of the losses, or "none" to return each one.
+    """
     input, variance = as_tensor(input), as_tensor(variance)
     if variance.ndim == input.ndim - 1:
         variance = variance.unsqueeze(-1)

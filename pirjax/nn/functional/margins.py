@@ -38,7 +38,15 @@ def margin_ranking_loss(
     reduction: str = "mean",
     name: str | None = None,
 ) -> Tensor:
-    """How far input is from exceeding other by the margin, or the reverse where the label is -1."""
+    """Compute the loss `max(0, margin - label * (input - other))`.
+
+    Args:
+        input: The first score of each pair.
+        other: The second score of each pair, which broadcasts with the first.
+        label: 1 where the first should be higher, and -1 where the second should.
+        margin: The lead at which the loss reaches 0.
+        reduction: "mean" or "sum" of the losses, or "none" to return each one.
+    """
     shortfall = subtract(other, input) * label
     if margin != 0:
         shortfall = shortfall + full([1], margin, shortfall.dtype)
@@ -58,7 +66,14 @@ def hinge_embedding_loss(
     reduction: str = "mean",
     name: str | None = None,
 ) -> Tensor:
-    """The distance where the label is 1, and its shortfall from the margin where it is -1."""
+    """The distance where the label is 1, and its shortfall from the margin where it is -1.
+
+    Args:
+        input: The distance within each pair, of any shape.
+        label: 1 for a similar pair and -1 for a dissimilar one, in the input's shape.
+        margin: The distance beyond which a dissimilar pair has no loss.
+        reduction: "mean" or "sum" of the losses, or "none" to return each one.
+    """
     x = as_tensor(input)
     return reduced(_by_sign(label, x, _C_ops.relu(margin - x), zeros([1], x.dtype)), reduction)
 
@@ -72,7 +87,15 @@ def cosine_embedding_loss(
     reduction: str = "mean",
     name: str | None = None,
 ) -> Tensor:
-    """One minus the cosine where the label is 1, and its excess over the margin where it is -1."""
+    """One minus the cosine where the label is 1, and its excess over the margin where it is -1.
+
+    Args:
+        input1: The first vector of each pair, [batch, features] or [features].
+        input2: The second vector of each pair, in the same shape.
+        label: 1 for a similar pair and -1 for a dissimilar one, [batch].
+        margin: The cosine below which a dissimilar pair has no loss.
+        reduction: "mean" or "sum" of the losses, or "none" to return each one.
+    """
     a, b = as_tensor(input1), as_tensor(input2)
     require_rank(a, "input1", 1, 2)
     require_shape(b, "input2", sizes(a))
@@ -92,7 +115,18 @@ def triplet_margin_with_distance_loss(
     reduction: str = "mean",
     name: str | None = None,
 ) -> Tensor:
-    """`triplet_margin_loss` for any distance, by default the Euclidean."""
+    """`triplet_margin_loss` for any distance, by default the Euclidean.
+
+    Args:
+        input: The anchors, [batch, features].
+        positive: A sample that should be near each anchor, in the same shape.
+        negative: A sample that should be far from each anchor, in the same shape.
+        distance_function: Takes two batches and returns their distances, [batch], none of them
+            negative. None means `pairwise_distance`.
+        margin: How much farther the negative must be for the loss to be 0. It must not be negative.
+        swap: Measure the negative from the anchor or the positive, whichever is nearer.
+        reduction: "mean" or "sum" of the losses, or "none" to return each one.
+    """
 
     def checked(a: Tensor, b: Tensor) -> Tensor:
         distances = (distance_function or pairwise_distance)(a, b)
@@ -114,9 +148,17 @@ def triplet_margin_loss(
     reduction: str = "mean",
     name: str | None = None,
 ) -> Tensor:
-    """How far the positive is from being nearer than the negative by the margin.
+    """How far the positive is from being nearer to the anchor than the negative by the margin.
 
-    With `swap`, the negative is measured from the input or the positive, whichever is nearer.
+    Args:
+        input: The anchors, [batch, features].
+        positive: A sample that should be near each anchor, in the same shape.
+        negative: A sample that should be far from each anchor, in the same shape.
+        margin: How much farther the negative must be for the loss to be 0. It must not be negative.
+        p: The order of the norm that measures distances.
+        epsilon: Is added to each difference before the norm is taken.
+        swap: Measure the negative from the anchor or the positive, whichever is nearer.
+        reduction: "mean" or "sum" of the losses, or "none" to return each one.
     """
     distance = functools.partial(pairwise_distance, p=p, epsilon=epsilon)
     return reduced(_triplet_losses(input, positive, negative, distance, margin, swap), reduction)
@@ -144,7 +186,13 @@ def _triplet_losses(
 def soft_margin_loss(
     input: TensorLike, label: TensorLike, reduction: str = "mean", name: str | None = None
 ) -> Tensor:
-    """The logistic loss of scores, for labels of 1 and -1."""
+    """The logistic loss `log(1 + exp(-label * input))`.
+
+    Args:
+        input: Scores of any shape.
+        label: 1 or -1 for each score.
+        reduction: "mean" or "sum" of the losses, or "none" to return each one.
+    """
     input = as_tensor(input)
     require_shape(label, "label", sizes(input))
     return reduced(-_C_ops.logsigmoid(input * cast(label, input.dtype)), reduction)
@@ -158,7 +206,14 @@ def multi_label_soft_margin_loss(
     reduction: str = "mean",
     name: str | None = None,
 ) -> Tensor:
-    """The binary cross entropy of logits, averaged over each sample's classes."""
+    """The binary cross entropy of logits, averaged over each sample's classes.
+
+    Args:
+        input: Logits, [batch, classes].
+        label: 1 for each class that a sample has and 0 for the others, [batch, classes].
+        weight: Factors that broadcast with the input, such as one for each class.
+        reduction: "mean" or "sum" of the losses, or "none" to return each one.
+    """
     input, label = as_tensor(input), as_tensor(label)
     require_shape(label, "label", sizes(input))
     losses = -(label * _C_ops.logsigmoid(input) + (1 - label) * _C_ops.logsigmoid(-input))
@@ -175,7 +230,16 @@ def multi_margin_loss(
     reduction: str = "mean",
     name: str | None = None,
 ) -> Tensor:
-    """The hinge loss, to the power of p, of the label's score against each other class's."""
+    """The hinge loss, to the power of p, of the label's score against each other class's.
+
+    Args:
+        input: Scores, [batch, classes].
+        label: Class indices, [batch].
+        p: The power of each hinge, usually 1 or 2.
+        margin: The lead over another class at which the hinge reaches 0.
+        weight: A factor for the samples of each class, [classes].
+        reduction: "mean" or "sum" of the losses, or "none" to return each one.
+    """
     input = as_tensor(input)
     require_rank(input, "input", 2)
     batch, classes = sizes(input)
@@ -191,7 +255,13 @@ def multi_margin_loss(
 def multi_label_margin_loss(
     input: TensorLike, label: TensorLike, reduction: str = "mean", name: str | None = None
 ) -> Tensor:
-    """The hinge loss of each labelled class against each other class. A row's labels end at -1."""
+    """The hinge loss, with margin 1, of each labelled class against each other class.
+
+    Args:
+        input: Scores, [batch, classes].
+        label: The indices of each sample's classes, [batch, classes]. A row ends at its first -1.
+        reduction: "mean" or "sum" of the losses, or "none" to return each one.
+    """
     input, label = as_tensor(input), as_tensor(label)
     require_rank(input, "input", 2)
     require_rank(label, "label", 2)

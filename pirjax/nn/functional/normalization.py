@@ -39,7 +39,22 @@ def batch_norm(
     use_global_stats: bool | None = None,
     name: str | None = None,
 ) -> Tensor:
-    """Normalise each channel. Using the batch's statistics also updates the running ones."""
+    """Normalise each channel. Using the batch's statistics also updates the running ones.
+
+    Args:
+        x: [batch, channels, ...] by default.
+        running_mean: The moving average of each channel's mean, [channels]. It is updated in place.
+        running_var: The moving average of each channel's variance, [channels]. It is updated in
+            place.
+        weight: Multiplies each normalised channel, [channels].
+        bias: Is added to each channel last, [channels].
+        training: Use the batch's statistics, unless `use_global_stats` says otherwise.
+        momentum: The share of the old value that an update of the running statistics keeps.
+        epsilon: Is added to the variance before its square root is taken.
+        data_format: A layout such as "NCHW" if the channels are axis 1, or "NHWC" if they are last.
+        use_global_stats: True always uses the running statistics, and False always the batch's.
+            With None, they are used outside training.
+    """
     return normalize_batch(
         x,
         running_mean,
@@ -76,7 +91,16 @@ def layer_norm(
     epsilon: float = 1e-5,
     name: str | None = None,
 ) -> Tensor:
-    """Normalise over the last axes, which must have `normalized_shape`."""
+    """Normalise over the last axes, which must have `normalized_shape`.
+
+    Args:
+        x: [..., *normalized_shape].
+        normalized_shape: The sizes of the last axes, which are normalised together. An int means
+            one axis.
+        weight: Multiplies the normalised values. It has `normalized_shape`, or is that flattened.
+        bias: Is added last, and is shaped like the weight.
+        epsilon: Is added to the variance before its square root is taken.
+    """
     x, wanted = as_tensor(x), as_ints(normalized_shape)
     begin = x.ndim - len(wanted)
     if begin < 0 or shapes_differ(x.meta.shape[begin:], wanted):
@@ -94,7 +118,18 @@ def rms_norm(
     eps: float = 1e-5,
     name: str | None = None,
 ) -> tuple[Tensor, Tensor]:
-    """Divide by the root mean square of the last axes. The second result is its reciprocal."""
+    """Divide by the root mean square of the last axes.
+
+    Args:
+        input: [..., *normalized_shape].
+        normalized_shape: The sizes of the last axes, which are normalised together. An int means
+            one axis.
+        weight: Multiplies the normalised values, and has `normalized_shape`.
+        eps: Is added to the mean square before its root is taken.
+
+    Returns:
+        The result, and the reciprocal of the root mean square, which lacks the normalised axes.
+    """
     return _C_ops.rms_norm(input, weight, as_ints(normalized_shape), eps)
 
 
@@ -109,7 +144,16 @@ def group_norm(
     data_format: str = "NCHW",
     name: str | None = None,
 ) -> Tensor:
-    """Normalise each group of channels in each sample."""
+    """Normalise each group of channels in each sample.
+
+    Args:
+        x: [batch, channels, ...] by default.
+        num_groups: How many groups of neighbouring channels there are. It must divide the channels.
+        epsilon: Is added to the variance before its square root is taken.
+        weight: Multiplies each normalised channel, [channels].
+        bias: Is added to each channel last, [channels].
+        data_format: A layout such as "NCHW" if the channels are axis 1, or "NHWC" if they are last.
+    """
     return _C_ops.group_norm(x, weight, bias, epsilon, num_groups, two_way_format(data_format))
 
 
@@ -125,9 +169,18 @@ def instance_norm(
     data_format: str = "NCHW",
     name: str | None = None,
 ) -> Tensor:
-    """Normalise each channel of each sample.
+    """Normalise each channel of each sample by its own mean and variance.
 
-    Paddle has retired the running statistics, so the arguments about them have no effect.
+    Args:
+        x: [batch, channels, ...].
+        running_mean: Has no effect, as in Paddle.
+        running_var: Has no effect, as in Paddle.
+        weight: Multiplies each normalised channel, [channels].
+        bias: Is added to each channel last, [channels].
+        use_input_stats: Has no effect: the input's statistics are always used.
+        momentum: Has no effect, as there are no running statistics.
+        eps: Is added to the variance before its square root is taken.
+        data_format: "NC", "NCL", "NCHW" or "NCDHW": the channels must be axis 1.
     """
     if two_way_format(data_format) != "NCHW":
         raise ArgumentError(f"instance_norm needs the channels first, not {data_format!r}")
@@ -144,7 +197,16 @@ def local_response_norm(
     data_format: str = "NCHW",
     name: str | None = None,
 ) -> Tensor:
-    """Divide by `(k + alpha * m) ** beta`, where m is the mean square of `size` nearby channels."""
+    """Divide by `(k + alpha * m) ** beta`, where m is the mean square of `size` nearby channels.
+
+    Args:
+        x: [batch, channels, ...] by default, with at least 3 axes.
+        size: How many channels the mean covers. Those past either end count as zeros.
+        alpha: Multiplies the mean square.
+        beta: The exponent of the divisor.
+        k: Is added before the power is taken, and keeps the divisor from 0.
+        data_format: "NC", "NCL", "NCHW" or "NCDHW": the channels must be axis 1.
+    """
     x, margins = as_tensor(x), [size // 2, (size - 1) // 2]
     require_least_rank(x, "the input", 3)
     if two_way_format(data_format) == "NCHW":

@@ -28,11 +28,20 @@ def pad(
     pad_from_left_axis: bool = True,
     name: str | None = None,
 ) -> Tensor:
-    """Extend axes by pairs of amounts, for before and after.
+    """Extend axes at both ends.
 
-    With a pair for all axes but two, they are for the spatial ones, last first. In the constant
-    mode any other number of pairs starts at the last axis, except that a pair for every axis starts
-    at the first if `pad_from_left_axis`.
+    Args:
+        x: A tensor of any rank in the constant mode, and of rank 3 to 5 in the others.
+        pad: A flat list of amounts, before and after for each axis. With a pair for all axes but
+            two, they are for the spatial ones, last first: [left, right, top, bottom] for images.
+            In the constant mode, any other number of pairs starts at the last axis.
+        mode: "constant" fills with `value`, "reflect" mirrors about the edge, "replicate" repeats
+            the edge, and "circular" wraps around.
+        value: What the constant mode fills with.
+        data_format: Says which axes are spatial: "NCL", "NCHW" or "NCDHW", or "NLC", "NHWC" or
+            "NDHWC" if the channels are last. None means that they are axis 1.
+        pad_from_left_axis: If there is a pair for every axis, start at the first axis, not the
+            last.
     """
     x, amounts = as_tensor(x), _amounts(pad)
     if not amounts:
@@ -72,5 +81,11 @@ def _fill_from_last_axis(x: Tensor, amounts: Sequence[Any], value: float | Tenso
 def zeropad2d(
     x: TensorLike, padding: Ints, data_format: str = "NCHW", name: str | None = None
 ) -> Tensor:
-    """Put zeros on the left, right, top and bottom of images."""
+    """Put zeros on the left, right, top and bottom of images.
+
+    Args:
+        x: Images, [batch, channels, height, width] by default.
+        padding: The amounts, as [left, right, top, bottom].
+        data_format: "NCHW", or "NHWC" if the channels are last.
+    """
     return pad(x, padding, data_format=data_format)

@@ -7,6 +7,7 @@ from typing import Any, TypeAlias
 
 from pirjax.errors import ArgumentError
 from pirjax.frontend import Tensor, TensorLike, bind
+from pirjax.frontend.docstrings import args_from
 from pirjax.nn.functional.overloads import reordered
 from pirjax.nn.functional.windows import Padding, PerAxis, Space
 from pirjax.tensor.arguments import Ints
@@ -33,6 +34,31 @@ Window: TypeAlias = tuple[PerAxis, PerAxis | None, Padding, bool]
 """The arguments `kernel_size`, `stride`, `padding` and `ceil_mode`."""
 
 ceil_mode_fifth = reordered(4, lambda given: isinstance(given, bool), "ceil_mode")
+
+_WINDOW_ARGS = """Args:
+    kernel_size: The window's size: one int, or one for each spatial axis.
+    stride: The step between windows: one int, or one for each spatial axis. None means
+        `kernel_size`.
+    padding: The margin around the input: one int; one for each spatial axis; a flat list of before
+        and after for each; a pair for every axis of the input; "VALID" for none; or "SAME" for a
+        result of the input's size over the stride, rounded up.
+    ceil_mode: Round the result's size up, keeping a last window that only partly fits.
+    return_mask: Also return the index of each maximum within its flattened channel. The channels
+        must be axis 1.
+    exclusive: Leave the padding out of the count that divides each sum.
+    divisor_override: Multiplies each average by the kernel's volume over this number, so that a
+        full window's sum is divided by it.
+    norm_type: The power. Infinity gives the maximum.
+"""
+
+_UNPOOL_ARGS = """Args:
+    indices: Where each maximum goes within its flattened channel, as `return_mask` gives it.
+    kernel_size: The window's size in the pooling: one int, or one for each spatial axis.
+    stride: The step between windows in the pooling. None means `kernel_size`.
+    padding: The margin in the pooling: one int, or one for each spatial axis.
+    output_size: The result's spatial sizes, or its whole shape. None means `(size - 1) * stride +
+        kernel_size - 2 * padding`, from which a given size must differ by less than the stride.
+"""
 
 
 def _attributes(space: Space, window: Window) -> dict[str, Any]:
@@ -119,6 +145,7 @@ def _unpool(
 
 
 @aliased()
+@args_from(_WINDOW_ARGS)
 def max_pool1d(
     x: TensorLike,
     kernel_size: PerAxis,
@@ -128,10 +155,15 @@ def max_pool1d(
     ceil_mode: bool = False,
     name: str | None = None,
 ) -> Maxima:
-    """The maximum of each window of a signal."""
+    """The maximum of each window of a signal.
+
+    Args:
+        x: Signals, [batch, channels, length].
+    """
     return _max(Space(1), x, (kernel_size, stride, padding, ceil_mode), return_mask)
 
 
+@args_from(_WINDOW_ARGS)
 def max_pool2d(
     x: TensorLike,
     kernel_size: PerAxis,
@@ -142,10 +174,16 @@ def max_pool2d(
     data_format: str = "NCHW",
     name: str | None = None,
 ) -> Maxima:
-    """The maximum of each window of an image."""
+    """The maximum of each window of an image.
+
+    Args:
+        x: Images, [batch, channels, height, width] by default.
+        data_format: "NCHW", or "NHWC" if the channels are last.
+    """
     return _max(Space(2, data_format), x, (kernel_size, stride, padding, ceil_mode), return_mask)
 
 
+@args_from(_WINDOW_ARGS)
 def max_pool3d(
     x: TensorLike,
     kernel_size: PerAxis,
@@ -156,10 +194,16 @@ def max_pool3d(
     data_format: str = "NCDHW",
     name: str | None = None,
 ) -> Maxima:
-    """The maximum of each window of a volume."""
+    """The maximum of each window of a volume.
+
+    Args:
+        x: Volumes, [batch, channels, depth, height, width] by default.
+        data_format: "NCDHW", or "NDHWC" if the channels are last.
+    """
     return _max(Space(3, data_format), x, (kernel_size, stride, padding, ceil_mode), return_mask)
 
 
+@args_from(_WINDOW_ARGS)
 def avg_pool1d(
     x: TensorLike,
     kernel_size: PerAxis,
@@ -169,10 +213,15 @@ def avg_pool1d(
     ceil_mode: bool = False,
     name: str | None = None,
 ) -> Tensor:
-    """The average of each window of a signal. `exclusive` leaves the padding out of it."""
+    """The average of each window of a signal.
+
+    Args:
+        x: Signals, [batch, channels, length].
+    """
     return _average(Space(1), x, (kernel_size, stride, padding, ceil_mode), exclusive)
 
 
+@args_from(max_pool2d, _WINDOW_ARGS)
 def avg_pool2d(
     x: TensorLike,
     kernel_size: PerAxis,
@@ -184,11 +233,12 @@ def avg_pool2d(
     data_format: str = "NCHW",
     name: str | None = None,
 ) -> Tensor:
-    """The average of each window of an image. `exclusive` leaves the padding out of it."""
+    """The average of each window of an image."""
     window = kernel_size, stride, padding, ceil_mode
     return _average(Space(2, data_format), x, window, exclusive, divisor_override)
 
 
+@args_from(max_pool3d, _WINDOW_ARGS)
 def avg_pool3d(
     x: TensorLike,
     kernel_size: PerAxis,
@@ -200,13 +250,14 @@ def avg_pool3d(
     data_format: str = "NCDHW",
     name: str | None = None,
 ) -> Tensor:
-    """The average of each window of a volume. `exclusive` leaves the padding out of it."""
+    """The average of each window of a volume."""
     window = kernel_size, stride, padding, ceil_mode
     return _average(Space(3, data_format), x, window, exclusive, divisor_override)
 
 
 @aliased()
 @ceil_mode_fifth
+@args_from(_WINDOW_ARGS)
 def lp_pool1d(
     x: TensorLike,
     norm_type: float,
@@ -217,13 +268,19 @@ def lp_pool1d(
     data_format: str = "NCL",
     name: str | None = None,
 ) -> Tensor:
-    """The root of the sum of the powers in each window of a signal."""
+    """The root of the sum of the powers in each window of a signal.
+
+    Args:
+        x: Signals, [batch, channels, length] by default.
+        data_format: "NCL", or "NLC" if the channels are last.
+    """
     window = kernel_size, stride, padding, ceil_mode
     return pool(Space(1, data_format), x, window, "lp_pool", norm_type=float(norm_type))
 
 
 @aliased()
 @ceil_mode_fifth
+@args_from(max_pool2d, _WINDOW_ARGS)
 def lp_pool2d(
     x: TensorLike,
     norm_type: float,
@@ -239,6 +296,7 @@ def lp_pool2d(
     return pool(Space(2, data_format), x, window, "lp_pool", norm_type=float(norm_type))
 
 
+@args_from(_UNPOOL_ARGS)
 def max_unpool1d(
     x: TensorLike,
     indices: TensorLike,
@@ -249,11 +307,17 @@ def max_unpool1d(
     output_size: Ints | None = None,
     name: str | None = None,
 ) -> Tensor:
-    """Put the maxima of `max_pool1d` back at their positions, among zeros."""
+    """Put the maxima of `max_pool1d` back at their positions, among zeros.
+
+    Args:
+        x: The maxima, [batch, channels, length].
+        data_format: Must be "NCL".
+    """
     window = kernel_size, stride, padding, False
     return _unpool(Space(1, data_format), x, indices, window, output_size)
 
 
+@args_from(_UNPOOL_ARGS)
 def max_unpool2d(
     x: TensorLike,
     indices: TensorLike,
@@ -264,11 +328,17 @@ def max_unpool2d(
     output_size: Ints | None = None,
     name: str | None = None,
 ) -> Tensor:
-    """Put the maxima of `max_pool2d` back at their positions, among zeros."""
+    """Put the maxima of `max_pool2d` back at their positions, among zeros.
+
+    Args:
+        x: The maxima, [batch, channels, height, width].
+        data_format: Must be "NCHW".
+    """
     window = kernel_size, stride, padding, False
     return _unpool(Space(2, data_format), x, indices, window, output_size)
 
 
+@args_from(_UNPOOL_ARGS)
 def max_unpool3d(
     x: TensorLike,
     indices: TensorLike,
@@ -279,6 +349,11 @@ def max_unpool3d(
     output_size: Ints | None = None,
     name: str | None = None,
 ) -> Tensor:
-    """Put the maxima of `max_pool3d` back at their positions, among zeros."""
+    """Put the maxima of `max_pool3d` back at their positions, among zeros.
+
+    Args:
+        x: The maxima, [batch, channels, depth, height, width].
+        data_format: Must be "NCDHW".
+    """
     window = kernel_size, stride, padding, False
     return _unpool(Space(3, data_format), x, indices, window, output_size)

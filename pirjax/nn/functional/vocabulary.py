@@ -27,9 +27,22 @@ def hsigmoid_loss(
     is_sparse: bool = False,
     name: str | None = None,
 ) -> Tensor:
-    """The logistic losses along each label's path in a complete binary tree, or the given one.
+    """The hierarchical sigmoid loss: the logistic losses along each label's path in a tree.
 
-    The gradient is dense whatever `is_sparse` says.
+    Args:
+        input: [batch, features].
+        label: Class indices, [batch] or [batch, 1].
+        num_classes: The number of leaves, at least 2. By default they form a complete binary tree.
+        weight: A row for each inner node, [nodes, features]. The default tree has `num_classes -
+            1`.
+        bias: A number for each inner node, [nodes, 1].
+        path_table: For a tree of your own, the nodes on each sample's path, [batch, depth]. A
+            negative number ends a path.
+        path_code: The branch, 0 or 1, that is taken at each node of `path_table`.
+        is_sparse: Has no effect: the gradient is always dense.
+
+    Returns:
+        [batch, 1].
     """
     require(num_classes >= 2, f"num_classes must be 2 or more, not {num_classes}")
     operands = input, label, weight, bias, path_table, path_code
@@ -60,7 +73,22 @@ def adaptive_log_softmax_with_loss(
     head_bias: TensorLike | None = None,
     name: str | None = None,
 ) -> tuple[Tensor, Tensor]:
-    """Each label's log-probability, and their negated mean. Each cutoff ends a cluster."""
+    """A softmax over frequent classes and clusters of rare ones, and its loss.
+
+    Args:
+        input: [batch, features], or [features] for one sample.
+        label: Class indices, [batch], or 0-D for one sample.
+        head_weight: Scores the frequent classes and then the clusters, [features, cutoffs[0] +
+            clusters].
+        tail_weights: For each cluster, a projection [features, hidden] and a weight [hidden,
+            classes in the cluster].
+        cutoffs: Where the frequent classes end, and then where each cluster ends. The last is the
+            number of classes.
+        head_bias: Is added to the head's scores, [cutoffs[0] + clusters].
+
+    Returns:
+        Each label's log-probability, and the loss, which is their negated mean.
+    """
     input, label = as_tensor(input), as_tensor(label)
     require_rank(label, "label", 0, 1)
     require_rank(input, "input", label.ndim + 1)
@@ -73,7 +101,18 @@ def adaptive_log_softmax_with_loss(
 def class_center_sample(
     label: TensorLike, num_classes: int, num_samples: int, group: Any = None
 ) -> tuple[Tensor, Tensor]:
-    """The labels renumbered, and the classes: theirs in order, then others up to num_samples."""
+    """Choose a subset of the classes that includes every class in a batch.
+
+    Args:
+        label: Class indices, [batch].
+        num_classes: How many classes there are to choose from.
+        num_samples: How many to choose. There are more if the batch has more distinct classes.
+        group: Must be None or False: the classes cannot be split among processes.
+
+    Returns:
+        The labels as indices into the chosen classes, and those classes: the batch's in ascending
+        order, and then random others.
+    """
     require(not group, "pirjax runs in one process, so there is no group", UnsupportedError)
     require(0 < num_samples <= num_classes, f"num_samples must be from 1 to {num_classes}")
     label = as_tensor(label)
