@@ -90,6 +90,8 @@ def unread_arguments(tree):
         last = function.body[-1]
         if isinstance(last, ast.Raise) or (isinstance(last, ast.Expr) and _is_ellipsis(last.value)):
             continue  # It refuses every call, or only declares a signature.
+        if "_recorded" in map(ast.unparse, function.decorator_list):
+            continue  # A hint for Paddle's engine: the decorator stores its arguments in `hints`.
         nodes = [node for statement in function.body for node in ast.walk(statement)]
         read = {n.id for n in nodes if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Load)}
         if "locals" not in read:

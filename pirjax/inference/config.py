@@ -1,65 +1,14 @@
-"""Which model to run, and where."""
+"""A predictor's settings: which model it runs, on which device and in what precision."""
 
 from __future__ import annotations
 
-import enum
 import os
-from collections.abc import Callable
 from pathlib import Path
-from typing import Any
 
 from pirjax.compiler.formats import ModelFiles, PathLike, find_model
 from pirjax.errors import ArgumentError, UnsupportedError
 from pirjax.frontend.calls.buckets import Buckets
-
-HINTS = (
-    "collect_shape_range_info",
-    "delete_pass",
-    "disable_glog_info",
-    "disable_mkldnn",
-    "disable_mkldnn_fc_passes",
-    "disable_onednn",
-    "disable_onednn_fc_passes",
-    "disable_onnxruntime",
-    "enable_cinn",
-    "enable_custom_passes",
-    "enable_memory_optim",
-    "enable_mkldnn",
-    "enable_mkldnn_bfloat16",
-    "enable_new_executor",
-    "enable_new_ir",
-    "enable_onednn",
-    "enable_onednn_bfloat16",
-    "enable_profile",
-    "enable_save_optim_model",
-    "enable_tensorrt_engine",
-    "enable_tensorrt_memory_optim",
-    "enable_tuned_tensorrt_dynamic_shape",
-    "exp_disable_mixed_precision_ops",
-    "exp_disable_tensorrt_ops",
-    "set_bfloat16_op",
-    "set_cpu_math_library_num_threads",
-    "set_mkldnn_cache_capacity",
-    "set_mkldnn_op",
-    "set_onednn_cache_capacity",
-    "set_onednn_op",
-    "set_optimization_level",
-    "set_trt_dynamic_shape_info",
-    "switch_ir_debug",
-    "switch_ir_optim",
-    "switch_specify_input_names",
-    "switch_use_feed_fetch_ops",
-    "use_optimized_model",
-)
-"""Switches that tune Paddle's own engine. `Config.hints` records them, and no result changes."""
-
-
-class PrecisionType(enum.Enum):
-    Float32 = 0
-    Int8 = 1
-    Half = 2
-    Bfloat16 = 3
-
+from pirjax.inference.hints import EngineHints, PassBuilder, PrecisionType
 
 _PRECISIONS = {
     PrecisionType.Float32: "float32",
@@ -68,16 +17,23 @@ _PRECISIONS = {
 }
 
 
-class Config:
-    """Takes a model's folder, or its two files. As in Paddle, the default device is the CPU."""
+class Config(EngineHints):
+    """The settings of a predictor. As in Paddle, the default device is the CPU.
+
+    The methods that tune Paddle's own engine are recorded in `hints`, and change nothing.
+
+    Args:
+        prog_file: The model's folder, or its program file. With None, call `set_model` later.
+        params_file: The weights file or, after a folder, the files' prefix. With None, the weights
+            are looked for beside the program.
+    """
 
     Precision = PrecisionType
 
     def __init__(
         self, prog_file: PathLike | None = None, params_file: PathLike | None = None
     ) -> None:
-        self.hints: dict[str, tuple[Any, ...]] = {}
-        """The arguments that each tuning switch was last called with."""
+        self.hints = {}
         self._gpu: int | None = None
         self._precision = PrecisionType.Float32
         self.cache_dir: PathLike | None = None
@@ -85,6 +41,13 @@ class Config:
         self.set_model(prog_file, params_file)
 
     def set_model(self, prog_file: PathLike | None, params_file: PathLike | None = None) -> None:
+        """Choose the model. Its files are read when a predictor is created.
+
+        Args:
+            prog_file: The model's folder, or its program file.
+            params_file: The weights file or, after a folder, the files' prefix. With None, the
+                weights are looked for beside the program.
+        """
         self._model, self._weights = prog_file, params_file
 
     def set_prog_file(self, path: PathLike) -> None:
@@ -117,10 +80,13 @@ class Config:
         device_id: int = 0,
         precision_mode: PrecisionType = PrecisionType.Float32,
     ) -> None:
-        """Run on this GPU. JAX manages its memory, so the pool's size is only a hint.
+        """Run on a GPU.
 
-        `Half` lets products be rounded to TF32, which is at least as exact. `Bfloat16` computes
-        them in that type.
+        Args:
+            memory_pool_init_size_mb: Has no effect, since JAX manages the memory.
+            device_id: The GPU's index among those that JAX has.
+            precision_mode: `Half` lets products be rounded to TF32, which is at least as exact as
+                float16. `Bfloat16` computes them in that type. `Int8` is refused.
         """
         if precision_mode not in _PRECISIONS:
             raise UnsupportedError(f"models are not quantised, as {precision_mode} would need")
@@ -149,37 +115,10 @@ class Config:
         """Pad inputs to a few sizes, as `jit.compile` does. Paddle has no such method."""
         self.buckets = buckets
 
-    def pass_builder(self) -> _PassBuilder:
-        return _PassBuilder(self)
+    def pass_builder(self) -> PassBuilder:
+        return PassBuilder(self)
 
     def mkldnn_enabled(self) -> bool:
         return False
 
     onednn_enabled = tensorrt_engine_enabled = mkldnn_enabled
-
-
-class _PassBuilder:
-    """Paddle's list of passes, none of which pirjax runs."""
-
-    def __init__(self, config: Config) -> None:
-        self.hints = config.hints
-
-    def all_passes(self) -> list[str]:
-        return []
-
-
-def _hint(name: str) -> Callable[..., None]:
-    def record(self: Config, *args: Any, **kwargs: Any) -> None:
-        self.hints[name] = (*args, *kwargs.values())
-
-    record.__name__, record.__doc__ = (
-        name,
-        "A hint for Paddle's own engine; it changes nothing here.",
-    )
-    return record
-
-
-for _name in HINTS:
-    setattr(Config, _name, _hint(_name))
-for _name in ("append_pass", "delete_pass", "insert_pass", "set_passes", "turn_on_debug"):
-    setattr(_PassBuilder, _name, _hint(_name))

@@ -29,7 +29,16 @@ class DataType(enum.Enum):
 
 
 class Tensor:
-    """One of a predictor's inputs or outputs. It keeps its value from run to run."""
+    """One of a predictor's inputs or outputs. It keeps its value from run to run.
+
+    Get one from a predictor's `get_input_handle` or `get_output_handle`.
+
+    Args:
+        name: The input's or output's name in the model.
+        shape: The shape that it reports until it has a value, with -1 for an open size.
+        dtype: The type that it reports until it has a value.
+        device: Where `copy_from_cpu` puts the data.
+    """
 
     def __init__(self, name: str, shape: list[int], dtype: DType, device: Any) -> None:
         self.name = name
@@ -47,7 +56,7 @@ class Tensor:
         return self.require().numpy()
 
     def reshape(self, shape: Sequence[int]) -> None:
-        """Paddle allocates here. The array that is copied in has the last word on the shape."""
+        """Set the shape that an empty handle reports. An array that is copied in keeps its own."""
         self._shape = list(shape)
 
     def shape(self) -> list[int]:

@@ -1,4 +1,4 @@
-"""A model behind named input and output handles."""
+"""The predictor, which runs a saved model through named input and output handles."""
 
 from __future__ import annotations
 
@@ -20,7 +20,7 @@ from pirjax.runtime import find_device
 
 
 class Predictor:
-    """One thread's access to a model. For other threads, `clone` it."""
+    """Runs a model for one thread. Give each other thread a `clone`."""
 
     def __init__(self, config: Config) -> None:
         self._device = find_device(config.device())
@@ -101,9 +101,9 @@ class Predictor:
 
     def clone(self, stream: Any = None) -> Predictor:
         """A predictor with handles of its own, which shares the weights and compiled code."""
-        twin = copy.copy(self)
-        twin._make_handles()
-        return twin
+        predictor = copy.copy(self)
+        predictor._make_handles()
+        return predictor
 
     def try_shrink_memory(self) -> None:
         """Nothing is kept between runs but the weights and the handles' values."""
@@ -112,7 +112,12 @@ class Predictor:
 
 
 class PredictorPool:
-    """Clones of one predictor, one for each thread."""
+    """Clones of one predictor, one for each thread.
+
+    Args:
+        config: The model and its settings. It is loaded and compiled once for the whole pool.
+        size: The number of predictors, at least 1.
+    """
 
     def __init__(self, config: Config, size: int = 1) -> None:
         if size < 1:

@@ -105,3 +105,12 @@ def test_clones_have_their_own_handles(tmp_path):
     outputs = [predictor.get_output_handle("y") for predictor in predictors]
     check([y.copy_to_cpu() for y in outputs], list(map(linear_expected, inputs)))
     assert outputs[0].type() is DataType.FLOAT32
+
+
+def test_hints_have_paddles_signatures():
+    config = Config()
+    config.enable_tensorrt_engine(1 << 20, max_batch_size=4)
+    config.pass_builder().insert_pass(0, "any_pass")
+    assert config.hints == {"enable_tensorrt_engine": (1 << 20, 4), "insert_pass": (0, "any_pass")}
+    with pytest.raises(TypeError, match="max_batch"):
+        config.enable_tensorrt_engine(max_batch=4)
