@@ -1,4 +1,4 @@
-"""Attention."""
+"""Scaled dot-product attention, which the attention layers share."""
 
 from __future__ import annotations
 
@@ -13,7 +13,7 @@ from pirjax.tensor.arguments import sizes
 
 __all__ = ["scaled_dot_product_attention"]
 
-_FUTURE = -1e4
+_CAUSAL_BIAS = -1e4
 """What causal attention adds to the score of a later position."""
 
 
@@ -26,7 +26,7 @@ def attend(
     dropout: float,
     training: bool,
 ) -> tuple[Tensor, Tensor]:
-    """From [batch, heads, length, size] to [batch, length, heads, size], and the weights."""
+    """Attend over [batch, heads, length, size]. Return [batch, length, heads, size] and weights."""
     weights = F.softmax(sum(biases, matmul(query * scale, key, transpose_y=True)))
     weights = F.dropout(weights, dropout, training=training) if dropout else weights
     return swap_heads_and_length(weights @ value), weights
@@ -84,7 +84,7 @@ def scaled_dot_product_attention(
     if attn_mask is not None and attn_mask.dtype is dtypes.bool_:
         biases = [where(attn_mask, full([], 0, q.dtype), full([], -float("inf"), q.dtype))]
     if is_causal:
-        biases.append(full([sizes(q)[2], sizes(k)[2]], _FUTURE, q.dtype).triu(1))
-    scale = scale or max(int(sizes(q)[3]), 1) ** -0.5
+        biases.append(full([sizes(q)[2], sizes(k)[2]], _CAUSAL_BIAS, q.dtype).triu(1))
+    scale = max(int(sizes(q)[3]), 1) ** -0.5 if scale is None else scale
     out, _ = attend(q, k, v, scale, biases, dropout_p, training)
     return out[0] if query.ndim == 3 else out
