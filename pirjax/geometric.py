@@ -7,6 +7,7 @@ from typing import Any
 
 from pirjax import _C_ops
 from pirjax.frontend import Tensor, TensorLike, as_tensor
+from pirjax.frontend.docstrings import args_from
 from pirjax.tensor import concat
 from pirjax.tensor.arguments import as_ints
 from pirjax.tensor.checks import require_choice
@@ -27,22 +28,42 @@ __all__ = [
 
 
 def segment_sum(data: TensorLike, segment_ids: TensorLike, name: str | None = None) -> Tensor:
-    """Row i is the sum of the rows whose id is i, or 0. The ids must be sorted."""
+    """Row i is the sum of the rows whose id is i, or 0. The ids must be sorted.
+
+    Args:
+        data: The rows to reduce, [rows, ...].
+        segment_ids: Each row's segment, [rows]. The result has one row more than the last id.
+    """
     return _C_ops.segment_pool(data, segment_ids, "SUM")
 
 
 def segment_mean(data: TensorLike, segment_ids: TensorLike, name: str | None = None) -> Tensor:
-    """Row i is the mean of the rows whose id is i, or 0. The ids must be sorted."""
+    """Row i is the mean of the rows whose id is i, or 0. The ids must be sorted.
+
+    Args:
+        data: The rows to reduce, [rows, ...].
+        segment_ids: Each row's segment, [rows]. The result has one row more than the last id.
+    """
     return _C_ops.segment_pool(data, segment_ids, "MEAN")
 
 
 def segment_max(data: TensorLike, segment_ids: TensorLike, name: str | None = None) -> Tensor:
-    """Row i is the maximum of the rows whose id is i, or 0. The ids must be sorted."""
+    """Row i is the maximum of the rows whose id is i, or 0. The ids must be sorted.
+
+    Args:
+        data: The rows to reduce, [rows, ...].
+        segment_ids: Each row's segment, [rows]. The result has one row more than the last id.
+    """
     return _C_ops.segment_pool(data, segment_ids, "MAX")
 
 
 def segment_min(data: TensorLike, segment_ids: TensorLike, name: str | None = None) -> Tensor:
-    """Row i is the minimum of the rows whose id is i, or 0. The ids must be sorted."""
+    """Row i is the minimum of the rows whose id is i, or 0. The ids must be sorted.
+
+    Args:
+        data: The rows to reduce, [rows, ...].
+        segment_ids: Each row's segment, [rows]. The result has one row more than the last id.
+    """
     return _C_ops.segment_pool(data, segment_ids, "MIN")
 
 
@@ -56,11 +77,17 @@ def send_u_recv(
 ) -> Tensor:
     """Row d of the result reduces `x[src_index[e]]` over the edges e with `dst_index[e] == d`.
 
-    A row without edges is 0. There are `out_size` rows if that is positive, else as many as in x.
+    Args:
+        x: The nodes' features, [nodes, ...].
+        src_index: The node that each edge leaves, [edges].
+        dst_index: The node that each edge enters, [edges].
+        reduce_op: "sum", "mean", "max" or "min". A node that no edge enters gets 0.
+        out_size: The number of rows in the result. If it is None or not positive, as many as in x.
     """
     return _C_ops.send_u_recv(x, src_index, dst_index, *_reduction(reduce_op, out_size))
 
 
+@args_from(send_u_recv)
 def send_ue_recv(
     x: TensorLike,
     y: TensorLike,
@@ -71,7 +98,12 @@ def send_ue_recv(
     out_size: TensorLike | None = None,
     name: str | None = None,
 ) -> Tensor:
-    """As `send_u_recv`, but the message of edge e combines `x[src_index[e]]` with `y[e]`."""
+    """As `send_u_recv`, but the message of edge e combines `x[src_index[e]]` with `y[e]`.
+
+    Args:
+        y: The edges' features, [edges, ...]. Its rows broadcast with those of x.
+        message_op: "add", "sub", "mul" or "div", with the row of x on the left.
+    """
     x, y, op = _messages(x, y, message_op)
     return _C_ops.send_ue_recv(x, y, src_index, dst_index, op, *_reduction(reduce_op, out_size))
 
@@ -84,7 +116,15 @@ def send_uv(
     message_op: str = "add",
     name: str | None = None,
 ) -> Tensor:
-    """Row e of the result combines `x[src_index[e]]` with `y[dst_index[e]]`."""
+    """Row e of the result combines `x[src_index[e]]` with `y[dst_index[e]]`.
+
+    Args:
+        x: The features read at an edge's source, [nodes, ...].
+        y: The features read at its destination, [nodes, ...]. Its rows broadcast with those of x.
+        src_index: The node that each edge leaves, [edges].
+        dst_index: The node that each edge enters, [edges].
+        message_op: "add", "sub", "mul" or "div", with the row of x on the left.
+    """
     x, y, op = _messages(x, y, message_op)
     return _C_ops.send_uv(x, y, src_index, dst_index, op)
 
@@ -113,10 +153,18 @@ def reindex_graph(
     index_buffer: TensorLike | None = None,
     name: str | None = None,
 ) -> tuple[Tensor, Tensor, Tensor]:
-    """Number the distinct nodes `x` from 0, and then their neighbours as they first appear.
+    """Number the nodes `x` from 0, and then their neighbours in the order in which they appear.
 
-    Gives each edge's source and destination by these numbers, and the nodes in that order. The
-    buffers are scratch space for Paddle's GPU kernel, and do not affect the results.
+    Args:
+        x: Distinct node ids, [nodes].
+        neighbors: The neighbours of each node in turn, [edges], as `sample_neighbors` gives them.
+        count: How many of those belong to each node, [nodes].
+        value_buffer: Scratch space for Paddle's GPU kernel. It has no effect.
+        index_buffer: Scratch space for Paddle's GPU kernel. It has no effect.
+
+    Returns:
+        Each edge's source and each edge's destination by the new numbers, and the old id of each
+        number.
     """
     return _C_ops.reindex_graph(x, neighbors, count, value_buffer, index_buffer)
 
@@ -129,7 +177,15 @@ def reindex_heter_graph(
     index_buffer: TensorLike | None = None,
     name: str | None = None,
 ) -> tuple[Tensor, Tensor, Tensor]:
-    """`reindex_graph` for several kinds of edges, with one numbering for all."""
+    """`reindex_graph` for several kinds of edges, with one numbering for all.
+
+    Args:
+        x: Distinct node ids, [nodes].
+        neighbors: For each kind of edge, the neighbours of each node in turn.
+        count: For each kind of edge, how many of those belong to each node, [nodes].
+        value_buffer: Scratch space for Paddle's GPU kernel. It has no effect.
+        index_buffer: Scratch space for Paddle's GPU kernel. It has no effect.
+    """
     return reindex_graph(x, concat(neighbors), concat(count), value_buffer, index_buffer)
 
 
@@ -143,15 +199,27 @@ def sample_neighbors(
     perm_buffer: TensorLike | None = None,
     name: str | None = None,
 ) -> tuple[Tensor | None, ...]:
-    """Draw up to `sample_size` neighbours of each node, from a graph in compressed columns.
+    """Draw neighbours of each node without replacement, from a graph in compressed columns.
 
-    Gives the neighbours, how many each node has among them and, if asked for, their edges' ids.
+    Args:
+        row: The neighbours of every node in turn, [edges].
+        colptr: Where each node's neighbours start in `row`, and where the last ends, [nodes + 1].
+        input_nodes: The ids of the nodes to draw for.
+        sample_size: The most neighbours to draw for a node. With -1, all are taken.
+        eids: Each edge's id, [edges]. It is needed for `return_eids`.
+        return_eids: Also return the ids of the edges drawn.
+        perm_buffer: Scratch space for Paddle's GPU kernel. Its values have no effect.
+
+    Returns:
+        The neighbours of each input node in turn, how many each has, and the edges' ids if they
+        were asked for.
     """
     options = sample_size, return_eids, perm_buffer is not None
     found = _C_ops.graph_sample_neighbors(row, colptr, input_nodes, eids, perm_buffer, *options)
     return found if return_eids else found[:2]
 
 
+@args_from(sample_neighbors)
 def weighted_sample_neighbors(
     row: TensorLike,
     colptr: TensorLike,
@@ -162,7 +230,11 @@ def weighted_sample_neighbors(
     return_eids: bool = False,
     name: str | None = None,
 ) -> tuple[Tensor | None, ...]:
-    """`sample_neighbors`, where each draw takes an edge in proportion to its weight."""
+    """`sample_neighbors`, where each draw takes an edge in proportion to its weight.
+
+    Args:
+        edge_weight: A positive weight for each edge, [edges].
+    """
     found = _C_ops.weighted_sample_neighbors(
         row, colptr, edge_weight, input_nodes, eids, sample_size, return_eids
     )

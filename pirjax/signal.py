@@ -7,6 +7,7 @@ from pirjax.compiler.dtypes import DType, Kind
 from pirjax.compiler.ops.families.precisions import real_of
 from pirjax.errors import ArgumentError, DTypeError
 from pirjax.frontend import Tensor, TensorLike, as_tensor
+from pirjax.frontend.docstrings import args_from
 from pirjax.tensor import methods, ones
 from pirjax.tensor.arguments import sizes
 from pirjax.tensor.checks import require, require_choice, require_rank
@@ -20,12 +21,30 @@ _LEAST_OVERLAP = 1e-11
 def frame(
     x: TensorLike, frame_length: int, hop_length: int, axis: int = -1, name: str | None = None
 ) -> Tensor:
-    """Cut the last axis into frames `[length, count]`, or the first into `[count, length]`."""
+    """Cut signals into frames, which may overlap.
+
+    Args:
+        x: Signals, [..., samples] or, with `axis=0`, [samples, ...].
+        frame_length: The number of samples in a frame. Samples after the last whole frame are left
+            out.
+        hop_length: The number of samples from the start of one frame to the start of the next.
+        axis: The axis of samples, -1 or 0.
+
+    Returns:
+        [..., frame_length, frames] or, with `axis=0`, [frames, frame_length, ...].
+    """
     return _C_ops.frame(x, frame_length, hop_length, axis)
 
 
 def overlap_add(x: TensorLike, hop_length: int, axis: int = -1, name: str | None = None) -> Tensor:
-    """Add up frames, laid out as `frame` gives them, that start `hop_length` apart."""
+    """Add overlapping frames up into signals: the adjoint of `frame`.
+
+    Args:
+        x: [..., frame_length, frames] or, with `axis=0`, [frames, frame_length, ...].
+        hop_length: The number of samples from the start of one frame to the start of the next.
+        axis: The result's axis of samples, -1 or 0. Its size is `(frames - 1) * hop_length +
+            frame_length`.
+    """
     return _C_ops.overlap_add(x, hop_length, axis)
 
 
@@ -41,7 +60,25 @@ def stft(
     onesided: bool | None = None,
     name: str | None = None,
 ) -> Tensor:
-    """The spectra `[frequency, frame]` of the windowed frames of one signal, or of a batch."""
+    """The short-time Fourier transform: the spectrum of each windowed frame of a signal.
+
+    Args:
+        x: Real or complex signals, [samples] or [batch, samples].
+        n_fft: The number of samples in a frame.
+        hop_length: The step between frames. None means `n_fft // 4`.
+        win_length: The window's length, at most `n_fft`, which is the default. A shorter window is
+            centred among zeros.
+        window: Multiplies each frame, [win_length]. None means ones.
+        center: Pad both ends by `n_fft // 2`, so that frame t is centred on sample `t *
+            hop_length`.
+        pad_mode: How `center` pads: "reflect", or "constant" for zeros.
+        normalized: Divide the spectra by the square root of `n_fft`.
+        onesided: Keep only the first `n_fft // 2 + 1` frequencies. None means True unless the
+            signal or the window is complex.
+
+    Returns:
+        Complex spectra, [frequencies, frames] or [batch, frequencies, frames].
+    """
     x = as_tensor(x)
     require_rank(x, "x", 1, 2)
     window = _window(window, win_length, n_fft, x.dtype)
@@ -54,6 +91,7 @@ def stft(
     return (fft.rfft if onesided else fft.fft)(frames, None, -2, _norm(normalized))
 
 
+@args_from(stft)
 def istft(
     x: TensorLike,
     n_fft: int,
@@ -67,7 +105,19 @@ def istft(
     return_complex: bool = False,
     name: str | None = None,
 ) -> Tensor:
-    """The signal whose `stft` is closest to x, cut to `length` if it is longer."""
+    """The signal whose `stft` is closest to x. The windows must cover every sample.
+
+    Args:
+        x: Complex spectra, [frequencies, frames] or [batch, frequencies, frames].
+        center: The signal was padded by `n_fft // 2` at both ends, which is cut off again.
+        normalized: The spectra were divided by the square root of `n_fft`.
+        onesided: There are `n_fft // 2 + 1` frequencies, not `n_fft`.
+        length: The most samples to return. A shorter signal is not padded.
+        return_complex: Return a complex signal. It needs `onesided=False`.
+
+    Returns:
+        [samples] or [batch, samples].
+    """
     x, hop_length = as_tensor(x), n_fft // 4 if hop_length is None else hop_length
     require_rank(x, "x", 2, 3)
     if x.dtype.kind != Kind.COMPLEX:

@@ -30,7 +30,7 @@ __all__ = [
 
 
 class _PlaceKind(type):
-    """Its classes make plain places, and count every place of their kind as an instance."""
+    """Makes `isinstance(place, CPUPlace)` test the kind of a plain `Place`."""
 
     kind: str
 

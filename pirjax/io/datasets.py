@@ -131,7 +131,12 @@ class ConcatDataset(Dataset[Any]):
 
 
 class Subset(Dataset[T]):
-    """The samples of `dataset` at `indices`."""
+    """The samples of `dataset` at `indices`.
+
+    Args:
+        dataset: Samples by index. It is not copied.
+        indices: Sample i of the subset is `dataset[indices[i]]`. An index may repeat.
+    """
 
     def __init__(self, dataset: Dataset[T], indices: Sequence[int]) -> None:
         self.dataset, self.indices = dataset, indices
@@ -152,7 +157,14 @@ def permutation(count: int, generator: Generator | None = None) -> list[int]:
 def random_split(
     dataset: Dataset[T], lengths: Sequence[float], generator: Generator | None = None
 ) -> list[Subset[T]]:
-    """Deal the samples into subsets. `lengths` are counts, or fractions that add up to 1."""
+    """Deal the samples at random into subsets that do not overlap.
+
+    Args:
+        dataset: Samples by index, with a length.
+        lengths: The subsets' sizes: counts that add up to the dataset's length, or fractions that
+            add up to 1. What rounding leaves over goes to the first subsets.
+        generator: The source of the order. None means the global one, which `paddle.seed` sets.
+    """
     total, counts = len(dataset), list(map(int, lengths))
     if math.isclose(sum(lengths), 1):
         floors = [math.floor(total * fraction) for fraction in lengths]

@@ -39,7 +39,13 @@ def batches(items: Iterable[T], size: int, drop_last: bool) -> Iterator[list[T]]
 def batch(
     reader: Callable[[], Iterable[T]], batch_size: int, drop_last: bool = False
 ) -> Callable[[], Iterator[list[T]]]:
-    """From a function that yields samples, one that yields lists of them."""
+    """From a function that yields samples, one that yields lists of them.
+
+    Args:
+        reader: Takes no arguments, and returns an iterable of samples.
+        batch_size: The number of samples in each list.
+        drop_last: Leave out a last batch that is smaller than the others.
+    """
     UsageError.unless_counts(batch_size=int(batch_size))
     return lambda: batches(reader(), int(batch_size), drop_last)
 
@@ -65,7 +71,15 @@ class SequenceSampler(Sampler[int]):
 
 
 class RandomSampler(Sampler[int]):
-    """Random indices or, if there is a `generator`, those that it yields."""
+    """Indices in a random order, drawn anew from `np.random` for each epoch.
+
+    Args:
+        data_source: The dataset. Only its length is used.
+        replacement: Let an index be drawn more than once.
+        num_samples: How many indices an epoch has. None means the dataset's length, which only
+            `replacement` lets it exceed.
+        generator: An iterator of indices to yield in place of random ones.
+    """
 
     def __init__(
         self,
@@ -97,7 +111,14 @@ class RandomSampler(Sampler[int]):
 
 
 class WeightedRandomSampler(Sampler[int]):
-    """Indices drawn in proportion to `weights`: `num_samples` for each of its rows."""
+    """Indices drawn in proportion to their weights.
+
+    Args:
+        weights: A number of 0 or more for each sample; they need not add up to 1. Each row of a
+            matrix is drawn from in turn.
+        num_samples: How many indices to draw, for each row.
+        replacement: Let an index be drawn more than once.
+    """
 
     def __init__(self, weights: Any, num_samples: int, replacement: bool = True) -> None:
         UsageError.unless_counts(num_samples=num_samples)
@@ -133,7 +154,15 @@ class SubsetRandomSampler(Sampler[int]):
 
 
 class BatchSampler(Sampler[list[int]]):
-    """Lists of indices: those of a dataset, shuffled or not, or those that a sampler yields."""
+    """Lists of indices: those of a dataset, shuffled or not, or those that a sampler yields.
+
+    Args:
+        dataset: A dataset whose indices to batch. Give either this or `sampler`.
+        sampler: Yields the indices to batch.
+        shuffle: Visit `dataset` in a new order each epoch. It cannot be combined with `sampler`.
+        batch_size: The number of indices in each list.
+        drop_last: Leave out a last batch that is smaller than the others.
+    """
 
     def __init__(
         self,
@@ -164,7 +193,17 @@ class BatchSampler(Sampler[list[int]]):
 
 
 class DistributedBatchSampler(BatchSampler):
-    """One replica's share of the batches; by default there is one replica. The epoch seeds it."""
+    """One replica's share of the batches of a dataset.
+
+    Args:
+        dataset: Only its length is used. Indices are repeated so that all shares are equal.
+        batch_size: The number of indices in each of this replica's batches.
+        num_replicas: How many replicas share the dataset. None means 1.
+        rank: This replica's number, from 0. None means 0.
+        shuffle: Use an order seeded by the epoch, so that all replicas agree. The epoch advances
+            with each pass, or is chosen by `set_epoch`.
+        drop_last: Leave out a last batch that is smaller than the others.
+    """
 
     def __init__(
         self,

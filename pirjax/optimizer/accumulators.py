@@ -1,4 +1,7 @@
-"""What changes from step to step. It is all in eager tensors, which a trace takes as weights."""
+"""An optimizer's state: accumulators and master weights, and saving and loading them.
+
+All of it is kept in eager tensors, which a traced step takes as weights.
+"""
 
 from __future__ import annotations
 
@@ -150,7 +153,7 @@ class Accumulators:
             if name != _MASTERS:
                 stem = _stem(name)
                 earlier, seen[stem] = seen[stem], seen[stem] + 1
-                if earlier:  # A file may tell namesakes apart by nothing but their order.
+                if earlier:  # In a file, only their order tells parameters of one name apart.
                     owner = _owner(stem, keys)
                     stem = f"{owner}@{earlier}{stem.removeprefix(owner)}"
                 self._accumulators_holder[stem] = name, saved[name]
@@ -161,7 +164,7 @@ class Accumulators:
                 self._restore(tensor)
 
     def _sort_loaded(self) -> tuple[set[str], list[str]]:
-        """The keys of the parameters that loaded state waits for, and the entries that fit none."""
+        """The keys of the parameters that have loaded entries left, and the ownerless entries."""
         keys = set(self._keys.values())
         owners = {name: _owner(stem, keys) for stem, (name, _) in self._accumulators_holder.items()}
         owners |= {key: key if key in keys else "" for key in self._masters_holder}

@@ -13,11 +13,12 @@ from pirjax.compiler import dtypes
 from pirjax.compiler.ir import Block
 from pirjax.errors import UsageError
 from pirjax.frontend import Tensor, write
+from pirjax.frontend.docstrings import args_from
 from pirjax.nn.clip import ClipGradBase
 from pirjax.optimizer.accumulators import working_dtype
 from pirjax.optimizer.groups import Decay, Parameters, attributes
 from pirjax.optimizer.lr import LRScheduler
-from pirjax.optimizer.stateful import Stateful, require_within
+from pirjax.optimizer.stateful import SHARED_ARGS, Stateful, require_within
 from pirjax.tensor import where
 
 __all__ = ["ASGD", "Adadelta", "Adagrad", "RMSProp", "Rprop"]
@@ -38,7 +39,11 @@ class Composed(Stateful):
             self._add_accumulator(self._accumulator_name(field), p)
 
     def _descent(self, s: Any, grad: Tensor) -> Any:
-        """What to subtract. `s` has the settings, the accumulators, `rate`, `param` and `value`."""
+        """Return what to subtract from the parameter, and assign new accumulator values to `s`.
+
+        `s` has the settings and the accumulators by name, the learning `rate`, the `param`, and
+        its `value` in the working type.
+        """
         raise NotImplementedError
 
     def _append_optimize_op(self, block: Block, param_and_grad: Any) -> None:
@@ -73,8 +78,13 @@ def blend(average: Tensor, latest: Tensor, decay: float | Tensor) -> Tensor:
     return average * decay + latest * (1 - decay)
 
 
+@args_from(SHARED_ARGS)
 class Adagrad(Composed):
-    """Divide each gradient by the root of the sum of its squares so far."""
+    """Divide each gradient by the root of the sum of its squares so far.
+
+    Args:
+        initial_accumulator_value: What each sum of squares starts from.
+    """
 
     _fields, _moment_acc_str = ("moment",), "moment"
     _group_settings: ClassVar[dict[str, str]] = {
@@ -104,8 +114,14 @@ class Adagrad(Composed):
         return grad * s.rate / (s.moment.sqrt() + s.epsilon)
 
 
+@args_from(SHARED_ARGS)
 class Adadelta(Composed):
-    """Scale each gradient by the running size of the updates over that of the gradients."""
+    """Scale each gradient by the running size of the updates over that of the gradients.
+
+    Args:
+        epsilon: Is added to both running squares, and so sets the size of the first steps.
+        rho: The decay of the running squares of the gradients and the updates.
+    """
 
     _fields = "avg_squared_grad", "avg_squared_update"
     _avg_squared_grad_acc_str = "_avg_squared_grad"
@@ -134,8 +150,16 @@ class Adadelta(Composed):
         return update * s.rate
 
 
+@args_from(SHARED_ARGS)
 class RMSProp(Composed):
-    """Divide each gradient by the root of its running square or, if `centered`, its variance."""
+    """Divide each gradient by the root of its running square or, if `centered`, its variance.
+
+    Args:
+        rho: The decay of the gradient's running square and running mean.
+        epsilon: Is added to the running square, under the root.
+        momentum: The share of the previous step that is added to each step.
+        centered: Subtract the square of the running mean from the running square.
+    """
 
     _fields = "momentum", "mean_square", "mean_grad"
     _momentum_acc_str, _mean_square_acc_str, _mean_grad_acc_str = _fields
@@ -168,10 +192,16 @@ class RMSProp(Composed):
         return descent
 
 
+@args_from(SHARED_ARGS)
 class Rprop(Composed):
     """Give each element a step of its own, which grows while its gradient keeps its sign.
 
-    `learning_rate` is only the first step. As in Paddle, no later rate or factor applies.
+    Args:
+        learning_rate: The first step of every element. As in Paddle, no later rate or factor
+            applies.
+        learning_rate_range: The smallest and the largest step.
+        etas: The factors on a step when the gradient's sign changes, below 1, and when it stays,
+            above 1.
     """
 
     _fields = "prevs", "learning_rates"
@@ -210,8 +240,13 @@ class Rprop(Composed):
         return _C_ops.sign(s.prevs) * s.learning_rates
 
 
+@args_from(SHARED_ARGS)
 class ASGD(Composed):
-    """Descent along the mean of the last `batch_num` gradients."""
+    """Descent along the mean of the last `batch_num` gradients.
+
+    Args:
+        batch_num: How many gradients are averaged. That many are stored for each parameter.
+    """
 
     _fields = "d", "y", "m"
     _d_acc_str, _y_acc_str, _m_acc_str = _fields

@@ -1,7 +1,4 @@
-"""The optimizers whose step is one op for each parameter.
-
-A compiled step is fused anyway, so `use_multi_tensor` changes no result.
-"""
+"""The optimizers whose step is one op for each parameter."""
 
 from __future__ import annotations
 
@@ -14,11 +11,12 @@ from pirjax.compiler.dtypes import DType
 from pirjax.compiler.ir import Block
 from pirjax.errors import UsageError
 from pirjax.frontend import Tensor, write
+from pirjax.frontend.docstrings import args_from
 from pirjax.nn.clip import ClipGradBase
 from pirjax.optimizer.accumulators import working_dtype
 from pirjax.optimizer.groups import Decay, Group, Parameters, attributes
 from pirjax.optimizer.lr import LRScheduler
-from pirjax.optimizer.stateful import Stateful, require_within
+from pirjax.optimizer.stateful import SHARED_ARGS, Stateful, require_within
 from pirjax.regularizer import L2Decay, WeightDecayRegularizer
 from pirjax.tensor import where
 from pirjax.tensor.sparse_gradients import is_sparse_table, stored_rows
@@ -26,6 +24,7 @@ from pirjax.tensor.sparse_gradients import is_sparse_table, stored_rows
 __all__ = ["SGD", "Adam", "AdamW", "Momentum"]
 
 
+@args_from(SHARED_ARGS)
 class SGD(Stateful):
     """Plain gradient descent."""
 
@@ -47,8 +46,15 @@ class SGD(Stateful):
         _C_ops.sgd_(param, self._create_param_lr(pair), grad, master, master is not None)
 
 
+@args_from(SHARED_ARGS)
 class Momentum(Stateful):
-    """Descent along a decaying sum of the gradients. An L2 penalty is added after rescaling."""
+    """Descent along a decaying sum of the gradients. An L2 penalty is added after rescaling.
+
+    Args:
+        momentum: The share of the velocity that each step keeps.
+        use_nesterov: Step along the gradient plus `momentum` times the new velocity.
+        rescale_grad: Multiplies each gradient first, such as by one over the batch size.
+    """
 
     _velocity_acc_str = "velocity"
     _group_settings = attributes(
@@ -206,10 +212,13 @@ class _AdamBase(WithBetas):
         return None if getattr(param, "regularizer", None) else stored_rows(param, grad)
 
 
+@args_from(SHARED_ARGS)
 class Adam(_AdamBase):
     """Descent along the gradient's running mean, divided by the root of its running square.
 
-    With `lazy_mode`, the table of an embedding with `sparse` moves only in the rows looked up.
+    Args:
+        lazy_mode: Update the table of an embedding with `sparse` only in the rows looked up.
+        amsgrad: Divide by the root of the greatest running square so far.
     """
 
     def __init__(
@@ -236,10 +245,17 @@ class Adam(_AdamBase):
         self._apply(_C_ops.adam_, self._ungrouped(param_and_grad))
 
 
+@args_from(Adam)
 class AdamW(_AdamBase):
     """Adam, with a weight decay that shrinks the parameters instead of entering the gradient.
 
-    `apply_decay_param_fun` is asked with a parameter's name, and `lr_ratio` with the parameter.
+    Args:
+        weight_decay: Each step multiplies a parameter by `1 - learning_rate * weight_decay`.
+        use_lowprecision_moment: Keep the moments of a 16-bit parameter in its type, unless it has a
+            master copy.
+        lr_ratio: Takes a parameter, and returns a factor on its learning rate.
+        apply_decay_param_fun: Takes a parameter's name, and says whether it decays. With None, all
+            do.
     """
 
     _group_settings = attributes("beta1 beta2 epsilon lazy_mode weight_decay")

@@ -17,7 +17,22 @@ _LEAST_CURVATURE = 1e-10
 
 
 class LBFGS(Optimizer):
-    """Quasi-Newton descent on all parameters as one vector. `state` has Paddle's keys."""
+    """Quasi-Newton descent on all parameters as one vector. `state` has Paddle's keys.
+
+    Args:
+        learning_rate: The length of a move along the search direction, or a line search's first
+            trial.
+        max_iter: The most iterations in one `step`.
+        max_eval: A `step` ends once it has called the closure this often. None means `max_iter * 5
+            // 4`.
+        tolerance_grad: A `step` ends once no element of the gradient is larger than this.
+        tolerance_change: A `step` ends once the loss or the parameters change by less than this.
+        history_size: How many recent moves the estimate of the curvature uses.
+        line_search_fn: "strong_wolfe", or None for moves of a fixed length.
+        parameters: The tensors to update, or a list of one group.
+        weight_decay: Must be None. Add a penalty to the closure's loss instead.
+        grad_clip: Must be None, since clipping would spoil the estimate of the curvature.
+    """
 
     def __init__(
         self,
@@ -38,7 +53,7 @@ class LBFGS(Optimizer):
             f'line_search_fn must be None or "strong_wolfe", not {line_search_fn!r}',
         )
         super().__init__(float(learning_rate), parameters, weight_decay or None, grad_clip, name)
-        self._require_plain()
+        self._require_supported_settings()
         self.max_iter, self.history_size = max_iter, history_size
         self.max_eval = max_iter * 5 // 4 if max_eval is None else max_eval
         self.tolerance_grad, self.tolerance_change = tolerance_grad, tolerance_change
@@ -48,12 +63,12 @@ class LBFGS(Optimizer):
     def step(self, closure: Callable[[], Tensor]) -> Tensor:  # type: ignore[override]
         """Iterate, and return the first loss. `closure` computes it and sets each `.grad`."""
         current_mode().forbid_side_effect("LBFGS.step()")
-        self._require_plain()
+        self._require_supported_settings()
         state = self.state = {"func_evals": 0, "n_iter": 0} | self.state
         budget = state["func_evals"] + self.max_eval
         with grad_mode(False):
             first_loss, gradient = self._evaluate(closure)
-            if _largest(gradient) <= self.tolerance_grad:
+            if _max_abs(gradient) <= self.tolerance_grad:
                 return first_loss
             loss = float(first_loss)
             for left in reversed(range(self.max_iter)):
@@ -68,15 +83,15 @@ class LBFGS(Optimizer):
                 length, loss, gradient, _ = self._advance(closure, start, is_last=not left)
                 state["alpha"] = length
                 if (
-                    _largest(gradient) <= self.tolerance_grad
-                    or _largest(direction) * abs(length) <= self.tolerance_change
+                    _max_abs(gradient) <= self.tolerance_grad
+                    or _max_abs(direction) * abs(length) <= self.tolerance_change
                     or abs(loss - start.loss) < self.tolerance_change
                     or state["func_evals"] >= budget
                 ):
                     break
         return first_loss
 
-    def _require_plain(self) -> None:
+    def _require_supported_settings(self) -> None:
         groups = self._dict_groups()
         settings = [self.regularization, self._grad_clip]
         settings += [group[key] for group in groups for key in ("weight_decay", "grad_clip")]
@@ -91,28 +106,28 @@ class LBFGS(Optimizer):
         with grad_mode(True):
             loss = closure()
         params = self._all_parameters()
-        return loss, _joined([_C_ops.full_like(p, 0) if p.grad is None else p.grad for p in params])
+        return loss, _concat([_C_ops.full_like(p, 0) if p.grad is None else p.grad for p in params])
 
     def _advance(self, closure: Callable[[], Tensor], start: Point, is_last: bool) -> Point:
         """Move the parameters along the direction, and say where they have arrived."""
         direction, length = self.state["d"], self.state["alpha"]
-        origin = _joined(self._all_parameters())
+        origin = _concat(self._all_parameters())
 
         def visit(length: float) -> Point:
-            self._place(origin + direction * length)
+            self._set_parameters(origin + direction * length)
             loss, gradient = self._evaluate(closure)
             return Point(length, float(loss), gradient, _dot(gradient, direction))
 
         if self.line_search_fn is not None:
-            point = strong_wolfe(visit, start, length, _largest(direction))
+            point = strong_wolfe(visit, start, length, _max_abs(direction))
         elif is_last:
             point = start._replace(length=length)  # No iteration is left to use an evaluation.
         else:
             return visit(length)
-        self._place(origin + direction * point.length)
+        self._set_parameters(origin + direction * point.length)
         return point
 
-    def _place(self, vector: Tensor) -> None:
+    def _set_parameters(self, vector: Tensor) -> None:
         ends = itertools.accumulate(param.size for param in self._all_parameters())
         for param, end in zip(self._all_parameters(), ends):
             write(param, vector[end - param.size : end].reshape(param.shape))
@@ -149,7 +164,7 @@ class LBFGS(Optimizer):
         raise UnsupportedError("LBFGS evaluates the loss many times", hint="call step(closure)")
 
 
-def _joined(tensors: list[Tensor]) -> Tensor:
+def _concat(tensors: list[Tensor]) -> Tensor:
     return _C_ops.concat([tensor.snapshot().reshape([-1]) for tensor in tensors], 0)
 
 
@@ -157,5 +172,5 @@ def _dot(x: Tensor, y: Tensor) -> float:
     return float((x * y).sum())
 
 
-def _largest(x: Tensor) -> float:
+def _max_abs(x: Tensor) -> float:
     return float(x.abs().max())

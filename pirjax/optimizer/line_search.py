@@ -23,9 +23,9 @@ class Point(NamedTuple):
 
 
 def strong_wolfe(
-    evaluate: Callable[[float], Point], start: Point, length: float, reach: float
+    evaluate: Callable[[float], Point], start: Point, length: float, max_component: float
 ) -> Point:
-    """Search from a first trial at `length`. `reach` is the direction's largest element."""
+    """Search from a first trial at `length`. `max_component` is the direction's largest element."""
 
     def is_too_high(point: Point) -> bool:
         return point.loss > start.loss + _DECREASE * point.length * start.slope
@@ -50,7 +50,7 @@ def strong_wolfe(
     was_at_edge = False
     for _ in range(trials, _MOST_TRIALS):
         low, high = sorted([best.length, other.length])
-        if (high - low) * reach < _SMALLEST_MOVE:
+        if (high - low) * max_component < _SMALLEST_MOVE:
             break
         length, margin = _cubic_minimum(best, other, low, high), (high - low) / 10
         # A trial close to an end hardly narrows the bracket, so two in a row are not allowed.

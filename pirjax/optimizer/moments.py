@@ -9,13 +9,14 @@ from typing import Any
 from pirjax import _C_ops
 from pirjax.compiler.ir import Block
 from pirjax.frontend import Tensor, write
+from pirjax.frontend.docstrings import args_from
 from pirjax.nn.clip import ClipGradBase
 from pirjax.optimizer.accumulators import working_dtype
 from pirjax.optimizer.composed import Composed, blend
 from pirjax.optimizer.fused import WithBetas
 from pirjax.optimizer.groups import Decay, Parameters, attributes
 from pirjax.optimizer.lr import LRScheduler
-from pirjax.optimizer.stateful import require_within
+from pirjax.optimizer.stateful import SHARED_ARGS, require_within
 from pirjax.tensor import where
 
 __all__ = ["Adamax", "Lamb", "NAdam", "RAdam"]
@@ -48,8 +49,13 @@ class _AdamLike(Composed, WithBetas):
         self._add_moments(p, working_dtype(p.dtype))
 
 
+@args_from(SHARED_ARGS)
 class Adamax(_AdamLike):
-    """Adam with a decaying maximum of the gradient's size in place of its running square."""
+    """Adam with a decaying maximum of the gradient's size in place of its running square.
+
+    Args:
+        beta2: The decay of the running maximum, at least 0 and below 1.
+    """
 
     _fields = "moment", "inf_norm"
     _moment_acc_str, _inf_norm_acc_str = _fields
@@ -73,6 +79,7 @@ class Adamax(_AdamLike):
                 write(power, advanced.astype(power.dtype))
 
 
+@args_from(SHARED_ARGS)
 class RAdam(_AdamLike):
     """Adam, damped while the second moment has few samples; with very few, plain momentum."""
 
@@ -92,8 +99,14 @@ class RAdam(_AdamLike):
         return scale * s.rate * s.moment1 / (1 - s.beta1_pow)
 
 
+@args_from(SHARED_ARGS)
 class NAdam(_AdamLike):
-    """Adam with Nesterov's look-ahead, and a momentum that rises towards `beta1`."""
+    """Adam with Nesterov's look-ahead, and a momentum that rises towards `beta1`.
+
+    Args:
+        momentum_decay: How fast the momentum rises. At step t it is `beta1 * (1 - 0.96 ** (t *
+            momentum_decay) / 2)`.
+    """
 
     _BASE = 0.96
     _fields = "momentum_decay_pow", "beta2_pow", "mu_product", "moment1", "moment2"
@@ -137,8 +150,15 @@ class NAdam(_AdamLike):
         return lag
 
 
+@args_from(SHARED_ARGS)
 class Lamb(_AdamLike):
-    """AdamW, with each decaying parameter's step scaled to that parameter's own norm."""
+    """AdamW, with each decaying parameter's step scaled to that parameter's own norm.
+
+    Args:
+        lamb_weight_decay: This multiple of the parameter is added to Adam's update before scaling.
+        exclude_from_weight_decay_fn: Takes a parameter, and returns True if it should not decay.
+        always_adapt: Scale the steps of the parameters that do not decay, too.
+    """
 
     _fields = "moment1", "moment2", "beta1_pow", "beta2_pow"
     _group_settings = attributes(

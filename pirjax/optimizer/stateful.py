@@ -1,4 +1,4 @@
-"""What the built-in optimizers share."""
+"""The base class of the built-in optimizers, and the arguments that they share."""
 
 from __future__ import annotations
 
@@ -9,6 +9,22 @@ from pirjax.compiler.ir import Block
 from pirjax.errors import UsageError
 from pirjax.frontend import Tensor
 from pirjax.optimizer.base import Optimizer
+
+SHARED_ARGS = """Args:
+    learning_rate: The step size: a float, or an `LRScheduler` that you advance with its `step`.
+    parameters: The tensors to update, or groups: dicts with tensors under "params" and settings of
+        their own. A group's "learning_rate" is a factor on the optimizer's. Only a static program
+        may omit this.
+    weight_decay: A penalty whose gradient is added to each parameter's: a regularizer, or a number
+        for `L2Decay`. A parameter's own regularizer takes precedence.
+    grad_clip: Limits the gradients before the penalty is added, such as `nn.ClipGradByGlobalNorm`.
+    multi_precision: Keep a float32 master copy of each 16-bit parameter, so that small steps add
+        up.
+    use_multi_tensor: Has no effect, since a compiled step is fused anyway.
+    beta1: The decay of the gradient's running mean, at least 0 and below 1.
+    beta2: The decay of the gradient's running square, at least 0 and below 1.
+    epsilon: Is added to the step's denominator, to keep it from 0.
+"""
 
 
 class Stateful(Optimizer):

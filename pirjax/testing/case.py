@@ -1,4 +1,4 @@
-"""One row of an op table."""
+"""`OpCase`, one test of an op: its inputs, its attributes and the expected results."""
 
 from __future__ import annotations
 
@@ -18,21 +18,29 @@ from pirjax.frontend import Tensor, apply
 
 @dataclass
 class OpCase:
-    """An op, what to call it with, and what it should give."""
+    """An op, what to call it with, and what it should give.
+
+    Args:
+        op: The op's name. Without a dialect, it is in `pd_op`.
+        inputs: The operands, by position or by name. Each is an array, a list of arrays, None, or
+            `(array, lod)`.
+        attrs: The attributes by name. Those left out take their defaults.
+        want: The results, or a NumPy function from the operands to them. Several are a tuple, or a
+            dict by name; those left out are not compared.
+        label: Tells this case from the op's others in test ids and messages.
+        holds: For a random op, in place of `want`: takes the results, and says whether they pass.
+        want_grads: Where finite differences do not apply, as at a kink: the gradients of the
+            results' sum, by operand name.
+    """
 
     op: str
     inputs: Sequence[Any] | Mapping[str, Any] = ()
-    """By position or by name: an array, a list of arrays, None, or `(array, lod)`."""
     attrs: Mapping[str, Any] = field(default_factory=dict)
     want: Any = None
-    """The results, or a NumPy function from the operands to them. Several are a tuple, or a dict
-    by name; those left out are not compared."""
     _: KW_ONLY
     label: str = ""
     holds: Callable[..., bool] | None = None
-    """For a random op, in place of `want`: a test of its results."""
     want_grads: Mapping[str, Any] | None = None
-    """Where finite differences do not apply, as at a kink: the gradients of the results' sum."""
 
     def __str__(self) -> str:
         return f"{self.op}-{self.label}" if self.label else self.op

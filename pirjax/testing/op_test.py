@@ -1,4 +1,4 @@
-"""The op checks, in the shape of Paddle's `OpTest`."""
+"""The op checks as a `unittest` class, with the interface of Paddle's `OpTest`."""
 
 from __future__ import annotations
 
@@ -68,7 +68,12 @@ class OpTest(unittest.TestCase):
 
 
 def missing_pieces(rows: Iterable[OpCase], source: str = "") -> list[str]:
-    """What the ops declared in files that start with `source` lack: a rule, a lowering or a row."""
+    """List the ops that lack a shape rule, a lowering or a test row, as one sentence for each gap.
+
+    Args:
+        rows: All the test cases. An op counts as tested if one of them names it.
+        source: Check only the ops whose defining file's name starts with this. By default, all.
+    """
     tested = set()
     for row in rows:  # A row with a list also runs the ops that pack and unpack it.
         tested.add(row.opdef.name)

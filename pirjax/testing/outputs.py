@@ -62,6 +62,6 @@ def check_text(case: OpCase) -> None:
     parsed = pir.parse(str(program))
     parsed.verify()
     assert parsed.text(symbolic_shapes=True) == program.text(symbolic_shapes=True)
-    for original, twin in zip(program.walk(), parsed.walk(), strict=True):
+    for original, reparsed in zip(program.walk(), parsed.walk(), strict=True):
         # By their text, so that NaN equals NaN, and 1 does not equal 1.0.
-        assert repr(sorted(twin.attrs().items())) == repr(sorted(original.attrs().items()))
+        assert repr(sorted(reparsed.attrs().items())) == repr(sorted(original.attrs().items()))

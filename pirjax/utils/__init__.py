@@ -9,7 +9,12 @@ from pirjax.utils.nests import *
 
 
 def try_import(module_name: str, err_msg: str | None = None) -> ModuleType:
-    """Import an optional dependency, or raise an ImportError that says `err_msg`."""
+    """Import an optional dependency, or raise an ImportError that says `err_msg`.
+
+    Args:
+        module_name: The module's full name, such as "scipy.io".
+        err_msg: The error's text. By default it says which module is missing.
+    """
     try:
         return importlib.import_module(module_name)
     except ImportError as error:

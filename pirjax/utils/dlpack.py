@@ -1,4 +1,4 @@
-"""The older home of the DLPack functions."""
+"""The DLPack functions, which Paddle exports here as well as at its top level."""
 
 from pirjax.tensor.dlpack import from_dlpack, to_dlpack
 

@@ -17,13 +17,23 @@ def flatten(nest: Any) -> list[Any]:
 
 
 def pack_sequence_as(structure: Any, flat_sequence: Sequence[Any]) -> Any:
-    """The inverse of `flatten`."""
+    """The inverse of `flatten`.
+
+    Args:
+        structure: A nest whose lists, tuples and dicts the result copies. Its items are not used.
+        flat_sequence: As many items as the structure has, in the order of `flatten`.
+    """
     if (count := len(flatten(structure))) != len(flat_sequence):
         raise ArgumentError(f"the structure has {count} items, not {len(flat_sequence)}")
     return nests.unflatten(structure, flat_sequence, nests.sorted_items)
 
 
 def map_structure(func: Callable[..., Any], *structure: Any) -> Any:
-    """Apply `func` to the corresponding items of some nests, giving the form of the first."""
+    """Apply `func` to the corresponding items of some nests, giving the form of the first.
+
+    Args:
+        func: Takes one item from each nest.
+        *structure: One or more nests with equal numbers of items.
+    """
     columns = zip(*map(flatten, structure), strict=True)
     return pack_sequence_as(structure[0], [func(*column) for column in columns])

@@ -16,7 +16,7 @@ def generate(key: str) -> str:
 
 
 def switch(new_generator: NameGenerator | None = None) -> NameGenerator:
-    """Go on with another numbering, or start a fresh one. Returns the one so far."""
+    """Switch to another name generator, or to a fresh one, and return the previous generator."""
     previous, NameGenerator.current = NameGenerator.current, new_generator or NameGenerator()
     return previous
 

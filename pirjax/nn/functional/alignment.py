@@ -1,4 +1,4 @@
-"""Losses of sequences whose alignment with their labels is unknown."""
+"""CTC and RNN-T: losses of sequences whose alignment with their labels is unknown."""
 
 from __future__ import annotations
 
@@ -31,7 +31,8 @@ def ctc_loss(
         reduction: "mean" averages each sequence's loss per label, "sum" adds the losses, and "none"
             returns them as [batch].
         norm_by_times: Divide each sequence's gradient, but not its loss, by its number of steps.
-        zero_infinity: Give a loss of 0 to a sequence that is too short for its labels.
+        zero_infinity: Replace infinite losses by 0. A sequence that is too short for its labels has
+            a loss of 0 in any case.
     """
     lengths = input_lengths, label_lengths
     losses = _C_ops.warpctc(log_probs, labels, *lengths, blank, norm_by_times).squeeze(1)

@@ -1,4 +1,4 @@
-"""Pooling over bins, whose number is given and whose size follows from the input's."""
+"""Adaptive and fractional pooling, which divide the input into a given number of bins."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""Losses over a choice of classes."""
+"""Cross entropy and the other losses for classification."""
 
 from __future__ import annotations
 
@@ -31,7 +31,7 @@ def _with_class_axis(label: TensorLike, scores: Tensor, axis: int) -> Tensor:
     return label if label.ndim == scores.ndim else label.unsqueeze(axis)
 
 
-def _as_classes(label: Tensor) -> Tensor:
+def _as_indices(label: Tensor) -> Tensor:
     return label if label.dtype.label in ("int32", "int64") else label.astype("int64")
 
 
@@ -75,7 +75,7 @@ def cross_entropy(
     is_hard = is_flat or not (soft_label or (is_smoothed and label.dtype.is_inexact))
     counts = None
     if is_hard:
-        label = _as_classes(label)
+        label = _as_indices(label)
         if is_smoothed or weight is not None or ignore_index >= 0:
             counts = not_equal(label, ignore_index)
     if is_smoothed:
@@ -138,7 +138,7 @@ def softmax_with_cross_entropy(
         The losses, shaped like the logits but with size 1 along `axis`.
     """
     label = _with_class_axis(label, as_tensor(logits), axis)
-    label = label if soft_label else _as_classes(label)
+    label = label if soft_label else _as_indices(label)
     softmax, losses = _C_ops.cross_entropy_with_softmax(
         logits, label, soft_label, True, numeric_stable_mode, ignore_index, axis
     )

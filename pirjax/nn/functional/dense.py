@@ -145,7 +145,7 @@ def sequence_mask(
         [*x.shape, maxlen].
     """
     lengths = as_tensor(x)
-    if lengths.dtype.is_inexact:  # A fraction of a step counts as one, except toward the width.
+    if lengths.dtype.is_inexact:  # Lengths are rounded up, but the default maxlen is rounded down.
         maxlen = sizes(sequence_mask(lengths.astype("int64"), maxlen))[-1]
         lengths = lengths.ceil().astype("int64")
     return _C_ops.sequence_mask(lengths, -1 if maxlen is None else maxlen, dtype)

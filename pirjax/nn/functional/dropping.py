@@ -142,7 +142,7 @@ def alpha_dropout(
         training: If False, nothing is dropped.
     """
     x = as_tensor(x)
-    return _saturate(x, p, training, range(x.ndim))
+    return _alpha_dropout(x, p, training, range(x.ndim))
 
 
 @aliased()
@@ -158,10 +158,10 @@ def feature_alpha_dropout(
     """
     x = as_tensor(x)
     require(x.ndim >= 2 or not training, f"x must have rank 2 or more, not {x.ndim}", ShapeError)
-    return _saturate(x, p, training, (0, 1))
+    return _alpha_dropout(x, p, training, (0, 1))
 
 
-def _saturate(x: Tensor, p: float, training: bool, axes: Container[int]) -> Tensor:
+def _alpha_dropout(x: Tensor, p: float, training: bool, axes: Container[int]) -> Tensor:
     require_share("p", p)
     if not training:
         return x

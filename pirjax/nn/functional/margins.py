@@ -1,4 +1,4 @@
-"""Losses that want one score to beat another by a margin."""
+"""Hinge, ranking and triplet losses, which reward one score for leading another by a margin."""
 
 from __future__ import annotations
 

@@ -205,7 +205,7 @@ def local_response_norm(
         alpha: Multiplies the mean square.
         beta: The exponent of the divisor.
         k: Is added before the power is taken, and keeps the divisor from 0.
-        data_format: "NC", "NCL", "NCHW" or "NCDHW": the channels must be axis 1.
+        data_format: A layout such as "NCHW" if the channels are axis 1, or "NHWC" if they are last.
     """
     x, margins = as_tensor(x), [size // 2, (size - 1) // 2]
     require_least_rank(x, "the input", 3)

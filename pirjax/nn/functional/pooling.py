@@ -74,7 +74,7 @@ def _attributes(space: Space, window: Window) -> dict[str, Any]:
 
 
 def pool(space: Space, x: TensorLike, window: Window, op: str = "pool", **attrs: Any) -> Tensor:
-    """Call the op of this family that suits `space`."""
+    """Call the 2-D or 3-D pooling op, whichever suits `space`."""
     attrs |= _attributes(space, window) | {"data_format": space.op_format}
     return space.lower(*bind(f"pd_op.{op}{space.op_rank}d", space.lift(x), **attrs))
 
@@ -84,7 +84,7 @@ def pool_with_mask(space: Space, x: TensorLike, window: Window, **attrs: Any) ->
     if space.is_channels_last:
         raise ArgumentError("return_mask needs a data_format with the channels first")
     x, attrs = space.lift(x), attrs | _attributes(space, window)
-    if (algorithm := attrs.pop("padding_algorithm")) == "SAME":  # Which this op does not know.
+    if (algorithm := attrs.pop("padding_algorithm")) == "SAME":  # This op takes only sizes.
         attrs["paddings"] = _same_paddings(Space(space.op_rank), x, **attrs)
     elif algorithm not in ("EXPLICIT", "VALID"):
         raise ArgumentError(f"padding must be 'SAME', 'VALID' or sizes, not {algorithm!r}")

@@ -32,14 +32,17 @@ def per_axis(given: Any, rank: int, name: str) -> list[Any]:
 
 
 def two_way_format(data_format: str) -> str:
-    """NCHW or NHWC, which some ops take for every rank."""
+    """Reduce a format of any rank to "NCHW" or "NHWC", the only two that some ops take."""
     if not any(data_format in pair for pair in [*FORMATS.values(), ["NC"]]):
         raise ArgumentError(f"data_format must be like 'NCHW' or 'NHWC', not {data_format!r}")
     return "NCHW" if data_format[1] == "C" else "NHWC"
 
 
 class Space:
-    """The spatial axes of a batch. No op takes signals, so they pass as images of one row."""
+    """The number and the place of a batch's spatial axes.
+
+    There are no 1-D window ops, so a signal is passed to the 2-D op as an image of one row.
+    """
 
     def __init__(self, rank: int, data_format: str | None = None) -> None:
         first, last = FORMATS[rank]
@@ -58,12 +61,12 @@ class Space:
         return sizes(self._checked(x))[-1 if self.is_channels_last else 1]
 
     def lift(self, x: TensorLike) -> Tensor:
-        """`x` as the op takes it."""
+        """Check the rank of `x`, and turn a signal into an image of one row."""
         x = self._checked(x)
         return x.unsqueeze(self._first_axis) if self.rank == 1 else x
 
     def lower(self, out: Tensor) -> Tensor:
-        """The op's result as the caller wants it."""
+        """Undo `lift` on the op's result."""
         return out.squeeze(self._first_axis) if self.rank == 1 else out
 
     def numbers(self, given: Any, name: str, neutral: int = 1) -> list[Any]:

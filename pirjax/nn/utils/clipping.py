@@ -21,7 +21,16 @@ def clip_grad_norm_(
     norm_type: float = 2.0,
     error_if_nonfinite: bool = False,
 ) -> Tensor:
-    """Scale the gradients to a joint norm of at most `max_norm`, and return the norm they had."""
+    """Scale the gradients to a joint norm of at most `max_norm`, and return the norm they had.
+
+    Args:
+        parameters: A tensor or several, whose `.grad` is changed in place. Those without one are
+            skipped.
+        max_norm: The limit for the norm of all the gradients, taken as one vector.
+        norm_type: The order of the norm: 0, 1, 2 or infinity.
+        error_if_nonfinite: Raise `GradientError` if the norm is NaN or infinite. It reads the
+            norm's value, so it waits for the device.
+    """
     require_choice("norm_type", norm_type, (0, 1, 2, math.inf))
     grads = _gradients(parameters)
     if not grads:
@@ -41,7 +50,13 @@ def clip_grad_norm_(
 
 
 def clip_grad_value_(parameters: Iterable[Tensor] | Tensor, clip_value: float) -> None:
-    """Clamp each element of the gradients to [-clip_value, clip_value]."""
+    """Clamp each element of the gradients to [-clip_value, clip_value].
+
+    Args:
+        parameters: A tensor or several, whose `.grad` is changed in place. Those without one are
+            skipped.
+        clip_value: The greatest magnitude that an element keeps.
+    """
     with grad_mode(False):
         for grad in _gradients(parameters):
             write(grad, grad.clip(-float(clip_value), float(clip_value)))

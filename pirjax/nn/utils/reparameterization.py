@@ -38,7 +38,14 @@ class _WeightNorm:
 
 
 def weight_norm(layer: L, name: str = "weight", dim: int | None = 0) -> L:
-    """Split a weight into a direction `_v` and lengths `_g`: one along `dim`, or one in all."""
+    """Replace a weight by two parameters: its direction `<name>_v` and its lengths `<name>_g`.
+
+    Args:
+        layer: Is changed in place, and returned.
+        name: The name of the layer's parameter.
+        dim: The axis whose slices each have a length of their own. With None or -1, the whole
+            weight has one.
+    """
     weight = _parameter(layer, name)
     rule = _WeightNorm(name, None if dim in (None, -1) else axis_of(weight, dim))
     length = rule.norm(weight.detach()).reshape([] if rule.axis is None else [-1])
@@ -97,7 +104,16 @@ def spectral_norm(
     eps: float = 1e-12,
     dim: int | None = None,
 ) -> L:
-    """Divide a weight by its largest singular value, estimated anew at each call in training."""
+    """Divide a weight by its largest singular value, estimated anew at each call in training.
+
+    Args:
+        layer: Is changed in place, and returned.
+        name: The name of the layer's parameter, which becomes `<name>_orig`.
+        n_power_iterations: The steps of power iteration at each call, at least 1.
+        eps: The least divisor in normalising the singular vectors.
+        dim: The axis that becomes the matrix's rows. None means the outputs' axis: 1 for `Linear`
+            and transposed convolutions, and 0 otherwise.
+    """
     if n_power_iterations < 1:
         raise ArgumentError(f"n_power_iterations must be positive, not {n_power_iterations}")
     if dim is None:  # The axis of the outputs.

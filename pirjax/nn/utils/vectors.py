@@ -22,7 +22,12 @@ def parameters_to_vector(parameters: Iterable[Tensor], name: str | None = None) 
 def vector_to_parameters(
     vec: Tensor, parameters: Iterable[Tensor], name: str | None = None
 ) -> None:
-    """Fill the parameters from the start of a vector."""
+    """Fill the parameters from the start of a vector.
+
+    Args:
+        vec: A 1-D tensor, as from `parameters_to_vector`. Elements left over are ignored.
+        parameters: Are overwritten in place, in order, and keep their shapes.
+    """
     parameters, start = list(parameters), 0
     needed = sum(parameter.size for parameter in parameters)
     if vec.ndim != 1 or vec.size < needed:

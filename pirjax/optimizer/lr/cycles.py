@@ -18,7 +18,15 @@ def _cosine(start: float, end: float, done: float) -> float:
 
 
 class CosineAnnealingDecay(LRScheduler):
-    """Follow a cosine that reaches `eta_min` at epoch `T_max`, and rises again after it."""
+    """Follow a cosine that reaches `eta_min` at epoch `T_max`, and rises again after it.
+
+    Args:
+        learning_rate: The rate at epoch 0.
+        T_max: The number of epochs from the peak to the trough.
+        eta_min: The rate at the trough.
+        last_epoch: The epoch before the first, for resuming. With -1, the schedule starts at 0.
+        verbose: Print the rate each time it is set.
+    """
 
     def __init__(
         self,
@@ -46,7 +54,16 @@ class CosineAnnealingDecay(LRScheduler):
 
 
 class CosineAnnealingWarmRestarts(LRScheduler):
-    """Fall along a cosine for `T_0` epochs and start again, each time `T_mult` times as long."""
+    """Fall along a cosine for `T_0` epochs and start again, each time `T_mult` times as long.
+
+    Args:
+        learning_rate: The rate at the start of each period.
+        T_0: The number of epochs in the first period.
+        T_mult: An integer factor, at least 1, from each period's length to the next's.
+        eta_min: The rate that each period falls towards.
+        last_epoch: The epoch before the first, for resuming. With -1, the schedule starts at 0.
+        verbose: Print the rate each time it is set.
+    """
 
     T_i: int
     T_cur: float
@@ -96,9 +113,18 @@ class CosineAnnealingWarmRestarts(LRScheduler):
 
 
 class OneCycleLR(LRScheduler):
-    """Rise to `max_learning_rate` during `phase_pct` of the steps, then fall to the end rate.
+    """Rise to `max_learning_rate` once, and then fall to `end_learning_rate`.
 
-    With `three_phase` it first returns to the initial rate, as fast as it rose.
+    Args:
+        max_learning_rate: The rate at the peak.
+        total_steps: The length of the cycle. Stepping past it is an error.
+        divide_factor: The initial rate is `max_learning_rate` divided by this.
+        end_learning_rate: The rate at the last step.
+        phase_pct: The share of the steps spent rising, from 0 to 1; below 0.5 with `three_phase`.
+        anneal_strategy: The shape of each phase: "cos" or "linear".
+        three_phase: After the peak, first return to the initial rate, as fast as it rose.
+        last_epoch: The epoch before the first, for resuming. With -1, the schedule starts at 0.
+        verbose: Print the rate each time it is set.
     """
 
     def __init__(
@@ -143,7 +169,22 @@ class OneCycleLR(LRScheduler):
 
 
 class CyclicLR(LRScheduler):
-    """Move linearly up and down between two rates, by a height that `mode` or `scale_fn` scales."""
+    """Move linearly up and down between two rates, by a height that `mode` or `scale_fn` scales.
+
+    Args:
+        base_learning_rate: The rate at the start and the end of each cycle.
+        max_learning_rate: The rate at a peak, before the height is scaled.
+        step_size_up: The number of steps in a rise.
+        step_size_down: The number of steps in a fall. None means `step_size_up`.
+        mode: "triangular" keeps the height, "triangular2" halves it each cycle, and "exp_range"
+            multiplies it by `exp_gamma` each step.
+        exp_gamma: The factor for "exp_range".
+        scale_fn: Returns the factor on the height, in place of `mode`.
+        scale_mode: What `scale_fn` is given: "cycle" for the cycle's number, from 1, or
+            "iterations" for the step's.
+        last_epoch: The epoch before the first, for resuming. With -1, the schedule starts at 0.
+        verbose: Print the rate each time it is set.
+    """
 
     def __init__(
         self,

@@ -38,7 +38,14 @@ class _GammaDecay(LRScheduler):
 
 
 class NaturalExpDecay(_GammaDecay):
-    """`learning_rate * exp(-gamma * epoch)`."""
+    """`learning_rate * exp(-gamma * epoch)`.
+
+    Args:
+        learning_rate: The rate at epoch 0.
+        gamma: A positive number. The rate falls by a factor of e every `1 / gamma` epochs.
+        last_epoch: The epoch before the first, for resuming. With -1, the schedule starts at 0.
+        verbose: Print the rate each time it is set.
+    """
 
     _gamma_bounds = 0, math.inf
 
@@ -47,14 +54,28 @@ class NaturalExpDecay(_GammaDecay):
 
 
 class InverseTimeDecay(_GammaDecay):
-    """`learning_rate / (1 + gamma * epoch)`."""
+    """`learning_rate / (1 + gamma * epoch)`.
+
+    Args:
+        learning_rate: The rate at epoch 0.
+        last_epoch: The epoch before the first, for resuming. With -1, the schedule starts at 0.
+        verbose: Print the rate each time it is set.
+        gamma: The rate has halved after `1 / gamma` epochs.
+    """
 
     def get_lr(self) -> float:
         return self.base_lr / (1 + self.gamma * self.last_epoch)
 
 
 class ExponentialDecay(_GammaDecay):
-    """`learning_rate * gamma ** epoch`."""
+    """`learning_rate * gamma ** epoch`.
+
+    Args:
+        learning_rate: The rate at epoch 0.
+        last_epoch: The epoch before the first, for resuming. With -1, the schedule starts at 0.
+        verbose: Print the rate each time it is set.
+        gamma: The factor for each epoch, strictly between 0 and 1.
+    """
 
     _gamma_bounds = 0, 1
 
@@ -63,7 +84,15 @@ class ExponentialDecay(_GammaDecay):
 
 
 class StepDecay(_GammaDecay):
-    """Multiply the rate by `gamma` every `step_size` epochs."""
+    """Multiply the rate by `gamma` every `step_size` epochs.
+
+    Args:
+        learning_rate: The rate at epoch 0.
+        step_size: The number of epochs between reductions.
+        gamma: The factor for each reduction, below 1.
+        last_epoch: The epoch before the first, for resuming. With -1, the schedule starts at 0.
+        verbose: Print the rate each time it is set.
+    """
 
     _gamma_bounds = -math.inf, 1
 
@@ -84,7 +113,15 @@ class StepDecay(_GammaDecay):
 
 
 class MultiStepDecay(_GammaDecay):
-    """Multiply the rate by `gamma` at each milestone."""
+    """Multiply the rate by `gamma` at each milestone.
+
+    Args:
+        learning_rate: The rate at epoch 0.
+        milestones: The epochs at which the rate is reduced, in increasing order.
+        gamma: The factor for each reduction, below 1.
+        last_epoch: The epoch before the first, for resuming. With -1, the schedule starts at 0.
+        verbose: Print the rate each time it is set.
+    """
 
     _gamma_bounds = -math.inf, 1
 
@@ -106,7 +143,14 @@ class MultiStepDecay(_GammaDecay):
 
 
 class PiecewiseDecay(LRScheduler):
-    """`values[i]` until epoch `boundaries[i]`, and the last value after them all."""
+    """`values[i]` until epoch `boundaries[i]`, and the last value after them all.
+
+    Args:
+        boundaries: The epochs at which the next value takes over, in increasing order.
+        values: The rates, one more than there are boundaries.
+        last_epoch: The epoch before the first, for resuming. With -1, the schedule starts at 0.
+        verbose: Print the rate each time it is set.
+    """
 
     def __init__(
         self,
@@ -128,7 +172,16 @@ class PiecewiseDecay(LRScheduler):
 
 
 class NoamDecay(LRScheduler):
-    """The Transformer's schedule: a linear rise, then a fall with the epoch's square root."""
+    """The Transformer's schedule: a linear rise, then a fall with the epoch's square root.
+
+    Args:
+        d_model: The model's width. The rate is divided by its square root.
+        warmup_steps: The epoch of the peak, which is `learning_rate / sqrt(d_model *
+            warmup_steps)`.
+        learning_rate: A factor on the whole schedule.
+        last_epoch: The epoch before the first, for resuming. With -1, the schedule starts at 0.
+        verbose: Print the rate each time it is set.
+    """
 
     def __init__(
         self,
@@ -149,7 +202,17 @@ class NoamDecay(LRScheduler):
 
 
 class PolynomialDecay(LRScheduler):
-    """Fall to `end_lr` in `decay_steps`. With `cycle`, each time it ends the span is extended."""
+    """Fall from `learning_rate` to `end_lr` along a power of the time that is left.
+
+    Args:
+        learning_rate: The rate at epoch 0.
+        decay_steps: The epoch at which `end_lr` is reached.
+        end_lr: The final rate, which stays unless `cycle` is set.
+        power: A positive exponent. With 1, the fall is linear.
+        cycle: Each time the span ends, extend it by `decay_steps`, so that the rate jumps back up.
+        last_epoch: The epoch before the first, for resuming. With -1, the schedule starts at 0.
+        verbose: Print the rate each time it is set.
+    """
 
     def __init__(
         self,
@@ -173,7 +236,16 @@ class PolynomialDecay(LRScheduler):
 
 
 class LinearLR(LRScheduler):
-    """Move a factor on the rate from `start_factor` to `end_factor` in `total_steps`."""
+    """Move a factor on the rate from `start_factor` to `end_factor` in `total_steps`.
+
+    Args:
+        learning_rate: The rate that the factor multiplies.
+        total_steps: The epoch at which `end_factor` is reached. It stays from then on.
+        start_factor: The factor at epoch 0, above 0 and at most 1.
+        end_factor: The final factor, from 0 to 1.
+        last_epoch: The epoch before the first, for resuming. With -1, the schedule starts at 0.
+        verbose: Print the rate each time it is set.
+    """
 
     def __init__(
         self,
@@ -206,7 +278,14 @@ class LinearLR(LRScheduler):
 
 
 class LambdaDecay(LRScheduler):
-    """`learning_rate * lr_lambda(epoch)`."""
+    """`learning_rate * lr_lambda(epoch)`.
+
+    Args:
+        learning_rate: The rate that the factor multiplies.
+        lr_lambda: Takes the epoch, and returns the factor on `learning_rate`.
+        last_epoch: The epoch before the first, for resuming. With -1, the schedule starts at 0.
+        verbose: Print the rate each time it is set.
+    """
 
     def __init__(
         self,
@@ -224,7 +303,14 @@ class LambdaDecay(LRScheduler):
 
 
 class MultiplicativeDecay(LambdaDecay):
-    """Multiply the rate by `lr_lambda(epoch)` at each epoch after the first."""
+    """Multiply the rate by `lr_lambda(epoch)` at each epoch after the first.
+
+    Args:
+        last_epoch: The epoch before the first, for resuming. With -1, the schedule starts at 0.
+        verbose: Print the rate each time it is set.
+        learning_rate: The rate at epoch 0.
+        lr_lambda: Takes the epoch, from 1, and returns the factor on the previous epoch's rate.
+    """
 
     def get_lr(self) -> float:
         return math.prod(map(self.lr_lambda, range(1, self.last_epoch + 1)), start=self.base_lr)

@@ -7,6 +7,7 @@ from typing import Any
 
 from pirjax import _C_ops
 from pirjax.frontend import Tensor, TensorLike
+from pirjax.frontend.docstrings import args_from
 from pirjax.nn import BatchNorm2D, Conv2D, Layer, ReLU, Sequential
 from pirjax.nn.functional.convolution import with_bias
 from pirjax.nn.functional.windows import Padding, PerAxis, per_axis
@@ -29,7 +30,22 @@ def deform_conv2d(
     mask: TensorLike | None = None,
     name: str | None = None,
 ) -> Tensor:
-    """Convolve with each tap moved by an offset in y and x, and weighed by the mask."""
+    """Convolve images, reading each kernel element at a learned offset by bilinear sampling.
+
+    Args:
+        x: Images, [batch, in_channels, height, width].
+        offset: A shift in y and then in x for each kernel element, in pixels: [batch,
+            deformable_groups * kernel_height * kernel_width * 2, out_height, out_width].
+        weight: The filters, [out_channels, in_channels / groups, kernel_height, kernel_width].
+        bias: Is added to each output channel, [out_channels].
+        stride: The steps between windows, down and across, or one int for both.
+        padding: The rows and the columns of zeros on each side, or one int for both.
+        dilation: The steps between the kernel's elements, down and across, or one int for both.
+        deformable_groups: How many groups of input channels have offsets of their own.
+        groups: Splits the input and output channels into this many independent convolutions.
+        mask: A factor for each sample, shaped like `offset` but with half its channels. None means
+            ones.
+    """
     window = (
         per_axis(stride, 2, "stride"),
         per_axis(padding, 2, "padding"),
@@ -39,8 +55,17 @@ def deform_conv2d(
     return with_bias(out, bias)
 
 
+@args_from(deform_conv2d)
 class DeformConv2D(Filtering):
-    """`deform_conv2d` with a weight and a bias of its own."""
+    """`deform_conv2d` with a weight and a bias of its own.
+
+    Args:
+        in_channels: The size of the input's axis 1.
+        out_channels: The number of filters, which is the size of the result's axis 1.
+        kernel_size: The filters' height and width, or one int for both.
+        weight_attr: A `ParamAttr` or an initializer for the filters.
+        bias_attr: A `ParamAttr` or an initializer for the bias. With False there is no bias.
+    """
 
     _rank = 2
 
@@ -67,7 +92,20 @@ class DeformConv2D(Filtering):
 
 
 class ConvNormActivation(Sequential):
-    """A convolution that by default keeps the size, and has a bias only if no norm follows it."""
+    """A `Conv2D`, a normalisation and an activation in sequence.
+
+    Args:
+        in_channels: The size of the input's axis 1.
+        out_channels: The number of filters, which is the size of the result's axis 1.
+        kernel_size: The side of the square filters.
+        stride: The steps between windows, down and across, or one int for both.
+        padding: As for `Conv2D`. None keeps the size, for an odd kernel and a stride of 1.
+        groups: Splits the input and output channels into this many independent convolutions.
+        norm_layer: Makes the normalisation from `out_channels`. None leaves it out.
+        activation_layer: Makes the activation from no arguments. None leaves it out.
+        dilation: The step between the kernel's elements.
+        bias: Whether the convolution has a bias. With None, it has one only without a `norm_layer`.
+    """
 
     def __init__(
         self,

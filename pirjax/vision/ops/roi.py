@@ -6,6 +6,7 @@ from collections.abc import Sequence
 
 from pirjax import _C_ops
 from pirjax.frontend import Tensor, TensorLike
+from pirjax.frontend.docstrings import args_from
 from pirjax.nn import Layer
 from pirjax.nn.functional.windows import Space
 from pirjax.tensor.arguments import repeated
@@ -23,12 +24,19 @@ def roi_align(
     aligned: bool = True,
     name: str | None = None,
 ) -> Tensor:
-    """Average bilinear samples of `x` [N, C, H, W] over a grid of bins in each box.
+    """Pool a fixed-size patch from each box, by averaging bilinear samples over a grid of bins.
 
-    `boxes` is [R, 4] as x1, y1, x2, y2, which `spatial_scale` takes to the map's pixels. The first
-    `boxes_num[0]` boxes belong to image 0, and so on. Each bin takes `sampling_ratio` samples along
-    each axis or, if that is not positive, as many as it is wide. `aligned` puts pixel centres at
-    half-integer coordinates. The result is [R, C, *output_size]; only `x` has a gradient.
+    Args:
+        x: Feature maps, [batch, channels, height, width]. Only they get a gradient.
+        boxes: [count, 4], as x1, y1, x2, y2 in the image's pixels, ordered by image.
+        boxes_num: How many of the boxes belong to each image, [batch].
+        output_size: The patch's height and width, or one int for both.
+        spatial_scale: The feature map's size over the image's.
+        sampling_ratio: Samples along each side of a bin. With -1, about one for each pixel.
+        aligned: Shift boxes by half a pixel, so that pixel centres lie at +0.5.
+
+    Returns:
+        [count, channels, *output_size].
     """
     height, width = repeated(output_size, 2, "output_size")
     return _C_ops.roi_align(
@@ -36,6 +44,7 @@ def roi_align(
     )
 
 
+@args_from(roi_align)
 def roi_pool(
     x: TensorLike,
     boxes: TensorLike,
@@ -44,14 +53,16 @@ def roi_pool(
     spatial_scale: float = 1.0,
     name: str | None = None,
 ) -> Tensor:
-    """Take the maximum of `x` over a grid of bins in each box, rounded to whole pixels.
+    """Take the maximum over a grid of bins in each box, rounded to whole pixels.
 
-    The arguments are those of `roi_align`. A bin outside the map gives 0.
+    Returns:
+        [count, channels, *output_size]. A bin outside the map gives 0.
     """
     height, width = repeated(output_size, 2, "output_size")
     return _C_ops.roi_pool(x, boxes, boxes_num, height, width, spatial_scale)
 
 
+@args_from(roi_align)
 def psroi_pool(
     x: TensorLike,
     boxes: TensorLike,
@@ -60,7 +71,15 @@ def psroi_pool(
     spatial_scale: float = 1.0,
     name: str | None = None,
 ) -> Tensor:
-    """Average `x` over a grid of bins in each box, each bin reading channels of its own."""
+    """Average `x` over a grid of bins in each box, each bin reading channels of its own.
+
+    Args:
+        x: Feature maps, [batch, out_channels * bins, height, width], where bins is the patch's
+            area.
+
+    Returns:
+        [count, out_channels, *output_size].
+    """
     height, width = repeated(output_size, 2, "output_size")
     channels = Space(2).channels(x) // max(height * width, 1)
     return _C_ops.psroi_pool(x, boxes, boxes_num, height, width, channels, spatial_scale)
@@ -77,7 +96,12 @@ class _RoILayer(Layer):
 
 
 class RoIAlign(_RoILayer):
-    """`roi_align` with adaptive sampling, as a layer."""
+    """`roi_align` with adaptive sampling, as a layer.
+
+    Args:
+        output_size: The patch's height and width, or one int for both.
+        spatial_scale: The feature map's size over the image's.
+    """
 
     def forward(
         self, x: TensorLike, boxes: TensorLike, boxes_num: TensorLike, aligned: bool = True
@@ -88,14 +112,24 @@ class RoIAlign(_RoILayer):
 
 
 class RoIPool(_RoILayer):
-    """`roi_pool` as a layer."""
+    """`roi_pool` as a layer.
+
+    Args:
+        output_size: The patch's height and width, or one int for both.
+        spatial_scale: The feature map's size over the image's.
+    """
 
     def forward(self, x: TensorLike, boxes: TensorLike, boxes_num: TensorLike) -> Tensor:
         return roi_pool(x, boxes, boxes_num, self._output_size, self._spatial_scale)
 
 
 class PSRoIPool(Layer):
-    """`psroi_pool` as a layer."""
+    """`psroi_pool` as a layer.
+
+    Args:
+        output_size: The patch's height and width, or one int for both.
+        spatial_scale: The feature map's size over the image's.
+    """
 
     def __init__(self, output_size: int | Sequence[int], spatial_scale: float = 1.0) -> None:
         super().__init__()

@@ -1,4 +1,4 @@
-"""Choosing among boxes: suppression and proposals."""
+"""Non-maximum suppression of boxes, and region proposals."""
 
 from __future__ import annotations
 
@@ -7,8 +7,8 @@ from typing import Any
 
 from pirjax import _C_ops
 from pirjax.errors import ArgumentError
-from pirjax.frontend import Tensor, TensorLike, as_tensor
-from pirjax.tensor import argsort, concat, gather, ones, to_tensor, where
+from pirjax.frontend import Tensor, TensorLike
+from pirjax.tensor import argsort, cast, concat, gather, ones, to_tensor, where
 
 __all__ = ["distribute_fpn_proposals", "generate_proposals", "matrix_nms", "nms"]
 
@@ -21,10 +21,19 @@ def nms(
     categories: Sequence[int] | None = None,
     top_k: int | None = None,
 ) -> Tensor:
-    """The positions of the boxes that no better kept box overlaps by more than `iou_threshold`.
+    """Non-maximum suppression: drop each box that a better, kept box overlaps too much.
 
-    Boxes rank by `scores`, or else by their order, and are returned best first. With
-    `category_idxs`, only boxes of one category compete, and only those in `categories` are kept.
+    Args:
+        boxes: [count, 4], as x1, y1, x2, y2.
+        iou_threshold: The greatest intersection over union that two kept boxes may have.
+        scores: Ranks the boxes, [count]. With None, earlier boxes are better.
+        category_idxs: Each box's category, [count]. Only boxes of one category compete. It needs
+            `scores` and `categories`.
+        categories: The categories whose boxes may be kept.
+        top_k: The most boxes to return. None sets no limit.
+
+    Returns:
+        The indices of the kept boxes, best first.
     """
     if top_k is not None and top_k < 0:
         raise ArgumentError(f"nms: top_k must not be negative, not {top_k}")
@@ -34,9 +43,7 @@ def nms(
         kept = _C_ops.nms(boxes, iou_threshold)
     else:
         order = argsort(scores, descending=True)
-        ranked = (
-            boxes if category_idxs is None else _apart(as_tensor(boxes), as_tensor(category_idxs))
-        )
+        ranked = boxes if category_idxs is None else _separate_categories(boxes, category_idxs)
         kept = order.gather(_C_ops.nms(gather(ranked, order), iou_threshold))
     if category_idxs is not None:
         if categories is None:
@@ -46,12 +53,12 @@ def nms(
     return kept if top_k is None else kept[:top_k]
 
 
-def _apart(boxes: Tensor, categories: Tensor) -> Any:
+def _separate_categories(boxes: TensorLike, categories: TensorLike) -> Any:
     """Move each category's boxes clear of the others'. In float64 that loses no precision."""
-    wide = boxes.astype("float64")
+    wide = cast(boxes, "float64")
     finite = where(wide.isfinite(), wide.abs(), 0).flatten()
     span = 2 * concat([finite, ones([1], "float64")]).max().ceil() + 1
-    return wide + categories.astype("float64").unsqueeze(1) * span
+    return wide + cast(categories, "float64").unsqueeze(1) * span
 
 
 def matrix_nms(
@@ -69,9 +76,25 @@ def matrix_nms(
     return_rois_num: bool = True,
     name: str | None = None,
 ) -> tuple[Tensor, Tensor | None, Tensor | None]:
-    """Lower the scores of overlapping boxes, and list the best as label, score and box.
+    """Lower the scores of overlapping boxes within each class, and list the best detections.
 
-    The other results are the number in each image and their positions, or None unless asked for.
+    Args:
+        bboxes: [batch, boxes, 4], as x1, y1, x2, y2.
+        scores: [batch, classes, boxes].
+        score_threshold: Only scores above this are considered.
+        post_threshold: Only scores that are still above this after the decay are kept.
+        nms_top_k: The most boxes of a class to consider. With -1, all.
+        keep_top_k: The most detections to keep for an image. With -1, all.
+        use_gaussian: Decay scores by a Gaussian of the overlap, not linearly.
+        gaussian_sigma: Multiplies the Gaussian's exponent, so a larger one suppresses more.
+        background_label: A class to leave out, or -1 for none.
+        normalized: If False, coordinates are inclusive pixels, so a side is `x2 - x1 + 1`.
+        return_index: Give the third result.
+        return_rois_num: Give the second result.
+
+    Returns:
+        The detections, [count, 6] as class, score and box; how many each image has, [batch]; and
+        their indices among all images' boxes, [count, 1]. One not asked for is None.
     """
     limits = score_threshold, nms_top_k, keep_top_k, post_threshold
     out, index, counts = _C_ops.matrix_nms(
@@ -95,7 +118,25 @@ def generate_proposals(
     return_rois_num: bool = False,
     name: str | None = None,
 ) -> tuple[Tensor, Tensor, Tensor | None]:
-    """The best decoded anchors, their scores and, if asked for, the number in each image."""
+    """Decode a region proposal network's anchors, and keep the best that do not overlap.
+
+    Args:
+        scores: Each anchor's objectness, [batch, anchors, height, width].
+        bbox_deltas: Each anchor's predicted offsets, [batch, anchors * 4, height, width].
+        img_size: Each image's height and width, [batch, 2]. Boxes are clipped to it.
+        anchors: [height, width, anchors, 4], as x1, y1, x2, y2 in pixels.
+        variances: Factors on the offsets, in the anchors' shape.
+        pre_nms_top_n: The most boxes of an image to consider, by score.
+        post_nms_top_n: The most boxes of an image to keep.
+        nms_thresh: The greatest intersection over union that two kept boxes may have.
+        min_size: Boxes with a shorter side than this, or than 1, are dropped.
+        eta: If below 1, it multiplies the threshold after each kept box, while that exceeds 0.5.
+        pixel_offset: Coordinates are inclusive pixels, so a side is `x2 - x1 + 1`.
+        return_rois_num: Give the third result, which is otherwise None.
+
+    Returns:
+        The boxes, [count, 4]; their scores, [count, 1]; and how many each image has, [batch].
+    """
     limits = pre_nms_top_n, post_nms_top_n, nms_thresh, min_size, eta
     boxes, kept_scores, counts = _C_ops.generate_proposals(
         scores, bbox_deltas, img_size, anchors, variances, *limits, pixel_offset
@@ -113,9 +154,20 @@ def distribute_fpn_proposals(
     rois_num: TensorLike | None = None,
     name: str | None = None,
 ) -> tuple[list[Tensor], Tensor, list[Tensor] | None]:
-    """Send each box to the pyramid level that suits its size.
+    """Send each box to the level of a feature pyramid that suits its size.
 
-    Gives each level's boxes, where each box went among them, and each level's `rois_num`.
+    Args:
+        fpn_rois: [count, 4], as x1, y1, x2, y2 in pixels, ordered by image.
+        min_level: The level for the smallest boxes, at least 1.
+        max_level: The level for the largest boxes, above `min_level`.
+        refer_level: The level of a square whose side is `refer_scale`. Each doubling goes one up.
+        refer_scale: That square's side in pixels, such as 224.
+        pixel_offset: Coordinates are inclusive pixels, so a side is `x2 - x1 + 1`.
+        rois_num: How many of the boxes belong to each image, [batch].
+
+    Returns:
+        Each level's boxes; each box's index in their concatenation, [count, 1]; and each level's
+        `rois_num`, or None if that was not given.
     """
     if not 0 < min_level < max_level:
         raise ArgumentError(f"levels must rise from 1 or more, not from {min_level} to {max_level}")
