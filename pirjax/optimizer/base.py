@@ -59,6 +59,14 @@ class Optimizer(ParameterGroups, LearningRate, Guarded):
 
     The hooks and the attributes are Paddle's. Attributes are read at each step, and a compiled step
     is traced again when one has changed, unless that is the learning rate.
+
+    Args:
+        learning_rate: The step size: a float, or an `LRScheduler` that you advance with its `step`.
+        parameters: The tensors to update, or groups of them. Only a static program may omit this.
+        weight_decay: A penalty whose gradient is added to each parameter's: a regularizer, or a
+            number for `L2Decay`. A parameter's own regularizer takes precedence.
+        grad_clip: Limits the gradients before the penalty is added, such as
+            `nn.ClipGradByGlobalNorm`.
     """
 
     _use_multi_tensor = False
@@ -145,7 +153,20 @@ class Optimizer(ParameterGroups, LearningRate, Guarded):
         parameters: Sequence[Any] | None = None,
         no_grad_set: Iterable[Any] | None = None,
     ) -> tuple[list[Operation], Pairs]:
-        """`backward`, then the update. State gets its value at once: nothing starts up."""
+        """Call `backward`, and then update the parameters.
+
+        Args:
+            loss: A tensor of one element. In eager code, call its `backward()` first.
+            startup_program: Nothing is added to it, since the optimizer's state gets its value at
+                once.
+            parameters: The parameters to update. None means the optimizer's or, if it has none, the
+                static program's.
+            no_grad_set: In a static program, tensors or parameters' names that no gradient passes
+                through.
+
+        Returns:
+            The update ops that a static program has gained, and the (parameter, gradient) pairs.
+        """
         pairs = self.backward(loss, startup_program, parameters, no_grad_set)
         return self._apply_by_group(loss, startup_program, pairs), pairs
 
@@ -157,7 +178,17 @@ class Optimizer(ParameterGroups, LearningRate, Guarded):
         no_grad_set: Iterable[Any] | None = None,
         callbacks: None = None,
     ) -> Pairs:
-        """Parameters and their gradients. As in Paddle, only static mode computes them here."""
+        """Pair parameters with their gradients. As in Paddle, only static mode computes them here.
+
+        Args:
+            loss: A tensor of one element. In eager code, call its `backward()` first.
+            startup_program: Has no effect.
+            parameters: The parameters whose gradients are wanted. None means the optimizer's or, if
+                it has none, the static program's.
+            no_grad_set: In a static program, tensors or parameters' names that no gradient passes
+                through.
+            callbacks: Must be None.
+        """
         if callbacks is not None:
             raise UnsupportedError("backward takes no callbacks")
         params = list(map(as_parameter, parameters or self._all_parameters()))
@@ -281,7 +312,13 @@ class Optimizer(ParameterGroups, LearningRate, Guarded):
     def append_regularization_ops(
         self, parameters_and_grads: Pairs, regularization: Decay = None
     ) -> Pairs:
-        """The gradients, each with that of its parameter's regularizer, or else of this one."""
+        """Return the pairs with the gradient of each parameter's penalty added to its gradient.
+
+        Args:
+            parameters_and_grads: A list of (parameter, gradient). A gradient of None stays None.
+            regularization: The penalty for parameters without a regularizer of their own: a
+                regularizer, or a number for `L2Decay`.
+        """
         penalty = as_regularizer(regularization)
         return [
             (param, self._create_regularization_of_grad(param, grad, penalty))

@@ -26,7 +26,13 @@ def require_choice(name: str, given: str, *choices: str) -> str:
 
 
 class LRScheduler(GuardedOnRead):
-    """Subclasses define `get_lr`, the rate at `last_epoch`. Calling it gives the present rate."""
+    """Subclasses define `get_lr`, the rate at `last_epoch`. Calling it gives the present rate.
+
+    Args:
+        learning_rate: The rate that the schedule starts from, kept as `base_lr`.
+        last_epoch: The epoch before the first, for resuming. With -1, the schedule starts at 0.
+        verbose: Print the rate each time it is set.
+    """
 
     def __init__(
         self, learning_rate: float = 0.1, last_epoch: int = -1, verbose: bool = False
@@ -84,7 +90,17 @@ class LRScheduler(GuardedOnRead):
 
 
 class LinearWarmup(LRScheduler):
-    """Rise from `start_lr` towards `end_lr`, then follow `learning_rate`, a number or schedule."""
+    """Rise from `start_lr` towards `end_lr`, then follow `learning_rate`, a number or schedule.
+
+    Args:
+        learning_rate: What follows the warm-up. A schedule counts its epochs from the warm-up's
+            end.
+        warmup_steps: The number of epochs in the rise.
+        start_lr: The rate at epoch 0.
+        end_lr: The rate that the rise would reach at `warmup_steps`. It must exceed `start_lr`.
+        last_epoch: The epoch before the first, for resuming. With -1, the schedule starts at 0.
+        verbose: Print the rate each time it is set.
+    """
 
     _INNER = "LinearWarmup_LR"
 
@@ -128,7 +144,21 @@ class LinearWarmup(LRScheduler):
 
 
 class ReduceOnPlateau(LRScheduler):
-    """Multiply the rate by `factor` once a metric has not improved for over `patience` epochs."""
+    """Multiply the rate by `factor` once a metric has not improved for over `patience` epochs.
+
+    Args:
+        learning_rate: The rate until the first reduction.
+        mode: "min" if a lower metric is better, or "max" if a higher one is.
+        factor: Multiplies the rate at each reduction. It must be below 1.
+        patience: How many epochs in a row may pass without improvement.
+        threshold: How much the metric must beat the best so far to count as an improvement.
+        threshold_mode: "rel" if the threshold is a share of the best metric, or "abs" if it is an
+            amount.
+        cooldown: How many epochs after a reduction are ignored.
+        min_lr: The rate is not reduced below this.
+        epsilon: A reduction of no more than this is skipped.
+        verbose: Print the rate each time it is set.
+    """
 
     def __init__(
         self,
