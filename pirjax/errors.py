@@ -8,7 +8,12 @@ from typing import Any, Self
 
 
 class PirjaxError(Exception):
-    """A message that states the broken rule, followed by lines that say where and what to do."""
+    """The base of pirjax's errors: the broken rule, then lines that say where and what to do.
+
+    Args:
+        message: The rule that was broken, with the actual values.
+        hint: A way out, which is printed as the last line.
+    """
 
     def __init__(self, message: str, *, hint: str | None = None) -> None:
         super().__init__(message)
@@ -100,7 +105,7 @@ class UnsupportedError(PirjaxError, NotImplementedError):
 
 
 class RetiredError(UnsupportedError, TypeError):
-    """Paddle 2 had this function, and Paddle 3 cannot run it."""
+    """A function of Paddle 2 was called that no longer works in Paddle 3 either."""
 
 
 class MissingOpsError(UnsupportedError):

@@ -5,8 +5,9 @@ from __future__ import annotations
 from abc import ABC
 from typing import Any
 
-from pirjax.compiler import ir
-from pirjax.compiler.formats import legacy, parse_text
+from pirjax import errors
+from pirjax.compiler import formats, ir
+from pirjax.compiler.formats import legacy
 from pirjax.compiler.formats.legacy import LegacyOp, special_case
 from pirjax.compiler.ir import Block, Operation, OpOperand, Region, erase_dead, replace_op
 from pirjax.compiler.ops import Builder, Program
@@ -20,7 +21,6 @@ from pirjax.compiler.passes import (
     register_pass,
     with_input_shapes,
 )
-from pirjax.errors import DTypeError
 from pirjax.frontend import TracedTensor
 
 __all__ = [
@@ -57,13 +57,18 @@ Value.register(TracedTensor)
 
 
 def parse(text: str, source: str = "<text>") -> Program:
-    """Read what `str(program)` or Paddle prints. `source` names the text in errors.
+    """Parse PIR text into a program.
 
     Text holds no weights: put them in `program.weights` before compiling a program that has some.
+
+    Args:
+        text: What `str(program)` or Paddle prints, in the current form or the older one.
+        source: A name for the text, such as its file's, which error messages give with the line.
     """
     if not isinstance(text, str):
-        raise DTypeError(f"parse takes a str, not {type(text).__name__}", hint="use .read_text()")
-    return parse_text(text, source)
+        message = f"parse takes a str, not {type(text).__name__}"
+        raise errors.DTypeError(message, hint="use .read_text()")
+    return formats.parse_text(text, source)
 
 
 def translate_to_pir(desc: Any) -> Program:
@@ -73,7 +78,7 @@ def translate_to_pir(desc: Any) -> Program:
     """
     content = desc.serialize_to_string() if hasattr(desc, "serialize_to_string") else desc
     if not isinstance(content, (bytes, bytearray, memoryview)):
-        raise DTypeError(
+        raise errors.DTypeError(
             f"translate_to_pir takes bytes, not {type(desc).__name__}", hint="use .read_bytes()"
         )
     return legacy.translate(bytes(content), "<ProgramDesc>")

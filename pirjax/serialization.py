@@ -9,17 +9,11 @@ from typing import Any, BinaryIO
 
 import numpy as np
 
-from pirjax.compiler.formats import (
-    ModelFiles,
-    PathLike,
-    as_path,
-    checkpoints,
-    find_model,
-    read_model,
-)
+from pirjax.compiler import formats
+from pirjax.compiler.formats import ModelFiles, PathLike, as_path, checkpoints
 from pirjax.compiler.formats.checkpoints import NAMES_KEY, SavedTensor
 from pirjax.compiler.formats.files import opened
-from pirjax.compiler.formats.model import read_notes
+from pirjax.compiler.formats.model import read_weight_info
 from pirjax.compiler.formats.parameters import write_record
 from pirjax.compiler.formats.writing import Writer, write_together
 from pirjax.compiler.ir import MAX_NESTING
@@ -95,7 +89,7 @@ def load(
     if hasattr(path, "read"):
         saved = checkpoints.read(path, safetensors=safetensors)  # type: ignore[arg-type]
     elif (file := as_path(path)).is_dir() or not file.exists():
-        saved = _weights_of(find_model(file, params_filename, model_filename))
+        saved = _weights_of(formats.find_model(file, params_filename, model_filename))
     else:
         with opened(file) as stream:
             saved = checkpoints.read(stream, safetensors=safetensors)
@@ -107,10 +101,10 @@ def load(
 
 def _weights_of(files: ModelFiles) -> dict[str, SavedTensor]:
     """By their keys in the layer's state dict, if the files have those, and else by name."""
-    notes = read_notes(files)
+    info = read_weight_info(files)
     return {
-        str(notes.get(name, {}).get("structured_name", name)): SavedTensor(array, name)
-        for name, array in read_model(files).weights.items()
+        str(info.get(name, {}).get("structured_name", name)): SavedTensor(array, name)
+        for name, array in formats.read_model(files).weights.items()
     }
 
 

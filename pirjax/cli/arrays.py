@@ -37,7 +37,7 @@ def is_positional(name: str) -> bool:
 
 
 def writer_for(path: Path, names: Sequence[str]) -> Callable[[Sequence[Any]], None]:
-    """Checks the path now, so that no run is wasted on a wrong one."""
+    """A function that writes the outputs. The path is checked now, before the model is run."""
     if path.suffix not in (".npy", ".npz"):
         raise ArgumentError(f"the output must be a .npy or a .npz file, not {path}")
     if path.suffix == ".npy" and len(names) != 1:

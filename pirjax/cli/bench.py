@@ -1,9 +1,8 @@
-"""`pirjax bench`."""
+"""`pirjax bench`: times a model, optionally beside Paddle Inference and ONNX Runtime."""
 
 from __future__ import annotations
 
 import argparse
-import dataclasses
 import math
 from collections.abc import Iterable
 from typing import Any
@@ -12,7 +11,7 @@ import numpy as np
 
 from pirjax.cli import common
 from pirjax.cli.common import Exit
-from pirjax.cli.race import Standing, race, sgemm_rate
+from pirjax.cli.race import Measurements, race, sgemm_rate
 from pirjax.cli.run import gather_inputs
 from pirjax.compiler.formats import ModelFiles, as_path, read_graph
 from pirjax.compiler.ops import Program
@@ -51,13 +50,13 @@ def main(args: argparse.Namespace) -> int:
     fixed = with_input_shapes(program, {name: array.shape for name, array in inputs.items()})
     solve_symbols(fixed, [array.shape for array in inputs.values()])
     jobs = jobs_for(files, device, args.precision, args.paddle, args.onnx)
-    standings = race(jobs, inputs, args.calls, args.rounds)
+    results = race(jobs, inputs, args.calls, args.rounds)
     flops, rate = count_flops(fixed), sgemm_rate(device)
     report = {"flops": flops if isinstance(flops, int) else None, "sgemm": rate}
-    rows = [_row(name, standing, report["flops"], rate) for name, standing in standings.items()]
-    is_ok = standings["pirjax"].error is None
+    rows = [_row(name, result, report["flops"], rate) for name, result in results.items()]
+    is_ok = results["pirjax"].error is None
     if args.json:
-        common.print_json({"ok": is_ok, "device": device.device_kind, **report, "entrants": rows})
+        common.print_json({"ok": is_ok, "device": device.device_kind, **report, "libraries": rows})
     else:
         shapes = ", ".join(f"{name} {format_shape(x.shape)}" for name, x in inputs.items())
         work = f"{flops / 1e9:.2f} GFLOP; " if isinstance(flops, int) else ""
@@ -69,7 +68,7 @@ def main(args: argparse.Namespace) -> int:
 def jobs_for(
     files: ModelFiles, device: Any, precision: str, with_paddle: bool, onnx: str | None
 ) -> dict[str, dict[str, Any]]:
-    """What `race` needs to know of each entrant."""
+    """For each library to be timed, the settings with which `timed_run` opens the model."""
     gpu = None if device.platform == "cpu" else place_of(device).index
     if gpu is None and precision != "float32":
         raise ArgumentError(f"a predictor computes in {precision} only on a GPU")
@@ -102,12 +101,11 @@ def _inputs(program: Program, args: argparse.Namespace) -> dict[str, Any]:
     return {name: given[name] for name in names}
 
 
-def _row(name: str, standing: Standing, flops: Any, rate: float) -> dict[str, Any]:
-    figures = dataclasses.asdict(dataclasses.replace(standing, outputs=[]))
-    del figures["outputs"]
-    if standing.difference is not None and not math.isfinite(standing.difference):
+def _row(name: str, result: Measurements, flops: Any, rate: float) -> dict[str, Any]:
+    figures = {key: value for key, value in vars(result).items() if key != "outputs"}
+    if result.difference is not None and not math.isfinite(result.difference):
         figures |= {"difference": None, "error": "its outputs cannot be compared with pirjax's"}
-    share = flops / standing.warm / rate if flops and standing.warm else None
+    share = flops / result.warm / rate if flops and result.warm else None
     return {"name": name, **figures, "sgemm_share": share}
 
 

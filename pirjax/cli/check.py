@@ -1,4 +1,4 @@
-"""`pirjax check`."""
+"""`pirjax check`: lists every problem that keeps a model from running."""
 
 from __future__ import annotations
 
@@ -7,7 +7,7 @@ from collections import Counter
 
 from pirjax.cli import common
 from pirjax.cli.common import Exit
-from pirjax.compiler.formats.obstacles import Kind, Obstacle, find_obstacles
+from pirjax.compiler.formats.problems import Kind, Problem, find_problems
 from pirjax.display.view import printable
 
 _SECTIONS: dict[Kind, tuple[str, Exit]] = {
@@ -27,32 +27,31 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def main(args: argparse.Namespace) -> int:
     """Say whether a model can run, listing everything that stands in the way. Nothing is run."""
     files = common.files_of(args)
-    found = find_obstacles(files)
-    obstacles = [each for kind in _SECTIONS for each in sorted(found) if each.kind == kind]
+    found = find_problems(files)
+    problems = [each for kind in _SECTIONS for each in sorted(found) if each.kind == kind]
     if args.json:
-        common.print_json(
-            {
-                "file": str(files.graph),
-                "ok": not obstacles,
-                "unsupported": {o.subject: found[o] for o in obstacles if o.kind == "op"},
-                "obstacles": [o._asdict() | {"count": found[o]} for o in obstacles],
-            }
-            | ({"error": "\n".join(map(_describe, obstacles))} if obstacles else {})
-        )
+        report = {
+            "file": str(files.graph),
+            "ok": not problems,
+            "unsupported": {each.subject: found[each] for each in problems if each.kind == "op"},
+            "problems": [each._asdict() | {"count": found[each]} for each in problems],
+        }
+        error = "\n".join(map(_describe, problems))
+        common.print_json(report | ({"error": error} if problems else {}))
     else:
         _print(printable(str(files.graph)), found)
-    return _SECTIONS[obstacles[0].kind][1] if obstacles else Exit.OK
+    return _SECTIONS[problems[0].kind][1] if problems else Exit.OK
 
 
-def _print(name: str, found: Counter[Obstacle]) -> None:
+def _print(name: str, found: Counter[Problem]) -> None:
     if not found:
         print(f"{name}: every op is supported, and the shapes and weights fit")
     for kind, (title, _) in _SECTIONS.items():
-        if obstacles := sorted(each for each in found if each.kind == kind):
+        if problems := sorted(each for each in found if each.kind == kind):
             print(f"{name}: {title}:")
-        for each in obstacles:
+        for each in problems:
             print(f"  {found[each]:5}  {printable(_describe(each))}")
 
 
-def _describe(obstacle: Obstacle) -> str:
-    return f"{obstacle.subject}: {obstacle.reason}" if obstacle.reason else obstacle.subject
+def _describe(problem: Problem) -> str:
+    return f"{problem.subject}: {problem.reason}" if problem.reason else problem.subject

@@ -59,7 +59,7 @@ def add_inputs(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("-i", "--input", action="append", default=[], help="the same, as an option")
 
 
-def add_surgery(parser: argparse.ArgumentParser) -> None:
+def add_edits(parser: argparse.ArgumentParser) -> None:
     options = {
         "--fetch": ("NAME", "give this value instead of the model's outputs; see `show --values`"),
         "--cut": ("NAME", "take this value as an input, and drop what computes it"),
@@ -74,8 +74,8 @@ def files_of(args: argparse.Namespace) -> ModelFiles:
     return files.with_weights(args.params) if args.params else files
 
 
-def operated(program: Program, args: argparse.Namespace) -> Program:
-    """The program after the surgery that the arguments ask for."""
+def edited(program: Program, args: argparse.Namespace) -> Program:
+    """The program after the edits that `--fetch`, `--cut` and `--shape` ask for."""
     if args.fetch or args.cut:
         program = extract(program, args.fetch, args.cut)
     shapes = shapes_of(args, [value.name for value in program.inputs])

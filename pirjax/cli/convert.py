@@ -1,4 +1,4 @@
-"""`pirjax convert`."""
+"""`pirjax convert`: writes a model in another format."""
 
 from __future__ import annotations
 
@@ -36,7 +36,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     help_ = "lower StableHLO for this platform (repeatable); by default cpu and cuda"
     parser.add_argument("--platform", action="append", help=help_)
-    common.add_surgery(parser)
+    common.add_edits(parser)
 
 
 def main(args: argparse.Namespace) -> int:
@@ -44,7 +44,7 @@ def main(args: argparse.Namespace) -> int:
     if bool(args.target) == bool(args.output):
         raise ArgumentError("name one file to write")
     files, target = common.files_of(args), target_for(args.target or args.output, args.to)
-    program = common.operated(load_program(files, "cpu"), args)
+    program = common.edited(load_program(files, "cpu"), args)
     kind = _FORMATS[target.suffix]
     written = write(program, files, target, bool(args.fetch or args.cut), args.platform)
     if args.json:
@@ -65,7 +65,7 @@ def write(
     kind = _FORMATS[target.suffix]
     if kind not in ("json", "text"):
         return _export(program, target, kind, platforms)
-    _spare_source(source, target, is_cut=is_cut)
+    _refuse_to_overwrite_source(source, target, is_cut=is_cut)
     return write_model(target, program)
 
 
@@ -79,17 +79,14 @@ def target_for(given: str, kind: str | None) -> Path:
         return path
     if path.suffix in (".pdmodel", ".onnx", WEIGHTS):
         raise ArgumentError(f"cannot write a {path.suffix} file", hint=f"use {', '.join(_FORMATS)}")
-    return Path(
-        f"{path}{next(suffix for suffix in _FORMATS if _FORMATS[suffix] == (kind or 'json'))}"
-    )
+    suffix = next(suffix for suffix in _FORMATS if _FORMATS[suffix] == (kind or "json"))
+    return Path(f"{path}{suffix}")
 
 
-def _spare_source(files: ModelFiles, target: Path, *, is_cut: bool) -> None:
+def _refuse_to_overwrite_source(files: ModelFiles, target: Path, *, is_cut: bool) -> None:
     """A whole model has the same weights file in every format; a part of it does not."""
-    weights = target.with_suffix(WEIGHTS)
-    if target.resolve() == files.graph.resolve() or (
-        is_cut and weights.resolve() == files.weights.resolve()
-    ):
+    shares_weights = target.with_suffix(WEIGHTS).resolve() == files.weights.resolve()
+    if target.resolve() == files.graph.resolve() or (is_cut and shares_weights):
         raise ArgumentError(
             f"writing {target} would overwrite the model itself", hint="choose another name"
         )

@@ -55,9 +55,8 @@ def main(args: argparse.Namespace) -> int:
             seconds.append(time.perf_counter() - start)
         print(f"features {list(features.shape)} and {sum(counts)} boxes on {out.place}")
         print(f"  output   {list(out.shape)}, mean {float(out.mean()):.4f}")
-        print(
-            f"  gradient {list(gradient.shape)}, nonzero at {np.mean(gradient != 0):.0%} of the map"
-        )
+        share = np.mean(gradient != 0)
+        print(f"  gradient {list(gradient.shape)}, nonzero at {share:.0%} of the map")
         print(f"  {seconds[0] * 1e3:.0f} ms with compiling, then {seconds[1] * 1e3:.1f} ms")
     print(f"\nXLA compiled {compiled.compilations} times: forward and backward for each size.")
     return Exit.OK

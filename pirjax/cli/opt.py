@@ -1,4 +1,4 @@
-"""`pirjax opt`."""
+"""`pirjax opt`: runs passes on a model."""
 
 from __future__ import annotations
 
@@ -22,7 +22,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("-o", "--output", metavar="TARGET", help=help_)
     help_ = "print the program before the first pass and after each"
     parser.add_argument("--steps", action="store_true", help=help_)
-    common.add_surgery(parser)
+    common.add_edits(parser)
 
 
 def main(args: argparse.Namespace) -> int:
@@ -30,7 +30,7 @@ def main(args: argparse.Namespace) -> int:
     manager = PassManager(filter(None, map(str.strip, args.passes.split(","))), keep_ir=args.steps)
     files, target = common.files_of(args), args.output and convert.target_for(args.output, None)
     program = load_program(files, "cpu") if target else read_graph(files.graph)[0]
-    program = manager.run(common.operated(program, args))
+    program = manager.run(common.edited(program, args))
     written = convert.write(program, files, target, is_cut=True) if target else []
     if args.json:
         passes = list(map(_describe, manager.records))
@@ -50,7 +50,5 @@ def main(args: argparse.Namespace) -> int:
 
 
 def _describe(record: PassRecord) -> dict[str, Any]:
-    fields = {
-        name: getattr(record, name) for name in ("name", "seconds", "ops_before", "ops_after")
-    }
+    fields = {key: getattr(record, key) for key in ("name", "seconds", "ops_before", "ops_after")}
     return fields | ({"ir": str(record.after)} if record.after else {})

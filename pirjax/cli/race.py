@@ -1,4 +1,4 @@
-"""Timing libraries on one model, each in processes of its own."""
+"""Times several libraries on one model, starting a new process for each measurement."""
 
 from __future__ import annotations
 
@@ -26,8 +26,8 @@ _SECONDS = 600
 
 
 @dataclass
-class Standing:
-    """An entrant's best figures over the rounds. Times are in seconds, memory is in bytes."""
+class Measurements:
+    """One library's best figures over the rounds. Times are in seconds, and memory is in bytes."""
 
     warm: float | None = None
     first: float | None = None
@@ -36,53 +36,56 @@ class Standing:
     """The same for pirjax with its code on disk."""
     peak: int | None = None
     difference: float | None = None
-    """Its outputs' largest difference from the first entrant's, as a share of their magnitude."""
+    """Its outputs' largest difference from the first library's, as a share of their magnitude."""
     error: str | None = None
     outputs: list[Any] = field(default_factory=list, repr=False)
 
 
 def race(
     jobs: Mapping[str, dict[str, Any]], inputs: Mapping[str, Any], calls: int, rounds: int
-) -> dict[str, Standing]:
-    """The entrants take turns. pirjax starts with an empty disk cache, and has one more turn."""
-    standings = {name: Standing() for name in jobs}
+) -> dict[str, Measurements]:
+    """Measure the libraries in turn, `rounds` times each.
+
+    pirjax runs once more, first and with an empty disk cache, to measure its compilation.
+    """
+    results = {name: Measurements() for name in jobs}
     with tempfile.TemporaryDirectory() as folder:
         files = {name: str(Path(folder, f"{name}.npz")) for name in ("inputs", "outputs")}
         np.savez(files["inputs"], **inputs)
         for turn in range(-1, rounds):
             for name, job in jobs.items():
-                if not standings[name].error and (turn >= 0 or job["library"] == "pirjax"):
+                if not results[name].error and (turn >= 0 or job["library"] == "pirjax"):
                     cache = Path(folder, str(list(jobs).index(name)))
-                    _take_turn(standings[name], job | files | {"calls": calls}, cache)
-    reference = next(iter(standings.values())).outputs
-    for standing in standings.values():
-        if reference and standing.outputs:
-            standing.difference = _difference(reference, standing.outputs)
-    return standings
+                    _measure_once(results[name], job | files | {"calls": calls}, cache)
+    reference = next(iter(results.values())).outputs
+    for result in results.values():
+        if reference and result.outputs:
+            result.difference = _difference(reference, result.outputs)
+    return results
 
 
-def _take_turn(standing: Standing, job: dict[str, Any], cache: Path) -> None:
-    is_cached = job["library"] == "pirjax" and standing.first is not None
+def _measure_once(result: Measurements, job: dict[str, Any], cache: Path) -> None:
+    is_cached = job["library"] == "pirjax" and result.first is not None
     command = [sys.executable, "-P", timed_run.__file__, json.dumps(job | {"started": time.time()})]
     path = [str(Path(__file__).parents[2]), *filter(None, [os.environ.get("PYTHONPATH")])]
     env = os.environ | {"PIRJAX_CACHE_DIR": str(cache), "PYTHONPATH": os.pathsep.join(path)}
     try:
         done = subprocess.run(command, env=env, capture_output=True, timeout=_SECONDS, check=False)
     except subprocess.TimeoutExpired:
-        standing.error = f"no result in {_SECONDS} s"
+        result.error = f"no result in {_SECONDS} s"
         return
     if done.returncode:
         lines = done.stderr.decode(errors="replace").strip().splitlines()
         causes = [line for line in lines if "Error" in line] or lines
-        standing.error = causes[-1].strip() if causes else f"exit status {done.returncode}"
+        result.error = causes[-1].strip() if causes else f"exit status {done.returncode}"
         return
     figures = json.loads(done.stdout.splitlines()[-1])
     if is_cached:  # The peak that counts is that of the process which compiled.
         figures = {"warm": figures["warm"], "first_cached": figures["first"]}
     for name, value in figures.items():
-        setattr(standing, name, min(filter(None, [value, getattr(standing, name)]), default=None))
+        setattr(result, name, min(filter(None, [value, getattr(result, name)]), default=None))
     with np.load(job["outputs"]) as outputs:
-        standing.outputs = list(outputs.values())
+        result.outputs = list(outputs.values())
 
 
 def _difference(wanted: list[Any], given: list[Any]) -> float:

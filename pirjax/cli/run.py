@@ -1,4 +1,4 @@
-"""`pirjax run`."""
+"""`pirjax run`: runs a model on arrays from files."""
 
 from __future__ import annotations
 
@@ -23,7 +23,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     common.add_inputs(parser)
     parser.add_argument("-o", "--output", metavar="FILE", help="a .npz or, for one output, a .npy")
     common.add_device(parser)
-    common.add_surgery(parser)
+    common.add_edits(parser)
     help_ = "pad input sizes, which can change results: 320, or 2=64,x:3=320/640"
     parser.add_argument("--buckets", help=help_)
     cache = parser.add_mutually_exclusive_group()
@@ -35,7 +35,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def main(args: argparse.Namespace) -> int:
     """Run a model on arrays from .npy or .npz files."""
     device = find_device(args.device)
-    program = common.operated(load_program(common.files_of(args), device), args)
+    program = common.edited(load_program(common.files_of(args), device), args)
     names = [op.label or "" for op in program.ops_with("output")]
     write = arrays.writer_for(as_path(args.output), names) if args.output else None
     buckets = args.buckets and parse_buckets(args.buckets, "--buckets")
@@ -65,9 +65,8 @@ def gather_inputs(args: argparse.Namespace, names: list[str]) -> dict[str, Any]:
     named: dict[str, Any] = {}
     unnamed = []
     for argument in (*args.inputs, *args.input):
-        name, _, path = (
-            ("", "", argument) if as_path(argument).exists() else argument.partition("=")
-        )
+        is_path = as_path(argument).exists()
+        name, _, path = ("", "", argument) if is_path else argument.partition("=")
         found = arrays.read(as_path(path or name))
         if name and path:
             if len(found) != 1:

@@ -1,4 +1,4 @@
-"""`pirjax show`."""
+"""`pirjax show`: prints a model's inputs, outputs and ops, or its IR."""
 
 from __future__ import annotations
 
@@ -26,14 +26,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--values", action="store_true", help="list the values that can be fetched")
     help_ = "write a page with the summary, the IR and, if Graphviz is there, the graph"
     parser.add_argument("--html", metavar="FILE", help=help_)
-    common.add_surgery(parser)
+    common.add_edits(parser)
 
 
 def main(args: argparse.Namespace) -> int:
     """Summarise a model: its inputs and outputs with symbolic shapes, its ops, its IR."""
     files = common.files_of(args)
     program, kind = read_graph(files.graph)
-    program = common.operated(program, args)
+    program = common.edited(program, args)
     if args.html:
         _page(program, files, as_path(args.html))
         print("wrote", args.html, file=sys.stderr)
@@ -85,8 +85,7 @@ def _print(report: dict[str, Any]) -> None:
         common.print_tensors(title, report[title])
     print(f"ops ({sum(report['ops'].values())}):")
     for name, count in report["ops"].items():
-        print(
-            f"  {count:5}  {printable(name)}{'  (unsupported)' * (name in report['unsupported'])}"
-        )
+        note = "  (unsupported)" if name in report["unsupported"] else ""
+        print(f"  {count:5}  {printable(name)}{note}")
     if "values" in report:
         common.print_tensors("values", report["values"])

@@ -1,7 +1,7 @@
-"""One library's turn in `pirjax bench`: a script, run in a process of its own.
+"""The script that `pirjax bench` starts in a new process, to time one library once.
 
-It imports nothing of pirjax, so that the time and the memory that it reports are its library's.
-Its argument is a JSON object, and the last line that it prints is one.
+It imports nothing of pirjax, so the time and the memory that it reports are that library's alone.
+Its argument is a JSON object, and so is the last line that it prints.
 """
 
 from __future__ import annotations

@@ -1,4 +1,4 @@
-"""Element types."""
+"""The element types of tensors, their limits, and the default floating-point type."""
 
 from __future__ import annotations
 
@@ -42,7 +42,14 @@ class Kind(IntEnum):
 
 @dataclass(frozen=True, eq=False, repr=False)
 class DType:
-    """An element type. There is one instance of each, so `is` compares them."""
+    """An element type, such as `paddle.float32`. Each exists only once, so `is` compares them.
+
+    Args:
+        label: Its name in NumPy and in attributes, such as "float32".
+        mnemonic: Its short name in PIR's types, such as "f32".
+        kind: Whether it is a bool, an integer, a float or a complex type.
+        numpy: The NumPy dtype that holds its elements.
+    """
 
     label: str
     mnemonic: str
@@ -97,7 +104,7 @@ _defaults = dict(DEFAULT_OF_KIND)
 
 
 def default_float() -> DType:
-    """The type of Python floats, of new parameters, and of `zeros` and its kin."""
+    """The type of Python floats, of new parameters, and of functions such as `zeros`."""
     return _defaults[Kind.FLOAT]
 
 

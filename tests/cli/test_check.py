@@ -1,4 +1,4 @@
-"""`pirjax check` lists every obstacle of a model at once."""
+"""`pirjax check` lists every problem of a model at once."""
 
 import json
 
@@ -18,9 +18,9 @@ def check(capsys):
         assert main(["check", str(path)]) == status
         text = capsys.readouterr().out
         assert main(["check", str(path), "--json"]) == status
-        obstacles = json.loads(capsys.readouterr().out)["obstacles"]
-        assert all(each["subject"] in text and each["reason"] in text for each in obstacles)
-        return [(o["kind"], o["subject"], o["count"]) for o in obstacles], text
+        problems = json.loads(capsys.readouterr().out)["problems"]
+        assert all(each["subject"] in text and each["reason"] in text for each in problems)
+        return [(o["kind"], o["subject"], o["count"]) for o in problems], text
 
     return run
 
@@ -89,6 +89,12 @@ def test_weights_in_files_of_their_own(check, tmp_path):
     desc.save(tmp_path, "__model__", None)
     (tmp_path / "w").unlink()
     assert check(tmp_path, Exit.BAD_FILE)[0] == [("weight", "b", 1), ("weight", "w", 1)]
+
+
+def test_weights_that_are_named_in_a_missing_folder(tmp_path, capsys):
+    model, weights = linear_model().save(tmp_path), tmp_path / "missing" / "m.pdiparams"
+    assert main(["check", str(model), "--params", str(weights)]) == Exit.BAD_FILE
+    assert "No such file" in capsys.readouterr().out
 
 
 def test_weights_before_the_point_where_their_file_is_cut(check, tmp_path):

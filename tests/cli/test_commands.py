@@ -161,7 +161,7 @@ def test_opt(pirjax):
 def test_bench(pirjax):
     assert "pass --shape x=" in pirjax("bench model", Exit.FAILED)
     report = pirjax("bench model --shape 3,2 --rounds 1 --calls 2 --onnx none.onnx --json")
-    ours, theirs = report["entrants"]
+    ours, theirs = report["libraries"]
     assert (report["ok"], report["flops"], ours["difference"]) == (True, 24, 0)
     assert min(ours["first"], ours["first_cached"]) > ours["warm"] > 0
     assert theirs["warm"] is None

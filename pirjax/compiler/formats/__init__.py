@@ -1,4 +1,4 @@
-"""Paddle's model files."""
+"""Reading and writing Paddle's files: programs in three formats, weights and checkpoints."""
 
 from pirjax.compiler.formats.files import PathLike, as_path
 from pirjax.compiler.formats.layout import ModelFiles, find_model

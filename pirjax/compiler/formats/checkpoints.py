@@ -19,11 +19,15 @@ import numpy as np
 import safetensors.numpy
 
 from pirjax.compiler import dtypes, nests
-from pirjax.compiler.formats.files import BoundedReader, opened
-from pirjax.compiler.formats.malformed import reading
+from pirjax.compiler.formats.file_types import (
+    HEAD_BYTES,
+    is_pickle,
+    is_safetensors,
+    reject_non_model,
+)
+from pirjax.compiler.formats.files import BoundedReader, opened, reading
 from pirjax.compiler.formats.parameters import read_record
 from pirjax.compiler.formats.pickled_types import TYPE_TAG
-from pirjax.compiler.formats.sniffing import HEAD_BYTES, is_pickle, is_safetensors, refuse_impostors
 from pirjax.compiler.formats.unpickler import unpickle
 from pirjax.compiler.formats.writing import Writer
 from pirjax.errors import DTypeError, FormatError
@@ -83,7 +87,7 @@ def read(stream: BinaryIO, *, safetensors: bool = False) -> Any:
             return _with_tensors(_joined(saved, reader.position))
     if start == bytes(4):
         return SavedTensor(read_record(reader))
-    refuse_impostors(head := reader.peek(HEAD_BYTES))
+    reject_non_model(head := reader.peek(HEAD_BYTES))
     if is_safetensors(head):
         return _read_safetensors(reader.read(sys.maxsize))
     expected = "" if safetensors else "a pickle, a tensor's record or "

@@ -1,10 +1,11 @@
-"""Telling what a file is from its first bytes."""
+"""Detects a file's format from its first bytes."""
 
 from __future__ import annotations
 
 import enum
 import json
 import re
+from typing import BinaryIO
 
 from pirjax.errors import FormatError
 
@@ -21,7 +22,7 @@ _PROGRAM_DESC = re.compile(rb"\x0a[\x80-\xff]{0,4}[\x00-\x7f]\x08\x00")
 _JSON = re.compile(r'\s*\{\s*"')
 _TEXT = re.compile(r"(\s|//.*\n)*+\{?(\s|//.*\n)*+\(\s*[%)]")
 _UNPACK = "unpack it, and name the folder that comes out"
-_IMPOSTORS = (
+_NON_MODELS = (
     (rb"\Z", "the file is empty", "download or copy it again"),
     (
         rb"(\xef\xbb\xbf)?version https://git-lfs",
@@ -43,9 +44,9 @@ _IMPOSTORS = (
 )
 
 
-def refuse_impostors(head: bytes) -> None:
-    """Raise if the file is one of those that people end up with in place of a model's."""
-    for pattern, what, hint in _IMPOSTORS:
+def reject_non_model(head: bytes) -> None:
+    """Raise if the file is a common result of a failed download, or an archive still to unpack."""
+    for pattern, what, hint in _NON_MODELS:
         if re.match(pattern, head):
             raise FormatError(what, hint=hint)
 
@@ -53,7 +54,7 @@ def refuse_impostors(head: bytes) -> None:
 def graph_format(head: bytes) -> Format:
     if _PROGRAM_DESC.match(head):
         return Format.PROGRAM_DESC
-    refuse_impostors(head)
+    reject_non_model(head)
     text = head.decode(json.detect_encoding(head), errors="ignore")
     if _JSON.match(text):
         return Format.PIR_JSON
@@ -62,6 +63,12 @@ def graph_format(head: bytes) -> Format:
     if is_pickle(head) or head.startswith(bytes(4)):
         raise FormatError("this file holds weights, not a program", hint="name the model's folder")
     raise FormatError("this is not a Paddle model: neither PIR JSON, PIR text nor a ProgramDesc")
+
+
+def holds_pickle(stream: BinaryIO) -> bool:
+    """Whether a file of weights is a checkpoint. Raises if it is not a model's file at all."""
+    reject_non_model(head := stream.read(HEAD_BYTES))
+    return is_pickle(head)
 
 
 def is_pickle(head: bytes) -> bool:

@@ -1,4 +1,4 @@
-"""Opening files so that errors name them, and reading no more than they hold."""
+"""Helpers for reading untrusted files: errors that say where, and a reader with bounded memory."""
 
 from __future__ import annotations
 
@@ -39,9 +39,9 @@ def opened(path: Path) -> Iterator[BinaryIO]:
 
 
 class BoundedReader:
-    """Reads a stream that need not be seekable, and takes no byte that it is not asked for.
+    """Reads a stream that need not be seekable, and consumes only the bytes that are asked for.
 
-    A size that the stream states but cannot back is never allocated.
+    It reads in chunks, so a huge size in a corrupt header allocates no more than the stream holds.
     """
 
     def __init__(self, stream: BinaryIO) -> None:
@@ -70,3 +70,16 @@ class BoundedReader:
         while len(line) < _LINE_BYTES and not line.endswith(b"\n") and (byte := self.read(1)):
             line += byte
         return line
+
+
+@contextmanager
+def reading(what: str) -> Iterator[None]:
+    """Turn the built-in errors that a malformed file causes into a FormatError about `what`."""
+    try:
+        yield
+    except PirjaxError as error:
+        error.within(f"in {what}")
+        raise
+    except (LookupError, TypeError, ValueError, AttributeError, ArithmeticError) as error:
+        cause = f"{error} is missing or unknown" if isinstance(error, KeyError) else str(error)
+        raise FormatError(f"the file is malformed: {cause}").within(f"in {what}") from error

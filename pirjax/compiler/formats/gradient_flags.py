@@ -1,18 +1,20 @@
-"""Translating between Paddle's `stop_gradient` flags and the ops that cut gradients here.
+"""Converts between Paddle's `stop_gradient` flags and the ops that stop gradients in pirjax.
 
-Paddle flags every value that has no gradient, also one whose operands just happen to have none.
-Here a flag is only a note, and a cut is an op marked `no_grad`, or a `share_data_`.
+Paddle flags every value that has no gradient, even one whose operands merely happen to have none.
+So in pirjax the flag alone has no effect: a gradient is cut only by an op with the attribute
+`no_grad`, or by a `share_data_` op.
 """
 
 from __future__ import annotations
 
-from pirjax.compiler.ir import Block, Builder, Operation, TensorType, Value
-from pirjax.compiler.ops import OpDef, Program
+from pirjax.compiler.ir import Block, Operation, TensorType, Value
+from pirjax.compiler.ir.rewriter import insert_after
+from pirjax.compiler.ops import Program
 from pirjax.compiler.passes.activity import NO_GRAD, active_values
 
 
 def cut_where_flagged(program: Program) -> None:
-    """Cut gradients at each flagged result of an operand that is not flagged."""
+    """Cut the gradient wherever a flagged result is computed from an unflagged operand."""
     unflagged: set[Value] = set()
     for op in list(program.walk()):
         reached = _reached(op, unflagged)
@@ -23,7 +25,13 @@ def cut_where_flagged(program: Program) -> None:
             op.attributes[NO_GRAD] = True
         else:
             for value in filter(lambda value: value.uses, flagged):
-                _cut(op, value)
+                insert_after(op, value, "pd_op.share_data_")
+
+
+def stops_gradients(op: Operation) -> bool:
+    """Whether `cut_where_flagged` would cut all of this op, judging by its operands' own flags."""
+    reached = _reached(op, {value for value in op.reads() if not value.stop_gradient})
+    return bool(reached) and all(map(_is_flagged, reached))
 
 
 def _reached(op: Operation, active: set[Value]) -> list[Value]:
@@ -32,19 +40,9 @@ def _reached(op: Operation, active: set[Value]) -> list[Value]:
 
 
 def _is_flagged(value: Value) -> bool:
-    """A list's flag does not say which of its items it is about."""
-    op = value.owner
-    is_known = isinstance(op, Operation) and isinstance(op.info, OpDef)
-    is_stated = is_known and "stop_gradient" in op.attributes  # type: ignore[union-attr]
+    """Whether the file says that a tensor has no gradient. A list's flag is too vague to use."""
+    is_stated = isinstance(value.owner, Operation) and value.owner.has_attr("stop_gradient")
     return is_stated and isinstance(value.ir_type, TensorType) and value.stop_gradient
-
-
-def _cut(op: Operation, value: Value) -> None:
-    uses, builder = list(value.uses), Builder(op.get_parent_block(), before=op)
-    cut = builder.create("pd_op.share_data_", [value], {}, [value.ir_type])
-    op.move_before(cut)
-    for use in uses:
-        use.op.set_operand(use.position, cut.result(0))
 
 
 def flag_results(program: Program) -> None:

@@ -7,20 +7,10 @@ import json
 import math
 from typing import Any
 
+from pirjax.compiler import ir
 from pirjax.compiler.dtypes import DType
 from pirjax.compiler.formats.pir_json import DIALECTS, MNEMONICS, OWN_OP, PLACES, VERSIONS
-from pirjax.compiler.ir import (
-    ArrayType,
-    AttrKind,
-    Block,
-    Operation,
-    Place,
-    Program,
-    Type,
-    Value,
-    VectorType,
-    locate,
-)
+from pirjax.compiler.ir import AttrKind, Block, Operation, Program, Value, locate
 from pirjax.compiler.passes.activity import NO_GRAD
 from pirjax.compiler.passes.modes import FOLLOWS_MODE
 from pirjax.errors import UnsupportedError
@@ -37,7 +27,7 @@ _TAGS = {
     "str": "str",
 }
 _MARKS = dict.fromkeys([NO_GRAD, FOLLOWS_MODE], AttrKind("bool", False))
-"""Attributes that any op may have, and that Paddle passes over."""
+"""Attributes that any op may have, and that Paddle ignores."""
 
 
 def write_program(program: Program) -> str:
@@ -111,13 +101,13 @@ class _Writer:
         return written | ({"regions": list(map(self.region, op.blocks()))} if op.regions else {})
 
 
-def _type(type_: Type | None) -> dict[str, Any]:
+def _type(type_: ir.Type | None) -> dict[str, Any]:
     if type_ is None:
         return {"#": "NULL"}
-    if isinstance(type_, VectorType):
+    if isinstance(type_, ir.VectorType):
         return {"#": "0.t_vec", "D": list(map(_type, type_.elements))}
     element = {"#": f"0.t_{_MNEMONICS.get(type_.dtype.mnemonic, type_.dtype.mnemonic)}"}
-    if isinstance(type_, ArrayType):
+    if isinstance(type_, ir.ArrayType):
         return {"#": "1.t_dense_tensor_array", "D": [element, [], "NCHW"]}
     return {"#": "0.t_dtensor", "D": [element, type_.shape, "NCHW", [], 0]}
 
@@ -136,7 +126,7 @@ def _named(name: str, value: Any, kind: AttrKind) -> dict[str, Any]:
 
 def _attribute(value: Any, element: str) -> dict[str, Any]:
     match value:
-        case Place():
+        case ir.Place():
             return {"#": "1.a_place", "D": [_PLACE_NUMBERS.get(value.kind, 0), value.index, ""]}
         case DType() | None:
             return {"#": "1.a_dtype", "D": value.label if value else "Undefined(ALL_DTYPE)"}

@@ -1,4 +1,4 @@
-"""Finding a model's files from whichever of its names the user gives."""
+"""Finds a model's program and weights files, given its folder, its prefix or one of the files."""
 
 from __future__ import annotations
 
@@ -6,8 +6,8 @@ import glob
 from pathlib import Path
 from typing import NamedTuple
 
+from pirjax.compiler.formats.file_types import HEAD_BYTES, Format, graph_format
 from pirjax.compiler.formats.files import PathLike, as_path, opened
-from pirjax.compiler.formats.sniffing import HEAD_BYTES, Format, graph_format
 from pirjax.errors import FormatError, MissingFileError
 
 JSON, TEXT, WEIGHTS = ".json", ".pir", ".pdiparams"

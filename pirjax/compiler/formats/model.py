@@ -11,27 +11,21 @@ from operator import methodcaller
 from pathlib import Path
 from typing import Any
 
-from pirjax.compiler.formats import checkpoints, legacy, parameters, pir_json
+from pirjax.compiler.formats import checkpoints, file_types, legacy, parameters, pir_json
 from pirjax.compiler.formats.expansions import expand
-from pirjax.compiler.formats.files import opened
+from pirjax.compiler.formats.file_types import HEAD_BYTES, Format, graph_format
+from pirjax.compiler.formats.files import opened, reading
 from pirjax.compiler.formats.json_writer import write_program
 from pirjax.compiler.formats.layout import JSON, TEXT, WEIGHTS, ModelFiles, method_graphs
-from pirjax.compiler.formats.malformed import reading
+from pirjax.compiler.formats.legacy.translator import Faults
 from pirjax.compiler.formats.portable import for_paddle
-from pirjax.compiler.formats.sniffing import (
-    HEAD_BYTES,
-    Format,
-    graph_format,
-    is_pickle,
-    refuse_impostors,
-)
+from pirjax.compiler.formats.upgrade import upgrade
 from pirjax.compiler.formats.writing import Writer, write_together
 from pirjax.compiler.ir import Value, parse_into
 from pirjax.compiler.ir.verifier import verify_structure
 from pirjax.compiler.ops import Program
 from pirjax.compiler.ops.program import retype
 from pirjax.compiler.ops.ssa import rebind_updates
-from pirjax.compiler.ops.upgrade import upgrade
 from pirjax.compiler.passes.modes import let_statistics_follow_mode
 from pirjax.errors import FormatError, PirjaxError
 
@@ -46,6 +40,15 @@ def parse_text(text: str, source: str) -> Program:
     return program
 
 
+def parse_graph(content: bytes, kind: Format, source: str, faults: Faults | None = None) -> Program:
+    """Read a program in any format. `faults` is passed on to `legacy.translate`."""
+    if kind == Format.PIR_TEXT:
+        return parse_text(content.decode(json.detect_encoding(content)), source)
+    if kind == Format.PIR_JSON:
+        return pir_json.read_program(content, source)
+    return legacy.translate(content, source, faults)
+
+
 def read_graph(path: Path) -> tuple[Program, Format]:
     """The program without its weights, and the format that its content is in."""
     with opened(path) as stream:
@@ -55,11 +58,7 @@ def read_graph(path: Path) -> tuple[Program, Format]:
         stream.seek(0)
         content = stream.read()
         with reading(f"the {kind.value}"):
-            if kind == Format.PIR_TEXT:
-                program = parse_text(content.decode(json.detect_encoding(content)), str(path))
-            else:
-                read = pir_json.read_program if kind == Format.PIR_JSON else legacy.translate
-                program = read(content, str(path))
+            program = parse_graph(content, kind, str(path))
             verify_structure(program)
             with suppress(PirjaxError):  # A program that fails here can still print.
                 expand(program)
@@ -78,45 +77,36 @@ def read_weights(path: Path, program: Program, graph: Path | None = None) -> dic
 def _read_parameters(path: Path, wanted: Mapping[str, Value], graph: Path | None) -> dict[str, Any]:
     if not wanted:
         return {}
-    if path.is_dir():
-        return parameters.read_folder(path, wanted, graph)
-    if not path.exists() and graph and parameters.has_files(path.parent, wanted):
-        return parameters.read_folder(path.parent, wanted, graph)
+    folder = parameters.weights_folder(path, wanted)
+    if folder and (graph or folder == path):
+        return parameters.read_folder(folder, wanted, graph)
     with opened(path) as stream:
-        refuse_impostors(head := stream.read(HEAD_BYTES))
-        if is_pickle(head):
+        if file_types.holds_pickle(stream):
             return parameters.select(checkpoints.read_by_variable(path), wanted)
-        return parameters.read_combined(stream, wanted)
+        return dict(parameters.read_combined(stream, wanted))
 
 
 def read_model(files: ModelFiles) -> Program:
     """The program, with arrays as its weights."""
-    program, _ = read_graph(files.graph)
-    program.weights = read_weights(files.weights, program, files.graph)
-    _freeze_as_noted(program, read_notes(files))
-    return program
-
-
-def read_notes(files: ModelFiles) -> dict[str, Any]:
-    """Beside a ProgramDesc's weights, `jit.save` notes each one's key and whether it is frozen."""
-    path = Path(f"{files.weights}.info")
-    if files.graph.suffix in (JSON, TEXT) or not path.is_file():
-        return {}
-    with opened(path) as stream, reading("the notes on the weights"):
-        return {name: dict(notes.items()) for name, notes in checkpoints.read(stream).items()}
-
-
-def _freeze_as_noted(program: Program, notes: Mapping[str, Any]) -> None:
-    for value in program.all_parameters():
-        if notes.get(value.name, {}).get("stop_gradient") is True:
-            value.stop_gradient = True
+    return _read_programs(files, {})["forward"]
 
 
 def read_methods(files: ModelFiles) -> dict[str, Program]:
     """A layer's programs by their methods' names. A weight that they share is one array."""
-    graphs = method_graphs(files.graph)
-    if not graphs:
-        return {"forward": read_model(files)}
+    return _read_programs(files, method_graphs(files.graph))
+
+
+def read_weight_info(files: ModelFiles) -> dict[str, Any]:
+    """A legacy model's `.info` file: each weight's state-dict key, and whether it is frozen."""
+    path = Path(f"{files.weights}.info")
+    if files.graph.suffix in (JSON, TEXT) or not path.is_file():
+        return {}
+    with opened(path) as stream, reading("the notes on the weights"):
+        return {name: dict(info.items()) for name, info in checkpoints.read(stream).items()}
+
+
+def _read_programs(files: ModelFiles, graphs: Mapping[str, Path]) -> dict[str, Program]:
+    """Read `forward` and the other methods in `graphs`, and give each its weights."""
     programs = {"forward": read_graph(files.graph)[0]}
     programs |= {name: read_graph(graph)[0] for name, graph in graphs.items()}
     own = {name: graph.with_suffix(WEIGHTS) for name, graph in graphs.items()}
@@ -129,10 +119,12 @@ def read_methods(files: ModelFiles) -> dict[str, Program]:
             arrays = found | arrays
         else:  # It is another model, such as `net.best`, or left over from an earlier save.
             del programs[name]
-    notes = read_notes(files)
+    info = read_weight_info(files)
     for program in programs.values():
         program.weights = {value.name: arrays[value.name] for value in program.all_parameters()}
-        _freeze_as_noted(program, notes)
+        for value in program.all_parameters():
+            if info.get(value.name, {}).get("stop_gradient") is True:
+                value.stop_gradient = True
     return programs
 
 
@@ -149,10 +141,8 @@ def write_programs(
     graphs = {}
     for graph, program in programs.items():
         verify_structure(program)
-        is_json = graph.suffix == JSON
-        graphs[graph] = (
-            write_program(for_paddle(program, prunes=prunes)) if is_json else str(program)
-        )
+        portable = for_paddle(program, prunes=prunes) if graph.suffix == JSON else None
+        graphs[graph] = write_program(portable) if portable else str(program)
         arrays = weights.setdefault(combined or graph.with_suffix(WEIGHTS), {})
         arrays |= parameters.arrays_of(program)
     writers: dict[Path, Writer | None] = {

@@ -1,4 +1,7 @@
-"""Tensor records: back to back in the order of their sorted names, or each in a file of its name.
+"""The binary format of weights, in which each tensor is one record.
+
+A `.pdiparams` file holds the records back to back, sorted by the tensors' names. Paddle 1 may
+instead keep each in a file that is named after it.
 
 A record is, little-endian: a u32 version; a u64 count of LoD levels, each a u64 length and that
 many bytes; another u32 version; an i32 length and a `TensorDesc` that long; then the elements.
@@ -9,7 +12,7 @@ from __future__ import annotations
 import io
 import math
 import struct
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path, PurePosixPath, PureWindowsPath
 from typing import Any, BinaryIO
 
@@ -17,10 +20,9 @@ import numpy as np
 from google.protobuf.message import DecodeError
 
 from pirjax.compiler.dtypes import as_dtype
-from pirjax.compiler.formats.files import BoundedReader, opened
-from pirjax.compiler.formats.malformed import reading
+from pirjax.compiler.formats.file_types import HEAD_BYTES, reject_non_model
+from pirjax.compiler.formats.files import BoundedReader, opened, reading
 from pirjax.compiler.formats.messages import ELEMENT_CODES, message_class, tensor_type
-from pirjax.compiler.formats.sniffing import HEAD_BYTES, refuse_impostors
 from pirjax.compiler.ir import Program, TensorType, Value
 from pirjax.compiler.ir.types import are_compatible
 from pirjax.errors import ArgumentError, FormatError
@@ -29,30 +31,38 @@ _MAX_LOD_LEVELS = 16
 _ANOTHER_MODEL = "these weights may belong to another model"
 
 
-def read_combined(stream: BinaryIO, parameters: Mapping[str, Value]) -> dict[str, Any]:
-    """The file names no tensor, so each is checked against the parameter whose turn it is."""
+def read_combined(
+    stream: BinaryIO, parameters: Mapping[str, Value | None]
+) -> Iterator[tuple[str, Any]]:
+    """Yield each name with its array. The file holds no names, so its order must be trusted.
+
+    Each record is checked against the type of its parameter, unless that is None.
+    """
     size = stream.seek(0, io.SEEK_END)
     stream.seek(0)
-    reader, weights = BoundedReader(stream), {}
-    for name in sorted(parameters):
+    reader = BoundedReader(stream)
+    for number, name in enumerate(sorted(parameters), 1):
         try:
-            weights[name] = read_record(reader, parameters[name])
+            yield name, read_record(reader, parameters[name])
         except FormatError as error:
-            error.message = (
-                f"weight {name!r} ({len(weights) + 1} of {len(parameters)}): {error.message}"
-            )
+            error.message = f"weight {name!r} ({number} of {len(parameters)}): {error.message}"
             raise
     if reader.position < size:
         raise FormatError(
             f"{size - reader.position} bytes follow the program's {len(parameters)} weights",
             hint=_ANOTHER_MODEL,
         )
-    return weights
 
 
-def has_files(folder: Path, names: Iterable[str]) -> bool:
-    """Whether some of these tensors have a file of their own."""
-    return not {file.name for file in folder.iterdir()}.isdisjoint(names)
+def weights_folder(path: Path, names: Iterable[str]) -> Path | None:
+    """The folder with a file for each tensor, if there is one: `path`, or else its parent.
+
+    The parent counts only if `path` does not exist.
+    """
+    if path.exists():
+        return path if path.is_dir() else None
+    beside = {file.name for file in path.parent.iterdir()} if path.parent.is_dir() else set()
+    return None if beside.isdisjoint(names) else path.parent
 
 
 def read_folder(
@@ -63,8 +73,8 @@ def read_folder(
     weights: dict[str, Any] = {}
     for name, parameter in parameters.items():
         with opened(_file_inside(folder, name, roots)) as stream:
-            refuse_impostors(stream.read(HEAD_BYTES))
-            weights |= read_combined(stream, {name: parameter})
+            reject_non_model(stream.read(HEAD_BYTES))
+            weights.update(read_combined(stream, {name: parameter}))
     return weights
 
 
@@ -79,7 +89,7 @@ def _file_inside(folder: Path, name: str, roots: list[Path]) -> Path:
 
 
 def select(state: Mapping[str, Any], parameters: Mapping[str, Value]) -> dict[str, Any]:
-    """The arrays for `parameters`, out of some that have names."""
+    """Pick each parameter's array from `state` by name, and check its type and shape."""
     if missing := [name for name in parameters if not isinstance(state.get(name), np.ndarray)]:
         raise FormatError(
             f"there is no weight {missing[0]!r}; {len(missing)} of {len(parameters)} are missing",
@@ -95,8 +105,8 @@ def select(state: Mapping[str, Any], parameters: Mapping[str, Value]) -> dict[st
 
 def _shape_for(found: TensorType, parameter: Value) -> tuple[int, ...]:
     """Whether a single number is 0-D or [1] depends on the version that wrote it."""
-    twin = TensorType({(): (1,), (1,): ()}.get(found.shape, found.shape), found.dtype)
-    for type_ in (found, twin):
+    other = TensorType({(): (1,), (1,): ()}.get(found.shape, found.shape), found.dtype)
+    for type_ in (found, other):
         if are_compatible(type_, parameter.ir_type):
             return type_.shape
     raise FormatError(

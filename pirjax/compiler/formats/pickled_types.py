@@ -1,6 +1,7 @@
-"""Stand-ins for the classes and functions that a checkpoint may name.
+"""Safe replacements for the classes and functions that a pickled checkpoint may name.
 
-Even NumPy's own constructors are kept from the file, since they trust the sizes that it states.
+Even NumPy's own constructors are never called with a file's arguments, since they trust the sizes
+that it states.
 """
 
 from __future__ import annotations
@@ -49,7 +50,7 @@ class Global:
 
 
 class Unbuilt:
-    """An object that pickle makes first, and gives its state afterwards."""
+    """A placeholder for an object that pickle has created, until `BUILD` gives it its state."""
 
     def __init__(self, build: Callable[[Any], Any]) -> None:
         self.build = build

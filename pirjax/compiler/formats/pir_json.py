@@ -10,23 +10,12 @@ import json
 from typing import Any
 
 from pirjax.compiler import dtypes, ir
+from pirjax.compiler.formats import upgrade
+from pirjax.compiler.formats.files import reading
 from pirjax.compiler.formats.gradient_flags import cut_where_flagged, flag_results
-from pirjax.compiler.formats.malformed import reading
-from pirjax.compiler.ir import (
-    ArrayType,
-    Attribute,
-    Block,
-    Operation,
-    Place,
-    Region,
-    TensorType,
-    Type,
-    Value,
-    VectorType,
-)
+from pirjax.compiler.ir import Attribute, Block, Operation, TensorType, Value
 from pirjax.compiler.ops import Program
 from pirjax.compiler.ops.ssa import rebind_updates
-from pirjax.compiler.ops.upgrade import cast_promoted_operands, drop_unused_loop_variables, upgrade
 from pirjax.errors import FormatError, UnsupportedError
 
 VERSIONS = range(1, 5)
@@ -35,7 +24,7 @@ PLACES = {1: "cpu", 2: "gpu"}
 MNEMONICS = {"bool": "b", "ui8": "u8"}
 """The element types that JSON and text spell differently."""
 OWN_OP = "pirjax"
-"""A key that Paddle passes over. It has the op that we read in place of the one around it."""
+"""A key that Paddle ignores. It holds the op that pirjax reads instead of the enclosing one."""
 _NOT_FINITE = {"INF": float("inf"), "-INF": float("-inf"), "NaN": float("nan")}
 
 
@@ -57,10 +46,10 @@ def read_program(content: bytes, source: str) -> Program:
         program = Program()
         _Reader(program, source).read_ops(block["ops"])
     has_true_flags = not any(map(_is_fetch_with_stale_flags, program.ops_with("output")))
-    upgrade(program)
+    upgrade.upgrade(program)
     rebind_updates(program, lambda op: not op.attributes.get("is_test"))
-    drop_unused_loop_variables(program)
-    cast_promoted_operands(program)
+    upgrade.drop_unused_loop_variables(program)
+    upgrade.cast_promoted_operands(program)
     if has_true_flags:
         cut_where_flagged(program)
     else:
@@ -97,13 +86,9 @@ class _Reader:
             "trainable": (bool(trainable),),
         }
         op_name, type_ = "builtin.parameter", _tensor_type(op["O"]["TT"])
-        if (
-            not persistable
-        ):  # Scratch memory, such as a recurrent layer's dropout state: not stored.
-            op_name, type_ = (
-                "pd_op.full",
-                TensorType(tuple(max(n, 0) for n in type_.shape), type_.dtype),
-            )
+        if not persistable:  # It is scratch memory, such as a recurrent layer's dropout state.
+            op_name = "pd_op.full"
+            type_ = TensorType(tuple(max(size, 0) for size in type_.shape), type_.dtype)
             attributes = {"shape": type_.shape, "value": 0, "dtype": type_.dtype}
         created = self._builder.create(op_name, (), attributes, [type_])
         self._scopes[-1][op["O"]["%"]] = created.result(0)
@@ -118,7 +103,7 @@ class _Reader:
             with reading(f"attribute {key} of {name}"):
                 attributes[key] = kinds[key].convert(attributes[key])
         operands = [self._value(operand["%"]) for operand in op["I"]]
-        regions = [Region(*map(self._block, region["blocks"])) for region in op.get("regions", ())]
+        regions = [ir.Region(*map(self._block, each["blocks"])) for each in op.get("regions", ())]
         types = [_type(result["TT"]) for result in op["O"]]
         created = self._builder.create(name, operands, attributes, types, regions)
         self._scopes[-1].update(zip((result["%"] for result in op["O"]), created.outputs))
@@ -134,9 +119,7 @@ class _Reader:
     def _block(self, block: dict[str, Any]) -> Block:
         if len(self._scopes) > ir.MAX_NESTING:
             raise FormatError(f"regions are nested more than {ir.MAX_NESTING} deep")
-        created = Block(
-            self._builder.program, [_type(argument["TT"]) for argument in block["args"]]
-        )
+        created = Block(self._builder.program, [_type(each["TT"]) for each in block["args"]])
         self._scopes.append({a["#"]: v for a, v in zip(block["args"], created.arguments)})
         with self._builder.at(created):
             self.read_ops(block["ops"])
@@ -144,14 +127,14 @@ class _Reader:
         return created
 
 
-def _type(type_: dict[str, Any]) -> Type | None:
+def _type(type_: dict[str, Any]) -> ir.Type | None:
     match type_["#"]:
         case "NULL":
             return None
         case "0.t_vec":
-            return VectorType(tuple(map(_tensor_type, type_["D"])))
+            return ir.VectorType(tuple(map(_tensor_type, type_["D"])))
         case "1.t_dense_tensor_array":
-            return ArrayType(_element(type_["D"][0]))
+            return ir.ArrayType(_element(type_["D"][0]))
     return _tensor_type(type_)
 
 
@@ -189,7 +172,7 @@ def _attribute(attribute: dict[str, Any], depth: int = 0) -> Attribute:
         case "dtype", str():
             return None if data.startswith("Undefined") else dtypes.BY_LABEL[data]
         case "place", [kind, index, *_]:
-            return Place(PLACES.get(kind, "undefined"), 0 if kind == 1 else max(int(index), 0))
+            return ir.Place(PLACES.get(kind, "undefined"), 0 if kind == 1 else max(int(index), 0))
         case "scalar", [_, bool() | int() | float() as number]:
             return number
         case _, int() | str():

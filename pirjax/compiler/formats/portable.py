@@ -1,4 +1,4 @@
-"""Rewriting a program into the ops that Paddle 3 has, with Paddle's meaning of them."""
+"""Prepares a program for saving, by rewriting it to use only ops that Paddle 3 runs alike."""
 
 from __future__ import annotations
 
@@ -23,34 +23,32 @@ EAGER_ONLY = ("pd_op.as_strided", "pd_op.tensor_unfold", "pd_op.view_dtype")
 
 def for_paddle(program: Program, *, prunes: bool = True) -> Program:
     """A copy. It keeps unused parameters, so that its weights file is like the original's."""
-    twin = program.clone()
-    for op in twin.walk():
+    clone = program.clone()
+    for op in clone.walk():
         if op.has("custom_gradient"):
-            _open_forward_pass(op)
-    for op in reversed(list(twin.walk())):
+            _make_forward_differentiable(op)
+    for op in reversed(list(clone.walk())):
         if prunes and is_dead(op) and not op.has("parameter"):
             op.erase()
-    require_known_ops(twin)
-    retype(twin)
-    for op in list(twin.walk()):
+    require_known_ops(clone)
+    retype(clone)
+    for op in list(clone.walk()):
         if substitute := SUBSTITUTES.get(op.op_name):
-            values = substitute(Builder(op.get_parent_block(), op), op)
-            if values:
-                _pass_marks_on(op, values)
-            for result, value in zip(op.outputs, values or ()):
-                result.replace_all_uses_with(value or result)
-            if values:
+            if values := substitute(Builder(op.get_parent_block(), op), op):
+                _inherit_marks(op, values)
+                for result, value in zip(op.outputs, values):
+                    result.replace_all_uses_with(value or result)
                 op.erase()
-            twin.note_inferred()
-    _refuse_foreign_ops(twin)
-    _type_absent_results(twin)
-    _protect_operands(twin)
-    _spell_boundary(twin)
-    flag_results(twin)
-    return twin
+            clone.note_inferred()
+    _reject_ops_that_paddle_lacks(clone)
+    _type_absent_results(clone)
+    _copy_overwritten_operands(clone)
+    _rewrite_inputs_and_outputs(clone)
+    flag_results(clone)
+    return clone
 
 
-def _open_forward_pass(custom: Operation) -> None:
+def _make_forward_differentiable(custom: Operation) -> None:
     """Paddle never sees the backward function, so let it differentiate the forward one."""
     count = len(custom.outputs)
     pending, sources = custom.inputs[:count], set(custom.inputs[count:])
@@ -60,7 +58,7 @@ def _open_forward_pass(custom: Operation) -> None:
             pending += op.reads()
 
 
-def _pass_marks_on(op: Operation, values: Sequence[Value | None]) -> None:
+def _inherit_marks(op: Operation, values: Sequence[Value | None]) -> None:
     for value in values:
         new = value.get_defining_op() if value and value not in op.inputs else None
         if new and op.has_attr(NO_GRAD):
@@ -69,27 +67,23 @@ def _pass_marks_on(op: Operation, values: Sequence[Value | None]) -> None:
             new.attributes[FOLLOWS_MODE] = True
 
 
-def _refuse_foreign_ops(program: Program) -> None:
+def _reject_ops_that_paddle_lacks(program: Program) -> None:
     custom = (op for op in program.walk() if op.has("custom_gradient"))
     unseen = {nested for op in custom for nested in op.walk()}
-    foreign = [op for op in program.walk() if op not in unseen and _is_foreign(op)]
-    if foreign:
-        names = ", ".join(sorted({op.op_name for op in foreign}))
+    lacking = [op for op in program.walk() if op not in unseen and _paddle_lacks(op)]
+    if lacking:
+        names = ", ".join(sorted({op.op_name for op in lacking}))
         raise UnsupportedError(
             f"Paddle 3 has no op that works like {names}, so it could not load this program",
             hint="PIR text holds every op: save with `pirjax convert --to text`",
-        ).within(*locate(foreign[0]))
+        ).within(*locate(lacking[0]))
 
 
-def _is_foreign(op: Operation) -> bool:
+def _paddle_lacks(op: Operation) -> bool:
     """Grad ops count, since ours take other operands than Paddle's."""
     is_built_in = opdef_of(op).source.startswith("opdefs/")
-    return (
-        not is_built_in
-        or op.op_name.startswith(("legacy.", "cpu."))
-        or op.has("gradient")
-        or op.op_name in EAGER_ONLY
-    )
+    is_only_ours = op.op_name.startswith(("legacy.", "cpu.")) or op.has("gradient")
+    return not is_built_in or is_only_ours or op.op_name in EAGER_ONLY
 
 
 def _type_absent_results(program: Program) -> None:
@@ -100,29 +94,28 @@ def _type_absent_results(program: Program) -> None:
                 result.ir_type = _PLACEHOLDER
 
 
-def _spell_boundary(program: Program) -> None:
-    """Paddle goes by the order of `data` and `fetch` ops, and writes a weight in place."""
+def _rewrite_inputs_and_outputs(program: Program) -> None:
+    """Use `data` and `fetch` ops in the order that Paddle expects, and write weights in place."""
     top = program.global_block()
     inputs, outputs, writes = map(program.ops_with, ("input", "output", "write"))
     front, back = Builder(top, top.front()), Builder(top)
-    homes = {("builtin.set_parameter", value.name): value for value in program.all_parameters()}
+    targets = {("builtin.set_parameter", value.name): value for value in program.all_parameters()}
     for op in inputs:
         old = op.result(0)
         attrs = input_attributes(old.name, old.shape, old.dtype)
         attrs["stop_gradient"] = (old.stop_gradient,)
-        homes["builtin.set_input", old.name] = new = front.create(
-            "pd_op.data", (), attrs, [old.ir_type]
-        ).result(0)
+        new = front.create("pd_op.data", (), attrs, [old.ir_type]).result(0)
+        targets["builtin.set_input", old.name] = new
         old.replace_all_uses_with(new)
     for op in outputs:
         op.replace_all_uses_with(op.reads()[: len(op.outputs)])
     # Whatever is read after a write was meant to be the value from before it.
-    is_shared = set(homes.values()) if writes else set()
+    is_shared = set(targets.values()) if writes else set()
     kept = {op: _copied(back, op.reads()[0], is_shared) for op in (*outputs, *writes)}
     for op in writes:
-        if home := homes.get((op.op_name, op.label or "")):
-            back.create("pd_op.assign_out_", [kept[op], home], {}, [home.ir_type])
-    taken, names = set(homes.values()), {name for _, name in homes}
+        if target := targets.get((op.op_name, op.label or "")):
+            back.create("pd_op.assign_out_", [kept[op], target], {}, [target.ir_type])
+    taken, names = set(targets.values()), {name for _, name in targets}
     for column, op in enumerate(outputs):
         value = _copied(back, kept[op], taken)  # An output needs a variable of its own.
         taken.add(value)
@@ -139,30 +132,28 @@ def _copied(builder: Builder, value: Value, shared: set[Value] | None = None) ->
     if shared is not None and value not in shared:
         return value
     name = "pd_op.assign_array" if isinstance(value.ir_type, ArrayType) else "pd_op.assign"
-    return builder.create(name, [value], {}, [value.ir_type]).result(0)
+    return builder.unary(name, value)
 
 
-def _protect_operands(program: Program) -> None:
-    """Our in-place ops are pure. Paddle's change their operand, so that must be a spare one."""
+def _copy_overwritten_operands(program: Program) -> None:
+    """Paddle's in-place ops overwrite their operand and ours do not, so copy one that is shared."""
     for op in list(program.walk()):
         opdef, builder = opdef_of(op), Builder(op.get_parent_block(), op)
         if op.attributes.get("is_test"):
             continue
         for position in opdef.updates:
             value = op.inputs[position]
-            if value is not None and not _is_spare(value, op):
+            if value is not None and not _can_overwrite(value, op):
                 op.set_operand(position, _copied(builder, value))
 
 
-def _is_spare(value: Value, op: Operation) -> bool:
+def _can_overwrite(value: Value, op: Operation) -> bool:
     """Whether nothing else can see the memory of `value` once `op` has run."""
     if value.block is not op.parent:
         return False
     if not isinstance(value.ir_type, ArrayType):
         owner = value.get_defining_op()
-        is_fresh = owner is not None and not (
-            owner.has("view") or owner.has("structural") or owner.has("variadic")
-        )
+        is_fresh = owner is not None and not any(map(owner.has, ("view", "structural", "variadic")))
         return is_fresh and value.has_one_use()
     ops = value.block.ops
     later = {nested for each in ops[ops.index(op) + 1 :] for nested in each.walk()}

@@ -1,4 +1,4 @@
-"""For an op that Paddle 3 lacks, or takes in fewer forms than we do, ops that do the same there."""
+"""Rewrites, applied on saving, for the ops that Paddle 3 lacks or accepts in fewer forms."""
 
 from __future__ import annotations
 
@@ -127,9 +127,8 @@ def _with_axis_from_the_front(builder: Builder, op: Operation) -> None:
     assert axis
     (number,) = getattr(axis.meta, "data", [None])
     if isinstance(number, int) and number < 0:
-        op.set_operand(
-            len(op.inputs) - 1, builder.mutable(opdef_of(op).attrs[1], number + len(x.shape))
-        )
+        positive = builder.mutable(opdef_of(op).attrs[1], number + len(x.shape))
+        op.set_operand(len(op.inputs) - 1, positive)
 
 
 @_replaces("pd_op.transpose_")

@@ -14,8 +14,7 @@ from typing import Any
 
 import numpy as np
 
-from pirjax.compiler.formats.files import BoundedReader
-from pirjax.compiler.formats.malformed import reading
+from pirjax.compiler.formats.files import BoundedReader, reading
 from pirjax.compiler.formats.pickled_types import Global, Unbuilt, find_global
 from pirjax.compiler.ir import MAX_NESTING
 from pirjax.errors import FormatError

@@ -1,4 +1,4 @@
-"""Replacing files so that a failure, or a killed process, loses nothing."""
+"""Atomic writes: a failure, or a killed process, leaves the old files as they were."""
 
 from __future__ import annotations
 

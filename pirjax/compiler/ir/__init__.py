@@ -1,8 +1,11 @@
-"""The intermediate representation. This layer knows no particular op and no JAX."""
+"""The intermediate representation: an SSA graph of ops with nested regions, as in MLIR.
+
+This package knows no particular op, and does not import JAX.
+"""
 
 from pirjax.compiler.ir.attributes import Attribute, AttrKind, Place
 from pirjax.compiler.ir.builder import Builder
-from pirjax.compiler.ir.core import Block, Operation, OpOperand, Region, Value
+from pirjax.compiler.ir.core import Block, Module, Operation, OpOperand, Region, Value
 from pirjax.compiler.ir.location import Location
 from pirjax.compiler.ir.parser import MAX_NESTING, parse_into
 from pirjax.compiler.ir.printer import locate
@@ -19,6 +22,7 @@ __all__ = [
     "Block",
     "Builder",
     "Location",
+    "Module",
     "OpOperand",
     "Operation",
     "Place",

@@ -12,7 +12,12 @@ from pirjax.compiler.ir.types import Type
 
 
 class Builder:
-    """Adds operations to the end of `block`, or in front of `before`."""
+    """Creates operations at an insertion point.
+
+    Args:
+        block: The block that new ops go into.
+        before: The op of that block in front of which they go. With None, they go at the end.
+    """
 
     def __init__(self, block: Block, before: Operation | None = None) -> None:
         self.program = block.program
@@ -52,23 +57,26 @@ class Builder:
         self.block.insert(op, self.before)
         return op
 
+    def unary(self, name: str, value: Value) -> Value:
+        """Insert an op without attributes whose one result has the type of its one operand."""
+        return self.create(name, [value], {}, [value.ir_type]).outputs[0]
+
     def copy(self, op: Operation, values: dict[Value, Value]) -> Operation:
-        """Insert a copy of `op` with operands mapped by `values`, which learns the new results."""
+        """Insert a copy of `op`. `values` maps old operands to new ones, and gains the results."""
         regions = [
             Region(*(self._copy_block(block, values) for block in region.blocks))
             for region in op.regions
         ]
         operands = [None if value is None else values.get(value, value) for value in op.inputs]
-        types = [result.ir_type for result in op.outputs]
-        twin = self.create(op.op_name, operands, op.attributes, types, regions)
-        twin.location = op.location
-        values.update(zip(op.outputs, twin.outputs))
-        return twin
+        new_op = self.create(op.op_name, operands, op.attributes, op.result_types, regions)
+        new_op.location = op.location
+        values.update(zip(op.outputs, new_op.outputs))
+        return new_op
 
     def _copy_block(self, block: Block, values: dict[Value, Value]) -> Block:
-        twin = Block(self.program, [argument.ir_type for argument in block.arguments])
-        values.update(zip(block.arguments, twin.arguments))
-        with self.at(twin):
+        new_block = Block(self.program, [argument.ir_type for argument in block.arguments])
+        values.update(zip(block.arguments, new_block.arguments))
+        with self.at(new_block):
             for op in block.ops:
                 self.copy(op, values)
-        return twin
+        return new_block

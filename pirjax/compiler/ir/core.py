@@ -1,29 +1,31 @@
-"""Values, operations, blocks and regions.
+"""The data structures of the IR: values, operations, blocks, regions and the module around them.
 
-Methods that Paddle's classes have keep Paddle's names and shapes: `op.name()`, `op.attrs()`,
-`op.result(0)`. The fields behind them (`op_name`, `attributes`, `inputs`, `outputs`) are for
-reading; edits go through methods, which keep the use lists right.
+Methods that Paddle's classes also have keep Paddle's names and signatures: `op.name()`,
+`op.attrs()`, `op.result(0)`. The fields behind them (`op_name`, `attributes`, `inputs`, `outputs`)
+are for reading. Edits go through methods, which keep the use lists up to date.
 """
 
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple, Protocol
 
 from pirjax.compiler.dtypes import DType
 from pirjax.compiler.ir.attributes import Attribute
-from pirjax.compiler.ir.dialects import OpInfo
 from pirjax.compiler.ir.location import Location
+from pirjax.compiler.ir.op_info import OpInfo
 from pirjax.compiler.ir.types import ArrayType, TensorType, Type, VectorType
-from pirjax.compiler.symbolic import Meta, TensorMeta, format_shape
+from pirjax.compiler.symbolic import Constraints, Meta, TensorMeta, format_shape
 from pirjax.errors import IRError
-
-if TYPE_CHECKING:
-    from pirjax.compiler.ir.program import Program
 
 
 class OpOperand(NamedTuple):
-    """One use of a value: operand number `position` of `op`."""
+    """One use of a value.
+
+    Args:
+        op: The operation that uses the value.
+        position: The index of the value among that operation's operands.
+    """
 
     op: Operation
     position: int
@@ -162,7 +164,20 @@ class Value:
 
 
 class Operation:
-    """One op: its operands, attributes, results and regions."""
+    """One op: its operands, attributes, results and regions.
+
+    The constructor checks nothing and puts the op in no block. Use a `Builder` to add an op to a
+    program.
+
+    Args:
+        name: The op's name with its dialect, such as "pd_op.add".
+        operands: The values that it uses, with None for an optional operand that is absent.
+        attributes: Its constants by name. A list must be given as a tuple.
+        result_types: A type for each result, with None for an optional result that is absent.
+        regions: The regions that it owns, such as the two branches of a `pd_op.if`.
+        info: Its declaration, or None for an op that no dialect declares.
+        location: The source line or the file that error messages name for it.
+    """
 
     __slots__ = (
         "_next",
@@ -216,11 +231,15 @@ class Operation:
         found = (self.attributes[key] for key in keys if key in self.attributes)
         return next(found, None) if self.has("structural") else None
 
+    @property
+    def result_types(self) -> list[Type | None]:
+        return [result.ir_type for result in self.outputs]
+
     def name(self) -> str:
         return self.op_name
 
     def attrs(self) -> dict[str, Any]:
-        return {name: _thawed(value) for name, value in self.attributes.items()}
+        return {name: _as_lists(value) for name, value in self.attributes.items()}
 
     def has_attr(self, name: str) -> bool:
         return name in self.attributes
@@ -303,7 +322,7 @@ class Operation:
 
     def set_attr(self, name: str, value: Any) -> None:
         kind = self.info.attribute_kinds.get(name) if self.info else None
-        self.attributes[name] = kind.convert(value) if kind else _frozen(value)
+        self.attributes[name] = kind.convert(value) if kind else _as_tuples(value)
         self._note_edit()
 
     def erase_attr(self, name: str) -> None:
@@ -347,9 +366,14 @@ class Operation:
 
 
 class Block:
-    """A sequence of operations, linked so that an edit takes constant time."""
+    """A sequence of operations, kept as a linked list so that an edit takes constant time.
 
-    def __init__(self, program: Program, arg_types: Iterable[Type | None] = ()) -> None:
+    Args:
+        program: The program that the block is part of. Edits to the block count as edits to it.
+        arg_types: The type of each block argument, such as a loop's variables.
+    """
+
+    def __init__(self, program: Module, arg_types: Iterable[Type | None] = ()) -> None:
         self.program = program
         self.arguments = [Value(self, i, type_) for i, type_ in enumerate(arg_types)]
         self.parent: Region | None = None
@@ -445,9 +469,81 @@ class Region:
             block.parent = self
 
 
-def _thawed(value: Attribute) -> Any:
-    return [_thawed(item) for item in value] if isinstance(value, tuple) else value
+class Dialects(Protocol):
+    """A set of declared ops. Other ops can still be held, printed and parsed."""
+
+    def lookup(self, name: str) -> OpInfo | None: ...
+
+    def verify(self, op: Operation) -> None:
+        """Raise if `op` breaks its declaration."""
+
+    def infer_shapes(self, program: Module) -> None:
+        """Give every value its meta, recording facts in `program.constraints`."""
 
 
-def _frozen(value: Any) -> Any:
-    return tuple(map(_frozen, value)) if isinstance(value, (list, tuple)) else value
+class Module:
+    """The root of the IR: the top-level block, and the state that all nested ops share.
+
+    That state is the dialects, the weights, a count of edits, and the shape constraints, which are
+    inferred again after an edit. `Program` adds what needs the builder, the printer or the
+    verifier.
+    """
+
+    def __init__(self, dialects: Dialects) -> None:
+        self.dialects = dialects
+        self.weights: dict[str, Any] = {}
+        """The value of each parameter, by its name. The IR never looks at these values."""
+        self.aliases: dict[str, Value] = {}
+        """Further names for top-level values, such as those of a legacy model's variables."""
+        self.revision = 0
+        """Grows with every edit, so that a cache can tell that it is out of date."""
+        self._block = Block(self)
+        self._constraints = Constraints()
+        self._inferred_revision = 0
+
+    def global_block(self) -> Block:
+        return self._block
+
+    def walk(self) -> Iterator[Operation]:
+        return self._block.walk()
+
+    def ops_with(self, trait: str) -> list[Operation]:
+        """The top-level ops with this trait, ordered by their `col` if they have one."""
+        found = [op for op in self._block.ops if op.has(trait)]
+        return sorted(found, key=lambda op: op.attributes.get("col", 0))
+
+    @property
+    def constraints(self) -> Constraints:
+        """The facts about the program's symbols."""
+        self.infer_shapes()
+        return self._constraints
+
+    def infer_shapes(self) -> None:
+        """Infer every value's symbolic shape again, if the IR has been edited since."""
+        if self._inferred_revision != self.revision:
+            self._constraints = Constraints()
+            self._inferred_revision = self.revision
+            try:
+                self.dialects.infer_shapes(self)
+            except BaseException:
+                self.note_edit()
+                raise
+
+    def note_edit(self) -> None:
+        self.revision += 1
+
+    def note_inferred(self) -> None:
+        """Declare that the symbolic shapes are still right after the latest edits."""
+        self._inferred_revision = self.revision
+
+    def op_text(self, op: Operation) -> str:
+        """The text of one op, whose values are numbered as in the text of the whole."""
+        raise NotImplementedError
+
+
+def _as_lists(value: Attribute) -> Any:
+    return [_as_lists(item) for item in value] if isinstance(value, tuple) else value
+
+
+def _as_tuples(value: Any) -> Any:
+    return tuple(map(_as_tuples, value)) if isinstance(value, (list, tuple)) else value

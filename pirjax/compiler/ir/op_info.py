@@ -1,15 +1,11 @@
-"""What the IR needs to know about particular ops. A higher layer supplies it."""
+"""The part of an op's declaration that the IR needs. `compiler.ops` implements it."""
 
 from __future__ import annotations
 
 from collections.abc import Mapping
-from typing import TYPE_CHECKING, Protocol
+from typing import Protocol
 
 from pirjax.compiler.ir.attributes import AttrKind
-
-if TYPE_CHECKING:
-    from pirjax.compiler.ir.core import Operation
-    from pirjax.compiler.ir.program import Program
 
 
 class OpInfo(Protocol):
@@ -26,15 +22,3 @@ class OpInfo(Protocol):
 
     @property
     def attribute_kinds(self) -> Mapping[str, AttrKind]: ...
-
-
-class Dialects(Protocol):
-    """A set of declared ops. Other ops can still be held, printed and parsed."""
-
-    def lookup(self, name: str) -> OpInfo | None: ...
-
-    def verify(self, op: Operation) -> None:
-        """Raise if `op` breaks its declaration."""
-
-    def infer_shapes(self, program: Program) -> None:
-        """Give every value its meta, recording facts in `program.constraints`."""

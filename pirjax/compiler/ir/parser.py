@@ -1,4 +1,4 @@
-"""Text to program: the printer's form, and the older one with `pd_op.tensor<...>` and type tags."""
+"""Parses PIR text: the printer's form, and Paddle's older one with `pd_op.tensor<...>` types."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""Programs as text, in Paddle 3.3's form."""
+"""Prints programs as PIR text, in Paddle 3.3's form."""
 
 from __future__ import annotations
 
@@ -112,7 +112,7 @@ def _fits_loop_syntax(op: Operation) -> bool:
     if not (len(op.regions) == 1 and op.has("loop") and len(op.blocks()) == 1):
         return False
     carried = [argument.ir_type for argument in op.blocks()[0].arguments]
-    return len(op.inputs) == len(carried) + 1 and carried == [v.ir_type for v in op.outputs]
+    return len(op.inputs) == len(carried) + 1 and carried == op.result_types
 
 
 def _types(values: Iterable[Value | None]) -> str:

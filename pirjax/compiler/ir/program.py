@@ -1,43 +1,19 @@
-"""A whole program."""
+"""A whole program, and the operations on it as a whole: verifying, cloning and printing."""
 
 from __future__ import annotations
 
 import copy
-from collections.abc import Iterator
 from typing import Any, Self
 
 from pirjax.compiler.ir.builder import Builder
-from pirjax.compiler.ir.core import Block, Operation, Value
-from pirjax.compiler.ir.dialects import Dialects
+from pirjax.compiler.ir.core import Block, Module, Operation, Value
 from pirjax.compiler.ir.printer import Printer
 from pirjax.compiler.ir.verifier import verify_structure, verify_types
-from pirjax.compiler.symbolic import Constraints
 from pirjax.errors import IRError
 
 
-class Program:
-    """A block of operations, with the facts inferred about it and the weights that it reads."""
-
-    def __init__(self, dialects: Dialects) -> None:
-        self.dialects = dialects
-        self.weights: dict[str, Any] = {}
-        """What each parameter's name stands for. The IR never looks inside."""
-        self._start_empty()
-
-    def _start_empty(self) -> None:
-        self._block = Block(self)
-        self.aliases: dict[str, Value] = {}
-        """Further names for top-level values, such as those of a legacy model's variables."""
-        self._constraints = Constraints()
-        self.revision = 0
-        """Grows with every edit, so that whatever was derived from the program can tell."""
-        self._inferred_revision = 0
-
-    def global_block(self) -> Block:
-        return self._block
-
-    def walk(self) -> Iterator[Operation]:
-        return self._block.walk()
+class Program(Module):
+    """A module with named inputs and outputs, which can be verified, cloned and printed."""
 
     @property
     def blocks(self) -> list[Block]:
@@ -49,11 +25,6 @@ class Program:
 
     def num_ops(self) -> int:
         return sum(1 for _ in self.walk())
-
-    def ops_with(self, trait: str) -> list[Operation]:
-        """The top-level ops with this trait, ordered by their `col` if they have one."""
-        found = [op for op in self._block.ops if op.has(trait)]
-        return sorted(found, key=lambda op: op.attributes.get("col", 0))
 
     @property
     def inputs(self) -> list[Value]:
@@ -75,30 +46,6 @@ class Program:
                 return value
         raise IRError(f"the program has no parameter named {name!r}")
 
-    @property
-    def constraints(self) -> Constraints:
-        """The facts about the program's symbols."""
-        self.infer_shapes()
-        return self._constraints
-
-    def infer_shapes(self) -> None:
-        """Bring every value's meta up to date, if an edit has outdated them."""
-        if self._inferred_revision != self.revision:
-            self._constraints = Constraints()
-            self._inferred_revision = self.revision
-            try:
-                self.dialects.infer_shapes(self)
-            except BaseException:
-                self.note_edit()
-                raise
-
-    def note_edit(self) -> None:
-        self.revision += 1
-
-    def note_inferred(self) -> None:
-        """Declare that the metas are right despite the latest edits."""
-        self._inferred_revision = self.revision
-
     def verify(self) -> None:
         """Raise if the program is malformed, or an op breaks its declaration or its shape rule."""
         verify_structure(self)
@@ -111,20 +58,20 @@ class Program:
 
     def clone_with_map(self) -> tuple[Self, dict[Value, Value]]:
         """A clone, and the value in it that corresponds to each of ours."""
-        twin = copy.copy(self)
-        twin.weights = dict(self.weights)
-        twin._start_empty()
+        clone = copy.copy(self)
+        Module.__init__(clone, self.dialects)  # Start empty, but keep what subclasses have added.
+        clone.weights = dict(self.weights)
         values: dict[Value, Value] = {}
-        builder = Builder(twin._block)
+        builder = Builder(clone._block)
         for op in self._block.ops:
             builder.copy(op, values)
-        twin.aliases = {name: values[v] for name, v in self.aliases.items() if v in values}
-        return twin, values
+        clone.aliases = {name: values[v] for name, v in self.aliases.items() if v in values}
+        return clone, values
 
     def __deepcopy__(self, memo: dict[int, Any]) -> Self:
-        twin = self.clone()
-        twin.weights = copy.deepcopy(self.weights, memo)
-        return twin
+        clone = self.clone()
+        clone.weights = copy.deepcopy(self.weights, memo)
+        return clone
 
     def text(self, *, symbolic_shapes: bool = False) -> str:
         """The program in Paddle's text form, optionally with each result's symbolic shape."""

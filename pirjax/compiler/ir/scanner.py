@@ -1,4 +1,4 @@
-"""A cursor over text that reports errors by line and column."""
+"""The parser's tokenizer, which reports errors by line and column."""
 
 from __future__ import annotations
 

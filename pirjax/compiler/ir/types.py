@@ -46,7 +46,7 @@ Type: TypeAlias = TensorType | VectorType | ArrayType
 
 
 def type_of(meta: Meta | None) -> Type | None:
-    """Forget the symbols and the data. None stands for an optional result that is absent."""
+    """The IR type of a meta: symbolic sizes become -1. None stands for an absent result."""
     if meta is None:
         return None
     if isinstance(meta, TensorMeta):

@@ -3,18 +3,14 @@
 from __future__ import annotations
 
 from collections import Counter
-from typing import TYPE_CHECKING
 
-from pirjax.compiler.ir.core import Block, Operation, OpOperand, Value
+from pirjax.compiler.ir.core import Block, Module, Operation, OpOperand, Value
 from pirjax.compiler.ir.printer import locate
 from pirjax.compiler.ir.types import are_compatible, type_of
 from pirjax.errors import IRError, PirjaxError
 
-if TYPE_CHECKING:
-    from pirjax.compiler.ir.program import Program
 
-
-def verify_structure(program: Program) -> None:
+def verify_structure(program: Module) -> None:
     """Check dominance, use lists, terminators, names and each op's own declaration."""
     _verify_block(program.global_block(), set())
     for trait in ("input", "parameter"):
@@ -23,14 +19,13 @@ def verify_structure(program: Program) -> None:
                 raise IRError(f"{count} {trait}s are named {name!r}")
 
 
-def verify_types(program: Program) -> None:
+def verify_types(program: Module) -> None:
     """Check the recorded types against the inferred ones."""
     for op in program.walk():
         for result in op.outputs:
             inferred = type_of(result.meta)
-            is_placeholder = (
-                inferred is None and not result.uses
-            )  # Paddle types absent results too.
+            # Paddle records a type for an absent optional result too.
+            is_placeholder = inferred is None and not result.uses
             if not is_placeholder and not are_compatible(result.ir_type, inferred):
                 raise IRError(
                     f"result {result.position} of {op.op_name} is typed {result.ir_type}, "

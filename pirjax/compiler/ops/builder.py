@@ -1,4 +1,4 @@
-"""Building declared ops, with their results inferred."""
+"""Builders that check each op against its declaration, and infer the shapes of its results."""
 
 from __future__ import annotations
 
@@ -20,7 +20,12 @@ _HOST = Place("cpu")
 
 
 class Builder(ir.Builder):
-    """Keeps the program's shape facts up to date as it adds ops."""
+    """Adds ops to a program, checking them and inferring their results' symbolic shapes.
+
+    Args:
+        block: The block that new ops go into, such as `program.global_block()`.
+        before: The op of that block in front of which they go. With None, they go at the end.
+    """
 
     def emit(self, name: str, /, *tensors: Any, **attrs: Any) -> list[Any]:
         """Add an op the way `_C_ops` takes it, and return a value, a list or None per result.
@@ -87,7 +92,7 @@ class Builder(ir.Builder):
         types: Sequence[ir.Type | None],
         regions: Sequence[ir.Region] = (),
     ) -> Operation:
-        """Add an op whose metas follow from its regions or, for want of a rule, from `types`."""
+        """Add an op whose shapes follow from its regions or, if it has no rule, from `types`."""
         constraints = self.program.constraints
         op = self.create(name, operands, attrs, types, regions)
         self.program.note_inferred()
@@ -97,13 +102,13 @@ class Builder(ir.Builder):
     def copy_inferred(self, op: Operation, values: dict[Value, Value]) -> Operation:
         """`copy`, with the metas and types that follow from the new operands."""
         constraints = self.program.constraints
-        twin = self.copy(op, values)
+        new_op = self.copy(op, values)
         self.program.note_inferred()
-        infer_results(twin, constraints)
-        for nested in twin.walk():
+        infer_results(new_op, constraints)
+        for nested in new_op.walk():
             for value in (*nested.outputs, *(v for b in nested.blocks() for v in b.arguments)):
                 value.ir_type = type_of(value.meta)
-        return twin
+        return new_op
 
     _input_names: tuple[int, set[str | None]] = -1, set()
     """The inputs' names at a revision of the program, so that a run of inputs scans it once."""
@@ -160,8 +165,20 @@ class Builder(ir.Builder):
         return item if item.dtype is dtypes.int64 else self.one("pd_op.cast", item, dtype="int64")
 
 
+class RecordingBuilder(Builder):
+    """A builder that lists the ops which it has made, so that they can be revisited or undone."""
+
+    def __init__(self, block: ir.Block, before: Operation | None = None) -> None:
+        super().__init__(block, before)
+        self.made: list[Operation] = []
+
+    def create(self, *args: Any, **kwargs: Any) -> Operation:
+        self.made.append(super().create(*args, **kwargs))
+        return self.made[-1]
+
+
 def input_attributes(name: str, shape: Sequence[Dim | None], dtype: dtypes.DType) -> dict[str, Any]:
-    """Those of a `pd_op.data`."""
+    """The attributes of the `pd_op.data` op that declares such an input."""
     sizes = tuple(dim if isinstance(dim, int) else ir.UNKNOWN for dim in shape)
     names = tuple("" if dim is None or isinstance(dim, int) else str(dim) for dim in shape)
     attrs = {"name": name, "shape": sizes, "dtype": dtype, "place": Place()}

@@ -1,4 +1,4 @@
-"""How the ops of ProgramDesc correspond to ours. `docs/legacy.md` has the schema."""
+"""The table that maps legacy (ProgramDesc) ops to PIR ops. `docs/legacy.md` has its schema."""
 
 from __future__ import annotations
 
@@ -20,7 +20,11 @@ _NAMES = re.compile(r"([\w.]+)(?: \(([\w ]+)\))?")
 
 @dataclass(frozen=True)
 class Entry:
-    """One legacy op. Mappings are keyed by our names, but `defaults` and `requires` by its own."""
+    """How one legacy op maps to a PIR op.
+
+    The mappings are keyed by the PIR op's names, except for `defaults` and `requires`, which are
+    keyed by the legacy op's.
+    """
 
     legacy: str
     op: str
@@ -78,7 +82,7 @@ def entries() -> Mapping[str, Entry]:
 
 
 def entry_for(legacy: str) -> Entry | None:
-    """An op that a user declared needs no entry if the legacy op has the same name."""
+    """The entry of a legacy op. One that a user's op is named after gets an empty entry."""
     own = (op for op in OPS.values() if not op.source.startswith("opdefs/"))
     found = entries().get(legacy)
     return found or next((Entry(legacy, op.name) for op in own if op.short_name == legacy), None)

@@ -1,4 +1,4 @@
-"""Following the elements of small tensors, so that shapes computed by ops stay known."""
+"""Constant propagation for small tensors, so that a shape which ops compute stays known."""
 
 from __future__ import annotations
 

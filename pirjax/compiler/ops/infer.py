@@ -1,4 +1,4 @@
-"""Applying one op's shape rule."""
+"""Shape inference for one op: checking its operands, and applying its shape rule."""
 
 from __future__ import annotations
 
@@ -8,28 +8,14 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
+from pirjax import errors
+from pirjax.compiler import symbolic
 from pirjax.compiler.dtypes import Kind
 from pirjax.compiler.ops.elements import elements_of, is_small, with_data
 from pirjax.compiler.ops.opdef import TENSOR_CLASSES, OpDef, Slot
 from pirjax.compiler.ops.registry import DATA_RULES, RULES
-from pirjax.compiler.symbolic import (
-    ArrayMeta,
-    Element,
-    Meta,
-    Ratio,
-    Solver,
-    TensorMeta,
-    VectorMeta,
-    format_shape,
-)
-from pirjax.errors import (
-    ArgumentError,
-    DTypeError,
-    OpDefError,
-    PirjaxError,
-    ShapeError,
-    TracingError,
-)
+from pirjax.compiler.symbolic import Element, Meta, Solver, TensorMeta, VectorMeta, format_shape
+from pirjax.errors import DTypeError, PirjaxError, ShapeError
 
 Metas: TypeAlias = Sequence[Meta | None]
 MAX_LIST_LENGTH = 2**16
@@ -44,21 +30,18 @@ def infer(
         return _infer_grad(opdef, opdef.forward, dims, operands, attrs)
     shape_rule = RULES.get(opdef.infer or "")
     if shape_rule is None:
-        raise OpDefError(f"no shape rule named {opdef.infer} is registered")
-    is_variadic = "variadic" in opdef.traits
-    tensors, keywords = (
-        (list(operands), dict(attrs)) if is_variadic else unpack(opdef, operands, attrs)
-    )
+        raise errors.OpDefError(f"no shape rule named {opdef.infer} is registered")
+    if "variadic" in opdef.traits:
+        return tuple(shape_rule(dims, *operands, **attrs))
+    tensors, keywords = unpack(opdef, operands, attrs)
     inferred = shape_rule(dims, *tensors, **keywords)
-    if is_variadic:
-        return tuple(inferred)
     results = tuple(
         VectorMeta(result) if isinstance(result, list) else result
         for result in (inferred if len(opdef.results) != 1 else [inferred])
     )
     for tensor in tensors_in(*results):
         require_addressable(tensor.shape)
-    if opdef.updates:
+    if opdef.updates and "elementwise" in opdef.traits:
         _check_updates(opdef, dims, operands, results)
     follow = DATA_RULES.get((opdef.variant_of or opdef).name)
     if follow and _can_follow(operands[: len(opdef.tensors)], results[0]):
@@ -92,12 +75,8 @@ def host_value(slot: Slot, meta: Meta) -> Any:
         elements += tuple(map(_whole, tensor.data or (None,) * tensor.size))
     if slot.attr:  # Paddle's programs may carry a single integer in a float tensor.
         elements = tuple(int(item) if isinstance(item, float) else item for item in elements)
-    if (
-        slot.attr
-        and slot.attr.mutable == "static"
-        and not all(isinstance(e, int) for e in elements)
-    ):
-        raise TracingError(f"{slot.name} must be known when the program is built")
+        if slot.attr.mutable == "static" and not all(isinstance(item, int) for item in elements):
+            raise errors.TracingError(f"{slot.name} must be known when the program is built")
     if slot.attr is None or slot.attr.kind.is_list:
         return elements
     if len(elements) != 1:
@@ -106,7 +85,7 @@ def host_value(slot: Slot, meta: Meta) -> Any:
 
 
 def require_listable(count: int, name: str) -> int:
-    """A number in a file must not be able to make inference build a list of that length."""
+    """Limit a list's length, so that a number in a file cannot exhaust the memory."""
     if count > MAX_LIST_LENGTH:
         raise ShapeError(f"{name} would have {count} items; the limit is {MAX_LIST_LENGTH}")
     return count
@@ -151,7 +130,7 @@ def split_grad_operands(grad: OpDef, forward: OpDef, operands: Sequence[Any]) ->
 
 
 def _whole(item: Element) -> Element:
-    if isinstance(item, Ratio):
+    if isinstance(item, symbolic.Ratio):
         return item.numerator if item.denominator == 1 else None
     return item
 
@@ -163,12 +142,11 @@ def _describe(meta: TensorMeta) -> str:
 def _check_operand(slot: Slot, meta: Meta | None) -> None:
     if meta is None:
         if not slot.is_optional:
-            raise ArgumentError(f"{slot.name} is required")
+            raise errors.ArgumentError(f"{slot.name} is required")
         return
-    if isinstance(meta, ArrayMeta) != (slot.tensor_class == "TensorArray"):
-        raise DTypeError(
-            f"{slot.name} must {'not ' * isinstance(meta, ArrayMeta)}be a tensor array"
-        )
+    is_array = isinstance(meta, symbolic.ArrayMeta)
+    if is_array != (slot.tensor_class == "TensorArray"):
+        raise DTypeError(f"{slot.name} must {'not ' * is_array}be a tensor array")
     if slot.attr and slot.attr.mutable == "value":
         if not isinstance(meta, TensorMeta) or meta.size != 1:
             raise ShapeError(f"{slot.name} must have one element")
@@ -183,8 +161,6 @@ def _check_operand(slot: Slot, meta: Meta | None) -> None:
 def _check_updates(opdef: OpDef, dims: Solver, operands: Any, results: Any) -> None:
     for position, result_position in opdef.updates.items():
         old, new, name = operands[position], results[result_position], opdef.operand_names[position]
-        if "elementwise" not in opdef.traits:
-            continue
         if old.rank != new.rank:
             raise ShapeError(f"the result, of shape {format_shape(new.shape)}, must fit in {name}")
         for before, after in zip(old.shape, new.shape):

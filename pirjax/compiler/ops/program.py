@@ -1,4 +1,4 @@
-"""Programs over the declared ops: their verification and shape inference."""
+"""Connects the IR to the op declarations: verification and shape inference of whole programs."""
 
 from __future__ import annotations
 
@@ -6,21 +6,13 @@ from collections import Counter
 from collections.abc import Callable, Iterable
 from typing import Any
 
-from pirjax.compiler import ir
+from pirjax.compiler import ir, symbolic
 from pirjax.compiler.ir import Block, Operation, TensorType, Type, VectorType, locate
 from pirjax.compiler.ir.types import are_compatible
 from pirjax.compiler.ops import regions, registry
-from pirjax.compiler.ops.infer import blame, infer, without_data
+from pirjax.compiler.ops.infer import Metas, blame, infer, without_data
 from pirjax.compiler.ops.opdef import OpDef
-from pirjax.compiler.symbolic import (
-    ArrayMeta,
-    Constraints,
-    Dim,
-    Meta,
-    TensorMeta,
-    VectorMeta,
-    parse_dim,
-)
+from pirjax.compiler.symbolic import Constraints, Dim, Meta, TensorMeta, parse_dim
 from pirjax.errors import IRError, MissingOpsError, PirjaxError, UnsupportedError
 
 LENGTHS_OF = "lengths_of"
@@ -51,7 +43,7 @@ class _DeclaredOps:
             if regions.owns_regions(op):
                 regions.check_form(op)
 
-    def infer_shapes(self, program: ir.Program) -> None:
+    def infer_shapes(self, program: ir.Module) -> None:
         constraints = program.constraints
         for op in program.ops_with("input"):
             constraints.declare(*filter(None, _named_dims(op)))
@@ -131,18 +123,16 @@ def _infer_op(op: Operation, constraints: Constraints) -> Iterable[Meta | None]:
     return results
 
 
-def _infer_regions(
-    op: Operation, operands: regions.Metas, constraints: Constraints
-) -> regions.Metas:
+def _infer_regions(op: Operation, operands: Metas, constraints: Constraints) -> Metas:
     regions.check_form(op)
 
-    def through(block: Block, arguments: regions.Metas = ()) -> regions.Metas:
+    def through(block: Block, arguments: Metas = ()) -> Metas:
         for argument, meta in zip(block.arguments, arguments):
             argument.meta = meta
         infer_block(block, constraints)
         return current_metas(regions.yielded(block), constraints)
 
-    def iterate(carried: regions.Metas) -> regions.Metas:
+    def iterate(carried: Metas) -> Metas:
         condition, *after = through(op.blocks()[0], carried)
         regions.check_condition(constraints, condition)
         return after
@@ -192,9 +182,9 @@ def _meta_of_type(
         return TensorMeta(tuple(shape), tensor.dtype)
 
     if isinstance(type_, ir.ArrayType):
-        return ArrayMeta(type_.dtype, item=None, length=None)
+        return symbolic.ArrayMeta(type_.dtype, item=None, length=None)
     if isinstance(type_, VectorType):
-        return VectorMeta(map(convert, type_.elements))
+        return symbolic.VectorMeta(map(convert, type_.elements))
     return convert(type_) if isinstance(type_, TensorType) else None
 
 

@@ -1,4 +1,4 @@
-"""What the ops with regions must look like, and the shapes that come out of them."""
+"""Verification and shape inference for ops with regions, such as branches and loops."""
 
 from __future__ import annotations
 
@@ -106,9 +106,8 @@ def loop_invariant(constraints: Constraints, start: Metas, step: Callable[[Metas
         with constraints.hypothetically():
             after = step(carried)
         constraints.origin = origin
-        settled = [
-            _keeping(a, b, constraints.ceilings.keys() - since) for a, b in zip(carried, after)
-        ]
+        varying = constraints.ceilings.keys() - since
+        settled = [_keeping(old, new, varying) for old, new in zip(carried, after)]
         joined = join_all(constraints, carried, settled, since, "the body changes loop variable {}")
         if joined == carried:
             return carried
@@ -117,12 +116,8 @@ def loop_invariant(constraints: Constraints, start: Metas, step: Callable[[Metas
 
 def _keeping(before: Meta, after: Meta | None, varying: set[str]) -> Meta | None:
     """`after`, but with the symbols of `before` for the sizes already known to vary."""
-    if (
-        not (isinstance(before, TensorMeta) and isinstance(after, TensorMeta))
-        or before.rank != after.rank
-    ):
+    if not (isinstance(before, TensorMeta) and isinstance(after, TensorMeta)):
         return after
     sizes = zip(before.shape, after.shape)
-    return after._replace(
-        shape=tuple(old if symbols_of(old) & varying else new for old, new in sizes)
-    )
+    shape = tuple(old if symbols_of(old) & varying else new for old, new in sizes)
+    return after._replace(shape=shape) if before.rank == after.rank else after

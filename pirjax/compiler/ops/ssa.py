@@ -1,8 +1,8 @@
-"""Turning the in-place ops of Paddle's programs into pure ones.
+"""Converts the in-place ops of Paddle's programs to SSA form.
 
-There, an in-place op's operand and result name the same memory, so a later use of either sees the
-update. Here, later uses are rebound to the latest result, and an update that a region makes to an
-outer value becomes one more result of the op that owns the region.
+In Paddle, an in-place op's operand and result name the same memory, so a later use of either sees
+the update. In pirjax every op is pure. So later uses are rebound to the latest result, and an
+update that a region makes to an outer value becomes one more result of the op that owns the region.
 """
 
 from __future__ import annotations
@@ -20,13 +20,11 @@ Latest = dict[Value, Value]
 def rebind_updates(program: Program, applies_to: Callable[[Operation], bool]) -> None:
     rebinder = _Rebinder(program, applies_to)
     if rebinder.variable_of:
-        latest: Latest = {}
+        latest, builder = Latest(), Builder(program.global_block())
         rebinder.convert(program.global_block(), latest, needed=set(program.all_parameters()))
         for parameter in filter(latest.__contains__, program.all_parameters()):
             attributes = {"parameter_name": parameter.name}
-            Builder(program.global_block()).create(
-                "builtin.set_parameter", [latest[parameter]], attributes
-            )
+            builder.create("builtin.set_parameter", [latest[parameter]], attributes)
 
 
 class _Rebinder:
@@ -46,11 +44,8 @@ class _Rebinder:
     def _updates(self, op: Operation) -> Iterator[tuple[Value, Value]]:
         if isinstance(op.info, OpDef) and op.info.updates and self._applies_to(op):
             for operand, result in op.info.updates.items():
-                if (
-                    operand < len(op.inputs)
-                    and result < len(op.outputs)
-                    and (old := op.inputs[operand])
-                ):
+                is_present = operand < len(op.inputs) and result < len(op.outputs)
+                if is_present and (old := op.inputs[operand]):
                     yield old, op.outputs[result]
 
     def convert(self, block: Block, latest: Latest, needed: set[Value]) -> None:

@@ -1,8 +1,9 @@
-"""Turning batch norm at inference into arithmetic by channel, which XLA fuses with what follows.
+"""Decomposes batch norm at inference into per-channel arithmetic, which XLA can fuse.
 
-What depends on the weights alone becomes ops of its own, which the backend computes once for each
-new weight. The rest keeps the op's order of operations. Folding it into the filter before it would
-cancel a feature whose mean is large beside its deviation, and overflow where the op does not.
+The part that depends only on the weights becomes separate ops, which the runtime computes once for
+each new weight. The rest keeps batch norm's order of operations. It is not folded into the
+preceding convolution's filter: that would lose a feature to cancellation if its mean is large
+compared with its standard deviation, and could overflow where batch norm does not.
 """
 
 from __future__ import annotations

@@ -1,4 +1,4 @@
-"""Shortening chains of ops that only copy or rearrange a tensor."""
+"""Peephole rewrites that remove identity ops, and merge consecutive reshapes or transposes."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""Evaluating the ops that depend on neither inputs nor weights."""
+"""Constant folding: evaluates the ops that depend on neither inputs nor weights."""
 
 from __future__ import annotations
 

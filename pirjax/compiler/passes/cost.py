@@ -1,4 +1,4 @@
-"""How much arithmetic a program asks for."""
+"""Counts the floating-point operations (FLOPs) of a program."""
 
 from __future__ import annotations
 
@@ -37,15 +37,10 @@ def _rnn(op: Operation) -> Any:
     return product(meta_of(op.inputs[0]).shape[:2]) * sum(matrices)
 
 
+_CONVOLUTIONS = ("pd_op.conv2d", "pd_op.depthwise_conv2d", "pd_op.conv3d")
 _PRODUCTS: dict[str, Callable[[Operation], Any]] = {
     **{f"pd_op.{name}": _matmul for name in ("matmul", "bmm", "mv", "linear_v2")},
-    **{
-        f"pd_op.{name}": lambda op: _by_filter(op.outputs[0], op)
-        for name in ("conv2d", "depthwise_conv2d", "conv3d")
-    },
-    **{
-        f"pd_op.{name}_transpose": lambda op: _by_filter(op.inputs[0], op)
-        for name in ("conv2d", "depthwise_conv2d", "conv3d")
-    },
+    **dict.fromkeys(_CONVOLUTIONS, lambda op: _by_filter(op.outputs[0], op)),
+    **{f"{name}_transpose": lambda op: _by_filter(op.inputs[0], op) for name in _CONVOLUTIONS},
     "pd_op.rnn": _rnn,
 }

@@ -1,4 +1,4 @@
-"""Removing what a program computes for nothing."""
+"""Dead code elimination."""
 
 from __future__ import annotations
 

@@ -1,7 +1,8 @@
-"""Keeping images channels-last from one convolution to the next.
+"""Layout optimisation: keeps images channels-last (NHWC) from one convolution to the next.
 
-Each convolution gets a transposition on both sides. The one after it then sinks through every op
-that can work in either layout, until it cancels against the next. Grad ops follow their ops.
+Each convolution gets a transpose before and after it. The one after it then sinks through every op
+that can work in either layout, until it cancels against the next. Grad ops are treated like their
+forward ops.
 """
 
 from __future__ import annotations

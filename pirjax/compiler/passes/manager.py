@@ -1,4 +1,4 @@
-"""Running passes in order, by name."""
+"""The pass manager, and the table of passes by name."""
 
 from __future__ import annotations
 
@@ -81,10 +81,15 @@ class PassRecord(NamedTuple):
 
 
 class PassManager:
-    """A list of passes, each a name, a function that edits a program, or patterns.
+    """Runs a list of passes on a program, and records what each did.
 
-    With `verify`, the program is verified after each pass. With `keep_ir`, `records` has the
-    program before and after each. An int in place of the passes is Paddle's `opt_level`.
+    Args:
+        passes: The passes in order, each a name, a function that edits a program, a pattern or a
+            list of patterns. A single name or pattern needs no list. An int is taken for Paddle's
+            `opt_level`, and adds no pass.
+        verify: Verify the program before the first pass and after each.
+        keep_ir: Keep copies of the program from before and after each pass in `records`.
+        opt_level: Accepted as in Paddle. It has no effect: every pass in the list runs.
     """
 
     def __init__(
@@ -147,7 +152,7 @@ class PassManager:
             for name, function in self._passes:
                 self.records.append(self._run_one(name, function, program))
         finally:
-            program.note_edit()  # The facts still speak of ops that are gone.
+            program.note_edit()  # The constraints may still come from ops that are gone.
         if self._prints_statistics:
             print(self.report())
         return program

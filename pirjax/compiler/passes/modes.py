@@ -1,4 +1,4 @@
-"""Switching dropout, batch norm and their kin between inference and training."""
+"""Switches ops such as dropout and batch norm between inference mode and training mode."""
 
 from __future__ import annotations
 
@@ -17,19 +17,19 @@ def has_mode(op: Operation) -> bool:
 
 def for_test(program: Program) -> Program:
     """A copy that runs as at inference, and so leaves the running statistics alone."""
-    twin = program.clone()
-    switched = {op for op in twin.walk() if has_mode(op) and not op.attributes["is_test"]}
+    clone = program.clone()
+    switched = {op for op in clone.walk() if has_mode(op) and not op.attributes["is_test"]}
     for op in switched:
         op.set_attr("is_test", True)
         op.set_attr(FOLLOWS_MODE, True)
-    for write in twin.ops_with("write"):
+    for write in clone.ops_with("write"):
         if write.reads()[0].owner in switched:
             write.erase()
-    return twin
+    return clone
 
 
 def let_statistics_follow_mode(program: Program) -> None:
-    """Let `for_training` switch every batch norm, but no op that would start to draw."""
+    """Let `for_training` switch every batch norm, but not dropout or other random ops."""
     for op in filter(has_mode, program.walk()):
         if op.attributes["is_test"] and not op.has("random"):
             op.attributes[FOLLOWS_MODE] = True
@@ -37,9 +37,9 @@ def let_statistics_follow_mode(program: Program) -> None:
 
 def for_training(program: Program) -> Program:
     """A copy that undoes `for_test`. An op that was set for inference before that stays so."""
-    twin = program.clone()
-    switched = {op for op in twin.walk() if op.attributes.pop(FOLLOWS_MODE, False)}
+    clone = program.clone()
+    switched = {op for op in clone.walk() if op.attributes.pop(FOLLOWS_MODE, False)}
     for op in switched:
         op.set_attr("is_test", False)
-    rebind_updates(twin, switched.__contains__)
-    return twin
+    rebind_updates(clone, switched.__contains__)
+    return clone

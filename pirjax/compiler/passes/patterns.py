@@ -1,4 +1,4 @@
-"""Local rewrites, and the driver that applies them until none is left."""
+"""Rewrite patterns, and the greedy driver that applies them until none matches."""
 
 from __future__ import annotations
 
@@ -6,7 +6,8 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from pirjax.compiler.ir import Operation, Value, erase_dead, locate, replace_op
-from pirjax.compiler.ops import Builder, OpDef, Program
+from pirjax.compiler.ops import OpDef, Program
+from pirjax.compiler.ops.builder import RecordingBuilder
 from pirjax.compiler.ops.infer import host_value
 from pirjax.compiler.ops.program import opdef_of
 from pirjax.compiler.passes.activity import NO_GRAD
@@ -15,23 +16,25 @@ from pirjax.errors import IRError, PirjaxError
 _REWRITES_PER_OP = 1000
 
 
-class Rewriter(Builder):
-    """Builds the replacement of one op, in front of it. New ops get its place in the source."""
+class Rewriter(RecordingBuilder):
+    """Builds the replacement of one op, in front of it. New ops inherit its source location."""
 
     def __init__(self, op: Operation) -> None:
         super().__init__(op.get_parent_block(), op)
         self.root = op
-        self.made: list[Operation] = []
 
     def create(self, *args: Any, **kwargs: Any) -> Operation:
         op = super().create(*args, **kwargs)
         if self.root.has_attr(NO_GRAD):
             op.attributes[NO_GRAD] = True
-        self.made.append(op)
         return op
 
     def producer(self, value: Value | None, *names: str) -> Operation | None:
-        """The op that gives `value`, if it has one of these names and gradients cross it alike."""
+        """The op that defines `value`, if it has one of these names.
+
+        An op that stops gradients is not returned unless the root op stops them too, since a
+        rewrite that looked through it would change the gradient.
+        """
         op = value.get_defining_op() if value else None
         if op is None or plain_name(op) not in names:
             return None
@@ -41,10 +44,9 @@ class Rewriter(Builder):
         """`emit` an op like `op`, on other tensors and with some attributes changed."""
         opdef = opdef_of(op)
         count = len(opdef.tensors)
-        attrs = opdef.convert_attrs(op.attributes) | dict(
-            zip(opdef.operand_names[count:], op.inputs[count:])
-        )
-        return self.emit(plain_name(op), *tensors, **attrs | changes)
+        mutable = dict(zip(opdef.operand_names[count:], op.inputs[count:]))
+        attrs = opdef.convert_attrs(op.attributes) | mutable | changes
+        return self.emit(plain_name(op), *tensors, **attrs)
 
 
 class Pattern(NamedTuple):
@@ -68,7 +70,15 @@ def plain_name(op: Operation) -> str:
 
 
 def attribute(op: Operation, name: str) -> Any:
-    """An attribute's value, whether it is fixed or an operand. Unknown elements are None."""
+    """An attribute's value, whether the op holds it as a constant or takes it as an operand.
+
+    Args:
+        op: An op that is declared.
+        name: The attribute's name in the op's declaration, such as "axis".
+
+    Returns:
+        The value, or its default. Elements that are known only at run time are None.
+    """
     opdef = opdef_of(op)
     if name not in opdef.operand_names:
         attr = next(attr for attr in opdef.attrs if attr.name == name)
@@ -79,14 +89,14 @@ def attribute(op: Operation, name: str) -> Any:
 
 
 def meta_of(value: Value | None) -> Any:
-    """The meta as its op inferred it, without what later ops have demanded of its symbols."""
+    """The meta that the value's op inferred, not simplified by what later ops require."""
     return value and value.meta
 
 
 def apply_patterns(program: Program, patterns: Iterable[Pattern]) -> None:
     """Visit the ops in order, and each new op at once, so a pattern sees rewritten operands."""
     by_kind = _Index(patterns)
-    # A new op may stand in a branch that never runs, so its demands must teach nothing.
+    # A new op may stand in a branch that never runs, so its requirements must not be recorded.
     with program.constraints.hypothetically():
         for original in list(program.walk()):
             pending, budget = [original], _REWRITES_PER_OP

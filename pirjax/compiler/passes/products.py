@@ -1,4 +1,7 @@
-"""Forms of convolutions and matrix products that are only for running, and are never saved."""
+"""Rewrites of convolutions and matrix products for a CPU or for bfloat16.
+
+They are applied only to the copy of a program that is compiled, and never saved.
+"""
 
 from __future__ import annotations
 
@@ -22,7 +25,7 @@ _PRODUCTS = [
 
 @pattern("pd_op.conv2d", "pd_op.depthwise_conv2d")
 def pack_filter(op: Operation, rewriter: Rewriter) -> Value | None:
-    """Show the transposition that a CPU needs of a filter, so that it is done ahead of the call."""
+    """Transpose a filter for the CPU in an op of its own, which is then computed only once."""
     x, filter = op.inputs
     if attribute(op, "data_format") != "NHWC" or not is_from_weights(filter):
         return None

@@ -1,4 +1,4 @@
-"""Folding what shape inference has already worked out."""
+"""Simplifications that use the results of shape inference, such as folding a computed shape."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""Computing once what a program computes twice."""
+"""Common subexpression elimination."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""Making one program from a part of another, or from the same one at other input sizes."""
+"""Graph surgery: extracting a part of a program, and changing the shapes of its inputs."""
 
 from __future__ import annotations
 
@@ -31,40 +31,58 @@ def named_values(program: Program) -> dict[str, Value]:
 
 
 def find_value(program: Program, key: Any) -> Value:
-    """A top-level value, given itself, its name, or its number in the program's text."""
+    """Look up a value in the top-level block of a program.
+
+    Args:
+        program: The program to search. Values inside its regions are not found.
+        key: The name of an input, a weight, an output or a legacy variable; a number from the
+            program's text, such as "%12"; or the value itself.
+    """
     return _find(program, [key])[0]
 
 
 def extract(program: Program, outputs: Any = None, inputs: Any = None) -> Program:
-    """A copy that computes `outputs`, by default the program's own, and takes `inputs` as given.
+    """A copy of the part of a program that lies between some inputs and some outputs.
 
-    Each is a value or a name, or a list of them. The new inputs come first, and then those of the
-    old that are still needed. The copy shares the weights, and writes to them only if uncut.
+    The copy shares the weights. It keeps the program's writes to them only if `inputs` is empty.
+
+    Args:
+        program: The program to copy from. It is not changed.
+        outputs: The values to compute, each as `find_value` takes it, alone or in a list. With
+            None, they are the program's own outputs.
+        inputs: Values that become new inputs, given in the same way. They come first, followed by
+            those of the old inputs that are still needed.
     """
     wanted, given = listed(outputs), listed(inputs)
     results, cuts = _find(program, wanted), _find(program, given)
-    twin, values = program.clone_with_map()
-    builder = ir.Builder(twin.global_block())
+    clone, values = program.clone_with_map()
+    builder = ir.Builder(clone.global_block())
     if outputs is not None:
-        old_outputs, twin.structure = twin.ops_with("output"), None
+        old_outputs, clone.structure = clone.ops_with("output"), None
         for position, (key, value) in enumerate(zip(wanted, results)):
             name = _name_for(key, f"output_{position}")
             builder.create("builtin.shadow_output", [values[value]], {"output_name": name})
         for op in old_outputs:
             op.replace_all_uses_with(op.reads()[: len(op.outputs)])
             op.erase()
-    made = _cut(twin, given, [(value, values[value]) for value in cuts]) if cuts else []
-    remove_dead_code(twin)
-    for op in twin.ops_with("input"):
+    made = _cut(clone, given, [(value, values[value]) for value in cuts]) if cuts else []
+    remove_dead_code(clone)
+    for op in clone.ops_with("input"):
         if op.result(0).use_empty() and op not in made:
             op.erase()
-    return twin
+    return clone
 
 
 def with_input_shapes(program: Program, shapes: Mapping[str, Sequence[Any]]) -> Program:
-    """A copy whose named inputs have these shapes. Sizes are written as in an `InputSpec`."""
-    twin = program.clone()
-    inputs = {op.label: op for op in twin.ops_with("input")}
+    """A copy of a program with other input shapes, and with every shape inferred again.
+
+    Args:
+        program: The program to copy. It is not changed, and the copy shares its weights.
+        shapes: The new shapes of some inputs, by name. Each must keep its rank. A size is an int,
+            None or -1 if it varies, or a string such as "batch" or "32*h".
+    """
+    clone = program.clone()
+    inputs = {op.label: op for op in clone.ops_with("input")}
     for name, shape in shapes.items():
         if name not in inputs:
             names = ", ".join(map(str, inputs))
@@ -76,9 +94,9 @@ def with_input_shapes(program: Program, shapes: Mapping[str, Sequence[Any]]) -> 
         op.attributes.pop("dims", None)
         op.attributes |= {k: attrs[k] for k in attrs.keys() & {"dims", *op.attributes} - {"place"}}
         value.ir_type = TensorType(attrs["shape"], value.dtype)
-    twin.note_edit()
-    retype(twin)
-    return twin
+    clone.note_edit()
+    retype(clone)
+    return clone
 
 
 def _name_for(key: Any, default: str) -> str:
@@ -104,11 +122,11 @@ def _find(program: Program, keys: Sequence[Any]) -> list[Value]:
 
 
 def _cut(
-    twin: Program, keys: Sequence[Any], pairs: Sequence[tuple[Value, Value]]
+    clone: Program, keys: Sequence[Any], pairs: Sequence[tuple[Value, Value]]
 ) -> list[Operation]:
     """Make new inputs stand for some values: each is given in the original, and in the copy."""
-    top, made, twin.structure = twin.global_block(), [], None
-    for op in twin.ops_with("write"):
+    top, made, clone.structure = clone.global_block(), [], None
+    for op in clone.ops_with("write"):
         op.erase()
     builder = ir.Builder(top, top.front())
     for position, (key, (original, value)) in enumerate(zip(keys, pairs)):
@@ -117,9 +135,8 @@ def _cut(
         name = _name_for(key, value.name if value.has_name else f"input_{position}")
         attrs = input_attributes(name, _plain_sizes(original), value.dtype)
         attrs["col"] = -1  # Ahead of the inputs that have a position.
-        made.append(
-            builder.create("pd_op.data", (), attrs, [TensorType(attrs["shape"], value.dtype)])
-        )
+        type_ = TensorType(attrs["shape"], value.dtype)
+        made.append(builder.create("pd_op.data", (), attrs, [type_]))
         value.replace_all_uses_with(made[-1].result(0))
     return made
 

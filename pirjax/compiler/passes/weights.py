@@ -1,4 +1,4 @@
-"""Values that follow from the weights alone, and so can be computed ahead of a call."""
+"""Finds values that depend only on weights, and evaluates them in NumPy ahead of a call."""
 
 from __future__ import annotations
 

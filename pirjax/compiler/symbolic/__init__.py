@@ -1,4 +1,7 @@
-"""Dimension expressions and constraints. This layer knows no IR and no JAX."""
+"""Symbolic sizes: expressions over symbols, and a solver for constraints between them.
+
+This package knows nothing of the IR, and does not import JAX.
+"""
 
 from pirjax.compiler.symbolic.bounds import Interval, bounds
 from pirjax.compiler.symbolic.constraints import Constraints, Requirement, product, total

@@ -1,4 +1,4 @@
-"""Sound bounds on an expression's value, given ranges for its symbols."""
+"""Interval analysis: lower and upper bounds on an expression, given ranges for its symbols."""
 
 from __future__ import annotations
 
@@ -17,7 +17,12 @@ _EFFORT = 1000
 
 
 class Interval(NamedTuple):
-    """Both ends are included. Each is an int or an infinity."""
+    """A range of integers that includes both ends.
+
+    Args:
+        low: The smallest value: an int, or `-math.inf`.
+        high: The largest value: an int, or `math.inf`.
+    """
 
     low: float = 0
     high: float = math.inf
@@ -28,7 +33,12 @@ NO_RANGES: Ranges = {}
 
 
 def bounds(dim: Dim, ranges: Ranges = NO_RANGES) -> Interval:
-    """Symbols that `ranges` leaves out are sizes: 0 or more."""
+    """An interval that holds every value of an expression. It may be wider than the true range.
+
+    Args:
+        dim: An int or a symbolic expression.
+        ranges: An `Interval` for some symbols, by name. Any other symbol is 0 or more.
+    """
     return Interval(lower_bound(dim, ranges), -lower_bound(-dim, ranges))
 
 
@@ -37,7 +47,10 @@ def lower_bound(dim: Dim, ranges: Ranges = NO_RANGES) -> float:
 
 
 class _Search:
-    """Intervals forget that terms move together, as in `n - n//2`. Opening an atom helps."""
+    """Tightens a lower bound by case analysis on `//`, `min` and `max`.
+
+    Plain interval arithmetic treats terms as independent, and so cannot show that `n - n//2 >= 0`.
+    """
 
     def __init__(self, ranges: Ranges) -> None:
         self._ranges, self._effort = ranges, _EFFORT
@@ -49,12 +62,12 @@ class _Search:
         self._effort -= sum(len(atom.text) for monomial, _ in dim.terms for atom in monomial)
         if depth and self._effort > 0 and sum(bool(monomial) for monomial, _ in dim.terms) > 1:
             splits = linear_atoms(dim, symbols=False)
-            if openable := [split for split in splits if len(split[0].args) <= _MOST_CASES]:
-                outermost = max(openable, key=lambda split: len(split[0].text))
-                low = max(low, self._by_opening(*outermost, depth - 1))
+            if splittable := [split for split in splits if len(split[0].args) <= _MOST_CASES]:
+                outermost = max(splittable, key=lambda split: len(split[0].text))
+                low = max(low, self._by_cases(*outermost, depth - 1))
         return low
 
-    def _by_opening(self, atom: Atom, factor: int, rest: Dim, depth: int) -> float:
+    def _by_cases(self, atom: Atom, factor: int, rest: Dim, depth: int) -> float:
         if atom.function == "floordiv":
             numerator, divisor = atom.args
             if not isinstance(divisor, int):

@@ -1,4 +1,4 @@
-"""What is known about the symbols of one program."""
+"""The constraint solver that records what is known about the symbols of one program."""
 
 from __future__ import annotations
 
@@ -9,18 +9,9 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Literal
 
-from pirjax.compiler.symbolic import functions
+from pirjax.compiler.symbolic import expr, functions
 from pirjax.compiler.symbolic.bounds import Interval, bounds, lower_bound
-from pirjax.compiler.symbolic.expr import (
-    Dim,
-    DimExpr,
-    as_atom,
-    exact_quotient,
-    linear_atoms,
-    symbol,
-    symbols_of,
-    terms_of,
-)
+from pirjax.compiler.symbolic.expr import Dim, DimExpr, symbol, symbols_of, terms_of
 from pirjax.compiler.symbolic.solutions import Solutions
 from pirjax.compiler.symbolic.solver import Solver
 from pirjax.errors import ShapeError
@@ -28,12 +19,12 @@ from pirjax.errors import ShapeError
 Relation = Literal["==", ">=", "multiple of", "broadcasts with"]
 _LARGEST_SIZE = 2**62
 _MANY_FACTS = 32
-"""A proof about several symbols passes over one with more, as when all inputs are tied to one."""
+"""A proof skips the facts of a symbol that has more, as when every input is tied to it."""
 
 
 @dataclass(frozen=True)
 class Requirement:
-    """A relation between two sizes that some op needs, and that only the inputs can settle."""
+    """A relation between two sizes that an op needs. It is checked on the actual inputs."""
 
     left: Dim
     relation: Relation
@@ -55,7 +46,7 @@ class Requirement:
 
 
 class Constraints(Solver):
-    """Hands out symbols, records what ops demand of them, and answers questions from that."""
+    """Creates symbols, records what ops require of them, and proves facts from that."""
 
     def __init__(self) -> None:
         self.requirements: dict[Requirement, None] = {}
@@ -65,9 +56,9 @@ class Constraints(Solver):
         self.ceilings: dict[str, Dim | None] = {}
         """The symbols that depend on data, each with the largest value that it can have."""
         self.makers: dict[object, list[str]] = {}
-        """The origins that have asked for such symbols, each with its symbols."""
+        """For each op that has created such symbols, their names."""
         self.origin: object = None
-        """Whatever is making demands now; requirements remember it."""
+        """The op whose shapes are being inferred. New requirements record it, for their errors."""
         self._ages: dict[str, int] = {}
         self._next_number = 0
         self._is_hypothetical = False
@@ -101,7 +92,7 @@ class Constraints(Solver):
 
     @contextmanager
     def hypothetically(self) -> Iterator[None]:
-        """For code that may never run: its demands teach nothing about the inputs."""
+        """A scope for code that may never run, such as a branch. It records no requirements."""
         previous, self._is_hypothetical = self._is_hypothetical, True
         try:
             yield
@@ -161,7 +152,7 @@ class Constraints(Solver):
             return min(a, b)
         return functions.minimum(self.simplify(a), self.simplify(b), ranges=self.ranges)
 
-    # Demands
+    # Requirements
 
     def equal(self, a: Dim, b: Dim, rule: str) -> Dim:
         if a != b and (pair := self._unrelated_symbols(a, b)):
@@ -206,7 +197,7 @@ class Constraints(Solver):
 
     def _unrelated_symbols(self, a: Dim, b: Dim) -> list[str]:
         """Both names, if the sizes are two symbols about which nothing is known."""
-        atoms = [as_atom(self.simplify(side)) for side in (a, b)]
+        atoms = [expr.as_atom(self.simplify(side)) for side in (a, b)]
         names = {atom.text for atom in atoms if atom and atom.function == "symbol"}
         is_known = any(n in self.ranges or n in self.ceilings for n in names)
         has_facts = any(map(self._facts_about.get, names))
@@ -261,10 +252,10 @@ class Constraints(Solver):
         """Solve `zero == 0` for its youngest symbol that can be isolated."""
         solutions = {
             atom.text: value
-            for atom, factor, rest in linear_atoms(zero)
+            for atom, factor, rest in expr.linear_atoms(zero)
             if atom.function == "symbol"
             and atom.text not in symbols_of(rest)
-            and (value := exact_quotient(-rest, factor)) is not None
+            and (value := expr.exact_quotient(-rest, factor)) is not None
             # An input's size must stay computable before the program runs.
             and (atom.text in self.ceilings or not symbols_of(value) & self.ceilings.keys())
         }
@@ -314,10 +305,7 @@ def total(dims: Sequence[Dim]) -> Dim:
 
 
 def product(dims: Iterable[Dim]) -> Dim:
-    result: Dim = 1
-    for dim in dims:
-        result = result * dim
-    return result
+    return math.prod(dims)
 
 
 def _never_falls(dim: Dim) -> bool:

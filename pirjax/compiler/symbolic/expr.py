@@ -43,7 +43,7 @@ class Atom:
 
 
 class DimExpr:
-    """A size that depends on symbols. `==` compares canonical forms; it asks no constraint."""
+    """A size that depends on symbols. `==` compares canonical forms, and ignores constraints."""
 
     __slots__ = ("_hash", "_text", "symbols", "terms")
 

@@ -8,30 +8,38 @@ from collections.abc import Callable, Iterator, Mapping
 from functools import reduce
 from typing import Any, Literal
 
+from pirjax.compiler.symbolic import expr
 from pirjax.compiler.symbolic.bounds import NO_RANGES, Ranges, bounds, lower_bound
-from pirjax.compiler.symbolic.expr import (
-    Atom,
-    Dim,
-    Term,
-    as_atom,
-    from_terms,
-    linear_atoms,
-    opaque,
-    symbol,
-    terms_of,
-)
+from pirjax.compiler.symbolic.expr import Atom, Dim, as_atom, from_terms, symbol, terms_of
 
 
 def maximum(*dims: Dim, ranges: Ranges = NO_RANGES) -> Dim:
+    """The largest of some sizes, without those that can be proved never to be the largest.
+
+    Args:
+        *dims: One or more ints or symbolic expressions.
+        ranges: An `Interval` for some symbols, by name. Any other symbol is 0 or more.
+    """
     return _extremum("max", dims, ranges)
 
 
 def minimum(*dims: Dim, ranges: Ranges = NO_RANGES) -> Dim:
+    """The smallest of some sizes, without those that can be proved never to be the smallest.
+
+    Args:
+        *dims: One or more ints or symbolic expressions.
+        ranges: An `Interval` for some symbols, by name. Any other symbol is 0 or more.
+    """
     return _extremum("min", dims, ranges)
 
 
 def broadcast(*dims: Dim, ranges: Ranges = NO_RANGES) -> Dim:
-    """The size that `dims` broadcast to, given that they do broadcast."""
+    """The size that some sizes broadcast to. It is assumed, not checked, that they do broadcast.
+
+    Args:
+        *dims: Ints or symbolic expressions. With none, the result is 1.
+        ranges: An `Interval` for some symbols, by name. A size that cannot be 1 is the result.
+    """
     parts: dict[Dim, None] = {}
     for dim in dims:
         atom = as_atom(dim)
@@ -40,7 +48,7 @@ def broadcast(*dims: Dim, ranges: Ranges = NO_RANGES) -> Dim:
     for size in sizes:
         if len(sizes) == 1 or is_never_one(size, ranges):
             return size
-    return opaque("broadcast", sizes) if sizes else 1
+    return expr.opaque("broadcast", sizes) if sizes else 1
 
 
 def is_never_one(dim: Dim, ranges: Ranges = NO_RANGES) -> bool:
@@ -51,10 +59,19 @@ def is_never_one(dim: Dim, ranges: Ranges = NO_RANGES) -> bool:
 
 
 def substitute(dim: Dim, values: Mapping[str, Dim], ranges: Ranges = NO_RANGES) -> Dim:
-    """Replace symbols and simplify. With an int for every symbol, this evaluates `dim`."""
+    """Replace symbols in an expression, and simplify it.
+
+    Args:
+        dim: An int or a symbolic expression.
+        values: An int or an expression for some symbols, by name. Other symbols stay.
+        ranges: An `Interval` for some remaining symbols, to simplify `min`, `max` and `broadcast`.
+
+    Returns:
+        An int if no symbol is left, and otherwise a `DimExpr`.
+    """
     if isinstance(dim, int):
         return dim
-    terms: list[Term] = []
+    terms: list[expr.Term] = []
     for monomial, factor in dim.terms:
         term: Dim = factor
         for atom in monomial:
@@ -102,13 +119,13 @@ def _extremum(function: Literal["min", "max"], dims: tuple[Dim, ...], ranges: Ra
         if not any(lower_bound(sign * (other - dim), ranges) >= 0 for other in kept):
             kept = [other for other in kept if lower_bound(sign * (dim - other), ranges) < 0]
             kept.append(dim)
-    return kept[0] if len(kept) == 1 else opaque(function, kept)
+    return kept[0] if len(kept) == 1 else expr.opaque(function, kept)
 
 
 def _spread(function: Literal["min", "max"], dim: Dim) -> Iterator[Dim]:
     """Yield expressions whose extremum is `dim`: `max(a, b) + c` gives `a + c` and `b + c`."""
     opposite = "min" if function == "max" else "max"
-    for atom, factor, rest in linear_atoms(dim, symbols=False):
+    for atom, factor, rest in expr.linear_atoms(dim, symbols=False):
         if atom.function == (function if factor > 0 else opposite):
             yield from (factor * arg + rest for arg in atom.args)
             return

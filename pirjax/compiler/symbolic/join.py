@@ -1,4 +1,4 @@
-"""What is known of a value that can come from either of two places."""
+"""Merges the shapes of two values where control flow meets, as after the branches of an `if`."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""What is known about a tensor before it is computed."""
+"""Metas: what shape inference knows about a value. JAX calls these abstract values."""
 
 from __future__ import annotations
 
@@ -17,7 +17,14 @@ Element: TypeAlias = "Dim | float | Ratio | None"
 
 
 class TensorMeta(NamedTuple):
-    """A tensor's shape and element type and, if it is small enough to be a size, its elements."""
+    """What is known about a tensor before it is computed.
+
+    Args:
+        shape: A tuple with an int or a symbolic expression for each axis.
+        dtype: The element type, such as `paddle.float32`.
+        data: For a tensor of up to 64 elements, such as a shape, its elements in row-major order,
+            with None for an unknown one. None if nothing is known about them.
+    """
 
     shape: Shape
     dtype: DType
@@ -53,9 +60,8 @@ class TensorMeta(NamedTuple):
 
     def __str__(self) -> str:
         data = ["?" if item is None else item for item in self.data or ()]
-        return (
-            f"{format_shape(self.shape)}_{format_shape(['nullopt'] if self.data is None else data)}"
-        )
+        elements = "[nullopt]" if self.data is None else format_shape(data)
+        return f"{format_shape(self.shape)}_{elements}"
 
 
 class VectorMeta(tuple[TensorMeta, ...]):
@@ -72,11 +78,17 @@ class VectorMeta(tuple[TensorMeta, ...]):
 
 @dataclass(frozen=True)
 class ArrayMeta:
-    """A tensor array. None stands for a size, or a length, that is not the same throughout."""
+    """What is known about a tensor array before it is computed.
+
+    Args:
+        dtype: The element type of its items.
+        item: The items' shape, with None for a size in which they differ. None while the array is
+            empty.
+        length: The number of items, or None if it is not known.
+    """
 
     dtype: DType
     item: tuple[Dim | None, ...] | None
-    """The items' shape, or None while nothing has been written."""
     length: Dim | None
 
     def like(self) -> ArrayMeta:

@@ -63,8 +63,5 @@ class Ratio:
         return (self.numerator + (self.denominator - 1)) // self.denominator
 
     def __repr__(self) -> str:
-        return (
-            str(self.numerator)
-            if self.denominator == 1
-            else f"({self.numerator})/{self.denominator}"
-        )
+        text = str(self.numerator)
+        return text if self.denominator == 1 else f"({text})/{self.denominator}"

@@ -1,4 +1,4 @@
-"""The symbols that equalities have eliminated."""
+"""The substitutions that equalities have produced, such as `b = 2*a`."""
 
 from __future__ import annotations
 

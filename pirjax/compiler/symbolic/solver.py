@@ -1,4 +1,4 @@
-"""What a shape rule may ask about sizes."""
+"""The interface through which shape rules compare sizes and place requirements on them."""
 
 from __future__ import annotations
 
@@ -8,10 +8,10 @@ from pirjax.compiler.symbolic.expr import Dim
 
 
 class Solver(ABC):
-    """Decides and demands facts about sizes.
+    """Proves relations between sizes, and records those that an op requires.
 
-    A demand comes with the `rule` that it enforces: a sentence with a `{}` for each of the two
-    sizes, which becomes the message if they break it.
+    Each requirement comes with a `rule`: an error message with a `{}` for each of the two sizes,
+    which is raised if they break it.
     """
 
     @abstractmethod
@@ -20,19 +20,19 @@ class Solver(ABC):
 
     @abstractmethod
     def equal(self, a: Dim, b: Dim, rule: str) -> Dim:
-        """Demand `a == b` and return that size."""
+        """Require `a == b` and return that size."""
 
     @abstractmethod
     def at_least(self, a: Dim, b: Dim, rule: str) -> None:
-        """Demand `a >= b`."""
+        """Require `a >= b`."""
 
     @abstractmethod
     def divide(self, a: Dim, b: Dim, rule: str) -> Dim:
-        """Demand that `b` divides `a` and return the quotient."""
+        """Require that `b` divides `a` and return the quotient."""
 
     @abstractmethod
     def broadcast(self, a: Dim, b: Dim, rule: str) -> Dim:
-        """Demand that the sizes are equal or that one is 1, and return the other."""
+        """Require that the sizes are equal or that one is 1, and return the other."""
 
     @abstractmethod
     def proves_at_least(self, a: Dim, b: Dim) -> bool:

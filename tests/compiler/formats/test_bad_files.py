@@ -31,7 +31,7 @@ def zip_(buffer):
         file.writestr("inference.pdmodel", "")
 
 
-IMPOSTORS = {
+NON_MODELS = {
     "is empty": b"",
     "Git LFS pointer": b"version https://git-lfs.github.com/spec/v1\noid sha256:00\nsize 9\n",
     "HTML or XML page": b"\n\n<!DOCTYPE html>\n<title>404</title>",
@@ -41,10 +41,10 @@ IMPOSTORS = {
 }
 
 
-@pytest.mark.parametrize("cause", IMPOSTORS)
+@pytest.mark.parametrize("cause", NON_MODELS)
 @pytest.mark.parametrize("name", ["inference.pdmodel", "inference.pdiparams"])
-def test_impostors(tmp_path, name, cause):
-    (linear_model().save(tmp_path) / name).write_bytes(IMPOSTORS[cause])
+def test_files_that_are_not_models(tmp_path, name, cause):
+    (linear_model().save(tmp_path) / name).write_bytes(NON_MODELS[cause])
     with pytest.raises(FormatError, match=f"{name}: .*{cause}"):
         paddle.jit.load(tmp_path)
 

@@ -38,6 +38,20 @@ def test_a_fused_op_that_was_saved_under_no_grad_passes_no_gradient(tmp_path):
     check(x.grad, np.ones_like(X))
 
 
+def test_a_fused_op_on_a_list_that_was_saved_under_no_grad_passes_no_gradient(tmp_path):
+    wanted, vector = "stop_gradient:[false]", f"vec[{TYPE}]"
+    fused = "trans_axis:[0,1],flatten_axis:1,concat_axis:0,stop_gradient:[true]"
+    (tmp_path / "model.pir").write_text(f"""{{
+        (%0) = "pd_op.data" () {{name:"x",shape:[2,2],dtype:float32,{wanted}}} : () -> {TYPE}
+        (%1) = "builtin.combine" (%0) {{{wanted}}} : ({TYPE}) -> {vector}
+        (%2) = "pd_op.fusion_transpose_flatten_concat" (%1) {{{fused}}} : ({vector}) -> {TYPE}
+        (%3) = "pd_op.add" (%2, %0) {{}} : ({TYPE}, {TYPE}) -> {TYPE}
+        (%4) = "pd_op.fetch" (%3) {{name:"y",col:0}} : ({TYPE}) -> {TYPE}
+    }}""")
+    pirjax.jit.load(tmp_path / "model.pir")(x := leaf(X)).sum().backward()
+    check(x.grad, np.ones_like(X))
+
+
 @pytest.mark.parametrize(
     ("op", "reason"),
     [

@@ -68,10 +68,10 @@ def test_a_replacement_must_have_the_same_type(program):
 
 @pytest.mark.parametrize("clone", [pir.Program.clone, copy.deepcopy])
 def test_a_clone_is_independent(program, clone):
-    text, twin = str(program), clone(program)
-    assert str(twin) == text
-    twin.global_block().ops[2].set_operand(0, twin.inputs[0])
-    assert str(program) == text != str(twin)
+    text, cloned = str(program), clone(program)
+    assert str(cloned) == text
+    cloned.global_block().ops[2].set_operand(0, cloned.inputs[0])
+    assert str(program) == text != str(cloned)
 
 
 def test_the_verifier_finds_a_use_before_its_definition(program):

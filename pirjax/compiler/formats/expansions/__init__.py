@@ -1,24 +1,20 @@
-"""Replaces the ops of Paddle's files that only compose others, such as fused ones, by those others.
+"""Decomposes fused and composite ops into plain ops, as a model's file is read.
 
-They have their gradients already, and Paddle runs them on a CPU if the model is saved again.
+The plain ops already have lowerings and gradients. If the model is saved again, Paddle can run them
+on a CPU.
 """
 
 from __future__ import annotations
 
-from pirjax.compiler.formats.expansions import attention as attention
-from pirjax.compiler.formats.expansions import composites as composites
-from pirjax.compiler.formats.expansions import convolution as convolution
-from pirjax.compiler.formats.expansions import dense as dense
-from pirjax.compiler.formats.expansions import elementwise as elementwise
-from pirjax.compiler.formats.expansions import normalization as normalization
-from pirjax.compiler.formats.expansions import onednn as onednn
-from pirjax.compiler.formats.expansions import quantizers as quantizers
+import importlib
+import pkgutil
+
 from pirjax.compiler.formats.expansions.registry import EXPANSIONS, Emitter, Expansion
-from pirjax.compiler.formats.journal import Journal
-from pirjax.compiler.formats.malformed import reading
+from pirjax.compiler.formats.files import reading
+from pirjax.compiler.formats.gradient_flags import stops_gradients
 from pirjax.compiler.ir import Operation, Value
 from pirjax.compiler.ops import Builder, Program, compat
-from pirjax.compiler.ops.synonyms import stops_gradients
+from pirjax.compiler.ops.builder import RecordingBuilder
 from pirjax.compiler.passes.activity import NO_GRAD
 from pirjax.errors import PirjaxError, UnsupportedError
 
@@ -30,15 +26,18 @@ _DIALECTS = ("pd_op", "onednn_op")
 _INHERITED = (NO_GRAD, "struct_name")
 _NOTES = ("stop_gradient", "persistable", "trainable", *_INHERITED)
 
+for _module in pkgutil.iter_modules(__path__):  # Importing a module registers its expansions.
+    importlib.import_module(f"{__name__}.{_module.name}")
+
 
 def expand(program: Program) -> None:
-    """An op that stays is an unknown one, which prints but cannot run."""
+    """Expand every op that can be. One that cannot stays as an unknown op, with the reason."""
     found = [(op, expansion) for op in program.walk() if (expansion := _expansion_of(op))]
     if not found:
         return
     program.infer_shapes()
     for op, expansion in found:
-        builder = Journal(op.get_parent_block(), op)
+        builder = RecordingBuilder(op.get_parent_block(), op)
         try:
             with reading(op.op_name):
                 values = _results(builder, op, expansion)

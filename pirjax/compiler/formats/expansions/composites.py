@@ -1,4 +1,4 @@
-"""Ops that Paddle's public functions save, where pirjax composes those functions of other ops."""
+"""Expansions of ops that Paddle saves for functions which pirjax builds from simpler ops."""
 
 from __future__ import annotations
 
@@ -9,9 +9,8 @@ from functools import partial
 import numpy as np
 
 from pirjax.compiler import dtypes
-from pirjax.compiler.formats.expansions.registry import Emitter, expands, refuse
+from pirjax.compiler.formats.expansions.registry import Emitter, constant_elements, expands, refuse
 from pirjax.compiler.ir import Value
-from pirjax.errors import UnsupportedError
 
 
 @expands("gumbel_softmax")
@@ -21,14 +20,12 @@ def gumbel_softmax(
     least = float(np.finfo(np.float32).tiny)
     draws = emit("uniform", shape=emit("shape64", x), dtype="float32", min=least, max=1.0)
     noise = emit("cast", emit("log", emit("scale", emit("log", draws), scale=-1)), dtype=x.dtype)
-    soft = emit(
-        "softmax", emit("scale", emit("subtract", x, noise), scale=1 / temperature), axis=axis
-    )
+    logits = emit("scale", emit("subtract", x, noise), scale=1 / temperature)
+    soft = emit("softmax", logits, axis=axis)
     if not hard or not x.shape:
         return soft
-    positions = emit(
-        "cumsum", emit("full_like", x, value=1, dtype="int64"), axis=axis, exclusive=True
-    )
+    ones = emit("full_like", x, value=1, dtype="int64")
+    positions = emit("cumsum", ones, axis=axis, exclusive=True)
     is_chosen = emit("equal", positions, emit("argmax", soft, axis=axis, keepdims=True))
     zero = emit("subtract", soft, emit("share_data_", soft))
     return emit("add", emit("cast", is_chosen, dtype=x.dtype), zero)
@@ -80,10 +77,7 @@ def _extremum(
     """The gradient goes to the one element that is chosen."""
     refuse(flatten=flatten)
     if dim_tensor:
-        known = getattr(dim_tensor.meta, "data", None) or [None]
-        if not isinstance(known[0], (int, float)):
-            raise UnsupportedError("dim must be a constant, but is computed by the program")
-        dim = int(known[0])
+        dim = int(constant_elements("dim", [dim_tensor])[0])
     if not x.shape:
         return [x, emit("full", shape=[], value=0, dtype=dtypes.int64)]
     indices = emit(search, x, axis=dim, keepdims=True)

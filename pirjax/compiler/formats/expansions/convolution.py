@@ -61,11 +61,8 @@ def convolution(
     if not fuse_activation and (fuse_relu or fuse_brelu):
         fuse_activation = "relu" if fuse_relu else "relu6"
         fuse_alpha, fuse_beta = 0, fuse_brelu_threshold
-    x, rank, is_quantized = (
-        onednn.widened(emit, input),
-        len(input.shape) - 2,
-        onednn.is_quantized(input),
-    )
+    x, rank = onednn.widened(emit, input), len(input.shape) - 2
+    is_quantized = onednn.is_quantized(input)
     if rank == 3:
         data_format = "NDHWC" if data_format in ("NHWC", "NDHWC") else "NCDHW"
     out = emit(

@@ -1,6 +1,7 @@
-"""oneDNN's narrow types. A number is stored as `round(number * scale + shift)`, which saturates.
+"""oneDNN's int8 and bfloat16 tensors, and the ops that convert to and from them.
 
-Kernels on such tensors are computed here in float32, and their results stored as oneDNN would.
+An integer tensor stores a number as `round(number * scale + shift)`, which saturates. Ops on such
+tensors are computed here in float32, and their results are stored as oneDNN would store them.
 """
 
 from __future__ import annotations

@@ -1,4 +1,4 @@
-"""The table of expansions, and the builder that they write with."""
+"""The table of expansions, and the `Emitter` with which they build ops."""
 
 from __future__ import annotations
 
@@ -111,3 +111,11 @@ def refuse(**options: object) -> None:
     """Raise if any of these operands or attributes is in use."""
     if used := [name for name, is_used in options.items() if is_used]:
         raise UnsupportedError(f"it uses {', '.join(used)}, which is not supported")
+
+
+def constant_elements(name: str, values: Sequence[Value]) -> list[Any]:
+    """The elements of operands that stand for the attribute `name`, which must be a constant."""
+    data = [item for value in values for item in getattr(value.meta, "data", None) or [None]]
+    if not all(isinstance(item, (int, float)) for item in data):
+        raise UnsupportedError(f"{name} must be a constant, but is computed by the program")
+    return data

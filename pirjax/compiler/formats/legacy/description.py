@@ -1,4 +1,4 @@
-"""A ProgramDesc as plain objects, with each name resolved to the variable that it means."""
+"""Parses a ProgramDesc into plain objects, resolving each name to its variable."""
 
 from __future__ import annotations
 
@@ -11,7 +11,7 @@ from typing import Any
 from google.protobuf.message import DecodeError
 
 from pirjax.compiler.formats.expansions.dense import WEIGHT_PADDING
-from pirjax.compiler.formats.malformed import reading
+from pirjax.compiler.formats.files import reading
 from pirjax.compiler.formats.messages import message_class, tensor_type
 from pirjax.compiler.ir import MAX_NESTING, UNKNOWN, ArrayType, TensorType
 from pirjax.compiler.ops.regions import MAX_LOOP_NESTING

@@ -1,4 +1,4 @@
-"""Grad ops. Each is the derivative of whatever its forward op was translated to."""
+"""Translates legacy grad ops, by differentiating the PIR ops that their forward op became."""
 
 from __future__ import annotations
 

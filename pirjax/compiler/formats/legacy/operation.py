@@ -1,4 +1,4 @@
-"""One legacy op on its way to PIR: the translation by table, and what special cases work with."""
+"""Translates one legacy op, by its entry in `op_compat.yaml` or by a special case."""
 
 from __future__ import annotations
 
@@ -8,15 +8,14 @@ from typing import Any, TypeVar
 
 from pirjax.compiler.dtypes import DType
 from pirjax.compiler.formats.expansions import EXPANSIONS, Emitter
+from pirjax.compiler.formats.expansions.registry import constant_elements
 from pirjax.compiler.formats.legacy.description import OpDesc, Slots, Variable
 from pirjax.compiler.formats.legacy.state import State
 from pirjax.compiler.formats.messages import ELEMENT_TYPES
 from pirjax.compiler.ir import TensorType, Value
 from pirjax.compiler.nests import listed, map_listed
-from pirjax.compiler.ops import OpDef, compat, require
+from pirjax.compiler.ops import OpDef, compat, lookup, require
 from pirjax.compiler.ops.opdef import NO_DEFAULT, Attr, Slot
-from pirjax.compiler.ops.registry import lookup
-from pirjax.compiler.symbolic import Shape
 from pirjax.errors import FormatError, PirjaxError, UnsupportedError
 
 F = TypeVar("F", bound=Callable[["LegacyOp"], object])
@@ -34,7 +33,16 @@ def special_case(*legacy_names: str) -> Callable[[F], F]:
 
 
 class LegacyOp:
-    """Slots and attributes go by their legacy names, except where `by_table` overrides one."""
+    """One legacy op while it is translated. A special case is given one, and need not make any.
+
+    Its inputs, outputs and attributes go by their legacy names. Only the overrides of `by_table` go
+    by the PIR op's names.
+
+    Args:
+        state: The value that each variable holds so far, and the builder for new ops.
+        desc: The op as the file describes it: its type, variables and attributes.
+        entry: Its entry in the table that maps legacy ops to PIR ops.
+    """
 
     def __init__(self, state: State, desc: OpDesc, entry: compat.Entry) -> None:
         self.state, self.desc, self.entry = state, desc, entry
@@ -51,7 +59,7 @@ class LegacyOp:
         if slot not in self.taken:
             self.taken[slot] = []
             for variable in filter(None, self.desc.inputs.get(slot, ())):
-                self.taken[slot].append(self._apart(self.state.read(variable)))
+                self.taken[slot].append(self._distinct(self.state.read(variable)))
         return self.taken[slot]
 
     def optional(self, slot: str) -> Value | None:
@@ -106,13 +114,8 @@ class LegacyOp:
         """Whether oneDNN runs the op. Its integers saturate, and its operands may mix types."""
         return any(self._attrs.get(name) for name in ("use_mkldnn", "use_onednn"))
 
-    def shape(self, value: Value) -> Shape:
-        """A tensor's sizes, in symbols."""
-        meta: Any = value.symbolic_shape
-        return tuple(meta.shape)
-
-    def _apart(self, value: Value) -> Value:
-        """A grad op gives each place its own gradient, so no two may hold the same value."""
+    def _distinct(self, value: Value) -> Value:
+        """Copy a value that the op takes twice, since a grad op gives each use its own gradient."""
         is_repeated = self.state.has_gradients and value in self._operands()
         return self.emit("assign", value) if is_repeated and value.dtype.is_inexact else value
 
@@ -120,9 +123,6 @@ class LegacyOp:
         return [value for values in self.taken.values() for value in values]
 
     # Writing
-
-    def emit_all(self, name: str, /, *tensors: Any, **attrs: Any) -> list[Any]:
-        return self.emit.all(name, *tensors, **attrs)
 
     def give(self, slot: str, values: Value | Sequence[Value], lengths: Any = None) -> None:
         """Set an output, and perhaps its LoD. The variables change once the op is translated."""
@@ -172,7 +172,7 @@ class LegacyOp:
             if old and values is not None:
                 self.give(old, values, results.get(self.entry.lod.get(name, "")))
         if not self.given:
-            raise self._unmapped("outputs", "result", next(iter(results)), self.desc.outputs)
+            raise self._unmapped("outputs", "result", next(iter(results)))
 
     def _operand(self, opdef: OpDef, slot: Slot) -> Any:
         if old := self.entry.old_name("inputs", slot.name, self.desc.inputs):
@@ -184,7 +184,7 @@ class LegacyOp:
                 return found if slot.is_list else found[0]
             return None if slot.is_optional else self.lengths(old)
         if not slot.is_optional:
-            raise self._unmapped("inputs", "operand", slot.name, self.desc.inputs)
+            raise self._unmapped("inputs", "operand", slot.name)
         return None
 
     def _attribute(self, attr: Attr) -> Any:
@@ -194,9 +194,10 @@ class LegacyOp:
             value = self.dtype(old) if attr.kind.element == "dtype" else self.attr(old)
         value = self.overriding(*self.entry.tensors.get(attr.name, ())) or value
         if value is NO_DEFAULT:
-            raise self._unmapped("attrs", "attribute", attr.name, self.desc.attrs)
+            raise self._unmapped("attrs", "attribute", attr.name)
         if not attr.mutable and any(isinstance(item, Value) for item in listed(value)):
-            return _constant(attr, listed(value))
+            elements = constant_elements(attr.name, listed(value))
+            return elements if attr.kind.is_list else elements[0]
         is_one = isinstance(value, (int, float)) or (isinstance(value, Value) and not value.shape)
         return [value] if attr.kind.is_list and is_one else value
 
@@ -208,7 +209,7 @@ class LegacyOp:
                 raise UnsupportedError(f"{name} is {value!r}, but only {supported!r} is supported")
         SPECIAL_CASES.get(self.desc.type, LegacyOp.by_table)(self)
         for slot in sorted(self.desc.inputs.keys() - self.taken.keys() - self._consulted):
-            raise self._unclaimed("inputs", slot, self.desc.inputs)
+            raise self._unclaimed("inputs", slot)
         for name in sorted(self.desc.attrs.keys() - self._consulted):
             if compat.changes_result(name, value := self.desc.attrs[name]):
                 raise UnsupportedError(f"{name} is {value!r}, which is not supported")
@@ -227,16 +228,15 @@ class LegacyOp:
                     self.state.inherit_lengths(variable, value, self._operands())
                     self.state.values[variable] = value
                 elif variable and not variable.is_persistable:
-                    self.state.values[variable] = self._unclaimed(
-                        "outputs", slot, self.desc.outputs
-                    )
+                    self.state.values[variable] = self._unclaimed("outputs", slot)
 
     def _as_declared(self, variable: Variable, value: Value) -> Value:
         """Before 0-D tensors, a single number had the shape [1], and later ops rely on that."""
         shapes = [t.shape for t in (variable.type, value.ir_type) if isinstance(t, TensorType)]
         return self.emit("reshape", value, shape=[1]) if shapes == [(1,), ()] else value
 
-    def _unmapped(self, side: str, role: str, name: str, slots: Slots) -> PirjaxError:
+    def _unmapped(self, side: str, role: str, name: str) -> PirjaxError:
+        slots = getattr(self.desc, side)
         known = [old for old in slots if side != "attrs" or not compat.is_hint(old)]
         return UnsupportedError(
             f"nothing in {self.desc.type} is mapped to the {role} {name} of {self.entry.op}; "
@@ -244,7 +244,8 @@ class LegacyOp:
             hint=self._advice(side, name, known[0] if len(known) == 1 else "<one of these>"),
         )
 
-    def _unclaimed(self, side: str, slot: str, slots: Slots) -> PirjaxError:
+    def _unclaimed(self, side: str, slot: str) -> PirjaxError:
+        slots = getattr(self.desc, side)
         return UnsupportedError(
             f"{slot} of {self.desc.type} is not mapped to anything; {_slots_in_file(side, slots)}",
             hint=self._advice(side, f"<its name in {self.entry.op}>", slot),
@@ -257,11 +258,3 @@ class LegacyOp:
 
 def _slots_in_file(side: str, names: Slots | list[str]) -> str:
     return f"its {side} in the file are: {', '.join(names) or 'none'}"
-
-
-def _constant(attr: Attr, values: Sequence[Value]) -> Any:
-    """Our op has a plain attribute where the legacy op also took a tensor."""
-    data = [item for value in values for item in getattr(value.meta, "data", None) or [None]]
-    if not all(isinstance(item, (int, float)) for item in data):
-        raise UnsupportedError(f"{attr.name} must be a constant, but is computed by the program")
-    return data if attr.kind.is_list else data[0]

@@ -1,4 +1,4 @@
-"""What each of a legacy program's variables holds, at the point that translation has reached."""
+"""The symbol table of a translation: the SSA value and the LoD that each variable holds so far."""
 
 from __future__ import annotations
 
@@ -8,15 +8,15 @@ from functools import cache, partial
 from typing import Any
 
 from pirjax.compiler import dtypes
-from pirjax.compiler.formats.journal import Journal
 from pirjax.compiler.formats.legacy.description import Variable
 from pirjax.compiler.ir import UNKNOWN, ArrayType, Block, TensorType, Value
+from pirjax.compiler.ops.builder import RecordingBuilder
 from pirjax.compiler.ops.program import LENGTHS_OF, lengths_name
 from pirjax.errors import FormatError, PirjaxError
 
 
 class State:
-    def __init__(self, builder: Journal, *, has_feeds: bool, has_gradients: bool) -> None:
+    def __init__(self, builder: RecordingBuilder, *, has_feeds: bool, has_gradients: bool) -> None:
         self.builder = builder
         self.has_gradients = has_gradients
         self.values: dict[Variable, Value | PirjaxError] = {}

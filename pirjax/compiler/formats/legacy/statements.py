@@ -1,4 +1,4 @@
-"""Recovering branches and loops from a block, with the variables that each must give back."""
+"""Recovers structured branches and loops from a block, and finds their results by liveness."""
 
 from __future__ import annotations
 
@@ -8,16 +8,16 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TypeAlias
 
+from pirjax.compiler.formats.files import reading
 from pirjax.compiler.formats.legacy.description import BlockDesc, OpDesc, Variable
-from pirjax.compiler.formats.malformed import reading
 from pirjax.errors import FormatError, UnsupportedError
 
-Statement: TypeAlias = "OpDesc | Construct"
+Statement: TypeAlias = "OpDesc | ControlFlow"
 _BETWEEN_SELECTS = ("select_input", "cast", "assign", "assign_value", "fill_constant")
 
 
 @dataclass(eq=False)
-class Construct:
+class ControlFlow:
     """A loop, which has one body, or a branch, which has two."""
 
     condition: Variable
@@ -54,7 +54,7 @@ def _recover(block: BlockDesc) -> list[Statement]:
         op = pending.popleft()
         with reading(op.where):
             if op.type == "while":
-                statements.append(_construct(op.only("Condition"), [op]))
+                statements.append(_control_flow(op.only("Condition"), [op]))
             elif op.type in ("conditional_block", "conditional_block_infer"):
                 statements += _branch(op, pending)
             elif op.type == "pylayer" and op.body:
@@ -67,12 +67,12 @@ def _recover(block: BlockDesc) -> list[Statement]:
     return statements
 
 
-def _construct(condition: Variable, ops: Sequence[OpDesc]) -> Construct:
+def _control_flow(condition: Variable, ops: Sequence[OpDesc]) -> ControlFlow:
     blocks = [op.body for op in ops if op.body]
     if len(blocks) != len(ops):
         raise FormatError("its sub_block is missing")
     local = {variable for block in blocks for variable in block.variables}
-    return Construct(condition, list(map(_recover, blocks)), local, ops[0].where)
+    return ControlFlow(condition, list(map(_recover, blocks)), local, ops[0].where)
 
 
 def _branch(op: OpDesc, pending: deque[OpDesc]) -> list[Statement]:
@@ -81,11 +81,11 @@ def _branch(op: OpDesc, pending: deque[OpDesc]) -> list[Statement]:
         raise UnsupportedError("a conditional_block must have a scalar condition")
     condition = op.only("Cond")
     if not _else_follows(op, pending):
-        branch = _construct(condition, [op])
+        branch = _control_flow(condition, [op])
         branch.bodies.append([])
         return [branch]
     negation = pending.popleft()
-    branch = _construct(condition, [op, pending.popleft()])
+    branch = _control_flow(condition, [op, pending.popleft()])
     return [negation, branch, *_fold_selects(branch, pending)]
 
 
@@ -101,7 +101,7 @@ def _else_follows(op: OpDesc, pending: deque[OpDesc]) -> bool:
     )
 
 
-def _fold_selects(branch: Construct, pending: deque[OpDesc]) -> list[OpDesc]:
+def _fold_selects(branch: ControlFlow, pending: deque[OpDesc]) -> list[OpDesc]:
     """Make each select on the branch's condition an assignment in both bodies. Give the rest."""
     rest, masks, read, written = [], set[Variable](), set[Variable](), set[Variable]()
     while pending and pending[0].type in _BETWEEN_SELECTS:
@@ -127,7 +127,7 @@ def _fold_selects(branch: Construct, pending: deque[OpDesc]) -> list[OpDesc]:
 
 
 def _step_back(statement: Statement, live: set[Variable]) -> None:
-    if isinstance(statement, Construct):
+    if isinstance(statement, ControlFlow):
         # What every way through a branch writes is dead before it, unless it is read there too.
         always = [
             {v for op in b if isinstance(op, OpDesc) for v in op.writes()} for b in statement.bodies
@@ -148,7 +148,7 @@ def _live_before(statements: Sequence[Statement], live: set[Variable]) -> set[Va
 
 def _choose_results(statements: Sequence[Statement], live: set[Variable]) -> None:
     for statement in reversed(statements):
-        if isinstance(statement, Construct):
+        if isinstance(statement, ControlFlow):
             again = statement.exposed if len(statement.bodies) == 1 else set()
             statement.results = [v for v in statement.writes() if v in live or v in again]
             for body in statement.bodies:

@@ -1,4 +1,4 @@
-"""A whole ProgramDesc, op by op. Every write to a variable makes a new value."""
+"""Translates a whole ProgramDesc, op by op. Every write to a variable makes a new SSA value."""
 
 from __future__ import annotations
 
@@ -6,17 +6,17 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
-from pirjax.compiler.formats.journal import Journal
+from pirjax.compiler.formats.files import reading
 from pirjax.compiler.formats.legacy import control_flow, gradients
 from pirjax.compiler.formats.legacy import special as special
 from pirjax.compiler.formats.legacy.description import BlockDesc, OpDesc, Variable, read_description
 from pirjax.compiler.formats.legacy.gradients import Forward, forward_type
 from pirjax.compiler.formats.legacy.operation import SPECIAL_CASES, LegacyOp
 from pirjax.compiler.formats.legacy.state import State
-from pirjax.compiler.formats.legacy.statements import Construct, Statement, statements_of
-from pirjax.compiler.formats.malformed import reading
+from pirjax.compiler.formats.legacy.statements import ControlFlow, Statement, statements_of
 from pirjax.compiler.ir import Location, Operation, Value
 from pirjax.compiler.ops import Program, compat
+from pirjax.compiler.ops.builder import RecordingBuilder
 from pirjax.compiler.ops.program import lengths_name, retype
 from pirjax.errors import FormatError, MissingOpsError, PirjaxError
 
@@ -53,7 +53,7 @@ class _Translator:
     def __init__(self, top: BlockDesc, source: str, faults: Faults | None) -> None:
         self._top, self._faults = top, faults
         self._program = Program()
-        self._builder = Journal(self._program.global_block())
+        self._builder = RecordingBuilder(self._program.global_block())
         self._builder.location = Location(source)
         self._state = State(
             self._builder,
@@ -71,9 +71,8 @@ class _Translator:
         parameters = {variable: self._parameter(variable) for variable in stored}
         state.values.update(parameters)
         # Without fetches, the user will choose among all the variables.
-        self._run(
-            statements_of(self._top, stored if has_fetches else [*stored, *self._top.variables])
-        )
+        kept = stored if has_fetches else [*stored, *self._top.variables]
+        self._run(statements_of(self._top, kept))
         for variable, parameter in parameters.items():
             if (last := state.peek(variable)) is not parameter:
                 attrs = {"parameter_name": variable.name}
@@ -105,7 +104,7 @@ class _Translator:
                 raise
 
     def _statement(self, statement: Statement) -> None:
-        if isinstance(statement, Construct):
+        if isinstance(statement, ControlFlow):
             is_loop = len(statement.bodies) == 1
             build = control_flow.translate_loop if is_loop else control_flow.translate_branch
             build(self._state, statement, self._run)
@@ -149,18 +148,15 @@ class _Translator:
         return forward
 
     def _gradient(self, desc: OpDesc, entry: compat.Entry) -> None:
-        found = (
-            self._forwards.get((entry.legacy, name)) for name in gradients.forward_results(desc)
-        )
-        forward = next(filter(None, found), None) or self._forward(
-            gradients.implied_forward(desc, entry.legacy), entry
-        )
+        keys = ((entry.legacy, name) for name in gradients.forward_results(desc))
+        forward = next(filter(None, map(self._forwards.get, keys)), None)
+        forward = forward or self._forward(gradients.implied_forward(desc, entry.legacy), entry)
         gradients.translate_gradient(LegacyOp(self._state, desc, entry), forward)
 
     def _unmapped(self, desc: OpDesc) -> Operation:
         """The op stays, with its declared types, so that the program can be looked at."""
         operands = [self._state.peek(variable) for variable in desc.reads()]
-        attrs = {name: _frozen(v) for name, v in desc.attrs.items() if not compat.is_hint(name)}
+        attrs = {k: _as_attribute(v) for k, v in desc.attrs.items() if not compat.is_hint(k)}
         results = [variable for variable in desc.writes() if variable.type]
         types = [variable.type for variable in results]
         op = self._builder.create_typed(f"{UNMAPPED}.{desc.type}", operands, attrs, types)
@@ -168,9 +164,9 @@ class _Translator:
         return op
 
 
-def _frozen(value: Any) -> Any:
+def _as_attribute(value: Any) -> Any:
     if isinstance(value, list):
-        return tuple(map(_frozen, value))
+        return tuple(map(_as_attribute, value))
     return value.name if isinstance(value, Variable) else value
 
 

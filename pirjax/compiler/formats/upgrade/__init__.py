@@ -1,13 +1,19 @@
-"""Bringing ops that older versions of Paddle wrote up to today's declarations."""
+"""Normalizes a program that has just been read, so that its ops match pirjax's declarations.
+
+This module handles what older versions of Paddle wrote differently. The others in the package
+replace ops that have no declaration.
+"""
 
 from __future__ import annotations
 
 from pirjax.compiler import dtypes, ir
+from pirjax.compiler.formats.upgrade.onednn import normalize_onednn_ops
+from pirjax.compiler.formats.upgrade.synonyms import replace_synonyms
 from pirjax.compiler.ir import Operation, Program, TensorType, locate
+from pirjax.compiler.ir.rewriter import erase_with_producers
 from pirjax.compiler.ops.builder import scalar_dtype
 from pirjax.compiler.ops.opdef import NO_DEFAULT, Attr, OpDef
 from pirjax.compiler.ops.regions import check_form
-from pirjax.compiler.ops.synonyms import replace_synonyms
 from pirjax.errors import PirjaxError
 
 _FLAGS = {"stop_gradient", "persistable"}
@@ -16,6 +22,7 @@ _FLAGS = {"stop_gradient", "persistable"}
 
 def upgrade(program: Program) -> None:
     """Fill in attributes, operands and results that were added since, and drop retired results."""
+    normalize_onednn_ops(program)
     replace_synonyms(program)
     for op in list(program.walk()):
         if isinstance(op.info, OpDef) and not op.has("variadic"):
@@ -38,32 +45,24 @@ def drop_unused_loop_variables(program: Program) -> None:
         if len(kept) == len(op.outputs):
             continue
         new = ir.Block(program, [old.arguments[i].ir_type for i in kept])
-        values = {old.arguments[i]: argument for i, argument in zip(kept, new.arguments)}
-        builder, operands = ir.Builder(new), [0, *(i + 1 for i in kept)]
         *body, last = old.ops
         for nested in body:
             old.detach(nested)
             new.insert(nested)
-        builder.create(last.op_name, [last.inputs[i] for i in operands])
-        for before, after in values.items():
-            before.replace_all_uses_with(after)
+        used = [0, *(i + 1 for i in kept)]  # The condition comes first.
+        ir.Builder(new).create(last.op_name, [last.inputs[i] for i in used])
         attributes = {k: v for k, v in op.attributes.items() if k not in _FLAGS}
-        twin = ir.Builder(op.get_parent_block(), before=op).create(
-            op.op_name,
-            [op.inputs[i] for i in operands],
-            attributes,
-            [op.outputs[i].ir_type for i in kept],
-            [ir.Region(new)],
-        )
-        for position, result in zip(kept, twin.outputs):
+        operands, types = [op.inputs[i] for i in used], [op.outputs[i].ir_type for i in kept]
+        builder = ir.Builder(op.get_parent_block(), before=op)
+        loop = builder.create(op.op_name, operands, attributes, types, [ir.Region(new)])
+        for position, argument, result in zip(kept, new.arguments, loop.outputs):
+            old.arguments[position].replace_all_uses_with(argument)
             op.outputs[position].replace_all_uses_with(result)
-        placeholders = [value.owner for value in op.reads() if isinstance(value.owner, Operation)]
-        op.erase()
-        ir.erase_dead(placeholders)
+        erase_with_producers(op)
 
 
 def cast_promoted_operands(program: Program) -> None:
-    """Paddle's `exp` and its kin compute on integers in float32, whatever type the file records."""
+    """Paddle's ops such as `exp` compute on integers in float32, whatever type the file records."""
     for op in list(program.walk()):
         match op.info, op.inputs:
             case OpDef(promote="float"), [ir.Value(ir_type=TensorType() as given) as x] if (
@@ -101,15 +100,15 @@ def _upgrade(op: Operation, opdef: OpDef) -> None:
             if isinstance(attributes[flags], tuple):
                 attributes[flags] = attributes[flags][: len(results)]
     if (len(operands), len(results)) != (len(op.inputs), len(op.outputs)):
-        twin = builder.create(op.op_name, operands, attributes, [r.ir_type for r in results])
-        for old, new in zip(results, twin.outputs):
+        new_op = builder.create(op.op_name, operands, attributes, [r.ir_type for r in results])
+        for old, new in zip(results, new_op.outputs):
             old.replace_all_uses_with(new)
         op.erase()
 
 
 def _keep_last_axis(op: Operation) -> None:
     """A program that Paddle translated from before 0-D tensors slices a number out as [1]."""
-    match op.inputs, [result.ir_type for result in op.outputs], op.attributes.get("decrease_axis"):
+    match op.inputs, op.result_types, op.attributes.get("decrease_axis"):
         case [ir.Value(ir_type=TensorType() as x), *_], [TensorType(shape=(1,))], tuple(axes) if (
             len(axes) == len(x.shape)
         ):

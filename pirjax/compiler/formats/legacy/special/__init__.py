@@ -1,4 +1,4 @@
-"""The legacy ops that take more than a table entry. Importing a module registers its cases."""
+"""Special cases for legacy ops that need more than a table entry. Each module registers its own."""
 
 import importlib
 import pkgutil

@@ -1,4 +1,4 @@
-"""Ops that make tensors out of their attributes."""
+"""Special cases for legacy ops that create tensors, such as `fill_constant`."""
 
 from __future__ import annotations
 
@@ -7,15 +7,8 @@ from typing import Any
 from pirjax.compiler.formats.legacy.operation import LegacyOp, special_case
 from pirjax.compiler.ir import Value
 
-_LITERALS = (
-    "values",
-    "fp32_values",
-    "fp64_values",
-    "fp16_values",
-    "int32_values",
-    "int64_values",
-    "bool_values",
-)
+_TYPES = ("fp32", "fp64", "fp16", "int32", "int64", "bool")
+_LITERALS = ("values", *(f"{type_}_values" for type_ in _TYPES))
 
 
 def literal_elements(op: LegacyOp) -> list[Any]:

@@ -1,4 +1,4 @@
-"""Binary ops with an `axis`, and activations whose constants were once attributes."""
+"""Special cases for legacy binary ops with an `axis`, and for activations with old attributes."""
 
 from __future__ import annotations
 

@@ -1,10 +1,10 @@
-"""Ops that change how gradients pass."""
+"""The special case for a legacy `pylayer` op, whose backward function is not in the file."""
 
 from __future__ import annotations
 
 from pirjax.compiler.formats.legacy.operation import LegacyOp, special_case
+from pirjax.compiler.formats.upgrade.pylayer import with_unsaved_gradient
 from pirjax.compiler.ops.program import infer_results
-from pirjax.compiler.ops.synonyms import with_unsaved_gradient
 
 
 @special_case("pylayer")

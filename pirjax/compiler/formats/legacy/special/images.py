@@ -1,4 +1,4 @@
-"""Convolution, normalisation and resizing."""
+"""Special cases for legacy convolution, pooling, normalisation and resizing ops."""
 
 from __future__ import annotations
 
@@ -49,10 +49,8 @@ def prior_box(op: LegacyOp) -> None:
 @special_case("batch_norm", "sync_batch_norm")
 def batch_norm(op: LegacyOp) -> None:
     is_test = op.attr("is_test", False) and not op.attr("trainable_statistics", False)
-    is_frozen, momentum = (
-        is_test or op.attr("use_global_stats", False),
-        op.optional("MomentumTensor"),
-    )
+    is_frozen = is_test or op.attr("use_global_stats", False)
+    momentum = op.optional("MomentumTensor")
     if momentum:  # Ours is an attribute. With 0, it gives the batch's own statistics.
         op.ignore("momentum")
         op.by_table("pd_op.batch_norm", momentum=0)
@@ -60,13 +58,11 @@ def batch_norm(op: LegacyOp) -> None:
         op.by_table()
     if op.attr("fuse_with_relu", False):
         op.give("Y", op.emit("relu", *op.given["Y"]))
-    for slot in ("Mean", "Variance"):
+    for slot, out in (("Mean", "MeanOut"), ("Variance", "VarianceOut")):
         if is_frozen:  # So that no weight is written.
-            op.give(f"{slot}Out", op.input(slot))
+            op.give(out, op.input(slot))
         elif momentum:
-            op.give(
-                f"{slot}Out", op.emit("lerp", *op.given[f"{slot}Out"], op.input(slot), momentum)
-            )
+            op.give(out, op.emit("lerp", *op.given[out], op.input(slot), momentum))
 
 
 @special_case("space_to_depth")

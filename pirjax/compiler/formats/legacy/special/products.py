@@ -1,4 +1,4 @@
-"""Matrix products and reductions."""
+"""Special cases for legacy matrix products and reductions."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""Ops that make, change or depend on LoD, and tensor arrays."""
+"""Special cases for legacy ops on tensor arrays, and on sequences with LoD (their lengths)."""
 
 from __future__ import annotations
 
@@ -24,9 +24,8 @@ def lod_reset(op: LegacyOp) -> None:
     else:
         flat = op.emit("reshape", op.emit("cast", source, dtype=dtypes.int32), shape=[-1])
         stops = op.emit("slice", flat, axes=[0], starts=[1], ends=[2**31 - 1])
-        lengths = op.emit(
-            "subtract", stops, op.emit("slice", flat, axes=[0], starts=[0], ends=[-1])
-        )
+        starts = op.emit("slice", flat, axes=[0], starts=[0], ends=[-1])
+        lengths = op.emit("subtract", stops, starts)
     op.give("Out", op.by_table(), lengths)
 
 
@@ -105,8 +104,6 @@ def select_input(op: LegacyOp) -> None:
         raise FormatError("select_input has nothing to select from")
     chosen = choices[0]
     for position, choice in enumerate(choices[1:], 1):
-        is_chosen = op.emit(
-            "equal", mask, op.emit("full", shape=[], value=position, dtype=mask.dtype)
-        )
-        (chosen,) = add_if(op.state.builder, is_chosen, [(choice, chosen)])
+        index = op.emit("full", shape=[], value=position, dtype=mask.dtype)
+        (chosen,) = add_if(op.state.builder, op.emit("equal", mask, index), [(choice, chosen)])
     op.give("Out", chosen)

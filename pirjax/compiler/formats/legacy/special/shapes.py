@@ -1,4 +1,4 @@
-"""Rearranging, padding and indexing."""
+"""Special cases for legacy ops that rearrange, pad or index tensors."""
 
 from __future__ import annotations
 
@@ -121,9 +121,8 @@ def strided_slice(op: LegacyOp) -> None:
     if op.overriding("EndsTensor", "EndsTensorList") or len(ends) != len(strides):
         out = op.by_table()
     else:
-        out = op.by_table(
-            ends=[-(2**31) if e == -1 and s < 0 else e for e, s in zip(ends, strides)]
-        )
+        ends = [-(2**31) if end == -1 and step < 0 else end for end, step in zip(ends, strides)]
+        out = op.by_table(ends=ends)
     if axes := op.attr("decrease_axis", []):
         op.give("Out", op.emit("squeeze", out, axis=axes))
 
@@ -139,9 +138,9 @@ def set_value(op: LegacyOp) -> None:
 
 @special_case("crop")
 def crop(op: LegacyOp) -> None:
-    if model := op.optional("Y"):
+    if template := op.optional("Y"):
         op.ignore("shape")
-        op.by_table(shape=op.emit("shape64", model))
+        op.by_table(shape=op.emit("shape64", template))
     else:
         op.by_table()
 
@@ -162,9 +161,9 @@ def unique(op: LegacyOp) -> None:
     wanted = dict.fromkeys(("return_index", "return_inverse", "return_counts"), True)
     op.ignore(*wanted, "axis")
     dtype = op.dtype("dtype", 3)
-    out, first, inverse, counts = op.emit_all("unique", op.input("X"), dtype=dtype, **wanted)
-    _, order = op.emit_all("argsort", first)
-    _, places = op.emit_all("argsort", order)
+    out, first, inverse, counts = op.emit.all("unique", op.input("X"), dtype=dtype, **wanted)
+    _, order = op.emit.all("argsort", first)
+    _, places = op.emit.all("argsort", order)
     op.give("Out", op.emit("gather", out, order))
     op.give("Index", op.emit("cast", op.emit("gather", places, inverse), dtype=dtype))
     op.give("Count", op.emit("gather", counts, order))
