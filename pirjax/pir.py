@@ -5,7 +5,7 @@ from __future__ import annotations
 from abc import ABC
 from typing import Any
 
-from pirjax import errors
+from pirjax import errors, frontend
 from pirjax.compiler import formats, ir
 from pirjax.compiler.formats import legacy
 from pirjax.compiler.formats.legacy import LegacyOp, special_case
@@ -21,7 +21,6 @@ from pirjax.compiler.passes import (
     register_pass,
     with_input_shapes,
 )
-from pirjax.frontend import TracedTensor
 
 __all__ = [
     "Block",
@@ -53,7 +52,7 @@ class Value(ABC):  # noqa: B024 - it is only for `isinstance`
 
 
 Value.register(ir.Value)
-Value.register(TracedTensor)
+Value.register(frontend.TracedTensor)
 
 
 def parse(text: str, source: str = "<text>") -> Program:
