@@ -13,13 +13,14 @@ test: .venv/has-dev
 	$(BIN)/pytest -n auto --dist worksteal --quick-compile
 
 # The tests that `make test` leaves out. Those on public models need PIRJAX_CORPUS.
-# Most only check which ops are called; the others get XLA's code as users do.
+# Most only check which ops are called. The others, and the op table, get the XLA flags that users do.
 OPTIMISED := tests/oracle/test_roi.py tests/training tests/test_docs.py tests/display
 MORE := $(BIN)/pytest -n auto --dist loadgroup
 test-more: export PIRJAX_PADDLE2_PYTHON := $(CURDIR)/.venv-paddle2/bin/python
 test-more: .venv/has-dev .venv/has-oracle .venv/has-notebook .venv/has-browser .venv/has-training .venv-paddle2/has-paddle
 	$(MORE) -m "(oracle or slow) and not corpus" --quick-compile $(OPTIMISED:%=--ignore %)
 	$(MORE) -m "oracle or slow or notebook or browser" $(OPTIMISED)
+	$(BIN)/pytest -n auto --dist worksteal tests/compiler/ops/test_table.py
 	$(MORE) -m corpus --quick-compile
 
 # The suite with the lowest versions that pyproject.toml allows, and with the newest. It makes
