@@ -92,7 +92,7 @@ class TracedTensor(Tensor):
     def stop_gradient(self, stop: bool) -> None:
         current_mode().before_freezing(self, bool(stop))
         self._stop_gradient = bool(stop)
-        flag_gradient(self.payload, self._stop_gradient)
+        self.payload.stop_gradient = self._stop_gradient
 
     def read(self, how: str) -> NDArray:
         if (elements := current_mode().elements_of(self)) is not None:
@@ -120,15 +120,6 @@ def mark_computed(outputs: Iterable[Tensor]) -> None:
     """Say that gradients pass through these. The program is the tape, so no node is made."""
     for output in outputs:
         output.edge, output._stop_gradient = _COMPUTED, False
-
-
-def flag_gradient(value: Value, stop_gradient: bool) -> None:
-    """Show `stop_gradient` in the program. The flag is a note: no shape or result depends on it."""
-    op = value.get_defining_op()
-    if op is not None:
-        flags = list(op.attributes.get("stop_gradient", (True,) * len(op.outputs)))
-        flags[value.position] = stop_gradient
-        op.attributes["stop_gradient"] = tuple(flags)
 
 
 def leaked(tensor: TracedTensor) -> TracingError:

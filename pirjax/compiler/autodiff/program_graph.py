@@ -100,9 +100,12 @@ class ProgramGraph:
         """The value as `Emit` takes it: a vector is a list, and an absent result is None."""
         if not value.is_combine():
             return value if value.ir_type else None
-        op = value.get_defining_op()
-        is_combined = op is not None and op.op_name == "builtin.combine"
-        return list(op.inputs) if op and is_combined else self._builder.split(value)
+        if (op := value.get_defining_op()) and op.op_name == "builtin.combine":
+            return list(op.inputs)
+        for user in value.all_used_ops():
+            if user.op_name == "builtin.split" and user.outputs[0].block is value.block:
+                return list(user.outputs)
+        return self._builder.split(value)
 
     def _op_gradient(self, op: Operation, gradients: Gradients, wanted: Any) -> Gradients:
         results = list(map(self._unpacked, op.outputs))

@@ -106,10 +106,15 @@ class Value:
 
     @stop_gradient.setter
     def stop_gradient(self, stop: bool) -> None:
-        if isinstance(self.owner, Operation):
-            flags = [result.stop_gradient for result in self.owner.outputs]
+        """The op's other results go on passing gradients. No shape depends on it: it is no edit."""
+        if isinstance(op := self.owner, Operation):
+            flags = [y._flag("stop_gradient", not y.can_carry_gradient) for y in op.outputs]
             flags[self.position] = bool(stop)
-            self.owner.set_attr("stop_gradient", tuple(flags))
+            op.attributes["stop_gradient"] = tuple(flags)
+
+    @property
+    def can_carry_gradient(self) -> bool:
+        return self.ir_type is not None and (self.is_combine() or self.dtype.is_inexact)
 
     @property
     def persistable(self) -> bool:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Collection, Iterable, Iterator
 
-from pirjax.compiler.ir import Operation, Program, Value, VectorType
+from pirjax.compiler.ir import Operation, Program, Value
 from pirjax.compiler.ops import OpDef
 
 NO_GRAD = "no_grad"
@@ -51,7 +51,7 @@ def _differentiable(op: Operation, values: Iterable[Value | None]) -> Iterator[V
     selected = (
         (op.inputs[0], op.result(0)) if isinstance(op.info, OpDef) and op.info.selects else ()
     )
-    return (value for value in values if value and (_is_inexact(value) or value in selected))
+    return (value for value in values if value and (value.can_carry_gradient or value in selected))
 
 
 def _carriers(op: Operation, everything: list[Value], side: str) -> Iterator[Value | None]:
@@ -60,9 +60,3 @@ def _carriers(op: Operation, everything: list[Value], side: str) -> Iterator[Val
         return iter(everything)
     values = op.inputs if side == "operands" else op.outputs
     return (value for slot, value in zip(getattr(op.info, side), values) if slot.has_gradient)
-
-
-def _is_inexact(value: Value) -> bool:
-    if value.ir_type is None:
-        return False
-    return isinstance(value.ir_type, VectorType) or value.dtype.is_inexact

@@ -17,7 +17,7 @@ from pirjax.frontend.autodiff import tape
 from pirjax.frontend.interpreter import Autodiff, Seeds, call_op, interpret
 from pirjax.frontend.state import STATE, grad_mode, user_line, user_location
 from pirjax.frontend.tensor import Tensor
-from pirjax.frontend.traced_tensor import TracedTensor, flag_gradient, mark_computed
+from pirjax.frontend.traced_tensor import TracedTensor, mark_computed
 from pirjax.frontend.tracing.recorder import Recorder
 from pirjax.frontend.tracing.regions import trace_custom_gradient
 
@@ -28,7 +28,7 @@ def annotate_op(opdef: OpDef, operands: list[Any], results: list[Any]) -> None:
     if STATE.records_gradients and tape.needs_gradient(opdef, sources):
         mark_computed(grad_ops.flat(tape.carriers(opdef, results)))
     for tensor in grad_ops.flat(results):
-        flag_gradient(tensor.payload, tensor.stop_gradient)
+        tensor.payload.stop_gradient = tensor.stop_gradient
         if sources and not STATE.records_gradients and tensor.dtype.is_inexact:
             tensor.payload.owner.attributes[NO_GRAD] = True
 
@@ -190,7 +190,7 @@ def _result(gradient: Value) -> Tensor:
     tensor = TracedTensor.holding(gradient)
     if STATE.records_gradients:
         mark_computed([tensor])
-        flag_gradient(gradient, tensor.stop_gradient)
+        gradient.stop_gradient = tensor.stop_gradient
     return tensor
 
 

@@ -13,7 +13,6 @@ from pirjax.frontend.tensor import Tensor
 from pirjax.frontend.traced_tensor import (
     TracedTensor,
     WriteBack,
-    flag_gradient,
     leaked,
 )
 
@@ -61,7 +60,7 @@ class Recorder:
         self.builder.location = user_location()
         tensor = TracedTensor.holding(self.builder.input(name, shape, dtype))
         tensor._stop_gradient = stop_gradient or not tensor.dtype.is_inexact
-        flag_gradient(tensor.payload, tensor.stop_gradient)
+        tensor.payload.stop_gradient = tensor.stop_gradient
         self.inputs.append(tensor)
         self.keep_gradient(tensor)
         return tensor
@@ -91,7 +90,7 @@ class Recorder:
         traced.depth = 0
         traced.write_back = WriteBack("builtin.set_parameter", "parameter_name", value.name)
         traced._stop_gradient = not tensor.wants_gradient
-        flag_gradient(value, traced.stop_gradient)
+        value.stop_gradient = traced.stop_gradient
         self.keep_gradient(traced)
 
     def emit(self, opdef: OpDef, tensors: list[Any], attrs: dict[str, Any]) -> list[Any]:

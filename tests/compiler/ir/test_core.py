@@ -114,3 +114,10 @@ DATA = '(%0) = "pd_op.data" () {dtype:float32,name:"x",shape:[2]} : () -> tensor
 def test_the_verifier_checks_ops(line, error, message):
     with pytest.raises(error, match=message):
         pir.parse(f"{{{DATA}{line}}}").verify()
+
+
+def test_flagging_one_result_leaves_the_others_passing_gradients():
+    text = '{ (%0, %1, %2) = "acme.three" () {} : () -> tensor<f32>, tensor<f32>, tensor<i64> }'
+    first, second, integer = pir.parse(text).global_block().ops[0].results()
+    first.stop_gradient = True
+    assert (first.stop_gradient, second.stop_gradient, integer.stop_gradient) == (True, False, True)
