@@ -6,6 +6,8 @@
   inplace: {x: out}
   traits: [pure, elementwise]
   api: nn.functional.relu
+  doc: &floats
+    x: Floats of any shape.
 
 - op: relu6
   summary: Limit x to the range from 0 to 6
@@ -14,6 +16,7 @@
   infer: same_as_input
   traits: [pure, elementwise]
   api: nn.functional.relu6
+  doc: *floats
 
 - op: hardswish
   summary: Multiply x by relu6(x + 3) / 6
@@ -22,6 +25,8 @@
   infer: same_as_input
   traits: [pure, elementwise]
   api: nn.functional.hardswish
+  doc: &inexact
+    x: Floating-point or complex numbers, of any shape.
 
 - op: silu
   summary: Multiply x by its sigmoid
@@ -38,6 +43,7 @@
   infer: same_as_input
   traits: [pure, elementwise]
   api: nn.functional.swish
+  doc: *floats
 
 - op: sigmoid
   summary: Apply the logistic function
@@ -48,6 +54,9 @@
   inplace: {x: out}
   traits: [pure, elementwise]
   api: tensor.sigmoid
+  doc:
+    x: Numbers of any shape. Integers become float32.
+    out: 1 / (1 + exp(-x)), with the shape of x.
 
 - op: leaky_relu
   summary: Scale the negative elements
@@ -59,6 +68,9 @@
   inplace: {x: out}
   traits: [pure, elementwise]
   api: nn.functional.leaky_relu(x, negative_slope=0.01)
+  doc:
+    x: Floats of any shape.
+    negative_slope: The factor for the elements below 0. The others stay as they are.
 
 - op: hardsigmoid
   summary: Limit slope * x + offset to the range from 0 to 1
@@ -70,6 +82,10 @@
   infer: same_as_input
   traits: [pure, elementwise]
   api: nn.functional.hardsigmoid(x, slope=0.1666667, offset=0.5)
+  doc:
+    x: Floats of any shape.
+    slope: The steepness of the part between 0 and 1.
+    offset: The result where x is 0.
 
 - op: gelu
   summary: Multiply x by the normal distribution function at x
@@ -109,6 +125,9 @@
   inplace: {x: out}
   traits: [pure, elementwise]
   api: nn.functional.elu
+  doc:
+    x: Floats of any shape.
+    alpha: The result approaches -alpha as x falls.
 
 - op: selu
   summary: Multiply elu by scale
@@ -139,6 +158,10 @@
   infer: same_as_input
   traits: [pure, elementwise]
   api: nn.functional.softplus
+  doc:
+    x: Floating-point or complex numbers, of any shape.
+    beta: The larger it is, the closer the result comes to relu.
+    threshold: The value of beta * x above which the result is x itself, to avoid overflow.
 
 - op: mish
   summary: Multiply x by the tanh of its softplus, whose threshold is lambda
@@ -149,6 +172,9 @@
   infer: same_as_input
   traits: [pure, elementwise]
   api: nn.functional.mish(x)
+  doc:
+    <<: *floats
+    lambda: The value above which the softplus is x itself, to avoid overflow.
 
 - op: softsign
   summary: Divide x by 1 + |x|
@@ -157,6 +183,7 @@
   infer: same_as_input
   traits: [pure, elementwise]
   api: nn.functional.softsign
+  doc: *inexact
 
 - op: logsigmoid
   summary: Take the logarithm of the sigmoid
@@ -165,6 +192,7 @@
   infer: same_as_input
   traits: [pure, elementwise]
   api: nn.functional.log_sigmoid
+  doc: *inexact
 
 - op: stanh
   summary: Take scale_b * tanh(scale_a * x)
@@ -177,9 +205,13 @@
   promote: float
   traits: [pure, elementwise]
   api: tensor.stanh
+  doc:
+    x: Numbers of any shape. Integers become float32.
+    scale_a: The factor for x, inside the tanh.
+    scale_b: The factor for the tanh, and so the limit of the result.
 
 - op: hardtanh
-  summary: Limit x to the range from t_min to t_max
+  summary: Limit x to a range
   operands: {x: FloatTensor}
   attrs:
     t_min: {type: float32, default: 0.0}
@@ -189,6 +221,10 @@
   inplace: {x: out}
   traits: [pure, elementwise]
   api: nn.functional.hardtanh(x, min=-1.0, max=1.0)
+  doc:
+    x: Floats of any shape.
+    t_min: Smaller elements become this.
+    t_max: Larger elements become this.
 
 - op: hardshrink
   summary: Zero the elements whose magnitude is under the threshold
@@ -215,6 +251,7 @@
   infer: same_as_input
   traits: [pure, elementwise]
   api: nn.functional.tanhshrink
+  doc: *floats
 
 - op: thresholded_relu
   summary: Replace the elements that do not exceed the threshold by a value
@@ -227,6 +264,10 @@
   inplace: {x: out}
   traits: [pure, elementwise]
   api: nn.functional.thresholded_relu
+  doc:
+    x: Floats of any shape.
+    threshold: Only the elements above it are kept.
+    value: What replaces the other elements.
 
 - op: rrelu
   summary: Scale each negative element by a slope drawn from a range, or in a test by its middle
@@ -257,3 +298,6 @@
   infer: swiglu
   traits: [pure]
   api: nn.functional.swiglu(x, y=None)
+  doc:
+    x: The gate, which goes through silu. Without y, its last axis must have an even size.
+    y: The values, with the shape of x. With None, they are the second half of x's last axis.

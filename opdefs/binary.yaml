@@ -25,6 +25,10 @@
   inplace: {x: out}
   traits: [pure, elementwise]
   api: tensor.multiply
+  doc:
+    x: A tensor or a number.
+    y: A tensor or a number, which broadcasts with x. Two tensors must have one type, unless both
+      are floats or either is complex.
 
 - op: divide
   summary: Divide x by y; a call makes integers float32, but in a saved program they truncate
@@ -44,6 +48,9 @@
   inplace: {x: out}
   traits: [pure, elementwise]
   api: tensor.floor_divide
+  doc:
+    x: The dividend, a real tensor or number.
+    y: The divisor, a real tensor or number that broadcasts with x.
 
 - op: remainder
   summary: Take what floor_divide leaves over, with the sign of y
@@ -70,6 +77,9 @@
   promote: widest
   traits: [pure, elementwise]
   api: tensor.maximum
+  doc: &real_pair
+    x: A real tensor or number.
+    y: A real tensor or number, which broadcasts with x.
 
 - op: minimum
   summary: Take the smaller element, or NaN
@@ -79,6 +89,7 @@
   promote: widest
   traits: [pure, elementwise]
   api: tensor.minimum
+  doc: *real_pair
 
 - op: bitwise_and
   summary: Keep the bits set in both
@@ -125,6 +136,10 @@
   inplace: {x: out}
   traits: [pure, elementwise]
   api: tensor.not_equal
+  doc: &comparison
+    x: The left side, a tensor or a number.
+    y: The right side, a tensor or a number that broadcasts with x.
+    out: Bools in the broadcast shape.
 
 - op: less_than
   summary: Test x < y
@@ -135,6 +150,7 @@
   inplace: {x: out}
   traits: [pure, elementwise]
   api: tensor.less_than
+  doc: *comparison
 
 - op: less_equal
   summary: Test x <= y
@@ -145,6 +161,7 @@
   inplace: {x: out}
   traits: [pure, elementwise]
   api: tensor.less_equal
+  doc: *comparison
 
 - op: greater_than
   summary: Test x > y
@@ -155,6 +172,7 @@
   inplace: {x: out}
   traits: [pure, elementwise]
   api: tensor.greater_than
+  doc: *comparison
 
 - op: greater_equal
   summary: Test x >= y
@@ -165,6 +183,7 @@
   inplace: {x: out}
   traits: [pure, elementwise]
   api: tensor.greater_equal
+  doc: *comparison
 
 - op: logical_and
   summary: Test that both are nonzero
@@ -175,6 +194,10 @@
   inplace: {x: out}
   traits: [pure, elementwise]
   api: tensor.logical_and
+  doc: &logical
+    x: A tensor or a number, in which anything but 0 counts as true.
+    y: Likewise, of the type of x. It broadcasts with x.
+    out: Bools in the broadcast shape.
 
 - op: logical_or
   summary: Test that either is nonzero
@@ -185,6 +208,7 @@
   inplace: {x: out}
   traits: [pure, elementwise]
   api: tensor.logical_or
+  doc: *logical
 
 - op: logical_xor
   summary: Test that just one is nonzero
@@ -195,6 +219,7 @@
   inplace: {x: out}
   traits: [pure, elementwise]
   api: tensor.logical_xor
+  doc: *logical
 
 - op: where
   summary: Take x where the condition holds and y elsewhere
@@ -219,6 +244,7 @@
   promote: widest
   traits: [pure, elementwise]
   api: tensor.fmax
+  doc: *real_pair
 
 - op: fmin
   summary: Take the smaller element, or the one that is not NaN
@@ -228,6 +254,7 @@
   promote: widest
   traits: [pure, elementwise]
   api: tensor.fmin
+  doc: *real_pair
 
 - op: atan2
   summary: Take the angle of the point (y, x); integers give float64
@@ -237,6 +264,10 @@
   promote: widest
   traits: [pure, elementwise]
   api: tensor.atan2
+  doc:
+    x: The vertical coordinate, a real tensor or number.
+    y: The horizontal coordinate, which broadcasts with x.
+    out: Radians, from -pi to pi.
 
 - op: heaviside
   summary: Give 1 where x is positive, y where it is 0, and 0 elsewhere
@@ -246,6 +277,9 @@
   promote: common
   traits: [pure, elementwise]
   api: tensor.heaviside
+  doc:
+    x: Real numbers, whose signs choose the result.
+    y: The result where x is 0, as a number or a tensor that broadcasts with x.
 
 - op: lerp
   summary: Go the fraction weight of the way from x to y
@@ -291,6 +325,9 @@
   no_gradient: [x, y, out]
   traits: [pure, elementwise]
   api: tensor.nextafter
+  doc:
+    x: The floats to start from.
+    y: The floats to step toward, which broadcast with x.
 
 - op: bitwise_left_shift
   summary: Move the bits of x up by y places; a negative y moves them all out

@@ -28,6 +28,11 @@
   infer: maxout
   traits: [pure]
   api: nn.functional.maxout
+  doc:
+    x: Images, [batch, channels, height, width] or with the channels last.
+    groups: How many neighbouring channels give one. It must divide the number of channels.
+    axis: The channel axis, which is 1, or 3 or -1 for the last.
+    out: The shape of x, with channels / groups channels.
 
 - op: channel_shuffle
   summary: Interleave the channels of equal groups
@@ -36,6 +41,11 @@
   results: {out: Tensor}
   infer: channel_shuffle
   api: nn.functional.channel_shuffle
+  doc:
+    x: Images of rank 4.
+    groups: How many equal groups the channels form. It must divide their number.
+    data_format: &layout Either "NCHW" for [batch, channels, height, width], or "NHWC" for channels
+      last.
   traits: [pure]
 
 - op: shuffle_channel
@@ -53,6 +63,11 @@
   results: {out: Tensor}
   infer: pixel_shuffle
   api: nn.functional.pixel_shuffle(x, upscale_factor, data_format="NCHW")
+  doc:
+    x: Images of rank 4, whose number of channels is a multiple of the factor squared.
+    upscale_factor: How many times larger the height and the width become.
+    data_format: *layout
+    out: For "NCHW", [batch, channels / factor**2, height * factor, width * factor].
   traits: [pure]
 
 - op: pixel_unshuffle
@@ -62,6 +77,11 @@
   results: {out: Tensor}
   infer: pixel_unshuffle
   api: nn.functional.pixel_unshuffle(x, downscale_factor, data_format="NCHW")
+  doc:
+    x: Images of rank 4, whose height and width are multiples of the factor.
+    downscale_factor: How many times smaller the height and the width become.
+    data_format: *layout
+    out: For "NCHW", [batch, channels * factor**2, height / factor, width / factor].
   traits: [pure]
 
 - op: temporal_shift

@@ -9,6 +9,12 @@
   infer: isclose
   traits: [pure, elementwise]
   api: tensor.isclose
+  doc: &closeness
+    x: The values to test.
+    y: The reference values, with the shape and type of x.
+    rtol: The difference allowed, as a fraction of |y|.
+    atol: The difference allowed on top of that, which matters near 0.
+    equal_nan: Whether NaN counts as close to NaN.
 
 - op: allclose
   summary: Test that isclose holds everywhere
@@ -21,6 +27,9 @@
   infer: allclose
   traits: [pure]
   api: tensor.allclose
+  doc:
+    <<: *closeness
+    out: A 0-D bool tensor.
 
 - op: equal_all
   summary: Test that the shapes and all elements are equal
@@ -29,3 +38,7 @@
   infer: equal_all
   traits: [pure]
   api: tensor.equal_all
+  doc:
+    x: A tensor of any shape.
+    y: A tensor of the type of x. It is not broadcast.
+    out: A 0-D bool tensor.

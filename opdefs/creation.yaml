@@ -97,6 +97,9 @@
   infer: numel
   traits: [pure]
   api: tensor.numel
+  doc:
+    x: A tensor of any shape and type.
+    size: A 0-D int64 tensor.
 
 - op: is_empty
   summary: Test whether there are no elements
@@ -105,6 +108,9 @@
   infer: is_empty
   traits: [pure]
   api: tensor.is_empty
+  doc:
+    x: A tensor of any shape and type.
+    out: A 0-D bool tensor.
 
 - op: full_batch_size_like
   summary: Fill a shape, one of whose sizes is taken from the input, with a number

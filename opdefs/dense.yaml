@@ -1,10 +1,16 @@
 - op: bilinear
-  summary: Give each pair of rows the product x @ weight[k] @ y for every k, and add the bias
+  summary: Multiply each matrix of the weight by a row on either side, and add the bias
   operands: {x: FloatTensor, y: FloatTensor, weight: FloatTensor, bias: optional FloatTensor}
   results: {out: Tensor}
   infer: bilinear
   traits: [pure]
   api: nn.functional.bilinear(x1, x2, weight, bias=None)
+  doc:
+    x: The first rows, [batch, in1].
+    y: The second rows, [batch, in2].
+    weight: A matrix for each output feature, [out, in1, in2].
+    bias: What is added to each row of the result, [1, out], or None.
+    out: One row for each pair, [batch, out].
 
 - op: embedding_with_scaled_gradient
   summary: Look up rows of a table, giving each row the mean of its gradients and not their sum

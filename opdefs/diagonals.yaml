@@ -8,6 +8,9 @@
   inplace: {x: out}
   traits: [pure]
   api: tensor.tril
+  doc: &triangle
+    x: Matrices, [..., rows, columns].
+    diagonal: The last diagonal to keep. 0 is the main one, and positive ones lie above it.
 
 - op: triu
   summary: Zero the elements below a diagonal of the last two axes
@@ -19,6 +22,7 @@
   inplace: {x: out}
   traits: [pure]
   api: tensor.triu
+  doc: *triangle
 
 - op: eye
   summary: Make a matrix with ones on its diagonal; -1 columns make it square
@@ -51,7 +55,13 @@
     axis2: {type: int, default: 1}
   results: {out: Tensor}
   infer: trace
-  api: [tensor.trace]
+  api: tensor.trace
+  doc:
+    x: A tensor of rank 2 or more.
+    offset: &offset Which diagonal. 0 is the main one, and positive ones lie above it.
+    axis1: The axis that counts as the rows.
+    axis2: The axis that counts as the columns.
+    out: The shape of x without those two axes.
   traits: [pure]
 
 - op: diag
@@ -64,6 +74,11 @@
   infer: diag
   traits: [pure]
   api: tensor.diag(x, offset=0, padding_value=0)
+  doc:
+    x: A vector or a matrix.
+    offset: *offset
+    padding_value: For a vector, what fills the rest of the matrix.
+    out: For a vector of n elements, a square matrix of side n + |offset|. Otherwise a vector.
 
 - op: diag_embed
   summary: Put the last axis on a diagonal of two new axes, with zeros elsewhere
@@ -76,6 +91,12 @@
   infer: diag_embed
   traits: [pure]
   api: tensor.diag_embed
+  doc:
+    input: The diagonals, [..., n].
+    offset: *offset
+    dim1: The axis of the result that counts as the rows.
+    dim2: The axis of the result that counts as the columns.
+    out: A tensor with one more axis. dim1 and dim2 have the size n + |offset|.
 
 - op: tril_indices
   summary: List the rows and the columns of a matrix's elements on and below a diagonal

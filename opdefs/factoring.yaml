@@ -5,7 +5,10 @@
     upper: {type: bool, default: false}
   results: {out: Tensor}
   infer: square_matrices
-  api: [linalg.cholesky]
+  api: linalg.cholesky
+  doc:
+    x: Hermitian positive-definite matrices, [..., n, n].
+    upper: Give U with x = U^H @ U, instead of L with x = L @ L^H.
   traits: [pure]
 
 - op: qr
@@ -36,5 +39,13 @@
   results: {pmat: Tensor, l: Tensor, u: Tensor}
   infer: lu_unpack
   no_gradient: [pmat]
-  api: [linalg.lu_unpack]
+  api: linalg.lu_unpack
+  doc:
+    x: The packed triangles from `lu`, [..., m, n].
+    y: The row swaps from `lu`, [..., k], where k is min(m, n).
+    unpack_ludata: Whether to compute l and u. If not, they are empty.
+    unpack_pivots: Whether to compute pmat. If not, it is empty.
+    pmat: The permutation, [..., m, m]. The factored matrix is pmat @ l @ u.
+    l: The lower triangle, with ones on its diagonal, [..., m, k].
+    u: The upper triangle, [..., k, n].
   traits: [pure]

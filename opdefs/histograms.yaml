@@ -21,3 +21,11 @@
   no_gradient: [input, weight]
   traits: [pure]
   api: tensor.histogram(input, bins=100, min=0.0, max=0.0, weight=None, density=False)
+  doc:
+    input: Real numbers of any shape. Those outside the range are not counted.
+    weight: What each element adds to its bin, with the shape of the input. With None, 1.
+    bins: The number of bins.
+    min: The lower edge of the first bin.
+    max: The upper edge of the last bin, which includes it.
+    density: Scale the result so that its integral over the range is 1.
+    out: One number for each bin, in int64 for plain counts and otherwise as floats.

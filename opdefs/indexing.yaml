@@ -13,6 +13,10 @@
   infer: gather_nd
   traits: [pure]
   api: tensor.gather_nd
+  doc:
+    x: The tensor to read.
+    index: Integers, [..., k]. Each row holds positions along the first k axes of x.
+    out: The shape index.shape[:-1] + x.shape[k:].
 
 - op: index_select
   summary: Take the entries at the listed positions along an axis
@@ -64,6 +68,9 @@
   infer: multiplex
   traits: [pure]
   api: tensor.multiplex
+  doc:
+    inputs: Tensors of one shape, [rows, ...].
+    index: For each row, the position of an input in the list, [rows, 1].
 
 - op: shard_index
   summary: Give each index its position in one of nshards equal ranges, or ignore_value outside it

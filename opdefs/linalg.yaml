@@ -20,7 +20,11 @@
   operands: {x: NumericTensor, vec: NumericTensor}
   results: {out: Tensor}
   infer: mv
-  api: [tensor.mv]
+  api: tensor.mv
+  doc:
+    x: A matrix, [m, n].
+    vec: A vector, [n].
+    out: A vector, [m].
   traits: [pure]
 
 - op: dot
@@ -39,7 +43,13 @@
   results: {out: Tensor}
   infer: addmm
   inplace: {input: out}
-  api: [tensor.addmm]
+  api: tensor.addmm
+  doc: &accumulate
+    input: The term to add, which broadcasts to the shape of the product.
+    x: A matrix, [m, k].
+    y: A matrix, [k, n].
+    beta: The factor for the input.
+    alpha: The factor for x @ y.
   traits: [pure]
 
 - op: baddbmm
@@ -51,7 +61,11 @@
   results: {out: Tensor}
   infer: baddbmm
   inplace: {input: out}
-  api: [tensor.baddbmm]
+  api: tensor.baddbmm
+  doc:
+    <<: *accumulate
+    x: Matrices, [batch, m, k].
+    y: Matrices, [batch, k, n].
   traits: [pure]
 
 - op: multi_dot
@@ -59,7 +73,9 @@
   operands: {x: list of NumericTensor}
   results: {out: Tensor}
   infer: multi_dot
-  api: [linalg.multi_dot]
+  api: linalg.multi_dot
+  doc:
+    x: A list of matrices, each with as many rows as the one before has columns.
   traits: [pure]
 
 - op: kron
@@ -68,7 +84,11 @@
   results: {out: Tensor}
   infer: kron
   promote: common
-  api: [tensor.kron]
+  api: tensor.kron
+  doc:
+    x: A tensor of any rank.
+    y: A tensor of any rank. The one of lower rank gets leading axes of size 1.
+    out: Along each axis, the product of the two sizes.
   traits: [pure]
 
 - op: cross

@@ -61,6 +61,11 @@
   no_gradient: [label]
   traits: [pure]
   api: nn.functional.log_loss(input, label, epsilon=1e-4)
+  doc:
+    input: Predicted probabilities, usually [batch, 1].
+    label: Targets from 0 to 1, with the shape of the input.
+    epsilon: A small number that keeps the logarithms finite at 0 and 1.
+    out: One loss for each element.
 
 - op: huber_loss
   summary: Penalise each difference quadratically up to delta, and linearly beyond

@@ -36,7 +36,12 @@
     p: {type: float32, default: 2.0}
   results: {out: Tensor}
   infer: dist
-  api: [tensor.dist]
+  api: tensor.dist
+  doc:
+    x: Floats of any shape.
+    y: Floats that broadcast with x.
+    p: The order. 0 counts the differences, inf takes the largest and -inf the smallest.
+    out: A 0-D tensor.
   traits: [pure]
 
 - op: renorm
@@ -46,7 +51,12 @@
   results: {out: Tensor}
   infer: renorm
   inplace: {x: out}
-  api: [tensor.renorm]
+  api: tensor.renorm
+  doc:
+    x: Floats, with one slice for each position along the axis.
+    p: The order of the norm, which is taken over all the other axes.
+    axis: The axis that numbers the slices.
+    max_norm: The norm that larger slices are scaled to. The others stay as they are.
   traits: [pure]
 
 - op: norm

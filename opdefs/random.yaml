@@ -104,6 +104,11 @@
   no_gradient: [x]
   traits: [pure, random]
   api: tensor.multinomial
+  doc:
+    x: Weights, [classes] or [rows, classes]. They must not be negative, and need not sum to 1.
+    num_samples: How many positions to draw from each row.
+    replacement: Whether a position may be drawn more than once.
+    out: int64 positions, [num_samples] or [rows, num_samples].
 
 - op: binomial
   summary: Draw the number of successes in count trials of probability prob
@@ -121,6 +126,9 @@
   no_gradient: [x]
   traits: [pure, random]
   api: tensor.poisson
+  doc:
+    x: The means, as floats that are 0 or more.
+    out: Whole numbers, with the shape and type of x.
 
 - op: standard_gamma
   summary: Draw from the gamma distributions of scale 1 whose shapes are in x
@@ -130,6 +138,8 @@
   no_gradient: [x]
   traits: [pure, random]
   api: tensor.standard_gamma
+  doc:
+    x: The shape parameters, as positive floats.
 
 - op: exponential_
   summary: Fill x from the exponential distribution with rate lam

@@ -41,6 +41,12 @@
   infer: mode
   traits: [pure]
   api: tensor.mode
+  doc:
+    x: Real numbers.
+    axis: The axis along which equal elements are counted.
+    keepdim: Keep that axis in the results, with size 1.
+    out: The values.
+    indices: Their positions along the axis, in int64.
 
 - op: median
   summary: Take the middle element along axes, or NaN; of two, their average or the lesser

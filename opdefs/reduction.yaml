@@ -40,6 +40,10 @@
   infer: extremum
   traits: [pure]
   api: tensor.max(x, axis=None, keepdim=False)
+  doc: &reduction
+    x: Real numbers of any shape.
+    axis: The axis or list of axes to reduce. With None or an empty list, all of them.
+    keepdim: Keep the reduced axes in the result, with size 1.
 
 - op: min
   summary: Take the smallest element along axes, or NaN
@@ -51,6 +55,7 @@
   infer: extremum
   traits: [pure]
   api: tensor.min(x, axis=None, keepdim=False)
+  doc: *reduction
 
 - op: all
   summary: Test that every element along axes is nonzero
@@ -62,6 +67,9 @@
   infer: reduce_to_bool
   traits: [pure]
   api: tensor.all(x, axis=None, keepdim=False)
+  doc: &truth
+    <<: *reduction
+    x: A tensor in which anything but 0 counts as true.
 
 - op: any
   summary: Test that some element along axes is nonzero
@@ -73,6 +81,7 @@
   infer: reduce_to_bool
   traits: [pure]
   api: tensor.any(x, axis=None, keepdim=False)
+  doc: *truth
 
 - op: argmax
   summary: Find the first of the largest elements along an axis
@@ -115,6 +124,7 @@
   infer: extremum
   traits: [pure]
   api: tensor.amax(x, axis=None, keepdim=False)
+  doc: *reduction
 
 - op: amin
   summary: Take the smallest element along fixed axes, or NaN
@@ -126,6 +136,7 @@
   infer: extremum
   traits: [pure]
   api: tensor.amin(x, axis=None, keepdim=False)
+  doc: *reduction
 
 - op: logsumexp
   summary: Take the logarithm of the sum of exponentials along axes, without overflow
@@ -139,6 +150,10 @@
   traits: [pure]
   promote: float
   api: tensor.logsumexp(x, axis=None, keepdim=False)
+  doc:
+    <<: *reduction
+    x: Real numbers of any shape. Integers become float32.
+    reduce_all: Reduce every axis, whatever `axis` says.
 
 - op: reduce_as
   summary: Add up the axes along which target would be broadcast to x
@@ -148,6 +163,10 @@
   no_gradient: [target]
   traits: [pure]
   api: tensor.reduce_as
+  doc:
+    x: The tensor to add up.
+    target: A tensor that broadcasts to the shape of x. Its elements are not read.
+    out: Sums in the shape of the target.
 
 - op: nansum
   summary: Add up along axes, counting NaN as 0

@@ -31,6 +31,9 @@
   infer: broadcast_tensors
   traits: [pure]
   api: tensor.broadcast_tensors
+  doc:
+    input: A list of tensors whose shapes broadcast together.
+    out: A list with one tensor for each.
 
 - op: meshgrid
   summary: Lay each vector along its own axis of a grid, and repeat it along the others

@@ -24,6 +24,10 @@
   infer: scatter_nd_add
   traits: [pure]
   api: tensor.scatter_nd_add
+  doc:
+    x: The tensor to start from.
+    index: Integers, [..., k]. Each row holds positions along the first k axes of x.
+    updates: What to add, of shape index.shape[:-1] + x.shape[k:]. Repeated rows add up.
 
 - op: index_add
   summary: Add to the entries at the listed positions along an axis

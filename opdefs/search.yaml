@@ -23,6 +23,10 @@
   infer: masked_select
   traits: [pure, sized]
   api: tensor.masked_select
+  doc:
+    x: The tensor to read.
+    mask: Bools that broadcast with x.
+    out: A vector in row-major order, whose length depends on the mask.
 
 - op: unique
   summary: List the distinct elements, or slices along an axis, in ascending order

@@ -3,7 +3,9 @@
   operands: {x: InexactTensor}
   results: {out: Tensor}
   infer: square_matrices
-  api: [tensor.inverse]
+  api: tensor.inverse
+  doc: &squares
+    x: Square matrices, [..., n, n].
   traits: [pure]
 
 - op: matrix_power
@@ -12,7 +14,10 @@
   attrs: {n: int}
   results: {out: Tensor}
   infer: square_matrices
-  api: [linalg.matrix_power]
+  api: linalg.matrix_power
+  doc:
+    x: Square matrices, [..., m, m].
+    n: The exponent. 0 gives identity matrices.
   traits: [pure]
 
 - op: det
@@ -20,7 +25,8 @@
   operands: {x: InexactTensor}
   results: {out: Tensor}
   infer: det
-  api: [linalg.det]
+  api: linalg.det
+  doc: *squares
   traits: [pure]
 
 - op: slogdet
@@ -28,7 +34,10 @@
   operands: {x: InexactTensor}
   results: {out: Tensor}
   infer: slogdet
-  api: [linalg.slogdet]
+  api: linalg.slogdet
+  doc:
+    <<: *squares
+    out: The signs and then the logarithms, [2, ...].
   traits: [pure]
 
 - op: solve
@@ -47,7 +56,13 @@
     unitriangular: {type: bool, default: false}
   results: {out: Tensor}
   infer: linear_system
-  api: [linalg.triangular_solve]
+  api: linalg.triangular_solve
+  doc:
+    x: Triangular matrices, [..., n, n].
+    y: The right-hand sides, [..., n, k]. The leading axes broadcast with those of x.
+    upper: Read the upper triangle of x, not the lower.
+    transpose: Solve with the transpose of x.
+    unitriangular: Take the diagonal of x to be ones, without reading it.
   traits: [pure]
 
 - op: cholesky_solve
@@ -57,7 +72,11 @@
     upper: {type: bool, default: false}
   results: {out: Tensor}
   infer: factored_system
-  api: [linalg.cholesky_solve]
+  api: linalg.cholesky_solve
+  doc:
+    x: The right-hand sides, [..., n, k].
+    y: The Cholesky factors, [..., n, n]. The leading axes broadcast with those of x.
+    upper: Whether y is the upper factor, not the lower.
   traits: [pure]
 
 - op: lu_solve

@@ -7,6 +7,8 @@
   inplace: {x: out}
   traits: [pure, elementwise]
   api: tensor.gammaln
+  doc: &reals
+    x: Real numbers of any shape. Integers become float32.
 
 - op: polygamma
   summary: Take the derivative of order n of digamma
@@ -28,6 +30,9 @@
   no_gradient: [x]
   traits: [pure, elementwise]
   api: tensor.gammaincc
+  doc:
+    x: The orders, as positive floats.
+    y: The lower limits of the integral, 0 or more. They broadcast with x.
 
 - op: i0
   summary: Apply the modified Bessel function of the first kind and order 0
@@ -38,6 +43,7 @@
   inplace: {x: out}
   traits: [pure, elementwise]
   api: tensor.i0
+  doc: *reals
 
 - op: i0e
   summary: Take i0(x) * exp(-|x|)
@@ -47,6 +53,7 @@
   promote: float
   traits: [pure, elementwise]
   api: tensor.i0e
+  doc: *reals
 
 - op: i1
   summary: Apply the modified Bessel function of the first kind and order 1
@@ -56,6 +63,7 @@
   promote: float
   traits: [pure, elementwise]
   api: tensor.i1
+  doc: *reals
 
 - op: i1e
   summary: Take i1(x) * exp(-|x|)
@@ -65,3 +73,4 @@
   promote: float
   traits: [pure, elementwise]
   api: tensor.i1e
+  doc: *reals

@@ -5,7 +5,13 @@
     full_matrices: {type: bool, default: false}
   results: {u: Tensor, s: Tensor, vh: Tensor}
   infer: svd
-  api: [linalg.svd]
+  api: linalg.svd
+  doc:
+    x: Matrices, [..., m, n]. Below, k is min(m, n).
+    full_matrices: Make u and vh square, instead of keeping k columns and k rows.
+    u: The left singular vectors as columns, [..., m, k].
+    s: The singular values, [..., k].
+    vh: The conjugated right singular vectors as rows, [..., k, n].
   traits: [pure]
 
 - op: svdvals
@@ -13,7 +19,10 @@
   operands: {x: InexactTensor}
   results: {s: Tensor}
   infer: svdvals
-  api: [linalg.svdvals]
+  api: linalg.svdvals
+  doc:
+    x: Matrices, [..., m, n].
+    s: Real numbers, [..., min(m, n)].
   traits: [pure]
 
 - op: eig
@@ -21,7 +30,11 @@
   operands: {x: InexactTensor}
   results: {out_w: Tensor, out_v: Tensor}
   infer: eig
-  api: [linalg.eig]
+  api: linalg.eig
+  doc:
+    x: Square matrices, [..., n, n].
+    out_w: The eigenvalues, in no particular order, [..., n].
+    out_v: The eigenvectors as columns, [..., n, n].
   traits: [pure]
 
 - op: eigvals
@@ -30,7 +43,10 @@
   results: {out: Tensor}
   infer: eigvals
   no_gradient: [x]
-  api: [linalg.eigvals]
+  api: linalg.eigvals
+  doc:
+    x: Square matrices, [..., n, n].
+    out: The eigenvalues, in no particular order, [..., n].
   traits: [pure]
 
 - op: eigh
@@ -40,7 +56,12 @@
     UPLO: {type: str, default: L, choices: [L, U]}
   results: {out_w: Tensor, out_v: Tensor}
   infer: eigh
-  api: [linalg.eigh]
+  api: linalg.eigh
+  doc:
+    x: Hermitian matrices, [..., n, n].
+    UPLO: Which triangle is read, "L" for the lower or "U" for the upper.
+    out_w: The real eigenvalues, [..., n].
+    out_v: The eigenvectors as columns, [..., n, n].
   traits: [pure]
 
 - op: eigvalsh

@@ -7,6 +7,8 @@
   inplace: {x: out}
   traits: [pure, elementwise]
   api: tensor.tan
+  doc:
+    x: Angles in radians. Integers become float32.
 
 - op: asin
   summary: Take the inverse sine
@@ -17,6 +19,8 @@
   inplace: {x: out}
   traits: [pure, elementwise]
   api: tensor.asin
+  doc: &numbers
+    x: Real or complex numbers of any shape. Integers become float32.
 
 - op: acos
   summary: Take the inverse cosine
@@ -27,6 +31,7 @@
   inplace: {x: out}
   traits: [pure, elementwise]
   api: tensor.acos
+  doc: *numbers
 
 - op: atan
   summary: Take the inverse tangent
@@ -37,6 +42,7 @@
   inplace: {x: out}
   traits: [pure, elementwise]
   api: tensor.atan
+  doc: *numbers
 
 - op: sinh
   summary: Take the hyperbolic sine
@@ -47,6 +53,7 @@
   inplace: {x: out}
   traits: [pure, elementwise]
   api: tensor.sinh
+  doc: *numbers
 
 - op: cosh
   summary: Take the hyperbolic cosine
@@ -57,6 +64,7 @@
   inplace: {x: out}
   traits: [pure, elementwise]
   api: tensor.cosh
+  doc: *numbers
 
 - op: asinh
   summary: Take the inverse hyperbolic sine
@@ -67,6 +75,7 @@
   inplace: {x: out}
   traits: [pure, elementwise]
   api: tensor.asinh
+  doc: *numbers
 
 - op: acosh
   summary: Take the inverse hyperbolic cosine
@@ -77,6 +86,7 @@
   inplace: {x: out}
   traits: [pure, elementwise]
   api: tensor.acosh
+  doc: *numbers
 
 - op: atanh
   summary: Take the inverse hyperbolic tangent
@@ -87,6 +97,7 @@
   inplace: {x: out}
   traits: [pure, elementwise]
   api: tensor.atanh
+  doc: *numbers
 
 - op: log2
   summary: Take the logarithm to base 2
@@ -97,6 +108,7 @@
   inplace: {x: out}
   traits: [pure, elementwise]
   api: tensor.log2
+  doc: *numbers
 
 - op: log10
   summary: Take the logarithm to base 10
@@ -107,6 +119,7 @@
   inplace: {x: out}
   traits: [pure, elementwise]
   api: tensor.log10
+  doc: *numbers
 
 - op: log1p
   summary: Take the natural logarithm of 1 + x
@@ -117,6 +130,7 @@
   inplace: {x: out}
   traits: [pure, elementwise]
   api: tensor.log1p
+  doc: *numbers
 
 - op: expm1
   summary: Raise e to the power x and subtract 1
@@ -127,6 +141,7 @@
   inplace: {x: out}
   traits: [pure, elementwise]
   api: tensor.expm1
+  doc: *numbers
 
 - op: erfinv
   summary: Invert the error function
@@ -137,6 +152,8 @@
   inplace: {x: out}
   traits: [pure, elementwise]
   api: tensor.erfinv
+  doc: &reals
+    x: Real numbers of any shape. Integers become float32.
 
 - op: lgamma
   summary: Take the logarithm of the gamma function's magnitude
@@ -147,6 +164,7 @@
   inplace: {x: out}
   traits: [pure, elementwise]
   api: tensor.lgamma
+  doc: *reals
 
 - op: digamma
   summary: Take the derivative of lgamma
@@ -157,6 +175,7 @@
   inplace: {x: out}
   traits: [pure, elementwise]
   api: tensor.digamma
+  doc: *reals
 
 - op: logit
   summary: Invert the logistic function, after limiting x to the range from eps to 1 - eps

@@ -7,6 +7,8 @@
   inplace: {x: out}
   traits: [pure, elementwise]
   api: tensor.exp
+  doc: &numbers
+    x: Real or complex numbers of any shape. Integers become float32.
 
 - op: log
   summary: Take the natural logarithm
@@ -17,6 +19,7 @@
   inplace: {x: out}
   traits: [pure, elementwise]
   api: tensor.log
+  doc: *numbers
 
 - op: sqrt
   summary: Take the square root
@@ -27,6 +30,7 @@
   inplace: {x: out}
   traits: [pure, elementwise]
   api: tensor.sqrt
+  doc: *numbers
 
 - op: rsqrt
   summary: Take the reciprocal of the square root
@@ -37,6 +41,8 @@
   inplace: {x: out}
   traits: [pure, elementwise]
   api: tensor.rsqrt
+  doc: &reals
+    x: Real numbers of any shape. Integers become float32.
 
 - op: reciprocal
   summary: Divide 1 by x
@@ -47,6 +53,7 @@
   inplace: {x: out}
   traits: [pure, elementwise]
   api: tensor.reciprocal
+  doc: *numbers
 
 - op: sin
   summary: Take the sine
@@ -57,6 +64,8 @@
   inplace: {x: out}
   traits: [pure, elementwise]
   api: tensor.sin
+  doc: &angles
+    x: Angles in radians. Integers become float32.
 
 - op: cos
   summary: Take the cosine
@@ -67,6 +76,7 @@
   inplace: {x: out}
   traits: [pure, elementwise]
   api: tensor.cos
+  doc: *angles
 
 - op: tanh
   summary: Take the hyperbolic tangent
@@ -77,6 +87,7 @@
   inplace: {x: out}
   traits: [pure, elementwise]
   api: tensor.tanh
+  doc: *numbers
 
 - op: erf
   summary: Apply the error function
@@ -87,6 +98,7 @@
   inplace: {x: out}
   traits: [pure, elementwise]
   api: tensor.erf
+  doc: *reals
 
 - op: square
   summary: Multiply x by itself
@@ -96,6 +108,8 @@
   inplace: {x: out}
   traits: [pure, elementwise]
   api: tensor.square
+  doc:
+    x: Numbers of any shape, whose type the result keeps.
 
 - op: floor
   summary: Round down
@@ -105,6 +119,8 @@
   inplace: {x: out}
   traits: [pure, elementwise]
   api: tensor.floor
+  doc: &whole
+    x: Real numbers of any shape, whose type the result keeps.
 
 - op: ceil
   summary: Round up
@@ -114,6 +130,7 @@
   inplace: {x: out}
   traits: [pure, elementwise]
   api: tensor.ceil
+  doc: *whole
 
 - op: bitwise_not
   summary: Flip every bit
@@ -130,6 +147,8 @@
   infer: same_as_input
   traits: [pure, elementwise]
   api: tensor.sign
+  doc:
+    x: Numbers of any shape. A complex one other than 0 gives x / |x|.
 
 - op: abs
   summary: Take the magnitude
@@ -139,6 +158,8 @@
   inplace: {x: out}
   traits: [pure, elementwise]
   api: tensor.abs
+  doc:
+    x: Numbers of any shape. Complex ones give real results.
 
 - op: round
   summary: Round to the nearest, ties to even
@@ -150,6 +171,9 @@
   inplace: {x: out}
   traits: [pure, elementwise]
   api: tensor.round
+  doc:
+    x: Numbers of any shape, whose type the result keeps.
+    decimals: How many digits to keep after the point. With -1, round to tens.
 
 - op: isnan
   summary: Test for NaN
@@ -158,6 +182,9 @@
   infer: predicate
   traits: [pure, elementwise]
   api: tensor.isnan
+  doc: &test
+    x: A tensor of any shape and type.
+    out: Bools in the shape of x.
 
 - op: isinf
   summary: Test for an infinity
@@ -166,6 +193,7 @@
   infer: predicate
   traits: [pure, elementwise]
   api: tensor.isinf
+  doc: *test
 
 - op: isfinite
   summary: Test for neither NaN nor an infinity
@@ -174,6 +202,7 @@
   infer: predicate
   traits: [pure, elementwise]
   api: tensor.isfinite
+  doc: *test
 
 - op: logical_not
   summary: Test for zero
@@ -183,6 +212,7 @@
   inplace: {x: out}
   traits: [pure, elementwise]
   api: tensor.logical_not
+  doc: *test
 
 - op: pow
   summary: Raise x to a fixed power
@@ -245,3 +275,5 @@
   inplace: {input: out}
   traits: [pure, elementwise]
   api: tensor.trunc
+  doc:
+    input: Real numbers of any shape, whose type the result keeps.

@@ -93,13 +93,25 @@ def subtract_(x: TensorLike, y: TensorLike) -> Tensor:
 
 
 def multiply(x: TensorLike, y: TensorLike) -> Tensor:
-    """Multiply x by y."""
+    """Multiply x by y.
+
+    Args:
+        x: A tensor or a number.
+        y: A tensor or a number, which broadcasts with x. Two tensors must have one type, unless
+            both are floats or either is complex.
+    """
     result: Tensor = bind("pd_op.multiply", x, y)[0]
     return result
 
 
 def multiply_(x: TensorLike, y: TensorLike) -> Tensor:
-    """`multiply`, updating x in place."""
+    """`multiply`, updating x in place.
+
+    Args:
+        x: A tensor or a number.
+        y: A tensor or a number, which broadcasts with x. Two tensors must have one type, unless
+            both are floats or either is complex.
+    """
     result: Tensor = bind("pd_op.multiply_", x, y)[0]
     return result
 
@@ -117,13 +129,23 @@ def divide_(x: TensorLike, y: TensorLike) -> Tensor:
 
 
 def floor_divide(x: TensorLike, y: TensorLike) -> Tensor:
-    """Divide and round down."""
+    """Divide and round down.
+
+    Args:
+        x: The dividend, a real tensor or number.
+        y: The divisor, a real tensor or number that broadcasts with x.
+    """
     result: Tensor = bind("pd_op.floor_divide", x, y)[0]
     return result
 
 
 def floor_divide_(x: TensorLike, y: TensorLike) -> Tensor:
-    """`floor_divide`, updating x in place."""
+    """`floor_divide`, updating x in place.
+
+    Args:
+        x: The dividend, a real tensor or number.
+        y: The divisor, a real tensor or number that broadcasts with x.
+    """
     result: Tensor = bind("pd_op.floor_divide_", x, y)[0]
     return result
 
@@ -147,13 +169,23 @@ def elementwise_pow(x: TensorLike, y: TensorLike) -> Tensor:
 
 
 def maximum(x: TensorLike, y: TensorLike) -> Tensor:
-    """Take the larger element, or NaN."""
+    """Take the larger element, or NaN.
+
+    Args:
+        x: A real tensor or number.
+        y: A real tensor or number, which broadcasts with x.
+    """
     result: Tensor = bind("pd_op.maximum", x, y)[0]
     return result
 
 
 def minimum(x: TensorLike, y: TensorLike) -> Tensor:
-    """Take the smaller element, or NaN."""
+    """Take the smaller element, or NaN.
+
+    Args:
+        x: A real tensor or number.
+        y: A real tensor or number, which broadcasts with x.
+    """
     result: Tensor = bind("pd_op.minimum", x, y)[0]
     return result
 
@@ -207,97 +239,201 @@ def equal_(x: TensorLike, y: TensorLike) -> Tensor:
 
 
 def not_equal(x: TensorLike, y: TensorLike) -> Tensor:
-    """Test x != y."""
+    """Test x != y.
+
+    Args:
+        x: The left side, a tensor or a number.
+        y: The right side, a tensor or a number that broadcasts with x.
+
+    Returns:
+        Bools in the broadcast shape.
+    """
     result: Tensor = bind("pd_op.not_equal", x, y)[0]
     return result
 
 
 def not_equal_(x: TensorLike, y: TensorLike) -> Tensor:
-    """`not_equal`, updating x in place."""
+    """`not_equal`, updating x in place.
+
+    Args:
+        x: The left side, a tensor or a number.
+        y: The right side, a tensor or a number that broadcasts with x.
+    """
     result: Tensor = bind("pd_op.not_equal_", x, y)[0]
     return result
 
 
 def less_than(x: TensorLike, y: TensorLike) -> Tensor:
-    """Test x < y."""
+    """Test x < y.
+
+    Args:
+        x: The left side, a tensor or a number.
+        y: The right side, a tensor or a number that broadcasts with x.
+
+    Returns:
+        Bools in the broadcast shape.
+    """
     result: Tensor = bind("pd_op.less_than", x, y)[0]
     return result
 
 
 def less_than_(x: TensorLike, y: TensorLike) -> Tensor:
-    """`less_than`, updating x in place."""
+    """`less_than`, updating x in place.
+
+    Args:
+        x: The left side, a tensor or a number.
+        y: The right side, a tensor or a number that broadcasts with x.
+    """
     result: Tensor = bind("pd_op.less_than_", x, y)[0]
     return result
 
 
 def less_equal(x: TensorLike, y: TensorLike) -> Tensor:
-    """Test x <= y."""
+    """Test x <= y.
+
+    Args:
+        x: The left side, a tensor or a number.
+        y: The right side, a tensor or a number that broadcasts with x.
+
+    Returns:
+        Bools in the broadcast shape.
+    """
     result: Tensor = bind("pd_op.less_equal", x, y)[0]
     return result
 
 
 def less_equal_(x: TensorLike, y: TensorLike) -> Tensor:
-    """`less_equal`, updating x in place."""
+    """`less_equal`, updating x in place.
+
+    Args:
+        x: The left side, a tensor or a number.
+        y: The right side, a tensor or a number that broadcasts with x.
+    """
     result: Tensor = bind("pd_op.less_equal_", x, y)[0]
     return result
 
 
 def greater_than(x: TensorLike, y: TensorLike) -> Tensor:
-    """Test x > y."""
+    """Test x > y.
+
+    Args:
+        x: The left side, a tensor or a number.
+        y: The right side, a tensor or a number that broadcasts with x.
+
+    Returns:
+        Bools in the broadcast shape.
+    """
     result: Tensor = bind("pd_op.greater_than", x, y)[0]
     return result
 
 
 def greater_than_(x: TensorLike, y: TensorLike) -> Tensor:
-    """`greater_than`, updating x in place."""
+    """`greater_than`, updating x in place.
+
+    Args:
+        x: The left side, a tensor or a number.
+        y: The right side, a tensor or a number that broadcasts with x.
+    """
     result: Tensor = bind("pd_op.greater_than_", x, y)[0]
     return result
 
 
 def greater_equal(x: TensorLike, y: TensorLike) -> Tensor:
-    """Test x >= y."""
+    """Test x >= y.
+
+    Args:
+        x: The left side, a tensor or a number.
+        y: The right side, a tensor or a number that broadcasts with x.
+
+    Returns:
+        Bools in the broadcast shape.
+    """
     result: Tensor = bind("pd_op.greater_equal", x, y)[0]
     return result
 
 
 def greater_equal_(x: TensorLike, y: TensorLike) -> Tensor:
-    """`greater_equal`, updating x in place."""
+    """`greater_equal`, updating x in place.
+
+    Args:
+        x: The left side, a tensor or a number.
+        y: The right side, a tensor or a number that broadcasts with x.
+    """
     result: Tensor = bind("pd_op.greater_equal_", x, y)[0]
     return result
 
 
 def logical_and(x: TensorLike, y: TensorLike) -> Tensor:
-    """Test that both are nonzero."""
+    """Test that both are nonzero.
+
+    Args:
+        x: A tensor or a number, in which anything but 0 counts as true.
+        y: Likewise, of the type of x. It broadcasts with x.
+
+    Returns:
+        Bools in the broadcast shape.
+    """
     result: Tensor = bind("pd_op.logical_and", x, y)[0]
     return result
 
 
 def logical_and_(x: TensorLike, y: TensorLike) -> Tensor:
-    """`logical_and`, updating x in place."""
+    """`logical_and`, updating x in place.
+
+    Args:
+        x: A tensor or a number, in which anything but 0 counts as true.
+        y: Likewise, of the type of x. It broadcasts with x.
+    """
     result: Tensor = bind("pd_op.logical_and_", x, y)[0]
     return result
 
 
 def logical_or(x: TensorLike, y: TensorLike) -> Tensor:
-    """Test that either is nonzero."""
+    """Test that either is nonzero.
+
+    Args:
+        x: A tensor or a number, in which anything but 0 counts as true.
+        y: Likewise, of the type of x. It broadcasts with x.
+
+    Returns:
+        Bools in the broadcast shape.
+    """
     result: Tensor = bind("pd_op.logical_or", x, y)[0]
     return result
 
 
 def logical_or_(x: TensorLike, y: TensorLike) -> Tensor:
-    """`logical_or`, updating x in place."""
+    """`logical_or`, updating x in place.
+
+    Args:
+        x: A tensor or a number, in which anything but 0 counts as true.
+        y: Likewise, of the type of x. It broadcasts with x.
+    """
     result: Tensor = bind("pd_op.logical_or_", x, y)[0]
     return result
 
 
 def logical_xor(x: TensorLike, y: TensorLike) -> Tensor:
-    """Test that just one is nonzero."""
+    """Test that just one is nonzero.
+
+    Args:
+        x: A tensor or a number, in which anything but 0 counts as true.
+        y: Likewise, of the type of x. It broadcasts with x.
+
+    Returns:
+        Bools in the broadcast shape.
+    """
     result: Tensor = bind("pd_op.logical_xor", x, y)[0]
     return result
 
 
 def logical_xor_(x: TensorLike, y: TensorLike) -> Tensor:
-    """`logical_xor`, updating x in place."""
+    """`logical_xor`, updating x in place.
+
+    Args:
+        x: A tensor or a number, in which anything but 0 counts as true.
+        y: Likewise, of the type of x. It broadcasts with x.
+    """
     result: Tensor = bind("pd_op.logical_xor_", x, y)[0]
     return result
 
@@ -315,25 +451,48 @@ def add_n(inputs: Sequence[TensorLike]) -> Tensor:
 
 
 def fmax(x: TensorLike, y: TensorLike) -> Tensor:
-    """Take the larger element, or the one that is not NaN."""
+    """Take the larger element, or the one that is not NaN.
+
+    Args:
+        x: A real tensor or number.
+        y: A real tensor or number, which broadcasts with x.
+    """
     result: Tensor = bind("pd_op.fmax", x, y)[0]
     return result
 
 
 def fmin(x: TensorLike, y: TensorLike) -> Tensor:
-    """Take the smaller element, or the one that is not NaN."""
+    """Take the smaller element, or the one that is not NaN.
+
+    Args:
+        x: A real tensor or number.
+        y: A real tensor or number, which broadcasts with x.
+    """
     result: Tensor = bind("pd_op.fmin", x, y)[0]
     return result
 
 
 def atan2(x: TensorLike, y: TensorLike) -> Tensor:
-    """Take the angle of the point (y, x); integers give float64."""
+    """Take the angle of the point (y, x); integers give float64.
+
+    Args:
+        x: The vertical coordinate, a real tensor or number.
+        y: The horizontal coordinate, which broadcasts with x.
+
+    Returns:
+        Radians, from -pi to pi.
+    """
     result: Tensor = bind("pd_op.atan2", x, y)[0]
     return result
 
 
 def heaviside(x: TensorLike, y: TensorLike) -> Tensor:
-    """Give 1 where x is positive, y where it is 0, and 0 elsewhere."""
+    """Give 1 where x is positive, y where it is 0, and 0 elsewhere.
+
+    Args:
+        x: Real numbers, whose signs choose the result.
+        y: The result where x is 0, as a number or a tensor that broadcasts with x.
+    """
     result: Tensor = bind("pd_op.heaviside", x, y)[0]
     return result
 
@@ -387,7 +546,12 @@ def copysign_(x: TensorLike, y: TensorLike) -> Tensor:
 
 
 def nextafter(x: TensorLike, y: TensorLike) -> Tensor:
-    """Take the float that follows x on the way to y."""
+    """Take the float that follows x on the way to y.
+
+    Args:
+        x: The floats to start from.
+        y: The floats to step toward, which broadcast with x.
+    """
     result: Tensor = bind("pd_op.nextafter", x, y)[0]
     return result
 

@@ -46,13 +46,29 @@ def prelu(x: TensorLike, alpha: TensorLike, data_format: str = "NCHW", mode: str
 
 
 def maxout(x: TensorLike, groups: int, axis: int = 1) -> Tensor:
-    """Take the maximum of every run of `groups` channels."""
+    """Take the maximum of every run of `groups` channels.
+
+    Args:
+        x: Images, [batch, channels, height, width] or with the channels last.
+        groups: How many neighbouring channels give one. It must divide the number of channels.
+        axis: The channel axis, which is 1, or 3 or -1 for the last.
+
+    Returns:
+        The shape of x, with channels / groups channels.
+    """
     result: Tensor = bind("pd_op.maxout", x, groups=groups, axis=axis)[0]
     return result
 
 
 def channel_shuffle(x: TensorLike, groups: int, data_format: str = "NCHW") -> Tensor:
-    """Interleave the channels of equal groups."""
+    """Interleave the channels of equal groups.
+
+    Args:
+        x: Images of rank 4.
+        groups: How many equal groups the channels form. It must divide their number.
+        data_format: Either "NCHW" for [batch, channels, height, width], or "NHWC" for channels
+            last.
+    """
     result: Tensor = bind("pd_op.channel_shuffle", x, groups=groups, data_format=data_format)[0]
     return result
 
@@ -64,7 +80,17 @@ def shuffle_channel(x: TensorLike, group: int = 1) -> Tensor:
 
 
 def pixel_shuffle(x: TensorLike, upscale_factor: int = 1, data_format: str = "NCHW") -> Tensor:
-    """Spread runs of channels out into square blocks of pixels."""
+    """Spread runs of channels out into square blocks of pixels.
+
+    Args:
+        x: Images of rank 4, whose number of channels is a multiple of the factor squared.
+        upscale_factor: How many times larger the height and the width become.
+        data_format: Either "NCHW" for [batch, channels, height, width], or "NHWC" for channels
+            last.
+
+    Returns:
+        For "NCHW", [batch, channels / factor**2, height * factor, width * factor].
+    """
     result: Tensor = bind(
         "pd_op.pixel_shuffle",
         x,
@@ -75,7 +101,17 @@ def pixel_shuffle(x: TensorLike, upscale_factor: int = 1, data_format: str = "NC
 
 
 def pixel_unshuffle(x: TensorLike, downscale_factor: int = 1, data_format: str = "NCHW") -> Tensor:
-    """Gather square blocks of pixels into runs of channels."""
+    """Gather square blocks of pixels into runs of channels.
+
+    Args:
+        x: Images of rank 4, whose height and width are multiples of the factor.
+        downscale_factor: How many times smaller the height and the width become.
+        data_format: Either "NCHW" for [batch, channels, height, width], or "NHWC" for channels
+            last.
+
+    Returns:
+        For "NCHW", [batch, channels * factor**2, height / factor, width / factor].
+    """
     result: Tensor = bind(
         "pd_op.pixel_unshuffle",
         x,

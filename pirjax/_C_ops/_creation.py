@@ -136,13 +136,27 @@ def shape(input: TensorLike) -> Tensor:
 
 
 def numel(x: TensorLike) -> Tensor:
-    """Count the elements."""
+    """Count the elements.
+
+    Args:
+        x: A tensor of any shape and type.
+
+    Returns:
+        A 0-D int64 tensor.
+    """
     result: Tensor = bind("pd_op.numel", x)[0]
     return result
 
 
 def is_empty(x: TensorLike) -> Tensor:
-    """Test whether there are no elements."""
+    """Test whether there are no elements.
+
+    Args:
+        x: A tensor of any shape and type.
+
+    Returns:
+        A 0-D bool tensor.
+    """
     result: Tensor = bind("pd_op.is_empty", x)[0]
     return result
 

@@ -13,7 +13,17 @@ __all__ = [
 
 
 def bilinear(x: TensorLike, y: TensorLike, weight: TensorLike, bias: TensorLike | None) -> Tensor:
-    """Give each pair of rows the product x @ weight[k] @ y for every k, and add the bias."""
+    """Multiply each matrix of the weight by a row on either side, and add the bias.
+
+    Args:
+        x: The first rows, [batch, in1].
+        y: The second rows, [batch, in2].
+        weight: A matrix for each output feature, [out, in1, in2].
+        bias: What is added to each row of the result, [1, out], or None.
+
+    Returns:
+        One row for each pair, [batch, out].
+    """
     result: Tensor = bind("pd_op.bilinear", x, y, weight, bias)[0]
     return result
 

@@ -22,25 +22,45 @@ __all__ = [
 
 
 def tril(x: TensorLike, diagonal: int = 0) -> Tensor:
-    """Zero the elements above a diagonal of the last two axes."""
+    """Zero the elements above a diagonal of the last two axes.
+
+    Args:
+        x: Matrices, [..., rows, columns].
+        diagonal: The last diagonal to keep. 0 is the main one, and positive ones lie above it.
+    """
     result: Tensor = bind("pd_op.tril", x, diagonal=diagonal)[0]
     return result
 
 
 def tril_(x: TensorLike, diagonal: int = 0) -> Tensor:
-    """`tril`, updating x in place."""
+    """`tril`, updating x in place.
+
+    Args:
+        x: Matrices, [..., rows, columns].
+        diagonal: The last diagonal to keep. 0 is the main one, and positive ones lie above it.
+    """
     result: Tensor = bind("pd_op.tril_", x, diagonal=diagonal)[0]
     return result
 
 
 def triu(x: TensorLike, diagonal: int = 0) -> Tensor:
-    """Zero the elements below a diagonal of the last two axes."""
+    """Zero the elements below a diagonal of the last two axes.
+
+    Args:
+        x: Matrices, [..., rows, columns].
+        diagonal: The last diagonal to keep. 0 is the main one, and positive ones lie above it.
+    """
     result: Tensor = bind("pd_op.triu", x, diagonal=diagonal)[0]
     return result
 
 
 def triu_(x: TensorLike, diagonal: int = 0) -> Tensor:
-    """`triu`, updating x in place."""
+    """`triu`, updating x in place.
+
+    Args:
+        x: Matrices, [..., rows, columns].
+        diagonal: The last diagonal to keep. 0 is the main one, and positive ones lie above it.
+    """
     result: Tensor = bind("pd_op.triu_", x, diagonal=diagonal)[0]
     return result
 
@@ -69,19 +89,48 @@ def diagonal(x: TensorLike, offset: int = 0, axis1: int = 0, axis2: int = 1) -> 
 
 
 def trace(x: TensorLike, offset: int = 0, axis1: int = 0, axis2: int = 1) -> Tensor:
-    """Add up a diagonal of two axes."""
+    """Add up a diagonal of two axes.
+
+    Args:
+        x: A tensor of rank 2 or more.
+        offset: Which diagonal. 0 is the main one, and positive ones lie above it.
+        axis1: The axis that counts as the rows.
+        axis2: The axis that counts as the columns.
+
+    Returns:
+        The shape of x without those two axes.
+    """
     result: Tensor = bind("pd_op.trace", x, offset=offset, axis1=axis1, axis2=axis2)[0]
     return result
 
 
 def diag(x: TensorLike, offset: int = 0, padding_value: float = 0.0) -> Tensor:
-    """Put a vector on a diagonal of a new matrix, or take a diagonal of a matrix."""
+    """Put a vector on a diagonal of a new matrix, or take a diagonal of a matrix.
+
+    Args:
+        x: A vector or a matrix.
+        offset: Which diagonal. 0 is the main one, and positive ones lie above it.
+        padding_value: For a vector, what fills the rest of the matrix.
+
+    Returns:
+        For a vector of n elements, a square matrix of side n + |offset|. Otherwise a vector.
+    """
     result: Tensor = bind("pd_op.diag", x, offset=offset, padding_value=padding_value)[0]
     return result
 
 
 def diag_embed(input: TensorLike, offset: int = 0, dim1: int = -2, dim2: int = -1) -> Tensor:
-    """Put the last axis on a diagonal of two new axes, with zeros elsewhere."""
+    """Put the last axis on a diagonal of two new axes, with zeros elsewhere.
+
+    Args:
+        input: The diagonals, [..., n].
+        offset: Which diagonal. 0 is the main one, and positive ones lie above it.
+        dim1: The axis of the result that counts as the rows.
+        dim2: The axis of the result that counts as the columns.
+
+    Returns:
+        A tensor with one more axis. dim1 and dim2 have the size n + |offset|.
+    """
     result: Tensor = bind("pd_op.diag_embed", input, offset=offset, dim1=dim1, dim2=dim2)[0]
     return result
 

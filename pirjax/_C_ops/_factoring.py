@@ -13,7 +13,12 @@ __all__ = [
 
 
 def cholesky(x: TensorLike, upper: bool = False) -> Tensor:
-    """Find the triangular factor of positive-definite matrices, reading that triangle."""
+    """Find the triangular factor of positive-definite matrices, reading that triangle.
+
+    Args:
+        x: Hermitian positive-definite matrices, [..., n, n].
+        upper: Give U with x = U^H @ U, instead of L with x = L @ L^H.
+    """
     result: Tensor = bind("pd_op.cholesky", x, upper=upper)[0]
     return result
 
@@ -36,7 +41,19 @@ def lu_unpack(
     unpack_ludata: bool = True,
     unpack_pivots: bool = True,
 ) -> tuple[Tensor, Tensor, Tensor]:
-    """Turn what lu gives into a permutation matrix and two triangles."""
+    """Turn what lu gives into a permutation matrix and two triangles.
+
+    Args:
+        x: The packed triangles from `lu`, [..., m, n].
+        y: The row swaps from `lu`, [..., k], where k is min(m, n).
+        unpack_ludata: Whether to compute l and u. If not, they are empty.
+        unpack_pivots: Whether to compute pmat. If not, it is empty.
+
+    Returns:
+        pmat: The permutation, [..., m, m]. The factored matrix is pmat @ l @ u.
+        l: The lower triangle, with ones on its diagonal, [..., m, k].
+        u: The upper triangle, [..., k, n].
+    """
     results = bind(
         "pd_op.lu_unpack",
         x,

@@ -24,7 +24,19 @@ def histogram(
     max: float = 0.0,
     density: bool = False,
 ) -> Tensor:
-    """Count the elements in equal bins from min to max; if these are equal, over all elements."""
+    """Count the elements in equal bins from min to max; if these are equal, over all elements.
+
+    Args:
+        input: Real numbers of any shape. Those outside the range are not counted.
+        weight: What each element adds to its bin, with the shape of the input. With None, 1.
+        bins: The number of bins.
+        min: The lower edge of the first bin.
+        max: The upper edge of the last bin, which includes it.
+        density: Scale the result so that its integral over the range is 1.
+
+    Returns:
+        One number for each bin, in int64 for plain counts and otherwise as floats.
+    """
     result: Tensor = bind(
         "pd_op.histogram",
         input,

@@ -27,7 +27,15 @@ def gather(x: TensorLike, index: TensorLike, axis: TensorLike = 0) -> Tensor:
 
 
 def gather_nd(x: TensorLike, index: TensorLike) -> Tensor:
-    """Take the entries whose leading coordinates are the rows of index."""
+    """Take the entries whose leading coordinates are the rows of index.
+
+    Args:
+        x: The tensor to read.
+        index: Integers, [..., k]. Each row holds positions along the first k axes of x.
+
+    Returns:
+        The shape index.shape[:-1] + x.shape[k:].
+    """
     result: Tensor = bind("pd_op.gather_nd", x, index)[0]
     return result
 
@@ -67,7 +75,12 @@ def sequence_mask(
 
 
 def multiplex(inputs: Sequence[TensorLike], index: TensorLike) -> Tensor:
-    """Take each row from the input that the same row of index names."""
+    """Take each row from the input that the same row of index names.
+
+    Args:
+        inputs: Tensors of one shape, [rows, ...].
+        index: For each row, the position of an input in the list, [rows, 1].
+    """
     result: Tensor = bind("pd_op.multiplex", inputs, index)[0]
     return result
 

@@ -40,7 +40,15 @@ def bmm(x: TensorLike, y: TensorLike) -> Tensor:
 
 
 def mv(x: TensorLike, vec: TensorLike) -> Tensor:
-    """Multiply a matrix by a vector."""
+    """Multiply a matrix by a vector.
+
+    Args:
+        x: A matrix, [m, n].
+        vec: A vector, [n].
+
+    Returns:
+        A vector, [m].
+    """
     result: Tensor = bind("pd_op.mv", x, vec)[0]
     return result
 
@@ -58,7 +66,15 @@ def addmm(
     beta: float = 1.0,
     alpha: float = 1.0,
 ) -> Tensor:
-    """Add beta times input to alpha times the product of two matrices."""
+    """Add beta times input to alpha times the product of two matrices.
+
+    Args:
+        input: The term to add, which broadcasts to the shape of the product.
+        x: A matrix, [m, k].
+        y: A matrix, [k, n].
+        beta: The factor for the input.
+        alpha: The factor for x @ y.
+    """
     result: Tensor = bind("pd_op.addmm", input, x, y, beta=beta, alpha=alpha)[0]
     return result
 
@@ -70,7 +86,15 @@ def addmm_(
     beta: float = 1.0,
     alpha: float = 1.0,
 ) -> Tensor:
-    """`addmm`, updating input in place."""
+    """`addmm`, updating input in place.
+
+    Args:
+        input: The term to add, which broadcasts to the shape of the product.
+        x: A matrix, [m, k].
+        y: A matrix, [k, n].
+        beta: The factor for the input.
+        alpha: The factor for x @ y.
+    """
     result: Tensor = bind("pd_op.addmm_", input, x, y, beta=beta, alpha=alpha)[0]
     return result
 
@@ -82,7 +106,15 @@ def baddbmm(
     beta: float = 1.0,
     alpha: float = 1.0,
 ) -> Tensor:
-    """Add beta times input to alpha times the products of two batches of matrices."""
+    """Add beta times input to alpha times the products of two batches of matrices.
+
+    Args:
+        input: The term to add, which broadcasts to the shape of the product.
+        x: Matrices, [batch, m, k].
+        y: Matrices, [batch, k, n].
+        beta: The factor for the input.
+        alpha: The factor for x @ y.
+    """
     result: Tensor = bind("pd_op.baddbmm", input, x, y, beta=beta, alpha=alpha)[0]
     return result
 
@@ -94,19 +126,39 @@ def baddbmm_(
     beta: float = 1.0,
     alpha: float = 1.0,
 ) -> Tensor:
-    """`baddbmm`, updating input in place."""
+    """`baddbmm`, updating input in place.
+
+    Args:
+        input: The term to add, which broadcasts to the shape of the product.
+        x: Matrices, [batch, m, k].
+        y: Matrices, [batch, k, n].
+        beta: The factor for the input.
+        alpha: The factor for x @ y.
+    """
     result: Tensor = bind("pd_op.baddbmm_", input, x, y, beta=beta, alpha=alpha)[0]
     return result
 
 
 def multi_dot(x: Sequence[TensorLike]) -> Tensor:
-    """Multiply a chain of matrices in the cheapest order; the first and last may be vectors."""
+    """Multiply a chain of matrices in the cheapest order; the first and last may be vectors.
+
+    Args:
+        x: A list of matrices, each with as many rows as the one before has columns.
+    """
     result: Tensor = bind("pd_op.multi_dot", x)[0]
     return result
 
 
 def kron(x: TensorLike, y: TensorLike) -> Tensor:
-    """Take the Kronecker product, in which each element of x scales a copy of y."""
+    """Take the Kronecker product, in which each element of x scales a copy of y.
+
+    Args:
+        x: A tensor of any rank.
+        y: A tensor of any rank. The one of lower rank gets leading axes of size 1.
+
+    Returns:
+        Along each axis, the product of the two sizes.
+    """
     result: Tensor = bind("pd_op.kron", x, y)[0]
     return result
 

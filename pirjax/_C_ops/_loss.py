@@ -136,7 +136,16 @@ def bce_loss_(input: TensorLike, label: TensorLike) -> Tensor:
 
 
 def log_loss(input: TensorLike, label: TensorLike, epsilon: float) -> Tensor:
-    """Take the binary cross entropy of each probability, adding epsilon in the logarithms."""
+    """Take the binary cross entropy of each probability, adding epsilon in the logarithms.
+
+    Args:
+        input: Predicted probabilities, usually [batch, 1].
+        label: Targets from 0 to 1, with the shape of the input.
+        epsilon: A small number that keeps the logarithms finite at 0 and 1.
+
+    Returns:
+        One loss for each element.
+    """
     result: Tensor = bind("pd_op.log_loss", input, label, epsilon=epsilon)[0]
     return result
 

@@ -62,19 +62,42 @@ def squared_l2_norm(x: TensorLike) -> Tensor:
 
 
 def dist(x: TensorLike, y: TensorLike, p: float = 2.0) -> Tensor:
-    """Take the norm of order p of all the elements of x - y."""
+    """Take the norm of order p of all the elements of x - y.
+
+    Args:
+        x: Floats of any shape.
+        y: Floats that broadcast with x.
+        p: The order. 0 counts the differences, inf takes the largest and -inf the smallest.
+
+    Returns:
+        A 0-D tensor.
+    """
     result: Tensor = bind("pd_op.dist", x, y, p=p)[0]
     return result
 
 
 def renorm(x: TensorLike, p: float, axis: int, max_norm: float) -> Tensor:
-    """Scale down the slices along an axis whose norm of order p exceeds max_norm."""
+    """Scale down the slices along an axis whose norm of order p exceeds max_norm.
+
+    Args:
+        x: Floats, with one slice for each position along the axis.
+        p: The order of the norm, which is taken over all the other axes.
+        axis: The axis that numbers the slices.
+        max_norm: The norm that larger slices are scaled to. The others stay as they are.
+    """
     result: Tensor = bind("pd_op.renorm", x, p=p, axis=axis, max_norm=max_norm)[0]
     return result
 
 
 def renorm_(x: TensorLike, p: float, axis: int, max_norm: float) -> Tensor:
-    """`renorm`, updating x in place."""
+    """`renorm`, updating x in place.
+
+    Args:
+        x: Floats, with one slice for each position along the axis.
+        p: The order of the norm, which is taken over all the other axes.
+        axis: The axis that numbers the slices.
+        max_norm: The norm that larger slices are scaled to. The others stay as they are.
+    """
     result: Tensor = bind("pd_op.renorm_", x, p=p, axis=axis, max_norm=max_norm)[0]
     return result
 

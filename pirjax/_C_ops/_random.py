@@ -161,7 +161,16 @@ def bernoulli(x: TensorLike) -> Tensor:
 
 
 def multinomial(x: TensorLike, num_samples: TensorLike = 1, replacement: bool = False) -> Tensor:
-    """Draw positions in each row, in proportion to the weights there."""
+    """Draw positions in each row, in proportion to the weights there.
+
+    Args:
+        x: Weights, [classes] or [rows, classes]. They must not be negative, and need not sum to 1.
+        num_samples: How many positions to draw from each row.
+        replacement: Whether a position may be drawn more than once.
+
+    Returns:
+        int64 positions, [num_samples] or [rows, num_samples].
+    """
     result: Tensor = bind(
         "pd_op.multinomial",
         x,
@@ -178,13 +187,24 @@ def binomial(count: TensorLike, prob: TensorLike) -> Tensor:
 
 
 def poisson(x: TensorLike) -> Tensor:
-    """Draw from the Poisson distributions whose means are in x."""
+    """Draw from the Poisson distributions whose means are in x.
+
+    Args:
+        x: The means, as floats that are 0 or more.
+
+    Returns:
+        Whole numbers, with the shape and type of x.
+    """
     result: Tensor = bind("pd_op.poisson", x)[0]
     return result
 
 
 def standard_gamma(x: TensorLike) -> Tensor:
-    """Draw from the gamma distributions of scale 1 whose shapes are in x."""
+    """Draw from the gamma distributions of scale 1 whose shapes are in x.
+
+    Args:
+        x: The shape parameters, as positive floats.
+    """
     result: Tensor = bind("pd_op.standard_gamma", x)[0]
     return result
 

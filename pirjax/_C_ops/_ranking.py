@@ -57,7 +57,17 @@ def searchsorted(
 
 
 def mode(x: TensorLike, axis: int = -1, keepdim: bool = False) -> tuple[Tensor, Tensor]:
-    """Take the least of the commonest elements along an axis, and say where it last occurs."""
+    """Take the least of the commonest elements along an axis, and say where it last occurs.
+
+    Args:
+        x: Real numbers.
+        axis: The axis along which equal elements are counted.
+        keepdim: Keep that axis in the results, with size 1.
+
+    Returns:
+        out: The values.
+        indices: Their positions along the axis, in int64.
+    """
     results = bind("pd_op.mode", x, axis=axis, keepdim=keepdim)
     return results[0], results[1]
 

@@ -65,7 +65,13 @@ def max(
     axis: Sequence[TensorLike] | TensorLike = (),
     keepdim: bool = False,
 ) -> Tensor:
-    """Take the largest element along axes, or NaN."""
+    """Take the largest element along axes, or NaN.
+
+    Args:
+        x: Real numbers of any shape.
+        axis: The axis or list of axes to reduce. With None or an empty list, all of them.
+        keepdim: Keep the reduced axes in the result, with size 1.
+    """
     result: Tensor = bind("pd_op.max", x, axis=axis, keepdim=keepdim)[0]
     return result
 
@@ -75,19 +81,37 @@ def min(
     axis: Sequence[TensorLike] | TensorLike = (),
     keepdim: bool = False,
 ) -> Tensor:
-    """Take the smallest element along axes, or NaN."""
+    """Take the smallest element along axes, or NaN.
+
+    Args:
+        x: Real numbers of any shape.
+        axis: The axis or list of axes to reduce. With None or an empty list, all of them.
+        keepdim: Keep the reduced axes in the result, with size 1.
+    """
     result: Tensor = bind("pd_op.min", x, axis=axis, keepdim=keepdim)[0]
     return result
 
 
 def all(x: TensorLike, axis: Sequence[int] = (), keepdim: bool = False) -> Tensor:
-    """Test that every element along axes is nonzero."""
+    """Test that every element along axes is nonzero.
+
+    Args:
+        x: A tensor in which anything but 0 counts as true.
+        axis: The axis or list of axes to reduce. With None or an empty list, all of them.
+        keepdim: Keep the reduced axes in the result, with size 1.
+    """
     result: Tensor = bind("pd_op.all", x, axis=axis, keepdim=keepdim)[0]
     return result
 
 
 def any(x: TensorLike, axis: Sequence[int] = (), keepdim: bool = False) -> Tensor:
-    """Test that some element along axes is nonzero."""
+    """Test that some element along axes is nonzero.
+
+    Args:
+        x: A tensor in which anything but 0 counts as true.
+        axis: The axis or list of axes to reduce. With None or an empty list, all of them.
+        keepdim: Keep the reduced axes in the result, with size 1.
+    """
     result: Tensor = bind("pd_op.any", x, axis=axis, keepdim=keepdim)[0]
     return result
 
@@ -137,13 +161,25 @@ def mean_all(x: TensorLike) -> Tensor:
 
 
 def amax(x: TensorLike, axis: Sequence[int] = (), keepdim: bool = False) -> Tensor:
-    """Take the largest element along fixed axes, or NaN."""
+    """Take the largest element along fixed axes, or NaN.
+
+    Args:
+        x: Real numbers of any shape.
+        axis: The axis or list of axes to reduce. With None or an empty list, all of them.
+        keepdim: Keep the reduced axes in the result, with size 1.
+    """
     result: Tensor = bind("pd_op.amax", x, axis=axis, keepdim=keepdim)[0]
     return result
 
 
 def amin(x: TensorLike, axis: Sequence[int] = (), keepdim: bool = False) -> Tensor:
-    """Take the smallest element along fixed axes, or NaN."""
+    """Take the smallest element along fixed axes, or NaN.
+
+    Args:
+        x: Real numbers of any shape.
+        axis: The axis or list of axes to reduce. With None or an empty list, all of them.
+        keepdim: Keep the reduced axes in the result, with size 1.
+    """
     result: Tensor = bind("pd_op.amin", x, axis=axis, keepdim=keepdim)[0]
     return result
 
@@ -154,7 +190,14 @@ def logsumexp(
     keepdim: bool = False,
     reduce_all: bool = False,
 ) -> Tensor:
-    """Take the logarithm of the sum of exponentials along axes, without overflow."""
+    """Take the logarithm of the sum of exponentials along axes, without overflow.
+
+    Args:
+        x: Real numbers of any shape. Integers become float32.
+        axis: The axis or list of axes to reduce. With None or an empty list, all of them.
+        keepdim: Keep the reduced axes in the result, with size 1.
+        reduce_all: Reduce every axis, whatever `axis` says.
+    """
     result: Tensor = bind(
         "pd_op.logsumexp",
         x,
@@ -166,7 +209,15 @@ def logsumexp(
 
 
 def reduce_as(x: TensorLike, target: TensorLike) -> Tensor:
-    """Add up the axes along which target would be broadcast to x."""
+    """Add up the axes along which target would be broadcast to x.
+
+    Args:
+        x: The tensor to add up.
+        target: A tensor that broadcasts to the shape of x. Its elements are not read.
+
+    Returns:
+        Sums in the shape of the target.
+    """
     result: Tensor = bind("pd_op.reduce_as", x, target)[0]
     return result
 

@@ -36,7 +36,14 @@ def expand_as(x: TensorLike, y: TensorLike | None, target_shape: Sequence[int] =
 
 
 def broadcast_tensors(input: Sequence[TensorLike]) -> list[Tensor]:
-    """Broadcast tensors to their common shape."""
+    """Broadcast tensors to their common shape.
+
+    Args:
+        input: A list of tensors whose shapes broadcast together.
+
+    Returns:
+        A list with one tensor for each.
+    """
     result: list[Tensor] = bind("pd_op.broadcast_tensors", input)[0]
     return result
 

@@ -20,7 +20,19 @@ def grid_sample(
     padding_mode: str = "zeros",
     align_corners: bool = True,
 ) -> Tensor:
-    """Read images or volumes at the grid's points, whose x, y and z run from -1 to 1."""
+    """Read images or volumes at the grid's points, whose x, y and z run from -1 to 1.
+
+    Args:
+        x: Images, [batch, channels, height, width], or volumes, with a depth before the height.
+        grid: The points, [batch, out_height, out_width, 2] as (x, y), or for volumes [batch,
+            out_depth, out_height, out_width, 3] as (x, y, z).
+        mode: How to read between pixels, "bilinear" or "nearest".
+        padding_mode: What lies outside the image, "zeros", "border" or "reflection".
+        align_corners: Whether -1 and 1 are the centres of the corner pixels, not their outer edges.
+
+    Returns:
+        The samples, [batch, channels, *grid.shape[1:-1]].
+    """
     result: Tensor = bind(
         "pd_op.grid_sample",
         x,
@@ -37,7 +49,17 @@ def affine_grid(
     output_shape: Sequence[TensorLike] | TensorLike = (),
     align_corners: bool = True,
 ) -> Tensor:
-    """Map the pixels of images or volumes of output_shape through matrices, for grid_sample."""
+    """Map the pixels of images or volumes through affine matrices, for grid_sample.
+
+    Args:
+        input: Affine matrices, [batch, 2, 3] for images or [batch, 3, 4] for volumes.
+        output_shape: The sizes [batch, channels, height, width], with a depth before the height for
+            volumes.
+        align_corners: Whether -1 and 1 are the centres of the corner pixels, not their outer edges.
+
+    Returns:
+        A grid, [batch, height, width, 2] or [batch, depth, height, width, 3].
+    """
     result: Tensor = bind(
         "pd_op.affine_grid",
         input,

@@ -68,7 +68,13 @@ def scatter_(
 
 
 def scatter_nd_add(x: TensorLike, index: TensorLike, updates: TensorLike) -> Tensor:
-    """Add updates to the entries whose leading coordinates are the rows of index."""
+    """Add updates to the entries whose leading coordinates are the rows of index.
+
+    Args:
+        x: The tensor to start from.
+        index: Integers, [..., k]. Each row holds positions along the first k axes of x.
+        updates: What to add, of shape index.shape[:-1] + x.shape[k:]. Repeated rows add up.
+    """
     result: Tensor = bind("pd_op.scatter_nd_add", x, index, updates)[0]
     return result
 

@@ -35,7 +35,15 @@ def nonzero(condition: TensorLike) -> Tensor:
 
 
 def masked_select(x: TensorLike, mask: TensorLike) -> Tensor:
-    """List the elements at which the mask holds."""
+    """List the elements at which the mask holds.
+
+    Args:
+        x: The tensor to read.
+        mask: Bools that broadcast with x.
+
+    Returns:
+        A vector in row-major order, whose length depends on the mask.
+    """
     result: Tensor = bind("pd_op.masked_select", x, mask)[0]
     return result
 

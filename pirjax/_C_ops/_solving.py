@@ -18,25 +18,45 @@ __all__ = [
 
 
 def inverse(x: TensorLike) -> Tensor:
-    """Invert the matrices in the last two axes."""
+    """Invert the matrices in the last two axes.
+
+    Args:
+        x: Square matrices, [..., n, n].
+    """
     result: Tensor = bind("pd_op.inverse", x)[0]
     return result
 
 
 def matrix_power(x: TensorLike, n: int) -> Tensor:
-    """Multiply n copies of each matrix, or of its inverse if n is negative."""
+    """Multiply n copies of each matrix, or of its inverse if n is negative.
+
+    Args:
+        x: Square matrices, [..., m, m].
+        n: The exponent. 0 gives identity matrices.
+    """
     result: Tensor = bind("pd_op.matrix_power", x, n=n)[0]
     return result
 
 
 def det(x: TensorLike) -> Tensor:
-    """Take the determinant of each matrix."""
+    """Take the determinant of each matrix.
+
+    Args:
+        x: Square matrices, [..., n, n].
+    """
     result: Tensor = bind("pd_op.det", x)[0]
     return result
 
 
 def slogdet(x: TensorLike) -> Tensor:
-    """Stack the determinants' signs on the logarithms of their magnitudes."""
+    """Stack the determinants' signs on the logarithms of their magnitudes.
+
+    Args:
+        x: Square matrices, [..., n, n].
+
+    Returns:
+        The signs and then the logarithms, [2, ...].
+    """
     result: Tensor = bind("pd_op.slogdet", x)[0]
     return result
 
@@ -54,7 +74,15 @@ def triangular_solve(
     transpose: bool = False,
     unitriangular: bool = False,
 ) -> Tensor:
-    """Solve x @ out = y, reading one triangle of x."""
+    """Solve x @ out = y, reading one triangle of x.
+
+    Args:
+        x: Triangular matrices, [..., n, n].
+        y: The right-hand sides, [..., n, k]. The leading axes broadcast with those of x.
+        upper: Read the upper triangle of x, not the lower.
+        transpose: Solve with the transpose of x.
+        unitriangular: Take the diagonal of x to be ones, without reading it.
+    """
     result: Tensor = bind(
         "pd_op.triangular_solve",
         x,
@@ -67,7 +95,13 @@ def triangular_solve(
 
 
 def cholesky_solve(x: TensorLike, y: TensorLike, upper: bool = False) -> Tensor:
-    """Solve a @ out = x, where y is the Cholesky factor of a."""
+    """Solve a @ out = x, where y is the Cholesky factor of a.
+
+    Args:
+        x: The right-hand sides, [..., n, k].
+        y: The Cholesky factors, [..., n, n]. The leading axes broadcast with those of x.
+        upper: Whether y is the upper factor, not the lower.
+    """
     result: Tensor = bind("pd_op.cholesky_solve", x, y, upper=upper)[0]
     return result
 

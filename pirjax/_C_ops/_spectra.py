@@ -18,31 +18,72 @@ __all__ = [
 
 
 def svd(x: TensorLike, full_matrices: bool = False) -> tuple[Tensor, Tensor, Tensor]:
-    """Factor matrices into u @ diag(s) @ vh, with s descending."""
+    """Factor matrices into u @ diag(s) @ vh, with s descending.
+
+    Args:
+        x: Matrices, [..., m, n]. Below, k is min(m, n).
+        full_matrices: Make u and vh square, instead of keeping k columns and k rows.
+
+    Returns:
+        u: The left singular vectors as columns, [..., m, k].
+        s: The singular values, [..., k].
+        vh: The conjugated right singular vectors as rows, [..., k, n].
+    """
     results = bind("pd_op.svd", x, full_matrices=full_matrices)
     return results[0], results[1], results[2]
 
 
 def svdvals(x: TensorLike) -> Tensor:
-    """Find the singular values of matrices, in descending order."""
+    """Find the singular values of matrices, in descending order.
+
+    Args:
+        x: Matrices, [..., m, n].
+
+    Returns:
+        Real numbers, [..., min(m, n)].
+    """
     result: Tensor = bind("pd_op.svdvals", x)[0]
     return result
 
 
 def eig(x: TensorLike) -> tuple[Tensor, Tensor]:
-    """Find the complex eigenvalues and right eigenvectors of matrices."""
+    """Find the complex eigenvalues and right eigenvectors of matrices.
+
+    Args:
+        x: Square matrices, [..., n, n].
+
+    Returns:
+        out_w: The eigenvalues, in no particular order, [..., n].
+        out_v: The eigenvectors as columns, [..., n, n].
+    """
     results = bind("pd_op.eig", x)
     return results[0], results[1]
 
 
 def eigvals(x: TensorLike) -> Tensor:
-    """Find the complex eigenvalues of matrices."""
+    """Find the complex eigenvalues of matrices.
+
+    Args:
+        x: Square matrices, [..., n, n].
+
+    Returns:
+        The eigenvalues, in no particular order, [..., n].
+    """
     result: Tensor = bind("pd_op.eigvals", x)[0]
     return result
 
 
 def eigh(x: TensorLike, UPLO: str = "L") -> tuple[Tensor, Tensor]:
-    """Find the ascending eigenvalues and the eigenvectors of Hermitian matrices."""
+    """Find the ascending eigenvalues and the eigenvectors of Hermitian matrices.
+
+    Args:
+        x: Hermitian matrices, [..., n, n].
+        UPLO: Which triangle is read, "L" for the lower or "U" for the upper.
+
+    Returns:
+        out_w: The real eigenvalues, [..., n].
+        out_v: The eigenvectors as columns, [..., n, n].
+    """
     results = bind("pd_op.eigh", x, UPLO=UPLO)
     return results[0], results[1]
 

@@ -58,145 +58,241 @@ __all__ = [
 
 
 def exp(x: TensorLike) -> Tensor:
-    """Raise e to the power x."""
+    """Raise e to the power x.
+
+    Args:
+        x: Real or complex numbers of any shape. Integers become float32.
+    """
     result: Tensor = bind("pd_op.exp", x)[0]
     return result
 
 
 def exp_(x: TensorLike) -> Tensor:
-    """`exp`, updating x in place."""
+    """`exp`, updating x in place.
+
+    Args:
+        x: Real or complex numbers of any shape. Integers become float32.
+    """
     result: Tensor = bind("pd_op.exp_", x)[0]
     return result
 
 
 def log(x: TensorLike) -> Tensor:
-    """Take the natural logarithm."""
+    """Take the natural logarithm.
+
+    Args:
+        x: Real or complex numbers of any shape. Integers become float32.
+    """
     result: Tensor = bind("pd_op.log", x)[0]
     return result
 
 
 def log_(x: TensorLike) -> Tensor:
-    """`log`, updating x in place."""
+    """`log`, updating x in place.
+
+    Args:
+        x: Real or complex numbers of any shape. Integers become float32.
+    """
     result: Tensor = bind("pd_op.log_", x)[0]
     return result
 
 
 def sqrt(x: TensorLike) -> Tensor:
-    """Take the square root."""
+    """Take the square root.
+
+    Args:
+        x: Real or complex numbers of any shape. Integers become float32.
+    """
     result: Tensor = bind("pd_op.sqrt", x)[0]
     return result
 
 
 def sqrt_(x: TensorLike) -> Tensor:
-    """`sqrt`, updating x in place."""
+    """`sqrt`, updating x in place.
+
+    Args:
+        x: Real or complex numbers of any shape. Integers become float32.
+    """
     result: Tensor = bind("pd_op.sqrt_", x)[0]
     return result
 
 
 def rsqrt(x: TensorLike) -> Tensor:
-    """Take the reciprocal of the square root."""
+    """Take the reciprocal of the square root.
+
+    Args:
+        x: Real numbers of any shape. Integers become float32.
+    """
     result: Tensor = bind("pd_op.rsqrt", x)[0]
     return result
 
 
 def rsqrt_(x: TensorLike) -> Tensor:
-    """`rsqrt`, updating x in place."""
+    """`rsqrt`, updating x in place.
+
+    Args:
+        x: Real numbers of any shape. Integers become float32.
+    """
     result: Tensor = bind("pd_op.rsqrt_", x)[0]
     return result
 
 
 def reciprocal(x: TensorLike) -> Tensor:
-    """Divide 1 by x."""
+    """Divide 1 by x.
+
+    Args:
+        x: Real or complex numbers of any shape. Integers become float32.
+    """
     result: Tensor = bind("pd_op.reciprocal", x)[0]
     return result
 
 
 def reciprocal_(x: TensorLike) -> Tensor:
-    """`reciprocal`, updating x in place."""
+    """`reciprocal`, updating x in place.
+
+    Args:
+        x: Real or complex numbers of any shape. Integers become float32.
+    """
     result: Tensor = bind("pd_op.reciprocal_", x)[0]
     return result
 
 
 def sin(x: TensorLike) -> Tensor:
-    """Take the sine."""
+    """Take the sine.
+
+    Args:
+        x: Angles in radians. Integers become float32.
+    """
     result: Tensor = bind("pd_op.sin", x)[0]
     return result
 
 
 def sin_(x: TensorLike) -> Tensor:
-    """`sin`, updating x in place."""
+    """`sin`, updating x in place.
+
+    Args:
+        x: Angles in radians. Integers become float32.
+    """
     result: Tensor = bind("pd_op.sin_", x)[0]
     return result
 
 
 def cos(x: TensorLike) -> Tensor:
-    """Take the cosine."""
+    """Take the cosine.
+
+    Args:
+        x: Angles in radians. Integers become float32.
+    """
     result: Tensor = bind("pd_op.cos", x)[0]
     return result
 
 
 def cos_(x: TensorLike) -> Tensor:
-    """`cos`, updating x in place."""
+    """`cos`, updating x in place.
+
+    Args:
+        x: Angles in radians. Integers become float32.
+    """
     result: Tensor = bind("pd_op.cos_", x)[0]
     return result
 
 
 def tanh(x: TensorLike) -> Tensor:
-    """Take the hyperbolic tangent."""
+    """Take the hyperbolic tangent.
+
+    Args:
+        x: Real or complex numbers of any shape. Integers become float32.
+    """
     result: Tensor = bind("pd_op.tanh", x)[0]
     return result
 
 
 def tanh_(x: TensorLike) -> Tensor:
-    """`tanh`, updating x in place."""
+    """`tanh`, updating x in place.
+
+    Args:
+        x: Real or complex numbers of any shape. Integers become float32.
+    """
     result: Tensor = bind("pd_op.tanh_", x)[0]
     return result
 
 
 def erf(x: TensorLike) -> Tensor:
-    """Apply the error function."""
+    """Apply the error function.
+
+    Args:
+        x: Real numbers of any shape. Integers become float32.
+    """
     result: Tensor = bind("pd_op.erf", x)[0]
     return result
 
 
 def erf_(x: TensorLike) -> Tensor:
-    """`erf`, updating x in place."""
+    """`erf`, updating x in place.
+
+    Args:
+        x: Real numbers of any shape. Integers become float32.
+    """
     result: Tensor = bind("pd_op.erf_", x)[0]
     return result
 
 
 def square(x: TensorLike) -> Tensor:
-    """Multiply x by itself."""
+    """Multiply x by itself.
+
+    Args:
+        x: Numbers of any shape, whose type the result keeps.
+    """
     result: Tensor = bind("pd_op.square", x)[0]
     return result
 
 
 def square_(x: TensorLike) -> Tensor:
-    """`square`, updating x in place."""
+    """`square`, updating x in place.
+
+    Args:
+        x: Numbers of any shape, whose type the result keeps.
+    """
     result: Tensor = bind("pd_op.square_", x)[0]
     return result
 
 
 def floor(x: TensorLike) -> Tensor:
-    """Round down."""
+    """Round down.
+
+    Args:
+        x: Real numbers of any shape, whose type the result keeps.
+    """
     result: Tensor = bind("pd_op.floor", x)[0]
     return result
 
 
 def floor_(x: TensorLike) -> Tensor:
-    """`floor`, updating x in place."""
+    """`floor`, updating x in place.
+
+    Args:
+        x: Real numbers of any shape, whose type the result keeps.
+    """
     result: Tensor = bind("pd_op.floor_", x)[0]
     return result
 
 
 def ceil(x: TensorLike) -> Tensor:
-    """Round up."""
+    """Round up.
+
+    Args:
+        x: Real numbers of any shape, whose type the result keeps.
+    """
     result: Tensor = bind("pd_op.ceil", x)[0]
     return result
 
 
 def ceil_(x: TensorLike) -> Tensor:
-    """`ceil`, updating x in place."""
+    """`ceil`, updating x in place.
+
+    Args:
+        x: Real numbers of any shape, whose type the result keeps.
+    """
     result: Tensor = bind("pd_op.ceil_", x)[0]
     return result
 
@@ -214,61 +310,115 @@ def bitwise_not_(x: TensorLike) -> Tensor:
 
 
 def sign(x: TensorLike) -> Tensor:
-    """Give -1, 0 or 1."""
+    """Give -1, 0 or 1.
+
+    Args:
+        x: Numbers of any shape. A complex one other than 0 gives x / |x|.
+    """
     result: Tensor = bind("pd_op.sign", x)[0]
     return result
 
 
 def abs(x: TensorLike) -> Tensor:
-    """Take the magnitude."""
+    """Take the magnitude.
+
+    Args:
+        x: Numbers of any shape. Complex ones give real results.
+    """
     result: Tensor = bind("pd_op.abs", x)[0]
     return result
 
 
 def abs_(x: TensorLike) -> Tensor:
-    """`abs`, updating x in place."""
+    """`abs`, updating x in place.
+
+    Args:
+        x: Numbers of any shape. Complex ones give real results.
+    """
     result: Tensor = bind("pd_op.abs_", x)[0]
     return result
 
 
 def round(x: TensorLike, decimals: int = 0) -> Tensor:
-    """Round to the nearest, ties to even."""
+    """Round to the nearest, ties to even.
+
+    Args:
+        x: Numbers of any shape, whose type the result keeps.
+        decimals: How many digits to keep after the point. With -1, round to tens.
+    """
     result: Tensor = bind("pd_op.round", x, decimals=decimals)[0]
     return result
 
 
 def round_(x: TensorLike, decimals: int = 0) -> Tensor:
-    """`round`, updating x in place."""
+    """`round`, updating x in place.
+
+    Args:
+        x: Numbers of any shape, whose type the result keeps.
+        decimals: How many digits to keep after the point. With -1, round to tens.
+    """
     result: Tensor = bind("pd_op.round_", x, decimals=decimals)[0]
     return result
 
 
 def isnan(x: TensorLike) -> Tensor:
-    """Test for NaN."""
+    """Test for NaN.
+
+    Args:
+        x: A tensor of any shape and type.
+
+    Returns:
+        Bools in the shape of x.
+    """
     result: Tensor = bind("pd_op.isnan", x)[0]
     return result
 
 
 def isinf(x: TensorLike) -> Tensor:
-    """Test for an infinity."""
+    """Test for an infinity.
+
+    Args:
+        x: A tensor of any shape and type.
+
+    Returns:
+        Bools in the shape of x.
+    """
     result: Tensor = bind("pd_op.isinf", x)[0]
     return result
 
 
 def isfinite(x: TensorLike) -> Tensor:
-    """Test for neither NaN nor an infinity."""
+    """Test for neither NaN nor an infinity.
+
+    Args:
+        x: A tensor of any shape and type.
+
+    Returns:
+        Bools in the shape of x.
+    """
     result: Tensor = bind("pd_op.isfinite", x)[0]
     return result
 
 
 def logical_not(x: TensorLike) -> Tensor:
-    """Test for zero."""
+    """Test for zero.
+
+    Args:
+        x: A tensor of any shape and type.
+
+    Returns:
+        Bools in the shape of x.
+    """
     result: Tensor = bind("pd_op.logical_not", x)[0]
     return result
 
 
 def logical_not_(x: TensorLike) -> Tensor:
-    """`logical_not`, updating x in place."""
+    """`logical_not`, updating x in place.
+
+    Args:
+        x: A tensor of any shape and type.
+    """
     result: Tensor = bind("pd_op.logical_not_", x)[0]
     return result
 
@@ -356,12 +506,20 @@ def increment_(x: TensorLike, value: float = 1.0) -> Tensor:
 
 
 def trunc(input: TensorLike) -> Tensor:
-    """Round toward zero."""
+    """Round toward zero.
+
+    Args:
+        input: Real numbers of any shape, whose type the result keeps.
+    """
     result: Tensor = bind("pd_op.trunc", input)[0]
     return result
 
 
 def trunc_(input: TensorLike) -> Tensor:
-    """`trunc`, updating input in place."""
+    """`trunc`, updating input in place.
+
+    Args:
+        input: Real numbers of any shape, whose type the result keeps.
+    """
     result: Tensor = bind("pd_op.trunc_", input)[0]
     return result

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 import keyword
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from pirjax.codegen import source
@@ -82,7 +82,18 @@ def function_source(opdef: OpDef) -> str:
         ending = f"    return {', '.join(f'results[{position}]' for position in returned)}\n"
     listed = list(map(str, parameters(opdef)))
     signature = source.call("", f"def {opdef.short_name}", listed, f" -> {returns}:")
-    return f'{signature}    """{summary}."""\n{call}{ending}'
+    names = {parameter.name: parameter.name for parameter in parameters(opdef)}
+    return signature + docstring(opdef, summary, names) + call + ending
+
+
+def docstring(opdef: OpDef, summary: str, names: Mapping[str, str]) -> str:
+    """The summary, then the op's `doc`. `names` maps the op's parameters to the function's."""
+    doc = opdef.doc
+    declared = {own.removesuffix("_"): name for own, name in names.items()}  # As for `lambda_`.
+    arguments = [f"{name}: {doc[own]}" for own, name in declared.items() if own in doc]
+    results = [name for name in opdef.result_names if name in doc and not opdef.updates]
+    returns = [f"{name}: " * (len(results) > 1) + doc[name] for name in results]
+    return source.docstring(summary, {"Args": arguments, "Returns": returns})
 
 
 def literal(value: Attribute) -> str:

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from pirjax.codegen import source
-from pirjax.codegen.functions import Parameter, parameters, result_type
+from pirjax.codegen.functions import Parameter, docstring, parameters, result_type
 from pirjax.compiler.ops import OPS, OpDef
 from pirjax.errors import OpDefError
 
@@ -89,7 +89,7 @@ def _definition(function: Forwarder) -> str:
     return (
         "@public\n"
         + source.call("", f"def {function.name}", listed, f" -> {result_type(opdef)}:")
-        + f'    """{summary}."""\n'
+        + docstring(opdef, summary, {own: parameter.name for own, parameter in given.items()})
         + source.call("    ", f"return _C_ops.{opdef.short_name}", passed, "")
     )
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import textwrap
 from collections.abc import Mapping, Sequence
 
 _WIDTH = 100
@@ -15,7 +16,7 @@ def notice(origin: str) -> str:
 def module(origin: str, offered: Mapping[str, Sequence[str]], functions: Mapping[str, str]) -> str:
     """A module that exports `functions`, and imports those of the `offered` names that they use."""
     body = "\n\n".join(functions.values())
-    code = re.sub(r'""".*?"""', "", body)
+    code = re.sub(r'""".*?"""', "", body, flags=re.DOTALL)
     imports = ""
     for package, names in sorted(offered.items()):
         if used := [name for name in names if re.search(rf"\b{name}\b", code)]:
@@ -32,6 +33,16 @@ def call(indent: str, head: str, items: Sequence[str], tail: str) -> str:
         return line + "\n"
     listed = "".join(f"{indent}    {item},\n" for item in items)
     return f"{indent}{head}(\n{listed}{indent}){tail}\n"
+
+
+def docstring(summary: str, sections: Mapping[str, Sequence[str]]) -> str:
+    """A function's docstring. Sections without entries are left out."""
+    text = ""
+    for heading, entries in sections.items():
+        text += f"\n    {heading}:\n" * bool(entries)
+        for entry in entries:
+            text += textwrap.fill(" " * 8 + entry, _WIDTH, subsequent_indent=" " * 12) + "\n"
+    return f'    """{summary}.\n{text}    """\n' if text else f'    """{summary}."""\n'
 
 
 def _natural_order(name: str) -> str:

@@ -9,6 +9,10 @@ import pytest
 import pirjax as paddle
 from pirjax import _C_ops
 from pirjax.codegen import regenerate, stale_files
+from pirjax.codegen.functions import function_source
+from pirjax.compiler.ops import OPS
+from pirjax.compiler.ops.schema import read_opdefs
+from pirjax.errors import OpDefError
 from tests.helpers import RUNNERS, check, f32, i32, i64, normal, op_names
 
 NODES, SRC, DST = f32([[1], [2], [4]]), i64([0, 1, 2]), i64([1, 1, 0])
@@ -26,6 +30,41 @@ def test_edited_and_left_over_files_are_stale(tmp_path):
     assert stale_files(tmp_path) == ["pirjax/_C_ops/_gone.py", "pirjax/_C_ops/_roi.py"]
     regenerate(tmp_path)
     assert stale_files(tmp_path) == []
+
+
+def declared(doc):
+    text = "- {op: a.f, summary: Do it, operands: {x: Tensor}, attrs: {k: int}, infer: same, "
+    return read_opdefs(text + f"results: {{out: Tensor}}, doc: {doc}}}", "mine.yaml")[0]
+
+
+def test_an_entry_gives_the_docstring():
+    written = function_source(declared("{out: Sums., k: A count., x: Rows.}"))
+    assert inspect.cleandoc(written.split('"""')[1]) == (
+        "Do it.\n\nArgs:\n    x: Rows.\n    k: A count.\n\nReturns:\n    Sums."
+    )
+    assert '"""Do it."""' in function_source(declared("{}"))
+
+
+@pytest.mark.parametrize(
+    ("doc", "message"),
+    [
+        ("{y: Rows.}", "'y' is not one of x, k, out"),
+        ("{x: [rows, columns]}", "expected text for x"),
+        ("Rows.", "expected a mapping"),
+    ],
+)
+def test_a_wrong_doc_is_refused(doc, message):
+    with pytest.raises(OpDefError, match=f"mine.yaml: op a.f: field doc: {message}"):
+        declared(doc)
+
+
+def test_an_op_with_a_public_function_explains_its_arguments():
+    for opdef in filter(lambda opdef: opdef.api, OPS.values()):
+        assert {part.name for part in opdef.tensors + opdef.attrs} <= opdef.doc.keys(), opdef
+
+
+def test_a_public_function_explains_arguments_under_its_own_names():
+    assert "    min: Smaller elements" in paddle.nn.functional.hardtanh_.__doc__
 
 
 def test_paddles_argument_order():

@@ -113,6 +113,8 @@ class OpDef:
     """How many further results, never used, older versions of Paddle wrote."""
     api: tuple[str, ...] = ()
     """The public functions that only forward to this op, for `pirjax.codegen` to write."""
+    doc: Mapping[str, str] = field(default_factory=dict)
+    """What operands, attributes and results mean, by name, for the generated docstrings."""
     variant_of: OpDef | None = None
     """For an in-place variant, the op whose lowering it shares."""
     forward: OpDef | None = None

@@ -56,6 +56,7 @@ _FIELDS = (
     "no_gradient",
     "retired_results",
     "api",
+    "doc",
 )
 _SLOT_TYPE = re.compile(r"(optional )?(list of )?(\w+)")
 _API_ENTRY = re.compile(r"(\w+\.)+\w+(\(.*\))?")
@@ -124,9 +125,9 @@ class _Entry:
         return self._get(name, lambda items: [_one_of(i, allowed) for i in _typed(items, list)], [])
 
     def read(self) -> OpDef:
-        for name in self._fields:
-            with self._field(name):
-                _one_of(name, _FIELDS)
+        for unknown in (name for name in self._fields if name not in _FIELDS):
+            with self._field(unknown):
+                _one_of(unknown, _FIELDS)
         traits = frozenset(self._names("traits", TRAITS))
         tensors, results = self._slots()
         attrs = self._each("attrs", _attr)
@@ -159,6 +160,7 @@ class _Entry:
             backward=self._get("backward", lambda value: value and _qualified(value)),
             retired_results=len(self._get("retired_results", lambda v: _typed(v, list), [])),
             api=self._get("api", _api, []),
+            doc=self._get("doc", lambda value: _doc(value, [*tensors, *attrs, *results]), {}),
         )
 
     def _slots(self) -> tuple[tuple[Slot, ...], tuple[Slot, ...]]:
@@ -202,6 +204,15 @@ def _api(value: Any) -> tuple[str, ...]:
         if not _API_ENTRY.fullmatch(_typed(entry, str)):
             raise OpDefError(f"{entry!r} is not of the form `tensor.name` or `tensor.name(x, y=0)`")
     return entries
+
+
+def _doc(value: Any, parts: Collection[Slot | Attr]) -> dict[str, str]:
+    names = [part.name for part in parts]
+    for name, text in _typed(value, dict).items():
+        _one_of(name, names)
+        if not isinstance(text, str):
+            raise OpDefError(f"expected text for {name}, not {text!r}")
+    return dict(value)
 
 
 def _typed(value: Any, cls: type[T]) -> T:

@@ -46,7 +46,17 @@ def affine_grid(
     align_corners: bool = True,
     name: str | None = None,
 ) -> Tensor:
-    """Map the pixels of images or volumes of output_shape through matrices, for grid_sample."""
+    """Map the pixels of images or volumes through affine matrices, for grid_sample.
+
+    Args:
+        theta: Affine matrices, [batch, 2, 3] for images or [batch, 3, 4] for volumes.
+        out_shape: The sizes [batch, channels, height, width], with a depth before the height for
+            volumes.
+        align_corners: Whether -1 and 1 are the centres of the corner pixels, not their outer edges.
+
+    Returns:
+        A grid, [batch, height, width, 2] or [batch, depth, height, width, 3].
+    """
     return _C_ops.affine_grid(theta, as_ints(out_shape), align_corners)
 
 
@@ -58,7 +68,17 @@ def bilinear(
     bias: TensorLike | None = None,
     name: str | None = None,
 ) -> Tensor:
-    """Give each pair of rows the product x @ weight[k] @ y for every k, and add the bias."""
+    """Multiply each matrix of the weight by a row on either side, and add the bias.
+
+    Args:
+        x1: The first rows, [batch, in1].
+        x2: The second rows, [batch, in2].
+        weight: A matrix for each output feature, [out, in1, in2].
+        bias: What is added to each row of the result, [1, out], or None.
+
+    Returns:
+        One row for each pair, [batch, out].
+    """
     return _C_ops.bilinear(x1, x2, weight, bias)
 
 
@@ -69,19 +89,36 @@ def channel_shuffle(
     data_format: str = "NCHW",
     name: str | None = None,
 ) -> Tensor:
-    """Interleave the channels of equal groups."""
+    """Interleave the channels of equal groups.
+
+    Args:
+        x: Images of rank 4.
+        groups: How many equal groups the channels form. It must divide their number.
+        data_format: Either "NCHW" for [batch, channels, height, width], or "NHWC" for channels
+            last.
+    """
     return _C_ops.channel_shuffle(x, groups, data_format)
 
 
 @public
 def elu(x: TensorLike, alpha: float = 1.0, name: str | None = None) -> Tensor:
-    """Replace negative elements by alpha * (exp(x) - 1)."""
+    """Replace negative elements by alpha * (exp(x) - 1).
+
+    Args:
+        x: Floats of any shape.
+        alpha: The result approaches -alpha as x falls.
+    """
     return _C_ops.elu(x, alpha)
 
 
 @public
 def elu_(x: TensorLike, alpha: float = 1.0, name: str | None = None) -> Tensor:
-    """`elu`, updating the first argument in place."""
+    """`elu`, updating the first argument in place.
+
+    Args:
+        x: Floats of any shape.
+        alpha: The result approaches -alpha as x falls.
+    """
     return _C_ops.elu_(x, alpha)
 
 
@@ -94,7 +131,19 @@ def grid_sample(
     align_corners: bool = True,
     name: str | None = None,
 ) -> Tensor:
-    """Read images or volumes at the grid's points, whose x, y and z run from -1 to 1."""
+    """Read images or volumes at the grid's points, whose x, y and z run from -1 to 1.
+
+    Args:
+        x: Images, [batch, channels, height, width], or volumes, with a depth before the height.
+        grid: The points, [batch, out_height, out_width, 2] as (x, y), or for volumes [batch,
+            out_depth, out_height, out_width, 3] as (x, y, z).
+        mode: How to read between pixels, "bilinear" or "nearest".
+        padding_mode: What lies outside the image, "zeros", "border" or "reflection".
+        align_corners: Whether -1 and 1 are the centres of the corner pixels, not their outer edges.
+
+    Returns:
+        The samples, [batch, channels, *grid.shape[1:-1]].
+    """
     return _C_ops.grid_sample(x, grid, mode, padding_mode, align_corners)
 
 
@@ -105,19 +154,35 @@ def hardsigmoid(
     offset: float = 0.5,
     name: str | None = None,
 ) -> Tensor:
-    """Limit slope * x + offset to the range from 0 to 1."""
+    """Limit slope * x + offset to the range from 0 to 1.
+
+    Args:
+        x: Floats of any shape.
+        slope: The steepness of the part between 0 and 1.
+        offset: The result where x is 0.
+    """
     return _C_ops.hardsigmoid(x, slope, offset)
 
 
 @public
 def hardswish(x: TensorLike, name: str | None = None) -> Tensor:
-    """Multiply x by relu6(x + 3) / 6."""
+    """Multiply x by relu6(x + 3) / 6.
+
+    Args:
+        x: Floating-point or complex numbers, of any shape.
+    """
     return _C_ops.hardswish(x)
 
 
 @public
 def hardtanh(x: TensorLike, min: float = -1.0, max: float = 1.0, name: str | None = None) -> Tensor:
-    """Limit x to the range from t_min to t_max."""
+    """Limit x to a range.
+
+    Args:
+        x: Floats of any shape.
+        min: Smaller elements become this.
+        max: Larger elements become this.
+    """
     return _C_ops.hardtanh(x, min, max)
 
 
@@ -128,19 +193,35 @@ def hardtanh_(
     max: float = 1.0,
     name: str | None = None,
 ) -> Tensor:
-    """`hardtanh`, updating the first argument in place."""
+    """`hardtanh`, updating the first argument in place.
+
+    Args:
+        x: Floats of any shape.
+        min: Smaller elements become this.
+        max: Larger elements become this.
+    """
     return _C_ops.hardtanh_(x, min, max)
 
 
 @public
 def leaky_relu(x: TensorLike, negative_slope: float = 0.01, name: str | None = None) -> Tensor:
-    """Scale the negative elements."""
+    """Scale the negative elements.
+
+    Args:
+        x: Floats of any shape.
+        negative_slope: The factor for the elements below 0. The others stay as they are.
+    """
     return _C_ops.leaky_relu(x, negative_slope)
 
 
 @public
 def leaky_relu_(x: TensorLike, negative_slope: float = 0.01, name: str | None = None) -> Tensor:
-    """`leaky_relu`, updating the first argument in place."""
+    """`leaky_relu`, updating the first argument in place.
+
+    Args:
+        x: Floats of any shape.
+        negative_slope: The factor for the elements below 0. The others stay as they are.
+    """
     return _C_ops.leaky_relu_(x, negative_slope)
 
 
@@ -151,25 +232,51 @@ def log_loss(
     epsilon: float = 0.0001,
     name: str | None = None,
 ) -> Tensor:
-    """Take the binary cross entropy of each probability, adding epsilon in the logarithms."""
+    """Take the binary cross entropy of each probability, adding epsilon in the logarithms.
+
+    Args:
+        input: Predicted probabilities, usually [batch, 1].
+        label: Targets from 0 to 1, with the shape of the input.
+        epsilon: A small number that keeps the logarithms finite at 0 and 1.
+
+    Returns:
+        One loss for each element.
+    """
     return _C_ops.log_loss(input, label, epsilon)
 
 
 @public
 def log_sigmoid(x: TensorLike, name: str | None = None) -> Tensor:
-    """Take the logarithm of the sigmoid."""
+    """Take the logarithm of the sigmoid.
+
+    Args:
+        x: Floating-point or complex numbers, of any shape.
+    """
     return _C_ops.logsigmoid(x)
 
 
 @public
 def maxout(x: TensorLike, groups: int, axis: int = 1, name: str | None = None) -> Tensor:
-    """Take the maximum of every run of `groups` channels."""
+    """Take the maximum of every run of `groups` channels.
+
+    Args:
+        x: Images, [batch, channels, height, width] or with the channels last.
+        groups: How many neighbouring channels give one. It must divide the number of channels.
+        axis: The channel axis, which is 1, or 3 or -1 for the last.
+
+    Returns:
+        The shape of x, with channels / groups channels.
+    """
     return _C_ops.maxout(x, groups, axis)
 
 
 @public
 def mish(x: TensorLike, name: str | None = None) -> Tensor:
-    """Multiply x by the tanh of its softplus, whose threshold is lambda."""
+    """Multiply x by the tanh of its softplus, whose threshold is lambda.
+
+    Args:
+        x: Floats of any shape.
+    """
     return _C_ops.mish(x)
 
 
@@ -180,7 +287,17 @@ def pixel_shuffle(
     data_format: str = "NCHW",
     name: str | None = None,
 ) -> Tensor:
-    """Spread runs of channels out into square blocks of pixels."""
+    """Spread runs of channels out into square blocks of pixels.
+
+    Args:
+        x: Images of rank 4, whose number of channels is a multiple of the factor squared.
+        upscale_factor: How many times larger the height and the width become.
+        data_format: Either "NCHW" for [batch, channels, height, width], or "NHWC" for channels
+            last.
+
+    Returns:
+        For "NCHW", [batch, channels / factor**2, height * factor, width * factor].
+    """
     return _C_ops.pixel_shuffle(x, upscale_factor, data_format)
 
 
@@ -191,25 +308,47 @@ def pixel_unshuffle(
     data_format: str = "NCHW",
     name: str | None = None,
 ) -> Tensor:
-    """Gather square blocks of pixels into runs of channels."""
+    """Gather square blocks of pixels into runs of channels.
+
+    Args:
+        x: Images of rank 4, whose height and width are multiples of the factor.
+        downscale_factor: How many times smaller the height and the width become.
+        data_format: Either "NCHW" for [batch, channels, height, width], or "NHWC" for channels
+            last.
+
+    Returns:
+        For "NCHW", [batch, channels * factor**2, height / factor, width / factor].
+    """
     return _C_ops.pixel_unshuffle(x, downscale_factor, data_format)
 
 
 @public
 def relu(x: TensorLike, name: str | None = None) -> Tensor:
-    """Replace negative elements by 0."""
+    """Replace negative elements by 0.
+
+    Args:
+        x: Floats of any shape.
+    """
     return _C_ops.relu(x)
 
 
 @public
 def relu6(x: TensorLike, name: str | None = None) -> Tensor:
-    """Limit x to the range from 0 to 6."""
+    """Limit x to the range from 0 to 6.
+
+    Args:
+        x: Floats of any shape.
+    """
     return _C_ops.relu6(x)
 
 
 @public
 def relu_(x: TensorLike, name: str | None = None) -> Tensor:
-    """`relu`, updating the first argument in place."""
+    """`relu`, updating the first argument in place.
+
+    Args:
+        x: Floats of any shape.
+    """
     return _C_ops.relu_(x)
 
 
@@ -220,31 +359,54 @@ def softplus(
     threshold: float = 20.0,
     name: str | None = None,
 ) -> Tensor:
-    """Take log(1 + exp(beta * x)) / beta, or x where beta * x exceeds the threshold."""
+    """Take log(1 + exp(beta * x)) / beta, or x where beta * x exceeds the threshold.
+
+    Args:
+        x: Floating-point or complex numbers, of any shape.
+        beta: The larger it is, the closer the result comes to relu.
+        threshold: The value of beta * x above which the result is x itself, to avoid overflow.
+    """
     return _C_ops.softplus(x, beta, threshold)
 
 
 @public
 def softsign(x: TensorLike, name: str | None = None) -> Tensor:
-    """Divide x by 1 + |x|."""
+    """Divide x by 1 + |x|.
+
+    Args:
+        x: Floating-point or complex numbers, of any shape.
+    """
     return _C_ops.softsign(x)
 
 
 @public
 def swiglu(x: TensorLike, y: TensorLike | None = None, name: str | None = None) -> Tensor:
-    """Multiply silu(x) by y; without y, the two are the halves of x's last axis."""
+    """Multiply silu(x) by y; without y, the two are the halves of x's last axis.
+
+    Args:
+        x: The gate, which goes through silu. Without y, its last axis must have an even size.
+        y: The values, with the shape of x. With None, they are the second half of x's last axis.
+    """
     return _C_ops.swiglu(x, y)
 
 
 @public
 def swish(x: TensorLike, name: str | None = None) -> Tensor:
-    """Multiply x by its sigmoid, under the older name."""
+    """Multiply x by its sigmoid, under the older name.
+
+    Args:
+        x: Floats of any shape.
+    """
     return _C_ops.swish(x)
 
 
 @public
 def tanhshrink(x: TensorLike, name: str | None = None) -> Tensor:
-    """Subtract tanh(x) from x."""
+    """Subtract tanh(x) from x.
+
+    Args:
+        x: Floats of any shape.
+    """
     return _C_ops.tanh_shrink(x)
 
 
@@ -255,7 +417,13 @@ def thresholded_relu(
     value: float = 0.0,
     name: str | None = None,
 ) -> Tensor:
-    """Replace the elements that do not exceed the threshold by a value."""
+    """Replace the elements that do not exceed the threshold by a value.
+
+    Args:
+        x: Floats of any shape.
+        threshold: Only the elements above it are kept.
+        value: What replaces the other elements.
+    """
     return _C_ops.thresholded_relu(x, threshold, value)
 
 
@@ -266,5 +434,11 @@ def thresholded_relu_(
     value: float = 0.0,
     name: str | None = None,
 ) -> Tensor:
-    """`thresholded_relu`, updating the first argument in place."""
+    """`thresholded_relu`, updating the first argument in place.
+
+    Args:
+        x: Floats of any shape.
+        threshold: Only the elements above it are kept.
+        value: What replaces the other elements.
+    """
     return _C_ops.thresholded_relu_(x, threshold, value)
