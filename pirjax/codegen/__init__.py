@@ -1,18 +1,27 @@
-"""Writes what follows from `opdefs/`: `_C_ops`, the `generated.py` modules, `docs/ops.md`."""
+"""Writes the generated files.
+
+`_C_ops`, the `generated.py` modules and `docs/ops.md` follow from `opdefs/`. The `exports.py`
+modules and the stub of Tensor's methods follow from the source of `tensor/` and `linalg/`.
+"""
 
 from __future__ import annotations
 
 from collections import defaultdict
+from collections.abc import Mapping
 from pathlib import Path
 
+from pirjax.codegen.exports import exports_module
 from pirjax.codegen.functions import family_module, package_module
 from pirjax.codegen.public import Forwarder, forwarders, public_module
 from pirjax.codegen.reference import reference_page
+from pirjax.codegen.stub import tensor_stub
 from pirjax.compiler.ops import OPS, OpDef
+
+_STUB = "pirjax/frontend/tensor_methods.pyi"
 
 
 def generated_files() -> dict[str, str]:
-    """The text of each generated file, by its path in a checkout."""
+    """The text of each generated file but the stub, by its path in a checkout."""
     families: defaultdict[str, list[OpDef]] = defaultdict(list)
     for opdef in OPS.values():
         if opdef.source.startswith("opdefs/"):  # Not the ops that a user has declared.
@@ -29,26 +38,35 @@ def generated_files() -> dict[str, str]:
         packages[function.package.replace(".", "/")].append(function)
     files |= {f"pirjax/{path}/generated.py": public_module(fs) for path, fs in packages.items()}
     files["docs/ops.md"] = reference_page(families)
+    for package in "linalg", "tensor":
+        files[f"pirjax/{package}/exports.py"] = exports_module(package, files)
     return files
 
 
 def stale_files(root: Path) -> list[str]:
     """The generated files under `root` that are out of date, missing or left over."""
-    wanted = generated_files()
-    present = {path.relative_to(root).as_posix() for path in root.glob("pirjax/_C_ops/*.py")}
-    return sorted(
-        name for name in present | wanted.keys() if _text(root / name) != wanted.get(name)
-    )
+    return [name for name, _ in _changes(root)]
 
 
 def regenerate(root: Path) -> None:
-    wanted = generated_files()
-    for name in stale_files(root):
-        if name in wanted:
-            (root / name).parent.mkdir(parents=True, exist_ok=True)
-            (root / name).write_text(wanted[name], encoding="utf-8", newline="\n")
-        else:
-            (root / name).unlink()
+    while changes := _changes(root):
+        for name, text in changes:
+            if text is None:
+                (root / name).unlink()
+            else:
+                (root / name).parent.mkdir(parents=True, exist_ok=True)
+                (root / name).write_text(text, encoding="utf-8", newline="\n")
+
+
+def _changes(root: Path) -> list[tuple[str, str | None]]:
+    """Each stale file and its right text. The stub is looked at once the others are up to date."""
+
+    def differing(wanted: Mapping[str, str | None]) -> list[tuple[str, str | None]]:
+        return [(name, text) for name, text in sorted(wanted.items()) if _text(root / name) != text]
+
+    present = (path.relative_to(root).as_posix() for path in root.glob("pirjax/_C_ops/*.py"))
+    files = {**dict.fromkeys(present), **generated_files()}
+    return differing(files) or differing({_STUB: tensor_stub()})
 
 
 def _text(path: Path) -> str | None:

@@ -13,7 +13,7 @@ if "pirjax" not in sys.modules:
 
 from pirjax.codegen import regenerate, stale_files  # noqa: E402
 
-parser = argparse.ArgumentParser(description="Write the files that follow from opdefs/.")
+parser = argparse.ArgumentParser(description="Write the generated files.")
 parser.add_argument("--check", action="store_true", help="change nothing; fail if a file is stale")
 if not parser.parse_args().check:
     regenerate(root)

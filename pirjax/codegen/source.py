@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 import textwrap
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 _WIDTH = 100
 
@@ -17,14 +17,27 @@ def module(origin: str, offered: Mapping[str, Sequence[str]], functions: Mapping
     """A module that exports `functions`, and imports those of the `offered` names that they use."""
     body = "\n\n".join(functions.values())
     code = re.sub(r'""".*?"""', "", body, flags=re.DOTALL)
-    imports = ""
-    for package, names in sorted(offered.items()):
-        if used := [name for name in names if re.search(rf"\b{name}\b", code)]:
-            imports += f"from {package} import {', '.join(used)}\n"
-            imports += "\n" * ("pirjax" not in package)
-    exports = "".join(f'    "{name}",\n' for name in sorted(functions, key=_natural_order))
+    used = {
+        package: [name for name in names if re.search(rf"\b{name}\b", code)]
+        for package, names in offered.items()
+    }
     header = f'"""{notice(origin)}"""\n\nfrom __future__ import annotations\n'
-    return f"{header}\n{imports}\n__all__ = [\n{exports}]\n\n\n{body}"
+    return f"{header}\n{imports(used)}\n{exports(functions)}\n\n{body}"
+
+
+def imports(offered: Mapping[str, Sequence[str]]) -> str:
+    text = ""
+    for package in sorted(filter(offered.get, offered)):
+        names = sorted(offered[package], key=_natural_order)
+        line = f"from {package} import {', '.join(names)}\n"
+        text += line if len(line) <= _WIDTH + 1 else call("", f"from {package} import ", names, "")
+        text += "\n" * ("pirjax" not in package)
+    return text
+
+
+def exports(names: Iterable[str]) -> str:
+    listed = "".join(f'    "{name}",\n' for name in sorted(names, key=_natural_order))
+    return f"__all__ = [\n{listed}]\n"
 
 
 def call(indent: str, head: str, items: Sequence[str], tail: str) -> str:

@@ -22,6 +22,7 @@ from pirjax.errors import DTypeError, OutOfRangeError, ShapeError
 from pirjax.frontend.printing import format_elements
 from pirjax.frontend.shape import Size, element_count
 from pirjax.frontend.state import STATE, unique_name
+from pirjax.frontend.tensor_methods import TensorMethods
 from pirjax.runtime import DeviceLike, chosen_device, find_device, place_of
 from pirjax.runtime.forking import require_live_backend, require_readable
 
@@ -56,7 +57,7 @@ class _FirstRead:
             return tensor._reveal_payload()
 
 
-class Tensor:
+class Tensor(TensorMethods):
     """A dense array. `pirjax.tensor` adds the operators and the methods that are also functions."""
 
     __array_priority__ = 1000  # So that `ndarray + tensor` comes to us.
@@ -255,17 +256,6 @@ class Tensor:
             f"Tensor(shape={list(self.shape)}, dtype={self.dtype.label}, place={self.place}, "
             f"stop_gradient={self.stop_gradient},\n{' ' * indent}{elements})"
         )
-
-    if TYPE_CHECKING:
-
-        def __getattr__(self, name: str) -> Any: ...
-        def __getitem__(self, index: Any) -> Tensor: ...
-        def __setitem__(self, index: Any, value: Any) -> None: ...
-        def __neg__(self) -> Tensor: ...
-        def __add__(self, other: Any) -> Tensor: ...
-
-        __sub__ = __mul__ = __truediv__ = __floordiv__ = __mod__ = __pow__ = __matmul__ = __add__
-        __radd__ = __rsub__ = __rmul__ = __rtruediv__ = __lt__ = __le__ = __gt__ = __ge__ = __add__
 
 
 def snapshots(attrs: dict[str, Any]) -> dict[str, Any]:

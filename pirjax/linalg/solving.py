@@ -8,11 +8,11 @@ from pirjax import _C_ops
 from pirjax.compiler.dtypes import float32
 from pirjax.frontend import Tensor, TensorLike
 from pirjax.linalg.common import adjoint, as_matrices
-from pirjax.tensor import broadcast_shapes, matmul, matrix_transpose, maximum, zeros
+from pirjax.tensor import broadcast_shapes, inverse, matmul, matrix_transpose, maximum, zeros
 from pirjax.tensor.arguments import sizes
 from pirjax.tensor.conventions import aliased, public
 
-__all__ = ["cholesky_inverse", "lstsq", "lu_solve", "pinv", "solve"]
+__all__ = ["cholesky_inverse", "inv", "lstsq", "lu_solve", "pinv", "solve"]
 
 
 @public
@@ -68,5 +68,8 @@ def pinv(
 
 def cholesky_inverse(x: TensorLike, upper: bool = False, name: str | None = None) -> Tensor:
     """The inverse of the matrix whose Cholesky factor is x."""
-    inverse = _C_ops.inverse(x)
-    return matmul(inverse, adjoint(inverse)) if upper else matmul(adjoint(inverse), inverse)
+    factor = inverse(x)
+    return matmul(factor, adjoint(factor)) if upper else matmul(adjoint(factor), factor)
+
+
+inv = inverse

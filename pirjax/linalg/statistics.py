@@ -38,7 +38,7 @@ def cov(
         (weights * importance).sum() / total if aweights is not None and ddof else ddof
     )
     deviations = x - (x * weights).sum(1, keepdim=True) / total
-    out: Tensor = matmul(deviations, adjoint(deviations * weights)) / freedom.clip(min=0)
+    out = matmul(deviations, adjoint(deviations * weights)) / freedom.clip(min=0)
     return out[0, 0] if x.shape[0] == 1 else out
 
 
@@ -52,8 +52,7 @@ def corrcoef(x: TensorLike, rowvar: bool = True, name: str | None = None) -> Ten
     # Rounding can take a correlation beyond ±1.
     if out.dtype.kind == Kind.COMPLEX:
         return _C_ops.complex(out.real().clip(-1, 1), out.imag().clip(-1, 1))
-    clipped: Tensor = out.clip(-1, 1)
-    return clipped
+    return out.clip(-1, 1)
 
 
 def _variables(x: TensorLike, rowvar: bool) -> Tensor:
@@ -69,7 +68,7 @@ def _weights(x: Tensor, given: TensorLike | None, name: str) -> Tensor:
     real, observations = real_of(x.dtype), sizes(x)[1]
     if given is None:
         return ones([observations], real)
-    weights: Tensor = as_tensor(given).astype(real)
+    weights = as_tensor(given).astype(real)
     require_rank(weights, name, 1)
     require(sizes(weights)[0] == observations, f"{name} must have one for each observation")
     require(weights >= 0, f"{name} must not be negative")

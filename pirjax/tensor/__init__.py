@@ -1,57 +1,30 @@
-"""Paddle's tensor functions. Importing this package also makes them methods of Tensor."""
+"""Paddle's tensor functions. Importing this package also makes them methods of Tensor.
+
+Most also take PyTorch's names for their arguments (`input`, `other`, `dim`, `size`) and `out=`, a
+tensor to store the result in. Those that create a tensor take `device=` and `requires_grad=` too.
+
+As in Paddle, this package can also be called: `paddle.tensor(data)` is `paddle.as_tensor(data)`.
+
+Args:
+    data: A number, nested lists, a NumPy array or a tensor, which is copied.
+    dtype: The element type. With None, it follows from the data.
+    device: Where to put the tensor, such as "cpu" or "gpu:0". With None, the current device.
+    requires_grad: Whether gradients are computed for the tensor.
+    pin_memory: Must be False, since JAX offers no pinned memory.
+"""
 
 import sys
 from types import ModuleType
-from typing import TYPE_CHECKING
 
-from pirjax.tensor import methods
+from pirjax.tensor import methods as methods
 from pirjax.tensor import operators as operators
-from pirjax.tensor.activation import *
-from pirjax.tensor.arithmetic import *
-from pirjax.tensor.array import *
-from pirjax.tensor.complex_numbers import *
-from pirjax.tensor.conversion import *
-from pirjax.tensor.creation import *
-from pirjax.tensor.diagonals import *
-from pirjax.tensor.distances import *
-from pirjax.tensor.divisors import *
-from pirjax.tensor.dlpack import *
-from pirjax.tensor.elementwise import *
-from pirjax.tensor.floats import *
-from pirjax.tensor.from_data import *
-from pirjax.tensor.gathering import *
-from pirjax.tensor.generated import *
-from pirjax.tensor.histograms import *
-from pirjax.tensor.joining import *
-from pirjax.tensor.logic import *
-from pirjax.tensor.manipulation import *
-from pirjax.tensor.products import *
-from pirjax.tensor.quantiles import *
-from pirjax.tensor.random import *
-from pirjax.tensor.reduction import *
-from pirjax.tensor.repetition import *
-from pirjax.tensor.scans import *
-from pirjax.tensor.scattering import *
-from pirjax.tensor.search import *
-from pirjax.tensor.seeds import *
-from pirjax.tensor.special import *
-from pirjax.tensor.stacking import *
-from pirjax.tensor.strided import *
+from pirjax.tensor.exports import *
+from pirjax.tensor.exports import __all__ as __all__
+from pirjax.tensor.from_data import as_tensor
 
-if not TYPE_CHECKING:  # A type checker finds the same names by following the imports.
-    _PUBLIC = {
-        name: value
-        for name, value in globals().items()
-        if not name.startswith("_")
-        and not isinstance(value, ModuleType)
-        and name not in ("ModuleType", "TYPE_CHECKING")
-    }
-    __all__ = sorted(_PUBLIC)
-    methods.add_functions(_PUBLIC)
 
-    class _CallableModule(ModuleType):
-        """As in Paddle, `paddle.tensor` is this package and also a function."""
+class _CallableModule(ModuleType):
+    __call__ = staticmethod(as_tensor)
 
-        __call__ = staticmethod(_PUBLIC["as_tensor"])
 
-    sys.modules[__name__].__class__ = _CallableModule
+sys.modules[__name__].__class__ = _CallableModule

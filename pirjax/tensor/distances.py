@@ -46,8 +46,7 @@ def _euclidean(x: Tensor, y: Tensor) -> Tensor:
     products = _C_ops.matmul(x, y, False, True)
     squares = (y * y).sum(-1)[..., None, :] - products * 2 + (x * x).sum(-1, keepdim=True)
     is_zero = squares <= 0
-    roots: Tensor = squares.masked_fill(is_zero, 1).sqrt().masked_fill(is_zero, 0)
-    return roots
+    return squares.masked_fill(is_zero, 1).sqrt().masked_fill(is_zero, 0)
 
 
 def pdist(x: TensorLike, p: float = 2.0, name: str | None = None) -> Tensor:

@@ -56,8 +56,7 @@ def from_dlpack(dlpack: Any, *, device: DeviceLike = None, copy: bool | None = N
     if copy or placed is not tensor:
         return placed
     if isinstance(source, Tensor):
-        shared: Tensor = source.detach()
-        return shared
+        return source.detach()
     if copy is False:
         raise ExchangeError("a tensor cannot share memory that another library may change")
     link(tensor, View(tensor.snapshot(), Tensor.snapshot, partial(_write_back, source)))

@@ -97,5 +97,5 @@ def _edges(coordinates: list[Tensor], bins: Any, ranges: Sequence[float] | None)
     given = repeated(bins, rank, "bins")
     if isinstance(bins, tuple):
         return [to_tensor(edges, dtype) for edges in given]
-    ends = ranges or [end for values in coordinates for end in (values.min(), values.max())]
+    ends: Sequence[Any] = ranges or [end for x in coordinates for end in (x.min(), x.max())]
     return [linspace(ends[2 * i], ends[2 * i + 1], n + 1, dtype) for i, n in enumerate(given)]

@@ -23,20 +23,6 @@ from pirjax.frontend.writes import link, move_out
 from pirjax.tensor.creation import zeros
 from pirjax.tensor.strided import as_strided
 
-__all__ = [
-    "apply",
-    "apply_",
-    "contiguous",
-    "copy_",
-    "detach",
-    "detach_",
-    "get_strides",
-    "resize_",
-    "set_",
-    "set_value",
-    "stride",
-]
-
 
 class Storage:
     """A weight's elements, which `np.array` reads and `set` writes."""

@@ -1,12 +1,15 @@
-"""Gives Tensor its methods."""
+"""Gives Tensor the methods and properties that are not also public functions.
+
+`exports.py` attaches those that are. After a change here, `make generate` updates Tensor's stub.
+"""
+
+# mypy: disable-error-code="assignment, method-assign"
 
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping
-from functools import partialmethod
 from typing import Any
 
-from pirjax.compiler.dtypes import BY_LABEL
 from pirjax.errors import DTypeError, TracingError
 from pirjax.frontend import Tensor, TensorLike
 from pirjax.frontend.autodiff import api as gradients
@@ -15,22 +18,6 @@ from pirjax.runtime.devices import Device, find_device, place_of
 from pirjax.tensor import conversion, creation, dlpack, elementwise, indexing, manipulation, memory
 from pirjax.tensor.arguments import Ints, from_varargs
 from pirjax.tensor.sparse_gradients import forget_lookups
-
-_NOT_METHODS = {"arange", "array_write", "linspace", "logspace", "normal", "range"}
-"""Their first argument may be a tensor, but is not what they work on."""
-_TYPE_NAMES = {
-    "byte": "uint8",
-    "cdouble": "complex128",
-    "cfloat": "complex64",
-    "char": "int8",
-    "double": "float64",
-    "float": "float32",
-    "half": "float16",
-    "int": "int32",
-    "long": "int64",
-    "short": "int16",
-}
-"""The methods that convert to a type, besides those that have its own name."""
 
 
 def _length(x: Tensor) -> int:
@@ -85,6 +72,11 @@ def _new_filled(value: int) -> Callable[..., Tensor]:
     return method
 
 
+def _transposed(x: Tensor) -> Tensor:
+    """A view of x with its axes in reverse order."""
+    return manipulation.transpose(x, range(x.ndim)[::-1])
+
+
 def _device(x: Tensor) -> Device:
     return Device(place_of(find_device(x.place)))
 
@@ -93,62 +85,91 @@ def _item_size(x: Tensor) -> int:
     return x.dtype.numpy.itemsize
 
 
+def is_same_shape(x: Tensor, y: Tensor) -> bool:
+    """Whether two tensors have the same shape."""
+    return x.shape == y.shape
+
+
+def type_as(x: Tensor, other: Tensor) -> Tensor:
+    """Convert x to the element type of another tensor."""
+    return x.astype(other.dtype)
+
+
+def _converter(dtype: str) -> Callable[[Tensor], Tensor]:
+    def method(x: Tensor) -> Tensor:
+        """Convert x to the element type that this method is named after."""
+        return elementwise.astype(x, dtype)
+
+    return method
+
+
 def add_functions(functions: Mapping[str, Any]) -> None:
-    """Make methods of those functions that must be given a tensor first."""
+    """Attach the functions of a package above this one."""
     for name, function in functions.items():
-        first = next(iter(getattr(function, "__annotations__", {}).values()), None)
-        if first in ("Tensor", "TensorLike") and name not in _NOT_METHODS | vars(Tensor).keys():
-            setattr(Tensor, name, function)
+        setattr(Tensor, name, function)
 
 
-_METHODS: dict[str, Any] = {
-    "__getitem__": indexing.getitem,
-    "__setitem__": indexing.setitem,
-    "__len__": _length,
-    "__iter__": _rows,
-    "_grad_ivar": lambda x: x.grad,
-    "_shape_tensor": creation.shape,
-    "T": property(lambda x: manipulation.transpose(x, range(x.ndim)[::-1])),
-    "mT": property(manipulation.matrix_transpose),
-    "astype": elementwise.astype,
-    "backward": gradients.backward,
-    "clear_grad": clear_gradient,
-    "clear_gradient": clear_gradient,
-    "fill_": fill_,
-    "__dlpack__": dlpack.export,
-    "__dlpack_device__": lambda x: x.__jax_array__().__dlpack_device__(),
-    "cpu": lambda x: conversion.moved(x, "cpu"),
-    "cuda": conversion.cuda,
-    "data": property(memory.detach, memory.set_data),
-    "device": property(_device),
-    "element_size": _item_size,
-    "get_device": lambda x: -1 if _device(x).type == "cpu" else _device(x).index,
-    "get_tensor": lambda x: memory.Storage(x),
-    "is_contiguous": is_contiguous,
-    "is_cuda": property(lambda x: _device(x).type == "cuda"),
-    "is_dense": lambda x: True,
-    "is_dist": lambda x: False,
-    "is_sparse": lambda x: False,
-    "is_same_shape": lambda x, y: x.shape == y.shape,
-    "itemsize": property(_item_size),
-    "ndimension": Tensor.dim,
-    "new_empty": _new_filled(0),
-    "new_full": new_full,
-    "new_ones": _new_filled(1),
-    "new_zeros": _new_filled(0),
-    "requires_grad": property(lambda x: not x.stop_gradient, _set_requires_grad),
-    "requires_grad_": requires_grad_,
-    "strides": property(memory.get_strides),
-    "to": conversion.to,
-    "type_as": lambda x, other: x.astype(other.dtype),
-    "value": lambda x: x,
-    "zero_": lambda x: fill_(x, 0),
-}
-_METHODS |= {name: getattr(memory, name) for name in memory.__all__}
-_METHODS |= {
-    name: partialmethod(elementwise.astype, dtype)
-    for name, dtype in (BY_LABEL | _TYPE_NAMES).items()
-    if name != "float8_e4m3fn"
-}
-for _name, _method in _METHODS.items():
-    setattr(Tensor, _name, _method)
+Tensor.__dlpack__ = dlpack.export
+Tensor.__dlpack_device__ = lambda x: x.__jax_array__().__dlpack_device__()
+Tensor.__getitem__ = indexing.getitem
+Tensor.__iter__ = _rows
+Tensor.__len__ = _length
+Tensor.__setitem__ = indexing.setitem
+Tensor._grad_ivar = lambda x: x.grad
+Tensor._shape_tensor = creation.shape
+
+Tensor.T = property(_transposed)
+Tensor.data = property(memory.detach, memory.set_data)
+Tensor.device = property(_device)
+Tensor.is_cuda = property(lambda x: _device(x).type == "cuda")
+Tensor.itemsize = property(_item_size)
+Tensor.mT = property(manipulation.matrix_transpose)
+Tensor.requires_grad = property(lambda x: not x.stop_gradient, _set_requires_grad)
+Tensor.strides = property(memory.get_strides)
+
+Tensor.apply = memory.apply
+Tensor.apply_ = memory.apply_
+Tensor.astype = elementwise.astype
+Tensor.backward = gradients.backward
+Tensor.clear_grad = Tensor.clear_gradient = clear_gradient
+Tensor.contiguous = memory.contiguous
+Tensor.copy_ = memory.copy_
+Tensor.cpu = lambda x: conversion.moved(x, "cpu")
+Tensor.cuda = conversion.cuda
+Tensor.detach = memory.detach
+Tensor.detach_ = memory.detach_
+Tensor.element_size = _item_size
+Tensor.fill_ = fill_
+Tensor.get_device = lambda x: -1 if _device(x).type == "cpu" else _device(x).index
+Tensor.get_strides = memory.get_strides
+Tensor.get_tensor = lambda x: memory.Storage(x)
+Tensor.is_contiguous = is_contiguous
+Tensor.is_dense = lambda x: True
+Tensor.is_dist = Tensor.is_sparse = lambda x: False
+Tensor.is_same_shape = is_same_shape
+Tensor.ndimension = lambda x: x.ndim
+Tensor.new_empty = Tensor.new_zeros = _new_filled(0)
+Tensor.new_full = new_full
+Tensor.new_ones = _new_filled(1)
+Tensor.requires_grad_ = requires_grad_
+Tensor.resize_ = memory.resize_
+Tensor.set_ = memory.set_
+Tensor.set_value = memory.set_value
+Tensor.stride = memory.stride
+Tensor.to = conversion.to
+Tensor.type_as = type_as
+Tensor.value = lambda x: x
+Tensor.zero_ = lambda x: fill_(x, 0)
+
+Tensor.bool = _converter("bool")
+Tensor.uint8 = Tensor.byte = _converter("uint8")
+Tensor.int8 = Tensor.char = _converter("int8")
+Tensor.int16 = Tensor.short = _converter("int16")
+Tensor.int32 = Tensor.int = _converter("int32")
+Tensor.int64 = Tensor.long = _converter("int64")
+Tensor.float16 = Tensor.half = _converter("float16")
+Tensor.bfloat16 = _converter("bfloat16")
+Tensor.float32 = Tensor.float = _converter("float32")
+Tensor.float64 = Tensor.double = _converter("float64")
+Tensor.complex64 = Tensor.cfloat = _converter("complex64")
+Tensor.complex128 = Tensor.cdouble = _converter("complex128")

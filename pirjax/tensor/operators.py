@@ -1,5 +1,7 @@
 """Gives Tensor its arithmetic, bitwise and comparison operators."""
 
+# mypy: disable-error-code="assignment, attr-defined, method-assign, operator"
+
 from __future__ import annotations
 
 from collections.abc import Callable
@@ -15,6 +17,7 @@ from pirjax.tensor import arithmetic, elementwise, generated, logic, products
 from pirjax.tensor.arguments import operands
 
 _Binary = Callable[[Any, Any], Tensor]
+_OPERANDS = (Tensor, int, float, complex, np.generic, np.ndarray, Value, SymbolicSize)
 
 
 def _promoting(op: _Binary) -> _Binary:
@@ -34,57 +37,57 @@ def _matmul(x: Any, y: Any) -> Tensor:
     return products.matmul(x, as_tensor(y).astype(as_tensor(x).dtype))
 
 
-_REFLECTED: dict[str, _Binary] = {
-    "add": _promoting(_C_ops.add),
-    "sub": _promoting(_C_ops.subtract),
-    "mul": _promoting(_C_ops.multiply),
-    "div": _promoting(_C_ops.divide),
-    "truediv": _promoting(_C_ops.divide),
-    "floordiv": _promoting(_C_ops.floor_divide),
-    "mod": _promoting(_C_ops.remainder),
-    "pow": _power,
-    "matmul": _matmul,
-    "and": logic.bitwise_and,
-    "or": logic.bitwise_or,
-    "xor": logic.bitwise_xor,
-    "lshift": logic.bitwise_left_shift,
-    "rshift": logic.bitwise_right_shift,
-}
-"""Paddle has no `__iadd__` or its kin: `x += y` makes a new tensor, and no alias of x sees it."""
-_COMPARISONS = {
-    "eq": _promoting(_C_ops.equal),
-    "ne": _promoting(_C_ops.not_equal),
-    "lt": _promoting(_C_ops.less_than),
-    "le": _promoting(_C_ops.less_equal),
-    "gt": _promoting(_C_ops.greater_than),
-    "ge": _promoting(_C_ops.greater_equal),
-}
-_OPERANDS = (Tensor, int, float, complex, np.generic, np.ndarray, Value, SymbolicSize)
-
-
-def _operator(function: _Binary, is_reflected: bool = False) -> Any:
-    def method(self: Tensor, other: Any) -> Any:
-        if not isinstance(other, _OPERANDS):
-            return NotImplemented
-        return function(other, self) if is_reflected else function(self, other)
+def _operator(function: _Binary) -> Any:
+    def method(self: Tensor, other: Any) -> Tensor:
+        return function(self, other) if isinstance(other, _OPERANDS) else NotImplemented
 
     return method
 
 
-_METHODS: dict[str, Any] = {
-    f"__{name}__": _operator(f) for name, f in (_REFLECTED | _COMPARISONS).items()
-}
-_METHODS |= {f"__r{name}__": _operator(f, is_reflected=True) for name, f in _REFLECTED.items()}
-_METHODS |= {
-    "__neg__": elementwise.neg,
-    "__pos__": elementwise.positive,
-    "__abs__": generated.abs,
-    "__invert__": logic.bitwise_not,
-}
-for _name, _method in _METHODS.items():
-    setattr(Tensor, _name, _method)
+def _reflected(function: _Binary) -> Any:
+    return _operator(lambda x, y: function(y, x))
 
-# An op's results take arithmetic too. Their `==` stays identity, since they are keys everywhere.
-for _name in _REFLECTED:
-    for _special in f"__{_name}__", f"__r{_name}__":
-        setattr(Value, _special, _METHODS[_special])
+
+# An op's result, a Value, takes arithmetic too. Paddle has no `__iadd__` or its kin: `x += y` makes
+# a new tensor, and no alias of x sees it.
+Tensor.__add__ = Value.__add__ = _operator(_promoting(_C_ops.add))
+Tensor.__radd__ = Value.__radd__ = _reflected(_promoting(_C_ops.add))
+Tensor.__sub__ = Value.__sub__ = _operator(_promoting(_C_ops.subtract))
+Tensor.__rsub__ = Value.__rsub__ = _reflected(_promoting(_C_ops.subtract))
+Tensor.__mul__ = Value.__mul__ = _operator(_promoting(_C_ops.multiply))
+Tensor.__rmul__ = Value.__rmul__ = _reflected(_promoting(_C_ops.multiply))
+Tensor.__div__ = Value.__div__ = _operator(_promoting(_C_ops.divide))
+Tensor.__rdiv__ = Value.__rdiv__ = _reflected(_promoting(_C_ops.divide))
+Tensor.__truediv__ = Value.__truediv__ = _operator(_promoting(_C_ops.divide))
+Tensor.__rtruediv__ = Value.__rtruediv__ = _reflected(_promoting(_C_ops.divide))
+Tensor.__floordiv__ = Value.__floordiv__ = _operator(_promoting(_C_ops.floor_divide))
+Tensor.__rfloordiv__ = Value.__rfloordiv__ = _reflected(_promoting(_C_ops.floor_divide))
+Tensor.__mod__ = Value.__mod__ = _operator(_promoting(_C_ops.remainder))
+Tensor.__rmod__ = Value.__rmod__ = _reflected(_promoting(_C_ops.remainder))
+Tensor.__pow__ = Value.__pow__ = _operator(_power)
+Tensor.__rpow__ = Value.__rpow__ = _reflected(_power)
+Tensor.__matmul__ = Value.__matmul__ = _operator(_matmul)
+Tensor.__rmatmul__ = Value.__rmatmul__ = _reflected(_matmul)
+Tensor.__and__ = Value.__and__ = _operator(logic.bitwise_and)
+Tensor.__rand__ = Value.__rand__ = _reflected(logic.bitwise_and)
+Tensor.__or__ = Value.__or__ = _operator(logic.bitwise_or)
+Tensor.__ror__ = Value.__ror__ = _reflected(logic.bitwise_or)
+Tensor.__xor__ = Value.__xor__ = _operator(logic.bitwise_xor)
+Tensor.__rxor__ = Value.__rxor__ = _reflected(logic.bitwise_xor)
+Tensor.__lshift__ = Value.__lshift__ = _operator(logic.bitwise_left_shift)
+Tensor.__rlshift__ = Value.__rlshift__ = _reflected(logic.bitwise_left_shift)
+Tensor.__rshift__ = Value.__rshift__ = _operator(logic.bitwise_right_shift)
+Tensor.__rrshift__ = Value.__rrshift__ = _reflected(logic.bitwise_right_shift)
+
+# A Value's `==` stays identity, since values are keys in dictionaries.
+Tensor.__eq__ = _operator(_promoting(_C_ops.equal))
+Tensor.__ne__ = _operator(_promoting(_C_ops.not_equal))
+Tensor.__lt__ = _operator(_promoting(_C_ops.less_than))
+Tensor.__le__ = _operator(_promoting(_C_ops.less_equal))
+Tensor.__gt__ = _operator(_promoting(_C_ops.greater_than))
+Tensor.__ge__ = _operator(_promoting(_C_ops.greater_equal))
+
+Tensor.__neg__ = elementwise.neg
+Tensor.__pos__ = elementwise.positive
+Tensor.__abs__ = generated.abs
+Tensor.__invert__ = logic.bitwise_not

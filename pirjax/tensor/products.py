@@ -48,10 +48,7 @@ def matmul(
     if x.dtype is not y.dtype:
         if Kind.COMPLEX in (x.dtype.kind, y.dtype.kind):
             x, y = (each.astype(wider(x.dtype, y.dtype)) for each in (x, y))
-        elif (x.dtype.kind, y.dtype.kind) == (
-            Kind.FLOAT,
-            Kind.INT,
-        ):
+        elif (x.dtype.kind, y.dtype.kind) == (Kind.FLOAT, Kind.INT):
             y = y.astype(x.dtype)
     return _C_ops.matmul(x, y, transpose_x, transpose_y)
 
