@@ -23,7 +23,7 @@ from pirjax.frontend import Tensor, TensorLike
 
 class TensorMethods:
 '''
-_KNOWN = {"None", "list", "str", "tuple", *re.findall(r"(?:import|,) (\w+)", _HEADER)}
+_KNOWN = "Any Callable DTypeLike Iterator None Sequence Tensor TensorLike list str tuple"
 """The names that the stub can use. Importing a higher layer would put mypy in a circle."""
 _SPELLED_OUT = {
     **{name: f"builtins.{name}" for name in ("bool", "complex", "float", "int")},  # Methods too.
@@ -41,12 +41,8 @@ def tensor_stub() -> str:
         function = member.fget if isinstance(member, property) else member
         if inspect.isfunction(function) and not function.__qualname__.startswith("Tensor."):
             result = _annotation(inspect.signature(function).return_annotation)
-            if function is member:
-                text += source.call(
-                    "    ", f"def {name}", _parameters(member), f" -> {result}: ..."
-                )
-            else:
-                text += f"    {name}: {result}\n"
+            method = source.call("    ", f"def {name}", _parameters(function), f" -> {result}: ...")
+            text += method if function is member else f"    {name}: {result}\n"
     return text
 
 
@@ -64,6 +60,7 @@ def _parameters(function: Any) -> list[str]:
 
 
 def _annotation(given: object) -> str:
-    if not isinstance(given, str) or set(re.findall(r"\w+", given)) - _KNOWN - _SPELLED_OUT.keys():
+    known = {*_KNOWN.split(), *_SPELLED_OUT}
+    if not isinstance(given, str) or not known.issuperset(re.findall(r"\w+", given)):
         return "Any"
     return re.sub(r"\w+", lambda name: _SPELLED_OUT.get(name[0], name[0]), given)

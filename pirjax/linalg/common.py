@@ -1,4 +1,4 @@
-"""What the functions of this package share."""
+"""Helpers for checking and transposing matrices."""
 
 from __future__ import annotations
 

@@ -26,7 +26,13 @@ __all__ = [
 def qr(
     x: TensorLike, mode: str = "reduced", name: str | None = None
 ) -> Tensor | tuple[Tensor, Tensor]:
-    """Q and R, or with the mode "r" only R. "complete" makes Q square."""
+    """Factor matrices into Q @ R, where Q has orthonormal columns and R is upper triangular.
+
+    Args:
+        x: Matrices, [..., m, n]. Below, k is min(m, n).
+        mode: "reduced" gives Q [..., m, k] and R [..., k, n]. "complete" gives Q [..., m, m] and R
+            [..., m, n]. "r" gives only the reduced R.
+    """
     q, r = _C_ops.qr(x, mode)
     return r if mode == "r" else (q, r)
 
@@ -34,12 +40,30 @@ def qr(
 def lu(
     x: TensorLike, pivot: bool = True, get_infos: bool = False, name: str | None = None
 ) -> tuple[Tensor, ...]:
-    """The packed triangles, the row swaps and, if asked, where the first zero pivot is."""
+    """Factor matrices into a permutation and two triangles, in the form that `lu_unpack` takes.
+
+    Args:
+        x: Matrices, [..., m, n].
+        pivot: Must be True, since rows are always swapped.
+        get_infos: Also return, for each matrix, where its first zero pivot is, or 0 if it has none.
+
+    Returns:
+        Both triangles packed in the shape of x, and the int32 row swaps, [..., min(m, n)], counted
+        from 1.
+    """
     return _C_ops.lu(x, pivot)[: 3 if get_infos else 2]
 
 
 def eigvalsh(x: TensorLike, UPLO: str = "L", name: str | None = None) -> Tensor:
-    """The ascending eigenvalues of Hermitian matrices, of which one triangle is read."""
+    """The ascending eigenvalues of Hermitian matrices, of which one triangle is read.
+
+    Args:
+        x: Hermitian matrices, [..., n, n].
+        UPLO: Which triangle is read, "L" for the lower or "U" for the upper.
+
+    Returns:
+        Real numbers, [..., n].
+    """
     return _C_ops.eigvalsh(x, UPLO)[0]
 
 
@@ -51,7 +75,19 @@ def matrix_rank(
     rtol: TensorLike | None = None,
     name: str | None = None,
 ) -> Tensor:
-    """How many singular values exceed `tol`, or both `atol` and `rtol` times the largest."""
+    """Count the singular values of each matrix that exceed a tolerance.
+
+    Args:
+        x: Matrices, [..., m, n].
+        tol: The absolute tolerance. It excludes `atol` and `rtol`. With none of the three, it is
+            max(m, n) times the type's epsilon times the largest singular value.
+        hermitian: Take x to be Hermitian, and use its eigenvalues, which is faster.
+        atol: An absolute tolerance, as a number or one for each matrix.
+        rtol: A tolerance as a fraction of the largest singular value. The larger tolerance counts.
+
+    Returns:
+        int64, with the leading axes of x.
+    """
     x = as_tensor(x)
     real = real_of(x.dtype)
 
@@ -71,7 +107,15 @@ def matrix_rank(
 
 
 def householder_product(x: TensorLike, tau: TensorLike, name: str | None = None) -> Tensor:
-    """The leading columns of the product of the reflections that LAPACK's `geqrf` describes."""
+    """The leading columns of the product of the reflections that LAPACK's `geqrf` describes.
+
+    Args:
+        x: The reflections' vectors, as the columns below the diagonal, [..., m, n] with m >= n.
+        tau: The scale of each reflection, [..., k] with k <= n.
+
+    Returns:
+        Orthonormal columns, [..., m, n].
+    """
     x, tau = as_matrices(x), as_tensor(tau)
     require_rank(tau, "tau", x.ndim - 1)
     (m, n), k = sizes(x)[-2:], sizes(tau)[-1]
@@ -92,7 +136,15 @@ def ormqr(
     transpose: bool = False,
     name: str | None = None,
 ) -> Tensor:
-    """Multiply y, from the left or the right, by `householder_product(x, tau)` or its transpose."""
+    """Multiply y, from the left or the right, by `householder_product(x, tau)` or its transpose.
+
+    Args:
+        x: The reflections' vectors, as the columns below the diagonal, [..., m, n] with m >= n.
+        tau: The scale of each reflection, [..., k] with k <= n.
+        y: The matrices to multiply. Their shape must fit Q, the [..., m, n] product of reflections.
+        left: Compute Q @ y, not y @ Q.
+        transpose: Use the transpose of Q, without conjugating it.
+    """
     q, y = householder_product(x, tau), as_matrices(y)
     q = matrix_transpose(q) if transpose else q
     return matmul(q, y) if left else matmul(y, q)
@@ -105,7 +157,17 @@ def svd_lowrank(
     M: TensorLike | None = None,
     name: str | None = None,
 ) -> tuple[Tensor, Tensor, Tensor]:
-    """U, S and V for about the q largest singular values of x - M, by random projection."""
+    """Approximate the q largest singular values and their vectors, by random projection.
+
+    Args:
+        x: Matrices, [..., m, n].
+        q: How many to find, at most min(m, n). With None, min(6, m, n).
+        niter: The number of power iterations. More of them give a more accurate result.
+        M: What to subtract from x first, such as a mean. It broadcasts with x.
+
+    Returns:
+        U [..., m, q], S [..., q] and V [..., n, q], such that x - M is about U @ diag(S) @ V^H.
+    """
     x = as_matrices(x) if M is None else as_matrices(x) - M
     m, n = sizes(x)[-2:]
     q = min(6, m, n) if q is None else q
@@ -131,5 +193,15 @@ def pca_lowrank(
     niter: int = 2,
     name: str | None = None,
 ) -> tuple[Tensor, Tensor, Tensor]:
-    """`svd_lowrank` of the rows' deviations from their mean."""
+    """Approximate the q leading principal components, by `svd_lowrank`.
+
+    Args:
+        x: One observation in each row, [..., m, n].
+        q: How many to find, at most min(m, n). With None, min(6, m, n).
+        center: Subtract the mean of each column first.
+        niter: The number of power iterations. More of them give a more accurate result.
+
+    Returns:
+        U [..., m, q], S [..., q] and V [..., n, q], whose columns are the principal directions.
+    """
     return svd_lowrank(x, q, niter, as_matrices(x).mean(-2, keepdim=True) if center else None)

@@ -18,7 +18,13 @@ __all__ = ["cholesky_inverse", "inv", "lstsq", "lu_solve", "pinv", "solve"]
 @public
 @aliased(x="A", y="B")
 def solve(x: TensorLike, y: TensorLike, left: bool = True, name: str | None = None) -> Tensor:
-    """Solve `x @ out = y`, or unless `left`, `out @ x = y`."""
+    """Solve `x @ out = y`, or unless `left`, `out @ x = y`.
+
+    Args:
+        x: Invertible matrices, [..., n, n].
+        y: The right-hand sides, [..., n, k], or one vector, [n]. Leading axes broadcast.
+        left: Whether x stands to the left of the unknown. If not, y is [..., k, n].
+    """
     if left:
         return _C_ops.solve(x, y)
     return matrix_transpose(_C_ops.solve(matrix_transpose(x), matrix_transpose(y)))
@@ -27,7 +33,14 @@ def solve(x: TensorLike, y: TensorLike, left: bool = True, name: str | None = No
 def lu_solve(
     b: TensorLike, lu: TensorLike, pivots: TensorLike, trans: str = "N", name: str | None = None
 ) -> Tensor:
-    """Solve `a @ out = b`, given `lu(a)`. "T" transposes a, and "C" also conjugates it."""
+    """Solve `a @ out = b`, given the factors from `lu(a)`.
+
+    Args:
+        b: The right-hand sides, [..., n, k]. The leading axes of all three broadcast.
+        lu: The packed triangles, [..., n, n].
+        pivots: The row swaps, [..., n].
+        trans: "N" solves with a, "T" with its transpose and "C" with its conjugate transpose.
+    """
     operands = [(as_matrices(b), 2), (as_matrices(lu), 2), (pivots, 1)]
     batch = broadcast_shapes(*(sizes(x)[:-rank] for x, rank in operands))
     b, lu, pivots = (_C_ops.expand(x, batch + sizes(x)[-rank:]) for x, rank in operands)
@@ -41,7 +54,19 @@ def lstsq(
     driver: str | None = None,
     name: str | None = None,
 ) -> tuple[Tensor, Tensor, Tensor, Tensor]:
-    """The least-squares solution, residuals, rank and singular values. A driver may lack some."""
+    """Find the solution of `x @ out = y` with the least squared error.
+
+    Args:
+        x: Matrices, [..., m, n].
+        y: The right-hand sides, [..., m, k].
+        rcond: The fraction of the largest singular value below which others count as 0. With None,
+            max(m, n) times 1e-7 for float32, or times 1e-15 otherwise.
+        driver: One of LAPACK's names: "gels", "gelsy", "gelsd" or "gelss". None means "gelsy".
+
+    Returns:
+        The solution [..., n, k], the residuals, the rank and the singular values. What the driver
+        does not give is empty: "gelsd" and "gelss" give the most.
+    """
     x, driver = as_matrices(x), driver or "gelsy"
     if rcond is None:
         longer = maximum(*sizes(x)[-2:]).astype(x.dtype)
@@ -54,7 +79,16 @@ def lstsq(
 def pinv(
     x: TensorLike, rcond: TensorLike = 1e-15, hermitian: bool = False, name: str | None = None
 ) -> Tensor:
-    """The pseudo-inverse, in which singular values up to `rcond` times the largest count as 0."""
+    """The Moore-Penrose pseudo-inverse of each matrix.
+
+    Args:
+        x: Matrices, [..., m, n].
+        rcond: Singular values up to this fraction of the largest count as 0.
+        hermitian: Take x to be Hermitian, and use its eigenvalues, which is faster.
+
+    Returns:
+        Matrices, [..., n, m].
+    """
     if hermitian:
         values, u = _C_ops.eigh(x)
         v = u
@@ -67,7 +101,12 @@ def pinv(
 
 
 def cholesky_inverse(x: TensorLike, upper: bool = False, name: str | None = None) -> Tensor:
-    """The inverse of the matrix whose Cholesky factor is x."""
+    """The inverse of the matrix whose Cholesky factor is x.
+
+    Args:
+        x: Triangular factors, [..., n, n], with zeros in the other triangle.
+        upper: Whether x is the upper factor, not the lower.
+    """
     factor = inverse(x)
     return matmul(factor, adjoint(factor)) if upper else matmul(adjoint(factor), factor)
 

@@ -22,9 +22,17 @@ def cov(
     aweights: TensorLike | None = None,
     name: str | None = None,
 ) -> Tensor:
-    """The covariance of each pair of rows, or unless `rowvar` of columns; 0-D for one variable.
+    """The covariance of each pair of variables.
 
-    `fweights` says how often each observation was made, and `aweights` how much it matters.
+    Args:
+        x: A matrix, [variables, observations], or a vector with the observations of one variable.
+        rowvar: Whether the rows are the variables. If not, the columns are.
+        ddof: Divide by the number of observations less 1, which is unbiased, not by their number.
+        fweights: How often each observation was made, as a vector of whole numbers.
+        aweights: How much each observation matters, as a vector without negative numbers.
+
+    Returns:
+        A matrix, [variables, variables], or a 0-D tensor for one variable.
     """
     x = _variables(x, rowvar)
     counts, importance = _weights(x, fweights, "fweights"), _weights(x, aweights, "aweights")
@@ -43,7 +51,15 @@ def cov(
 
 
 def corrcoef(x: TensorLike, rowvar: bool = True, name: str | None = None) -> Tensor:
-    """The Pearson correlation of each pair of rows, or unless `rowvar` of columns."""
+    """The Pearson correlation of each pair of variables.
+
+    Args:
+        x: A matrix, [variables, observations], or a vector with the observations of one variable.
+        rowvar: Whether the rows are the variables. If not, the columns are.
+
+    Returns:
+        A matrix, [variables, variables], or a 0-D tensor for one variable.
+    """
     covariance = cov(x, rowvar)
     if covariance.ndim == 0:
         return covariance / covariance

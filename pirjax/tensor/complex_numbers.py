@@ -14,7 +14,12 @@ __all__ = ["isreal", "polar", "sgn", "view_as_complex", "view_as_real"]
 
 @public
 def polar(abs: TensorLike, angle: TensorLike, name: str | None = None) -> Tensor:
-    """Make complex numbers of their magnitudes and angles."""
+    """Make complex numbers of their magnitudes and angles.
+
+    Args:
+        abs: The magnitudes, in float32 or float64.
+        angle: The angles in radians, which broadcast with the magnitudes.
+    """
     return _C_ops.complex(_C_ops.cos(angle) * abs, _C_ops.sin(angle) * abs)
 
 

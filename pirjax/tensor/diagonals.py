@@ -6,6 +6,7 @@ from pirjax import _C_ops
 from pirjax.compiler.dtypes import DTypeLike, default_float
 from pirjax.errors import ArgumentError
 from pirjax.frontend import Tensor, TensorLike, as_tensor
+from pirjax.frontend.docstrings import args_from
 from pirjax.tensor.arguments import sizes
 from pirjax.tensor.checks import require_rank
 from pirjax.tensor.conventions import aliased, public
@@ -21,14 +22,25 @@ def eye(
     dtype: DTypeLike | None = None,
     name: str | None = None,
 ) -> Tensor:
-    """A matrix with ones on its diagonal and zeros elsewhere."""
+    """A matrix with ones on its diagonal and zeros elsewhere.
+
+    Args:
+        num_rows: The number of rows, an int or a tensor with one element.
+        num_columns: The number of columns. With None, the matrix is square.
+        dtype: The element type. With None, the default floating-point type.
+    """
     columns = num_rows if num_columns is None else num_columns
     return _C_ops.eye(num_rows, columns, dtype or default_float())
 
 
 @public
 def diagflat(x: TensorLike, offset: int = 0, name: str | None = None) -> Tensor:
-    """A square matrix with all the elements of x on a diagonal."""
+    """A square matrix with all the elements of x on a diagonal.
+
+    Args:
+        x: A tensor of any shape, which is flattened.
+        offset: Which diagonal. 0 is the main one, and positive ones lie above it.
+    """
     return _C_ops.diag(_C_ops.flatten(x, 0, -1), offset)
 
 
@@ -36,7 +48,14 @@ def diagflat(x: TensorLike, offset: int = 0, name: str | None = None) -> Tensor:
 def diagonal(
     x: TensorLike, offset: int = 0, axis1: int = 0, axis2: int = 1, name: str | None = None
 ) -> Tensor:
-    """A view of a diagonal of two axes, which becomes the last axis."""
+    """A view of a diagonal of two axes, which becomes the last axis.
+
+    Args:
+        x: A tensor of rank 2 or more.
+        offset: Which diagonal. 0 is the main one, and positive ones lie above it.
+        axis1: The axis that counts as the rows.
+        axis2: The axis that counts as the columns.
+    """
 
     return _C_ops.diagonal(x, offset, axis1, axis2)
 
@@ -44,21 +63,42 @@ def diagonal(
 def tril_indices(
     row: int, col: int | None = None, offset: int = 0, dtype: DTypeLike = "int64"
 ) -> Tensor:
-    """The rows and the columns of the elements on and below a diagonal."""
+    """The rows and the columns of the elements on and below a diagonal.
+
+    Args:
+        row: The number of rows of the matrix.
+        col: Its number of columns. With None, the matrix is square.
+        offset: Which diagonal. 0 is the main one, and positive ones lie above it.
+        dtype: The type of the positions, "int64" or "int32".
+
+    Returns:
+        The row numbers above the column numbers, [2, count].
+    """
     return _C_ops.tril_indices(row, row if col is None else col, offset, dtype)
 
 
+@args_from(tril_indices)
 def triu_indices(
     row: int, col: int | None = None, offset: int = 0, dtype: DTypeLike = "int64"
 ) -> Tensor:
-    """The rows and the columns of the elements on and above a diagonal."""
+    """The rows and the columns of the elements on and above a diagonal.
+
+    Returns:
+        The row numbers above the column numbers, [2, count].
+    """
     return _C_ops.triu_indices(row, row if col is None else col, offset, dtype)
 
 
 def vander(
     x: TensorLike, n: int | None = None, increasing: bool = False, name: str | None = None
 ) -> Tensor:
-    """A row for each element of a vector, with its first n powers."""
+    """The Vandermonde matrix: a row for each element of a vector, with its first n powers.
+
+    Args:
+        x: The vector of bases.
+        n: The number of columns. With None, the length of x.
+        increasing: Start each row with the power 0, instead of ending with it.
+    """
     x = as_tensor(x)
     require_rank(x, "x", 1)
     if isinstance(n, int) and n < 0:

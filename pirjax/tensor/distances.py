@@ -15,7 +15,7 @@ _ROWS_FOR_MATMUL = {
     "use_mm_for_euclid_dist": 0,
     "donot_use_mm_for_euclid_dist": None,
 }
-"""For each `compute_mode`, from how many rows on Euclidean distances come from a product."""
+"""For each `compute_mode`, the least number of rows at which a matrix product is used."""
 
 
 def cdist(
@@ -25,7 +25,19 @@ def cdist(
     compute_mode: str = "use_mm_for_euclid_dist_if_necessary",
     name: str | None = None,
 ) -> Tensor:
-    """The distance of order p from each row of x to each row of y. Leading axes broadcast."""
+    """The distance of order p from each row of x to each row of y. Leading axes broadcast.
+
+    Args:
+        x: Points, [..., m, features].
+        y: Points, [..., n, features].
+        p: The order of the norm, from 0 to inf.
+        compute_mode: When to get distances of order 2 from a matrix product, which is faster and
+            less exact. "use_mm_for_euclid_dist" always does, "donot_use_mm_for_euclid_dist" never
+            does, and the default does for more than 25 rows.
+
+    Returns:
+        Distances, [..., m, n].
+    """
     x, y = as_tensor(x), as_tensor(y)
     require_choice("compute_mode", compute_mode, _ROWS_FOR_MATMUL)
     if p < 0:
@@ -50,7 +62,15 @@ def _euclidean(x: Tensor, y: Tensor) -> Tensor:
 
 
 def pdist(x: TensorLike, p: float = 2.0, name: str | None = None) -> Tensor:
-    """The distance of order p from each row of a matrix to each later row."""
+    """The distance of order p from each row of a matrix to each later row.
+
+    Args:
+        x: Points, [n, features].
+        p: The order of the norm, such as 2 for the Euclidean distance.
+
+    Returns:
+        A vector of n * (n - 1) / 2 distances, with those from the first row first.
+    """
     x = as_tensor(x)
     require_rank(x, "x", 2)
     distances = _C_ops.p_norm(x[:, None] - x, p, -1)

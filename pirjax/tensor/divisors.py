@@ -17,18 +17,28 @@ __all__ = ["gcd", "gcd_", "lcm", "lcm_"]
 
 @public
 def gcd(x: TensorLike, y: TensorLike, name: str | None = None) -> Tensor:
-    """The greatest common divisor, which is never negative. That of two zeros is 0."""
+    """The greatest common divisor, which is never negative. That of two zeros is 0.
+
+    Args:
+        x: Integers, as a tensor or a number.
+        y: Integers of the same type, which broadcast with x.
+    """
     x, y = operands(x, y)
     if x.dtype.kind != Kind.INT or y.dtype.kind != Kind.INT:
         raise DTypeError(f"gcd and lcm take integers, not {x.dtype.label} and {y.dtype.label}")
     # The first step broadcasts, so that the loop keeps its shapes.
-    goes_on, *pair = _euclid_step([x, y])
-    return _C_ops.abs(current_mode().loop(goes_on, pair, _euclid_step)[0])
+    is_unfinished, *pair = _euclid_step([x, y])
+    return _C_ops.abs(current_mode().loop(is_unfinished, pair, _euclid_step)[0])
 
 
 @public
 def lcm(x: TensorLike, y: TensorLike, name: str | None = None) -> Tensor:
-    """The least common multiple, which is never negative. That of 0 and any number is 0."""
+    """The least common multiple, which is never negative. That of 0 and any number is 0.
+
+    Args:
+        x: Integers, as a tensor or a number.
+        y: Integers of the same type, which broadcast with x.
+    """
     x, y = operands(x, y)
     return _C_ops.abs(x // _nonzero(gcd(x, y)) * y)
 

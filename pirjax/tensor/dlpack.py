@@ -22,7 +22,7 @@ __all__ = ["from_dlpack", "to_dlpack"]
 
 
 _EXPORTED: WeakValueDictionary[int, Tensor] = WeakValueDictionary()
-"""By the address of their elements, so that one which comes back is known again."""
+"""Exported tensors by the address of their elements, to recognise one that is imported again."""
 
 
 def export(x: Tensor, **options: Any) -> Any:
@@ -50,6 +50,12 @@ def from_dlpack(dlpack: Any, *, device: DeviceLike = None, copy: bool | None = N
     """The tensor in a DLPack capsule, or in an object that gives one.
 
     Unless it is a copy, a write to it reaches the tensor or NumPy array it came from, or raises.
+
+    Args:
+        dlpack: An unused capsule, or an object with `__dlpack__`, such as a NumPy or JAX array.
+        device: Where to put the tensor. With None, it is not moved.
+        copy: True gives an independent copy. False demands shared memory, which only pirjax's own
+            tensors allow. None shares where it can.
     """
     source, tensor = _imported(dlpack)
     placed = tensor if device is None else moved(tensor, device)
@@ -64,7 +70,7 @@ def from_dlpack(dlpack: Any, *, device: DeviceLike = None, copy: bool | None = N
 
 
 def _imported(dlpack: Any) -> tuple[Any, Tensor]:
-    """Who owns the memory, and a copy of it."""
+    """The object that owns the memory, and a tensor with a copy of it."""
     if isinstance(dlpack, np.ndarray):  # JAX refuses those that are read-only or have gaps.
         return dlpack, Tensor(dlpack)
     with jax.enable_x64(True):

@@ -100,22 +100,45 @@ def rad2deg(x: TensorLike, name: str | None = None) -> Tensor:
 
 
 def increment(x: Tensor, value: float = 1.0, name: str | None = None) -> Tensor:
-    """Add a number to a tensor of one element in place, as a loop does to its counter."""
+    """Add a number to a tensor of one element in place, as a loop does to its counter.
+
+    Args:
+        x: The tensor to update, which has exactly one element.
+        value: The amount to add, which may be negative.
+    """
     return _C_ops.increment_(x, value)
 
 
 def cast(x: TensorLike, dtype: DTypeLike) -> Tensor:
-    """A copy of x with this element type."""
+    """A copy of x with this element type.
+
+    Args:
+        x: A tensor of any shape and type.
+        dtype: The new type, such as "float32" or `paddle.int64`. Floats become integers by rounding
+            toward 0.
+    """
     return _C_ops.cast(x, dtype)
 
 
 def astype(x: Tensor, dtype: DTypeLike) -> Tensor:
-    """Convert to another element type. A tensor that has that type is returned as it is."""
+    """Convert to another element type. A tensor that has that type is returned as it is.
+
+    Args:
+        x: A tensor of any shape and type.
+        dtype: The new type, such as "float32" or `paddle.int64`. Floats become integers by rounding
+            toward 0.
+    """
     return x if x.dtype is as_dtype(dtype) else _C_ops.cast(x, dtype)
 
 
 def cast_(x: Tensor, dtype: DTypeLike) -> Tensor:
-    """`cast`, updating x in place."""
+    """`cast`, updating x in place.
+
+    Args:
+        x: The tensor to convert.
+        dtype: The new type, such as "float32" or `paddle.int64`. Floats become integers by rounding
+            toward 0.
+    """
     return _C_ops.cast_(x, dtype)
 
 
@@ -127,7 +150,15 @@ def scale(
     act: str | None = None,
     name: str | None = None,
 ) -> Tensor:
-    """`scale * x + bias`, or `scale * (x + bias)`, then the activation named by `act`."""
+    """`scale * x + bias`, or `scale * (x + bias)`, then the activation named by `act`.
+
+    Args:
+        x: Numbers of any shape, whose type the result keeps.
+        scale: The factor, a number or a tensor with one element.
+        bias: The number to add.
+        bias_after_scale: Add the bias after multiplying, not before.
+        act: The name of an op to apply last, such as "relu" or "tanh", or None.
+    """
     out = _C_ops.scale(x, scale, bias, bias_after_scale)
     return out if act is None else bind(f"pd_op.{act}", out)[0]
 
@@ -139,7 +170,13 @@ def clip(
     max: TensorLike | None = None,
     name: str | None = None,
 ) -> Tensor:
-    """Limit x to a range, by default its type's. Float bounds make an integer tensor float32."""
+    """Limit x to a range, by default its type's. Float bounds make an integer tensor float32.
+
+    Args:
+        x: Real numbers of any shape.
+        min: The lower bound, a number or a tensor with one element. With None, the type's least.
+        max: The upper bound, which must not be below min. With None, the type's greatest.
+    """
     x = as_tensor(x)
     if x.dtype.kind == Kind.INT and any(map(_is_float, (min, max))):
         x = cast(x, dtypes.float32)
@@ -150,7 +187,13 @@ def clip(
 def clip_(
     x: Tensor, min: TensorLike | None = None, max: TensorLike | None = None, name: str | None = None
 ) -> Tensor:
-    """`clip`, updating x in place. The bounds take its type."""
+    """`clip`, updating x in place. The bounds take its type.
+
+    Args:
+        x: Real numbers of any shape.
+        min: The lower bound, a number or a tensor with one element. With None, the type's least.
+        max: The upper bound, which must not be below min. With None, the type's greatest.
+    """
     return _C_ops.clip_(x, *_bounds(x, min, max))
 
 

@@ -29,7 +29,12 @@ __all__ = [
 
 @public
 def copysign(x: TensorLike, y: TensorLike, name: str | None = None) -> Tensor:
-    """Give x the sign of y. A number takes the type of x."""
+    """Give x the sign of y. A number takes the type of x.
+
+    Args:
+        x: The magnitudes.
+        y: The signs, as a number or a tensor that broadcasts with x. -0.0 counts as negative.
+    """
     return _C_ops.copysign(*in_type_of(x, y))
 
 
@@ -59,7 +64,14 @@ def nan_to_num(
     neginf: TensorLike | None = None,
     name: str | None = None,
 ) -> Tensor:
-    """Replace NaN and then the infinities, by default with the type's extreme numbers."""
+    """Replace NaN and then the infinities, by default with the type's extreme numbers.
+
+    Args:
+        x: Floats of any shape.
+        nan: What replaces NaN.
+        posinf: What replaces inf. With None, the type's greatest finite number.
+        neginf: What replaces -inf. With None, the type's least finite number.
+    """
     x = inexact(x, "nan_to_num")
     largest = dtypes.finfo(x.dtype).max
     x = replaced(x, _C_ops.isnan(x), nan)
@@ -89,14 +101,24 @@ def frexp(x: TensorLike, name: str | None = None) -> tuple[Tensor, Tensor]:
 
 @public
 def ldexp(x: TensorLike, y: TensorLike, name: str | None = None) -> Tensor:
-    """`x * 2**y`, in float64 if either is, and otherwise in the default type."""
+    """`x * 2**y`, in float64 if either is, and otherwise in the default type.
+
+    Args:
+        x: The mantissas, as floats or integers.
+        y: The powers of 2, which broadcast with x.
+    """
     factor = _power_of_two(x, y)
     return _C_ops.multiply(as_tensor(x).astype(factor.dtype), factor)
 
 
 @aliased()
 def ldexp_(x: Tensor, y: TensorLike, name: str | None = None) -> Tensor:
-    """`ldexp`, updating x in place, its type included."""
+    """`ldexp`, updating x in place, its type included.
+
+    Args:
+        x: The mantissas, as floats or integers.
+        y: The powers of 2, which broadcast with x.
+    """
     factor = _power_of_two(x, y)
     return _C_ops.multiply_(_C_ops.cast_(x, factor.dtype), factor)
 

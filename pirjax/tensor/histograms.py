@@ -27,7 +27,16 @@ def bincount(
     minlength: TensorLike = 0,
     name: str | None = None,
 ) -> Tensor:
-    """Count how often each integer from 0 to the largest occurs, or add up its weights."""
+    """Count how often each integer from 0 to the largest occurs, or add up its weights.
+
+    Args:
+        x: A vector of int32 or int64, none of them negative.
+        weights: What each element adds to its bin, with the shape of x. With None, 1.
+        minlength: The least number of bins.
+
+    Returns:
+        A vector of max(x) + 1 or `minlength` bins, whichever is more.
+    """
     x = as_tensor(x)
     if x.dtype not in (dtypes.int32, dtypes.int64):
         raise DTypeError(f"bincount: x must be int32 or int64, not {x.dtype.label}")
@@ -36,10 +45,10 @@ def bincount(
     ends = _C_ops.concat([cast(x, "int64") + 1, full([1], minlength, "int64")])
     require(x >= 0, "bincount: x must not be negative")
     require(ends[-1] >= 0, "bincount: minlength must not be negative")
-    return _tally(x, weights, _C_ops.max(ends))
+    return _count_in_bins(x, weights, _C_ops.max(ends))
 
 
-def _tally(bins: Tensor, weights: TensorLike | None, length: TensorLike) -> Tensor:
+def _count_in_bins(bins: Tensor, weights: TensorLike | None, length: TensorLike) -> Tensor:
     dtype = tally_dtype(None if weights is None else as_tensor(weights).dtype)
     amounts = ones_like(bins, dtype) if weights is None else to_tensor(weights, dtype)
     return _C_ops.index_add(zeros([length], dtype), bins, amounts)
@@ -48,7 +57,17 @@ def _tally(bins: Tensor, weights: TensorLike | None, length: TensorLike) -> Tens
 def histogram_bin_edges(
     input: TensorLike, bins: int = 100, min: float = 0.0, max: float = 0.0, name: str | None = None
 ) -> Tensor:
-    """The edges of equal bins from min to max or, if both are 0, over all elements."""
+    """The edges of equal bins from min to max or, if both are 0, over all elements.
+
+    Args:
+        input: Real numbers of any shape, which are read only if min and max are 0.
+        bins: The number of bins.
+        min: The first edge.
+        max: The last edge. If the two ends are equal, each moves outward by 0.5.
+
+    Returns:
+        A vector of bins + 1 edges.
+    """
     if min > max:
         raise ArgumentError(f"histogram_bin_edges: min ({min}) must not exceed max ({max})")
     ends = (_C_ops.min(input), _C_ops.max(input)) if min == max == 0 else (min, max)
@@ -65,9 +84,18 @@ def histogramdd(
     weights: TensorLike | None = None,
     name: str | None = None,
 ) -> tuple[Tensor, list[Tensor]]:
-    """Count points, whose coordinates lie along the last axis, in a grid; and give its edges.
+    """Count points in the cells of a grid.
 
-    `bins` is a number of equal bins, a list of one for each coordinate, or a tuple of edges.
+    Args:
+        x: Points, [..., coordinates], of rank 2 or more.
+        bins: A number of equal bins, a list of one such number for each coordinate, or a tuple with
+            a vector of edges for each coordinate.
+        ranges: The low and high end of each coordinate, in one flat list. With None, the data's.
+        density: Scale the result so that its integral over the grid is 1.
+        weights: What each point adds, in the shape of x without its last axis. With None, 1.
+
+    Returns:
+        The counts, with an axis for each coordinate, and a list of the edges along each.
     """
     x = to_tensor(x)
     require_least_rank(x, "x", 2)
@@ -83,7 +111,7 @@ def histogramdd(
         is_on_last_edge = cast(_C_ops.equal(values, edge[-1]), "int64")
         cells = cells * size + _C_ops.searchsorted(edge, values, right=True) - is_on_last_edge
     weights = None if weights is None else _C_ops.flatten(weights, 0, -1)
-    counts = cast(_tally(cells, weights, math.prod(shape)), x.dtype).reshape(shape)
+    counts = cast(_count_in_bins(cells, weights, math.prod(shape)), x.dtype).reshape(shape)
     counts = counts[(slice(1, -1),) * len(shape)]
     if density:
         counts = counts / counts.sum() / math.prod(_C_ops.meshgrid(list(map(diff, edges))))

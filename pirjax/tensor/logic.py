@@ -40,13 +40,26 @@ __all__ = [
 
 @public
 def equal(x: TensorLike, y: TensorLike, name: str | None = None) -> Tensor:
-    """Test x == y. Unlike with the operator, a real number takes the type of x."""
+    """Test x == y. Unlike with the operator, a real number takes the type of x.
+
+    Args:
+        x: The left side, a tensor.
+        y: The right side, a number or a tensor that broadcasts with x.
+
+    Returns:
+        Bools in the broadcast shape.
+    """
     return _C_ops.equal(*in_type_of(x, y))
 
 
 @aliased()
 def equal_(x: Tensor, y: TensorLike, name: str | None = None) -> Tensor:
-    """`equal`, updating x in place, which becomes bool."""
+    """`equal`, updating x in place, which becomes bool.
+
+    Args:
+        x: The left side, a tensor.
+        y: The right side, a number or a tensor that broadcasts to the shape of x.
+    """
     return _C_ops.equal_(*in_type_of(x, y))
 
 
@@ -60,7 +73,12 @@ less_ = generated.less_than_
 
 @aliased()
 def bitwise_not(x: TensorLike, out: Tensor | None = None, name: str | None = None) -> Tensor:
-    """Flip every bit."""
+    """Flip every bit.
+
+    Args:
+        x: Integers or bools.
+        out: A tensor to store the result in, or None.
+    """
     return store(out, _C_ops.bitwise_not(x))
 
 
@@ -68,7 +86,13 @@ def bitwise_not(x: TensorLike, out: Tensor | None = None, name: str | None = Non
 def bitwise_and(
     x: TensorLike, y: TensorLike, out: Tensor | None = None, name: str | None = None
 ) -> Tensor:
-    """Keep the bits set in both."""
+    """Keep the bits set in both.
+
+    Args:
+        x: Integers or bools.
+        y: Integers or bools of the same type, which broadcast with x.
+        out: A tensor to store the result in, or None.
+    """
     return store(out, _C_ops.bitwise_and(*_bits(x, y)))
 
 
@@ -76,7 +100,13 @@ def bitwise_and(
 def bitwise_or(
     x: TensorLike, y: TensorLike, out: Tensor | None = None, name: str | None = None
 ) -> Tensor:
-    """Keep the bits set in either."""
+    """Keep the bits set in either.
+
+    Args:
+        x: Integers or bools.
+        y: Integers or bools of the same type, which broadcast with x.
+        out: A tensor to store the result in, or None.
+    """
     return store(out, _C_ops.bitwise_or(*_bits(x, y)))
 
 
@@ -84,7 +114,13 @@ def bitwise_or(
 def bitwise_xor(
     x: TensorLike, y: TensorLike, out: Tensor | None = None, name: str | None = None
 ) -> Tensor:
-    """Keep the bits set in just one."""
+    """Keep the bits set in just one.
+
+    Args:
+        x: Integers or bools.
+        y: Integers or bools of the same type, which broadcast with x.
+        out: A tensor to store the result in, or None.
+    """
     return store(out, _C_ops.bitwise_xor(*_bits(x, y)))
 
 
@@ -96,7 +132,14 @@ def bitwise_left_shift(
     out: Tensor | None = None,
     name: str | None = None,
 ) -> Tensor:
-    """Move the bits of x up by y places. Both kinds of shift fill with zeros."""
+    """Move the bits of x up by y places. Both kinds of shift fill with zeros.
+
+    Args:
+        x: The integers to shift.
+        y: The numbers of places, of the same type. They broadcast with x.
+        is_arithmetic: Whether the shift is arithmetic, not logical.
+        out: A tensor to store the result in, or None.
+    """
     return store(out, _C_ops.bitwise_left_shift(*_bits(x, y), is_arithmetic))
 
 
@@ -108,12 +151,19 @@ def bitwise_right_shift(
     out: Tensor | None = None,
     name: str | None = None,
 ) -> Tensor:
-    """Move the bits of x down by y places. An arithmetic shift keeps the sign."""
+    """Move the bits of x down by y places. An arithmetic shift keeps the sign.
+
+    Args:
+        x: The integers to shift.
+        y: The numbers of places, of the same type. They broadcast with x.
+        is_arithmetic: Fill with copies of the sign bit, not with zeros.
+        out: A tensor to store the result in, or None.
+    """
     return store(out, _C_ops.bitwise_right_shift(*_bits(x, y), is_arithmetic))
 
 
 def _bits(x: TensorLike, y: TensorLike) -> tuple[Tensor, Tensor]:
-    """`1 | mask` is a mask."""
+    """The operands as tensors. An int on the left takes the type of y, so `1 | mask` is bool."""
     return in_type_of(y, x)[::-1] if isinstance(x, int) else operands(x, y)
 
 

@@ -36,12 +36,22 @@ def _rows(x: Tensor) -> Iterator[Tensor]:
 
 
 def fill_(x: Tensor, value: complex) -> Tensor:
-    """Set every element to `value`."""
+    """Set every element to `value`.
+
+    Args:
+        x: The tensor to update.
+        value: A number, which takes the type of x.
+    """
     return indexing.setitem(x, ..., value)
 
 
 def clear_gradient(x: Tensor, set_to_zero: bool = True) -> None:
-    """Set `.grad` to zeros, or to None."""
+    """Set `.grad` to zeros, or to None.
+
+    Args:
+        x: The tensor whose gradient is cleared.
+        set_to_zero: Keep a gradient of zeros. If not, `.grad` becomes None.
+    """
     gradients.clear_gradient(x, set_to_zero)
     forget_lookups(x)
 
@@ -53,20 +63,39 @@ def _set_requires_grad(x: Tensor, requires_grad: bool) -> None:
 
 
 def requires_grad_(x: Tensor, requires_grad: bool = True) -> Tensor:
-    """Say whether x wants its gradient."""
+    """Set whether gradients are computed for x, and return x.
+
+    Args:
+        x: The tensor to mark.
+        requires_grad: A bool, the opposite of `stop_gradient`.
+    """
     _set_requires_grad(x, requires_grad)
     return x
 
 
 def new_full(x: Tensor, size: Ints, fill_value: TensorLike, **options: Any) -> Tensor:
-    """`full`, by default with the type and on the device of x."""
+    """`full`, by default with the type and on the device of x.
+
+    Args:
+        x: The tensor whose type and device are the defaults.
+        size: The sizes, as a list of ints and 0-D tensors, or as an integer vector.
+        fill_value: A number, or a tensor with one element.
+        **options: `dtype`, `device` and `requires_grad`, as `full` takes them.
+    """
     given = {name: value for name, value in options.items() if value is not None}
     return creation.full(size, fill_value, **{"dtype": x.dtype, "device": x.place, **given})
 
 
 def _new_filled(value: int) -> Callable[..., Tensor]:
     def method(x: Tensor, size: Ints, *more: TensorLike, **options: Any) -> Tensor:
-        """`new_full` with a fixed value. The sizes may be given one by one."""
+        """`new_full` with ones for `new_ones`, and with zeros for `new_zeros` and `new_empty`.
+
+        Args:
+            x: The tensor whose type and device are the defaults.
+            size: The sizes, as a list of ints and 0-D tensors, or as an integer vector.
+            *more: The further sizes, if they are given one by one, as in `x.new_ones(2, 3)`.
+            **options: `dtype`, `device` and `requires_grad`, as `full` takes them.
+        """
         return new_full(x, from_varargs(size, more), value, **options)
 
     return method
@@ -86,12 +115,22 @@ def _item_size(x: Tensor) -> int:
 
 
 def is_same_shape(x: Tensor, y: Tensor) -> bool:
-    """Whether two tensors have the same shape."""
+    """Whether two tensors have the same shape.
+
+    Args:
+        x: A tensor of any shape and type.
+        y: The tensor to compare with. Its type does not matter.
+    """
     return x.shape == y.shape
 
 
 def type_as(x: Tensor, other: Tensor) -> Tensor:
-    """Convert x to the element type of another tensor."""
+    """Convert x to the element type of another tensor.
+
+    Args:
+        x: The tensor to convert. If it has the type already, it is returned as it is.
+        other: The tensor whose type to take.
+    """
     return x.astype(other.dtype)
 
 

@@ -11,6 +11,7 @@ from pirjax import _C_ops
 from pirjax.compiler import dtypes
 from pirjax.errors import ArgumentError, ShapeError
 from pirjax.frontend import Tensor, TensorLike, as_tensor
+from pirjax.frontend.docstrings import args_from
 from pirjax.tensor.arguments import Ints, as_ints, sizes
 from pirjax.tensor.checks import require, require_choice
 from pirjax.tensor.conventions import public
@@ -23,8 +24,8 @@ __all__ = ["median", "nanmedian", "nanquantile", "quantile"]
 _ROUNDINGS = {"lower": _C_ops.floor, "higher": _C_ops.ceil, "nearest": _C_ops.round}
 
 
-def _lesser_by_pytorchs_names(function: Callable[..., Any]) -> Callable[..., Any]:
-    """Called with `input=` or `dim=`, Paddle's `median` takes PyTorch's default as well."""
+def _with_pytorch_default(function: Callable[..., Any]) -> Callable[..., Any]:
+    """As in Paddle, a call with PyTorch's `input=` or `dim=` has the default `mode="min"`."""
 
     @functools.wraps(function)
     def call(*args: Any, **kwargs: Any) -> Any:
@@ -35,7 +36,7 @@ def _lesser_by_pytorchs_names(function: Callable[..., Any]) -> Callable[..., Any
     return call
 
 
-@_lesser_by_pytorchs_names
+@_with_pytorch_default
 @public
 def median(
     x: TensorLike,
@@ -44,12 +45,23 @@ def median(
     mode: str = "avg",
     name: str | None = None,
 ) -> Any:
-    """The middle element. With `mode="min"` the lesser of two, and along an axis also its place."""
+    """The middle element. It is NaN if any element is.
+
+    Args:
+        x: Real numbers of any shape.
+        axis: The axis to reduce. With None, all elements.
+        keepdim: Keep the reduced axes in the result, with size 1.
+        mode: For an even count, "avg" averages the two middle elements and "min" takes the lesser.
+
+    Returns:
+        The medians, and with "min" and an axis also their positions. "avg" gives float32, unless x
+        is float64.
+    """
     if isinstance(axis, Sequence):
         raise ArgumentError(f"median takes one axis or None, not {axis}")
     x = as_tensor(x)
     x = cast(x, "float32") if mode == "avg" and x.dtype is not dtypes.float64 else x
-    return _middle(_C_ops.median, x, axis, keepdim, mode)
+    return _median(_C_ops.median, x, axis, keepdim, mode)
 
 
 @public
@@ -60,13 +72,23 @@ def nanmedian(
     mode: str = "avg",
     name: str | None = None,
 ) -> Any:
-    """`median` of the elements that are not NaN, along any axes. It keeps the type of x."""
+    """`median` of the elements that are not NaN, along any axes. It keeps the type of x.
+
+    Args:
+        x: Real numbers of any shape.
+        axis: The axis or list of axes to reduce. With None, all of them.
+        keepdim: Keep the reduced axes in the result, with size 1.
+        mode: For an even count, "avg" averages the two middle elements and "min" takes the lesser.
+
+    Returns:
+        The medians, and with "min" and an int as the axis also their positions.
+    """
     if isinstance(axis, Sequence) and not axis:
         raise ArgumentError("nanmedian: the list of axes is empty", hint="None means all of them")
-    return _middle(_C_ops.nanmedian, x, axis, keepdim, mode)
+    return _median(_C_ops.nanmedian, x, axis, keepdim, mode)
 
 
-def _middle(op: Any, x: TensorLike, axis: Ints | None, keepdim: bool, mode: str) -> Any:
+def _median(op: Any, x: TensorLike, axis: Ints | None, keepdim: bool, mode: str) -> Any:
     results = op(x, as_ints(axis), keepdim, mode)
     has_place = mode == "min" and axis is not None and not isinstance(axis, Sequence)
     return results if has_place else results[0]
@@ -81,11 +103,24 @@ def quantile(
     interpolation: str = "linear",
     name: str | None = None,
 ) -> Tensor:
-    """The values below which the fractions q of the elements lie. Several get a first axis."""
+    """The values below which the fractions q of the elements lie.
+
+    Args:
+        x: Floats of any shape.
+        q: A fraction from 0 to 1, or a list or vector of them.
+        axis: The axis or list of axes to reduce. With None, all of them.
+        keepdim: Keep the reduced axes in the result, with size 1.
+        interpolation: What to take between two elements: "linear", "lower", "higher", "nearest" or
+            "midpoint".
+
+    Returns:
+        The reduced shape. With several fractions, a first axis numbers them.
+    """
     return _quantile(as_tensor(x), q, axis, keepdim, interpolation, skips_nan=False)
 
 
 @public
+@args_from(quantile)
 def nanquantile(
     x: TensorLike,
     q: Sequence[float] | TensorLike,
@@ -93,7 +128,11 @@ def nanquantile(
     keepdim: bool = False,
     interpolation: str = "linear",
 ) -> Tensor:
-    """`quantile` of the elements that are not NaN."""
+    """`quantile` of the elements that are not NaN.
+
+    Returns:
+        The reduced shape. With several fractions, a first axis numbers them.
+    """
     return _quantile(as_tensor(x), q, axis, keepdim, interpolation, skips_nan=True)
 
 

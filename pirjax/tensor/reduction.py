@@ -10,6 +10,7 @@ from pirjax.compiler import dtypes
 from pirjax.compiler.dtypes import DTypeLike
 from pirjax.errors import ArgumentError
 from pirjax.frontend import Tensor, TensorLike, as_tensor
+from pirjax.frontend.docstrings import args_from
 from pirjax.tensor.arguments import Ints, as_ints, axis_of, sizes
 from pirjax.tensor.conventions import public
 from pirjax.tensor.creation import full, zeros_like
@@ -44,7 +45,14 @@ def sum(
     keepdim: bool = False,
     name: str | None = None,
 ) -> Tensor:
-    """Add up along axes. bool and int32 give int64."""
+    """Add up along axes. bool and int32 give int64.
+
+    Args:
+        x: Numbers or bools of any shape.
+        axis: The axis or list of axes to reduce. With None or an empty list, all of them.
+        dtype: The type to add up in and to return. With None, it follows from that of x.
+        keepdim: Keep the reduced axes in the result, with size 1.
+    """
     if isinstance(dtype, bool):  # PyTorch's order, which Paddle takes too, has these two swapped.
         fourth: Any = keepdim
         return _C_ops.sum(x, as_ints(axis), fourth or None, dtype)
@@ -60,11 +68,19 @@ def mean(
     *,
     dtype: DTypeLike | None = None,
 ) -> Tensor:
-    """Average along axes. The mean of integers is an integer."""
+    """Average along axes. The mean of integers is an integer.
+
+    Args:
+        x: Numbers of any shape.
+        axis: The axis or list of axes to reduce. With None or an empty list, all of them.
+        keepdim: Keep the reduced axes in the result, with size 1.
+        dtype: The type to convert x to first. With None, x is used as it is.
+    """
     return _C_ops.mean(converted(x, dtype), as_ints(axis), keepdim)
 
 
 @public
+@args_from(mean)
 def prod(
     x: TensorLike,
     axis: Ints | None = None,
@@ -77,6 +93,7 @@ def prod(
 
 
 @public
+@args_from(sum)
 def nansum(
     x: TensorLike,
     axis: Ints | None = None,
@@ -92,7 +109,13 @@ def nansum(
 def nanmean(
     x: TensorLike, axis: Ints | None = None, keepdim: bool = False, name: str | None = None
 ) -> Tensor:
-    """Average the elements that are not NaN."""
+    """Average the elements that are not NaN.
+
+    Args:
+        x: Floats of any shape. Where all are NaN, so is the result.
+        axis: The axis or list of axes to reduce. With None or an empty list, all of them.
+        keepdim: Keep the reduced axes in the result, with size 1.
+    """
     total = nansum(x, axis, keepdim=keepdim)
     return total / cast(count_nonzero(_C_ops.equal(x, x), axis, keepdim), total.dtype)
 
@@ -101,7 +124,16 @@ def nanmean(
 def count_nonzero(
     x: TensorLike, axis: Ints | None = None, keepdim: bool = False, name: str | None = None
 ) -> Tensor:
-    """Count the elements that are not 0."""
+    """Count the elements that are not 0.
+
+    Args:
+        x: Numbers or bools of any shape.
+        axis: The axis or list of axes to reduce. With None or an empty list, all of them.
+        keepdim: Keep the reduced axes in the result, with size 1.
+
+    Returns:
+        Counts, in int64.
+    """
     return sum(cast(x, "bool"), axis, keepdim=keepdim)
 
 
@@ -115,7 +147,15 @@ def var(
     *,
     correction: float = 1,
 ) -> Tensor:
-    """The sum of squared deviations from the mean, divided by their number less `correction`."""
+    """The variance: the sum of squared deviations from the mean, over a corrected count.
+
+    Args:
+        x: Floats of any shape.
+        axis: The axis or list of axes to reduce. With None or an empty list, all of them.
+        unbiased: True for a correction of 1, and False for 0. With None, `correction` applies.
+        keepdim: Keep the reduced axes in the result, with size 1.
+        correction: What to subtract from the count. It cannot be changed together with `unbiased`.
+    """
     if unbiased is not None and correction != 1:
         raise ArgumentError("var takes unbiased or correction, not both")
     x = as_tensor(x)
@@ -136,7 +176,14 @@ def std(
     keepdim: bool = False,
     name: str | None = None,
 ) -> Tensor:
-    """The square root of `var`."""
+    """The standard deviation, which is the square root of `var`.
+
+    Args:
+        x: Floats of any shape.
+        axis: The axis or list of axes to reduce. With None or an empty list, all of them.
+        unbiased: Divide by the number of elements less 1, not by their number.
+        keepdim: Keep the reduced axes in the result, with size 1.
+    """
     return _C_ops.sqrt(var(x, axis, unbiased, keepdim))
 
 
@@ -148,11 +195,19 @@ def argmax(
     dtype: DTypeLike = "int64",
     name: str | None = None,
 ) -> Tensor:
-    """The position of the first largest element along an axis, or in the flattened tensor."""
+    """The position of the first largest element along an axis, or in the flattened tensor.
+
+    Args:
+        x: Real numbers of any shape.
+        axis: The axis to search along. With None, x is flattened.
+        keepdim: Keep the reduced axes in the result, with size 1.
+        dtype: The type of the positions, "int64" or "int32".
+    """
     return _C_ops.argmax(x, 0 if axis is None else axis, keepdim, axis is None, dtype)
 
 
 @public
+@args_from(argmax)
 def argmin(
     x: TensorLike,
     axis: TensorLike | None = None,

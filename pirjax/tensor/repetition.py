@@ -25,7 +25,12 @@ __all__ = [
 
 
 def broadcast_shape(x_shape: Sequence[Any], y_shape: Sequence[Any]) -> list[Any]:
-    """The shape that two shapes broadcast to. A size of -1 is one that is not known."""
+    """The shape that two shapes broadcast to. A size of -1 is one that is not known.
+
+    Args:
+        x_shape: A list of sizes.
+        y_shape: Another. The two are aligned at their ends, and a size of 1 gives way to the other.
+    """
     pairs = zip_longest(reversed(x_shape), reversed(y_shape), fillvalue=1)
     return [_broadcast_size(a, b) for a, b in pairs][::-1]
 
@@ -55,7 +60,14 @@ def repeat_interleave(
     *,
     output_size: int | None = None,
 ) -> Tensor:
-    """Repeat each entry along an axis, or each element: all equally often, or each by its count."""
+    """Repeat each entry in place, so that [1, 2] becomes [1, 1, 2, 2].
+
+    Args:
+        x: A tensor of any shape and type.
+        repeats: One count for all entries, or an integer vector with a count for each.
+        axis: The axis whose entries are repeated. With None, x is flattened.
+        output_size: The size of that axis in the result, if it is known beforehand.
+    """
     x = _C_ops.flatten(x, 0, -1) if axis is None else as_tensor(x)
     axis, total = axis_of(x, axis or 0), -1 if output_size is None else output_size
     if isinstance(repeats, Integral):
@@ -81,7 +93,13 @@ def cartesian_prod(x: Sequence[TensorLike], name: str | None = None) -> Tensor:
 def combinations(
     x: TensorLike, r: int = 2, with_replacement: bool = False, name: str | None = None
 ) -> Tensor:
-    """A row for each way to pick r elements of a vector, keeping their order."""
+    """A row for each way to pick r elements of a vector, keeping their order.
+
+    Args:
+        x: The vector to pick from.
+        r: How many elements each row has.
+        with_replacement: Whether a row may have the same element more than once.
+    """
     x = as_tensor(x)
     if x.ndim != 1:
         raise DTypeError(f"x must be a vector, not of rank {x.ndim}")

@@ -7,6 +7,7 @@ from pirjax.compiler import dtypes
 from pirjax.compiler.dtypes import DTypeLike, Kind
 from pirjax.errors import ArgumentError, DTypeError, ShapeError
 from pirjax.frontend import Tensor, TensorLike, as_tensor
+from pirjax.frontend.docstrings import args_from
 from pirjax.tensor.arguments import axis_of
 from pirjax.tensor.conventions import aliased, public
 from pirjax.tensor.elementwise import cast, cast_, converted
@@ -26,7 +27,7 @@ __all__ = [
 ]
 
 
-def _along(x: TensorLike, axis: int | None) -> tuple[TensorLike, int]:
+def _flatten_unless_axis(x: TensorLike, axis: int | None) -> tuple[TensorLike, int]:
     return (_C_ops.flatten(x, 0, -1), -1) if axis is None else (x, axis)
 
 
@@ -37,7 +38,13 @@ def cumsum(
     dtype: DTypeLike | None = None,
     name: str | None = None,
 ) -> Tensor:
-    """The sums so far. Integers give int64."""
+    """The running sums along an axis. Integers give int64.
+
+    Args:
+        x: Numbers of any shape.
+        axis: The axis to run along. With None, x is flattened.
+        dtype: The type to convert x to first, which the result has too.
+    """
     x = as_tensor(x)
     x = converted(x, dtype or (None if x.dtype.is_inexact else dtypes.int64))
     return _C_ops.cumsum(x, -1 if axis is None else axis, axis is None)
@@ -50,8 +57,14 @@ def cumsum_(
     dtype: DTypeLike | None = None,
     name: str | None = None,
 ) -> Tensor:
-    """`cumsum`, updating x in place."""
-    return _C_ops.cumsum_(_prepared(x, axis is None, dtype), -1 if axis is None else axis)
+    """`cumsum`, updating x in place.
+
+    Args:
+        x: Numbers of any shape.
+        axis: The axis to run along. With None, x is flattened.
+        dtype: The type to convert x to first, which the result has too.
+    """
+    return _C_ops.cumsum_(_convert_in_place(x, axis is None, dtype), -1 if axis is None else axis)
 
 
 @public
@@ -61,18 +74,30 @@ def cumprod(
     dtype: DTypeLike | None = None,
     name: str | None = None,
 ) -> Tensor:
-    """The products so far."""
-    return _C_ops.cumprod(*_along(converted(x, dtype), dim))
+    """The running products along an axis.
+
+    Args:
+        x: Numbers of any shape.
+        dim: The axis to run along. With None, x is flattened.
+        dtype: The type to convert x to first, which the result has too.
+    """
+    return _C_ops.cumprod(*_flatten_unless_axis(converted(x, dtype), dim))
 
 
 def cumprod_(
     x: Tensor, dim: int | None = None, dtype: DTypeLike | None = None, name: str | None = None
 ) -> Tensor:
-    """`cumprod`, updating x in place."""
-    return _C_ops.cumprod_(_prepared(x, dim is None, dtype), -1 if dim is None else dim)
+    """`cumprod`, updating x in place.
+
+    Args:
+        x: Numbers of any shape.
+        dim: The axis to run along. With None, x is flattened.
+        dtype: The type to convert x to first, which the result has too.
+    """
+    return _C_ops.cumprod_(_convert_in_place(x, dim is None, dtype), -1 if dim is None else dim)
 
 
-def _prepared(x: Tensor, flattens: bool, dtype: DTypeLike | None) -> Tensor:
+def _convert_in_place(x: Tensor, flattens: bool, dtype: DTypeLike | None) -> Tensor:
     """x itself, given the shape and the type of the result that is to replace it."""
     x = x if dtype is None else cast_(x, dtype)
     return _C_ops.flatten_(x, 0, -1) if flattens else x
@@ -82,7 +107,13 @@ def _prepared(x: Tensor, flattens: bool, dtype: DTypeLike | None) -> Tensor:
 def logcumsumexp(
     x: TensorLike, axis: int | None = None, dtype: DTypeLike | None = None, name: str | None = None
 ) -> Tensor:
-    """The logarithms of the sums so far of the exponentials."""
+    """`log(cumsum(exp(x)))`, without overflow.
+
+    Args:
+        x: Floats of any shape.
+        axis: The axis to run along. With None, x is flattened.
+        dtype: The type to convert x to first, which the result has too.
+    """
     return _C_ops.logcumsumexp(converted(x, dtype), -1 if axis is None else axis, axis is None)
 
 
@@ -90,16 +121,28 @@ def logcumsumexp(
 def cummax(
     x: TensorLike, axis: int | None = None, dtype: DTypeLike = "int64", name: str | None = None
 ) -> tuple[Tensor, Tensor]:
-    """The largest elements so far, and their positions in `dtype`."""
-    return _C_ops.cummax(*_along(x, axis), dtype)
+    """The running maxima along an axis, and their positions.
+
+    Args:
+        x: Real numbers of any shape.
+        axis: The axis to run along. With None, x is flattened.
+        dtype: The type of the positions, "int64" or "int32".
+    """
+    return _C_ops.cummax(*_flatten_unless_axis(x, axis), dtype)
 
 
 @public
 def cummin(
     x: TensorLike, axis: int | None = None, dtype: DTypeLike = "int64", name: str | None = None
 ) -> tuple[Tensor, Tensor]:
-    """The smallest elements so far, and their positions in `dtype`."""
-    return _C_ops.cummin(*_along(x, axis), dtype)
+    """The running minima along an axis, and their positions.
+
+    Args:
+        x: Real numbers of any shape.
+        axis: The axis to run along. With None, x is flattened.
+        dtype: The type of the positions, "int64" or "int32".
+    """
+    return _C_ops.cummin(*_flatten_unless_axis(x, axis), dtype)
 
 
 def _neighbours(x: Tensor, axis: int) -> tuple[Tensor, Tensor]:
@@ -117,7 +160,15 @@ def diff(
     append: TensorLike | None = None,
     name: str | None = None,
 ) -> Tensor:
-    """The differences between neighbours, taken n times. Of bools, whether they differ."""
+    """The differences between neighbours, taken n times. Of bools, whether they differ.
+
+    Args:
+        x: A tensor of rank 1 or more.
+        n: How many times to take differences, 1 or more. Each time, the axis shrinks by 1.
+        axis: The axis along which elements are neighbours.
+        prepend: A tensor to join before x along the axis first, or None.
+        append: A tensor to join after x along the axis first, or None.
+    """
     if n < 1:
         raise ArgumentError(f"diff: n must be 1 or more, not {n}")
     parts = [part for part in (prepend, x, append) if part is not None]
@@ -152,10 +203,18 @@ def trapezoid(
     axis: int = -1,
     name: str | None = None,
 ) -> Tensor:
-    """Integrate samples that lie at the points x, or dx apart, by the trapezoidal rule."""
+    """Integrate samples that lie at the points x, or dx apart, by the trapezoidal rule.
+
+    Args:
+        y: The function's values, as floats.
+        x: The points, as a vector or in the shape of y. It excludes `dx`.
+        dx: The spacing of the points. With neither x nor dx, it is 1.
+        axis: The axis to integrate along.
+    """
     return _C_ops.sum(_trapezoids(as_tensor(y), x, dx, axis), [axis])
 
 
+@args_from(trapezoid)
 def cumulative_trapezoid(
     y: TensorLike,
     x: TensorLike | None = None,

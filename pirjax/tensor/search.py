@@ -8,6 +8,7 @@ from pirjax import _C_ops
 from pirjax.compiler.dtypes import DTypeLike, Kind
 from pirjax.errors import ArgumentError, ShapeError
 from pirjax.frontend import Tensor, TensorLike, as_tensor
+from pirjax.frontend.docstrings import args_from
 from pirjax.frontend.promotion import wider
 from pirjax.tensor.arguments import as_ints, operands, sizes
 from pirjax.tensor.checks import require_choice, require_rank, require_shape
@@ -45,10 +46,21 @@ def argsort(
     stable: bool = False,
     name: str | None = None,
 ) -> Tensor:
-    """The positions that sort x along an axis. The sort is always stable."""
+    """The positions that sort x along an axis. The sort is always stable.
+
+    Args:
+        x: Real numbers of any shape.
+        axis: The axis to sort along.
+        descending: Put the largest first.
+        stable: It makes no difference, since equal elements always keep their order.
+
+    Returns:
+        int64 positions, in the shape of x.
+    """
     return _C_ops.argsort(x, axis, descending, stable)[1]
 
 
+@args_from(argsort)
 def sort(
     x: TensorLike,
     axis: int = -1,
@@ -75,7 +87,18 @@ def topk(
     sorted: bool = True,
     name: str | None = None,
 ) -> TopK:
-    """The k largest or smallest elements along an axis, always in order, and their positions."""
+    """The k largest or smallest elements along an axis, always in order, and their positions.
+
+    Args:
+        x: Real numbers of any shape.
+        k: How many to take, an int or a tensor with one element.
+        axis: The axis to search along. None means the last.
+        largest: Take the largest, in descending order. If not, the smallest, in ascending order.
+        sorted: It makes no difference, since the result is always in order.
+
+    Returns:
+        The pair `(values, indices)`, each with k entries along the axis. The indices are int64.
+    """
     return TopK(*_C_ops.topk(x, k, -1 if axis is None else axis, largest, sorted))
 
 
@@ -83,7 +106,17 @@ def topk(
 def kthvalue(
     x: TensorLike, k: int, axis: int | None = None, keepdim: bool = False, name: str | None = None
 ) -> tuple[Tensor, Tensor]:
-    """The k-th smallest element along an axis, counting from 1, and its position."""
+    """The k-th smallest element along an axis, counting from 1, and its position.
+
+    Args:
+        x: Real numbers of any shape.
+        k: The rank of the element, from 1 for the smallest to the size of the axis.
+        axis: The axis to search along. None means the last.
+        keepdim: Keep the reduced axis in the result, with size 1.
+
+    Returns:
+        The values, and their int64 positions.
+    """
     return _C_ops.kthvalue(x, k, -1 if axis is None else axis, keepdim)
 
 
@@ -99,7 +132,19 @@ def searchsorted(
     side: str | None = None,
     sorter: TensorLike | None = None,
 ) -> Tensor:
-    """Where each value would be inserted into its row, which ascends in the order of `sorter`."""
+    """Find where each value would be inserted to keep a sequence in ascending order.
+
+    Args:
+        sorted_sequence: One ascending vector for all values, or ascending rows, [..., n].
+        values: What to look up. For rows, it has the same leading axes, [..., count].
+        out_int32: Give the positions in int32, not int64.
+        right: Insert after equal elements, not before them.
+        side: "right" means the same as `right=True`. "left" and None leave it to `right`.
+        sorter: The positions that sort each row, if the rows themselves are not in order.
+
+    Returns:
+        Positions from 0 to n, in the shape of the values.
+    """
     require_choice("side", side, (None, "left", "right"))
     if sorter is not None:
         require_shape(sorter, "sorter", sizes(sorted_sequence))
@@ -116,7 +161,17 @@ def bucketize(
     right: bool = False,
     name: str | None = None,
 ) -> Tensor:
-    """For each element, the number of its bucket among those that ascending boundaries make."""
+    """Find the bucket that each element falls in.
+
+    Args:
+        x: The values to look up, of any shape.
+        sorted_sequence: The buckets' boundaries, an ascending vector of n elements.
+        out_int32: Give the positions in int32, not int64.
+        right: An element that equals a boundary goes to the bucket after it, not before it.
+
+    Returns:
+        Bucket numbers from 0 to n, in the shape of x.
+    """
     require_rank(sorted_sequence, "sorted_sequence", 1)
     return _C_ops.searchsorted(sorted_sequence, x, out_int32, right)
 
@@ -129,7 +184,14 @@ def isin(
     invert: bool = False,
     name: str | None = None,
 ) -> Tensor:
-    """Whether each element occurs in test_x. `assume_unique` is a promise that is not needed."""
+    """Test whether each element of x occurs in test_x.
+
+    Args:
+        x: The values to look up, of any shape. NaN is never found.
+        test_x: The values to look among, of any shape.
+        assume_unique: It makes no difference, since repeated values need no extra work.
+        invert: Test that the element does not occur.
+    """
     ordered = sort(_C_ops.flatten(test_x, 0, -1))
     has_room = searchsorted(ordered, x) < searchsorted(ordered, x, right=True)
     found = _C_ops.logical_and(has_room, _C_ops.equal(x, x))
@@ -138,7 +200,12 @@ def isin(
 
 @public
 def nonzero(x: TensorLike, as_tuple: bool = False) -> Any:
-    """The coordinates of the nonzero elements, as rows or as one vector for each axis."""
+    """The coordinates of the nonzero elements, as rows or as one vector for each axis.
+
+    Args:
+        x: A tensor of rank 1 or more.
+        as_tuple: Give a tuple with one int64 vector for each axis, not one matrix, [count, rank].
+    """
     if not (rank := as_tensor(x).ndim):
         raise ShapeError("nonzero: a 0-D tensor has no coordinates")
     rows = _C_ops.nonzero(x)
@@ -158,7 +225,13 @@ def where(
     y: TensorLike | None = None,
     name: str | None = None,
 ) -> Any:
-    """Take x where the condition holds and y elsewhere. With neither, say where it holds."""
+    """Take x where the condition holds and y elsewhere. With neither, say where it holds.
+
+    Args:
+        condition: Bools that broadcast with x and y.
+        x: The values where it holds, a tensor or a number.
+        y: The values elsewhere. If both are None, this is `nonzero(condition, as_tuple=True)`.
+    """
     if x is None and y is None:
         return nonzero(condition, as_tuple=True)
     if x is None or y is None:
@@ -171,7 +244,13 @@ def where(
 
 
 def where_(condition: TensorLike, x: Tensor, y: Tensor, name: str | None = None) -> Tensor:
-    """`where`, updating x in place."""
+    """`where`, updating x in place.
+
+    Args:
+        condition: Bools that broadcast with x and y.
+        x: The tensor to update. It keeps its elements where the condition holds.
+        y: The values elsewhere, which broadcast to the shape of x.
+    """
     if not isinstance(x, Tensor):
         raise ArgumentError(f"where_ updates x, which must be a tensor, not {x!r}")
     return overwrite(x, where(condition, x, y), "where_")
@@ -188,9 +267,19 @@ def unique(
     sorted: bool = True,
     name: str | None = None,
 ) -> Any:
-    """The distinct elements, or slices along an axis, always in ascending order.
+    """The distinct elements, or slices along an axis, in ascending order.
 
-    On request also where each first occurs, which one each element of x is, and their counts.
+    Args:
+        x: Real numbers of any shape.
+        return_index: Also give the position at which each first occurs.
+        return_inverse: Also give, for each element or slice of x, its position in the result.
+        return_counts: Also give how often each occurs.
+        axis: The axis whose slices are compared. With None, x is flattened.
+        dtype: The type of the positions and counts, "int64" or "int32".
+        sorted: It makes no difference, since the result is always in order.
+
+    Returns:
+        The distinct values, or a tuple of them and what else was asked for, in the order above.
     """
     return _requested(
         _C_ops.unique(x, return_index, return_inverse, return_counts, as_ints(axis), dtype, sorted)
@@ -198,6 +287,7 @@ def unique(
 
 
 @aliased()
+@args_from(unique)
 def unique_consecutive(
     x: TensorLike,
     return_inverse: bool = False,
@@ -206,7 +296,14 @@ def unique_consecutive(
     dtype: DTypeLike = "int64",
     name: str | None = None,
 ) -> Any:
-    """The first of each run of equal elements, or slices along an axis."""
+    """The first of each run of equal elements, or slices along an axis.
+
+    Args:
+        return_counts: Also give the length of each run.
+
+    Returns:
+        The values, or a tuple of them and what else was asked for, in the order above.
+    """
     return _requested(
         _C_ops.unique_consecutive(x, return_inverse, return_counts, as_ints(axis), dtype)
     )

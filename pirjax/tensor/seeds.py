@@ -1,4 +1,4 @@
-"""The one stream that eager ops, compiled programs and initializers draw from, on every device."""
+"""The random generator that eager ops, compiled programs and initializers share on all devices."""
 
 from __future__ import annotations
 
@@ -20,7 +20,7 @@ __all__ = [
 
 
 def seed(seed: int) -> state.Generator:
-    """Restart the stream. This makes pirjax repeat itself, not Paddle's numbers."""
+    """Seed the random generator. The same seed gives the same numbers, though not Paddle's."""
     return state.GENERATOR.manual_seed(seed)
 
 
@@ -31,12 +31,17 @@ def Generator(device: DeviceLike = None) -> state.Generator:
 
 
 def get_rng_state(device: DeviceLike = None) -> list[state.GeneratorState]:
-    """Where the stream stands, for `set_rng_state`."""
+    """The state of the random generator, in a list for `set_rng_state`."""
     return [Generator(device).get_state()]
 
 
 def set_rng_state(state_list: Sequence[state.GeneratorState], device: DeviceLike = None) -> None:
-    """Go back to where `get_rng_state` found the stream."""
+    """Restore the random generator to a state that `get_rng_state` gave.
+
+    Args:
+        state_list: The list that it returned, which holds one state.
+        device: A device that exists, or None. All devices share one generator.
+    """
     if len(state_list) != 1:
         raise ArgumentError(f"there is one generator, but the list has {len(state_list)} states")
     Generator(device).set_state(state_list[0])

@@ -28,7 +28,12 @@ __all__ = [
 
 @public
 def logaddexp(x: TensorLike, y: TensorLike, name: str | None = None) -> Tensor:
-    """`log(exp(x) + exp(y))`, without overflow."""
+    """`log(exp(x) + exp(y))`, without overflow.
+
+    Args:
+        x: Logarithms, as a real tensor or number.
+        y: Logarithms that broadcast with x.
+    """
     x, y = operands(x, y)
     gap = replaced(_C_ops.abs(x - y), _C_ops.equal(x, y), 0)  # Equal infinities differ by NaN.
     excess = _C_ops.log1p(_C_ops.exp(-gap))
@@ -38,7 +43,12 @@ def logaddexp(x: TensorLike, y: TensorLike, name: str | None = None) -> Tensor:
 
 @public
 def logit(x: TensorLike, eps: float | None = None, name: str | None = None) -> Tensor:
-    """`log(x / (1 - x))`, after limiting x to the range from eps to 1 - eps."""
+    """`log(x / (1 - x))`, after limiting x to the range from eps to 1 - eps.
+
+    Args:
+        x: Probabilities. Without eps, those outside 0 to 1 give NaN.
+        eps: The least distance to keep from 0 and from 1. With None, x is not limited.
+    """
     return _C_ops.logit(x, eps or 0.0)
 
 
@@ -55,13 +65,23 @@ def sinc(x: TensorLike, name: str | None = None) -> Tensor:
 
 @public
 def gammainc(x: TensorLike, y: TensorLike, name: str | None = None) -> Tensor:
-    """The regularised lower incomplete gamma function of order x at y."""
+    """The regularised lower incomplete gamma function of order x at y.
+
+    Args:
+        x: The orders, as positive floats.
+        y: The upper limits of the integral, 0 or more. They broadcast with x.
+    """
     return 1 - _C_ops.gammaincc(x, y)
 
 
 @public
 def multigammaln(x: TensorLike, p: int, name: str | None = None) -> Tensor:
-    """The logarithm of the multivariate gamma function of dimension p."""
+    """The logarithm of the multivariate gamma function of dimension p.
+
+    Args:
+        x: Floats above (p - 1) / 2.
+        p: The dimension, 1 or more. With 1, this is `lgamma`.
+    """
     if p < 1:
         raise ArgumentError(f"p must be 1 or more, not {p}")
     x = inexact(x, "multigammaln")
@@ -71,7 +91,12 @@ def multigammaln(x: TensorLike, p: int, name: str | None = None) -> Tensor:
 
 @public
 def polygamma(x: TensorLike, n: int, name: str | None = None) -> Tensor:
-    """The derivative of order n of `digamma`."""
+    """The derivative of order n of `digamma`.
+
+    Args:
+        x: Real numbers of any shape.
+        n: The order, an int that is 0 or more. With 0, this is `digamma`.
+    """
     if not isinstance(n, int):
         raise DTypeError(f"n must be an int, not {type(n).__name__}")
     if n < 0:

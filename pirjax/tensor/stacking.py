@@ -39,7 +39,7 @@ _VECTOR, _ROW, _COLUMN = [[0]], [[0, 1], [0]], [[0, 1], [1]]
 _SLAB = [[0, 1, 2], [0, 2], [2]]
 
 
-def _widened(inputs: Sequence[Any], new_axes: Sequence[list[int]]) -> list[Tensor]:
+def _with_new_axes(inputs: Sequence[Any], new_axes: Sequence[list[int]]) -> list[Tensor]:
     tensors = [as_tensor(x) if is_tensor(x) else to_tensor(x) for x in inputs]
     return [unsqueeze(x, new_axes[x.ndim]) if x.ndim < len(new_axes) else x for x in tensors]
 
@@ -47,7 +47,7 @@ def _widened(inputs: Sequence[Any], new_axes: Sequence[list[int]]) -> list[Tenso
 def _at_least(inputs: Sequence[Any], new_axes: Sequence[list[int]]) -> Tensor | list[Tensor]:
     if len(inputs) == 1 and isinstance(inputs[0], (list, tuple)) and any(map(is_tensor, inputs[0])):
         inputs = inputs[0]
-    tensors = _widened(inputs, new_axes)
+    tensors = _with_new_axes(inputs, new_axes)
     return tensors[0] if len(tensors) == 1 else tensors
 
 
@@ -68,13 +68,13 @@ def atleast_3d(*inputs: TensorLike, name: str | None = None) -> Any:
 
 def hstack(x: Sequence[TensorLike], name: str | None = None) -> Tensor:
     """Join vectors end to end, and other tensors along their second axis."""
-    tensors = _widened(x, _VECTOR)
+    tensors = _with_new_axes(x, _VECTOR)
     return concat(tensors, int(any(tensor.ndim > 1 for tensor in tensors)))
 
 
 def vstack(x: Sequence[TensorLike], name: str | None = None) -> Tensor:
     """Join tensors along their first axis, with vectors as rows."""
-    return concat(_widened(x, _ROW), 0)
+    return concat(_with_new_axes(x, _ROW), 0)
 
 
 row_stack = vstack
@@ -82,17 +82,17 @@ row_stack = vstack
 
 def column_stack(x: Sequence[TensorLike], name: str | None = None) -> Tensor:
     """Join tensors along their second axis, with vectors as columns."""
-    return concat(_widened(x, _COLUMN), 1)
+    return concat(_with_new_axes(x, _COLUMN), 1)
 
 
 def dstack(x: Sequence[TensorLike], name: str | None = None) -> Tensor:
     """Join tensors along their third axis."""
-    return concat(_widened(x, _SLAB), 2)
+    return concat(_with_new_axes(x, _SLAB), 2)
 
 
 def block_diag(inputs: Sequence[TensorLike], name: str | None = None) -> Tensor:
     """A matrix with the inputs along its diagonal, vectors as rows, and zeros elsewhere."""
-    blocks = _widened(inputs, _ROW)
+    blocks = _with_new_axes(inputs, _ROW)
     if any(block.ndim > 2 for block in blocks):
         raise ShapeError(f"a block must have rank 2 or less, not {max(b.ndim for b in blocks)}")
     shapes = list(map(sizes, blocks))
@@ -111,7 +111,14 @@ def block_diag(inputs: Sequence[TensorLike], name: str | None = None) -> Tensor:
 def tensor_split(
     x: TensorLike, num_or_indices: Any, axis: int = 0, name: str | None = None
 ) -> list[Tensor]:
-    """Cut x into so many nearly equal parts, the longer ones first, or at the listed positions."""
+    """Cut x into parts along an axis. Unlike in `split`, their number need not divide it.
+
+    Args:
+        x: A tensor of rank 1 or more.
+        num_or_indices: A number of nearly equal parts, of which the longer ones come first, or a
+            list of the positions to cut before.
+        axis: The axis to cut.
+    """
     x = as_tensor(x)
     if x.ndim == 0:
         raise ShapeError("a 0-D tensor cannot be split")
@@ -127,23 +134,47 @@ def tensor_split(
 
 
 def hsplit(x: TensorLike, num_or_indices: Any, name: str | None = None) -> list[Tensor]:
-    """`tensor_split` along the second axis, or along the only one."""
+    """`tensor_split` along the second axis, or along the only one.
+
+    Args:
+        x: A tensor of rank 1 or more.
+        num_or_indices: A number of nearly equal parts, of which the longer ones come first, or a
+            list of the positions to cut before.
+    """
     return tensor_split(x, num_or_indices, int(as_tensor(x).ndim > 1))
 
 
 def vsplit(x: TensorLike, num_or_indices: Any, name: str | None = None) -> list[Tensor]:
-    """`tensor_split` along the first of two or more axes."""
+    """`tensor_split` along the first of two or more axes.
+
+    Args:
+        x: A tensor of rank 2 or more.
+        num_or_indices: A number of nearly equal parts, of which the longer ones come first, or a
+            list of the positions to cut before.
+    """
     require_least_rank(x, "x", 2)
     return tensor_split(x, num_or_indices, 0)
 
 
 def dsplit(x: TensorLike, num_or_indices: Any, name: str | None = None) -> list[Tensor]:
-    """`tensor_split` along the third axis."""
+    """`tensor_split` along the third axis.
+
+    Args:
+        x: A tensor of rank 3 or more.
+        num_or_indices: A number of nearly equal parts, of which the longer ones come first, or a
+            list of the positions to cut before.
+    """
     return tensor_split(x, num_or_indices, 2)
 
 
 def split_with_sizes(x: TensorLike, split_sizes: Sequence[int], dim: int = 0) -> list[Tensor]:
-    """Views of consecutive parts of the listed sizes, which must fill the axis."""
+    """Views of consecutive parts of the listed sizes, which must fill the axis.
+
+    Args:
+        x: A tensor of rank 1 or more.
+        split_sizes: The size of each part. -1 is not allowed.
+        dim: The axis to cut.
+    """
     size = sizes(x)[axis_of(as_tensor(x), dim)]
     if min(split_sizes) < 0 or sum(split_sizes) != size:
         raise ShapeError(f"parts of sizes {split_sizes} do not make up an axis of size {size}")
