@@ -68,12 +68,6 @@ def function_source(opdef: OpDef) -> str:
     returns = result_type(opdef)
     arguments = [f'"{opdef.name}"', *(slot.name for slot in opdef.tensors)]
     arguments += map(_argument, opdef.attrs)
-    updated = " and ".join(opdef.operand_names[position] for position in opdef.updates)
-    summary = (
-        f"`{opdef.variant_of.short_name}`, updating {updated} in place"
-        if opdef.variant_of
-        else opdef.summary
-    )
     if len(returned) == 1:
         call = source.call("    ", f"result: {returns} = bind", arguments, f"[{returned[0]}]")
         ending = "    return result\n"
@@ -82,15 +76,18 @@ def function_source(opdef: OpDef) -> str:
         ending = f"    return {', '.join(f'results[{position}]' for position in returned)}\n"
     listed = list(map(str, parameters(opdef)))
     signature = source.call("", f"def {opdef.short_name}", listed, f" -> {returns}:")
-    names = {parameter.name: parameter.name for parameter in parameters(opdef)}
-    return signature + docstring(opdef, summary, names) + call + ending
+    own = {parameter.name: parameter for parameter in parameters(opdef)}
+    return signature + docstring(opdef, opdef.short_name, own) + call + ending
 
 
-def docstring(opdef: OpDef, summary: str, names: Mapping[str, str]) -> str:
-    """The summary, then the op's `doc`. `names` maps the op's parameters to the function's."""
-    doc = opdef.doc
-    declared = {own.removesuffix("_"): name for own, name in names.items()}  # As for `lambda_`.
-    arguments = [f"{name}: {doc[own]}" for own, name in declared.items() if own in doc]
+def docstring(opdef: OpDef, function: str, given: Mapping[str, Parameter]) -> str:
+    """The summary, then the op's `doc`. `given` maps the op's parameters to the function's."""
+    doc, summary = opdef.doc, opdef.summary
+    names = {own.removesuffix("_"): each.name for own, each in given.items()}  # As for `lambda_`.
+    if opdef.variant_of:
+        updated = " and ".join(names[opdef.operand_names[position]] for position in opdef.updates)
+        summary = f"`{function[:-1]}`, updating {updated} in place"
+    arguments = [f"{name}: {doc[own]}" for own, name in names.items() if own in doc]
     results = [name for name in opdef.result_names if name in doc and not opdef.updates]
     returns = [f"{name}: " * (len(results) > 1) + doc[name] for name in results]
     return source.docstring(summary, {"Args": arguments, "Returns": returns})

@@ -81,15 +81,10 @@ def _definition(function: Forwarder) -> str:
     if opdef.promote and len(opdef.tensors) == 2:  # Either may be a Python number.
         passed[:2] = [f"*operands{'_in_place' * bool(opdef.updates)}({', '.join(passed[:2])})"]
     listed.append("name: str | None = None")
-    summary = (
-        f"`{function.name[:-1]}`, updating the first argument in place"
-        if opdef.variant_of
-        else opdef.summary
-    )
     return (
         "@public\n"
         + source.call("", f"def {function.name}", listed, f" -> {result_type(opdef)}:")
-        + docstring(opdef, summary, {own: parameter.name for own, parameter in given.items()})
+        + docstring(opdef, function.name, given)
         + source.call("    ", f"return _C_ops.{opdef.short_name}", passed, "")
     )
 

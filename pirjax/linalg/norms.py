@@ -75,9 +75,7 @@ def vector_norm(
         return _C_ops.p_norm(x, p, axes[0] if axes else -1, keepdim=keepdim, asvector=not axes)
     if math.isinf(p):  # Here ties share the gradient, as in Paddle.
         return _extremum(p)(x.abs(), axes, keepdim)
-    return _reduce_axes(
-        x, axes, keepdim, lambda x: _C_ops.p_norm(_C_ops.flatten(x, -len(axes), -1), p)
-    )
+    return _reduce(x, axes, keepdim, lambda x: _C_ops.p_norm(_C_ops.flatten(x, -len(axes), -1), p))
 
 
 @public
@@ -104,7 +102,7 @@ def matrix_norm(
     if p == "fro":
         return _C_ops.frobenius_norm(_real(x), axes, keepdim)
     if p == "nuc":
-        return _reduce_axes(x, axes, keepdim, lambda x: _C_ops.sum(_singular_values(x), [-1]))
+        return _reduce(x, axes, keepdim, lambda x: _C_ops.sum(_singular_values(x), [-1]))
     if isinstance(p, str) or abs(p) not in (1, 2, math.inf):
         raise ArgumentError(f'p must be "fro", "nuc", ±1, ±2 or ±inf, not {p!r}')
 
@@ -112,7 +110,7 @@ def matrix_norm(
         sizes = _singular_values(x) if abs(p) == 2 else vector_norm(x, 1, -2 if abs(p) == 1 else -1)
         return _extremum(p)(sizes, [-1])
 
-    return _reduce_axes(x, axes, keepdim, extreme)
+    return _reduce(x, axes, keepdim, extreme)
 
 
 def cond(x: TensorLike, p: float | str | None = None, name: str | None = None) -> Tensor:
@@ -146,7 +144,7 @@ def _singular_values(x: Tensor) -> Tensor:
     return _C_ops.svd(x)[1] if x.dtype.kind == Kind.COMPLEX else _C_ops.svdvals(x)
 
 
-def _reduce_axes(
+def _reduce(
     x: Tensor, axes: Sequence[int], keepdim: bool, reduce: Callable[[Tensor], Tensor]
 ) -> Tensor:
     """Apply to `axes` a function that reduces as many last axes."""

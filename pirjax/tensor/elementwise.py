@@ -154,7 +154,7 @@ def scale(
 
     Args:
         x: Numbers of any shape, whose type the result keeps.
-        scale: The factor, a number or a tensor with one element.
+        scale: The factor, a number or a tensor with one element. It takes the type of x.
         bias: The number to add.
         bias_after_scale: Add the bias after multiplying, not before.
         act: The name of an op to apply last, such as "relu" or "tanh", or None.

@@ -179,7 +179,7 @@ def abs(x: TensorLike, name: str | None = None) -> Tensor:
 
 @public
 def abs_(x: TensorLike, name: str | None = None) -> Tensor:
-    """`abs`, updating the first argument in place.
+    """`abs`, updating x in place.
 
     Args:
         x: Numbers of any shape. Complex ones give real results.
@@ -199,7 +199,7 @@ def acos(x: TensorLike, name: str | None = None) -> Tensor:
 
 @public
 def acos_(x: TensorLike, name: str | None = None) -> Tensor:
-    """`acos`, updating the first argument in place.
+    """`acos`, updating x in place.
 
     Args:
         x: Real or complex numbers of any shape. Integers become float32.
@@ -219,7 +219,7 @@ def acosh(x: TensorLike, name: str | None = None) -> Tensor:
 
 @public
 def acosh_(x: TensorLike, name: str | None = None) -> Tensor:
-    """`acosh`, updating the first argument in place.
+    """`acosh`, updating x in place.
 
     Args:
         x: Real or complex numbers of any shape. Integers become float32.
@@ -257,7 +257,7 @@ def addmm_(
     alpha: float = 1.0,
     name: str | None = None,
 ) -> Tensor:
-    """`addmm`, updating the first argument in place.
+    """`addmm`, updating input in place.
 
     Args:
         input: The term to add, which broadcasts to the shape of the product.
@@ -409,7 +409,7 @@ def asin(x: TensorLike, name: str | None = None) -> Tensor:
 
 @public
 def asin_(x: TensorLike, name: str | None = None) -> Tensor:
-    """`asin`, updating the first argument in place.
+    """`asin`, updating x in place.
 
     Args:
         x: Real or complex numbers of any shape. Integers become float32.
@@ -429,7 +429,7 @@ def asinh(x: TensorLike, name: str | None = None) -> Tensor:
 
 @public
 def asinh_(x: TensorLike, name: str | None = None) -> Tensor:
-    """`asinh`, updating the first argument in place.
+    """`asinh`, updating x in place.
 
     Args:
         x: Real or complex numbers of any shape. Integers become float32.
@@ -463,7 +463,7 @@ def atan2(x: TensorLike, y: TensorLike, name: str | None = None) -> Tensor:
 
 @public
 def atan_(x: TensorLike, name: str | None = None) -> Tensor:
-    """`atan`, updating the first argument in place.
+    """`atan`, updating x in place.
 
     Args:
         x: Real or complex numbers of any shape. Integers become float32.
@@ -483,7 +483,7 @@ def atanh(x: TensorLike, name: str | None = None) -> Tensor:
 
 @public
 def atanh_(x: TensorLike, name: str | None = None) -> Tensor:
-    """`atanh`, updating the first argument in place.
+    """`atanh`, updating x in place.
 
     Args:
         x: Real or complex numbers of any shape. Integers become float32.
@@ -521,7 +521,7 @@ def baddbmm_(
     alpha: float = 1.0,
     name: str | None = None,
 ) -> Tensor:
-    """`baddbmm`, updating the first argument in place.
+    """`baddbmm`, updating input in place.
 
     Args:
         input: The term to add, which broadcasts to the shape of the product.
@@ -558,7 +558,7 @@ def ceil(x: TensorLike, name: str | None = None) -> Tensor:
 
 @public
 def ceil_(x: TensorLike, name: str | None = None) -> Tensor:
-    """`ceil`, updating the first argument in place.
+    """`ceil`, updating x in place.
 
     Args:
         x: Real numbers of any shape, whose type the result keeps.
@@ -602,7 +602,7 @@ def cos(x: TensorLike, name: str | None = None) -> Tensor:
 
 @public
 def cos_(x: TensorLike, name: str | None = None) -> Tensor:
-    """`cos`, updating the first argument in place.
+    """`cos`, updating x in place.
 
     Args:
         x: Angles in radians. Integers become float32.
@@ -622,7 +622,7 @@ def cosh(x: TensorLike, name: str | None = None) -> Tensor:
 
 @public
 def cosh_(x: TensorLike, name: str | None = None) -> Tensor:
-    """`cosh`, updating the first argument in place.
+    """`cosh`, updating x in place.
 
     Args:
         x: Real or complex numbers of any shape. Integers become float32.
@@ -684,7 +684,7 @@ def digamma(x: TensorLike, name: str | None = None) -> Tensor:
 
 @public
 def digamma_(x: TensorLike, name: str | None = None) -> Tensor:
-    """`digamma`, updating the first argument in place.
+    """`digamma`, updating x in place.
 
     Args:
         x: Real numbers of any shape. Integers become float32.
@@ -733,7 +733,7 @@ def erf(x: TensorLike, name: str | None = None) -> Tensor:
 
 @public
 def erf_(x: TensorLike, name: str | None = None) -> Tensor:
-    """`erf`, updating the first argument in place.
+    """`erf`, updating x in place.
 
     Args:
         x: Real numbers of any shape. Integers become float32.
@@ -753,7 +753,7 @@ def erfinv(x: TensorLike, name: str | None = None) -> Tensor:
 
 @public
 def erfinv_(x: TensorLike, name: str | None = None) -> Tensor:
-    """`erfinv`, updating the first argument in place.
+    """`erfinv`, updating x in place.
 
     Args:
         x: Real numbers of any shape. Integers become float32.
@@ -773,7 +773,7 @@ def exp(x: TensorLike, name: str | None = None) -> Tensor:
 
 @public
 def exp_(x: TensorLike, name: str | None = None) -> Tensor:
-    """`exp`, updating the first argument in place.
+    """`exp`, updating x in place.
 
     Args:
         x: Real or complex numbers of any shape. Integers become float32.
@@ -793,7 +793,7 @@ def expm1(x: TensorLike, name: str | None = None) -> Tensor:
 
 @public
 def expm1_(x: TensorLike, name: str | None = None) -> Tensor:
-    """`expm1`, updating the first argument in place.
+    """`expm1`, updating x in place.
 
     Args:
         x: Real or complex numbers of any shape. Integers become float32.
@@ -813,7 +813,7 @@ def floor(x: TensorLike, name: str | None = None) -> Tensor:
 
 @public
 def floor_(x: TensorLike, name: str | None = None) -> Tensor:
-    """`floor`, updating the first argument in place.
+    """`floor`, updating x in place.
 
     Args:
         x: Real numbers of any shape, whose type the result keeps.
@@ -834,7 +834,7 @@ def floor_divide(x: TensorLike, y: TensorLike, name: str | None = None) -> Tenso
 
 @public
 def floor_divide_(x: TensorLike, y: TensorLike, name: str | None = None) -> Tensor:
-    """`floor_divide`, updating the first argument in place.
+    """`floor_divide`, updating x in place.
 
     Args:
         x: The dividend, a real tensor or number.
@@ -878,7 +878,7 @@ def gammaincc(x: TensorLike, y: TensorLike, name: str | None = None) -> Tensor:
 
 @public
 def gammaincc_(x: TensorLike, y: TensorLike, name: str | None = None) -> Tensor:
-    """`gammaincc`, updating the first argument in place.
+    """`gammaincc`, updating x in place.
 
     Args:
         x: The orders, as positive floats.
@@ -899,7 +899,7 @@ def gammaln(x: TensorLike, name: str | None = None) -> Tensor:
 
 @public
 def gammaln_(x: TensorLike, name: str | None = None) -> Tensor:
-    """`gammaln`, updating the first argument in place.
+    """`gammaln`, updating x in place.
 
     Args:
         x: Real numbers of any shape. Integers become float32.
@@ -937,7 +937,7 @@ def greater_equal(x: TensorLike, y: TensorLike, name: str | None = None) -> Tens
 
 @public
 def greater_equal_(x: TensorLike, y: TensorLike, name: str | None = None) -> Tensor:
-    """`greater_equal`, updating the first argument in place.
+    """`greater_equal`, updating x in place.
 
     Args:
         x: The left side, a tensor or a number.
@@ -962,7 +962,7 @@ def greater_than(x: TensorLike, y: TensorLike, name: str | None = None) -> Tenso
 
 @public
 def greater_than_(x: TensorLike, y: TensorLike, name: str | None = None) -> Tensor:
-    """`greater_than`, updating the first argument in place.
+    """`greater_than`, updating x in place.
 
     Args:
         x: The left side, a tensor or a number.
@@ -1020,7 +1020,7 @@ def i0(x: TensorLike, name: str | None = None) -> Tensor:
 
 @public
 def i0_(x: TensorLike, name: str | None = None) -> Tensor:
-    """`i0`, updating the first argument in place.
+    """`i0`, updating x in place.
 
     Args:
         x: Real numbers of any shape. Integers become float32.
@@ -1184,7 +1184,7 @@ def less_equal(x: TensorLike, y: TensorLike, name: str | None = None) -> Tensor:
 
 @public
 def less_equal_(x: TensorLike, y: TensorLike, name: str | None = None) -> Tensor:
-    """`less_equal`, updating the first argument in place.
+    """`less_equal`, updating x in place.
 
     Args:
         x: The left side, a tensor or a number.
@@ -1209,7 +1209,7 @@ def less_than(x: TensorLike, y: TensorLike, name: str | None = None) -> Tensor:
 
 @public
 def less_than_(x: TensorLike, y: TensorLike, name: str | None = None) -> Tensor:
-    """`less_than`, updating the first argument in place.
+    """`less_than`, updating x in place.
 
     Args:
         x: The left side, a tensor or a number.
@@ -1230,7 +1230,7 @@ def lgamma(x: TensorLike, name: str | None = None) -> Tensor:
 
 @public
 def lgamma_(x: TensorLike, name: str | None = None) -> Tensor:
-    """`lgamma`, updating the first argument in place.
+    """`lgamma`, updating x in place.
 
     Args:
         x: Real numbers of any shape. Integers become float32.
@@ -1260,7 +1260,7 @@ def log10(x: TensorLike, name: str | None = None) -> Tensor:
 
 @public
 def log10_(x: TensorLike, name: str | None = None) -> Tensor:
-    """`log10`, updating the first argument in place.
+    """`log10`, updating x in place.
 
     Args:
         x: Real or complex numbers of any shape. Integers become float32.
@@ -1280,7 +1280,7 @@ def log1p(x: TensorLike, name: str | None = None) -> Tensor:
 
 @public
 def log1p_(x: TensorLike, name: str | None = None) -> Tensor:
-    """`log1p`, updating the first argument in place.
+    """`log1p`, updating x in place.
 
     Args:
         x: Real or complex numbers of any shape. Integers become float32.
@@ -1300,7 +1300,7 @@ def log2(x: TensorLike, name: str | None = None) -> Tensor:
 
 @public
 def log2_(x: TensorLike, name: str | None = None) -> Tensor:
-    """`log2`, updating the first argument in place.
+    """`log2`, updating x in place.
 
     Args:
         x: Real or complex numbers of any shape. Integers become float32.
@@ -1310,7 +1310,7 @@ def log2_(x: TensorLike, name: str | None = None) -> Tensor:
 
 @public
 def log_(x: TensorLike, name: str | None = None) -> Tensor:
-    """`log`, updating the first argument in place.
+    """`log`, updating x in place.
 
     Args:
         x: Real or complex numbers of any shape. Integers become float32.
@@ -1334,7 +1334,7 @@ def logical_and(x: TensorLike, y: TensorLike, name: str | None = None) -> Tensor
 
 @public
 def logical_and_(x: TensorLike, y: TensorLike, name: str | None = None) -> Tensor:
-    """`logical_and`, updating the first argument in place.
+    """`logical_and`, updating x in place.
 
     Args:
         x: A tensor or a number, in which anything but 0 counts as true.
@@ -1358,7 +1358,7 @@ def logical_not(x: TensorLike, name: str | None = None) -> Tensor:
 
 @public
 def logical_not_(x: TensorLike, name: str | None = None) -> Tensor:
-    """`logical_not`, updating the first argument in place.
+    """`logical_not`, updating x in place.
 
     Args:
         x: A tensor of any shape and type.
@@ -1382,7 +1382,7 @@ def logical_or(x: TensorLike, y: TensorLike, name: str | None = None) -> Tensor:
 
 @public
 def logical_or_(x: TensorLike, y: TensorLike, name: str | None = None) -> Tensor:
-    """`logical_or`, updating the first argument in place.
+    """`logical_or`, updating x in place.
 
     Args:
         x: A tensor or a number, in which anything but 0 counts as true.
@@ -1407,7 +1407,7 @@ def logical_xor(x: TensorLike, y: TensorLike, name: str | None = None) -> Tensor
 
 @public
 def logical_xor_(x: TensorLike, y: TensorLike, name: str | None = None) -> Tensor:
-    """`logical_xor`, updating the first argument in place.
+    """`logical_xor`, updating x in place.
 
     Args:
         x: A tensor or a number, in which anything but 0 counts as true.
@@ -1569,7 +1569,7 @@ def multiply(x: TensorLike, y: TensorLike, name: str | None = None) -> Tensor:
 
 @public
 def multiply_(x: TensorLike, y: TensorLike, name: str | None = None) -> Tensor:
-    """`multiply`, updating the first argument in place.
+    """`multiply`, updating x in place.
 
     Args:
         x: A tensor or a number.
@@ -1620,7 +1620,7 @@ def not_equal(x: TensorLike, y: TensorLike, name: str | None = None) -> Tensor:
 
 @public
 def not_equal_(x: TensorLike, y: TensorLike, name: str | None = None) -> Tensor:
-    """`not_equal`, updating the first argument in place.
+    """`not_equal`, updating x in place.
 
     Args:
         x: The left side, a tensor or a number.
@@ -1680,7 +1680,7 @@ def reciprocal(x: TensorLike, name: str | None = None) -> Tensor:
 
 @public
 def reciprocal_(x: TensorLike, name: str | None = None) -> Tensor:
-    """`reciprocal`, updating the first argument in place.
+    """`reciprocal`, updating x in place.
 
     Args:
         x: Real or complex numbers of any shape. Integers become float32.
@@ -1717,7 +1717,7 @@ def renorm(x: TensorLike, p: float, axis: int, max_norm: float, name: str | None
 
 @public
 def renorm_(x: TensorLike, p: float, axis: int, max_norm: float, name: str | None = None) -> Tensor:
-    """`renorm`, updating the first argument in place.
+    """`renorm`, updating x in place.
 
     Args:
         x: Floats, with one slice for each position along the axis.
@@ -1741,7 +1741,7 @@ def round(x: TensorLike, decimals: int = 0, name: str | None = None) -> Tensor:
 
 @public
 def round_(x: TensorLike, decimals: int = 0, name: str | None = None) -> Tensor:
-    """`round`, updating the first argument in place.
+    """`round`, updating x in place.
 
     Args:
         x: Numbers of any shape, whose type the result keeps.
@@ -1762,7 +1762,7 @@ def rsqrt(x: TensorLike, name: str | None = None) -> Tensor:
 
 @public
 def rsqrt_(x: TensorLike, name: str | None = None) -> Tensor:
-    """`rsqrt`, updating the first argument in place.
+    """`rsqrt`, updating x in place.
 
     Args:
         x: Real numbers of any shape. Integers become float32.
@@ -1802,7 +1802,7 @@ def sigmoid(x: TensorLike, name: str | None = None) -> Tensor:
 
 @public
 def sigmoid_(x: TensorLike, name: str | None = None) -> Tensor:
-    """`sigmoid`, updating the first argument in place.
+    """`sigmoid`, updating x in place.
 
     Args:
         x: Numbers of any shape. Integers become float32.
@@ -1832,7 +1832,7 @@ def sin(x: TensorLike, name: str | None = None) -> Tensor:
 
 @public
 def sin_(x: TensorLike, name: str | None = None) -> Tensor:
-    """`sin`, updating the first argument in place.
+    """`sin`, updating x in place.
 
     Args:
         x: Angles in radians. Integers become float32.
@@ -1852,7 +1852,7 @@ def sinh(x: TensorLike, name: str | None = None) -> Tensor:
 
 @public
 def sinh_(x: TensorLike, name: str | None = None) -> Tensor:
-    """`sinh`, updating the first argument in place.
+    """`sinh`, updating x in place.
 
     Args:
         x: Real or complex numbers of any shape. Integers become float32.
@@ -1872,7 +1872,7 @@ def sqrt(x: TensorLike, name: str | None = None) -> Tensor:
 
 @public
 def sqrt_(x: TensorLike, name: str | None = None) -> Tensor:
-    """`sqrt`, updating the first argument in place.
+    """`sqrt`, updating x in place.
 
     Args:
         x: Real or complex numbers of any shape. Integers become float32.
@@ -1892,7 +1892,7 @@ def square(x: TensorLike, name: str | None = None) -> Tensor:
 
 @public
 def square_(x: TensorLike, name: str | None = None) -> Tensor:
-    """`square`, updating the first argument in place.
+    """`square`, updating x in place.
 
     Args:
         x: Numbers of any shape, whose type the result keeps.
@@ -1939,7 +1939,7 @@ def tan(x: TensorLike, name: str | None = None) -> Tensor:
 
 @public
 def tan_(x: TensorLike, name: str | None = None) -> Tensor:
-    """`tan`, updating the first argument in place.
+    """`tan`, updating x in place.
 
     Args:
         x: Angles in radians. Integers become float32.
@@ -1959,7 +1959,7 @@ def tanh(x: TensorLike, name: str | None = None) -> Tensor:
 
 @public
 def tanh_(x: TensorLike, name: str | None = None) -> Tensor:
-    """`tanh`, updating the first argument in place.
+    """`tanh`, updating x in place.
 
     Args:
         x: Real or complex numbers of any shape. Integers become float32.
@@ -2002,7 +2002,7 @@ def tril(x: TensorLike, diagonal: int = 0, name: str | None = None) -> Tensor:
 
 @public
 def tril_(x: TensorLike, diagonal: int = 0, name: str | None = None) -> Tensor:
-    """`tril`, updating the first argument in place.
+    """`tril`, updating x in place.
 
     Args:
         x: Matrices, [..., rows, columns].
@@ -2024,7 +2024,7 @@ def triu(x: TensorLike, diagonal: int = 0, name: str | None = None) -> Tensor:
 
 @public
 def triu_(x: TensorLike, diagonal: int = 0, name: str | None = None) -> Tensor:
-    """`triu`, updating the first argument in place.
+    """`triu`, updating x in place.
 
     Args:
         x: Matrices, [..., rows, columns].
@@ -2045,7 +2045,7 @@ def trunc(input: TensorLike, name: str | None = None) -> Tensor:
 
 @public
 def trunc_(input: TensorLike, name: str | None = None) -> Tensor:
-    """`trunc`, updating the first argument in place.
+    """`trunc`, updating input in place.
 
     Args:
         input: Real numbers of any shape, whose type the result keeps.

@@ -12,7 +12,7 @@ from pirjax.frontend import SymbolicSize, Tensor, TensorLike, as_tensor, constan
 from pirjax.frontend.convert import TENSORS
 from pirjax.tensor.elementwise import cast
 from pirjax.tensor.from_data import to_tensor
-from pirjax.tensor.selection import Selection, axes_used, checked_mask, is_array_index, is_mask
+from pirjax.tensor.selection import Selection, axes_used, check_mask, is_array_index, is_mask
 
 _END = 2**63 - 1
 
@@ -114,9 +114,8 @@ def setitem(x: Tensor, index: Any, value: TensorLike) -> Tensor:
     items = _expanded(index, x.ndim)
     values = values_for(x, value)
     if len(items) == 1 and is_mask(items[0]) and items[0].ndim == x.ndim and not values.ndim:
-        write(
-            x, _C_ops.where(checked_mask(items[0], x, 0), values, x)
-        )  # No size depends on the data.
+        # This way no size depends on the data.
+        write(x, _C_ops.where(check_mask(items[0], x, 0), values, x))
     elif any(map(is_array_index, items)):
         selection = Selection(x, items)
         selection.put(getitem(x, selection.basic), values)

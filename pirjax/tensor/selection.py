@@ -28,7 +28,7 @@ def axes_used(item: Any) -> int:
     return 0 if item is None or item is Ellipsis else item.ndim if is_mask(item) else 1
 
 
-def checked_mask(mask: Tensor, x: Tensor, first_axis: int) -> Tensor:
+def check_mask(mask: Tensor, x: Tensor, first_axis: int) -> Tensor:
     """`mask`, checked to have the shape of the axes of `x` that it indexes."""
     stop = first_axis + mask.ndim
     given, wanted = mask.meta.shape, x.meta.shape[first_axis:stop]
@@ -53,7 +53,7 @@ class Selection:
         axis = kept = 0  # Counted in `x`, and in the basic index's result.
         for item in items:
             if is_array_index(item):
-                for column in _columns(checked_mask(item, x, axis) if is_mask(item) else item):
+                for column in _columns(check_mask(item, x, axis) if is_mask(item) else item):
                     self._coordinates[kept] = column
                     basic.append(slice(None) if axes_used(item) else None)
                     kept += 1

@@ -113,7 +113,7 @@ def elu(x: TensorLike, alpha: float = 1.0, name: str | None = None) -> Tensor:
 
 @public
 def elu_(x: TensorLike, alpha: float = 1.0, name: str | None = None) -> Tensor:
-    """`elu`, updating the first argument in place.
+    """`elu`, updating x in place.
 
     Args:
         x: Floats of any shape.
@@ -193,7 +193,7 @@ def hardtanh_(
     max: float = 1.0,
     name: str | None = None,
 ) -> Tensor:
-    """`hardtanh`, updating the first argument in place.
+    """`hardtanh`, updating x in place.
 
     Args:
         x: Floats of any shape.
@@ -216,7 +216,7 @@ def leaky_relu(x: TensorLike, negative_slope: float = 0.01, name: str | None = N
 
 @public
 def leaky_relu_(x: TensorLike, negative_slope: float = 0.01, name: str | None = None) -> Tensor:
-    """`leaky_relu`, updating the first argument in place.
+    """`leaky_relu`, updating x in place.
 
     Args:
         x: Floats of any shape.
@@ -344,7 +344,7 @@ def relu6(x: TensorLike, name: str | None = None) -> Tensor:
 
 @public
 def relu_(x: TensorLike, name: str | None = None) -> Tensor:
-    """`relu`, updating the first argument in place.
+    """`relu`, updating x in place.
 
     Args:
         x: Floats of any shape.
@@ -434,7 +434,7 @@ def thresholded_relu_(
     value: float = 0.0,
     name: str | None = None,
 ) -> Tensor:
-    """`thresholded_relu`, updating the first argument in place.
+    """`thresholded_relu`, updating x in place.
 
     Args:
         x: Floats of any shape.
