@@ -19,17 +19,14 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 from pirjax.compiler.dtypes import DTypeLike
-from pirjax.frontend import Tensor, TensorLike
+from pirjax.frontend.tensor import Tensor
 
 class TensorMethods:
 '''
-_KNOWN = "Any Callable DTypeLike Iterator None Sequence Tensor TensorLike list str tuple"
-"""The names that the stub can use. Importing a higher layer would put mypy in a circle."""
-_SPELLED_OUT = {
-    **{name: f"builtins.{name}" for name in ("bool", "complex", "float", "int")},  # Methods too.
-    "Ints": "Sequence[TensorLike] | TensorLike",
-    "Scalar": "TensorLike",
-}
+_KNOWN = "Any Callable DTypeLike Iterator None Sequence Tensor list str tuple"
+"""The names that the stub can use. Importing more would make an import circle for mypy."""
+_SHADOWED = "bool|complex|float|int"
+"""Built-in types that have the name of a method."""
 
 
 def tensor_stub() -> str:
@@ -60,7 +57,8 @@ def _parameters(function: Any) -> list[str]:
 
 
 def _annotation(given: object) -> str:
-    known = {*_KNOWN.split(), *_SPELLED_OUT}
+    """The annotation as the stub can spell it, or else `Any`."""
+    known = {*_KNOWN.split(), *_SHADOWED.split("|")}
     if not isinstance(given, str) or not known.issuperset(re.findall(r"\w+", given)):
         return "Any"
-    return re.sub(r"\w+", lambda name: _SPELLED_OUT.get(name[0], name[0]), given)
+    return re.sub(rf"\b({_SHADOWED})\b", r"builtins.\1", given)

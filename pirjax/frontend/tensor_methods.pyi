@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 from pirjax.compiler.dtypes import DTypeLike
-from pirjax.frontend import Tensor, TensorLike
+from pirjax.frontend.tensor import Tensor
 
 class TensorMethods:
     T: Tensor
@@ -56,7 +56,7 @@ class TensorMethods:
     def __rsub__(self, other: Any) -> Tensor: ...
     def __rtruediv__(self, other: Any) -> Tensor: ...
     def __rxor__(self, other: Any) -> Tensor: ...
-    def __setitem__(self, index: Any, value: TensorLike) -> Tensor: ...
+    def __setitem__(self, index: Any, value: Any) -> Tensor: ...
     def __sub__(self, other: Any) -> Tensor: ...
     def __truediv__(self, other: Any) -> Tensor: ...
     def __xor__(self, other: Any) -> Tensor: ...
@@ -70,7 +70,7 @@ class TensorMethods:
     def acosh_(self, name: str | None = ..., **options: Any) -> Tensor: ...
     def add(
         self,
-        y: TensorLike,
+        y: Any,
         name: str | None = ...,
         *,
         alpha: builtins.float = ...,
@@ -78,7 +78,7 @@ class TensorMethods:
     ) -> Tensor: ...
     def add_(
         self,
-        y: TensorLike,
+        y: Any,
         name: str | None = ...,
         *,
         alpha: builtins.float = ...,
@@ -86,8 +86,8 @@ class TensorMethods:
     ) -> Tensor: ...
     def addmm(
         self,
-        x: TensorLike,
-        y: TensorLike,
+        x: Any,
+        y: Any,
         beta: builtins.float = ...,
         alpha: builtins.float = ...,
         name: str | None = ...,
@@ -95,8 +95,8 @@ class TensorMethods:
     ) -> Tensor: ...
     def addmm_(
         self,
-        x: TensorLike,
-        y: TensorLike,
+        x: Any,
+        y: Any,
         beta: builtins.float = ...,
         alpha: builtins.float = ...,
         name: str | None = ...,
@@ -104,30 +104,30 @@ class TensorMethods:
     ) -> Tensor: ...
     def all(
         self,
-        axis: Sequence[TensorLike] | TensorLike | None = ...,
+        axis: Any = ...,
         keepdim: builtins.bool = ...,
         name: str | None = ...,
         **options: Any,
     ) -> Tensor: ...
     def allclose(
         self,
-        y: TensorLike,
-        rtol: TensorLike = ...,
-        atol: TensorLike = ...,
+        y: Any,
+        rtol: Any = ...,
+        atol: Any = ...,
         equal_nan: builtins.bool = ...,
         name: str | None = ...,
         **options: Any,
     ) -> Tensor: ...
     def amax(
         self,
-        axis: Sequence[TensorLike] | TensorLike | None = ...,
+        axis: Any = ...,
         keepdim: builtins.bool = ...,
         name: str | None = ...,
         **options: Any,
     ) -> Tensor: ...
     def amin(
         self,
-        axis: Sequence[TensorLike] | TensorLike | None = ...,
+        axis: Any = ...,
         keepdim: builtins.bool = ...,
         name: str | None = ...,
         **options: Any,
@@ -135,7 +135,7 @@ class TensorMethods:
     def angle(self, name: str | None = ..., **options: Any) -> Tensor: ...
     def any(
         self,
-        axis: Sequence[TensorLike] | TensorLike | None = ...,
+        axis: Any = ...,
         keepdim: builtins.bool = ...,
         name: str | None = ...,
         **options: Any,
@@ -144,7 +144,7 @@ class TensorMethods:
     def apply_(self, func: Callable[[Tensor], Tensor]) -> Tensor: ...
     def argmax(
         self,
-        axis: TensorLike | None = ...,
+        axis: Any = ...,
         keepdim: builtins.bool = ...,
         dtype: DTypeLike = ...,
         name: str | None = ...,
@@ -152,7 +152,7 @@ class TensorMethods:
     ) -> Tensor: ...
     def argmin(
         self,
-        axis: TensorLike | None = ...,
+        axis: Any = ...,
         keepdim: builtins.bool = ...,
         dtype: DTypeLike = ...,
         name: str | None = ...,
@@ -182,18 +182,18 @@ class TensorMethods:
     def asinh_(self, name: str | None = ..., **options: Any) -> Tensor: ...
     def astype(self, dtype: DTypeLike) -> Tensor: ...
     def atan(self, name: str | None = ..., **options: Any) -> Tensor: ...
-    def atan2(self, y: TensorLike, name: str | None = ..., **options: Any) -> Tensor: ...
+    def atan2(self, y: Any, name: str | None = ..., **options: Any) -> Tensor: ...
     def atan_(self, name: str | None = ..., **options: Any) -> Tensor: ...
     def atanh(self, name: str | None = ..., **options: Any) -> Tensor: ...
     def atanh_(self, name: str | None = ..., **options: Any) -> Tensor: ...
-    def atleast_1d(self, *inputs: TensorLike, name: str | None = ...) -> Any: ...
-    def atleast_2d(self, *inputs: TensorLike, name: str | None = ...) -> Any: ...
-    def atleast_3d(self, *inputs: TensorLike, name: str | None = ...) -> Any: ...
+    def atleast_1d(self, *inputs: Any, name: str | None = ...) -> Any: ...
+    def atleast_2d(self, *inputs: Any, name: str | None = ...) -> Any: ...
+    def atleast_3d(self, *inputs: Any, name: str | None = ...) -> Any: ...
     def backward(self, grad_tensor: Any = ..., retain_graph: builtins.bool = ...) -> None: ...
     def baddbmm(
         self,
-        x: TensorLike,
-        y: TensorLike,
+        x: Any,
+        y: Any,
         beta: builtins.float = ...,
         alpha: builtins.float = ...,
         name: str | None = ...,
@@ -201,38 +201,33 @@ class TensorMethods:
     ) -> Tensor: ...
     def baddbmm_(
         self,
-        x: TensorLike,
-        y: TensorLike,
+        x: Any,
+        y: Any,
         beta: builtins.float = ...,
         alpha: builtins.float = ...,
         name: str | None = ...,
         **options: Any,
     ) -> Tensor: ...
-    def bernoulli(
-        self,
-        p: TensorLike | None = ...,
-        name: str | None = ...,
-        **options: Any,
-    ) -> Tensor: ...
-    def bernoulli_(self, p: TensorLike = ..., name: str | None = ...) -> Tensor: ...
+    def bernoulli(self, p: Any = ..., name: str | None = ..., **options: Any) -> Tensor: ...
+    def bernoulli_(self, p: Any = ..., name: str | None = ...) -> Tensor: ...
     def bfloat16(self) -> Tensor: ...
     def bincount(
         self,
-        weights: TensorLike | None = ...,
-        minlength: TensorLike = ...,
+        weights: Any = ...,
+        minlength: Any = ...,
         name: str | None = ...,
     ) -> Tensor: ...
-    def binomial(self, prob: TensorLike, name: str | None = ...) -> Tensor: ...
+    def binomial(self, prob: Any, name: str | None = ...) -> Tensor: ...
     def bitwise_and(
         self,
-        y: TensorLike,
+        y: Any,
         out: Tensor | None = ...,
         name: str | None = ...,
         **options: Any,
     ) -> Tensor: ...
     def bitwise_and_(
         self,
-        y: TensorLike,
+        y: Any,
         out: Tensor | None = ...,
         name: str | None = ...,
         **options: Any,
@@ -251,7 +246,7 @@ class TensorMethods:
     ) -> Tensor: ...
     def bitwise_left_shift(
         self,
-        y: TensorLike,
+        y: Any,
         is_arithmetic: builtins.bool = ...,
         out: Tensor | None = ...,
         name: str | None = ...,
@@ -259,7 +254,7 @@ class TensorMethods:
     ) -> Tensor: ...
     def bitwise_left_shift_(
         self,
-        y: TensorLike,
+        y: Any,
         is_arithmetic: builtins.bool = ...,
         out: Tensor | None = ...,
         name: str | None = ...,
@@ -279,21 +274,21 @@ class TensorMethods:
     ) -> Tensor: ...
     def bitwise_or(
         self,
-        y: TensorLike,
+        y: Any,
         out: Tensor | None = ...,
         name: str | None = ...,
         **options: Any,
     ) -> Tensor: ...
     def bitwise_or_(
         self,
-        y: TensorLike,
+        y: Any,
         out: Tensor | None = ...,
         name: str | None = ...,
         **options: Any,
     ) -> Tensor: ...
     def bitwise_right_shift(
         self,
-        y: TensorLike,
+        y: Any,
         is_arithmetic: builtins.bool = ...,
         out: Tensor | None = ...,
         name: str | None = ...,
@@ -301,7 +296,7 @@ class TensorMethods:
     ) -> Tensor: ...
     def bitwise_right_shift_(
         self,
-        y: TensorLike,
+        y: Any,
         is_arithmetic: builtins.bool = ...,
         out: Tensor | None = ...,
         name: str | None = ...,
@@ -309,30 +304,30 @@ class TensorMethods:
     ) -> Tensor: ...
     def bitwise_xor(
         self,
-        y: TensorLike,
+        y: Any,
         out: Tensor | None = ...,
         name: str | None = ...,
         **options: Any,
     ) -> Tensor: ...
     def bitwise_xor_(
         self,
-        y: TensorLike,
+        y: Any,
         out: Tensor | None = ...,
         name: str | None = ...,
         **options: Any,
     ) -> Tensor: ...
-    def bmm(self, y: TensorLike, name: str | None = ..., **options: Any) -> Tensor: ...
+    def bmm(self, y: Any, name: str | None = ..., **options: Any) -> Tensor: ...
     def bool(self) -> Tensor: ...
     def broadcast_to(
         self,
-        shape: Sequence[TensorLike] | TensorLike,
-        *more: TensorLike,
+        shape: Any,
+        *more: Any,
         name: str | None = ...,
         **options: Any,
     ) -> Tensor: ...
     def bucketize(
         self,
-        sorted_sequence: TensorLike,
+        sorted_sequence: Any,
         out_int32: builtins.bool = ...,
         right: builtins.bool = ...,
         name: str | None = ...,
@@ -341,15 +336,10 @@ class TensorMethods:
     def byte(self) -> Tensor: ...
     def cast(self, dtype: DTypeLike) -> Tensor: ...
     def cast_(self, dtype: DTypeLike) -> Tensor: ...
-    def cauchy_(
-        self,
-        loc: TensorLike = ...,
-        scale: TensorLike = ...,
-        name: str | None = ...,
-    ) -> Tensor: ...
+    def cauchy_(self, loc: Any = ..., scale: Any = ..., name: str | None = ...) -> Tensor: ...
     def cdist(
         self,
-        y: TensorLike,
+        y: Any,
         p: builtins.float = ...,
         compute_mode: str = ...,
         name: str | None = ...,
@@ -368,7 +358,7 @@ class TensorMethods:
     def cholesky_inverse(self, upper: builtins.bool = ..., name: str | None = ...) -> Tensor: ...
     def cholesky_solve(
         self,
-        y: TensorLike,
+        y: Any,
         upper: builtins.bool = ...,
         name: str | None = ...,
         **options: Any,
@@ -376,21 +366,21 @@ class TensorMethods:
     def chunk(
         self,
         chunks: builtins.int,
-        axis: TensorLike = ...,
+        axis: Any = ...,
         name: str | None = ...,
         **options: Any,
     ) -> list[Tensor]: ...
     def clamp(
         self,
-        min: TensorLike | None = ...,
-        max: TensorLike | None = ...,
+        min: Any = ...,
+        max: Any = ...,
         name: str | None = ...,
         **options: Any,
     ) -> Tensor: ...
     def clamp_(
         self,
-        min: TensorLike | None = ...,
-        max: TensorLike | None = ...,
+        min: Any = ...,
+        max: Any = ...,
         name: str | None = ...,
         **options: Any,
     ) -> Tensor: ...
@@ -398,15 +388,15 @@ class TensorMethods:
     def clear_gradient(self, set_to_zero: builtins.bool = ...) -> None: ...
     def clip(
         self,
-        min: TensorLike | None = ...,
-        max: TensorLike | None = ...,
+        min: Any = ...,
+        max: Any = ...,
         name: str | None = ...,
         **options: Any,
     ) -> Tensor: ...
     def clip_(
         self,
-        min: TensorLike | None = ...,
-        max: TensorLike | None = ...,
+        min: Any = ...,
+        max: Any = ...,
         name: str | None = ...,
         **options: Any,
     ) -> Tensor: ...
@@ -417,7 +407,7 @@ class TensorMethods:
         with_replacement: builtins.bool = ...,
         name: str | None = ...,
     ) -> Tensor: ...
-    def complex(self, imag: TensorLike, name: str | None = ..., **options: Any) -> Tensor: ...
+    def complex(self, imag: Any, name: str | None = ..., **options: Any) -> Tensor: ...
     def complex128(self) -> Tensor: ...
     def complex64(self) -> Tensor: ...
     def cond(self, p: builtins.float | str | None = ..., name: str | None = ...) -> Tensor: ...
@@ -429,8 +419,8 @@ class TensorMethods:
         blocking: builtins.bool = ...,
         non_blocking: builtins.bool = ...,
     ) -> Tensor: ...
-    def copysign(self, y: TensorLike, name: str | None = ..., **options: Any) -> Tensor: ...
-    def copysign_(self, y: TensorLike, name: str | None = ..., **options: Any) -> Tensor: ...
+    def copysign(self, y: Any, name: str | None = ..., **options: Any) -> Tensor: ...
+    def copysign_(self, y: Any, name: str | None = ..., **options: Any) -> Tensor: ...
     def corrcoef(self, rowvar: builtins.bool = ..., name: str | None = ...) -> Tensor: ...
     def cos(self, name: str | None = ..., **options: Any) -> Tensor: ...
     def cos_(self, name: str | None = ..., **options: Any) -> Tensor: ...
@@ -438,7 +428,7 @@ class TensorMethods:
     def cosh_(self, name: str | None = ..., **options: Any) -> Tensor: ...
     def count_nonzero(
         self,
-        axis: Sequence[TensorLike] | TensorLike | None = ...,
+        axis: Any = ...,
         keepdim: builtins.bool = ...,
         name: str | None = ...,
         **options: Any,
@@ -447,20 +437,15 @@ class TensorMethods:
         self,
         rowvar: builtins.bool = ...,
         ddof: builtins.bool = ...,
-        fweights: TensorLike | None = ...,
-        aweights: TensorLike | None = ...,
+        fweights: Any = ...,
+        aweights: Any = ...,
         name: str | None = ...,
     ) -> Tensor: ...
     def cpu(self: Any) -> Any: ...
-    def crop(
-        self,
-        shape: Sequence[TensorLike] | TensorLike | None = ...,
-        offsets: Sequence[TensorLike] | TensorLike | None = ...,
-        name: str | None = ...,
-    ) -> Tensor: ...
+    def crop(self, shape: Any = ..., offsets: Any = ..., name: str | None = ...) -> Tensor: ...
     def cross(
         self,
-        y: TensorLike,
+        y: Any,
         axis: builtins.int | None = ...,
         name: str | None = ...,
         **options: Any,
@@ -499,22 +484,22 @@ class TensorMethods:
     ) -> Tensor: ...
     def cumsum(
         self,
-        axis: TensorLike | None = ...,
+        axis: Any = ...,
         dtype: DTypeLike | None = ...,
         name: str | None = ...,
         **options: Any,
     ) -> Tensor: ...
     def cumsum_(
         self,
-        axis: TensorLike | None = ...,
+        axis: Any = ...,
         dtype: DTypeLike | None = ...,
         name: str | None = ...,
         **options: Any,
     ) -> Tensor: ...
     def cumulative_trapezoid(
         self,
-        x: TensorLike | None = ...,
-        dx: TensorLike | None = ...,
+        x: Any = ...,
+        dx: Any = ...,
         axis: builtins.int = ...,
         name: str | None = ...,
     ) -> Tensor: ...
@@ -555,7 +540,7 @@ class TensorMethods:
     ) -> Tensor: ...
     def diagonal_scatter(
         self,
-        y: TensorLike,
+        y: Any,
         offset: builtins.int = ...,
         axis1: builtins.int = ...,
         axis2: builtins.int = ...,
@@ -565,8 +550,8 @@ class TensorMethods:
         self,
         n: builtins.int = ...,
         axis: builtins.int = ...,
-        prepend: TensorLike | None = ...,
-        append: TensorLike | None = ...,
+        prepend: Any = ...,
+        append: Any = ...,
         name: str | None = ...,
         **options: Any,
     ) -> Tensor: ...
@@ -574,14 +559,14 @@ class TensorMethods:
     def digamma_(self, name: str | None = ..., **options: Any) -> Tensor: ...
     def dist(
         self,
-        y: TensorLike,
+        y: Any,
         p: builtins.float = ...,
         name: str | None = ...,
         **options: Any,
     ) -> Tensor: ...
     def div(
         self,
-        y: TensorLike,
+        y: Any,
         name: str | None = ...,
         *,
         rounding_mode: str | None = ...,
@@ -589,7 +574,7 @@ class TensorMethods:
     ) -> Tensor: ...
     def div_(
         self,
-        y: TensorLike,
+        y: Any,
         name: str | None = ...,
         *,
         rounding_mode: str | None = ...,
@@ -597,7 +582,7 @@ class TensorMethods:
     ) -> Tensor: ...
     def divide(
         self,
-        y: TensorLike,
+        y: Any,
         name: str | None = ...,
         *,
         rounding_mode: str | None = ...,
@@ -605,13 +590,13 @@ class TensorMethods:
     ) -> Tensor: ...
     def divide_(
         self,
-        y: TensorLike,
+        y: Any,
         name: str | None = ...,
         *,
         rounding_mode: str | None = ...,
         **options: Any,
     ) -> Tensor: ...
-    def dot(self, y: TensorLike, name: str | None = ..., **options: Any) -> Tensor: ...
+    def dot(self, y: Any, name: str | None = ..., **options: Any) -> Tensor: ...
     def double(self) -> Tensor: ...
     def dsplit(self, num_or_indices: Any, name: str | None = ...) -> list[Tensor]: ...
     def eig(self, name: str | None = ..., **options: Any) -> tuple[Tensor, Tensor]: ...
@@ -630,24 +615,18 @@ class TensorMethods:
         name: str | None = ...,
         **options: Any,
     ) -> Tensor: ...
-    def eq(self, y: TensorLike, name: str | None = ..., **options: Any) -> Tensor: ...
-    def equal(self, y: TensorLike, name: str | None = ..., **options: Any) -> Tensor: ...
-    def equal_(self, y: TensorLike, name: str | None = ..., **options: Any) -> Tensor: ...
-    def equal_all(self, y: TensorLike, name: str | None = ..., **options: Any) -> Tensor: ...
+    def eq(self, y: Any, name: str | None = ..., **options: Any) -> Tensor: ...
+    def equal(self, y: Any, name: str | None = ..., **options: Any) -> Tensor: ...
+    def equal_(self, y: Any, name: str | None = ..., **options: Any) -> Tensor: ...
+    def equal_all(self, y: Any, name: str | None = ..., **options: Any) -> Tensor: ...
     def erf(self, name: str | None = ..., **options: Any) -> Tensor: ...
     def erf_(self, name: str | None = ..., **options: Any) -> Tensor: ...
     def erfinv(self, name: str | None = ..., **options: Any) -> Tensor: ...
     def erfinv_(self, name: str | None = ..., **options: Any) -> Tensor: ...
     def exp(self, name: str | None = ..., **options: Any) -> Tensor: ...
     def exp_(self, name: str | None = ..., **options: Any) -> Tensor: ...
-    def expand(
-        self,
-        shape: Sequence[TensorLike] | TensorLike,
-        *more: TensorLike,
-        name: str | None = ...,
-        **options: Any,
-    ) -> Tensor: ...
-    def expand_as(self, y: TensorLike, name: str | None = ..., **options: Any) -> Tensor: ...
+    def expand(self, shape: Any, *more: Any, name: str | None = ..., **options: Any) -> Tensor: ...
+    def expand_as(self, y: Any, name: str | None = ..., **options: Any) -> Tensor: ...
     def expm1(self, name: str | None = ..., **options: Any) -> Tensor: ...
     def expm1_(self, name: str | None = ..., **options: Any) -> Tensor: ...
     def exponential_(
@@ -666,7 +645,7 @@ class TensorMethods:
     ) -> Tensor: ...
     def fill_diagonal_tensor(
         self,
-        y: TensorLike,
+        y: Any,
         offset: builtins.int = ...,
         dim1: builtins.int = ...,
         dim2: builtins.int = ...,
@@ -674,7 +653,7 @@ class TensorMethods:
     ) -> Tensor: ...
     def fill_diagonal_tensor_(
         self,
-        y: TensorLike,
+        y: Any,
         offset: builtins.int = ...,
         dim1: builtins.int = ...,
         dim2: builtins.int = ...,
@@ -694,73 +673,68 @@ class TensorMethods:
         stop_axis: builtins.int = ...,
         name: str | None = ...,
     ) -> Tensor: ...
-    def flip(
-        self,
-        axis: Sequence[TensorLike] | TensorLike,
-        name: str | None = ...,
-        **options: Any,
-    ) -> Tensor: ...
+    def flip(self, axis: Any, name: str | None = ..., **options: Any) -> Tensor: ...
     def float(self) -> Tensor: ...
     def float16(self) -> Tensor: ...
     def float32(self) -> Tensor: ...
     def float64(self) -> Tensor: ...
     def floor(self, name: str | None = ..., **options: Any) -> Tensor: ...
     def floor_(self, name: str | None = ..., **options: Any) -> Tensor: ...
-    def floor_divide(self, y: TensorLike, name: str | None = ..., **options: Any) -> Tensor: ...
-    def floor_divide_(self, y: TensorLike, name: str | None = ..., **options: Any) -> Tensor: ...
-    def floor_mod(self, y: TensorLike, name: str | None = ..., **options: Any) -> Tensor: ...
-    def floor_mod_(self, y: TensorLike, name: str | None = ..., **options: Any) -> Tensor: ...
-    def fmax(self, y: TensorLike, name: str | None = ..., **options: Any) -> Tensor: ...
-    def fmin(self, y: TensorLike, name: str | None = ..., **options: Any) -> Tensor: ...
+    def floor_divide(self, y: Any, name: str | None = ..., **options: Any) -> Tensor: ...
+    def floor_divide_(self, y: Any, name: str | None = ..., **options: Any) -> Tensor: ...
+    def floor_mod(self, y: Any, name: str | None = ..., **options: Any) -> Tensor: ...
+    def floor_mod_(self, y: Any, name: str | None = ..., **options: Any) -> Tensor: ...
+    def fmax(self, y: Any, name: str | None = ..., **options: Any) -> Tensor: ...
+    def fmin(self, y: Any, name: str | None = ..., **options: Any) -> Tensor: ...
     def frac(self, name: str | None = ..., **options: Any) -> Tensor: ...
     def frac_(self, name: str | None = ..., **options: Any) -> Tensor: ...
     def frexp(self, name: str | None = ..., **options: Any) -> tuple[Tensor, Tensor]: ...
     def full_like(
         self,
-        fill_value: TensorLike | str,
+        fill_value: Any,
         dtype: DTypeLike | None = ...,
         name: str | None = ...,
         **options: Any,
     ) -> Tensor: ...
-    def gammainc(self, y: TensorLike, name: str | None = ..., **options: Any) -> Tensor: ...
-    def gammainc_(self, y: TensorLike, name: str | None = ..., **options: Any) -> Tensor: ...
-    def gammaincc(self, y: TensorLike, name: str | None = ..., **options: Any) -> Tensor: ...
-    def gammaincc_(self, y: TensorLike, name: str | None = ..., **options: Any) -> Tensor: ...
+    def gammainc(self, y: Any, name: str | None = ..., **options: Any) -> Tensor: ...
+    def gammainc_(self, y: Any, name: str | None = ..., **options: Any) -> Tensor: ...
+    def gammaincc(self, y: Any, name: str | None = ..., **options: Any) -> Tensor: ...
+    def gammaincc_(self, y: Any, name: str | None = ..., **options: Any) -> Tensor: ...
     def gammaln(self, name: str | None = ..., **options: Any) -> Tensor: ...
     def gammaln_(self, name: str | None = ..., **options: Any) -> Tensor: ...
     def gather(
         self,
-        index: TensorLike,
-        axis: TensorLike | None = ...,
+        index: Any,
+        axis: Any = ...,
         name: str | None = ...,
         **options: Any,
     ) -> Tensor: ...
-    def gather_nd(self, index: TensorLike, name: str | None = ..., **options: Any) -> Tensor: ...
-    def gcd(self, y: TensorLike, name: str | None = ..., **options: Any) -> Tensor: ...
-    def gcd_(self, y: TensorLike, name: str | None = ..., **options: Any) -> Tensor: ...
-    def ge(self, y: TensorLike, name: str | None = ..., **options: Any) -> Tensor: ...
-    def geometric_(self, probs: TensorLike, name: str | None = ...) -> Tensor: ...
-    def ger(self, y: TensorLike, name: str | None = ..., **options: Any) -> Tensor: ...
+    def gather_nd(self, index: Any, name: str | None = ..., **options: Any) -> Tensor: ...
+    def gcd(self, y: Any, name: str | None = ..., **options: Any) -> Tensor: ...
+    def gcd_(self, y: Any, name: str | None = ..., **options: Any) -> Tensor: ...
+    def ge(self, y: Any, name: str | None = ..., **options: Any) -> Tensor: ...
+    def geometric_(self, probs: Any, name: str | None = ...) -> Tensor: ...
+    def ger(self, y: Any, name: str | None = ..., **options: Any) -> Tensor: ...
     def get_device(self: Any) -> Any: ...
     def get_strides(self) -> list[Any]: ...
     def get_tensor(self: Any) -> Any: ...
     grad: Any
     grad_fn: Any
     def gradient(self) -> Any: ...
-    def greater(self, y: TensorLike, name: str | None = ..., **options: Any) -> Tensor: ...
-    def greater_equal(self, y: TensorLike, name: str | None = ..., **options: Any) -> Tensor: ...
-    def greater_equal_(self, y: TensorLike, name: str | None = ..., **options: Any) -> Tensor: ...
-    def greater_than(self, y: TensorLike, name: str | None = ..., **options: Any) -> Tensor: ...
-    def greater_than_(self, y: TensorLike, name: str | None = ..., **options: Any) -> Tensor: ...
-    def gt(self, y: TensorLike, name: str | None = ..., **options: Any) -> Tensor: ...
+    def greater(self, y: Any, name: str | None = ..., **options: Any) -> Tensor: ...
+    def greater_equal(self, y: Any, name: str | None = ..., **options: Any) -> Tensor: ...
+    def greater_equal_(self, y: Any, name: str | None = ..., **options: Any) -> Tensor: ...
+    def greater_than(self, y: Any, name: str | None = ..., **options: Any) -> Tensor: ...
+    def greater_than_(self, y: Any, name: str | None = ..., **options: Any) -> Tensor: ...
+    def gt(self, y: Any, name: str | None = ..., **options: Any) -> Tensor: ...
     def half(self) -> Tensor: ...
-    def heaviside(self, y: TensorLike, name: str | None = ..., **options: Any) -> Tensor: ...
+    def heaviside(self, y: Any, name: str | None = ..., **options: Any) -> Tensor: ...
     def histogram(
         self,
         bins: builtins.int = ...,
         min: builtins.float = ...,
         max: builtins.float = ...,
-        weight: TensorLike | None = ...,
+        weight: Any = ...,
         density: builtins.bool = ...,
         name: str | None = ...,
         **options: Any,
@@ -774,16 +748,16 @@ class TensorMethods:
     ) -> Tensor: ...
     def histogramdd(
         self,
-        bins: builtins.int | list[builtins.int] | tuple[TensorLike, ...] = ...,
+        bins: Any = ...,
         ranges: Sequence[builtins.float] | None = ...,
         density: builtins.bool = ...,
-        weights: TensorLike | None = ...,
+        weights: Any = ...,
         name: str | None = ...,
     ) -> tuple[Tensor, list[Tensor]]: ...
-    def householder_product(self, tau: TensorLike, name: str | None = ...) -> Tensor: ...
+    def householder_product(self, tau: Any, name: str | None = ...) -> Tensor: ...
     def hsplit(self, num_or_indices: Any, name: str | None = ...) -> list[Tensor]: ...
-    def hypot(self, y: TensorLike, name: str | None = ..., **options: Any) -> Tensor: ...
-    def hypot_(self, y: TensorLike, name: str | None = ..., **options: Any) -> Tensor: ...
+    def hypot(self, y: Any, name: str | None = ..., **options: Any) -> Tensor: ...
+    def hypot_(self, y: Any, name: str | None = ..., **options: Any) -> Tensor: ...
     def i0(self, name: str | None = ..., **options: Any) -> Tensor: ...
     def i0_(self, name: str | None = ..., **options: Any) -> Tensor: ...
     def i0e(self, name: str | None = ..., **options: Any) -> Tensor: ...
@@ -793,62 +767,62 @@ class TensorMethods:
     def increment(self, value: builtins.float = ..., name: str | None = ...) -> Tensor: ...
     def index_add(
         self,
-        index: TensorLike,
+        index: Any,
         axis: builtins.int,
-        value: TensorLike,
+        value: Any,
         alpha: builtins.complex = ...,
         name: str | None = ...,
         **options: Any,
     ) -> Tensor: ...
     def index_add_(
         self,
-        index: TensorLike,
+        index: Any,
         axis: builtins.int,
-        value: TensorLike,
+        value: Any,
         alpha: builtins.complex = ...,
         name: str | None = ...,
         **options: Any,
     ) -> Tensor: ...
     def index_fill(
         self,
-        index: TensorLike,
+        index: Any,
         axis: builtins.int,
-        value: TensorLike,
+        value: Any,
         name: str | None = ...,
     ) -> Tensor: ...
     def index_fill_(
         self,
-        index: TensorLike,
+        index: Any,
         axis: builtins.int,
-        value: TensorLike,
+        value: Any,
         name: str | None = ...,
         **options: Any,
     ) -> Tensor: ...
     def index_put(
         self,
-        indices: Sequence[TensorLike],
-        value: TensorLike,
+        indices: Any,
+        value: Any,
         accumulate: builtins.bool = ...,
         name: str | None = ...,
         **options: Any,
     ) -> Tensor: ...
     def index_put_(
         self,
-        indices: Sequence[TensorLike],
-        value: TensorLike,
+        indices: Any,
+        value: Any,
         accumulate: builtins.bool = ...,
         name: str | None = ...,
         **options: Any,
     ) -> Tensor: ...
-    def index_sample(self, index: TensorLike) -> Tensor: ...
+    def index_sample(self, index: Any) -> Tensor: ...
     def index_select(
         self,
-        index: TensorLike,
+        index: Any,
         axis: builtins.int = ...,
         name: str | None = ...,
         **options: Any,
     ) -> Tensor: ...
-    def inner(self, y: TensorLike, name: str | None = ...) -> Tensor: ...
+    def inner(self, y: Any, name: str | None = ...) -> Tensor: ...
     def int(self) -> Tensor: ...
     def int16(self) -> Tensor: ...
     def int32(self) -> Tensor: ...
@@ -868,9 +842,9 @@ class TensorMethods:
     def is_sparse(self: Any) -> Any: ...
     def isclose(
         self,
-        y: TensorLike,
-        rtol: TensorLike = ...,
-        atol: TensorLike = ...,
+        y: Any,
+        rtol: Any = ...,
+        atol: Any = ...,
         equal_nan: builtins.bool = ...,
         name: str | None = ...,
         **options: Any,
@@ -878,7 +852,7 @@ class TensorMethods:
     def isfinite(self, name: str | None = ..., **options: Any) -> Tensor: ...
     def isin(
         self,
-        test_x: TensorLike,
+        test_x: Any,
         assume_unique: builtins.bool = ...,
         invert: builtins.bool = ...,
         name: str | None = ...,
@@ -894,7 +868,7 @@ class TensorMethods:
         n_fft: builtins.int,
         hop_length: builtins.int | None = ...,
         win_length: builtins.int | None = ...,
-        window: TensorLike | None = ...,
+        window: Any = ...,
         center: builtins.bool = ...,
         normalized: builtins.bool = ...,
         onesided: builtins.bool = ...,
@@ -903,7 +877,7 @@ class TensorMethods:
         name: str | None = ...,
     ) -> Tensor: ...
     itemsize: builtins.int
-    def kron(self, y: TensorLike, name: str | None = ..., **options: Any) -> Tensor: ...
+    def kron(self, y: Any, name: str | None = ..., **options: Any) -> Tensor: ...
     def kthvalue(
         self,
         k: builtins.int,
@@ -912,31 +886,19 @@ class TensorMethods:
         name: str | None = ...,
         **options: Any,
     ) -> tuple[Tensor, Tensor]: ...
-    def lcm(self, y: TensorLike, name: str | None = ..., **options: Any) -> Tensor: ...
-    def lcm_(self, y: TensorLike, name: str | None = ..., **options: Any) -> Tensor: ...
-    def ldexp(self, y: TensorLike, name: str | None = ..., **options: Any) -> Tensor: ...
-    def ldexp_(self, y: TensorLike, name: str | None = ..., **options: Any) -> Tensor: ...
-    def le(self, y: TensorLike, name: str | None = ..., **options: Any) -> Tensor: ...
-    def lerp(
-        self,
-        y: TensorLike,
-        weight: TensorLike,
-        name: str | None = ...,
-        **options: Any,
-    ) -> Tensor: ...
-    def lerp_(
-        self,
-        y: TensorLike,
-        weight: TensorLike,
-        name: str | None = ...,
-        **options: Any,
-    ) -> Tensor: ...
-    def less(self, y: TensorLike, name: str | None = ..., **options: Any) -> Tensor: ...
-    def less_(self, y: TensorLike, name: str | None = ..., **options: Any) -> Tensor: ...
-    def less_equal(self, y: TensorLike, name: str | None = ..., **options: Any) -> Tensor: ...
-    def less_equal_(self, y: TensorLike, name: str | None = ..., **options: Any) -> Tensor: ...
-    def less_than(self, y: TensorLike, name: str | None = ..., **options: Any) -> Tensor: ...
-    def less_than_(self, y: TensorLike, name: str | None = ..., **options: Any) -> Tensor: ...
+    def lcm(self, y: Any, name: str | None = ..., **options: Any) -> Tensor: ...
+    def lcm_(self, y: Any, name: str | None = ..., **options: Any) -> Tensor: ...
+    def ldexp(self, y: Any, name: str | None = ..., **options: Any) -> Tensor: ...
+    def ldexp_(self, y: Any, name: str | None = ..., **options: Any) -> Tensor: ...
+    def le(self, y: Any, name: str | None = ..., **options: Any) -> Tensor: ...
+    def lerp(self, y: Any, weight: Any, name: str | None = ..., **options: Any) -> Tensor: ...
+    def lerp_(self, y: Any, weight: Any, name: str | None = ..., **options: Any) -> Tensor: ...
+    def less(self, y: Any, name: str | None = ..., **options: Any) -> Tensor: ...
+    def less_(self, y: Any, name: str | None = ..., **options: Any) -> Tensor: ...
+    def less_equal(self, y: Any, name: str | None = ..., **options: Any) -> Tensor: ...
+    def less_equal_(self, y: Any, name: str | None = ..., **options: Any) -> Tensor: ...
+    def less_than(self, y: Any, name: str | None = ..., **options: Any) -> Tensor: ...
+    def less_than_(self, y: Any, name: str | None = ..., **options: Any) -> Tensor: ...
     def lgamma(self, name: str | None = ..., **options: Any) -> Tensor: ...
     def lgamma_(self, name: str | None = ..., **options: Any) -> Tensor: ...
     def log(self, name: str | None = ..., **options: Any) -> Tensor: ...
@@ -953,7 +915,7 @@ class TensorMethods:
         std: builtins.float = ...,
         name: str | None = ...,
     ) -> Tensor: ...
-    def logaddexp(self, y: TensorLike, name: str | None = ..., **options: Any) -> Tensor: ...
+    def logaddexp(self, y: Any, name: str | None = ..., **options: Any) -> Tensor: ...
     def logcumsumexp(
         self,
         axis: builtins.int | None = ...,
@@ -961,14 +923,14 @@ class TensorMethods:
         name: str | None = ...,
         **options: Any,
     ) -> Tensor: ...
-    def logical_and(self, y: TensorLike, name: str | None = ..., **options: Any) -> Tensor: ...
-    def logical_and_(self, y: TensorLike, name: str | None = ..., **options: Any) -> Tensor: ...
+    def logical_and(self, y: Any, name: str | None = ..., **options: Any) -> Tensor: ...
+    def logical_and_(self, y: Any, name: str | None = ..., **options: Any) -> Tensor: ...
     def logical_not(self, name: str | None = ..., **options: Any) -> Tensor: ...
     def logical_not_(self, name: str | None = ..., **options: Any) -> Tensor: ...
-    def logical_or(self, y: TensorLike, name: str | None = ..., **options: Any) -> Tensor: ...
-    def logical_or_(self, y: TensorLike, name: str | None = ..., **options: Any) -> Tensor: ...
-    def logical_xor(self, y: TensorLike, name: str | None = ..., **options: Any) -> Tensor: ...
-    def logical_xor_(self, y: TensorLike, name: str | None = ..., **options: Any) -> Tensor: ...
+    def logical_or(self, y: Any, name: str | None = ..., **options: Any) -> Tensor: ...
+    def logical_or_(self, y: Any, name: str | None = ..., **options: Any) -> Tensor: ...
+    def logical_xor(self, y: Any, name: str | None = ..., **options: Any) -> Tensor: ...
+    def logical_xor_(self, y: Any, name: str | None = ..., **options: Any) -> Tensor: ...
     def logit(
         self,
         eps: builtins.float | None = ...,
@@ -983,7 +945,7 @@ class TensorMethods:
     ) -> Tensor: ...
     def logsumexp(
         self,
-        axis: Sequence[TensorLike] | TensorLike | None = ...,
+        axis: Any = ...,
         keepdim: builtins.bool = ...,
         name: str | None = ...,
         **options: Any,
@@ -991,12 +953,12 @@ class TensorMethods:
     def long(self) -> Tensor: ...
     def lstsq(
         self,
-        y: TensorLike,
-        rcond: TensorLike | None = ...,
+        y: Any,
+        rcond: Any = ...,
         driver: str | None = ...,
         name: str | None = ...,
     ) -> tuple[Tensor, Tensor, Tensor, Tensor]: ...
-    def lt(self, y: TensorLike, name: str | None = ..., **options: Any) -> Tensor: ...
+    def lt(self, y: Any, name: str | None = ..., **options: Any) -> Tensor: ...
     def lu(
         self,
         pivot: builtins.bool = ...,
@@ -1005,50 +967,40 @@ class TensorMethods:
     ) -> tuple[Tensor, ...]: ...
     def lu_solve(
         self,
-        lu: TensorLike,
-        pivots: TensorLike,
+        lu: Any,
+        pivots: Any,
         trans: str = ...,
         name: str | None = ...,
     ) -> Tensor: ...
     def lu_unpack(
         self,
-        y: TensorLike,
+        y: Any,
         unpack_ludata: builtins.bool = ...,
         unpack_pivots: builtins.bool = ...,
         name: str | None = ...,
         **options: Any,
     ) -> tuple[Tensor, Tensor, Tensor]: ...
     mT: Tensor
-    def masked_fill(
-        self,
-        mask: TensorLike,
-        value: TensorLike,
-        name: str | None = ...,
-    ) -> Tensor: ...
+    def masked_fill(self, mask: Any, value: Any, name: str | None = ...) -> Tensor: ...
     def masked_fill_(
         self,
-        mask: TensorLike,
-        value: TensorLike,
+        mask: Any,
+        value: Any,
         name: str | None = ...,
         **options: Any,
     ) -> Tensor: ...
-    def masked_scatter(
-        self,
-        mask: TensorLike,
-        value: TensorLike,
-        name: str | None = ...,
-    ) -> Tensor: ...
+    def masked_scatter(self, mask: Any, value: Any, name: str | None = ...) -> Tensor: ...
     def masked_scatter_(
         self,
-        mask: TensorLike,
-        value: TensorLike,
+        mask: Any,
+        value: Any,
         name: str | None = ...,
         **options: Any,
     ) -> Tensor: ...
-    def masked_select(self, mask: TensorLike, name: str | None = ..., **options: Any) -> Tensor: ...
+    def masked_select(self, mask: Any, name: str | None = ..., **options: Any) -> Tensor: ...
     def matmul(
         self,
-        y: TensorLike,
+        y: Any,
         transpose_x: builtins.bool = ...,
         transpose_y: builtins.bool = ...,
         name: str | None = ...,
@@ -1066,24 +1018,24 @@ class TensorMethods:
     def matrix_power(self, n: builtins.int, name: str | None = ..., **options: Any) -> Tensor: ...
     def matrix_rank(
         self,
-        tol: TensorLike | None = ...,
+        tol: Any = ...,
         hermitian: builtins.bool = ...,
-        atol: TensorLike | None = ...,
-        rtol: TensorLike | None = ...,
+        atol: Any = ...,
+        rtol: Any = ...,
         name: str | None = ...,
     ) -> Tensor: ...
     def matrix_transpose(self, name: str | None = ...) -> Tensor: ...
     def max(
         self,
-        axis: Sequence[TensorLike] | TensorLike | None = ...,
+        axis: Any = ...,
         keepdim: builtins.bool = ...,
         name: str | None = ...,
         **options: Any,
     ) -> Tensor: ...
-    def maximum(self, y: TensorLike, name: str | None = ..., **options: Any) -> Tensor: ...
+    def maximum(self, y: Any, name: str | None = ..., **options: Any) -> Tensor: ...
     def mean(
         self,
-        axis: Sequence[TensorLike] | TensorLike | None = ...,
+        axis: Any = ...,
         keepdim: builtins.bool = ...,
         name: str | None = ...,
         *,
@@ -1100,15 +1052,15 @@ class TensorMethods:
     ) -> Any: ...
     def min(
         self,
-        axis: Sequence[TensorLike] | TensorLike | None = ...,
+        axis: Any = ...,
         keepdim: builtins.bool = ...,
         name: str | None = ...,
         **options: Any,
     ) -> Tensor: ...
-    def minimum(self, y: TensorLike, name: str | None = ..., **options: Any) -> Tensor: ...
-    def mm(self, mat2: TensorLike, name: str | None = ..., **options: Any) -> Tensor: ...
-    def mod(self, y: TensorLike, name: str | None = ..., **options: Any) -> Tensor: ...
-    def mod_(self, y: TensorLike, name: str | None = ..., **options: Any) -> Tensor: ...
+    def minimum(self, y: Any, name: str | None = ..., **options: Any) -> Tensor: ...
+    def mm(self, mat2: Any, name: str | None = ..., **options: Any) -> Tensor: ...
+    def mod(self, y: Any, name: str | None = ..., **options: Any) -> Tensor: ...
+    def mod_(self, y: Any, name: str | None = ..., **options: Any) -> Tensor: ...
     def mode(
         self,
         axis: builtins.int = ...,
@@ -1116,53 +1068,48 @@ class TensorMethods:
         name: str | None = ...,
         **options: Any,
     ) -> tuple[Tensor, Tensor]: ...
-    def moveaxis(
-        self,
-        source: Sequence[TensorLike] | TensorLike,
-        destination: Sequence[TensorLike] | TensorLike,
-        name: str | None = ...,
-    ) -> Tensor: ...
+    def moveaxis(self, source: Any, destination: Any, name: str | None = ...) -> Tensor: ...
     def msort(self, **options: Any) -> Tensor: ...
-    def mul(self, y: TensorLike, name: str | None = ..., **options: Any) -> Tensor: ...
-    def mul_(self, y: TensorLike, name: str | None = ..., **options: Any) -> Tensor: ...
+    def mul(self, y: Any, name: str | None = ..., **options: Any) -> Tensor: ...
+    def mul_(self, y: Any, name: str | None = ..., **options: Any) -> Tensor: ...
     def multigammaln(self, p: builtins.int, name: str | None = ..., **options: Any) -> Tensor: ...
     def multigammaln_(self, p: builtins.int, name: str | None = ..., **options: Any) -> Tensor: ...
     def multinomial(
         self,
-        num_samples: TensorLike = ...,
+        num_samples: Any = ...,
         replacement: builtins.bool = ...,
         name: str | None = ...,
         **options: Any,
     ) -> Tensor: ...
-    def multiply(self, y: TensorLike, name: str | None = ..., **options: Any) -> Tensor: ...
-    def multiply_(self, y: TensorLike, name: str | None = ..., **options: Any) -> Tensor: ...
-    def mv(self, vec: TensorLike, name: str | None = ..., **options: Any) -> Tensor: ...
+    def multiply(self, y: Any, name: str | None = ..., **options: Any) -> Tensor: ...
+    def multiply_(self, y: Any, name: str | None = ..., **options: Any) -> Tensor: ...
+    def mv(self, vec: Any, name: str | None = ..., **options: Any) -> Tensor: ...
     def nan_to_num(
         self,
-        nan: TensorLike = ...,
-        posinf: TensorLike | None = ...,
-        neginf: TensorLike | None = ...,
+        nan: Any = ...,
+        posinf: Any = ...,
+        neginf: Any = ...,
         name: str | None = ...,
         **options: Any,
     ) -> Tensor: ...
     def nan_to_num_(
         self,
-        nan: TensorLike = ...,
-        posinf: TensorLike | None = ...,
-        neginf: TensorLike | None = ...,
+        nan: Any = ...,
+        posinf: Any = ...,
+        neginf: Any = ...,
         name: str | None = ...,
         **options: Any,
     ) -> Tensor: ...
     def nanmean(
         self,
-        axis: Sequence[TensorLike] | TensorLike | None = ...,
+        axis: Any = ...,
         keepdim: builtins.bool = ...,
         name: str | None = ...,
         **options: Any,
     ) -> Tensor: ...
     def nanmedian(
         self,
-        axis: Sequence[TensorLike] | TensorLike | None = ...,
+        axis: Any = ...,
         keepdim: builtins.bool = ...,
         mode: str = ...,
         name: str | None = ...,
@@ -1170,15 +1117,15 @@ class TensorMethods:
     ) -> Any: ...
     def nanquantile(
         self,
-        q: Sequence[builtins.float] | TensorLike,
-        axis: Sequence[TensorLike] | TensorLike | None = ...,
+        q: Any,
+        axis: Any = ...,
         keepdim: builtins.bool = ...,
         interpolation: str = ...,
         **options: Any,
     ) -> Tensor: ...
     def nansum(
         self,
-        axis: Sequence[TensorLike] | TensorLike | None = ...,
+        axis: Any = ...,
         dtype: DTypeLike | None = ...,
         keepdim: builtins.bool = ...,
         name: str | None = ...,
@@ -1186,35 +1133,15 @@ class TensorMethods:
     ) -> Tensor: ...
     def narrow(self, dim: builtins.int, start: Any, length: Any) -> Tensor: ...
     def ndimension(self: Any) -> Any: ...
-    def ne(self, y: TensorLike, name: str | None = ..., **options: Any) -> Tensor: ...
+    def ne(self, y: Any, name: str | None = ..., **options: Any) -> Tensor: ...
     def neg(self, name: str | None = ..., **options: Any) -> Tensor: ...
     def neg_(self, name: str | None = ..., **options: Any) -> Tensor: ...
     def negative(self, name: str | None = ..., **options: Any) -> Tensor: ...
-    def new_empty(
-        self,
-        size: Sequence[TensorLike] | TensorLike,
-        *more: TensorLike,
-        **options: Any,
-    ) -> Tensor: ...
-    def new_full(
-        self,
-        size: Sequence[TensorLike] | TensorLike,
-        fill_value: TensorLike,
-        **options: Any,
-    ) -> Tensor: ...
-    def new_ones(
-        self,
-        size: Sequence[TensorLike] | TensorLike,
-        *more: TensorLike,
-        **options: Any,
-    ) -> Tensor: ...
-    def new_zeros(
-        self,
-        size: Sequence[TensorLike] | TensorLike,
-        *more: TensorLike,
-        **options: Any,
-    ) -> Tensor: ...
-    def nextafter(self, y: TensorLike, name: str | None = ..., **options: Any) -> Tensor: ...
+    def new_empty(self, size: Any, *more: Any, **options: Any) -> Tensor: ...
+    def new_full(self, size: Any, fill_value: Any, **options: Any) -> Tensor: ...
+    def new_ones(self, size: Any, *more: Any, **options: Any) -> Tensor: ...
+    def new_zeros(self, size: Any, *more: Any, **options: Any) -> Tensor: ...
+    def nextafter(self, y: Any, name: str | None = ..., **options: Any) -> Tensor: ...
     def nonzero(self, as_tuple: builtins.bool = ..., **options: Any) -> Any: ...
     def norm(
         self,
@@ -1232,8 +1159,8 @@ class TensorMethods:
         std: builtins.float = ...,
         name: str | None = ...,
     ) -> Tensor: ...
-    def not_equal(self, y: TensorLike, name: str | None = ..., **options: Any) -> Tensor: ...
-    def not_equal_(self, y: TensorLike, name: str | None = ..., **options: Any) -> Tensor: ...
+    def not_equal(self, y: Any, name: str | None = ..., **options: Any) -> Tensor: ...
+    def not_equal_(self, y: Any, name: str | None = ..., **options: Any) -> Tensor: ...
     def numel(self, name: str | None = ..., **options: Any) -> Tensor: ...
     def ones_like(
         self,
@@ -1243,13 +1170,13 @@ class TensorMethods:
     ) -> Tensor: ...
     def ormqr(
         self,
-        tau: TensorLike,
-        y: TensorLike,
+        tau: Any,
+        y: Any,
         left: builtins.bool = ...,
         transpose: builtins.bool = ...,
         name: str | None = ...,
     ) -> Tensor: ...
-    def outer(self, y: TensorLike, name: str | None = ..., **options: Any) -> Tensor: ...
+    def outer(self, y: Any, name: str | None = ..., **options: Any) -> Tensor: ...
     def pca_lowrank(
         self,
         q: builtins.int | None = ...,
@@ -1265,20 +1192,20 @@ class TensorMethods:
     ) -> Tensor: ...
     def pinv(
         self,
-        rcond: TensorLike = ...,
+        rcond: Any = ...,
         hermitian: builtins.bool = ...,
         name: str | None = ...,
     ) -> Tensor: ...
     def poisson(self, name: str | None = ..., **options: Any) -> Tensor: ...
-    def polar(self, angle: TensorLike, name: str | None = ..., **options: Any) -> Tensor: ...
+    def polar(self, angle: Any, name: str | None = ..., **options: Any) -> Tensor: ...
     def polygamma(self, n: builtins.int, name: str | None = ..., **options: Any) -> Tensor: ...
     def polygamma_(self, n: builtins.int, name: str | None = ..., **options: Any) -> Tensor: ...
     def positive(self, name: str | None = ..., **options: Any) -> Tensor: ...
-    def pow(self, y: TensorLike, name: str | None = ..., **options: Any) -> Tensor: ...
+    def pow(self, y: Any, name: str | None = ..., **options: Any) -> Tensor: ...
     def pow_(self, y: builtins.float, name: str | None = ..., **options: Any) -> Tensor: ...
     def prod(
         self,
-        axis: Sequence[TensorLike] | TensorLike | None = ...,
+        axis: Any = ...,
         keepdim: builtins.bool = ...,
         dtype: DTypeLike | None = ...,
         name: str | None = ...,
@@ -1286,8 +1213,8 @@ class TensorMethods:
     ) -> Tensor: ...
     def put_along_axis(
         self,
-        indices: TensorLike,
-        values: TensorLike,
+        indices: Any,
+        values: Any,
         axis: builtins.int,
         reduce: str = ...,
         include_self: builtins.bool = ...,
@@ -1295,8 +1222,8 @@ class TensorMethods:
     ) -> Tensor: ...
     def put_along_axis_(
         self,
-        indices: TensorLike,
-        values: TensorLike,
+        indices: Any,
+        values: Any,
         axis: builtins.int,
         reduce: str = ...,
         include_self: builtins.bool = ...,
@@ -1306,8 +1233,8 @@ class TensorMethods:
     def qr(self, mode: str = ..., name: str | None = ...) -> Tensor | tuple[Tensor, Tensor]: ...
     def quantile(
         self,
-        q: Sequence[builtins.float] | TensorLike,
-        axis: Sequence[TensorLike] | TensorLike | None = ...,
+        q: Any,
+        axis: Any = ...,
         keepdim: builtins.bool = ...,
         interpolation: str = ...,
         name: str | None = ...,
@@ -1348,10 +1275,10 @@ class TensorMethods:
     def real(self, name: str | None = ..., **options: Any) -> Tensor: ...
     def reciprocal(self, name: str | None = ..., **options: Any) -> Tensor: ...
     def reciprocal_(self, name: str | None = ..., **options: Any) -> Tensor: ...
-    def reduce_as(self, target: TensorLike, name: str | None = ..., **options: Any) -> Tensor: ...
-    def register_hook(self, hook: Any) -> Any: ...
-    def remainder(self, y: TensorLike, name: str | None = ..., **options: Any) -> Tensor: ...
-    def remainder_(self, y: TensorLike, name: str | None = ..., **options: Any) -> Tensor: ...
+    def reduce_as(self, target: Any, name: str | None = ..., **options: Any) -> Tensor: ...
+    def register_hook(self, hook: Callable[[Tensor], Any]) -> Any: ...
+    def remainder(self, y: Any, name: str | None = ..., **options: Any) -> Tensor: ...
+    def remainder_(self, y: Any, name: str | None = ..., **options: Any) -> Tensor: ...
     def renorm(
         self,
         p: builtins.float,
@@ -1368,10 +1295,10 @@ class TensorMethods:
         name: str | None = ...,
         **options: Any,
     ) -> Tensor: ...
-    def repeat(self, repeats: Sequence[TensorLike] | TensorLike, *more: TensorLike) -> Tensor: ...
+    def repeat(self, repeats: Any, *more: Any) -> Tensor: ...
     def repeat_interleave(
         self,
-        repeats: TensorLike,
+        repeats: Any,
         axis: builtins.int | None = ...,
         name: str | None = ...,
         *,
@@ -1380,18 +1307,8 @@ class TensorMethods:
     ) -> Tensor: ...
     requires_grad: Any
     def requires_grad_(self, requires_grad: builtins.bool = ...) -> Tensor: ...
-    def reshape(
-        self,
-        shape: Sequence[TensorLike] | TensorLike,
-        *more: TensorLike,
-        name: str | None = ...,
-        **options: Any,
-    ) -> Tensor: ...
-    def reshape_(
-        self,
-        shape: Sequence[TensorLike] | TensorLike,
-        name: str | None = ...,
-    ) -> Tensor: ...
+    def reshape(self, shape: Any, *more: Any, name: str | None = ..., **options: Any) -> Tensor: ...
+    def reshape_(self, shape: Any, name: str | None = ...) -> Tensor: ...
     def resize_(
         self,
         shape: Sequence[builtins.int],
@@ -1399,16 +1316,11 @@ class TensorMethods:
         name: str | None = ...,
     ) -> Tensor: ...
     def retain_grads(self) -> None: ...
-    def reverse(
-        self,
-        axis: Sequence[TensorLike] | TensorLike,
-        name: str | None = ...,
-        **options: Any,
-    ) -> Tensor: ...
+    def reverse(self, axis: Any, name: str | None = ..., **options: Any) -> Tensor: ...
     def roll(
         self,
-        shifts: Sequence[TensorLike] | TensorLike,
-        axis: Sequence[TensorLike] | TensorLike | None = ...,
+        shifts: Any,
+        axis: Any = ...,
         name: str | None = ...,
         **options: Any,
     ) -> Tensor: ...
@@ -1434,7 +1346,7 @@ class TensorMethods:
     def rsqrt_(self, name: str | None = ..., **options: Any) -> Tensor: ...
     def scale(
         self,
-        scale: TensorLike = ...,
+        scale: Any = ...,
         bias: builtins.float = ...,
         bias_after_scale: builtins.bool = ...,
         act: str | None = ...,
@@ -1442,7 +1354,7 @@ class TensorMethods:
     ) -> Tensor: ...
     def scale_(
         self,
-        scale: TensorLike = ...,
+        scale: Any = ...,
         bias: builtins.float = ...,
         bias_after_scale: builtins.bool = ...,
         act: str | None = ...,
@@ -1451,64 +1363,53 @@ class TensorMethods:
     ) -> Tensor: ...
     def scatter(
         self,
-        index: TensorLike,
-        updates: TensorLike,
+        index: Any,
+        updates: Any,
         overwrite: builtins.bool = ...,
         name: str | None = ...,
         **options: Any,
     ) -> Tensor: ...
     def scatter_(
         self,
-        index: TensorLike,
-        updates: TensorLike,
+        index: Any,
+        updates: Any,
         overwrite: builtins.bool = ...,
         name: str | None = ...,
         **options: Any,
     ) -> Tensor: ...
-    def scatter_add(self, dim: builtins.int, index: TensorLike, src: TensorLike) -> Tensor: ...
-    def scatter_add_(
-        self,
-        dim: builtins.int,
-        index: TensorLike,
-        src: TensorLike,
-        **options: Any,
-    ) -> Tensor: ...
-    def scatter_nd(
-        self,
-        updates: TensorLike,
-        shape: Sequence[TensorLike] | TensorLike,
-        name: str | None = ...,
-    ) -> Tensor: ...
+    def scatter_add(self, dim: builtins.int, index: Any, src: Any) -> Tensor: ...
+    def scatter_add_(self, dim: builtins.int, index: Any, src: Any, **options: Any) -> Tensor: ...
+    def scatter_nd(self, updates: Any, shape: Any, name: str | None = ...) -> Tensor: ...
     def scatter_nd_add(
         self,
-        index: TensorLike,
-        updates: TensorLike,
+        index: Any,
+        updates: Any,
         name: str | None = ...,
         **options: Any,
     ) -> Tensor: ...
     def scatter_reduce(
         self,
         dim: builtins.int,
-        index: TensorLike,
-        src: TensorLike,
+        index: Any,
+        src: Any,
         reduce: str,
         *,
         include_self: builtins.bool = ...,
     ) -> Tensor: ...
     def searchsorted(
         self,
-        values: TensorLike,
+        values: Any,
         out_int32: builtins.bool = ...,
         right: builtins.bool = ...,
         name: str | None = ...,
         *,
         side: str | None = ...,
-        sorter: TensorLike | None = ...,
+        sorter: Any = ...,
         **options: Any,
     ) -> Tensor: ...
     def select_scatter(
         self,
-        values: TensorLike,
+        values: Any,
         axis: builtins.int,
         index: Any,
         name: str | None = ...,
@@ -1541,19 +1442,14 @@ class TensorMethods:
     def sinc_(self, name: str | None = ..., **options: Any) -> Tensor: ...
     def sinh(self, name: str | None = ..., **options: Any) -> Tensor: ...
     def sinh_(self, name: str | None = ..., **options: Any) -> Tensor: ...
-    def slice(
-        self,
-        axes: Sequence[builtins.int],
-        starts: Sequence[TensorLike] | TensorLike,
-        ends: Sequence[TensorLike] | TensorLike,
-    ) -> Tensor: ...
+    def slice(self, axes: Sequence[builtins.int], starts: Any, ends: Any) -> Tensor: ...
     def slice_scatter(
         self,
-        value: TensorLike,
+        value: Any,
         axes: Sequence[builtins.int],
-        starts: Sequence[TensorLike] | TensorLike,
-        ends: Sequence[TensorLike] | TensorLike,
-        strides: Sequence[TensorLike] | TensorLike,
+        starts: Any,
+        ends: Any,
+        strides: Any,
         name: str | None = ...,
     ) -> Tensor: ...
     def slogdet(self, name: str | None = ..., **options: Any) -> Tensor: ...
@@ -1565,7 +1461,7 @@ class TensorMethods:
     ) -> Tensor: ...
     def solve(
         self,
-        y: TensorLike,
+        y: Any,
         left: builtins.bool = ...,
         name: str | None = ...,
         **options: Any,
@@ -1580,7 +1476,7 @@ class TensorMethods:
     def split(
         self,
         num_or_sections: Any,
-        axis: TensorLike = ...,
+        axis: Any = ...,
         name: str | None = ...,
     ) -> list[Tensor]: ...
     def split_with_sizes(
@@ -1592,18 +1488,8 @@ class TensorMethods:
     def sqrt_(self, name: str | None = ..., **options: Any) -> Tensor: ...
     def square(self, name: str | None = ..., **options: Any) -> Tensor: ...
     def square_(self, name: str | None = ..., **options: Any) -> Tensor: ...
-    def squeeze(
-        self,
-        axis: Sequence[TensorLike] | TensorLike | None = ...,
-        name: str | None = ...,
-        **options: Any,
-    ) -> Tensor: ...
-    def squeeze_(
-        self,
-        axis: Sequence[TensorLike] | TensorLike | None = ...,
-        name: str | None = ...,
-        **options: Any,
-    ) -> Tensor: ...
+    def squeeze(self, axis: Any = ..., name: str | None = ..., **options: Any) -> Tensor: ...
+    def squeeze_(self, axis: Any = ..., name: str | None = ..., **options: Any) -> Tensor: ...
     def standard_gamma(self, name: str | None = ..., **options: Any) -> Tensor: ...
     def stanh(
         self,
@@ -1614,7 +1500,7 @@ class TensorMethods:
     ) -> Tensor: ...
     def std(
         self,
-        axis: Sequence[TensorLike] | TensorLike | None = ...,
+        axis: Any = ...,
         unbiased: builtins.bool | None = ...,
         keepdim: builtins.bool = ...,
         name: str | None = ...,
@@ -1625,7 +1511,7 @@ class TensorMethods:
         n_fft: builtins.int,
         hop_length: builtins.int | None = ...,
         win_length: builtins.int | None = ...,
-        window: TensorLike | None = ...,
+        window: Any = ...,
         center: builtins.bool = ...,
         pad_mode: str = ...,
         normalized: builtins.bool = ...,
@@ -1636,15 +1522,15 @@ class TensorMethods:
     def strided_slice(
         self,
         axes: Sequence[builtins.int],
-        starts: Sequence[TensorLike] | TensorLike,
-        ends: Sequence[TensorLike] | TensorLike,
-        strides: Sequence[TensorLike] | TensorLike,
+        starts: Any,
+        ends: Any,
+        strides: Any,
         name: str | None = ...,
     ) -> Tensor: ...
     strides: list[Any]
     def sub(
         self,
-        y: TensorLike,
+        y: Any,
         name: str | None = ...,
         *,
         alpha: builtins.float = ...,
@@ -1652,7 +1538,7 @@ class TensorMethods:
     ) -> Tensor: ...
     def sub_(
         self,
-        y: TensorLike,
+        y: Any,
         name: str | None = ...,
         *,
         alpha: builtins.float = ...,
@@ -1660,7 +1546,7 @@ class TensorMethods:
     ) -> Tensor: ...
     def subtract(
         self,
-        y: TensorLike,
+        y: Any,
         name: str | None = ...,
         *,
         alpha: builtins.float = ...,
@@ -1668,7 +1554,7 @@ class TensorMethods:
     ) -> Tensor: ...
     def subtract_(
         self,
-        y: TensorLike,
+        y: Any,
         name: str | None = ...,
         *,
         alpha: builtins.float = ...,
@@ -1676,7 +1562,7 @@ class TensorMethods:
     ) -> Tensor: ...
     def sum(
         self,
-        axis: Sequence[TensorLike] | TensorLike | None = ...,
+        axis: Any = ...,
         dtype: DTypeLike | builtins.bool | None = ...,
         keepdim: builtins.bool = ...,
         name: str | None = ...,
@@ -1692,7 +1578,7 @@ class TensorMethods:
         self,
         q: builtins.int | None = ...,
         niter: builtins.int = ...,
-        M: TensorLike | None = ...,
+        M: Any = ...,
         name: str | None = ...,
     ) -> tuple[Tensor, Tensor, Tensor]: ...
     def svdvals(self, name: str | None = ..., **options: Any) -> Tensor: ...
@@ -1718,21 +1604,21 @@ class TensorMethods:
     def t_(self, name: str | None = ...) -> Tensor: ...
     def take(
         self,
-        index: TensorLike,
+        index: Any,
         mode: str = ...,
         name: str | None = ...,
         **options: Any,
     ) -> Tensor: ...
     def take_along_axis(
         self,
-        indices: TensorLike,
+        indices: Any,
         axis: builtins.int,
         broadcast: builtins.bool = ...,
         **options: Any,
     ) -> Tensor: ...
     def take_along_dim(
         self,
-        indices: TensorLike,
+        indices: Any,
         axis: builtins.int,
         broadcast: builtins.bool = ...,
         **options: Any,
@@ -1750,16 +1636,11 @@ class TensorMethods:
     ) -> list[Tensor]: ...
     def tensordot(
         self,
-        y: TensorLike,
+        y: Any,
         axes: builtins.int | Sequence[Any] | Tensor = ...,
         name: str | None = ...,
     ) -> Tensor: ...
-    def tile(
-        self,
-        repeat_times: Sequence[TensorLike] | TensorLike,
-        name: str | None = ...,
-        **options: Any,
-    ) -> Tensor: ...
+    def tile(self, repeat_times: Any, name: str | None = ..., **options: Any) -> Tensor: ...
     def to(
         self,
         *args: Any,
@@ -1772,7 +1653,7 @@ class TensorMethods:
     ) -> Tensor: ...
     def topk(
         self,
-        k: TensorLike,
+        k: Any,
         axis: builtins.int | None = ...,
         largest: builtins.bool = ...,
         sorted: builtins.bool = ...,
@@ -1799,14 +1680,14 @@ class TensorMethods:
     def transpose_(self, perm: Sequence[builtins.int], name: str | None = ...) -> Tensor: ...
     def trapezoid(
         self,
-        x: TensorLike | None = ...,
-        dx: TensorLike | None = ...,
+        x: Any = ...,
+        dx: Any = ...,
         axis: builtins.int = ...,
         name: str | None = ...,
     ) -> Tensor: ...
     def triangular_solve(
         self,
-        y: TensorLike,
+        y: Any,
         upper: builtins.bool = ...,
         transpose: builtins.bool = ...,
         unitriangular: builtins.bool = ...,
@@ -1839,7 +1720,7 @@ class TensorMethods:
     ) -> Tensor: ...
     def true_divide(
         self,
-        y: TensorLike,
+        y: Any,
         name: str | None = ...,
         *,
         rounding_mode: str | None = ...,
@@ -1853,7 +1734,7 @@ class TensorMethods:
     def unflatten(
         self,
         axis: builtins.int,
-        shape: Sequence[TensorLike] | TensorLike,
+        shape: Any,
         name: str | None = ...,
         **options: Any,
     ) -> Tensor: ...
@@ -1867,8 +1748,8 @@ class TensorMethods:
     ) -> Tensor: ...
     def uniform_(
         self,
-        min: TensorLike = ...,
-        max: TensorLike = ...,
+        min: Any = ...,
+        max: Any = ...,
         seed: builtins.int = ...,
         name: str | None = ...,
         **options: Any,
@@ -1893,18 +1774,8 @@ class TensorMethods:
         name: str | None = ...,
         **options: Any,
     ) -> Any: ...
-    def unsqueeze(
-        self,
-        axis: Sequence[TensorLike] | TensorLike,
-        name: str | None = ...,
-        **options: Any,
-    ) -> Tensor: ...
-    def unsqueeze_(
-        self,
-        axis: Sequence[TensorLike] | TensorLike,
-        name: str | None = ...,
-        **options: Any,
-    ) -> Tensor: ...
+    def unsqueeze(self, axis: Any, name: str | None = ..., **options: Any) -> Tensor: ...
+    def unsqueeze_(self, axis: Any, name: str | None = ..., **options: Any) -> Tensor: ...
     def unstack(self, axis: builtins.int = ..., num: builtins.int | None = ...) -> list[Tensor]: ...
     def value(self: Any) -> Any: ...
     def vander(
@@ -1915,7 +1786,7 @@ class TensorMethods:
     ) -> Tensor: ...
     def var(
         self,
-        axis: Sequence[TensorLike] | TensorLike | None = ...,
+        axis: Any = ...,
         unbiased: builtins.bool | None = ...,
         keepdim: builtins.bool = ...,
         name: str | None = ...,
@@ -1925,7 +1796,7 @@ class TensorMethods:
     ) -> Tensor: ...
     def vecdot(
         self,
-        y: TensorLike,
+        y: Any,
         axis: builtins.int = ...,
         name: str | None = ...,
         **options: Any,
@@ -1943,21 +1814,15 @@ class TensorMethods:
     def view(
         self,
         shape_or_dtype: Any,
-        *more: TensorLike,
+        *more: Any,
         name: str | None = ...,
         **options: Any,
     ) -> Tensor: ...
-    def view_as(self, other: TensorLike, name: str | None = ...) -> Tensor: ...
+    def view_as(self, other: Any, name: str | None = ...) -> Tensor: ...
     def view_as_complex(self, name: str | None = ..., **options: Any) -> Tensor: ...
     def view_as_real(self, name: str | None = ..., **options: Any) -> Tensor: ...
     def vsplit(self, num_or_indices: Any, name: str | None = ...) -> list[Tensor]: ...
-    def where(
-        self,
-        x: TensorLike | None = ...,
-        y: TensorLike | None = ...,
-        name: str | None = ...,
-        **options: Any,
-    ) -> Any: ...
+    def where(self, x: Any = ..., y: Any = ..., name: str | None = ..., **options: Any) -> Any: ...
     def where_(self, x: Tensor, y: Tensor, name: str | None = ...) -> Tensor: ...
     def zero_(self: Any) -> Any: ...
     def zeros_like(

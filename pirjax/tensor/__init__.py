@@ -14,6 +14,7 @@ Args:
 """
 
 import sys
+from inspect import signature as _signature
 from types import ModuleType
 
 from pirjax.tensor import methods as methods
@@ -25,6 +26,7 @@ from pirjax.tensor.from_data import as_tensor
 
 class _CallableModule(ModuleType):
     __call__ = staticmethod(as_tensor)
+    __signature__ = _signature(as_tensor)
 
 
 sys.modules[__name__].__class__ = _CallableModule

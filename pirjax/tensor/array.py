@@ -20,7 +20,15 @@ def is_array(x: object) -> bool:
 
 
 def create_array(dtype: DTypeLike, initialized_list: Sequence[TensorLike] | None = None) -> Any:
-    """A list of tensors of one type and rank, which a traced loop can grow."""
+    """A list of tensors of one type and rank, which a traced loop can grow.
+
+    Args:
+        dtype: The element type of the items.
+        initialized_list: The first items. With None, the array starts empty.
+
+    Returns:
+        A Python list in eager code, and a value of the program when traced.
+    """
     array = current_mode().create_array(dtype)
     for position, item in enumerate(initialized_list or ()):
         array_write(item, position, array)
@@ -28,7 +36,16 @@ def create_array(dtype: DTypeLike, initialized_list: Sequence[TensorLike] | None
 
 
 def array_write(x: TensorLike, i: TensorLike, array: Any = None) -> Any:
-    """Replace item i of `array`, or append if i is its length. Without an array, one is made."""
+    """Replace item i of `array`, or append if i is its length. Without an array, one is made.
+
+    Args:
+        x: The tensor to store.
+        i: The position, an int or an integer tensor with one element.
+        array: What `create_array` gave, or None.
+
+    Returns:
+        The array.
+    """
     x = as_tensor(x)
     array = create_array(x.dtype) if array is None else array
     if is_array(array):
@@ -39,6 +56,12 @@ def array_write(x: TensorLike, i: TensorLike, array: Any = None) -> Any:
 
 
 def array_read(array: Any, i: TensorLike) -> Tensor:
+    """Read one item of a tensor array.
+
+    Args:
+        array: What `create_array` or `array_write` gave.
+        i: The position, an int or an integer tensor with one element.
+    """
     if is_array(array):
         return as_tensor(bind("pd_op.array_read", array, i)[0])
     return as_tensor(array[_position(i, len(array), array)]).snapshot()
@@ -52,7 +75,16 @@ def array_length(array: Any) -> Any:
 def tensor_array_to_tensor(
     input: Any, axis: Any = 1, use_stack: bool = False, name: str | None = None
 ) -> tuple[Tensor, Tensor]:
-    """The items concatenated or stacked along an axis, and each one's size on that axis."""
+    """The items concatenated or stacked along an axis, and each one's size on that axis.
+
+    Args:
+        input: A tensor array, or a list of tensors.
+        axis: The axis to join along or, for stacking, the position of the new axis.
+        use_stack: Stack the items, instead of concatenating them.
+
+    Returns:
+        The joined tensor, and an int32 vector of the items' sizes along the axis.
+    """
     if is_array(input):
         out, sizes = bind("pd_op.array_to_tensor", input, axis=axis, use_stack=use_stack)
         return out, sizes

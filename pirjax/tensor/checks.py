@@ -1,4 +1,4 @@
-"""Checks of arguments. One on elements or open sizes is repeated whenever its program runs."""
+"""Argument checks. In a program, those on elements or open sizes are made each time it runs."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""What Paddle's functions have in common: second names for arguments, `out=`, in-place variants."""
+"""Decorators for what Paddle's functions share: argument aliases, `out=` and in-place variants."""
 
 from __future__ import annotations
 
@@ -29,7 +29,7 @@ _ALIASES = {
 
 
 def aliased(**aliases: str) -> Callable[[F], F]:
-    """Accept the usual second names for the parameters, and these: `parameter="alias"`."""
+    """Accept PyTorch's usual names for the parameters, and those given as `parameter="alias"`."""
 
     def decorate(function: F) -> F:
         names = parameter_names(function)
@@ -53,7 +53,7 @@ def aliased(**aliases: str) -> Callable[[F], F]:
 
 
 def public(function: F) -> F:
-    """Accept the usual second names for the parameters, and `out=`: where to store the result."""
+    """Accept PyTorch's usual names for the parameters, and `out=`, where the result is stored."""
     accepting = aliased()(function)
     if "out" in parameter_names(function):
         return accepting
@@ -95,12 +95,13 @@ def in_place(function: Callable[P, Tensor]) -> Callable[P, Tensor]:
         return overwrite(cast(Tensor, x), result, name)
 
     update.__name__ = update.__qualname__ = name
-    update.__doc__ = f"`{function.__name__}`, updating the first argument in place."
+    sections = "".join((function.__doc__ or "").partition("\n")[1:])
+    update.__doc__ = f"`{function.__name__}`, updating {first} in place.{sections}"
     return update
 
 
 def overwrite(x: Tensor, result: Tensor, name: str) -> Tensor:
-    """End the in-place function `name`: store its result in x, which it must fit."""
+    """Store the result of the in-place function `name` in x, whose shape and type it must have."""
     if result.dtype is not x.dtype:
         message = f"{name} cannot store {result.dtype.label} in a tensor of {x.dtype.label}"
         raise DTypeError(message).within(user_line())

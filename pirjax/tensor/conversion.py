@@ -106,7 +106,18 @@ def to(
     non_blocking: bool = False,
     copy: bool = False,
 ) -> Tensor:
-    """x on a device and of a type, or as another tensor is. Each may be given by position."""
+    """Move x to a device or convert it to a type. If nothing changes, x itself may be returned.
+
+    Args:
+        x: A tensor of any shape and type.
+        *args: A device, a type, a tensor for `other` or a bool for `blocking`, in any order.
+        device: Where to put it, such as "cpu" or "gpu:0". With None, it stays where it is.
+        dtype: The element type. With None, it keeps its type.
+        other: A tensor whose device and type to take.
+        blocking: Wait until the transfer to the device has finished.
+        non_blocking: Do not wait, whatever `blocking` says.
+        copy: Give a new tensor even if nothing changes.
+    """
     for arg in (other, *args):
         if isinstance(arg, Tensor):
             device, dtype = arg.place, arg.dtype
@@ -128,15 +139,21 @@ def moved(x: Tensor, device: DeviceLike, blocking: bool = False) -> Tensor:
     target = find_device(device)
     if not current_mode().has_values or x.payload.devices() == {target}:
         return x
-    twin = _C_ops.assign(x)
+    copy = _C_ops.assign(x)
     with jax.enable_x64(True):
-        twin.hold(jax.device_put(x.payload, target))
+        copy.hold(jax.device_put(x.payload, target))
     if blocking:
-        twin.payload.block_until_ready()
-    return twin
+        copy.payload.block_until_ready()
+    return copy
 
 
 def cuda(x: Tensor, device_id: int | None = None, blocking: bool = True) -> Tensor:
-    """x on a GPU: the given one, the current one or the first."""
+    """Move x to a GPU. If it is there already, x itself is returned.
+
+    Args:
+        x: A tensor of any shape and type.
+        device_id: The GPU's number. With None, the current device if that is a GPU, and else 0.
+        blocking: Wait until the transfer has finished.
+    """
     is_current = device_id is None and find_device().platform == "gpu"
     return moved(x, None if is_current else Place("gpu", device_id or 0), blocking)

@@ -30,13 +30,21 @@ __all__ = ["as_tensor", "asarray", "assign", "from_numpy", "is_tensor", "to_tens
 
 @aliased(x="obj")
 def is_tensor(x: object) -> bool:
+    """Whether x is a tensor, or a value of a program."""
     return isinstance(x, (Tensor, Value))
 
 
 def to_tensor(
     data: Any, dtype: DTypeLike | None = None, place: DeviceLike = None, stop_gradient: bool = True
 ) -> Tensor:
-    """A new tensor with a copy of `data`. Python ints give int64, and floats the default type."""
+    """A new tensor with a copy of `data`. Python ints give int64, and floats the default type.
+
+    Args:
+        data: A number, nested lists, a NumPy array or a tensor. Lists may hold tensors.
+        dtype: The element type. With None, arrays and tensors keep theirs.
+        place: Where to put the tensor, such as "cpu" or "gpu:0". With None, the current device.
+        stop_gradient: With False, gradients are computed for the tensor.
+    """
     is_uint16 = isinstance(data, (np.ndarray, np.generic)) and data.dtype == np.uint16
     if is_uint16 and dtype and as_dtype(dtype) is not bfloat16:
         data = data.astype(np.int32)  # Only without another type are they bfloat16's bits.
@@ -88,7 +96,15 @@ def as_tensor(
     requires_grad: bool = False,
     pin_memory: bool = False,
 ) -> Tensor:
-    """`to_tensor`, with PyTorch's names for the arguments."""
+    """`to_tensor`, with PyTorch's names for the arguments.
+
+    Args:
+        data: A number, nested lists, a NumPy array or a tensor. Lists may hold tensors.
+        dtype: The element type. With None, arrays and tensors keep theirs.
+        device: Where to put the tensor, such as "cpu" or "gpu:0". With None, the current device.
+        requires_grad: Whether gradients are computed for the tensor.
+        pin_memory: Must be False, since JAX offers no pinned memory.
+    """
     if pin_memory:
         raise UnsupportedError("as_tensor: JAX offers no pinned memory")
     return to_tensor(data, dtype, device, not requires_grad)
@@ -102,7 +118,15 @@ def asarray(
     copy: bool | None = None,
     requires_grad: bool = False,
 ) -> Tensor:
-    """`to_tensor`, with the array API's names for the arguments."""
+    """`to_tensor`, with the array API's names for the arguments.
+
+    Args:
+        obj: A number, nested lists, a NumPy array or a tensor. Lists may hold tensors.
+        dtype: The element type. With None, arrays and tensors keep theirs.
+        device: Where to put the tensor, such as "cpu" or "gpu:0". With None, the current device.
+        copy: True or None. The data is always copied, so False is refused.
+        requires_grad: Whether gradients are computed for the tensor.
+    """
     if copy is False:
         raise UnsupportedError("asarray always copies, so copy must be True or None")
     return to_tensor(obj, dtype, device, not requires_grad)
@@ -116,7 +140,13 @@ def from_numpy(ndarray: NDArray) -> Tensor:
 
 
 def assign(x: Any, output: Tensor | None = None) -> Tensor:
-    """Copy x into a new tensor, or into `output`. Numbers keep NumPy's type, and get an axis."""
+    """Copy x into a new tensor, or into an existing one.
+
+    Args:
+        x: A tensor, an array, a list or a number. Python floats give float64, as in NumPy, and a
+            single number gives the shape [1].
+        output: The tensor to overwrite and return. With None, a new one is made.
+    """
     if isinstance(x, TENSORS):
         copy = _C_ops.assign(x)
     else:

@@ -53,7 +53,7 @@ def detach(x: Tensor) -> Tensor:
 
 
 def detach_(x: Tensor) -> Tensor:
-    """Cut x off from the ops that made it."""
+    """Detach x in place: gradients no longer flow to the ops that made it."""
     x.stop_gradient, x.edge = True, None
     return x
 
@@ -89,7 +89,16 @@ def set_(
     offset: int = 0,
     name: str | None = None,
 ) -> Tensor:
-    """Make x a view of the memory of `source`, as `as_strided` would give it, or else empty."""
+    """Make x a view of the memory of `source`, as `as_strided` would give it, or else empty.
+
+    Args:
+        x: The tensor to change. It must not be a leaf that requires a gradient.
+        source: The tensor whose memory x is to share. With None, x becomes empty.
+        shape: The new sizes. With None, those of the source.
+        stride: The step along each axis, in elements. With None, row-major for a given shape, and
+            otherwise the source's.
+        offset: Where the first element lies, in bytes from the start of the memory.
+    """
     if x.wants_gradient and x.is_leaf:
         raise GradientError("a leaf tensor that wants its gradient cannot be given other memory")
     if source is None:
@@ -105,13 +114,24 @@ def set_(
 def resize_(
     x: Tensor, shape: Sequence[int], fill_zero: bool = False, name: str | None = None
 ) -> Tensor:
-    """Give x any shape, keeping its first elements. New ones are 0, even without `fill_zero`."""
+    """Give x any shape in place, keeping its first elements in row-major order.
+
+    Args:
+        x: The tensor to change. It must not be a leaf that requires a gradient.
+        shape: The new sizes, which may hold fewer or more elements.
+        fill_zero: It makes no difference, since new elements are always 0.
+    """
     added = math.prod(shape) - x.size
     return set_(x, _C_ops.concat([x.flatten(), zeros([added], x.dtype)]) if added > 0 else x, shape)
 
 
 def set_value(x: Tensor, value: Any) -> None:
-    """Replace the elements of x, leaving its place in the gradient tape as it is."""
+    """Replace the elements of x, leaving its place in the gradient tape as it is.
+
+    Args:
+        x: The tensor to overwrite, such as a parameter.
+        value: A tensor or an array with the shape and type of x, or nested lists in that shape.
+    """
     with current_mode().loading_weights(x, value):
         _replace_elements(x, value)
 
@@ -126,7 +146,14 @@ def _replace_elements(x: Tensor, value: Any) -> None:
 
 
 def copy_(x: Tensor, other: Tensor, blocking: bool = True, non_blocking: bool = False) -> Tensor:
-    """Give x the elements and the shape of `other`, and no gradient to it. It never blocks."""
+    """Give x the elements and the shape of another tensor. No gradient flows back to that one.
+
+    Args:
+        x: The tensor to overwrite.
+        other: A tensor of the same type. It is not broadcast.
+        blocking: It makes no difference, since the copy never waits.
+        non_blocking: It makes no difference either.
+    """
     if other.dtype is not x.dtype:
         raise DTypeError(f"the tensor is {x.dtype.label}, but the value is {other.dtype.label}")
     if shapes_differ(x.meta.shape, other.meta.shape):
@@ -137,14 +164,24 @@ def copy_(x: Tensor, other: Tensor, blocking: bool = True, non_blocking: bool = 
 
 
 def apply(x: Tensor, func: Callable[[Tensor], Tensor]) -> Tensor:
-    """`func(x)`, for a tensor that wants no gradient."""
+    """`func(x)`, for a tensor that wants no gradient.
+
+    Args:
+        x: A tensor whose `stop_gradient` is True.
+        func: A function that is called once, with the whole tensor.
+    """
     if not x.stop_gradient:
         raise GradientError("apply takes a tensor that wants no gradient", hint="detach it first")
     return func(x)
 
 
 def apply_(x: Tensor, func: Callable[[Tensor], Tensor]) -> Tensor:
-    """`apply`, updating x in place."""
+    """`apply`, updating x in place.
+
+    Args:
+        x: A tensor whose `stop_gradient` is True.
+        func: A function that is called once, with the whole tensor, and gives one of the same type.
+    """
     result = apply(x, func)
     return x if result is x else copy_(x, result)
 
@@ -160,7 +197,12 @@ def get_strides(x: Tensor) -> list[Any]:
 
 
 def stride(x: Tensor, dim: int | None = None) -> Any:
-    """The strides, or that of one axis."""
+    """The steps between neighbouring elements, counted in elements.
+
+    Args:
+        x: A tensor of any shape and type.
+        dim: The axis whose step to give. With None, a list with that of each axis.
+    """
     return get_strides(x) if dim is None else get_strides(x)[dim]
 
 
