@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from pirjax.codegen import source
-from pirjax.codegen.functions import Parameter, parameters, result_type
+from pirjax.codegen.functions import Parameter, docstring, parameters, result_type
 from pirjax.compiler.ops import OPS, OpDef
 from pirjax.errors import OpDefError
 
@@ -81,15 +81,10 @@ def _definition(function: Forwarder) -> str:
     if opdef.promote and len(opdef.tensors) == 2:  # Either may be a Python number.
         passed[:2] = [f"*operands{'_in_place' * bool(opdef.updates)}({', '.join(passed[:2])})"]
     listed.append("name: str | None = None")
-    summary = (
-        f"`{function.name[:-1]}`, updating the first argument in place"
-        if opdef.variant_of
-        else opdef.summary
-    )
     return (
         "@public\n"
         + source.call("", f"def {function.name}", listed, f" -> {result_type(opdef)}:")
-        + f'    """{summary}."""\n'
+        + docstring(opdef, function.name, given)
         + source.call("    ", f"return _C_ops.{opdef.short_name}", passed, "")
     )
 

@@ -22,9 +22,17 @@ def cov(
     aweights: TensorLike | None = None,
     name: str | None = None,
 ) -> Tensor:
-    """The covariance of each pair of rows, or unless `rowvar` of columns; 0-D for one variable.
+    """The covariance of each pair of variables.
 
-    `fweights` says how often each observation was made, and `aweights` how much it matters.
+    Args:
+        x: A matrix, [variables, observations], or a vector with the observations of one variable.
+        rowvar: Whether the rows are the variables. If not, the columns are.
+        ddof: Divide by the number of observations less 1, which is unbiased, not by their number.
+        fweights: How often each observation was made, as a vector of whole numbers.
+        aweights: How much each observation matters, as a vector without negative numbers.
+
+    Returns:
+        A matrix, [variables, variables], or a 0-D tensor for one variable.
     """
     x = _variables(x, rowvar)
     counts, importance = _weights(x, fweights, "fweights"), _weights(x, aweights, "aweights")
@@ -38,12 +46,20 @@ def cov(
         (weights * importance).sum() / total if aweights is not None and ddof else ddof
     )
     deviations = x - (x * weights).sum(1, keepdim=True) / total
-    out: Tensor = matmul(deviations, adjoint(deviations * weights)) / freedom.clip(min=0)
+    out = matmul(deviations, adjoint(deviations * weights)) / freedom.clip(min=0)
     return out[0, 0] if x.shape[0] == 1 else out
 
 
 def corrcoef(x: TensorLike, rowvar: bool = True, name: str | None = None) -> Tensor:
-    """The Pearson correlation of each pair of rows, or unless `rowvar` of columns."""
+    """The Pearson correlation of each pair of variables.
+
+    Args:
+        x: A matrix, [variables, observations], or a vector with the observations of one variable.
+        rowvar: Whether the rows are the variables. If not, the columns are.
+
+    Returns:
+        A matrix, [variables, variables], or a 0-D tensor for one variable.
+    """
     covariance = cov(x, rowvar)
     if covariance.ndim == 0:
         return covariance / covariance
@@ -52,8 +68,7 @@ def corrcoef(x: TensorLike, rowvar: bool = True, name: str | None = None) -> Ten
     # Rounding can take a correlation beyond ±1.
     if out.dtype.kind == Kind.COMPLEX:
         return _C_ops.complex(out.real().clip(-1, 1), out.imag().clip(-1, 1))
-    clipped: Tensor = out.clip(-1, 1)
-    return clipped
+    return out.clip(-1, 1)
 
 
 def _variables(x: TensorLike, rowvar: bool) -> Tensor:
@@ -69,7 +84,7 @@ def _weights(x: Tensor, given: TensorLike | None, name: str) -> Tensor:
     real, observations = real_of(x.dtype), sizes(x)[1]
     if given is None:
         return ones([observations], real)
-    weights: Tensor = as_tensor(given).astype(real)
+    weights = as_tensor(given).astype(real)
     require_rank(weights, name, 1)
     require(sizes(weights)[0] == observations, f"{name} must have one for each observation")
     require(weights >= 0, f"{name} must not be negative")
