@@ -8,7 +8,7 @@ from pirjax.compiler.ops.families.precisions import real_of
 from pirjax.errors import ArgumentError, DTypeError
 from pirjax.frontend import Tensor, TensorLike, as_tensor
 from pirjax.frontend.docstrings import args_from
-from pirjax.tensor import methods, ones
+from pirjax.tensor import ones
 from pirjax.tensor.arguments import sizes
 from pirjax.tensor.checks import require, require_choice, require_rank
 
@@ -160,4 +160,5 @@ def _padded(x: Tensor, margin: int, mode: str) -> Tensor:
     return _C_ops.squeeze(volume, axes)
 
 
-methods.add_functions({"istft": istft, "stft": stft})
+Tensor.stft = stft  # type: ignore[assignment, method-assign]
+Tensor.istft = istft  # type: ignore[assignment, method-assign]

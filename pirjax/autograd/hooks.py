@@ -65,7 +65,7 @@ def saved_tensors_hooks(
         STATE.saving_hooks = previous
 
 
-Tensor.gradient = gradient  # type: ignore[attr-defined]
-Tensor.register_hook = register_hook  # type: ignore[attr-defined]
-Tensor.retain_grads = retain_grads  # type: ignore[attr-defined]
-Tensor.grad_fn = property(lambda x: None if x.is_leaf else x.edge.node)  # type: ignore[attr-defined]
+Tensor.gradient = gradient  # type: ignore[assignment, method-assign]
+Tensor.register_hook = register_hook  # type: ignore[assignment, method-assign]
+Tensor.retain_grads = retain_grads  # type: ignore[assignment, method-assign]
+Tensor.grad_fn = property(lambda x: None if x.is_leaf else x.edge.node)

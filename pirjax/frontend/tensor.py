@@ -58,7 +58,14 @@ class _FirstRead:
 
 
 class Tensor(TensorMethods):
-    """A dense array. `pirjax.tensor` adds the operators and the methods that are also functions."""
+    """A dense array. `pirjax.tensor` adds the operators and the methods that are also functions.
+
+    Args:
+        data: A number, nested lists or an array, which is copied. As in Paddle, without `dtype` a
+            list gives float32, and an int gives so many zeros.
+        dtype: The element type. With None, it follows from the data.
+        place: Where to put it, such as "cpu" or "gpu:0". With None, the current device.
+    """
 
     __array_priority__ = 1000  # So that `ndarray + tensor` comes to us.
 
@@ -79,7 +86,6 @@ class Tensor(TensorMethods):
     _name: str | None = None
 
     def __init__(self, data: Any = (), dtype: Any = ..., place: DeviceLike = None) -> None:
-        """As in Paddle, a list is float32 and an int a length, unless `dtype` is given or None."""
         if dtype is ...:
             data = [0] * data if isinstance(data, int) else data
             dtype = dtypes.float32 if isinstance(data, (list, tuple)) else None
@@ -87,12 +93,23 @@ class Tensor(TensorMethods):
 
     @classmethod
     def holding(cls, payload: Any, meta: TensorMeta | None = None) -> Self:
-        """Wrap an array as it is: it is neither converted nor copied."""
+        """Wrap an array as it is: it is neither converted nor copied.
+
+        Args:
+            payload: A JAX array or, for a traced tensor, a value of the program.
+            meta: Its shape and element type, if the caller has them at hand.
+        """
         tensor = cls.__new__(cls)
         tensor.hold(payload, meta)
         return tensor
 
     def hold(self, payload: Any, meta: TensorMeta | None = None) -> None:
+        """Stand for another array from now on. Views and the gradient tape are not told.
+
+        Args:
+            payload: A JAX array or, for a traced tensor, a value of the program.
+            meta: Its shape and element type, if the caller has them at hand.
+        """
         self.payload, self.exclusive = payload, None
         self.meta = meta or TensorMeta(payload.shape, as_dtype(payload.dtype))
 

@@ -404,7 +404,9 @@ def _block() -> Block:
 
 def _with_gradients(params: Iterable[Tensor]) -> Pairs:
     """As in Paddle, a parameter's `main_grad` counts instead of its `grad`."""
-    pairs = ((p, p.grad if vars(p).get("main_grad") is None else p.main_grad) for p in params)
+    pairs = (
+        (p, p.grad if vars(p).get("main_grad") is None else vars(p)["main_grad"]) for p in params
+    )
     return [(param, grad) for param, grad in pairs if grad is not None]
 
 

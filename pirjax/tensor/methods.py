@@ -7,7 +7,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator
 from typing import Any
 
 from pirjax.errors import DTypeError, TracingError
@@ -140,12 +140,6 @@ def _converter(dtype: str) -> Callable[[Tensor], Tensor]:
         return elementwise.astype(x, dtype)
 
     return method
-
-
-def add_functions(functions: Mapping[str, Any]) -> None:
-    """Attach the functions of a package above this one."""
-    for name, function in functions.items():
-        setattr(Tensor, name, function)
 
 
 Tensor.__dlpack__ = dlpack.export

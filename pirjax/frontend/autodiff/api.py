@@ -101,7 +101,7 @@ def _set_gradient(tensor: Tensor, gradient: Any) -> None:
     current_mode().autodiff.set(tensor, gradient)
 
 
-Tensor.grad = property(lambda tensor: current_mode().autodiff.get(tensor), _set_gradient)  # type: ignore[attr-defined]
+Tensor.grad = property(lambda tensor: current_mode().autodiff.get(tensor), _set_gradient)
 
 
 def _tensors(given: Any) -> list[Any]:
