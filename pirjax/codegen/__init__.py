@@ -12,6 +12,7 @@ from pathlib import Path
 
 from pirjax.codegen.exports import exports_module
 from pirjax.codegen.functions import family_module, package_module
+from pirjax.codegen.module_paths import inner_modules
 from pirjax.codegen.public import Forwarder, forwarders, public_module
 from pirjax.codegen.reference import reference_page
 from pirjax.codegen.stub import tensor_stub
@@ -40,7 +41,7 @@ def generated_files() -> dict[str, str]:
     files["docs/ops.md"] = reference_page(families)
     for package in "linalg", "tensor":
         files[f"pirjax/{package}/exports.py"] = exports_module(package, files)
-    return files
+    return files | inner_modules(files)
 
 
 def stale_files(root: Path) -> list[str]:

@@ -1,1 +1,1 @@
-"""Being `paddle`: answering to that name, and to Paddle's internal module paths."""
+"""Lets pirjax be imported as `paddle`, and through Paddle's internal module paths."""

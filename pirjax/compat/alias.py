@@ -1,4 +1,4 @@
-"""Answering to the name `paddle`."""
+"""Makes `import paddle` give pirjax, so that libraries written for Paddle run unchanged."""
 
 from __future__ import annotations
 

@@ -1,50 +1,45 @@
-"""Paddle's inner modules, from which scripts import names that have another home here."""
+"""Imports Paddle's internal modules, which makes them attributes of their packages.
 
-from __future__ import annotations
+Generated from pirjax/compat/module_paths.yaml by `make generate`. Do not edit.
+"""
 
-import sys
-from types import ModuleType
-from typing import Any
-
-from pirjax import framework, jit, nn, optimizer
-from pirjax.nn.layers.attention import as_bias
-from pirjax.nn.layers.batch_norm import _BatchNormBase
-from pirjax.nn.layers.convolution import _ConvNd
-
-_ROOT = sys.modules["pirjax"]
-_HOMES: list[tuple[str, str, ModuleType]] = [
-    ("", "base", framework),
-    (".base", "core data_feeder framework param_attr", framework),
-    (".framework", "core io random", framework),
-    (".jit", "api", jit),
-    (".nn", "layer", nn),
-    (".nn.layer", "activation common container conv layers loss norm pooling rnn transformer", nn),
-    (".nn.functional", "activation common conv input loss norm pooling vision", nn.functional),
-    (".optimizer", "adadelta adagrad adam adamax adamw asgd lamb momentum nadam", optimizer),
-    (".optimizer", "optimizer radam rmsprop rprop sgd", optimizer),
-    (".tensor", "attribute creation linalg logic manipulation math random search stat", _ROOT),
-]
-"""A package, some of its modules, and where to find the names that those lack."""
-
-
-def _add(parent: ModuleType, name: str, home: ModuleType) -> None:
-    def find(attribute: str) -> Any:
-        if attribute.startswith("__") or not hasattr(home, attribute):
-            raise AttributeError(f"module {path!r} has no attribute {attribute!r}")
-        return getattr(home, attribute)
-
-    path = f"{parent.__name__}.{name}"
-    module = sys.modules.setdefault(path, ModuleType(path))
-    vars(module)["__getattr__"] = find
-    vars(parent).setdefault("__path__", [])  # Only a package can be imported from.
-    vars(parent).setdefault(name, module)
-
-
-for _package, _names, _home in _HOMES:
-    for _name in _names.split():
-        _add(sys.modules["pirjax" + _package], _name, _home)
-
-# Private in Paddle, but its model libraries use them.
-vars(sys.modules["pirjax.nn.layer.conv"]).update(_ConvNd=_ConvNd)
-vars(sys.modules["pirjax.nn.layer.norm"]).update(_BatchNormBase=_BatchNormBase)
-vars(sys.modules["pirjax.nn.layer.transformer"]).update(_convert_attention_mask=as_bias)
+import pirjax.base
+import pirjax.base.core
+import pirjax.base.data_feeder
+import pirjax.base.framework
+import pirjax.base.param_attr
+import pirjax.framework.core
+import pirjax.framework.io
+import pirjax.framework.random
+import pirjax.jit.api
+import pirjax.nn.functional.common
+import pirjax.nn.functional.conv
+import pirjax.nn.functional.input
+import pirjax.nn.functional.norm
+import pirjax.nn.functional.vision
+import pirjax.nn.layer.activation
+import pirjax.nn.layer.common
+import pirjax.nn.layer.container
+import pirjax.nn.layer.conv
+import pirjax.nn.layer.layers
+import pirjax.nn.layer.loss
+import pirjax.nn.layer.norm
+import pirjax.nn.layer.pooling
+import pirjax.optimizer.adadelta
+import pirjax.optimizer.adagrad
+import pirjax.optimizer.adam
+import pirjax.optimizer.adamax
+import pirjax.optimizer.adamw
+import pirjax.optimizer.asgd
+import pirjax.optimizer.lamb
+import pirjax.optimizer.momentum
+import pirjax.optimizer.nadam
+import pirjax.optimizer.optimizer
+import pirjax.optimizer.radam
+import pirjax.optimizer.rmsprop
+import pirjax.optimizer.rprop
+import pirjax.optimizer.sgd
+import pirjax.tensor.attribute
+import pirjax.tensor.linalg
+import pirjax.tensor.math
+import pirjax.tensor.stat  # noqa: F401

@@ -1,4 +1,4 @@
-"""Layers."""
+"""Layers, and the functions, initializers and utilities that go with them."""
 
 from pirjax.frontend import Parameter as Parameter
 from pirjax.nn import functional as functional
@@ -8,21 +8,16 @@ from pirjax.nn import utils as utils
 from pirjax.nn.base import Layer as Layer
 from pirjax.nn.base import Layer as Module  # noqa: F401
 from pirjax.nn.clip import *
-from pirjax.nn.containers import *
 from pirjax.nn.decode import *
-from pirjax.nn.layers import loss as loss
-from pirjax.nn.layers.activation import *
-from pirjax.nn.layers.attention import *
-from pirjax.nn.layers.batch_norm import *
-from pirjax.nn.layers.cells import *
-from pirjax.nn.layers.convolution import *
-from pirjax.nn.layers.dense import *
-from pirjax.nn.layers.dropout import *
-from pirjax.nn.layers.image import *
-from pirjax.nn.layers.loss import *
-from pirjax.nn.layers.normalization import *
-from pirjax.nn.layers.padding import *
-from pirjax.nn.layers.pooling import *
-from pirjax.nn.layers.recurrent import *
-from pirjax.nn.layers.transformer import *
-from pirjax.nn.layers.vocabulary import *
+from pirjax.nn.layer import loss as loss
+from pirjax.nn.layer.activation import *
+from pirjax.nn.layer.common import *
+from pirjax.nn.layer.container import *
+from pirjax.nn.layer.conv import *
+from pirjax.nn.layer.distance import *
+from pirjax.nn.layer.loss import *
+from pirjax.nn.layer.norm import *
+from pirjax.nn.layer.pooling import *
+from pirjax.nn.layer.rnn import *
+from pirjax.nn.layer.transformer import *
+from pirjax.nn.layer.vision import *

@@ -22,7 +22,7 @@ _IMPOSSIBLE = -1e9
 
 
 class Decoder:
-    """What `dynamic_decode` drives."""
+    """The interface of a decoder that `dynamic_decode` can run."""
 
     @property
     def tracks_own_finished(self) -> bool:
@@ -46,7 +46,17 @@ class Decoder:
 
 @dataclass(eq=False)
 class BeamSearchDecoder(Decoder):
-    """Keeps the `beam_size` likeliest sequences. Its tensors start with [batch, beam_size]."""
+    """Keeps the likeliest sequences at each step. Its tensors start with [batch, beam_size].
+
+    Args:
+        cell: Maps inputs and states to outputs and the next states, for `batch * beam_size` rows.
+        start_token: The id that is the first input of every sequence.
+        end_token: The id that ends a sequence.
+        beam_size: How many sequences are kept for each sample.
+        embedding_fn: Maps ids to the cell's inputs. With None, the cell takes the ids.
+        output_fn: Maps the cell's outputs to a logit for each token. With None, they are the
+            logits.
+    """
 
     cell: Callable[..., Any]
     start_token: int
@@ -79,7 +89,7 @@ class BeamSearchDecoder(Decoder):
         shape = [sizes(leaves(initial_cell_states)[0])[0], self.beam_size]
         tokens, finished = full(shape, self.start_token, "int64"), full(shape, False, "bool")
         states = map_nested(self._expand_to_beam_size, initial_cell_states)
-        log_probs = _certain(0, self.beam_size, default_float()).expand(shape)
+        log_probs = _only_choice(0, self.beam_size, default_float()).expand(shape)
         state = self.StateWrapper(states, log_probs, finished, zeros_like(tokens))
         return self._embed(tokens), state, finished
 
@@ -118,7 +128,7 @@ class BeamSearchDecoder(Decoder):
 
     def _mask_probs(self, probs: Tensor, finished: Tensor) -> Any:
         """A beam that has ended can only end again."""
-        only_end = _certain(self.end_token, sizes(probs)[-1], probs.dtype)
+        only_end = _only_choice(self.end_token, sizes(probs)[-1], probs.dtype)
         return where(finished.unsqueeze(-1), only_end, probs)
 
     def _gather(self, x: Tensor, indices: Tensor, batch_size: Any) -> Any:
@@ -150,7 +160,7 @@ def _merge(x: Tensor) -> Tensor:
     return merged
 
 
-def _certain(choice: int, count: Any, dtype: Any) -> Any:
+def _only_choice(choice: int, count: Any, dtype: Any) -> Any:
     """The log-probabilities of `count` choices, of which only one is possible."""
     return (arange(count) != choice % count).astype(dtype) * _IMPOSSIBLE
 
@@ -165,10 +175,22 @@ def dynamic_decode(
     return_length: bool = False,
     **kwargs: Any,
 ) -> tuple[Any, ...]:
-    """Step until every sequence has ended, or `max_step_num + 1` times.
+    """Run a decoder step by step until every sequence has ended.
 
-    `impute_finished` keeps the states of ended sequences. `is_test` is a hint for Paddle's own
-    executor, and changes nothing here.
+    Args:
+        decoder: A `BeamSearchDecoder`, or another object with the methods of `Decoder`.
+        inits: What the decoder's `initialize` takes. For a beam search, it is the cell's first
+            state.
+        max_step_num: Stop after one step more than this. None means no limit.
+        output_time_major: Return outputs as [time, batch, ...] instead of [batch, time, ...].
+        impute_finished: Keep the state of a sequence that has ended. It has no effect on a decoder
+            that `tracks_own_finished`, such as a beam search.
+        is_test: Has no effect. It is a hint for Paddle's own executor.
+        return_length: Also return each sequence's length.
+        **kwargs: Are passed to the decoder at each step.
+
+    Returns:
+        The outputs, the last states and, with `return_length`, the lengths.
     """
 
     def step(time: Tensor, carried: Any) -> tuple[Any, Any, Tensor]:

@@ -11,7 +11,6 @@ from pathlib import Path
 import pytest
 
 import pirjax
-from pirjax.static.nn.retired import RETIRED
 from tests.oracle.runner import in_paddle
 
 pytestmark = pytest.mark.oracle
@@ -80,12 +79,17 @@ def refuses(function, name):
     return False
 
 
+def is_retired(item):
+    is_stand_in = getattr(item, "__module__", None) == "pirjax.static.nn.retired"
+    return is_stand_in or item is pirjax.static.create_global_var
+
+
 def page():
     summary, sections = ["| Namespace | Supported | Of |", "|---|---|---|"], []
     for path, names in in_paddle(paddles_names).items():
-        owner, retired = find(pirjax, path), [*RETIRED.values(), pirjax.static.create_global_var]
+        owner = find(pirjax, path)
         ours = {name: getattr(owner, name) for name in names if hasattr(owner, name)}
-        gone = [name for name, item in ours.items() if any(item is each for each in retired)]
+        gone = [name for name, item in ours.items() if is_retired(item)]
         groups = {
             "Supported": [name for name in ours if name not in gone],
             "Missing parameters": [

@@ -9,8 +9,8 @@ from pirjax.errors import ArgumentError
 from pirjax.frontend import Parameter, Tensor, grad_mode, write
 from pirjax.nn.base import Layer
 from pirjax.nn.initializer import Assign, Normal
-from pirjax.nn.layers.convolution import Conv1DTranspose, Conv2DTranspose, Conv3DTranspose
-from pirjax.nn.layers.dense import Linear
+from pirjax.nn.layer.conv import Conv1DTranspose, Conv2DTranspose, Conv3DTranspose
+from pirjax.nn.layer.dense import Linear
 from pirjax.tensor.arguments import axis_of
 
 __all__ = ["remove_weight_norm", "spectral_norm", "weight_norm"]

@@ -10,7 +10,7 @@ from typing import Any
 from pirjax import nn
 from pirjax.errors import ArgumentError, ShapeError, TracingError
 from pirjax.frontend import Tensor, unique_name
-from pirjax.nn.layers.activation import activated
+from pirjax.nn.layer.special_activations import activated
 from pirjax.nn.parameters import AttrLike, new_parameter
 from pirjax.static.graph import in_dynamic_mode
 from pirjax.tensor import add_n

@@ -11,7 +11,7 @@ from pirjax.frontend.docstrings import args_from
 from pirjax.nn import BatchNorm2D, Conv2D, Layer, ReLU, Sequential
 from pirjax.nn.functional.convolution import with_bias
 from pirjax.nn.functional.windows import Padding, PerAxis, per_axis
-from pirjax.nn.layers.convolution import Filtering
+from pirjax.nn.layer.conv_bases import Filtering
 from pirjax.nn.parameters import AttrLike
 
 __all__ = ["ConvNormActivation", "DeformConv2D", "deform_conv2d"]

@@ -1,0 +1,11 @@
+"""What Paddle has in `paddle.framework.random`.
+
+Generated from pirjax/compat/module_paths.yaml by `make generate`. Do not edit.
+"""
+
+from pirjax.framework import core, seed
+
+__all__ = [
+    "core",
+    "seed",
+]

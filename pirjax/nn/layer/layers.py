@@ -1,0 +1,12 @@
+"""What Paddle has in `paddle.nn.layer.layers`.
+
+Generated from pirjax/compat/module_paths.yaml by `make generate`. Do not edit.
+"""
+
+from pirjax.frontend import Parameter
+from pirjax.nn.base import Layer
+
+__all__ = [
+    "Layer",
+    "Parameter",
+]

@@ -1,1 +1,0 @@
-"""The layers, by family. `pirjax.nn` gathers their names."""

@@ -1,0 +1,11 @@
+"""What Paddle has in `paddle.optimizer.adadelta`.
+
+Generated from pirjax/compat/module_paths.yaml by `make generate`. Do not edit.
+"""
+
+from pirjax.optimizer import Adadelta, Optimizer
+
+__all__ = [
+    "Adadelta",
+    "Optimizer",
+]

@@ -1,0 +1,11 @@
+"""What Paddle has in `paddle.optimizer.adagrad`.
+
+Generated from pirjax/compat/module_paths.yaml by `make generate`. Do not edit.
+"""
+
+from pirjax.optimizer import Adagrad, Optimizer
+
+__all__ = [
+    "Adagrad",
+    "Optimizer",
+]

@@ -1,0 +1,11 @@
+"""What Paddle has in `paddle.optimizer.adam`.
+
+Generated from pirjax/compat/module_paths.yaml by `make generate`. Do not edit.
+"""
+
+from pirjax.optimizer import Adam, Optimizer
+
+__all__ = [
+    "Adam",
+    "Optimizer",
+]

@@ -1,0 +1,11 @@
+"""What Paddle has in `paddle.optimizer.adamw`.
+
+Generated from pirjax/compat/module_paths.yaml by `make generate`. Do not edit.
+"""
+
+from pirjax.optimizer import AdamW, Optimizer
+
+__all__ = [
+    "AdamW",
+    "Optimizer",
+]

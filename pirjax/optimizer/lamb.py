@@ -1,0 +1,11 @@
+"""What Paddle has in `paddle.optimizer.lamb`.
+
+Generated from pirjax/compat/module_paths.yaml by `make generate`. Do not edit.
+"""
+
+from pirjax.optimizer import Lamb, Optimizer
+
+__all__ = [
+    "Lamb",
+    "Optimizer",
+]

@@ -1,0 +1,11 @@
+"""What Paddle has in `paddle.optimizer.momentum`.
+
+Generated from pirjax/compat/module_paths.yaml by `make generate`. Do not edit.
+"""
+
+from pirjax.optimizer import Momentum, Optimizer
+
+__all__ = [
+    "Momentum",
+    "Optimizer",
+]

@@ -1,0 +1,11 @@
+"""What Paddle has in `paddle.optimizer.nadam`.
+
+Generated from pirjax/compat/module_paths.yaml by `make generate`. Do not edit.
+"""
+
+from pirjax.optimizer import NAdam, Optimizer
+
+__all__ = [
+    "NAdam",
+    "Optimizer",
+]

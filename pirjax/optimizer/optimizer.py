@@ -1,0 +1,10 @@
+"""What Paddle has in `paddle.optimizer.optimizer`.
+
+Generated from pirjax/compat/module_paths.yaml by `make generate`. Do not edit.
+"""
+
+from pirjax.optimizer import Optimizer
+
+__all__ = [
+    "Optimizer",
+]

@@ -1,0 +1,11 @@
+"""What Paddle has in `paddle.optimizer.radam`.
+
+Generated from pirjax/compat/module_paths.yaml by `make generate`. Do not edit.
+"""
+
+from pirjax.optimizer import Optimizer, RAdam
+
+__all__ = [
+    "Optimizer",
+    "RAdam",
+]
