@@ -6,13 +6,14 @@ Importing would need the generated modules, which may be missing or stale.
 from __future__ import annotations
 
 import ast
-import inspect
 import re
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
 CHECKOUT = Path(__file__).parents[2]
+_ENTRY = re.compile(r"^( +)\**(\w+): (.*(?:\n\1 .*)*)", re.MULTILINE)
+"""An entry under `Args:`. Its further lines are indented more than its first."""
 
 
 class Definition(NamedTuple):
@@ -30,7 +31,8 @@ class Sources:
 
     def statements(self, module: str) -> list[ast.stmt]:
         if module not in self._statements:
-            path = file_of(module)
+            stem = module.replace(".", "/")
+            path = f"{stem}/__init__.py" if (CHECKOUT / stem).is_dir() else f"{stem}.py"
             text = self._generated.get(path) or (CHECKOUT / path).read_text(encoding="utf-8")
             self._statements[module] = ast.parse(text).body
         return self._statements[module]
@@ -58,9 +60,9 @@ class Sources:
     def entries(self, definition: Definition) -> dict[str, str]:
         """The `Args:` entries of a function, class or string, with those that `args_from` adds."""
         module, node = definition
-        text = node.value if isinstance(node, ast.Constant) else ast.get_docstring(node) or ""
-        section = re.search(r"^Args:\n((?: .*\n)+)", inspect.cleandoc(text) + "\n", re.M)
-        entries = dict(_entries(section[1] if section else text.partition("Args:\n")[2]))
+        text = str(node.value) if isinstance(node, ast.Constant) else ast.get_docstring(node) or ""
+        found = _ENTRY.findall(text.partition("Args:\n")[2].partition("\n\n")[0])
+        entries = {name: " ".join(entry.split()) for _, name, entry in found}
         for decorator in getattr(node, "decorator_list", ()):
             if ast.unparse(decorator).startswith("args_from("):
                 for relative in decorator.args:
@@ -78,21 +80,9 @@ class Sources:
         return list(ast.literal_eval(self.find(module, "__all__").node))
 
 
-def file_of(module: str) -> str:
-    """A module's path in a checkout."""
-    path = module.replace(".", "/")
-    return f"{path}/__init__.py" if (CHECKOUT / path / "__init__.py").exists() else f"{path}.py"
-
-
 def _defined_name(statement: ast.stmt) -> str | None:
     if isinstance(statement, ast.Assign):
         return ast.unparse(statement.targets[0])
     if isinstance(statement, ast.AnnAssign):
         return ast.unparse(statement.target)
     return getattr(statement, "name", None)
-
-
-def _entries(section: str) -> list[tuple[str, str]]:
-    """Each parameter's name and text. An entry's further lines are indented more than its first."""
-    found = re.findall(r"^( *)\**(\w+): (.*(?:\n\1 .*)*)", section, re.M)
-    return [(name, " ".join(text.split())) for _, name, text in found]

@@ -1,10 +1,15 @@
+import functools
 import importlib
 from collections import namedtuple
+from pathlib import Path
 
 import pytest
+import yaml
 
 import pirjax as paddle
 from pirjax.errors import UnsupportedError
+
+TABLE = yaml.safe_load(Path(paddle.compat.__file__).with_name("module_paths.yaml").read_text())
 
 
 @pytest.mark.parametrize(
@@ -23,6 +28,20 @@ def test_paddles_inner_modules_can_be_imported(path, name, wanted):
     module = importlib.import_module(f"pirjax.{path}")
     assert getattr(module, name) is wanted
     assert not hasattr(module, "absent")
+
+
+@pytest.mark.parametrize("path", TABLE)
+def test_an_inner_module_is_a_file_and_an_attribute(path):
+    module = functools.reduce(getattr, path.split("."), paddle)
+    assert Path(module.__file__).is_file()
+    for home, names in TABLE[path].items():
+        for name in names.split():
+            assert vars(module)[name] is getattr(importlib.import_module(home), name)
+
+
+def test_an_inner_module_lacks_the_names_of_its_neighbours():
+    assert not hasattr(paddle.nn.layer.norm, "Conv2D")
+    assert not hasattr(paddle.optimizer.adamw, "SGD")
 
 
 def test_only_flags_that_change_no_result_are_taken():
