@@ -24,6 +24,14 @@ from pirjax.tensor.elementwise import cast
 from pirjax.tensor.factories import Scalar, factory
 from pirjax.tensor.from_data import type_of_data
 
+# isort: split
+# Scripts import these from this module too, as they can in Paddle.
+from pirjax.tensor.complex_numbers import polar  # noqa: F401
+from pirjax.tensor.diagonals import diagflat, eye, tril_indices, triu_indices  # noqa: F401
+from pirjax.tensor.elementwise import clone  # noqa: F401
+from pirjax.tensor.from_data import asarray, assign, from_numpy, to_tensor  # noqa: F401
+from pirjax.tensor.generated import diag, diag_embed, tril, tril_, triu, triu_  # noqa: F401
+
 __all__ = [
     "arange",
     "empty",

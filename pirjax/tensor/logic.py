@@ -9,6 +9,36 @@ from pirjax.tensor.arguments import operands
 from pirjax.tensor.conventions import aliased, in_place, public, store
 from pirjax.tensor.elementwise import in_type_of
 
+# isort: split
+# Scripts import these from this module too, as they can in Paddle.
+from pirjax.tensor.creation import full  # noqa: F401
+from pirjax.tensor.from_data import is_tensor  # noqa: F401
+from pirjax.tensor.generated import (  # noqa: F401
+    allclose,
+    equal_all,
+    greater_equal,
+    greater_equal_,
+    greater_than,
+    greater_than_,
+    is_empty,
+    isclose,
+    less_equal,
+    less_equal_,
+    less_than,
+    less_than_,
+    logical_and,
+    logical_and_,
+    logical_not,
+    logical_not_,
+    logical_or,
+    logical_or_,
+    logical_xor,
+    logical_xor_,
+    not_equal,
+    not_equal_,
+)
+from pirjax.tensor.repetition import broadcast_shape  # noqa: F401
+
 __all__ = [
     "bitwise_and",
     "bitwise_and_",

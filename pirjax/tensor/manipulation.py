@@ -12,6 +12,38 @@ from pirjax.tensor.checks import require_least_rank
 from pirjax.tensor.conventions import aliased
 from pirjax.tensor.strided import view
 
+# isort: split
+# Scripts import these from this module too, as they can in Paddle.
+from pirjax.tensor.array import tensor_array_to_tensor  # noqa: F401
+from pirjax.tensor.complex_numbers import view_as_complex, view_as_real  # noqa: F401
+from pirjax.tensor.conversion import tolist  # noqa: F401
+from pirjax.tensor.creation import zeros  # noqa: F401
+from pirjax.tensor.elementwise import cast, cast_  # noqa: F401
+from pirjax.tensor.gathering import gather, shard_index, take_along_axis  # noqa: F401
+from pirjax.tensor.generated import (  # noqa: F401
+    as_complex,
+    as_real,
+    broadcast_tensors,
+    gather_nd,
+    scatter_nd_add,
+)
+from pirjax.tensor.joining import (  # noqa: F401
+    chunk,
+    concat,
+    crop,
+    narrow,
+    slice,
+    split,
+    stack,
+    strided_slice,
+    unbind,
+    unstack,
+)
+from pirjax.tensor.products import tensordot  # noqa: F401
+from pirjax.tensor.repetition import repeat_interleave  # noqa: F401
+from pirjax.tensor.search import unique, unique_consecutive  # noqa: F401
+from pirjax.tensor.strided import as_strided, unfold, view_as  # noqa: F401
+
 __all__ = [
     "broadcast_to",
     "expand",

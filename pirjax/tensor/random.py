@@ -21,6 +21,10 @@ from pirjax.tensor.elementwise import cast
 from pirjax.tensor.factories import Scalar, factory
 from pirjax.tensor.from_data import is_tensor, to_tensor
 
+# isort: split
+# Scripts import these from this module too, as they can in Paddle.
+from pirjax.tensor.generated import multinomial, poisson, standard_gamma  # noqa: F401
+
 __all__ = [
     "bernoulli",
     "bernoulli_",

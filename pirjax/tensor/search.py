@@ -15,6 +15,13 @@ from pirjax.tensor.checks import require_choice, require_rank, require_shape
 from pirjax.tensor.conventions import aliased, overwrite, public
 from pirjax.tensor.elementwise import cast
 
+# isort: split
+# Scripts import these from this module too, as they can in Paddle.
+from pirjax.tensor.from_data import assign  # noqa: F401
+from pirjax.tensor.gathering import index_sample, index_select  # noqa: F401
+from pirjax.tensor.generated import masked_select, mode  # noqa: F401
+from pirjax.tensor.reduction import argmax, argmin  # noqa: F401
+
 __all__ = [
     "argsort",
     "argwhere",

@@ -16,6 +16,31 @@ from pirjax.tensor.checks import require, require_choice, require_rank
 from pirjax.tensor.conventions import aliased, public
 from pirjax.tensor.elementwise import converted
 
+# isort: split
+# Scripts import these from this module too, as they can in Paddle.
+from pirjax.nn.functional.generated import (  # noqa: F401
+    elu,
+    elu_,
+    hardsigmoid,
+    hardswish,
+    hardtanh,
+    hardtanh_,
+    leaky_relu,
+    leaky_relu_,
+    maxout,
+    mish,
+    relu,
+    relu6,
+    relu_,
+    softplus,
+    softsign,
+    swiglu,
+    swish,
+    tanhshrink,
+    thresholded_relu,
+    thresholded_relu_,
+)
+
 __all__ = [
     "celu",
     "gelu",

@@ -11,6 +11,11 @@ from pirjax.tensor.arguments import sizes
 from pirjax.tensor.checks import require, require_choice, require_rank, require_shape
 from pirjax.tensor.conventions import aliased
 
+# isort: split
+# Scripts import these from this module too, as they can in Paddle.
+from pirjax.nn.functional.generated import log_loss  # noqa: F401
+from pirjax.nn.functional.vocabulary import adaptive_log_softmax_with_loss, hsigmoid_loss  # noqa: F401
+
 __all__ = [
     "binary_cross_entropy",
     "binary_cross_entropy_with_logits",
