@@ -3,57 +3,27 @@
 Generated from pirjax/compat/module_paths.yaml by `make generate`. Do not edit.
 """
 
-from pirjax.base import core, data_feeder, framework, param_attr
-from pirjax.device import (
-    CPUPlace,
-    CUDAPlace,
-    is_compiled_with_cuda,
-    is_compiled_with_rocm,
-    is_compiled_with_xpu,
-)
-from pirjax.framework import (
-    ParamAttr,
-    Program,
-    Variable,
-    get_flags,
-    in_dygraph_mode,
-    in_dynamic_or_pir_mode,
-    in_pir_mode,
-    set_flags,
-)
-from pirjax.frontend import Tensor
-from pirjax.static import (
-    Executor,
-    default_main_program,
-    default_startup_program,
-    global_scope,
-    program_guard,
-)
-from pirjax.utils import unique_name
-
-__all__ = [
-    "CPUPlace",
-    "CUDAPlace",
-    "Executor",
-    "ParamAttr",
-    "Program",
-    "Tensor",
-    "Variable",
-    "core",
-    "data_feeder",
-    "default_main_program",
-    "default_startup_program",
-    "framework",
-    "get_flags",
-    "global_scope",
-    "in_dygraph_mode",
-    "in_dynamic_or_pir_mode",
-    "in_pir_mode",
-    "is_compiled_with_cuda",
-    "is_compiled_with_rocm",
-    "is_compiled_with_xpu",
-    "param_attr",
-    "program_guard",
-    "set_flags",
-    "unique_name",
-]
+from pirjax.base import core as core
+from pirjax.base import data_feeder as data_feeder
+from pirjax.base import framework as framework
+from pirjax.base import param_attr as param_attr
+from pirjax.device import CPUPlace as CPUPlace
+from pirjax.device import CUDAPlace as CUDAPlace
+from pirjax.device import is_compiled_with_cuda as is_compiled_with_cuda
+from pirjax.device import is_compiled_with_rocm as is_compiled_with_rocm
+from pirjax.device import is_compiled_with_xpu as is_compiled_with_xpu
+from pirjax.framework import ParamAttr as ParamAttr
+from pirjax.framework import Program as Program
+from pirjax.framework import Variable as Variable
+from pirjax.framework import get_flags as get_flags
+from pirjax.framework import in_dygraph_mode as in_dygraph_mode
+from pirjax.framework import in_dynamic_or_pir_mode as in_dynamic_or_pir_mode
+from pirjax.framework import in_pir_mode as in_pir_mode
+from pirjax.framework import set_flags as set_flags
+from pirjax.frontend import Tensor as Tensor
+from pirjax.static import Executor as Executor
+from pirjax.static import default_main_program as default_main_program
+from pirjax.static import default_startup_program as default_startup_program
+from pirjax.static import global_scope as global_scope
+from pirjax.static import program_guard as program_guard
+from pirjax.utils import unique_name as unique_name

@@ -3,16 +3,10 @@
 Generated from pirjax/compat/module_paths.yaml by `make generate`. Do not edit.
 """
 
-from pirjax.base import core
-from pirjax.framework import EagerParamBase, Variable, convert_dtype, in_dygraph_mode, in_pir_mode
-from pirjax.static import default_main_program
-
-__all__ = [
-    "EagerParamBase",
-    "Variable",
-    "convert_dtype",
-    "core",
-    "default_main_program",
-    "in_dygraph_mode",
-    "in_pir_mode",
-]
+from pirjax.base import core as core
+from pirjax.framework import EagerParamBase as EagerParamBase
+from pirjax.framework import Variable as Variable
+from pirjax.framework import convert_dtype as convert_dtype
+from pirjax.framework import in_dygraph_mode as in_dygraph_mode
+from pirjax.framework import in_pir_mode as in_pir_mode
+from pirjax.static import default_main_program as default_main_program

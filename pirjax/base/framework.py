@@ -3,42 +3,22 @@
 Generated from pirjax/compat/module_paths.yaml by `make generate`. Do not edit.
 """
 
-from pirjax.base import core
-from pirjax.device import is_compiled_with_cuda, is_compiled_with_rocm, is_compiled_with_xpu
-from pirjax.framework import (
-    Block,
-    EagerParamBase,
-    Parameter,
-    Program,
-    Variable,
-    get_flags,
-    in_dygraph_mode,
-    in_dynamic_or_pir_mode,
-    in_pir_mode,
-    set_flags,
-    use_pir_api,
-)
-from pirjax.static import default_main_program, default_startup_program, program_guard
-from pirjax.utils import unique_name
-
-__all__ = [
-    "Block",
-    "EagerParamBase",
-    "Parameter",
-    "Program",
-    "Variable",
-    "core",
-    "default_main_program",
-    "default_startup_program",
-    "get_flags",
-    "in_dygraph_mode",
-    "in_dynamic_or_pir_mode",
-    "in_pir_mode",
-    "is_compiled_with_cuda",
-    "is_compiled_with_rocm",
-    "is_compiled_with_xpu",
-    "program_guard",
-    "set_flags",
-    "unique_name",
-    "use_pir_api",
-]
+from pirjax.base import core as core
+from pirjax.device import is_compiled_with_cuda as is_compiled_with_cuda
+from pirjax.device import is_compiled_with_rocm as is_compiled_with_rocm
+from pirjax.device import is_compiled_with_xpu as is_compiled_with_xpu
+from pirjax.framework import Block as Block
+from pirjax.framework import EagerParamBase as EagerParamBase
+from pirjax.framework import Parameter as Parameter
+from pirjax.framework import Program as Program
+from pirjax.framework import Variable as Variable
+from pirjax.framework import get_flags as get_flags
+from pirjax.framework import in_dygraph_mode as in_dygraph_mode
+from pirjax.framework import in_dynamic_or_pir_mode as in_dynamic_or_pir_mode
+from pirjax.framework import in_pir_mode as in_pir_mode
+from pirjax.framework import set_flags as set_flags
+from pirjax.framework import use_pir_api as use_pir_api
+from pirjax.static import default_main_program as default_main_program
+from pirjax.static import default_startup_program as default_startup_program
+from pirjax.static import program_guard as program_guard
+from pirjax.utils import unique_name as unique_name

@@ -3,8 +3,4 @@
 Generated from pirjax/compat/module_paths.yaml by `make generate`. Do not edit.
 """
 
-from pirjax.framework import ParamAttr
-
-__all__ = [
-    "ParamAttr",
-]
+from pirjax.framework import ParamAttr as ParamAttr

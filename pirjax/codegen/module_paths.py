@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
+import itertools
 import re
-from collections import defaultdict
 from collections.abc import Iterable, Mapping
 
 import yaml
@@ -31,31 +31,36 @@ def inner_modules(generated: Mapping[str, str]) -> dict[str, str]:
     return files
 
 
-def _module(path: str, exports: Mapping[str, str], layers: LayerModule | None) -> str:
-    imports = {(home, name) for home, names in exports.items() for name in names.split()}
-    classes, own, needed = layers or ([], [], set())
-    names = sorted([*own, *(name for _, name in imports)], key=_order)
+def _module(path: str, homes: Mapping[str, str], layers: LayerModule | None) -> str:
+    exports = {(home, name) for home, names in homes.items() for name in names.split()}
     origin = f"layers.yaml and {_TABLE}" if layers else _TABLE
-    parts = [
-        f'"""What Paddle has in `paddle.{path}`.\n\n{source.notice(origin)}\n"""\n',
-        "from __future__ import annotations\n" * bool(layers),
-        _imports(pair for pair in needed if not pair[0].startswith("pirjax")),
-        _imports(pair for pair in imports | needed if pair[0].startswith("pirjax")),
+    docstring = f'"""What Paddle has in `paddle.{path}`.\n\n{source.notice(origin)}\n"""\n'
+    if layers is None:
+        lines = (f"from {home} import {name} as {name}\n" for home, name in _sorted(exports))
+        return f"{docstring}\n{''.join(lines)}"
+    names = sorted([*layers.names, *(name for _, name in exports)], key=_order)
+    head = [
+        docstring,
+        "from __future__ import annotations\n",
+        _imports(pair for pair in layers.imports if not pair[0].startswith("pirjax")),
+        _imports(pair for pair in layers.imports | exports if pair[0].startswith("pirjax")),
         "__all__ = [\n" + "".join(f'    "{name}",\n' for name in names) + "]\n",
     ]
-    return "\n\n".join(["\n".join(filter(None, parts)), *classes])
+    return "\n\n".join(["\n".join(filter(None, head)), *layers.classes])
 
 
 def _imports(pairs: Iterable[tuple[str, str]]) -> str:
-    by_module = defaultdict(list)
-    for module, name in sorted(pairs, key=lambda pair: (pair[0], _order(pair[1], fold_case=True))):
-        by_module[module].append(name)
     text = ""
-    for module, names in by_module.items():
-        line = f"from {module} import {', '.join(names)}\n"
+    for module, group in itertools.groupby(_sorted(pairs), key=lambda pair: pair[0]):
+        names = [name for _, name in group]
+        line = f"from {module} import {', '.join(names)}"
         listed = "".join(f"    {name},\n" for name in names)
-        text += line if len(line) <= 101 else f"from {module} import (\n{listed})\n"
+        text += f"{line}\n" if len(line) <= 100 else f"from {module} import (\n{listed})\n"
     return text
+
+
+def _sorted(imports: Iterable[tuple[str, str]]) -> list[tuple[str, str]]:
+    return sorted(imports, key=lambda pair: (pair[0], _order(pair[1], fold_case=True)))
 
 
 def _order(name: str, fold_case: bool = False) -> tuple[bool, bool, str]:

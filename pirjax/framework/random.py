@@ -3,9 +3,5 @@
 Generated from pirjax/compat/module_paths.yaml by `make generate`. Do not edit.
 """
 
-from pirjax.framework import core, seed
-
-__all__ = [
-    "core",
-    "seed",
-]
+from pirjax.framework import core as core
+from pirjax.framework import seed as seed

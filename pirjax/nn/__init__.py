@@ -8,11 +8,11 @@ from pirjax.nn import utils as utils
 from pirjax.nn.base import Layer as Layer
 from pirjax.nn.base import Layer as Module  # noqa: F401
 from pirjax.nn.clip import *
+from pirjax.nn.containers import *
 from pirjax.nn.decode import *
 from pirjax.nn.layer import loss as loss
 from pirjax.nn.layer.activation import *
 from pirjax.nn.layer.common import *
-from pirjax.nn.layer.container import *
 from pirjax.nn.layer.conv import *
 from pirjax.nn.layer.distance import *
 from pirjax.nn.layer.loss import *

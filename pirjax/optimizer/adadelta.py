@@ -3,9 +3,5 @@
 Generated from pirjax/compat/module_paths.yaml by `make generate`. Do not edit.
 """
 
-from pirjax.optimizer import Adadelta, Optimizer
-
-__all__ = [
-    "Adadelta",
-    "Optimizer",
-]
+from pirjax.optimizer import Adadelta as Adadelta
+from pirjax.optimizer import Optimizer as Optimizer

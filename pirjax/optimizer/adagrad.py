@@ -3,9 +3,5 @@
 Generated from pirjax/compat/module_paths.yaml by `make generate`. Do not edit.
 """
 
-from pirjax.optimizer import Adagrad, Optimizer
-
-__all__ = [
-    "Adagrad",
-    "Optimizer",
-]
+from pirjax.optimizer import Adagrad as Adagrad
+from pirjax.optimizer import Optimizer as Optimizer

@@ -3,9 +3,5 @@
 Generated from pirjax/compat/module_paths.yaml by `make generate`. Do not edit.
 """
 
-from pirjax.optimizer import Adam, Optimizer
-
-__all__ = [
-    "Adam",
-    "Optimizer",
-]
+from pirjax.optimizer import Adam as Adam
+from pirjax.optimizer import Optimizer as Optimizer

@@ -3,9 +3,5 @@
 Generated from pirjax/compat/module_paths.yaml by `make generate`. Do not edit.
 """
 
-from pirjax.optimizer import Adamax, Optimizer
-
-__all__ = [
-    "Adamax",
-    "Optimizer",
-]
+from pirjax.optimizer import Adamax as Adamax
+from pirjax.optimizer import Optimizer as Optimizer

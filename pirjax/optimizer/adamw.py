@@ -3,9 +3,5 @@
 Generated from pirjax/compat/module_paths.yaml by `make generate`. Do not edit.
 """
 
-from pirjax.optimizer import AdamW, Optimizer
-
-__all__ = [
-    "AdamW",
-    "Optimizer",
-]
+from pirjax.optimizer import AdamW as AdamW
+from pirjax.optimizer import Optimizer as Optimizer

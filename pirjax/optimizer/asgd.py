@@ -3,9 +3,5 @@
 Generated from pirjax/compat/module_paths.yaml by `make generate`. Do not edit.
 """
 
-from pirjax.optimizer import ASGD, Optimizer
-
-__all__ = [
-    "ASGD",
-    "Optimizer",
-]
+from pirjax.optimizer import ASGD as ASGD
+from pirjax.optimizer import Optimizer as Optimizer

@@ -3,9 +3,5 @@
 Generated from pirjax/compat/module_paths.yaml by `make generate`. Do not edit.
 """
 
-from pirjax.optimizer import Lamb, Optimizer
-
-__all__ = [
-    "Lamb",
-    "Optimizer",
-]
+from pirjax.optimizer import Lamb as Lamb
+from pirjax.optimizer import Optimizer as Optimizer

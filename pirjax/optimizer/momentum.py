@@ -3,9 +3,5 @@
 Generated from pirjax/compat/module_paths.yaml by `make generate`. Do not edit.
 """
 
-from pirjax.optimizer import Momentum, Optimizer
-
-__all__ = [
-    "Momentum",
-    "Optimizer",
-]
+from pirjax.optimizer import Momentum as Momentum
+from pirjax.optimizer import Optimizer as Optimizer

@@ -3,9 +3,5 @@
 Generated from pirjax/compat/module_paths.yaml by `make generate`. Do not edit.
 """
 
-from pirjax.optimizer import NAdam, Optimizer
-
-__all__ = [
-    "NAdam",
-    "Optimizer",
-]
+from pirjax.optimizer import NAdam as NAdam
+from pirjax.optimizer import Optimizer as Optimizer

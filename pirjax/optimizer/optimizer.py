@@ -3,8 +3,4 @@
 Generated from pirjax/compat/module_paths.yaml by `make generate`. Do not edit.
 """
 
-from pirjax.optimizer import Optimizer
-
-__all__ = [
-    "Optimizer",
-]
+from pirjax.optimizer import Optimizer as Optimizer

@@ -3,9 +3,5 @@
 Generated from pirjax/compat/module_paths.yaml by `make generate`. Do not edit.
 """
 
-from pirjax.optimizer import Optimizer, RAdam
-
-__all__ = [
-    "Optimizer",
-    "RAdam",
-]
+from pirjax.optimizer import Optimizer as Optimizer
+from pirjax.optimizer import RAdam as RAdam

@@ -3,9 +3,5 @@
 Generated from pirjax/compat/module_paths.yaml by `make generate`. Do not edit.
 """
 
-from pirjax.optimizer import Optimizer, RMSProp
-
-__all__ = [
-    "Optimizer",
-    "RMSProp",
-]
+from pirjax.optimizer import Optimizer as Optimizer
+from pirjax.optimizer import RMSProp as RMSProp

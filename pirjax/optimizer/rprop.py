@@ -3,9 +3,5 @@
 Generated from pirjax/compat/module_paths.yaml by `make generate`. Do not edit.
 """
 
-from pirjax.optimizer import Optimizer, Rprop
-
-__all__ = [
-    "Optimizer",
-    "Rprop",
-]
+from pirjax.optimizer import Optimizer as Optimizer
+from pirjax.optimizer import Rprop as Rprop

@@ -3,9 +3,5 @@
 Generated from pirjax/compat/module_paths.yaml by `make generate`. Do not edit.
 """
 
-from pirjax.optimizer import SGD, Optimizer
-
-__all__ = [
-    "SGD",
-    "Optimizer",
-]
+from pirjax.optimizer import SGD as SGD
+from pirjax.optimizer import Optimizer as Optimizer

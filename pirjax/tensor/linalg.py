@@ -3,60 +3,30 @@
 Generated from pirjax/compat/module_paths.yaml by `make generate`. Do not edit.
 """
 
-from pirjax import _C_ops
-from pirjax.linalg import cholesky, eigvalsh, norm
-from pirjax.static.graph import in_dynamic_mode
-from pirjax.tensor import (
-    bincount,
-    bmm,
-    broadcast_shape,
-    cast,
-    cdist,
-    cross,
-    diagonal,
-    dist,
-    dot,
-    full,
-    histogram,
-    histogram_bin_edges,
-    histogramdd,
-    matmul,
-    matrix_transpose,
-    mv,
-    permute,
-    t,
-    t_,
-    transpose,
-    transpose_,
-    vecdot,
-)
-
-__all__ = [
-    "_C_ops",
-    "bincount",
-    "bmm",
-    "broadcast_shape",
-    "cast",
-    "cdist",
-    "cholesky",
-    "cross",
-    "diagonal",
-    "dist",
-    "dot",
-    "eigvalsh",
-    "full",
-    "histogram",
-    "histogram_bin_edges",
-    "histogramdd",
-    "in_dynamic_mode",
-    "matmul",
-    "matrix_transpose",
-    "mv",
-    "norm",
-    "permute",
-    "t",
-    "t_",
-    "transpose",
-    "transpose_",
-    "vecdot",
-]
+from pirjax import _C_ops as _C_ops
+from pirjax.linalg import cholesky as cholesky
+from pirjax.linalg import eigvalsh as eigvalsh
+from pirjax.linalg import norm as norm
+from pirjax.static.graph import in_dynamic_mode as in_dynamic_mode
+from pirjax.tensor import bincount as bincount
+from pirjax.tensor import bmm as bmm
+from pirjax.tensor import broadcast_shape as broadcast_shape
+from pirjax.tensor import cast as cast
+from pirjax.tensor import cdist as cdist
+from pirjax.tensor import cross as cross
+from pirjax.tensor import diagonal as diagonal
+from pirjax.tensor import dist as dist
+from pirjax.tensor import dot as dot
+from pirjax.tensor import full as full
+from pirjax.tensor import histogram as histogram
+from pirjax.tensor import histogram_bin_edges as histogram_bin_edges
+from pirjax.tensor import histogramdd as histogramdd
+from pirjax.tensor import matmul as matmul
+from pirjax.tensor import matrix_transpose as matrix_transpose
+from pirjax.tensor import mv as mv
+from pirjax.tensor import permute as permute
+from pirjax.tensor import t as t
+from pirjax.tensor import t_ as t_
+from pirjax.tensor import transpose as transpose
+from pirjax.tensor import transpose_ as transpose_
+from pirjax.tensor import vecdot as vecdot

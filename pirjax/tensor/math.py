@@ -3,414 +3,206 @@
 Generated from pirjax/compat/module_paths.yaml by `make generate`. Do not edit.
 """
 
-from pirjax import _C_ops
-from pirjax.static.graph import in_dynamic_mode
-from pirjax.tensor import (
-    abs,
-    abs_,
-    acos,
-    acos_,
-    acosh,
-    acosh_,
-    add,
-    add_,
-    add_n,
-    addmm,
-    addmm_,
-    all,
-    amax,
-    amin,
-    angle,
-    any,
-    asin,
-    asin_,
-    asinh,
-    asinh_,
-    atan,
-    atan2,
-    atan_,
-    atanh,
-    atanh_,
-    baddbmm,
-    baddbmm_,
-    bitwise_left_shift,
-    bitwise_left_shift_,
-    bitwise_right_shift,
-    bitwise_right_shift_,
-    broadcast_shape,
-    broadcast_shapes,
-    cartesian_prod,
-    cast,
-    cast_,
-    ceil,
-    ceil_,
-    clip,
-    clip_,
-    combinations,
-    conj,
-    copysign,
-    copysign_,
-    cos,
-    cos_,
-    cosh,
-    cosh_,
-    count_nonzero,
-    cummax,
-    cummin,
-    cumprod,
-    cumprod_,
-    cumsum,
-    cumsum_,
-    cumulative_trapezoid,
-    deg2rad,
-    diff,
-    digamma,
-    digamma_,
-    divide,
-    divide_,
-    erf,
-    erf_,
-    erfinv,
-    erfinv_,
-    exp,
-    exp_,
-    expm1,
-    expm1_,
-    floor,
-    floor_,
-    floor_divide,
-    floor_divide_,
-    floor_mod,
-    floor_mod_,
-    fmax,
-    fmin,
-    frac,
-    frac_,
-    frexp,
-    gammainc,
-    gammainc_,
-    gammaincc,
-    gammaincc_,
-    gammaln,
-    gammaln_,
-    gcd,
-    gcd_,
-    heaviside,
-    hypot,
-    hypot_,
-    i0,
-    i0_,
-    i0e,
-    i1,
-    i1e,
-    increment,
-    inner,
-    inverse,
-    isfinite,
-    isin,
-    isinf,
-    isnan,
-    isneginf,
-    isposinf,
-    isreal,
-    kron,
-    lcm,
-    lcm_,
-    ldexp,
-    ldexp_,
-    lerp,
-    lerp_,
-    lgamma,
-    lgamma_,
-    log,
-    log1p,
-    log1p_,
-    log2,
-    log2_,
-    log10,
-    log10_,
-    log_,
-    logaddexp,
-    logcumsumexp,
-    logit,
-    logit_,
-    logsumexp,
-    max,
-    maximum,
-    min,
-    minimum,
-    mm,
-    mod,
-    mod_,
-    mul,
-    multigammaln,
-    multigammaln_,
-    multiplex,
-    multiply,
-    multiply_,
-    nan_to_num,
-    nan_to_num_,
-    nanmean,
-    nansum,
-    neg,
-    neg_,
-    negative,
-    nextafter,
-    outer,
-    polygamma,
-    polygamma_,
-    positive,
-    pow,
-    pow_,
-    prod,
-    rad2deg,
-    reciprocal,
-    reciprocal_,
-    reduce_as,
-    remainder,
-    remainder_,
-    renorm,
-    renorm_,
-    round,
-    round_,
-    rsqrt,
-    rsqrt_,
-    scale,
-    scale_,
-    sgn,
-    sigmoid,
-    sigmoid_,
-    sign,
-    signbit,
-    sin,
-    sin_,
-    sinc,
-    sinc_,
-    sinh,
-    sinh_,
-    sqrt,
-    sqrt_,
-    square,
-    square_,
-    stanh,
-    subtract,
-    subtract_,
-    sum,
-    take,
-    tan,
-    tan_,
-    tanh,
-    tanh_,
-    trace,
-    trapezoid,
-    true_divide,
-    trunc,
-    trunc_,
-    vander,
-)
-
-__all__ = [
-    "_C_ops",
-    "abs",
-    "abs_",
-    "acos",
-    "acos_",
-    "acosh",
-    "acosh_",
-    "add",
-    "add_",
-    "add_n",
-    "addmm",
-    "addmm_",
-    "all",
-    "amax",
-    "amin",
-    "angle",
-    "any",
-    "asin",
-    "asin_",
-    "asinh",
-    "asinh_",
-    "atan",
-    "atan2",
-    "atan_",
-    "atanh",
-    "atanh_",
-    "baddbmm",
-    "baddbmm_",
-    "bitwise_left_shift",
-    "bitwise_left_shift_",
-    "bitwise_right_shift",
-    "bitwise_right_shift_",
-    "broadcast_shape",
-    "broadcast_shapes",
-    "cartesian_prod",
-    "cast",
-    "cast_",
-    "ceil",
-    "ceil_",
-    "clip",
-    "clip_",
-    "combinations",
-    "conj",
-    "copysign",
-    "copysign_",
-    "cos",
-    "cos_",
-    "cosh",
-    "cosh_",
-    "count_nonzero",
-    "cummax",
-    "cummin",
-    "cumprod",
-    "cumprod_",
-    "cumsum",
-    "cumsum_",
-    "cumulative_trapezoid",
-    "deg2rad",
-    "diff",
-    "digamma",
-    "digamma_",
-    "divide",
-    "divide_",
-    "erf",
-    "erf_",
-    "erfinv",
-    "erfinv_",
-    "exp",
-    "exp_",
-    "expm1",
-    "expm1_",
-    "floor",
-    "floor_",
-    "floor_divide",
-    "floor_divide_",
-    "floor_mod",
-    "floor_mod_",
-    "fmax",
-    "fmin",
-    "frac",
-    "frac_",
-    "frexp",
-    "gammainc",
-    "gammainc_",
-    "gammaincc",
-    "gammaincc_",
-    "gammaln",
-    "gammaln_",
-    "gcd",
-    "gcd_",
-    "heaviside",
-    "hypot",
-    "hypot_",
-    "i0",
-    "i0_",
-    "i0e",
-    "i1",
-    "i1e",
-    "in_dynamic_mode",
-    "increment",
-    "inner",
-    "inverse",
-    "isfinite",
-    "isin",
-    "isinf",
-    "isnan",
-    "isneginf",
-    "isposinf",
-    "isreal",
-    "kron",
-    "lcm",
-    "lcm_",
-    "ldexp",
-    "ldexp_",
-    "lerp",
-    "lerp_",
-    "lgamma",
-    "lgamma_",
-    "log",
-    "log1p",
-    "log1p_",
-    "log2",
-    "log2_",
-    "log10",
-    "log10_",
-    "log_",
-    "logaddexp",
-    "logcumsumexp",
-    "logit",
-    "logit_",
-    "logsumexp",
-    "max",
-    "maximum",
-    "min",
-    "minimum",
-    "mm",
-    "mod",
-    "mod_",
-    "mul",
-    "multigammaln",
-    "multigammaln_",
-    "multiplex",
-    "multiply",
-    "multiply_",
-    "nan_to_num",
-    "nan_to_num_",
-    "nanmean",
-    "nansum",
-    "neg",
-    "neg_",
-    "negative",
-    "nextafter",
-    "outer",
-    "polygamma",
-    "polygamma_",
-    "positive",
-    "pow",
-    "pow_",
-    "prod",
-    "rad2deg",
-    "reciprocal",
-    "reciprocal_",
-    "reduce_as",
-    "remainder",
-    "remainder_",
-    "renorm",
-    "renorm_",
-    "round",
-    "round_",
-    "rsqrt",
-    "rsqrt_",
-    "scale",
-    "scale_",
-    "sgn",
-    "sigmoid",
-    "sigmoid_",
-    "sign",
-    "signbit",
-    "sin",
-    "sin_",
-    "sinc",
-    "sinc_",
-    "sinh",
-    "sinh_",
-    "sqrt",
-    "sqrt_",
-    "square",
-    "square_",
-    "stanh",
-    "subtract",
-    "subtract_",
-    "sum",
-    "take",
-    "tan",
-    "tan_",
-    "tanh",
-    "tanh_",
-    "trace",
-    "trapezoid",
-    "true_divide",
-    "trunc",
-    "trunc_",
-    "vander",
-]
+from pirjax import _C_ops as _C_ops
+from pirjax.static.graph import in_dynamic_mode as in_dynamic_mode
+from pirjax.tensor import abs as abs
+from pirjax.tensor import abs_ as abs_
+from pirjax.tensor import acos as acos
+from pirjax.tensor import acos_ as acos_
+from pirjax.tensor import acosh as acosh
+from pirjax.tensor import acosh_ as acosh_
+from pirjax.tensor import add as add
+from pirjax.tensor import add_ as add_
+from pirjax.tensor import add_n as add_n
+from pirjax.tensor import addmm as addmm
+from pirjax.tensor import addmm_ as addmm_
+from pirjax.tensor import all as all
+from pirjax.tensor import amax as amax
+from pirjax.tensor import amin as amin
+from pirjax.tensor import angle as angle
+from pirjax.tensor import any as any
+from pirjax.tensor import asin as asin
+from pirjax.tensor import asin_ as asin_
+from pirjax.tensor import asinh as asinh
+from pirjax.tensor import asinh_ as asinh_
+from pirjax.tensor import atan as atan
+from pirjax.tensor import atan2 as atan2
+from pirjax.tensor import atan_ as atan_
+from pirjax.tensor import atanh as atanh
+from pirjax.tensor import atanh_ as atanh_
+from pirjax.tensor import baddbmm as baddbmm
+from pirjax.tensor import baddbmm_ as baddbmm_
+from pirjax.tensor import bitwise_left_shift as bitwise_left_shift
+from pirjax.tensor import bitwise_left_shift_ as bitwise_left_shift_
+from pirjax.tensor import bitwise_right_shift as bitwise_right_shift
+from pirjax.tensor import bitwise_right_shift_ as bitwise_right_shift_
+from pirjax.tensor import broadcast_shape as broadcast_shape
+from pirjax.tensor import broadcast_shapes as broadcast_shapes
+from pirjax.tensor import cartesian_prod as cartesian_prod
+from pirjax.tensor import cast as cast
+from pirjax.tensor import cast_ as cast_
+from pirjax.tensor import ceil as ceil
+from pirjax.tensor import ceil_ as ceil_
+from pirjax.tensor import clip as clip
+from pirjax.tensor import clip_ as clip_
+from pirjax.tensor import combinations as combinations
+from pirjax.tensor import conj as conj
+from pirjax.tensor import copysign as copysign
+from pirjax.tensor import copysign_ as copysign_
+from pirjax.tensor import cos as cos
+from pirjax.tensor import cos_ as cos_
+from pirjax.tensor import cosh as cosh
+from pirjax.tensor import cosh_ as cosh_
+from pirjax.tensor import count_nonzero as count_nonzero
+from pirjax.tensor import cummax as cummax
+from pirjax.tensor import cummin as cummin
+from pirjax.tensor import cumprod as cumprod
+from pirjax.tensor import cumprod_ as cumprod_
+from pirjax.tensor import cumsum as cumsum
+from pirjax.tensor import cumsum_ as cumsum_
+from pirjax.tensor import cumulative_trapezoid as cumulative_trapezoid
+from pirjax.tensor import deg2rad as deg2rad
+from pirjax.tensor import diff as diff
+from pirjax.tensor import digamma as digamma
+from pirjax.tensor import digamma_ as digamma_
+from pirjax.tensor import divide as divide
+from pirjax.tensor import divide_ as divide_
+from pirjax.tensor import erf as erf
+from pirjax.tensor import erf_ as erf_
+from pirjax.tensor import erfinv as erfinv
+from pirjax.tensor import erfinv_ as erfinv_
+from pirjax.tensor import exp as exp
+from pirjax.tensor import exp_ as exp_
+from pirjax.tensor import expm1 as expm1
+from pirjax.tensor import expm1_ as expm1_
+from pirjax.tensor import floor as floor
+from pirjax.tensor import floor_ as floor_
+from pirjax.tensor import floor_divide as floor_divide
+from pirjax.tensor import floor_divide_ as floor_divide_
+from pirjax.tensor import floor_mod as floor_mod
+from pirjax.tensor import floor_mod_ as floor_mod_
+from pirjax.tensor import fmax as fmax
+from pirjax.tensor import fmin as fmin
+from pirjax.tensor import frac as frac
+from pirjax.tensor import frac_ as frac_
+from pirjax.tensor import frexp as frexp
+from pirjax.tensor import gammainc as gammainc
+from pirjax.tensor import gammainc_ as gammainc_
+from pirjax.tensor import gammaincc as gammaincc
+from pirjax.tensor import gammaincc_ as gammaincc_
+from pirjax.tensor import gammaln as gammaln
+from pirjax.tensor import gammaln_ as gammaln_
+from pirjax.tensor import gcd as gcd
+from pirjax.tensor import gcd_ as gcd_
+from pirjax.tensor import heaviside as heaviside
+from pirjax.tensor import hypot as hypot
+from pirjax.tensor import hypot_ as hypot_
+from pirjax.tensor import i0 as i0
+from pirjax.tensor import i0_ as i0_
+from pirjax.tensor import i0e as i0e
+from pirjax.tensor import i1 as i1
+from pirjax.tensor import i1e as i1e
+from pirjax.tensor import increment as increment
+from pirjax.tensor import inner as inner
+from pirjax.tensor import inverse as inverse
+from pirjax.tensor import isfinite as isfinite
+from pirjax.tensor import isin as isin
+from pirjax.tensor import isinf as isinf
+from pirjax.tensor import isnan as isnan
+from pirjax.tensor import isneginf as isneginf
+from pirjax.tensor import isposinf as isposinf
+from pirjax.tensor import isreal as isreal
+from pirjax.tensor import kron as kron
+from pirjax.tensor import lcm as lcm
+from pirjax.tensor import lcm_ as lcm_
+from pirjax.tensor import ldexp as ldexp
+from pirjax.tensor import ldexp_ as ldexp_
+from pirjax.tensor import lerp as lerp
+from pirjax.tensor import lerp_ as lerp_
+from pirjax.tensor import lgamma as lgamma
+from pirjax.tensor import lgamma_ as lgamma_
+from pirjax.tensor import log as log
+from pirjax.tensor import log1p as log1p
+from pirjax.tensor import log1p_ as log1p_
+from pirjax.tensor import log2 as log2
+from pirjax.tensor import log2_ as log2_
+from pirjax.tensor import log10 as log10
+from pirjax.tensor import log10_ as log10_
+from pirjax.tensor import log_ as log_
+from pirjax.tensor import logaddexp as logaddexp
+from pirjax.tensor import logcumsumexp as logcumsumexp
+from pirjax.tensor import logit as logit
+from pirjax.tensor import logit_ as logit_
+from pirjax.tensor import logsumexp as logsumexp
+from pirjax.tensor import max as max
+from pirjax.tensor import maximum as maximum
+from pirjax.tensor import min as min
+from pirjax.tensor import minimum as minimum
+from pirjax.tensor import mm as mm
+from pirjax.tensor import mod as mod
+from pirjax.tensor import mod_ as mod_
+from pirjax.tensor import mul as mul
+from pirjax.tensor import multigammaln as multigammaln
+from pirjax.tensor import multigammaln_ as multigammaln_
+from pirjax.tensor import multiplex as multiplex
+from pirjax.tensor import multiply as multiply
+from pirjax.tensor import multiply_ as multiply_
+from pirjax.tensor import nan_to_num as nan_to_num
+from pirjax.tensor import nan_to_num_ as nan_to_num_
+from pirjax.tensor import nanmean as nanmean
+from pirjax.tensor import nansum as nansum
+from pirjax.tensor import neg as neg
+from pirjax.tensor import neg_ as neg_
+from pirjax.tensor import negative as negative
+from pirjax.tensor import nextafter as nextafter
+from pirjax.tensor import outer as outer
+from pirjax.tensor import polygamma as polygamma
+from pirjax.tensor import polygamma_ as polygamma_
+from pirjax.tensor import positive as positive
+from pirjax.tensor import pow as pow
+from pirjax.tensor import pow_ as pow_
+from pirjax.tensor import prod as prod
+from pirjax.tensor import rad2deg as rad2deg
+from pirjax.tensor import reciprocal as reciprocal
+from pirjax.tensor import reciprocal_ as reciprocal_
+from pirjax.tensor import reduce_as as reduce_as
+from pirjax.tensor import remainder as remainder
+from pirjax.tensor import remainder_ as remainder_
+from pirjax.tensor import renorm as renorm
+from pirjax.tensor import renorm_ as renorm_
+from pirjax.tensor import round as round
+from pirjax.tensor import round_ as round_
+from pirjax.tensor import rsqrt as rsqrt
+from pirjax.tensor import rsqrt_ as rsqrt_
+from pirjax.tensor import scale as scale
+from pirjax.tensor import scale_ as scale_
+from pirjax.tensor import sgn as sgn
+from pirjax.tensor import sigmoid as sigmoid
+from pirjax.tensor import sigmoid_ as sigmoid_
+from pirjax.tensor import sign as sign
+from pirjax.tensor import signbit as signbit
+from pirjax.tensor import sin as sin
+from pirjax.tensor import sin_ as sin_
+from pirjax.tensor import sinc as sinc
+from pirjax.tensor import sinc_ as sinc_
+from pirjax.tensor import sinh as sinh
+from pirjax.tensor import sinh_ as sinh_
+from pirjax.tensor import sqrt as sqrt
+from pirjax.tensor import sqrt_ as sqrt_
+from pirjax.tensor import square as square
+from pirjax.tensor import square_ as square_
+from pirjax.tensor import stanh as stanh
+from pirjax.tensor import subtract as subtract
+from pirjax.tensor import subtract_ as subtract_
+from pirjax.tensor import sum as sum
+from pirjax.tensor import take as take
+from pirjax.tensor import tan as tan
+from pirjax.tensor import tan_ as tan_
+from pirjax.tensor import tanh as tanh
+from pirjax.tensor import tanh_ as tanh_
+from pirjax.tensor import trace as trace
+from pirjax.tensor import trapezoid as trapezoid
+from pirjax.tensor import true_divide as true_divide
+from pirjax.tensor import trunc as trunc
+from pirjax.tensor import trunc_ as trunc_
+from pirjax.tensor import vander as vander

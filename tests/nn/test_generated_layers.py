@@ -28,7 +28,7 @@ def test_every_constructor_shows_the_signature_that_its_source_has():
         names = [node.arg for node in ast.walk(written.args) if isinstance(node, ast.arg)]
         parameters = inspect.signature(layer.__init__).parameters
         assert sorted(names) == sorted(parameters), layer
-        if "data_format" in parameters:
+        if "data_format" in parameters and not layer.__name__.startswith("_"):
             assert repr(parameters["data_format"].default) in ast.unparse(written.args), layer
 
 

@@ -3,9 +3,5 @@
 Generated from pirjax/compat/module_paths.yaml by `make generate`. Do not edit.
 """
 
-from pirjax.nn.functional import embedding, one_hot
-
-__all__ = [
-    "embedding",
-    "one_hot",
-]
+from pirjax.nn.functional import embedding as embedding
+from pirjax.nn.functional import one_hot as one_hot

@@ -3,22 +3,10 @@
 Generated from pirjax/compat/module_paths.yaml by `make generate`. Do not edit.
 """
 
-from pirjax.nn.functional import (
-    batch_norm,
-    group_norm,
-    instance_norm,
-    layer_norm,
-    local_response_norm,
-    normalize,
-    rms_norm,
-)
-
-__all__ = [
-    "batch_norm",
-    "group_norm",
-    "instance_norm",
-    "layer_norm",
-    "local_response_norm",
-    "normalize",
-    "rms_norm",
-]
+from pirjax.nn.functional import batch_norm as batch_norm
+from pirjax.nn.functional import group_norm as group_norm
+from pirjax.nn.functional import instance_norm as instance_norm
+from pirjax.nn.functional import layer_norm as layer_norm
+from pirjax.nn.functional import local_response_norm as local_response_norm
+from pirjax.nn.functional import normalize as normalize
+from pirjax.nn.functional import rms_norm as rms_norm

@@ -3,10 +3,5 @@
 Generated from pirjax/compat/module_paths.yaml by `make generate`. Do not edit.
 """
 
-from pirjax.frontend import Parameter
-from pirjax.nn.base import Layer
-
-__all__ = [
-    "Layer",
-    "Parameter",
-]
+from pirjax.frontend import Parameter as Parameter
+from pirjax.nn.base import Layer as Layer
