@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import itertools
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 
 import yaml
 
@@ -36,7 +36,7 @@ def _module(path: str, homes: Mapping[str, str], layers: LayerModule | None) -> 
     origin = f"layers.yaml and {_TABLE}" if layers else _TABLE
     docstring = f'"""What Paddle has in `paddle.{path}`.\n\n{source.notice(origin)}\n"""\n'
     if layers is None:
-        lines = (f"from {home} import {name} as {name}\n" for home, name in _sorted(exports))
+        lines = (_import(home, [f"{name} as {name}"]) for home, name in _sorted(exports))
         return f"{docstring}\n{''.join(lines)}"
     names = sorted([*layers.names, *(name for _, name in exports)], key=_order)
     head = [
@@ -50,13 +50,14 @@ def _module(path: str, homes: Mapping[str, str], layers: LayerModule | None) -> 
 
 
 def _imports(pairs: Iterable[tuple[str, str]]) -> str:
-    text = ""
-    for module, group in itertools.groupby(_sorted(pairs), key=lambda pair: pair[0]):
-        names = [name for _, name in group]
-        line = f"from {module} import {', '.join(names)}"
-        listed = "".join(f"    {name},\n" for name in names)
-        text += f"{line}\n" if len(line) <= 100 else f"from {module} import (\n{listed})\n"
-    return text
+    by_module = itertools.groupby(_sorted(pairs), key=lambda pair: pair[0])
+    return "".join(_import(module, [name for _, name in group]) for module, group in by_module)
+
+
+def _import(module: str, names: Sequence[str]) -> str:
+    line = f"from {module} import {', '.join(names)}"
+    listed = "".join(f"    {name},\n" for name in names)
+    return f"{line}\n" if len(line) <= 100 else f"from {module} import (\n{listed})\n"
 
 
 def _sorted(imports: Iterable[tuple[str, str]]) -> list[tuple[str, str]]:
