@@ -51,6 +51,9 @@ class CELU(FunctionLayer):
     """Replace negative elements by `alpha * (exp(x / alpha) - 1)`.
 
     This is `nn.functional.celu` as a layer.
+
+    Args:
+        alpha: Very negative elements tend to `-alpha`. It must not be 0.
     """
 
     alpha: float
@@ -63,7 +66,11 @@ class CELU(FunctionLayer):
 
     @aliased()
     def forward(self, x: TensorLike) -> Tensor:
-        """Call `celu` with the layer's settings."""
+        """Call `celu` with the layer's settings.
+
+        Args:
+            x: A float tensor of any shape.
+        """
         return F.celu(x, alpha=self.alpha, name=self.name)
 
     def extra_repr(self) -> str:
@@ -97,6 +104,9 @@ class GELU(FunctionLayer):
     """Multiply x by the normal distribution function at x, or by its approximation with tanh.
 
     This is `nn.functional.gelu` as a layer.
+
+    Args:
+        approximate: True or "tanh" for the approximation; False or "none" for the exact function.
     """
 
     approximate: bool | str
@@ -109,7 +119,11 @@ class GELU(FunctionLayer):
 
     @aliased()
     def forward(self, x: TensorLike) -> Tensor:
-        """Call `gelu` with the layer's settings."""
+        """Call `gelu` with the layer's settings.
+
+        Args:
+            x: A float tensor of any shape.
+        """
         return F.gelu(x, approximate=self.approximate, name=self.name)
 
     def extra_repr(self) -> str:
@@ -120,6 +134,9 @@ class GLU(FunctionLayer):
     """The first half of an axis, times the sigmoid of the second.
 
     This is `nn.functional.glu` as a layer.
+
+    Args:
+        axis: The axis to halve. Its size must be even.
     """
 
     axis: int
@@ -134,7 +151,11 @@ class GLU(FunctionLayer):
 
     @aliased()
     def forward(self, x: TensorLike) -> Tensor:
-        """Call `glu` with the layer's settings."""
+        """Call `glu` with the layer's settings.
+
+        Args:
+            x: A float tensor of any shape.
+        """
         return F.glu(x, axis=self.axis, name=self.name)
 
     def extra_repr(self) -> str:
@@ -145,6 +166,9 @@ class Hardshrink(FunctionLayer):
     """Zero the elements whose magnitude is under the threshold.
 
     This is `nn.functional.hardshrink` as a layer.
+
+    Args:
+        threshold: The least magnitude that is kept.
     """
 
     threshold: float
@@ -159,7 +183,11 @@ class Hardshrink(FunctionLayer):
 
     @aliased()
     def forward(self, x: TensorLike) -> Tensor:
-        """Call `hardshrink` with the layer's settings."""
+        """Call `hardshrink` with the layer's settings.
+
+        Args:
+            x: A float tensor of any shape.
+        """
         return F.hardshrink(x, threshold=self.threshold, name=self.name)
 
     def extra_repr(self) -> str:
@@ -281,6 +309,9 @@ class LogSoftmax(FunctionLayer):
     """The logarithm of `softmax`.
 
     This is `nn.functional.log_softmax` as a layer.
+
+    Args:
+        axis: The axis along which the probabilities add up to 1.
     """
 
     axis: int
@@ -293,7 +324,11 @@ class LogSoftmax(FunctionLayer):
 
     @aliased()
     def forward(self, x: TensorLike) -> Tensor:
-        """Call `log_softmax` with the layer's settings."""
+        """Call `log_softmax` with the layer's settings.
+
+        Args:
+            x: Scores of any shape.
+        """
         return F.log_softmax(x, axis=self.axis, name=self.name)
 
     def extra_repr(self) -> str:
@@ -350,6 +385,10 @@ class RReLU(RandomSlopeLayer):
     """Scale each negative element by a slope drawn from a range, or at inference by its middle.
 
     This is `nn.functional.rrelu` as a layer.
+
+    Args:
+        lower: The least slope, from 0 to `upper`.
+        upper: The greatest slope, at most 1.
     """
 
     lower: float
@@ -364,7 +403,11 @@ class RReLU(RandomSlopeLayer):
 
     @aliased()
     def forward(self, x: TensorLike) -> Tensor:
-        """Call `rrelu` with the layer's settings."""
+        """Call `rrelu` with the layer's settings.
+
+        Args:
+            x: A float tensor of any shape.
+        """
         return F.rrelu(
             x,
             lower=self.lower,
@@ -420,6 +463,10 @@ class SELU(FunctionLayer):
     """Multiply `elu` by scale.
 
     This is `nn.functional.selu` as a layer.
+
+    Args:
+        scale: Multiplies every result. It must exceed 1.
+        alpha: Very negative elements tend to `-scale * alpha`. It must not be negative.
     """
 
     scale: float
@@ -439,7 +486,11 @@ class SELU(FunctionLayer):
 
     @aliased()
     def forward(self, x: TensorLike) -> Tensor:
-        """Call `selu` with the layer's settings."""
+        """Call `selu` with the layer's settings.
+
+        Args:
+            x: A float tensor of any shape.
+        """
         return F.selu(x, scale=self.scale, alpha=self.alpha, name=self.name)
 
     def extra_repr(self) -> str:
@@ -471,6 +522,9 @@ class Silu(FunctionLayer):
     """Multiply x by its sigmoid.
 
     This is `nn.functional.silu` as a layer.
+
+    Args:
+        inplace: Write the result into the input, and return that tensor.
     """
 
     inplace: bool
@@ -483,7 +537,11 @@ class Silu(FunctionLayer):
 
     @aliased()
     def forward(self, x: TensorLike) -> Tensor:
-        """Call `silu` with the layer's settings."""
+        """Call `silu` with the layer's settings.
+
+        Args:
+            x: A float tensor of any shape.
+        """
         return F.silu(x, inplace=self.inplace, name=self.name)
 
     def extra_repr(self) -> str:
@@ -497,6 +555,9 @@ class Softmax(FunctionLayer):
     """Exponentiate and normalise along an axis, after converting to `dtype`.
 
     This is `nn.functional.softmax` as a layer.
+
+    Args:
+        axis: The axis along which the probabilities add up to 1.
     """
 
     axis: int
@@ -509,7 +570,11 @@ class Softmax(FunctionLayer):
 
     @aliased()
     def forward(self, x: TensorLike) -> Tensor:
-        """Call `softmax` with the layer's settings."""
+        """Call `softmax` with the layer's settings.
+
+        Args:
+            x: Scores of any shape.
+        """
         return F.softmax(x, axis=self.axis, name=self.name)
 
     def extra_repr(self) -> str:
@@ -545,6 +610,9 @@ class Softshrink(FunctionLayer):
     """Move each element toward 0 by the threshold, but not past it.
 
     This is `nn.functional.softshrink` as a layer.
+
+    Args:
+        threshold: How far elements move. It must not be negative.
     """
 
     threshold: float
@@ -559,7 +627,11 @@ class Softshrink(FunctionLayer):
 
     @aliased()
     def forward(self, x: TensorLike) -> Tensor:
-        """Call `softshrink` with the layer's settings."""
+        """Call `softshrink` with the layer's settings.
+
+        Args:
+            x: A float tensor of any shape.
+        """
         return F.softshrink(x, threshold=self.threshold, name=self.name)
 
     def extra_repr(self) -> str:

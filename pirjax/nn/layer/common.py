@@ -78,6 +78,9 @@ class AlphaDropout(FunctionLayer):
     """Set elements to `selu`'s lower bound, then rescale to keep the mean and the variance.
 
     This is `nn.functional.alpha_dropout` as a layer.
+
+    Args:
+        p: The probability of dropping an element, from 0 to 1.
     """
 
     p: float
@@ -90,7 +93,11 @@ class AlphaDropout(FunctionLayer):
 
     @aliased(input="x")
     def forward(self, input: TensorLike) -> Tensor:
-        """Call `alpha_dropout` with the layer's settings."""
+        """Call `alpha_dropout` with the layer's settings.
+
+        Args:
+            input: A float tensor of any shape, usually a result of `selu`.
+        """
         return F.alpha_dropout(input, p=self.p, name=self.name, training=self.training)
 
     def extra_repr(self) -> str:
@@ -98,9 +105,17 @@ class AlphaDropout(FunctionLayer):
 
 
 class Dropout(FunctionLayer):
-    """Zero each element with probability p or, given `axis`, each slice along those axes.
+    """Zero elements, or whole slices, at random.
 
     This is `nn.functional.dropout` as a layer.
+
+    Args:
+        p: The probability of dropping, from 0 to 1.
+        inplace: Write the result into the input, and return that tensor.
+        axis: The axes, counted from 0, along which the choice varies; it is shared along the
+            others. With None, each element is chosen separately.
+        mode: "upscale_in_train" divides by `1 - p` in training; "downscale_in_infer" multiplies by
+            `1 - p` at inference.
     """
 
     p: float | Tensor
@@ -126,7 +141,11 @@ class Dropout(FunctionLayer):
 
     @aliased(input="x")
     def forward(self, input: TensorLike) -> Tensor:
-        """Call `dropout` with the layer's settings."""
+        """Call `dropout` with the layer's settings.
+
+        Args:
+            input: A float tensor of any shape.
+        """
         return F.dropout(
             input,
             p=self.p,
@@ -145,6 +164,10 @@ class Dropout2D(FunctionLayer):
     """Zero whole channels of each image.
 
     This is `nn.functional.dropout2d` as a layer.
+
+    Args:
+        p: The probability of dropping a channel. The others are divided by `1 - p`.
+        data_format: "NCHW", or "NHWC" if the channels are last.
     """
 
     p: float
@@ -159,7 +182,11 @@ class Dropout2D(FunctionLayer):
 
     @aliased(input="x")
     def forward(self, input: TensorLike) -> Tensor:
-        """Call `dropout2d` with the layer's settings."""
+        """Call `dropout2d` with the layer's settings.
+
+        Args:
+            input: Images, [batch, channels, height, width] by default.
+        """
         return F.dropout2d(
             input,
             p=self.p,
@@ -176,6 +203,10 @@ class Dropout3D(FunctionLayer):
     """Zero whole channels of each volume.
 
     This is `nn.functional.dropout3d` as a layer.
+
+    Args:
+        p: The probability of dropping a channel. The others are divided by `1 - p`.
+        data_format: "NCDHW", or "NDHWC" if the channels are last.
     """
 
     p: float
@@ -190,7 +221,11 @@ class Dropout3D(FunctionLayer):
 
     @aliased(input="x")
     def forward(self, input: TensorLike) -> Tensor:
-        """Call `dropout3d` with the layer's settings."""
+        """Call `dropout3d` with the layer's settings.
+
+        Args:
+            input: Volumes, [batch, channels, depth, height, width] by default.
+        """
         return F.dropout3d(
             input,
             p=self.p,
@@ -207,6 +242,9 @@ class FeatureAlphaDropout(FunctionLayer):
     """`alpha_dropout` of whole channels, along axis 1.
 
     This is `nn.functional.feature_alpha_dropout` as a layer.
+
+    Args:
+        p: The probability of dropping a channel of a sample, from 0 to 1.
     """
 
     p: float
@@ -219,7 +257,11 @@ class FeatureAlphaDropout(FunctionLayer):
 
     @aliased(input="x")
     def forward(self, input: TensorLike) -> Tensor:
-        """Call `feature_alpha_dropout` with the layer's settings."""
+        """Call `feature_alpha_dropout` with the layer's settings.
+
+        Args:
+            input: [batch, channels, ...].
+        """
         return F.feature_alpha_dropout(input, p=self.p, name=self.name, training=self.training)
 
     def extra_repr(self) -> str:
@@ -234,6 +276,9 @@ class Pad1D(PadLayer):
     Args:
         padding: The amounts before and after each spatial axis, last axis first, or one int for
             them all.
+        mode: "constant" fills with `value`, "reflect" mirrors about the edge, "replicate" repeats
+            the edge, and "circular" wraps around.
+        value: What the constant mode fills with.
         data_format: "NCL", or the same with "C" last.
     """
 
@@ -266,7 +311,11 @@ class Pad1D(PadLayer):
 
     @aliased()
     def forward(self, x: TensorLike) -> Tensor:
-        """Call `pad` with the layer's settings."""
+        """Call `pad` with the layer's settings.
+
+        Args:
+            x: A tensor of any rank in the constant mode, and of rank 3 to 5 in the others.
+        """
         return F.pad(
             x,
             pad=self.padding,
@@ -288,6 +337,9 @@ class Pad2D(PadLayer):
     Args:
         padding: The amounts before and after each spatial axis, last axis first, or one int for
             them all.
+        mode: "constant" fills with `value`, "reflect" mirrors about the edge, "replicate" repeats
+            the edge, and "circular" wraps around.
+        value: What the constant mode fills with.
         data_format: "NCHW", or the same with "C" last.
     """
 
@@ -320,7 +372,11 @@ class Pad2D(PadLayer):
 
     @aliased()
     def forward(self, x: TensorLike) -> Tensor:
-        """Call `pad` with the layer's settings."""
+        """Call `pad` with the layer's settings.
+
+        Args:
+            x: A tensor of any rank in the constant mode, and of rank 3 to 5 in the others.
+        """
         return F.pad(
             x,
             pad=self.padding,
@@ -342,6 +398,9 @@ class Pad3D(PadLayer):
     Args:
         padding: The amounts before and after each spatial axis, last axis first, or one int for
             them all.
+        mode: "constant" fills with `value`, "reflect" mirrors about the edge, "replicate" repeats
+            the edge, and "circular" wraps around.
+        value: What the constant mode fills with.
         data_format: "NCDHW", or the same with "C" last.
     """
 
@@ -374,7 +433,11 @@ class Pad3D(PadLayer):
 
     @aliased()
     def forward(self, x: TensorLike) -> Tensor:
-        """Call `pad` with the layer's settings."""
+        """Call `pad` with the layer's settings.
+
+        Args:
+            x: A tensor of any rank in the constant mode, and of rank 3 to 5 in the others.
+        """
         return F.pad(
             x,
             pad=self.padding,
@@ -713,6 +776,21 @@ class Upsample(FunctionLayer):
     """Resize signals, images or volumes to `size`, or by `scale_factor`.
 
     This is `nn.functional.interpolate` as a layer.
+
+    Args:
+        size: The result's spatial sizes, or one int for all. Give either this or `scale_factor`.
+        scale_factor: Multiplies the spatial sizes, which are rounded down: one number, or one for
+            each axis.
+        mode: "nearest"; "linear" for signals; "bilinear" or "bicubic" for images; "trilinear" for
+            volumes; or "area", which averages bins and needs `size`.
+        align_corners: Make the first and last samples of the input and the result coincide. It does
+            not apply to "nearest".
+        align_mode: In the linear modes without `align_corners`, 0 samples at pixel centres, and 1
+            at `index / scale`.
+        data_format: "NCW", "NCHW" or "NCDHW", or "NWC", "NHWC" or "NDHWC" if the channels are last.
+            None means that they are axis 1.
+        recompute_scale_factor: Space the samples by the ratio of the rounded sizes, not by
+            `scale_factor`.
     """
 
     size: Ints | None
@@ -756,7 +834,11 @@ class Upsample(FunctionLayer):
 
     @aliased()
     def forward(self, x: TensorLike) -> Tensor:
-        """Call `interpolate` with the layer's settings."""
+        """Call `interpolate` with the layer's settings.
+
+        Args:
+            x: [batch, channels, *spatial] by default, with 1 to 3 spatial axes.
+        """
         return F.interpolate(
             x,
             size=self.size,
@@ -788,6 +870,9 @@ class UpsamplingNearest2D(Upsample):
     """Resizes images by taking the nearest pixel.
 
     Args:
+        size: The result's spatial sizes, or one int for all. Give either this or `scale_factor`.
+        scale_factor: Multiplies the spatial sizes, which are rounded down: one number, or one for
+            each axis.
         data_format: "NCHW" or "NHWC".
     """
 
@@ -819,6 +904,9 @@ class UpsamplingBilinear2D(Upsample):
     """Resizes images bilinearly, with their corners aligned.
 
     Args:
+        size: The result's spatial sizes, or one int for all. Give either this or `scale_factor`.
+        scale_factor: Multiplies the spatial sizes, which are rounded down: one number, or one for
+            each axis.
         data_format: "NCHW" or "NHWC".
     """
 
@@ -854,9 +942,16 @@ UpsamplingBilinear2d = UpsamplingBilinear2D
 
 
 class Unfold(FunctionLayer):
-    """Make a column of each window. Four paddings are top, left, bottom, right.
+    """Copy each window of an image into a column.
 
     This is `nn.functional.unfold` as a layer.
+
+    Args:
+        kernel_sizes: The window's height and width, or one int for both.
+        dilations: The steps between a window's elements, down and across, or one int for both.
+        paddings: The margin around the image: one int; [vertical, horizontal]; or [top, left,
+            bottom, right].
+        strides: The steps between windows, down and across, or one int for both.
     """
 
     kernel_sizes: PerAxis
@@ -893,7 +988,11 @@ class Unfold(FunctionLayer):
 
     @aliased(input="x")
     def forward(self, input: TensorLike) -> Tensor:
-        """Call `unfold` with the layer's settings."""
+        """Call `unfold` with the layer's settings.
+
+        Args:
+            input: Images, [batch, channels, height, width].
+        """
         return F.unfold(
             input,
             kernel_sizes=self.kernel_sizes,
@@ -911,6 +1010,14 @@ class Fold(FunctionLayer):
     """Add each column into its window of an image: the adjoint of `unfold`.
 
     This is `nn.functional.fold` as a layer.
+
+    Args:
+        output_sizes: The image's height and width, or one int for both.
+        kernel_sizes: The window's height and width, or one int for both.
+        dilations: The steps between a window's elements, down and across, or one int for both.
+        paddings: The margin around the image: one int; [vertical, horizontal]; or [top, left,
+            bottom, right].
+        strides: The steps between windows, down and across, or one int for both.
     """
 
     output_sizes: PerAxis
@@ -958,7 +1065,11 @@ class Fold(FunctionLayer):
 
     @aliased(input="x")
     def forward(self, input: TensorLike) -> Tensor:
-        """Call `fold` with the layer's settings."""
+        """Call `fold` with the layer's settings.
+
+        Args:
+            input: Columns, [batch, channels * kernel_height * kernel_width, windows].
+        """
         return F.fold(
             input,
             output_sizes=self.output_sizes,
@@ -974,9 +1085,13 @@ class Fold(FunctionLayer):
 
 
 class CosineSimilarity(FunctionLayer):
-    """The cosine between vectors along an axis. Their norms multiply to eps at least.
+    """The cosine of the angle between vectors along an axis.
 
     This is `nn.functional.cosine_similarity` as a layer.
+
+    Args:
+        axis: The axis of features, which the result lacks.
+        eps: The least value used for the product of the two norms.
     """
 
     axis: int
@@ -991,7 +1106,12 @@ class CosineSimilarity(FunctionLayer):
 
     @aliased()
     def forward(self, x1: TensorLike, x2: TensorLike) -> Tensor:
-        """Call `cosine_similarity` with the layer's settings."""
+        """Call `cosine_similarity` with the layer's settings.
+
+        Args:
+            x1: A float tensor that holds vectors along `axis`.
+            x2: A tensor that broadcasts with x1.
+        """
         return F.cosine_similarity(x1, x2, axis=self.axis, eps=self.eps)
 
     def extra_repr(self) -> str:

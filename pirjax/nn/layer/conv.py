@@ -35,6 +35,12 @@ class Conv1D(_Conv):
         in_channels: The number of channels in the input.
         out_channels: The number of filters, and so of channels in the result.
         kernel_size: A filter's size: one int, or one for each spatial axis.
+        stride: The step between windows: one int, or one for each spatial axis.
+        padding: Zeros around the input: one int; one for each spatial axis; a flat list of before
+            and after for each; a pair for every axis of the input; "VALID" for none; or "SAME" for
+            a result of the input's size over the stride, rounded up.
+        dilation: The step between the kernel's elements: one int, or one for each spatial axis.
+        groups: Splits the input and output channels into this many independent convolutions.
         bias: With False, there is no bias.
         padding_mode: What fills the padding: "zeros", "reflect", "replicate" or "circular". The
             last three need `padding` to be one int.
@@ -94,6 +100,12 @@ class Conv2D(_Conv):
         in_channels: The number of channels in the input.
         out_channels: The number of filters, and so of channels in the result.
         kernel_size: A filter's size: one int, or one for each spatial axis.
+        stride: The step between windows: one int, or one for each spatial axis.
+        padding: Zeros around the input: one int; one for each spatial axis; a flat list of before
+            and after for each; a pair for every axis of the input; "VALID" for none; or "SAME" for
+            a result of the input's size over the stride, rounded up.
+        dilation: The step between the kernel's elements: one int, or one for each spatial axis.
+        groups: Splits the input and output channels into this many independent convolutions.
         bias: With False, there is no bias.
         padding_mode: What fills the padding: "zeros", "reflect", "replicate" or "circular". The
             last three need `padding` to be one int.
@@ -153,6 +165,12 @@ class Conv3D(_Conv):
         in_channels: The number of channels in the input.
         out_channels: The number of filters, and so of channels in the result.
         kernel_size: A filter's size: one int, or one for each spatial axis.
+        stride: The step between windows: one int, or one for each spatial axis.
+        padding: Zeros around the input: one int; one for each spatial axis; a flat list of before
+            and after for each; a pair for every axis of the input; "VALID" for none; or "SAME" for
+            a result of the input's size over the stride, rounded up.
+        dilation: The step between the kernel's elements: one int, or one for each spatial axis.
+        groups: Splits the input and output channels into this many independent convolutions.
         bias: With False, there is no bias.
         padding_mode: What fills the padding: "zeros", "reflect", "replicate" or "circular". The
             last three need `padding` to be one int.
@@ -212,6 +230,14 @@ class Conv2DTranspose(_ConvTranspose):
         in_channels: The number of channels in the input.
         out_channels: The number of channels in the result.
         kernel_size: A filter's size: one int, or one for each spatial axis.
+        stride: The step in the result between neighbouring inputs: one int, or one for each spatial
+            axis.
+        padding: How much to cut from the result's borders: one int; one for each spatial axis; a
+            flat list of before and after for each; a pair for every axis of the input; "VALID"; or
+            "SAME".
+        output_padding: Extends the end of each spatial axis of the result, by less than the stride.
+        dilation: The step between the kernel's elements: one int, or one for each spatial axis.
+        groups: Splits the input and output channels into this many independent convolutions.
         weight_attr: A `ParamAttr`, an initializer or a name for the weight.
         bias_attr: The same for the bias. False means no bias.
         data_format: "NCHW", or the same with "C" last.
@@ -256,6 +282,14 @@ class Conv3DTranspose(_ConvTranspose):
         in_channels: The number of channels in the input.
         out_channels: The number of channels in the result.
         kernel_size: A filter's size: one int, or one for each spatial axis.
+        stride: The step in the result between neighbouring inputs: one int, or one for each spatial
+            axis.
+        padding: How much to cut from the result's borders: one int; one for each spatial axis; a
+            flat list of before and after for each; a pair for every axis of the input; "VALID"; or
+            "SAME".
+        output_padding: Extends the end of each spatial axis of the result, by less than the stride.
+        dilation: The step between the kernel's elements: one int, or one for each spatial axis.
+        groups: Splits the input and output channels into this many independent convolutions.
         weight_attr: A `ParamAttr`, an initializer or a name for the weight.
         bias_attr: The same for the bias. False means no bias.
         data_format: "NCDHW", or the same with "C" last.
@@ -300,6 +334,14 @@ class Conv1DTranspose(_ConvTranspose):
         in_channels: The number of channels in the input.
         out_channels: The number of channels in the result.
         kernel_size: A filter's size: one int, or one for each spatial axis.
+        stride: The step in the result between neighbouring inputs: one int, or one for each spatial
+            axis.
+        padding: How much to cut from the result's borders: one int; one for each spatial axis; a
+            flat list of before and after for each; a pair for every axis of the input; "VALID"; or
+            "SAME".
+        output_padding: Extends the end of each spatial axis of the result, by less than the stride.
+        groups: Splits the input and output channels into this many independent convolutions.
+        dilation: The step between the kernel's elements: one int, or one for each spatial axis.
         weight_attr: A `ParamAttr`, an initializer or a name for the weight.
         bias_attr: The same for the bias. False means no bias.
         data_format: "NCL", or the same with "C" last.

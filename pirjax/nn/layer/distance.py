@@ -19,6 +19,11 @@ class PairwiseDistance(FunctionLayer):
     """The norm of `x - y + epsilon` along the last axis.
 
     This is `nn.functional.pairwise_distance` as a layer.
+
+    Args:
+        p: The order of the norm.
+        epsilon: Is added to each difference, which keeps the gradient finite for equal vectors.
+        keepdim: Keep the last axis, with size 1.
     """
 
     p: float
@@ -44,7 +49,12 @@ class PairwiseDistance(FunctionLayer):
 
     @aliased(x="x1", y="x2")
     def forward(self, x: TensorLike, y: TensorLike) -> Tensor:
-        """Call `pairwise_distance` with the layer's settings."""
+        """Call `pairwise_distance` with the layer's settings.
+
+        Args:
+            x: Vectors, [..., features].
+            y: Vectors that broadcast with x.
+        """
         return F.pairwise_distance(
             x,
             y,

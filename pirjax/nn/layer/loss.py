@@ -47,6 +47,10 @@ class BCELoss(LossLayer):
     """The cross entropy of probabilities with labels from 0 to 1.
 
     This is `nn.functional.binary_cross_entropy` as a layer.
+
+    Args:
+        weight: Factors that broadcast with the losses. The mean is still over their number.
+        reduction: "mean" or "sum" of the losses, or "none" to return each one.
     """
 
     weight: TensorLike | None
@@ -66,7 +70,12 @@ class BCELoss(LossLayer):
 
     @aliased()
     def forward(self, input: TensorLike, label: TensorLike) -> Tensor:
-        """Call `binary_cross_entropy` with the layer's settings."""
+        """Call `binary_cross_entropy` with the layer's settings.
+
+        Args:
+            input: Probabilities of the positive class, of any shape.
+            label: Targets from 0 to 1, in the same shape.
+        """
         return F.binary_cross_entropy(
             input,
             label,
@@ -77,9 +86,15 @@ class BCELoss(LossLayer):
 
 
 class BCEWithLogitsLoss(LossLayer):
-    """`binary_cross_entropy` of the sigmoid. `pos_weight` scales the positive labels' part.
+    """`binary_cross_entropy` of the sigmoid, computed without overflow.
 
     This is `nn.functional.binary_cross_entropy_with_logits` as a layer.
+
+    Args:
+        weight: Factors that broadcast with the losses. The mean is still over their number.
+        reduction: "mean" or "sum" of the losses, or "none" to return each one.
+        pos_weight: Multiplies the positive labels' part of the loss, usually [classes] for the last
+            axis.
     """
 
     weight: TensorLike | None
@@ -102,7 +117,12 @@ class BCEWithLogitsLoss(LossLayer):
 
     @aliased()
     def forward(self, logit: TensorLike, label: TensorLike) -> Tensor:
-        """Call `binary_cross_entropy_with_logits` with the layer's settings."""
+        """Call `binary_cross_entropy_with_logits` with the layer's settings.
+
+        Args:
+            logit: Scores for the positive class, of any shape.
+            label: Targets from 0 to 1, in the same shape.
+        """
         return F.binary_cross_entropy_with_logits(
             logit,
             label,
@@ -114,9 +134,16 @@ class BCEWithLogitsLoss(LossLayer):
 
 
 class CTCLoss(LossLayer):
-    """The connectionist temporal classification loss of logits that are [steps, batch, classes].
+    """The connectionist temporal classification loss of a batch of sequences.
 
     This is `nn.functional.ctc_loss` as a layer.
+
+    Args:
+        blank: The class that stands for no label.
+        reduction: "mean" averages each sequence's loss per label, "sum" adds the losses, and "none"
+            returns them as [batch].
+        zero_infinity: Replace infinite losses by 0. A sequence that is too short for its labels has
+            a loss of 0 in any case.
     """
 
     blank: int
@@ -143,7 +170,16 @@ class CTCLoss(LossLayer):
         label_lengths: TensorLike,
         norm_by_times: bool = False,
     ) -> Tensor:
-        """Call `ctc_loss` with the layer's settings."""
+        """Call `ctc_loss` with the layer's settings.
+
+        Args:
+            log_probs: Logits, [steps, batch, classes]. The softmax is applied here.
+            labels: Each sequence's classes without blanks, padded to [batch, longest].
+            input_lengths: How many steps of each sequence count, [batch].
+            label_lengths: How many labels of each sequence count, [batch].
+            norm_by_times: Divide each sequence's gradient, but not its loss, by its number of
+                steps.
+        """
         return F.ctc_loss(
             log_probs,
             labels,
@@ -160,6 +196,10 @@ class CosineEmbeddingLoss(LossLayer):
     """One minus the cosine where the label is 1, and its excess over the margin where it is -1.
 
     This is `nn.functional.cosine_embedding_loss` as a layer.
+
+    Args:
+        margin: The cosine below which a dissimilar pair has no loss.
+        reduction: "mean" or "sum" of the losses, or "none" to return each one.
     """
 
     margin: float
@@ -175,7 +215,13 @@ class CosineEmbeddingLoss(LossLayer):
 
     @aliased()
     def forward(self, input1: TensorLike, input2: TensorLike, label: TensorLike) -> Tensor:
-        """Call `cosine_embedding_loss` with the layer's settings."""
+        """Call `cosine_embedding_loss` with the layer's settings.
+
+        Args:
+            input1: The first vector of each pair, [batch, features] or [features].
+            input2: The second vector of each pair, in the same shape.
+            label: 1 for a similar pair and -1 for a dissimilar one, [batch].
+        """
         return F.cosine_embedding_loss(
             input1,
             input2,
@@ -187,9 +233,19 @@ class CosineEmbeddingLoss(LossLayer):
 
 
 class CrossEntropyLoss(LossLayer):
-    """The cross entropy of logits, or of probabilities without `use_softmax`, with their labels.
+    """The cross entropy of scores with their labels, which are classes or distributions.
 
     This is `nn.functional.cross_entropy` as a layer.
+
+    Args:
+        weight: A factor for each class's losses, [classes]. The mean is weighted by it too.
+        ignore_index: A label that has no loss. If it is negative and there is no `weight`, such
+            samples still count in the mean, as in Paddle.
+        reduction: "mean" or "sum" of the samples' losses, or "none" to return each one.
+        soft_label: The labels are distributions over the classes.
+        axis: The axis of classes.
+        use_softmax: If False, the input holds probabilities already.
+        label_smoothing: The share, from 0 to 1, of each label that is spread over all classes.
     """
 
     weight: TensorLike | None
@@ -233,7 +289,13 @@ class CrossEntropyLoss(LossLayer):
 
     @aliased()
     def forward(self, input: TensorLike, label: TensorLike) -> Tensor:
-        """Call `cross_entropy` with the layer's settings."""
+        """Call `cross_entropy` with the layer's settings.
+
+        Args:
+            input: Logits, with the classes along `axis`.
+            label: Class indices, shaped like the input without `axis` or with size 1 there. With
+                `soft_label`, probabilities in the input's shape.
+        """
         return F.cross_entropy(
             input,
             label,
@@ -249,9 +311,14 @@ class CrossEntropyLoss(LossLayer):
 
 
 class GaussianNLLLoss(LossLayer):
-    """The negative log-likelihood given means and variances. `full` adds the constant.
+    """The negative log-likelihood of labels under normal distributions.
 
     This is `nn.functional.gaussian_nll_loss` as a layer.
+
+    Args:
+        full: Add the constant `log(2 * pi) / 2`.
+        epsilon: The least variance that is used.
+        reduction: "mean" or "sum" of the losses, or "none" to return each one.
     """
 
     full: bool
@@ -274,7 +341,14 @@ class GaussianNLLLoss(LossLayer):
 
     @aliased()
     def forward(self, input: TensorLike, label: TensorLike, variance: TensorLike) -> Tensor:
-        """Call `gaussian_nll_loss` with the layer's settings."""
+        """Call `gaussian_nll_loss` with the layer's settings.
+
+        Args:
+            input: The predicted means, of any shape.
+            label: The observed values, which broadcast with the input.
+            variance: The predicted variances, in the input's shape. Its last axis may have size 1
+                or be left out.
+        """
         return F.gaussian_nll_loss(
             input,
             label,
@@ -290,6 +364,10 @@ class HingeEmbeddingLoss(LossLayer):
     """The distance where the label is 1, and its shortfall from the margin where it is -1.
 
     This is `nn.functional.hinge_embedding_loss` as a layer.
+
+    Args:
+        margin: The distance beyond which a dissimilar pair has no loss.
+        reduction: "mean" or "sum" of the losses, or "none" to return each one.
     """
 
     margin: float
@@ -309,7 +387,12 @@ class HingeEmbeddingLoss(LossLayer):
 
     @aliased()
     def forward(self, input: TensorLike, label: TensorLike) -> Tensor:
-        """Call `hinge_embedding_loss` with the layer's settings."""
+        """Call `hinge_embedding_loss` with the layer's settings.
+
+        Args:
+            input: The distance within each pair, of any shape.
+            label: 1 for a similar pair and -1 for a dissimilar one, in the input's shape.
+        """
         return F.hinge_embedding_loss(
             input,
             label,
@@ -320,9 +403,14 @@ class HingeEmbeddingLoss(LossLayer):
 
 
 class KLDivLoss(LossLayer):
-    """The Kullback-Leibler divergence of log-probabilities from labels. It may be a `batchmean`.
+    """The Kullback-Leibler divergence `label * (log(label) - input)`.
 
     This is `nn.functional.kl_div` as a layer.
+
+    Args:
+        reduction: "mean" or "sum" over all elements, "batchmean" for the sum divided by the batch
+            size, or "none" to return each one.
+        log_target: The labels are log-probabilities too.
     """
 
     _reductions = (*LossLayer._reductions, "batchmean")
@@ -336,7 +424,12 @@ class KLDivLoss(LossLayer):
 
     @aliased()
     def forward(self, input: TensorLike, label: TensorLike) -> Tensor:
-        """Call `kl_div` with the layer's settings."""
+        """Call `kl_div` with the layer's settings.
+
+        Args:
+            input: Log-probabilities, [batch, ...].
+            label: Probabilities in the input's shape.
+        """
         return F.kl_div(input, label, reduction=self.reduction, log_target=self.log_target)
 
 
@@ -344,6 +437,9 @@ class L1Loss(LossLayer):
     """The absolute error.
 
     This is `nn.functional.l1_loss` as a layer.
+
+    Args:
+        reduction: "mean" or "sum" of the losses, or "none" to return each one.
     """
 
     reduction: str
@@ -356,7 +452,12 @@ class L1Loss(LossLayer):
 
     @aliased()
     def forward(self, input: TensorLike, label: TensorLike) -> Tensor:
-        """Call `l1_loss` with the layer's settings."""
+        """Call `l1_loss` with the layer's settings.
+
+        Args:
+            input: Predictions of any shape.
+            label: Targets that broadcast with the input.
+        """
         return F.l1_loss(input, label, reduction=self.reduction, name=self.name)
 
 
@@ -364,6 +465,9 @@ class MSELoss(LossLayer):
     """The squared error.
 
     This is `nn.functional.mse_loss` as a layer.
+
+    Args:
+        reduction: "mean" or "sum" of the losses, or "none" to return each one.
     """
 
     reduction: str
@@ -374,14 +478,23 @@ class MSELoss(LossLayer):
 
     @aliased()
     def forward(self, input: TensorLike, label: TensorLike) -> Tensor:
-        """Call `mse_loss` with the layer's settings."""
+        """Call `mse_loss` with the layer's settings.
+
+        Args:
+            input: Predictions of any shape.
+            label: Targets that broadcast with the input.
+        """
         return F.mse_loss(input, label, reduction=self.reduction)
 
 
 class MarginRankingLoss(LossLayer):
-    """How far input is from exceeding other by the margin, or the reverse where the label is -1.
+    """Compute the loss `max(0, margin - label * (input - other))`.
 
     This is `nn.functional.margin_ranking_loss` as a layer.
+
+    Args:
+        margin: The lead at which the loss reaches 0.
+        reduction: "mean" or "sum" of the losses, or "none" to return each one.
     """
 
     margin: float
@@ -401,7 +514,13 @@ class MarginRankingLoss(LossLayer):
 
     @aliased()
     def forward(self, input: TensorLike, other: TensorLike, label: TensorLike) -> Tensor:
-        """Call `margin_ranking_loss` with the layer's settings."""
+        """Call `margin_ranking_loss` with the layer's settings.
+
+        Args:
+            input: The first score of each pair.
+            other: The second score of each pair, which broadcasts with the first.
+            label: 1 where the first should be higher, and -1 where the second should.
+        """
         return F.margin_ranking_loss(
             input,
             other,
@@ -413,9 +532,12 @@ class MarginRankingLoss(LossLayer):
 
 
 class MultiLabelMarginLoss(LossLayer):
-    """The hinge loss of each labelled class against each other class. A row's labels end at -1.
+    """The hinge loss, with margin 1, of each labelled class against each other class.
 
     This is `nn.functional.multi_label_margin_loss` as a layer.
+
+    Args:
+        reduction: "mean" or "sum" of the losses, or "none" to return each one.
     """
 
     reduction: str
@@ -428,7 +550,13 @@ class MultiLabelMarginLoss(LossLayer):
 
     @aliased()
     def forward(self, input: TensorLike, label: TensorLike) -> Tensor:
-        """Call `multi_label_margin_loss` with the layer's settings."""
+        """Call `multi_label_margin_loss` with the layer's settings.
+
+        Args:
+            input: Scores, [batch, classes].
+            label: The indices of each sample's classes, [batch, classes]. A row ends at its first
+                -1.
+        """
         return F.multi_label_margin_loss(input, label, reduction=self.reduction, name=self.name)
 
 
@@ -436,6 +564,10 @@ class MultiLabelSoftMarginLoss(LossLayer):
     """The binary cross entropy of logits, averaged over each sample's classes.
 
     This is `nn.functional.multi_label_soft_margin_loss` as a layer.
+
+    Args:
+        weight: Factors that broadcast with the input, such as one for each class.
+        reduction: "mean" or "sum" of the losses, or "none" to return each one.
     """
 
     weight: TensorLike | None
@@ -455,7 +587,12 @@ class MultiLabelSoftMarginLoss(LossLayer):
 
     @aliased()
     def forward(self, input: TensorLike, label: TensorLike) -> Tensor:
-        """Call `multi_label_soft_margin_loss` with the layer's settings."""
+        """Call `multi_label_soft_margin_loss` with the layer's settings.
+
+        Args:
+            input: Logits, [batch, classes].
+            label: 1 for each class that a sample has and 0 for the others, [batch, classes].
+        """
         return F.multi_label_soft_margin_loss(
             input,
             label,
@@ -469,6 +606,12 @@ class MultiMarginLoss(LossLayer):
     """The hinge loss, to the power of p, of the label's score against each other class's.
 
     This is `nn.functional.multi_margin_loss` as a layer.
+
+    Args:
+        p: The power of each hinge, usually 1 or 2.
+        margin: The lead over another class at which the hinge reaches 0.
+        weight: A factor for the samples of each class, [classes].
+        reduction: "mean" or "sum" of the losses, or "none" to return each one.
     """
 
     p: int
@@ -494,7 +637,12 @@ class MultiMarginLoss(LossLayer):
 
     @aliased()
     def forward(self, input: TensorLike, label: TensorLike) -> Tensor:
-        """Call `multi_margin_loss` with the layer's settings."""
+        """Call `multi_margin_loss` with the layer's settings.
+
+        Args:
+            input: Scores, [batch, classes].
+            label: Class indices, [batch].
+        """
         return F.multi_margin_loss(
             input,
             label,
@@ -510,6 +658,11 @@ class NLLLoss(LossLayer):
     """The negated log-probability, along axis 1, of each label's class.
 
     This is `nn.functional.nll_loss` as a layer.
+
+    Args:
+        weight: A factor for each class's losses, [classes]. The mean is weighted by it too.
+        ignore_index: A label that has no loss and does not count in the mean.
+        reduction: "mean" or "sum" of the samples' losses, or "none" to return each one.
     """
 
     weight: TensorLike | None
@@ -532,7 +685,12 @@ class NLLLoss(LossLayer):
 
     @aliased()
     def forward(self, input: TensorLike, label: TensorLike) -> Tensor:
-        """Call `nll_loss` with the layer's settings."""
+        """Call `nll_loss` with the layer's settings.
+
+        Args:
+            input: Log-probabilities, [batch, classes, ...].
+            label: Class indices, [batch, ...].
+        """
         return F.nll_loss(
             input,
             label,
@@ -544,9 +702,16 @@ class NLLLoss(LossLayer):
 
 
 class PoissonNLLLoss(LossLayer):
-    """The negative log-likelihood of counts, given rates. `full` adds Stirling's `log(label!)`.
+    """The negative log-likelihood of counts under Poisson distributions.
 
     This is `nn.functional.poisson_nll_loss` as a layer.
+
+    Args:
+        log_input: If True, the loss is `exp(input) - label * input`; if False, `input - label *
+            log(input + epsilon)`.
+        full: Add Stirling's approximation of `log(label!)` where the label exceeds 1.
+        epsilon: A positive number that keeps the logarithm of a rate of 0 finite.
+        reduction: "mean" or "sum" of the losses, or "none" to return each one.
     """
 
     log_input: bool
@@ -579,7 +744,12 @@ class PoissonNLLLoss(LossLayer):
 
     @aliased()
     def forward(self, input: TensorLike, label: TensorLike) -> Tensor:
-        """Call `poisson_nll_loss` with the layer's settings."""
+        """Call `poisson_nll_loss` with the layer's settings.
+
+        Args:
+            input: The predicted rates or, with `log_input`, their logarithms.
+            label: The observed counts, in the input's shape.
+        """
         return F.poisson_nll_loss(
             input,
             label,
@@ -592,9 +762,14 @@ class PoissonNLLLoss(LossLayer):
 
 
 class RNNTLoss(LossLayer):
-    """The transducer loss of log-probabilities that are [batch, steps, labels + 1, classes].
+    """The transducer (RNN-T) loss of a batch of sequences.
 
     This is `nn.functional.rnnt_loss` as a layer.
+
+    Args:
+        blank: The class that stands for no label.
+        fastemit_lambda: The gradient for emitting a label is scaled by 1 plus this.
+        reduction: "mean" or "sum" of the sequences' losses, or "none" to return them as [batch].
     """
 
     blank: int
@@ -628,7 +803,14 @@ class RNNTLoss(LossLayer):
         input_lengths: TensorLike,
         label_lengths: TensorLike,
     ) -> Tensor:
-        """Call `rnnt_loss` with the layer's settings."""
+        """Call `rnnt_loss` with the layer's settings.
+
+        Args:
+            input: Log-probabilities, [batch, steps, longest + 1, classes]. No softmax is applied.
+            label: Each sequence's classes without blanks, padded to [batch, longest].
+            input_lengths: How many steps of each sequence count, [batch].
+            label_lengths: How many labels of each sequence count, [batch].
+        """
         return F.rnnt_loss(
             input,
             label,
@@ -642,9 +824,15 @@ class RNNTLoss(LossLayer):
 
 
 class SmoothL1Loss(LossLayer):
-    """Half the squared error up to delta, then linear; divided by delta unless `is_huber`.
+    """Half the squared error where it is small, and a linear loss beyond that.
 
     This is `nn.functional.smooth_l1_loss` as a layer.
+
+    Args:
+        reduction: "mean" or "sum" of the losses, or "none" to return each one.
+        delta: The size of error at which the loss turns linear.
+        is_huber: If True, the linear part has slope `delta`. If False, the loss is divided by
+            `delta`.
     """
 
     reduction: str
@@ -667,7 +855,12 @@ class SmoothL1Loss(LossLayer):
 
     @aliased()
     def forward(self, input: TensorLike, label: TensorLike) -> Tensor:
-        """Call `smooth_l1_loss` with the layer's settings."""
+        """Call `smooth_l1_loss` with the layer's settings.
+
+        Args:
+            input: Predictions of any shape.
+            label: Targets in the input's shape.
+        """
         return F.smooth_l1_loss(
             input,
             label,
@@ -682,9 +875,12 @@ HuberLoss = SmoothL1Loss
 
 
 class SoftMarginLoss(LossLayer):
-    """The logistic loss of scores, for labels of 1 and -1.
+    """The logistic loss `log(1 + exp(-label * input))`.
 
     This is `nn.functional.soft_margin_loss` as a layer.
+
+    Args:
+        reduction: "mean" or "sum" of the losses, or "none" to return each one.
     """
 
     reduction: str
@@ -697,14 +893,26 @@ class SoftMarginLoss(LossLayer):
 
     @aliased()
     def forward(self, input: TensorLike, label: TensorLike) -> Tensor:
-        """Call `soft_margin_loss` with the layer's settings."""
+        """Call `soft_margin_loss` with the layer's settings.
+
+        Args:
+            input: Scores of any shape.
+            label: 1 or -1 for each score.
+        """
         return F.soft_margin_loss(input, label, reduction=self.reduction, name=self.name)
 
 
 class TripletMarginLoss(LossLayer):
-    """How far the positive is from being nearer than the negative by the margin.
+    """How far the positive is from being nearer to the anchor than the negative by the margin.
 
     This is `nn.functional.triplet_margin_loss` as a layer.
+
+    Args:
+        margin: How much farther the negative must be for the loss to be 0. It must not be negative.
+        p: The order of the norm that measures distances.
+        epsilon: Is added to each difference before the norm is taken.
+        swap: Measure the negative from the anchor or the positive, whichever is nearer.
+        reduction: "mean" or "sum" of the losses, or "none" to return each one.
     """
 
     margin: float
@@ -740,7 +948,13 @@ class TripletMarginLoss(LossLayer):
 
     @aliased()
     def forward(self, input: TensorLike, positive: TensorLike, negative: TensorLike) -> Tensor:
-        """Call `triplet_margin_loss` with the layer's settings."""
+        """Call `triplet_margin_loss` with the layer's settings.
+
+        Args:
+            input: The anchors, [batch, features].
+            positive: A sample that should be near each anchor, in the same shape.
+            negative: A sample that should be far from each anchor, in the same shape.
+        """
         return F.triplet_margin_loss(
             input,
             positive,
@@ -758,6 +972,13 @@ class TripletMarginWithDistanceLoss(LossLayer):
     """`triplet_margin_loss` for any distance, by default the Euclidean.
 
     This is `nn.functional.triplet_margin_with_distance_loss` as a layer.
+
+    Args:
+        distance_function: Takes two batches and returns their distances, [batch], none of them
+            negative. None means `pairwise_distance`.
+        margin: How much farther the negative must be for the loss to be 0. It must not be negative.
+        swap: Measure the negative from the anchor or the positive, whichever is nearer.
+        reduction: "mean" or "sum" of the losses, or "none" to return each one.
     """
 
     distance_function: Distance | None
@@ -789,7 +1010,13 @@ class TripletMarginWithDistanceLoss(LossLayer):
 
     @aliased()
     def forward(self, input: TensorLike, positive: TensorLike, negative: TensorLike) -> Tensor:
-        """Call `triplet_margin_with_distance_loss` with the layer's settings."""
+        """Call `triplet_margin_with_distance_loss` with the layer's settings.
+
+        Args:
+            input: The anchors, [batch, features].
+            positive: A sample that should be near each anchor, in the same shape.
+            negative: A sample that should be far from each anchor, in the same shape.
+        """
         return F.triplet_margin_with_distance_loss(
             input,
             positive,

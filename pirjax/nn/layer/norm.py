@@ -264,6 +264,13 @@ class LocalResponseNorm(FunctionLayer):
     """Divide by `(k + alpha * m) ** beta`, where m is the mean square of `size` nearby channels.
 
     This is `nn.functional.local_response_norm` as a layer.
+
+    Args:
+        size: How many channels the mean covers. Those past either end count as zeros.
+        alpha: Multiplies the mean square.
+        beta: The exponent of the divisor.
+        k: Is added before the power is taken, and keeps the divisor from 0.
+        data_format: A layout such as "NCHW" if the channels are axis 1, or "NHWC" if they are last.
     """
 
     size: int
@@ -292,7 +299,11 @@ class LocalResponseNorm(FunctionLayer):
 
     @aliased(input="x")
     def forward(self, input: TensorLike) -> Tensor:
-        """Call `local_response_norm` with the layer's settings."""
+        """Call `local_response_norm` with the layer's settings.
+
+        Args:
+            input: [batch, channels, ...] by default, with at least 3 axes.
+        """
         return F.local_response_norm(
             input,
             size=self.size,

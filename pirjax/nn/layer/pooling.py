@@ -54,6 +54,18 @@ class MaxPool2D(FunctionLayer):
     """The maximum of each window of an image.
 
     This is `nn.functional.max_pool2d` as a layer.
+
+    Args:
+        kernel_size: The window's size: one int, or one for each spatial axis.
+        stride: The step between windows: one int, or one for each spatial axis. None means
+            `kernel_size`.
+        padding: The margin around the input: one int; one for each spatial axis; a flat list of
+            before and after for each; a pair for every axis of the input; "VALID" for none; or
+            "SAME" for a result of the input's size over the stride, rounded up.
+        return_mask: Also return the index of each maximum within its flattened channel. The
+            channels must be axis 1.
+        ceil_mode: Round the result's size up, keeping a last window that only partly fits.
+        data_format: "NCHW", or "NHWC" if the channels are last.
     """
 
     kernel_size: PerAxis
@@ -95,7 +107,11 @@ class MaxPool2D(FunctionLayer):
 
     @aliased()
     def forward(self, x: TensorLike) -> Maxima:
-        """Call `max_pool2d` with the layer's settings."""
+        """Call `max_pool2d` with the layer's settings.
+
+        Args:
+            x: Images, [batch, channels, height, width] by default.
+        """
         return F.max_pool2d(
             x,
             kernel_size=self.kernel_size,
@@ -115,6 +131,18 @@ class MaxPool3D(FunctionLayer):
     """The maximum of each window of a volume.
 
     This is `nn.functional.max_pool3d` as a layer.
+
+    Args:
+        kernel_size: The window's size: one int, or one for each spatial axis.
+        stride: The step between windows: one int, or one for each spatial axis. None means
+            `kernel_size`.
+        padding: The margin around the input: one int; one for each spatial axis; a flat list of
+            before and after for each; a pair for every axis of the input; "VALID" for none; or
+            "SAME" for a result of the input's size over the stride, rounded up.
+        return_mask: Also return the index of each maximum within its flattened channel. The
+            channels must be axis 1.
+        ceil_mode: Round the result's size up, keeping a last window that only partly fits.
+        data_format: "NCDHW", or "NDHWC" if the channels are last.
     """
 
     kernel_size: PerAxis
@@ -156,7 +184,11 @@ class MaxPool3D(FunctionLayer):
 
     @aliased()
     def forward(self, x: TensorLike) -> Maxima:
-        """Call `max_pool3d` with the layer's settings."""
+        """Call `max_pool3d` with the layer's settings.
+
+        Args:
+            x: Volumes, [batch, channels, depth, height, width] by default.
+        """
         return F.max_pool3d(
             x,
             kernel_size=self.kernel_size,
@@ -176,6 +208,17 @@ class MaxPool1D(FunctionLayer):
     """The maximum of each window of a signal.
 
     This is `nn.functional.max_pool1d` as a layer.
+
+    Args:
+        kernel_size: The window's size: one int, or one for each spatial axis.
+        stride: The step between windows: one int, or one for each spatial axis. None means
+            `kernel_size`.
+        padding: The margin around the input: one int; one for each spatial axis; a flat list of
+            before and after for each; a pair for every axis of the input; "VALID" for none; or
+            "SAME" for a result of the input's size over the stride, rounded up.
+        return_mask: Also return the index of each maximum within its flattened channel. The
+            channels must be axis 1.
+        ceil_mode: Round the result's size up, keeping a last window that only partly fits.
     """
 
     kernel_size: PerAxis
@@ -213,7 +256,11 @@ class MaxPool1D(FunctionLayer):
 
     @aliased(input="x")
     def forward(self, input: TensorLike) -> Maxima:
-        """Call `max_pool1d` with the layer's settings."""
+        """Call `max_pool1d` with the layer's settings.
+
+        Args:
+            input: Signals, [batch, channels, length].
+        """
         return F.max_pool1d(
             input,
             kernel_size=self.kernel_size,
@@ -229,9 +276,19 @@ class MaxPool1D(FunctionLayer):
 
 
 class AvgPool1D(FunctionLayer):
-    """The average of each window of a signal. `exclusive` leaves the padding out of it.
+    """The average of each window of a signal.
 
     This is `nn.functional.avg_pool1d` as a layer.
+
+    Args:
+        kernel_size: The window's size: one int, or one for each spatial axis.
+        stride: The step between windows: one int, or one for each spatial axis. None means
+            `kernel_size`.
+        padding: The margin around the input: one int; one for each spatial axis; a flat list of
+            before and after for each; a pair for every axis of the input; "VALID" for none; or
+            "SAME" for a result of the input's size over the stride, rounded up.
+        exclusive: Leave the padding out of the count that divides each sum.
+        ceil_mode: Round the result's size up, keeping a last window that only partly fits.
     """
 
     kernel_size: PerAxis
@@ -269,7 +326,11 @@ class AvgPool1D(FunctionLayer):
 
     @aliased()
     def forward(self, x: TensorLike) -> Tensor:
-        """Call `avg_pool1d` with the layer's settings."""
+        """Call `avg_pool1d` with the layer's settings.
+
+        Args:
+            x: Signals, [batch, channels, length].
+        """
         return F.avg_pool1d(
             x,
             kernel_size=self.kernel_size,
@@ -285,9 +346,22 @@ class AvgPool1D(FunctionLayer):
 
 
 class AvgPool2D(FunctionLayer):
-    """The average of each window of an image. `exclusive` leaves the padding out of it.
+    """The average of each window of an image.
 
     This is `nn.functional.avg_pool2d` as a layer.
+
+    Args:
+        kernel_size: The window's size: one int, or one for each spatial axis.
+        stride: The step between windows: one int, or one for each spatial axis. None means
+            `kernel_size`.
+        padding: The margin around the input: one int; one for each spatial axis; a flat list of
+            before and after for each; a pair for every axis of the input; "VALID" for none; or
+            "SAME" for a result of the input's size over the stride, rounded up.
+        ceil_mode: Round the result's size up, keeping a last window that only partly fits.
+        exclusive: Leave the padding out of the count that divides each sum.
+        divisor_override: Multiplies each average by the kernel's volume over this number, so that a
+            full window's sum is divided by it.
+        data_format: "NCHW", or "NHWC" if the channels are last.
     """
 
     kernel_size: PerAxis
@@ -334,7 +408,11 @@ class AvgPool2D(FunctionLayer):
 
     @aliased()
     def forward(self, x: TensorLike) -> Tensor:
-        """Call `avg_pool2d` with the layer's settings."""
+        """Call `avg_pool2d` with the layer's settings.
+
+        Args:
+            x: Images, [batch, channels, height, width] by default.
+        """
         return F.avg_pool2d(
             x,
             kernel_size=self.kernel_size,
@@ -352,9 +430,22 @@ class AvgPool2D(FunctionLayer):
 
 
 class AvgPool3D(FunctionLayer):
-    """The average of each window of a volume. `exclusive` leaves the padding out of it.
+    """The average of each window of a volume.
 
     This is `nn.functional.avg_pool3d` as a layer.
+
+    Args:
+        kernel_size: The window's size: one int, or one for each spatial axis.
+        stride: The step between windows: one int, or one for each spatial axis. None means
+            `kernel_size`.
+        padding: The margin around the input: one int; one for each spatial axis; a flat list of
+            before and after for each; a pair for every axis of the input; "VALID" for none; or
+            "SAME" for a result of the input's size over the stride, rounded up.
+        ceil_mode: Round the result's size up, keeping a last window that only partly fits.
+        exclusive: Leave the padding out of the count that divides each sum.
+        divisor_override: Multiplies each average by the kernel's volume over this number, so that a
+            full window's sum is divided by it.
+        data_format: "NCDHW", or "NDHWC" if the channels are last.
     """
 
     kernel_size: PerAxis
@@ -401,7 +492,11 @@ class AvgPool3D(FunctionLayer):
 
     @aliased()
     def forward(self, x: TensorLike) -> Tensor:
-        """Call `avg_pool3d` with the layer's settings."""
+        """Call `avg_pool3d` with the layer's settings.
+
+        Args:
+            x: Volumes, [batch, channels, depth, height, width] by default.
+        """
         return F.avg_pool3d(
             x,
             kernel_size=self.kernel_size,
@@ -422,6 +517,17 @@ class LPPool1D(FunctionLayer):
     """The root of the sum of the powers in each window of a signal.
 
     This is `nn.functional.lp_pool1d` as a layer.
+
+    Args:
+        norm_type: The power. Infinity gives the maximum.
+        kernel_size: The window's size: one int, or one for each spatial axis.
+        stride: The step between windows: one int, or one for each spatial axis. None means
+            `kernel_size`.
+        padding: The margin around the input: one int; one for each spatial axis; a flat list of
+            before and after for each; a pair for every axis of the input; "VALID" for none; or
+            "SAME" for a result of the input's size over the stride, rounded up.
+        ceil_mode: Round the result's size up, keeping a last window that only partly fits.
+        data_format: "NCL", or "NLC" if the channels are last.
     """
 
     norm_type: float
@@ -465,7 +571,11 @@ class LPPool1D(FunctionLayer):
 
     @aliased()
     def forward(self, x: TensorLike) -> Tensor:
-        """Call `lp_pool1d` with the layer's settings."""
+        """Call `lp_pool1d` with the layer's settings.
+
+        Args:
+            x: Signals, [batch, channels, length] by default.
+        """
         return F.lp_pool1d(
             x,
             norm_type=self.norm_type,
@@ -488,6 +598,17 @@ class LPPool2D(FunctionLayer):
     """The root of the sum of the powers in each window of an image.
 
     This is `nn.functional.lp_pool2d` as a layer.
+
+    Args:
+        norm_type: The power. Infinity gives the maximum.
+        kernel_size: The window's size: one int, or one for each spatial axis.
+        stride: The step between windows: one int, or one for each spatial axis. None means
+            `kernel_size`.
+        padding: The margin around the input: one int; one for each spatial axis; a flat list of
+            before and after for each; a pair for every axis of the input; "VALID" for none; or
+            "SAME" for a result of the input's size over the stride, rounded up.
+        ceil_mode: Round the result's size up, keeping a last window that only partly fits.
+        data_format: "NCHW", or "NHWC" if the channels are last.
     """
 
     norm_type: float
@@ -531,7 +652,11 @@ class LPPool2D(FunctionLayer):
 
     @aliased()
     def forward(self, x: TensorLike) -> Tensor:
-        """Call `lp_pool2d` with the layer's settings."""
+        """Call `lp_pool2d` with the layer's settings.
+
+        Args:
+            x: Images, [batch, channels, height, width] by default.
+        """
         return F.lp_pool2d(
             x,
             norm_type=self.norm_type,
@@ -554,6 +679,11 @@ class AdaptiveAvgPool2D(FunctionLayer):
     """The average of each bin of an image.
 
     This is `nn.functional.adaptive_avg_pool2d` as a layer.
+
+    Args:
+        output_size: The result's height and width, or one int for both. A None keeps the input's
+            size.
+        data_format: "NCHW", or "NHWC" if the channels are last.
     """
 
     output_size: Bins
@@ -573,7 +703,11 @@ class AdaptiveAvgPool2D(FunctionLayer):
 
     @aliased()
     def forward(self, x: TensorLike) -> Tensor:
-        """Call `adaptive_avg_pool2d` with the layer's settings."""
+        """Call `adaptive_avg_pool2d` with the layer's settings.
+
+        Args:
+            x: Images, [batch, channels, height, width] by default.
+        """
         return F.adaptive_avg_pool2d(
             x,
             output_size=self.output_size,
@@ -592,6 +726,11 @@ class AdaptiveAvgPool3D(FunctionLayer):
     """The average of each bin of a volume.
 
     This is `nn.functional.adaptive_avg_pool3d` as a layer.
+
+    Args:
+        output_size: The result's depth, height and width, or one int for all. A None keeps the
+            input's size.
+        data_format: "NCDHW", or "NDHWC" if the channels are last.
     """
 
     output_size: Bins
@@ -611,7 +750,11 @@ class AdaptiveAvgPool3D(FunctionLayer):
 
     @aliased()
     def forward(self, x: TensorLike) -> Tensor:
-        """Call `adaptive_avg_pool3d` with the layer's settings."""
+        """Call `adaptive_avg_pool3d` with the layer's settings.
+
+        Args:
+            x: Volumes, [batch, channels, depth, height, width] by default.
+        """
         return F.adaptive_avg_pool3d(
             x,
             output_size=self.output_size,
@@ -630,6 +773,9 @@ class AdaptiveAvgPool1D(FunctionLayer):
     """The average of each bin of a signal.
 
     This is `nn.functional.adaptive_avg_pool1d` as a layer.
+
+    Args:
+        output_size: The number of bins along the length.
     """
 
     output_size: Bins
@@ -642,7 +788,11 @@ class AdaptiveAvgPool1D(FunctionLayer):
 
     @aliased(input="x")
     def forward(self, input: TensorLike) -> Tensor:
-        """Call `adaptive_avg_pool1d` with the layer's settings."""
+        """Call `adaptive_avg_pool1d` with the layer's settings.
+
+        Args:
+            input: Signals, [batch, channels, length].
+        """
         return F.adaptive_avg_pool1d(input, output_size=self.output_size, name=self.name)
 
     def extra_repr(self) -> str:
@@ -656,6 +806,11 @@ class AdaptiveMaxPool2D(FunctionLayer):
     """The maximum of each bin of an image.
 
     This is `nn.functional.adaptive_max_pool2d` as a layer.
+
+    Args:
+        output_size: The result's height and width, or one int for both. A None keeps the input's
+            size.
+        return_mask: Also return the index of each maximum within its flattened channel.
     """
 
     output_size: Bins
@@ -677,7 +832,11 @@ class AdaptiveMaxPool2D(FunctionLayer):
 
     @aliased()
     def forward(self, x: TensorLike) -> Maxima:
-        """Call `adaptive_max_pool2d` with the layer's settings."""
+        """Call `adaptive_max_pool2d` with the layer's settings.
+
+        Args:
+            x: Images, [batch, channels, height, width].
+        """
         return F.adaptive_max_pool2d(
             x,
             output_size=self.output_size,
@@ -696,6 +855,11 @@ class AdaptiveMaxPool3D(FunctionLayer):
     """The maximum of each bin of a volume.
 
     This is `nn.functional.adaptive_max_pool3d` as a layer.
+
+    Args:
+        output_size: The result's depth, height and width, or one int for all. A None keeps the
+            input's size.
+        return_mask: Also return the index of each maximum within its flattened channel.
     """
 
     output_size: Bins
@@ -717,7 +881,11 @@ class AdaptiveMaxPool3D(FunctionLayer):
 
     @aliased()
     def forward(self, x: TensorLike) -> Maxima:
-        """Call `adaptive_max_pool3d` with the layer's settings."""
+        """Call `adaptive_max_pool3d` with the layer's settings.
+
+        Args:
+            x: Volumes, [batch, channels, depth, height, width].
+        """
         return F.adaptive_max_pool3d(
             x,
             output_size=self.output_size,
@@ -736,6 +904,10 @@ class AdaptiveMaxPool1D(FunctionLayer):
     """The maximum of each bin of a signal.
 
     This is `nn.functional.adaptive_max_pool1d` as a layer.
+
+    Args:
+        output_size: The number of bins along the length.
+        return_mask: Also return the index of each maximum within its flattened channel.
     """
 
     output_size: Bins
@@ -757,7 +929,11 @@ class AdaptiveMaxPool1D(FunctionLayer):
 
     @aliased(input="x")
     def forward(self, input: TensorLike) -> Maxima:
-        """Call `adaptive_max_pool1d` with the layer's settings."""
+        """Call `adaptive_max_pool1d` with the layer's settings.
+
+        Args:
+            input: Signals, [batch, channels, length].
+        """
         return F.adaptive_max_pool1d(
             input,
             output_size=self.output_size,
@@ -773,9 +949,17 @@ AdaptiveMaxPool1d = AdaptiveMaxPool1D
 
 
 class FractionalMaxPool2D(FunctionLayer):
-    """The maximum of each bin of an image, where `random_u` or a random number shifts the bins.
+    """The maximum of each bin of an image, where the bins' edges are shifted at random.
 
     This is `nn.functional.fractional_max_pool2d` as a layer.
+
+    Args:
+        output_size: The result's height and width, or one int for both. A None keeps the input's
+            size.
+        kernel_size: The size of windows, which may overlap, as one int or one for each spatial
+            axis. With None, each window ends where the next begins.
+        random_u: Fixes the shift, strictly between 0 and 1. None draws one for each call.
+        return_mask: Also return the index of each maximum within its flattened channel.
     """
 
     output_size: Bins
@@ -807,7 +991,11 @@ class FractionalMaxPool2D(FunctionLayer):
 
     @aliased()
     def forward(self, x: TensorLike) -> Maxima:
-        """Call `fractional_max_pool2d` with the layer's settings."""
+        """Call `fractional_max_pool2d` with the layer's settings.
+
+        Args:
+            x: Images, [batch, channels, height, width].
+        """
         return F.fractional_max_pool2d(
             x,
             output_size=self.output_size,
@@ -822,9 +1010,17 @@ class FractionalMaxPool2D(FunctionLayer):
 
 
 class FractionalMaxPool3D(FunctionLayer):
-    """The maximum of each bin of a volume, where `random_u` or a random number shifts the bins.
+    """The maximum of each bin of a volume, where the bins' edges are shifted at random.
 
     This is `nn.functional.fractional_max_pool3d` as a layer.
+
+    Args:
+        output_size: The result's depth, height and width, or one int for all. A None keeps the
+            input's size.
+        kernel_size: The size of windows, which may overlap, as one int or one for each spatial
+            axis. With None, each window ends where the next begins.
+        random_u: Fixes the shift, strictly between 0 and 1. None draws one for each call.
+        return_mask: Also return the index of each maximum within its flattened channel.
     """
 
     output_size: Bins
@@ -856,7 +1052,11 @@ class FractionalMaxPool3D(FunctionLayer):
 
     @aliased()
     def forward(self, x: TensorLike) -> Maxima:
-        """Call `fractional_max_pool3d` with the layer's settings."""
+        """Call `fractional_max_pool3d` with the layer's settings.
+
+        Args:
+            x: Volumes, [batch, channels, depth, height, width].
+        """
         return F.fractional_max_pool3d(
             x,
             output_size=self.output_size,
@@ -874,6 +1074,15 @@ class MaxUnPool1D(FunctionLayer):
     """Put the maxima of `max_pool1d` back at their positions, among zeros.
 
     This is `nn.functional.max_unpool1d` as a layer.
+
+    Args:
+        kernel_size: The window's size in the pooling: one int, or one for each spatial axis.
+        stride: The step between windows in the pooling. None means `kernel_size`.
+        padding: The margin in the pooling: one int, or one for each spatial axis.
+        data_format: Must be "NCL".
+        output_size: The result's spatial sizes, or its whole shape. None means `(size - 1) * stride
+            + kernel_size - 2 * padding`, from which a given size must differ by less than the
+            stride.
     """
 
     kernel_size: PerAxis
@@ -919,6 +1128,9 @@ class MaxUnPool1D(FunctionLayer):
         """Call `max_unpool1d` with the layer's settings.
 
         Args:
+            x: The maxima, [batch, channels, length].
+            indices: Where each maximum goes within its flattened channel, as `return_mask` gives
+                it.
             output_size: If given, it replaces the layer's.
         """
         return F.max_unpool1d(
@@ -943,6 +1155,15 @@ class MaxUnPool2D(FunctionLayer):
     """Put the maxima of `max_pool2d` back at their positions, among zeros.
 
     This is `nn.functional.max_unpool2d` as a layer.
+
+    Args:
+        kernel_size: The window's size in the pooling: one int, or one for each spatial axis.
+        stride: The step between windows in the pooling. None means `kernel_size`.
+        padding: The margin in the pooling: one int, or one for each spatial axis.
+        data_format: Must be "NCHW".
+        output_size: The result's spatial sizes, or its whole shape. None means `(size - 1) * stride
+            + kernel_size - 2 * padding`, from which a given size must differ by less than the
+            stride.
     """
 
     kernel_size: PerAxis
@@ -988,6 +1209,9 @@ class MaxUnPool2D(FunctionLayer):
         """Call `max_unpool2d` with the layer's settings.
 
         Args:
+            x: The maxima, [batch, channels, height, width].
+            indices: Where each maximum goes within its flattened channel, as `return_mask` gives
+                it.
             output_size: If given, it replaces the layer's.
         """
         return F.max_unpool2d(
@@ -1012,6 +1236,15 @@ class MaxUnPool3D(FunctionLayer):
     """Put the maxima of `max_pool3d` back at their positions, among zeros.
 
     This is `nn.functional.max_unpool3d` as a layer.
+
+    Args:
+        kernel_size: The window's size in the pooling: one int, or one for each spatial axis.
+        stride: The step between windows in the pooling. None means `kernel_size`.
+        padding: The margin in the pooling: one int, or one for each spatial axis.
+        data_format: Must be "NCDHW".
+        output_size: The result's spatial sizes, or its whole shape. None means `(size - 1) * stride
+            + kernel_size - 2 * padding`, from which a given size must differ by less than the
+            stride.
     """
 
     kernel_size: PerAxis
@@ -1057,6 +1290,9 @@ class MaxUnPool3D(FunctionLayer):
         """Call `max_unpool3d` with the layer's settings.
 
         Args:
+            x: The maxima, [batch, channels, depth, height, width].
+            indices: Where each maximum goes within its flattened channel, as `return_mask` gives
+                it.
             output_size: If given, it replaces the layer's.
         """
         return F.max_unpool3d(
