@@ -81,6 +81,9 @@ class ELU(FunctionLayer):
     """Replace negative elements by alpha * (exp(x) - 1).
 
     This is `nn.functional.elu` as a layer.
+
+    Args:
+        alpha: The result approaches -alpha as x falls.
     """
 
     alpha: float
@@ -93,7 +96,11 @@ class ELU(FunctionLayer):
 
     @aliased()
     def forward(self, x: TensorLike) -> Tensor:
-        """Call `elu` with the layer's settings."""
+        """Call `elu` with the layer's settings.
+
+        Args:
+            x: Floats of any shape.
+        """
         return F.elu(x, alpha=self.alpha, name=self.name)
 
     def extra_repr(self) -> str:
@@ -208,7 +215,11 @@ class Hardsigmoid(FunctionLayer):
 
     @aliased()
     def forward(self, x: TensorLike) -> Tensor:
-        """Call `hardsigmoid` with the layer's settings."""
+        """Call `hardsigmoid` with the layer's settings.
+
+        Args:
+            x: Floats of any shape.
+        """
         return F.hardsigmoid(x, name=self.name)
 
     def extra_repr(self) -> str:
@@ -229,7 +240,11 @@ class Hardswish(FunctionLayer):
 
     @aliased()
     def forward(self, x: TensorLike) -> Tensor:
-        """Call `hardswish` with the layer's settings."""
+        """Call `hardswish` with the layer's settings.
+
+        Args:
+            x: Floating-point or complex numbers, of any shape.
+        """
         return F.hardswish(x, name=self.name)
 
     def extra_repr(self) -> str:
@@ -237,9 +252,13 @@ class Hardswish(FunctionLayer):
 
 
 class Hardtanh(FunctionLayer):
-    """Limit x to the range from t_min to t_max.
+    """Limit x to a range.
 
     This is `nn.functional.hardtanh` as a layer.
+
+    Args:
+        min: Smaller elements become this.
+        max: Larger elements become this.
     """
 
     min: float
@@ -254,7 +273,11 @@ class Hardtanh(FunctionLayer):
 
     @aliased()
     def forward(self, x: TensorLike) -> Tensor:
-        """Call `hardtanh` with the layer's settings."""
+        """Call `hardtanh` with the layer's settings.
+
+        Args:
+            x: Floats of any shape.
+        """
         return F.hardtanh(x, min=self.min, max=self.max, name=self.name)
 
     def extra_repr(self) -> str:
@@ -265,6 +288,9 @@ class LeakyReLU(FunctionLayer):
     """Scale the negative elements.
 
     This is `nn.functional.leaky_relu` as a layer.
+
+    Args:
+        negative_slope: The factor for the elements below 0. The others stay as they are.
     """
 
     negative_slope: float
@@ -277,7 +303,11 @@ class LeakyReLU(FunctionLayer):
 
     @aliased()
     def forward(self, x: TensorLike) -> Tensor:
-        """Call `leaky_relu` with the layer's settings."""
+        """Call `leaky_relu` with the layer's settings.
+
+        Args:
+            x: Floats of any shape.
+        """
         return F.leaky_relu(x, negative_slope=self.negative_slope, name=self.name)
 
     def extra_repr(self) -> str:
@@ -298,7 +328,11 @@ class LogSigmoid(FunctionLayer):
 
     @aliased()
     def forward(self, x: TensorLike) -> Tensor:
-        """Call `log_sigmoid` with the layer's settings."""
+        """Call `log_sigmoid` with the layer's settings.
+
+        Args:
+            x: Floating-point or complex numbers, of any shape.
+        """
         return F.log_sigmoid(x, name=self.name)
 
     def extra_repr(self) -> str:
@@ -339,6 +373,10 @@ class Maxout(FunctionLayer):
     """Take the maximum of every run of `groups` channels.
 
     This is `nn.functional.maxout` as a layer.
+
+    Args:
+        groups: How many neighbouring channels give one. It must divide the number of channels.
+        axis: The channel axis, which is 1, or 3 or -1 for the last.
     """
 
     groups: int
@@ -353,7 +391,11 @@ class Maxout(FunctionLayer):
 
     @aliased()
     def forward(self, x: TensorLike) -> Tensor:
-        """Call `maxout` with the layer's settings."""
+        """Call `maxout` with the layer's settings.
+
+        Args:
+            x: Images, [batch, channels, height, width] or with the channels last.
+        """
         return F.maxout(x, groups=self.groups, axis=self.axis, name=self.name)
 
     def extra_repr(self) -> str:
@@ -374,7 +416,11 @@ class Mish(FunctionLayer):
 
     @aliased()
     def forward(self, x: TensorLike) -> Tensor:
-        """Call `mish` with the layer's settings."""
+        """Call `mish` with the layer's settings.
+
+        Args:
+            x: Floats of any shape.
+        """
         return F.mish(x, name=self.name)
 
     def extra_repr(self) -> str:
@@ -431,7 +477,11 @@ class ReLU(FunctionLayer):
 
     @aliased()
     def forward(self, x: TensorLike) -> Tensor:
-        """Call `relu` with the layer's settings."""
+        """Call `relu` with the layer's settings.
+
+        Args:
+            x: Floats of any shape.
+        """
         return F.relu(x, name=self.name)
 
     def extra_repr(self) -> str:
@@ -452,7 +502,11 @@ class ReLU6(FunctionLayer):
 
     @aliased()
     def forward(self, x: TensorLike) -> Tensor:
-        """Call `relu6` with the layer's settings."""
+        """Call `relu6` with the layer's settings.
+
+        Args:
+            x: Floats of any shape.
+        """
         return F.relu6(x, name=self.name)
 
     def extra_repr(self) -> str:
@@ -511,7 +565,11 @@ class Sigmoid(FunctionLayer):
 
     @aliased()
     def forward(self, x: TensorLike) -> Tensor:
-        """Call `sigmoid` with the layer's settings."""
+        """Call `sigmoid` with the layer's settings.
+
+        Args:
+            x: Numbers of any shape. Integers become float32.
+        """
         return F.sigmoid(x, name=self.name)
 
     def extra_repr(self) -> str:
@@ -585,6 +643,10 @@ class Softplus(FunctionLayer):
     """Take log(1 + exp(beta * x)) / beta, or x where beta * x exceeds the threshold.
 
     This is `nn.functional.softplus` as a layer.
+
+    Args:
+        beta: The larger it is, the closer the result comes to relu.
+        threshold: The value of beta * x above which the result is x itself, to avoid overflow.
     """
 
     beta: float
@@ -599,7 +661,11 @@ class Softplus(FunctionLayer):
 
     @aliased()
     def forward(self, x: TensorLike) -> Tensor:
-        """Call `softplus` with the layer's settings."""
+        """Call `softplus` with the layer's settings.
+
+        Args:
+            x: Floating-point or complex numbers, of any shape.
+        """
         return F.softplus(x, beta=self.beta, threshold=self.threshold, name=self.name)
 
     def extra_repr(self) -> str:
@@ -652,7 +718,11 @@ class Softsign(FunctionLayer):
 
     @aliased()
     def forward(self, x: TensorLike) -> Tensor:
-        """Call `softsign` with the layer's settings."""
+        """Call `softsign` with the layer's settings.
+
+        Args:
+            x: Floating-point or complex numbers, of any shape.
+        """
         return F.softsign(x, name=self.name)
 
     def extra_repr(self) -> str:
@@ -673,7 +743,11 @@ class Swish(FunctionLayer):
 
     @aliased()
     def forward(self, x: TensorLike) -> Tensor:
-        """Call `swish` with the layer's settings."""
+        """Call `swish` with the layer's settings.
+
+        Args:
+            x: Floats of any shape.
+        """
         return F.swish(x, name=self.name)
 
     def extra_repr(self) -> str:
@@ -694,7 +768,11 @@ class Tanh(FunctionLayer):
 
     @aliased()
     def forward(self, x: TensorLike) -> Tensor:
-        """Call `tanh` with the layer's settings."""
+        """Call `tanh` with the layer's settings.
+
+        Args:
+            x: Real or complex numbers of any shape. Integers become float32.
+        """
         return F.tanh(x, name=self.name)
 
     def extra_repr(self) -> str:
@@ -715,7 +793,11 @@ class Tanhshrink(FunctionLayer):
 
     @aliased()
     def forward(self, x: TensorLike) -> Tensor:
-        """Call `tanhshrink` with the layer's settings."""
+        """Call `tanhshrink` with the layer's settings.
+
+        Args:
+            x: Floats of any shape.
+        """
         return F.tanhshrink(x, name=self.name)
 
     def extra_repr(self) -> str:
@@ -726,6 +808,10 @@ class ThresholdedReLU(FunctionLayer):
     """Replace the elements that do not exceed the threshold by a value.
 
     This is `nn.functional.thresholded_relu` as a layer.
+
+    Args:
+        threshold: Only the elements above it are kept.
+        value: What replaces the other elements.
     """
 
     threshold: float
@@ -740,7 +826,11 @@ class ThresholdedReLU(FunctionLayer):
 
     @aliased()
     def forward(self, x: TensorLike) -> Tensor:
-        """Call `thresholded_relu` with the layer's settings."""
+        """Call `thresholded_relu` with the layer's settings.
+
+        Args:
+            x: Floats of any shape.
+        """
         return F.thresholded_relu(x, threshold=self.threshold, value=self.value, name=self.name)
 
     def extra_repr(self) -> str:

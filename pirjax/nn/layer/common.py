@@ -1119,9 +1119,13 @@ class CosineSimilarity(FunctionLayer):
 
 
 class Unflatten(FunctionLayer):
-    """A view of x with one axis split into several, of which one may have the size -1.
+    """A view of x with one axis split into several.
 
     This is `tensor.unflatten` as a layer.
+
+    Args:
+        axis: The axis to split.
+        shape: The new sizes, whose product is that axis's size. One may be -1, for what is left.
     """
 
     axis: int
@@ -1136,7 +1140,11 @@ class Unflatten(FunctionLayer):
 
     @aliased(input="x")
     def forward(self, input: TensorLike) -> Tensor:
-        """Call `unflatten` with the layer's settings."""
+        """Call `unflatten` with the layer's settings.
+
+        Args:
+            input: A tensor of rank 1 or more.
+        """
         return unflatten(input, axis=self.axis, shape=self.shape, name=self.name)
 
     def extra_repr(self) -> str:

@@ -21,6 +21,11 @@ class ChannelShuffle(FunctionLayer):
     """Interleave the channels of equal groups.
 
     This is `nn.functional.channel_shuffle` as a layer.
+
+    Args:
+        groups: How many equal groups the channels form. It must divide their number.
+        data_format: Either "NCHW" for [batch, channels, height, width], or "NHWC" for channels
+            last.
     """
 
     groups: int
@@ -35,7 +40,11 @@ class ChannelShuffle(FunctionLayer):
 
     @aliased()
     def forward(self, x: TensorLike) -> Tensor:
-        """Call `channel_shuffle` with the layer's settings."""
+        """Call `channel_shuffle` with the layer's settings.
+
+        Args:
+            x: Images of rank 4.
+        """
         return F.channel_shuffle(
             x,
             groups=self.groups,
@@ -51,6 +60,11 @@ class PixelShuffle(FunctionLayer):
     """Spread runs of channels out into square blocks of pixels.
 
     This is `nn.functional.pixel_shuffle` as a layer.
+
+    Args:
+        upscale_factor: How many times larger the height and the width become.
+        data_format: Either "NCHW" for [batch, channels, height, width], or "NHWC" for channels
+            last.
     """
 
     upscale_factor: int
@@ -70,7 +84,11 @@ class PixelShuffle(FunctionLayer):
 
     @aliased()
     def forward(self, x: TensorLike) -> Tensor:
-        """Call `pixel_shuffle` with the layer's settings."""
+        """Call `pixel_shuffle` with the layer's settings.
+
+        Args:
+            x: Images of rank 4, whose number of channels is a multiple of the factor squared.
+        """
         return F.pixel_shuffle(
             x,
             upscale_factor=self.upscale_factor,
@@ -92,6 +110,11 @@ class PixelUnshuffle(FunctionLayer):
     """Gather square blocks of pixels into runs of channels.
 
     This is `nn.functional.pixel_unshuffle` as a layer.
+
+    Args:
+        downscale_factor: How many times smaller the height and the width become.
+        data_format: Either "NCHW" for [batch, channels, height, width], or "NHWC" for channels
+            last.
     """
 
     downscale_factor: int
@@ -111,7 +134,11 @@ class PixelUnshuffle(FunctionLayer):
 
     @aliased()
     def forward(self, x: TensorLike) -> Tensor:
-        """Call `pixel_unshuffle` with the layer's settings."""
+        """Call `pixel_unshuffle` with the layer's settings.
+
+        Args:
+            x: Images of rank 4, whose height and width are multiples of the factor.
+        """
         return F.pixel_unshuffle(
             x,
             downscale_factor=self.downscale_factor,
