@@ -22,7 +22,7 @@ _STUB = "pirjax/frontend/tensor_methods.pyi"
 
 
 def generated_files() -> dict[str, str]:
-    """The text of each generated file but the stub, by its path in a checkout."""
+    """The text of each file that follows from the ops, by its path in a checkout."""
     families: defaultdict[str, list[OpDef]] = defaultdict(list)
     for opdef in OPS.values():
         if opdef.source.startswith("opdefs/"):  # Not the ops that a user has declared.
@@ -41,7 +41,7 @@ def generated_files() -> dict[str, str]:
     files["docs/ops.md"] = reference_page(families)
     for package in "linalg", "tensor":
         files[f"pirjax/{package}/exports.py"] = exports_module(package, files)
-    return files | inner_modules(files)
+    return files
 
 
 def stale_files(root: Path) -> list[str]:
@@ -60,14 +60,15 @@ def regenerate(root: Path) -> None:
 
 
 def _changes(root: Path) -> list[tuple[str, str | None]]:
-    """Each stale file and its right text. The stub is looked at once the others are up to date."""
+    """Each stale file and its right text. Later stages wait until earlier ones are up to date."""
 
     def differing(wanted: Mapping[str, str | None]) -> list[tuple[str, str | None]]:
         return [(name, text) for name, text in sorted(wanted.items()) if _text(root / name) != text]
 
     present = (path.relative_to(root).as_posix() for path in root.glob("pirjax/_C_ops/*.py"))
-    files = {**dict.fromkeys(present), **generated_files()}
-    return differing(files) or differing({_STUB: tensor_stub()})
+    files = generated_files()
+    first = differing({**dict.fromkeys(present), **files})
+    return first or differing(inner_modules(files)) or differing({_STUB: tensor_stub()})
 
 
 def _text(path: Path) -> str | None:
