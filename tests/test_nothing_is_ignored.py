@@ -73,7 +73,9 @@ UNREAD_ATTRIBUTES = {
 def _functions(node, owner=""):
     for child in ast.iter_child_nodes(node):
         if isinstance(child, ast.ClassDef):
-            yield from _functions(child, f"{child.name}.")
+            # Hints for Paddle's engine are left out: the decorator stores their arguments.
+            if "_records_calls" not in map(ast.unparse, child.decorator_list):
+                yield from _functions(child, f"{child.name}.")
         elif isinstance(child, ast.FunctionDef):
             yield owner + child.name, child
         elif isinstance(child, (ast.If, ast.Try)):
@@ -90,8 +92,6 @@ def unread_arguments(tree):
         last = function.body[-1]
         if isinstance(last, ast.Raise) or (isinstance(last, ast.Expr) and _is_ellipsis(last.value)):
             continue  # It refuses every call, or only declares a signature.
-        if "_recorded" in map(ast.unparse, function.decorator_list):
-            continue  # A hint for Paddle's engine: the decorator stores its arguments in `hints`.
         nodes = [node for statement in function.body for node in ast.walk(statement)]
         read = {n.id for n in nodes if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Load)}
         if "locals" not in read:

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+import itertools
 from collections.abc import Callable, Sequence
-from typing import Any, ClassVar
+from typing import Any, ClassVar, NamedTuple
 
 from pirjax.compiler.nests import leaves, unflatten
 from pirjax.errors import ArgumentError
@@ -69,9 +70,8 @@ class PyLayer:
             y if x.dtype.is_inexact and id(x) not in constant else None
             for x, y in zip(leaves(given), outputs)
         ]
-        call = _Call(
-            cls, context, _nested(taken, inputs), _nested(given, [y.snapshot() for y in outputs])
-        )
+        snapshots = [y.snapshot() for y in outputs]
+        call = _Call(cls, context, _nested(taken, inputs), _nested(given, snapshots))
         autodiff = current_mode().autodiff
         recorded = autodiff.record(varying, inputs, call.backward)
         outputs = [y if new is None else new for y, new in zip(outputs, recorded)]
@@ -82,46 +82,39 @@ class PyLayer:
         return tuple(items) if is_several else items[0]
 
 
-class _Call:
-    """One application of a PyLayer. The tape and the IR deal in flat lists of tensors."""
+class _Call(NamedTuple):
+    """One application of a PyLayer. It adapts the user's `backward` to flat lists of gradients."""
 
-    def __init__(
-        self, layer: type[PyLayer], context: PyLayerContext, taken: list[Any], given: list[Any]
-    ) -> None:
-        self._layer, self._context, self._taken, self._given = layer, context, taken, given
+    layer: type[PyLayer]
+    context: PyLayerContext
+    inputs: list[Any]
+    """Each is a tensor or a list of tensors, as is each output."""
+    outputs: list[Any]
 
     def backward(self, gradients: tape.Gradients, wanted: Sequence[bool]) -> tape.Gradients:
+        layer, context, inputs, outputs = self
         seeds = [
-            zeros_like(y) if g is None and self._context._materializes else g
-            for y, g in zip(leaves(self._given), gradients)
+            zeros_like(y) if g is None and context._materializes else g
+            for y, g in zip(leaves(outputs), gradients)
         ]
-        result = self._layer.backward(self._context, *_nested(self._given, seeds))
-        is_several = isinstance(result, tuple) or (
-            isinstance(result, list)
-            and not (len(self._taken) == 1 and isinstance(self._taken[0], list))
-        )
-        found, name = list(result) if is_several else [result], self._layer.__name__
-        if len(found) > len(self._taken) or any(
-            x.wants_gradient for x in leaves(self._taken[len(found) :])
-        ):
+        result = layer.backward(context, *_nested(outputs, seeds))
+        took_one_list = len(inputs) == 1 and isinstance(inputs[0], list)
+        is_several = isinstance(result, tuple if took_one_list else (list, tuple))
+        found = result if is_several else [result]
+        if len(found) > len(inputs) or any(x.wants_gradient for x in leaves(inputs[len(found) :])):
             raise ArgumentError(
-                f"{name}.forward took {len(self._taken)} tensors, "
+                f"{layer.__name__}.forward took {len(inputs)} tensors, "
                 f"but its backward returned {len(found)} gradients"
             ).within(user_line())
-        found += [None] * (len(self._taken) - len(found))
-        pairs = (
-            pair
-            for x, g in zip(self._taken, found)
-            for pair in (
-                zip(x, g or [None] * len(x), strict=True) if isinstance(x, list) else [(x, g)]
-            )
-        )
-        return [
-            None
-            if g is None or not x.dtype.is_inexact
-            else require_fit(g.astype(x.dtype), x, f"an input of {name}")
-            for x, g in pairs
-        ]
+        pairs: list[Any] = []
+        for x, g in itertools.zip_longest(inputs, found):
+            pairs += zip(x, g or [None] * len(x), strict=True) if isinstance(x, list) else [(x, g)]
+        return [self._fitted(g, x) for x, g in pairs]
+
+    def _fitted(self, gradient: Tensor | None, x: Tensor) -> Tensor | None:
+        if gradient is None or not x.dtype.is_inexact:
+            return None
+        return require_fit(gradient.astype(x.dtype), x, f"an input of {self.layer.__name__}")
 
 
 def _holds_tensors(item: Any) -> bool:

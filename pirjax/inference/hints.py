@@ -5,9 +5,9 @@ from __future__ import annotations
 import enum
 import functools
 from collections.abc import Callable, Collection, Mapping, Sequence
-from typing import Any, TypeAlias, TypeVar, cast
+from typing import Any, TypeAlias, TypeVar
 
-F = TypeVar("F", bound=Callable[..., None])
+C = TypeVar("C", bound=type)
 _Shapes: TypeAlias = "Mapping[str, Sequence[int]] | None"
 
 
@@ -20,60 +20,58 @@ class PrecisionType(enum.Enum):
     Bfloat16 = 3
 
 
-def _recorded(method: F) -> F:
-    """Store the arguments of each call in `self.hints`, under the method's name."""
+def _records_calls(cls: C) -> C:
+    """Make each public method store its arguments in `self.hints`, under the method's name."""
+    for name, method in vars(cls).items():
+        if not name.startswith("_"):
+            setattr(cls, name, _recorded(method))
+    return cls
 
+
+def _recorded(method: Callable[..., Any]) -> Callable[..., Any]:
     @functools.wraps(method)
-    def record(self: Any, *args: Any, **kwargs: Any) -> None:
-        method(self, *args, **kwargs)  # The body is empty, but this checks the arguments.
-        self.hints[method.__name__] = (*args, *kwargs.values())
+    def record(self: Any, *args: Any, **kwargs: Any) -> Any:
+        if (result := method(self, *args, **kwargs)) is None:  # A query is not a hint.
+            self.hints[method.__name__] = (*args, *kwargs.values())
+        return result
 
-    return cast(F, record)
+    return record
 
 
+@_records_calls
 class EngineHints:
     """Each docstring says what the method would do in Paddle. Here no result changes."""
 
     hints: dict[str, tuple[Any, ...]]
     """The arguments that each of these methods was last called with."""
 
-    @_recorded
     def collect_shape_range_info(self, path: str, /) -> None:
         """Would record the shapes that the model meets in a file."""
 
-    @_recorded
     def delete_pass(self, pass_name: str, /) -> None:
         """Would leave out one of Paddle's passes."""
 
-    @_recorded
     def disable_glog_info(self) -> None:
         """Would silence Paddle's log."""
 
-    @_recorded
     def disable_mkldnn(self) -> None:
         """The older name of `disable_onednn`."""
 
-    @_recorded
     def disable_mkldnn_fc_passes(self) -> None:
         """The older name of `disable_onednn_fc_passes`."""
 
-    @_recorded
     def disable_onednn(self) -> None:
         """Would turn oneDNN's kernels off."""
 
-    @_recorded
     def disable_onednn_fc_passes(self) -> None:
         """Would keep fully connected layers away from oneDNN."""
 
-    @_recorded
     def disable_onnxruntime(self) -> None:
         """Would turn ONNX Runtime off."""
 
-    @_recorded
     def enable_cinn(self) -> None:
         """Would compile with CINN. Here XLA always compiles."""
 
-    @_recorded
     def enable_custom_passes(
         self, passes: Sequence[str] = (), custom_pass_only: bool = False
     ) -> None:
@@ -84,43 +82,33 @@ class EngineHints:
             custom_pass_only: Whether they would replace the usual ones.
         """
 
-    @_recorded
     def enable_memory_optim(self, x: bool = True) -> None:
         """Would reuse the memory of intermediate results, as XLA always does."""
 
-    @_recorded
     def enable_mkldnn(self) -> None:
         """The older name of `enable_onednn`."""
 
-    @_recorded
     def enable_mkldnn_bfloat16(self) -> None:
         """The older name of `enable_onednn_bfloat16`."""
 
-    @_recorded
     def enable_new_executor(self, x: bool = True) -> None:
         """Would choose Paddle's newer executor."""
 
-    @_recorded
     def enable_new_ir(self, x: bool = True) -> None:
         """Would run the model as PIR, as pirjax always does."""
 
-    @_recorded
     def enable_onednn(self) -> None:
         """Would use oneDNN's kernels on the CPU."""
 
-    @_recorded
     def enable_onednn_bfloat16(self) -> None:
         """Would let oneDNN compute in bfloat16."""
 
-    @_recorded
     def enable_profile(self) -> None:
         """Would time each op."""
 
-    @_recorded
     def enable_save_optim_model(self, save_optimized_model: bool = False) -> None:
         """Would save the optimised model. `set_optim_cache_dir` keeps compiled code."""
 
-    @_recorded
     def enable_tensorrt_engine(
         self,
         workspace_size: int = 1 << 30,
@@ -143,7 +131,6 @@ class EngineHints:
             use_cuda_graph: Whether engines would be launched as CUDA graphs.
         """
 
-    @_recorded
     def enable_tensorrt_memory_optim(
         self, engine_memory_sharing: bool = True, sharing_identifier: int = 0
     ) -> None:
@@ -154,7 +141,6 @@ class EngineHints:
             sharing_identifier: A number common to the predictors that would share.
         """
 
-    @_recorded
     def enable_tuned_tensorrt_dynamic_shape(
         self, shape_range_info_path: str = "", allow_build_at_runtime: bool = True
     ) -> None:
@@ -165,43 +151,33 @@ class EngineHints:
             allow_build_at_runtime: Whether other shapes would be compiled, as they always are here.
         """
 
-    @_recorded
     def exp_disable_mixed_precision_ops(self, ops: Collection[str], /) -> None:
         """Would keep these ops in float32."""
 
-    @_recorded
     def exp_disable_tensorrt_ops(self, ops: Collection[str], /) -> None:
         """Would keep these ops away from TensorRT."""
 
-    @_recorded
     def set_bfloat16_op(self, ops: Collection[str], /) -> None:
         """Would choose the ops that oneDNN computes in bfloat16."""
 
-    @_recorded
     def set_cpu_math_library_num_threads(self, count: int, /) -> None:
         """Would set the number of threads. XLA uses the cores that the process may run on."""
 
-    @_recorded
     def set_mkldnn_cache_capacity(self, capacity: int = 0) -> None:
         """The older name of `set_onednn_cache_capacity`."""
 
-    @_recorded
     def set_mkldnn_op(self, ops: Collection[str], /) -> None:
         """The older name of `set_onednn_op`."""
 
-    @_recorded
     def set_onednn_cache_capacity(self, capacity: int = 0) -> None:
         """Would limit the number of shapes that oneDNN keeps kernels for."""
 
-    @_recorded
     def set_onednn_op(self, ops: Collection[str], /) -> None:
         """Would choose the ops that oneDNN runs."""
 
-    @_recorded
     def set_optimization_level(self, opt_level: int = 2) -> None:
         """Would choose how many of Paddle's passes run."""
 
-    @_recorded
     def set_trt_dynamic_shape_info(
         self,
         min_input_shape: _Shapes = None,
@@ -218,7 +194,6 @@ class EngineHints:
             disable_trt_plugin_fp16: Whether TensorRT's plug-ins would avoid float16.
         """
 
-    @_recorded
     def switch_ir_debug(self, x: bool = True, passes: Sequence[str] = ()) -> None:
         """Would write the program out after Paddle's passes.
 
@@ -227,23 +202,20 @@ class EngineHints:
             passes: The names of the passes to follow. With none, it would be all of them.
         """
 
-    @_recorded
     def switch_ir_optim(self, x: bool = True) -> None:
         """Would turn Paddle's passes on or off. pirjax's own always run."""
 
-    @_recorded
     def switch_specify_input_names(self, x: bool = True) -> None:
         """Would match inputs by name, as handles always do."""
 
-    @_recorded
     def switch_use_feed_fetch_ops(self, x: bool = True) -> None:
         """Would copy inputs and outputs with ops of their own."""
 
-    @_recorded
     def use_optimized_model(self, x: bool = True) -> None:
         """Would load the model that `enable_save_optim_model` saved."""
 
 
+@_records_calls
 class PassBuilder:
     """Paddle's list of passes, none of which pirjax runs."""
 
@@ -253,22 +225,17 @@ class PassBuilder:
     def all_passes(self) -> list[str]:
         return []
 
-    @_recorded
     def append_pass(self, pass_name: str, /) -> None:
         """Would add a pass at the end."""
 
-    @_recorded
     def delete_pass(self, pass_name: str, /) -> None:
         """Would leave a pass out."""
 
-    @_recorded
     def insert_pass(self, index: int, pass_name: str, /) -> None:
         """Would add a pass at a position."""
 
-    @_recorded
     def set_passes(self, passes: Sequence[str], /) -> None:
         """Would replace all the passes."""
 
-    @_recorded
     def turn_on_debug(self) -> None:
         """Would write the program out after each pass."""

@@ -25,28 +25,17 @@ class Predictor:
     def __init__(self, config: Config) -> None:
         self._device = find_device(config.device())
         program = for_test(load_program(config.files(), self._device))
-        self._feeds = [
-            (op.result(0), op.attributes.get(LENGTHS_OF)) for op in program.ops_with("input")
-        ]
+        inputs = program.ops_with("input")
+        self._feeds = [(op.result(0), op.attributes.get(LENGTHS_OF)) for op in inputs]
         """Each input and, if it stands for LoD, the name of the input that has that LoD."""
         self._fetches = [(op.label or "", op.reads()[0]) for op in program.ops_with("output")]
-        self._with_lod = [
-            name for name, _ in self._fetches if lengths_name(name) in program.aliases
-        ]
+        self._with_lod = [n for n, _ in self._fetches if lengths_name(n) in program.aliases]
         builder = Builder(program.global_block())
         for column, name in enumerate(map(lengths_name, self._with_lod), len(self._fetches)):
-            builder.create(
-                "builtin.shadow_output",
-                [program.aliases[name]],
-                {"output_name": name, "col": column},
-            )
-        self._runner = Runner(
-            program,
-            config.buckets,
-            device=self._device,
-            precision=config.precision(),
-            cache_dir=config.cache_dir,
-        )
+            attributes = {"output_name": name, "col": column}
+            builder.create("builtin.shadow_output", [program.aliases[name]], attributes)
+        options = {"precision": config.precision(), "cache_dir": config.cache_dir}
+        self._runner = Runner(program, config.buckets, device=self._device, **options)
         self._runner.compiled()  # An op that is missing shows now, not at the first run.
         self._make_handles()
 
@@ -73,10 +62,9 @@ class Predictor:
         """Run on the input handles' values or, given a list of inputs, return the outputs."""
         names = self.get_input_names()
         given = [handle.require() for handle in self._inputs] if inputs is None else inputs
-        if not isinstance(given, (list, tuple)) or len(given) != len(names):
-            count = (
-                f"{len(given)} inputs were" if isinstance(given, (list, tuple)) else "no list was"
-            )
+        is_list = isinstance(given, (list, tuple))
+        if not is_list or len(given) != len(names):
+            count = f"{len(given)} inputs were" if is_list else "no list was"
             raise ArgumentError(f"{count} given, but the model takes {', '.join(names)}")
         by_name = dict(zip(names, given))
         arguments = [
@@ -126,10 +114,8 @@ class PredictorPool:
         self._predictors = [first, *(first.clone() for _ in range(size - 1))]
 
     def retrieve(self, index: int) -> Predictor:
-        if not 0 <= index < len(self._predictors):
-            raise ArgumentError(
-                f"the pool has {len(self._predictors)} predictors, so no number {index}"
-            )
+        if not 0 <= index < (size := len(self._predictors)):
+            raise ArgumentError(f"the pool has {size} predictors, so no number {index}")
         return self._predictors[index]
 
 

@@ -78,10 +78,9 @@ def _row(tensor: Tensor, index: Any) -> Tensor:
 
 def _parts(datasets: Iterable[Any], *, iterable: bool) -> list[Any]:
     parts = list(datasets)
-    UsageError.unless(
-        parts and all(isinstance(part, IterableDataset) == iterable for part in parts),
-        f"expected one or more datasets, {'all' if iterable else 'none'} of them iterable",
-    )
+    if not parts or any(isinstance(part, IterableDataset) != iterable for part in parts):
+        which = "all" if iterable else "none"
+        raise UsageError(f"expected one or more datasets, {which} of them iterable")
     return parts
 
 
@@ -171,9 +170,7 @@ def random_split(
         counts = [count + (i < total - sum(floors)) for i, count in enumerate(floors)]
         if 0 in counts:
             warnings.warn(f"split {counts.index(0)} gets no samples", stacklevel=2)
-    UsageError.unless(
-        sum(counts) == total and min(counts) >= 0,
-        f"the lengths {list(lengths)} do not divide up {total} samples",
-    )
+    if sum(counts) != total or min(counts) < 0:
+        raise UsageError(f"the lengths {list(lengths)} do not divide up {total} samples")
     order = iter(permutation(total, generator))
     return [Subset(dataset, list(itertools.islice(order, count))) for count in counts]

@@ -90,11 +90,9 @@ class RandomSampler(Sampler[int]):
     ) -> None:
         super().__init__(data_source)
         self.replacement, self._num_samples, self.generator = replacement, num_samples, generator
-        UsageError.unless_counts(num_samples=self.num_samples)
-        UsageError.unless(
-            replacement or self.num_samples <= len(data_source),
-            f"cannot draw {self.num_samples} of {len(data_source)} samples without replacement",
-        )
+        UsageError.unless_counts(num_samples=(count := self.num_samples))
+        if not replacement and count > (total := len(data_source)):
+            raise UsageError(f"cannot draw {count} of {total} samples without replacement")
 
     @property
     def num_samples(self) -> int:
@@ -126,10 +124,8 @@ class WeightedRandomSampler(Sampler[int]):
 
     def __iter__(self) -> Iterator[int]:
         rows, least = np.atleast_2d(self.weights), 1 if self.replacement else self.num_samples
-        UsageError.unless(
-            rows.ndim == 2 and (np.isfinite(rows) & (rows >= 0)).all(),
-            "weights must be a vector or a matrix of finite numbers, none of them negative",
-        )
+        if rows.ndim != 2 or not (np.isfinite(rows) & (rows >= 0)).all():
+            raise UsageError("weights must be a vector or matrix of finite, non-negative numbers")
         UsageError.unless((rows > 0).sum(1).min() >= least, f"{least} weights must be positive")
         for row in rows:
             drawn = np.random.choice(len(row), self.num_samples, self.replacement, row / row.sum())

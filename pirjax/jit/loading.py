@@ -39,21 +39,14 @@ class Runner:
     def compiled(self, shapes: Sequence[Sequence[Any] | None] = ()) -> CompiledProgram:
         """The program, with those sizes left open that differ from `shapes`."""
         opened = tuple(
-            (
-                name,
-                tuple(
-                    m if isinstance(n, int) and m == n else UNKNOWN for m, n in zip(declared, shape)
-                ),
-            )
+            (name, _opened(declared, shape))
             for (name, declared), shape in zip(self._declared.items(), shapes)
             if shape is not None and len(shape) == len(declared) and _differs(declared, shape)
         )
         return self._variants.get(opened, partial(self._compile, dict(opened)))
 
     def run(self, inputs: Sequence[Any]) -> list[Tensor]:
-        shapes = [
-            x.meta.shape if isinstance(x, Tensor) else getattr(x, "shape", None) for x in inputs
-        ]
+        shapes = [getattr(x.meta if isinstance(x, Tensor) else x, "shape", None) for x in inputs]
         return self.compiled(shapes).run(inputs)
 
     def warm_up(self, *shapes: Shapes) -> None:
@@ -63,6 +56,10 @@ class Runner:
     def _compile(self, shapes: dict[str, tuple[int, ...]]) -> CompiledProgram:
         program = with_input_shapes(self._program, shapes) if shapes else self._program
         return compile(program, buckets=self._buckets, **self._options)
+
+
+def _opened(declared: Sequence[int], shape: Sequence[Any]) -> tuple[int, ...]:
+    return tuple(m if isinstance(n, int) and m == n else UNKNOWN for m, n in zip(declared, shape))
 
 
 def _differs(declared: Sequence[int], shape: Sequence[Any]) -> bool:
@@ -94,9 +91,8 @@ class TranslatedLayer(Layer):
     def program(self, method_name: str = "forward") -> Program:
         """The program that a method runs in eval mode. Edits take effect, in training too."""
         if method_name not in self._programs:
-            raise ArgumentError(
-                f"the model has no method {method_name!r}; it has {', '.join(self._programs)}"
-            )
+            names = ", ".join(self._programs)
+            raise ArgumentError(f"the model has no method {method_name!r}; it has {names}")
         return self._programs[method_name]
 
     def forward(self, *inputs: Any, **named_inputs: Any) -> Any:

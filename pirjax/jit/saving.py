@@ -58,11 +58,9 @@ def save(
 
 def graph_file(path: PathLike) -> Path:
     """The JSON file of a prefix."""
-    prefix = as_path(path)
-    if not prefix.name or os.fspath(path).endswith(("/", os.sep)):
-        raise ArgumentError(
-            f"{os.fspath(path)!r} names no file", hint="pass a prefix: folder/inference"
-        )
+    prefix, text = as_path(path), os.fspath(path)
+    if not prefix.name or text.endswith(("/", os.sep)):
+        raise ArgumentError(f"{text!r} names no file", hint="pass a prefix: folder/inference")
     return Path(f"{prefix}{JSON}")
 
 

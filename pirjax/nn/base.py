@@ -22,8 +22,8 @@ from pirjax.runtime import DeviceLike
 _WORD_BOUNDARY = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=.)(?=[A-Z][a-z])")
 
 
-def _undefined(layer: Layer, *inputs: Any, **kwargs: Any) -> Any:
-    raise UnsupportedError(f"{type(layer).__name__} does not define forward")
+def _undefined(self: Layer, *inputs: Any, **kwargs: Any) -> Any:
+    raise UnsupportedError(f"{type(self).__name__} does not define forward")
 
 
 class Layer(StateDicts, Conversions):
@@ -58,11 +58,8 @@ class Layer(StateDicts, Conversions):
         device: DeviceLike = None,
     ) -> Any:
         """A new parameter, to be assigned to an attribute. `attr=False` gives None."""
-        if attr is False:
-            return None
-        return new_parameter(
-            self._full_name, shape, attr, dtype, is_bias, default_initializer, device
-        )
+        settings = attr, dtype, is_bias, default_initializer, device
+        return None if attr is False else new_parameter(self._full_name, shape, *settings)
 
     def create_tensor(
         self, name: str | None = None, persistable: bool | None = None, dtype: Any = None

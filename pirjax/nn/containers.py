@@ -24,18 +24,18 @@ __all__ = [
 
 
 class _Container(Layer):
-    _holds: ClassVar[str] = "_sub_layers"
+    _registry: ClassVar[str] = "_sub_layers"
     """The registry that has the items."""
 
     @property
     def _items(self) -> dict[str, Any]:
-        items: dict[str, Any] = vars(guarded(self))[self._holds]
+        items: dict[str, Any] = vars(guarded(self))[self._registry]
         for item in () if current_mode().has_values else items.values():
             guarded(item)
         return items
 
     def _put(self, key: str, item: Any) -> None:
-        self._register(self._holds, key, item)
+        self._register(self._registry, key, item)
 
     def __len__(self) -> int:
         return len(self._items)
@@ -136,7 +136,7 @@ class Sequential(_List):
 class ParameterList(_List):
     """A list whose items are registered as parameters."""
 
-    _holds = "_parameters"
+    _registry = "_parameters"
 
     def __init__(self, parameters: Iterable[Parameter] | None = None) -> None:
         super().__init__()
@@ -206,7 +206,7 @@ class LayerDict(_Dict):
 class ParameterDict(_Dict):
     """A dict whose values are registered as parameters."""
 
-    _holds = "_parameters"
+    _registry = "_parameters"
 
     def __init__(self, parameters: Any = None) -> None:
         super().__init__()

@@ -39,8 +39,8 @@ class Conversions(Members):
         floating_only: bool = False,
     ) -> Self:
         def convert(tensor: Tensor, device: DeviceLike, dtype: Any, blocking: bool) -> Tensor:
-            is_left = floating_only and tensor.dtype.kind is not Kind.FLOAT
-            return tensor if is_left else _converted(tensor, device, dtype)
+            is_skipped = floating_only and tensor.dtype.kind is not Kind.FLOAT
+            return tensor if is_skipped else _converted(tensor, device, dtype)
 
         waits = blocking is not False and not non_blocking
         self._apply(convert, device, dtype, waits, include_sublayers)

@@ -38,9 +38,9 @@ class Members:
 
     def guard_trace(self) -> None:
         """Tie the trace in progress, if any, to this layer's mode, attributes and frozenness."""
-        current_mode().guard(self, self._condition)
+        current_mode().guard(self, self._trace_key)
 
-    def _condition(self) -> Any:
+    def _trace_key(self) -> Any:
         tensors = *self._parameters.values(), *self._buffers.values()
         return self.training, self._version, [t is None or t._stop_gradient for t in tensors]
 
@@ -115,19 +115,17 @@ class Members:
 
     def _registry_of(self, name: str) -> str | None:
         fields = vars(self)
-        return next(
-            (registry for registry in _REGISTRIES if name in fields.get(registry, ())), None
-        )
+        return next((each for each in _REGISTRIES if name in fields.get(each, ())), None)
 
     def __setattr__(self, name: str, value: Any) -> None:
         if isinstance(getattr(type(self), name, None), property):
             super().__setattr__(name, value)
         elif current_mode().is_temporary(value):
             self._store_traced(name, value)
-        elif isinstance(value, (Parameter, Members)):
-            self._register(
-                "_sub_layers" if isinstance(value, Members) else "_parameters", name, value
-            )
+        elif isinstance(value, Members):
+            self._register("_sub_layers", name, value)
+        elif isinstance(value, Parameter):
+            self._register("_parameters", name, value)
         elif registry := self._registry_of(name):
             self._register(registry, name, value)
         elif isinstance(value, Tensor) and not isinstance(value, TracedTensor):

@@ -75,9 +75,8 @@ def _repeat_in_program(
 
         outputs, state, goes_on = step(time, state)
         following = time + 1
-        return leaves(
-            [allowed(following, goes_on), following, map_nested(add, rows, outputs), state]
-        )
+        continues = allowed(following, goes_on)
+        return leaves([continues, following, map_nested(add, rows, outputs), state])
 
     time = full([], 1, "int64")
     rows = map_nested(lambda x: x.expand([1 if limit is None else limit, *sizes(x)]), outputs)

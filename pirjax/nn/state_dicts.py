@@ -93,22 +93,20 @@ class StateDicts(Members):
         """
         own = self._state_dict_impl(use_hook=False)
         own = own if use_structured_name else {tensor.name: tensor for tensor in own.values()}
-        values = {
-            key: _as_value(key, state_dict[key], own[key]) for key in own if key in state_dict
-        }
-        misfits = [
-            f"{key} has shape {format_shape(own[key].shape)}, not {format_shape(value.shape)}"
-            for key, value in values.items()
-            if value.shape != own[key].shape
-        ]
-        values = {key: value for key, value in values.items() if value.shape == own[key].shape}
+        values, mismatches = {}, []
+        for key in filter(state_dict.__contains__, own):
+            value = _as_value(key, state_dict[key], own[key])
+            if value.shape == own[key].shape:
+                values[key] = value
+            else:
+                wanted, given = format_shape(own[key].shape), format_shape(value.shape)
+                mismatches.append(f"{key} has shape {wanted}, not {given}")
         for key, value in values.items():
             own[key].set_value(value)
-        keys = IncompatibleKeys(
-            *([k for k in side if k not in values] for side in (own, state_dict))
-        )
+        missing = [key for key in own if key not in values]
+        keys = IncompatibleKeys(missing, [key for key in state_dict if key not in values])
         if any(keys):
-            warnings.warn("; ".join([_complaint(keys), *misfits]), stacklevel=2)
+            warnings.warn("; ".join([_describe(keys), *mismatches]), stacklevel=2)
         return keys
 
     set_dict = load_dict = set_state_dict
@@ -121,11 +119,11 @@ class StateDicts(Members):
             raise UnsupportedError("load_state_dict copies values in; it cannot assign tensors")
         keys = self.set_state_dict(state_dict)
         if strict and any(keys):
-            raise StateDictError(_complaint(keys))
+            raise StateDictError(_describe(keys))
         return keys
 
 
-def _complaint(keys: IncompatibleKeys) -> str:
+def _describe(keys: IncompatibleKeys) -> str:
     return "state dict: missing keys {}, unexpected keys {}".format(*keys)
 
 

@@ -101,8 +101,7 @@ class Accumulators:
 
     def _get_accumulator_master(self, name: str, param: Tensor) -> Tensor:
         """The accumulator of the parameter's master copy if it has one, and else its own."""
-        master = self._master_of(param)
-        return self._get_accumulator(name, param if master is None else master)
+        return self._get_accumulator(name, self._master_or_param(param))
 
     def _create_master_weight(self, param: Tensor) -> Tensor:
         key = self._key(param)
@@ -121,6 +120,9 @@ class Accumulators:
     def _master_of(self, param: Tensor) -> Tensor | None:
         has_master = self._multi_precision and self._is_dtype_fp16_or_bf16(param.dtype)
         return self._create_master_weight(param) if has_master else None
+
+    def _master_or_param(self, param: Tensor) -> Tensor:
+        return param if (master := self._master_of(param)) is None else master
 
     def _is_dtype_fp16_or_bf16(self, dtype: DTypeLike) -> bool:
         return as_dtype(dtype) in (dtypes.float16, dtypes.bfloat16)
@@ -163,7 +165,7 @@ class Accumulators:
             for tensor in self._each_accumulator():
                 self._restore(tensor)
 
-    def _sort_loaded(self) -> tuple[set[str], list[str]]:
+    def _owners_of_loaded(self) -> tuple[set[str], list[str]]:
         """The keys of the parameters that have loaded entries left, and the ownerless entries."""
         keys = set(self._keys.values())
         owners = {name: _owner(stem, keys) for stem, (name, _) in self._accumulators_holder.items()}
@@ -172,24 +174,21 @@ class Accumulators:
 
     def _restore(self, tensor: Tensor) -> None:
         stem = _stem(tensor.name)
-        self._require_loaded(stem in self._accumulators_holder, stem)
-        _overwrite(tensor, self._accumulators_holder.pop(stem)[1])
+        _overwrite(tensor, self._take_loaded(self._accumulators_holder, stem, stem)[1])
 
     def _restore_master(self, key: str, master: Tensor) -> None:
-        self._require_loaded(key in self._masters_holder, f"the master copy of {key}")
-        _overwrite(master, self._masters_holder.pop(key))
+        loaded = self._take_loaded(self._masters_holder, key, f"the master copy of {key}")
+        _overwrite(master, loaded)
 
-    def _require_loaded(self, is_there: bool, what: str) -> None:
-        if not is_there:
-            rest = abridged(self._unclaimed()) or "no more"
+    def _take_loaded(self, holder: dict[str, Any], key: str, what: str) -> Any:
+        if key not in holder:
+            left = [*dict(self._accumulators_holder.values()), *self._masters_holder]
             raise UsageError(
-                f"the loaded optimizer state lacks {what}; it has {rest}",
+                f"the loaded optimizer state lacks {what}; it has {abridged(left) or 'no more'}",
                 hint="state goes by the parameters' names, which count the layers made so far: "
                 "make the same layers in the same order, and use the same kind of optimizer",
             )
-
-    def _unclaimed(self) -> list[str]:
-        return [*(name for name, _ in self._accumulators_holder.values()), *self._masters_holder]
+        return holder.pop(key)
 
 
 def abridged(names: Sequence[str]) -> str:

@@ -12,7 +12,7 @@ from pirjax.compiler.ir import Block, Operation
 from pirjax.compiler.ops import Program
 from pirjax.errors import UnsupportedError, UsageError
 from pirjax.frontend import EAGER, Parameter, Tensor, current_mode, grad_mode
-from pirjax.frontend.autodiff import api as gradients
+from pirjax.frontend.autodiff import api
 from pirjax.frontend.interpreter import in_static_mode
 from pirjax.nn.clip import ClipGradBase, Pairs
 from pirjax.nn.guards import Guarded, fingerprint
@@ -76,7 +76,7 @@ class Optimizer(ParameterGroups, LearningRate, Guarded):
         super().__init_subclass__(**options)
         for name in "step", "minimize":
             if isinstance(method := vars(cls).get(name), FunctionType):
-                setattr(cls, name, _guarding(method))
+                setattr(cls, name, _with_guard(method))
 
     def __init__(
         self,
@@ -86,19 +86,15 @@ class Optimizer(ParameterGroups, LearningRate, Guarded):
         grad_clip: ClipGradBase | None = None,
         name: str | None = None,
     ) -> None:
-        UsageError.unless(
-            isinstance(learning_rate, (float, LRScheduler)),
-            f"learning_rate must be a float or an LRScheduler, not {learning_rate!r}",
-        )
-        UsageError.unless(
-            isinstance(grad_clip, ClipGradBase | None),
-            f"grad_clip must be one of nn.ClipGradBy*, not {grad_clip!r}",
-        )
-        UsageError.unless(
-            not isinstance(parameters, (Tensor, dict))
-            and (parameters is not None or in_static_mode()),
-            "parameters must be a list of tensors or of groups; only a static program may omit it",
-        )
+        if not isinstance(learning_rate, (float, LRScheduler)):
+            raise UsageError(
+                f"learning_rate must be a float or an LRScheduler, not {learning_rate!r}"
+            )
+        if not isinstance(grad_clip, ClipGradBase | None):
+            raise UsageError(f"grad_clip must be one of nn.ClipGradBy*, not {grad_clip!r}")
+        if isinstance(parameters, (Tensor, dict)) or (parameters is None and not in_static_mode()):
+            hint = "only a static program may omit it"
+            raise UsageError("parameters must be a list of tensors or of groups", hint=hint)
         super().__init__(name)
         self._rate = None
         self._learning_rate = learning_rate
@@ -198,9 +194,7 @@ class Optimizer(ParameterGroups, LearningRate, Guarded):
         params = params or [w for w in program.weights.values() if isinstance(w, Parameter)]
         params = _trainable(params)
         blocked = list(map(as_parameter, self._get_no_grad_set(loss, no_grad_set)))
-        grads = gradients.grad(
-            loss, params, retain_graph=True, allow_unused=True, no_grad_vars=blocked
-        )
+        grads = api.grad(loss, params, retain_graph=True, allow_unused=True, no_grad_vars=blocked)
         return [(param, grad) for param, grad in zip(params, grads) if grad is not None]
 
     def _get_no_grad_set(self, loss: Tensor, no_grad_set: Iterable[Any] | None = None) -> set[Any]:
@@ -221,13 +215,13 @@ class Optimizer(ParameterGroups, LearningRate, Guarded):
         groups = self._dict_groups()
         batches: list[Group] = [group | {"params": []} for group in groups]
         batch_of = {p: new["params"] for old, new in zip(groups, batches) for p in old["params"]}
-        loose: Pairs = []
+        ungrouped: Pairs = []
         for param, grad in ((as_parameter(item), grad) for item, grad in given):
             if grad is not None and not param.stop_gradient:
-                batch_of.get(param, loose).append((param, grad))
+                batch_of.get(param, ungrouped).append((param, grad))
         with grad_mode(False):
-            if loose or not groups:
-                self._apply_optimize(loss, startup, loose)
+            if ungrouped or not groups:
+                self._apply_optimize(loss, startup, ungrouped)
             for index, batch in enumerate(batches):
                 with self._own_settings_kept():
                     self._apply_optimize(loss, startup, batch, index)
@@ -247,9 +241,8 @@ class Optimizer(ParameterGroups, LearningRate, Guarded):
         pairs = members(params_grads)
         with grad_mode(False):
             pairs = pairs if clip is None else clip(pairs)
-            batch = with_members(
-                params_grads, self.append_regularization_ops(pairs, self.regularization)
-            )
+            pairs = self.append_regularization_ops(pairs, self.regularization)
+            batch = with_members(params_grads, pairs)
             if in_static_mode():
                 self._pir_create_optimization_pass(batch, param_group_idx)
             else:
@@ -270,27 +263,26 @@ class Optimizer(ParameterGroups, LearningRate, Guarded):
         self._dtype = self._dtype or next((param.dtype for param, _ in pairs), None)
         self._create_global_learning_rate()
         # First, so that a checkpoint that does not fit fails before anything has moved.
-        self._prepare(block, parameters_and_grads, [param for param, _ in pairs])
+        self._create_state(block, parameters_and_grads, [param for param, _ in pairs])
         if not self._get_auxiliary_var("found_inf"):
             for pair in pairs:
                 if pair[1] is not None:
                     self._append_optimize_op(block, with_members(parameters_and_grads, pair))
         self._finish_update(block, parameters_and_grads)
 
-    def _prepare(self, block: Block, batch: Any, params: list[Tensor]) -> None:
+    def _create_state(self, block: Block, batch: Any, params: list[Tensor]) -> None:
         done = self._already_create_accumulator
-        namesakes = [p for p in params if self._key(p) != p.name and self._key(p) not in done]
+        renamed = {p: key for p in params if (key := self._key(p)) != p.name and key not in done}
         with EAGER:
-            for param in namesakes:  # A subclass may skip any name that it has seen.
+            # These share another parameter's name, and a subclass may skip a name that it has seen.
+            for param, key in renamed.items():
                 was_done = param.name in done
                 done.discard(param.name)
                 self._create_accumulators(block, with_members(batch, [param]))
                 (done.add if was_done else done.discard)(param.name)
-                done.add(self._key(param))
-            new = set(namesakes)
-            self._create_accumulators(
-                block, with_members(batch, [p for p in params if p not in new])
-            )
+                done.add(key)
+            others = [param for param in params if param not in renamed]
+            self._create_accumulators(block, with_members(batch, others))
 
     def _refuse_uncalled_hooks(self) -> None:
         for hook in _UNCALLED_HOOKS + (_MULTI_TENSOR_HOOKS if self._use_multi_tensor else ()):
@@ -332,8 +324,7 @@ class Optimizer(ParameterGroups, LearningRate, Guarded):
         if penalty is None or grad is None:
             return grad
         if grad.dtype is not param.dtype:
-            master = self._master_of(param)
-            param = (param if master is None else master).astype(grad.dtype)
+            param = self._master_or_param(param).astype(grad.dtype)
         return grad + penalty(param, grad, _block())
 
     # What a trace depends on
@@ -370,25 +361,25 @@ class Optimizer(ParameterGroups, LearningRate, Guarded):
             UsageError.unless(schedule, f'the state lacks "{_SCHEDULE}", which a scheduler needs')
             rate.set_state_dict(schedule)
         self._load_state(state)
-        self._prepare_loaded()
+        self._create_loaded_state()
 
-    def _prepare_loaded(self) -> None:
+    def _create_loaded_state(self) -> None:
         """Make the accumulators that loaded state waits for, so that a misfit shows at once."""
-        owners, _ = self._sort_loaded()
-        loose = [item for item in self._param_groups if not isinstance(item, dict)]
-        for batch in [loose, *self._dict_groups()]:
+        owners, _ = self._owners_of_loaded()
+        ungrouped = [item for item in self._param_groups if not isinstance(item, dict)]
+        for batch in [ungrouped, *self._dict_groups()]:
             if params := [param for param in members(batch) if self._key(param) in owners]:
                 with self._own_settings_kept():
-                    self._prepare(_block(), batch, params)
-        if self._keys and (strays := self._sort_loaded()[1]):
-            message = f"this optimizer state belongs to no parameter: {abridged(strays)}"
+                    self._create_state(_block(), batch, params)
+        if self._keys and (unowned := self._owners_of_loaded()[1]):
+            message = f"this optimizer state belongs to no parameter: {abridged(unowned)}"
             warnings.warn(message, stacklevel=3)
 
     def load_state_dict(self, state_dict: Mapping[str, Any]) -> None:
         self.set_state_dict(state_dict)
 
 
-def _guarding(method: Callable[..., Any]) -> Callable[..., Any]:
+def _with_guard(method: Callable[..., Any]) -> Callable[..., Any]:
     @functools.wraps(method)
     def call(self: Optimizer, /, *args: Any, **kwargs: Any) -> Any:
         self._guard_trace()

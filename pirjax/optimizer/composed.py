@@ -217,10 +217,8 @@ class Rprop(Composed):
         multi_precision: bool = False,
         name: str | None = None,
     ) -> None:
-        UsageError.unless(
-            0 < learning_rate_range[0] <= learning_rate <= learning_rate_range[1],
-            f"{learning_rate_range} must be a positive range around the rate {learning_rate}",
-        )
+        if not 0 < (span := learning_rate_range)[0] <= learning_rate <= span[1]:
+            raise UsageError(f"{span} must be a positive range around the rate {learning_rate}")
         UsageError.unless(0 < etas[0] < 1 < etas[1], f"etas must lie either side of 1, not {etas}")
         self._multi_precision, self._initial_learning_rate = multi_precision, learning_rate
         self._learning_rate_range, self._etas = [learning_rate_range], [etas]  # Paddle's shapes.

@@ -80,9 +80,8 @@ class Momentum(Stateful):
         self._rescale_grad = rescale_grad
         method, self._regularization_coeff = self._update_regularization(weight_decay)
         self._regularization_method = method
-        super().__init__(
-            learning_rate, parameters, None if method else weight_decay, grad_clip, name
-        )
+        penalty = None if method else weight_decay
+        super().__init__(learning_rate, parameters, penalty, grad_clip, name)
 
     def _update_regularization(self, weight_decay: Decay) -> tuple[str, float]:
         """The method and the coefficient of an L2 penalty, which the op itself adds."""
@@ -116,19 +115,10 @@ class Momentum(Stateful):
         if (own := getattr(param, "regularizer", None)) is not None:
             method, coeff = self._update_regularization(own)
         master = self._master_of(param)
-        _C_ops.momentum_(
-            param,
-            grad,
-            self._get_accumulator_master(self._velocity_acc_str, param),
-            self._create_param_lr(pair),
-            master,
-            self._momentum,
-            bool(self._use_nesterov),
-            method if coeff else "",
-            coeff,
-            master is not None,
-            self._rescale_grad,
-        )
+        velocity = self._get_accumulator_master(self._velocity_acc_str, param)
+        operands = param, grad, velocity, self._create_param_lr(pair), master
+        settings = self._momentum, bool(self._use_nesterov), method if coeff else "", coeff
+        _C_ops.momentum_(*operands, *settings, master is not None, self._rescale_grad)
 
 
 class WithBetas(Stateful):
@@ -175,10 +165,8 @@ class _AdamBase(WithBetas):
         param, grad = pair
         names = self._moment1_acc_str, self._moment2_acc_str, self._moment2_acc_max_str
         moments = [self._get_accumulator_master(n, param) for n in names[: 2 + bool(self._amsgrad)]]
-        powers = [
-            self._get_accumulator_master(name, param)
-            for name in (self._beta1_pow_acc_str, self._beta2_pow_acc_str)
-        ]
+        power_names = self._beta1_pow_acc_str, self._beta2_pow_acc_str
+        powers = [self._get_accumulator_master(name, param) for name in power_names]
         master, rate = self._master_of(param), self._create_param_lr(pair)
         betas = self._beta1, self._beta2
         attrs |= {"multi_precision": master is not None, "amsgrad": bool(self._amsgrad)}
@@ -277,10 +265,8 @@ class AdamW(_AdamBase):
         amsgrad: bool = False,
         name: str | None = None,
     ) -> None:
-        UsageError.unless(
-            isinstance(weight_decay, (int, float, Tensor)),
-            f"AdamW's weight_decay must be a number, not {weight_decay!r}",
-        )
+        if not isinstance(weight_decay, (int, float, Tensor)):
+            raise UsageError(f"AdamW's weight_decay must be a number, not {weight_decay!r}")
         self._set_betas(beta1, beta2, epsilon)
         self._lazy_mode, self._amsgrad = lazy_mode, amsgrad
         self._multi_precision = multi_precision

@@ -48,9 +48,8 @@ class ParameterGroups(Accumulators):
 
     def _add_param_group(self, param_group: Group) -> None:
         given: Any = param_group.get("params")
-        UsageError.unless(
-            given is not None and not isinstance(given, set), 'a group needs a list under "params"'
-        )
+        if given is None or isinstance(given, set):
+            raise UsageError('a group needs a list under "params"')
         params = list(map(as_parameter, [given] if isinstance(given, Tensor) else given))
         known = set(self._all_parameters())
         shared = [param.name for param in params if param in known]
@@ -107,10 +106,8 @@ def attributes(keys: str) -> Mapping[str, str]:
 def as_regularizer(weight_decay: Decay) -> WeightDecayRegularizer | None:
     if isinstance(weight_decay, (int, float)):
         return L2Decay(weight_decay)
-    UsageError.unless(
-        weight_decay is None or callable(weight_decay),
-        f"weight_decay must be a number or a regularizer, not {weight_decay!r}",
-    )
+    if weight_decay is not None and not callable(weight_decay):
+        raise UsageError(f"weight_decay must be a number or a regularizer, not {weight_decay!r}")
     return weight_decay
 
 

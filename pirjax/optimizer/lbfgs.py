@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-import itertools
 from collections.abc import Callable, Mapping
 from typing import Any, NoReturn
 
 from pirjax import _C_ops
 from pirjax.errors import UnsupportedError, UsageError
-from pirjax.frontend import Tensor, current_mode, grad_mode, write
+from pirjax.frontend import Tensor, current_mode, grad_mode
+from pirjax.nn.utils import vector_to_parameters
 from pirjax.optimizer.base import Optimizer
 from pirjax.optimizer.groups import Parameters
 from pirjax.optimizer.line_search import Point, strong_wolfe
@@ -23,8 +23,8 @@ class LBFGS(Optimizer):
         learning_rate: The length of a move along the search direction, or a line search's first
             trial.
         max_iter: The most iterations in one `step`.
-        max_eval: A `step` ends once it has called the closure this often. None means `max_iter * 5
-            // 4`.
+        max_eval: A `step` ends once it has called the closure this often. None means
+            `max_iter * 5 // 4`.
         tolerance_grad: A `step` ends once no element of the gradient is larger than this.
         tolerance_change: A `step` ends once the loss or the parameters change by less than this.
         history_size: How many recent moves the estimate of the curvature uses.
@@ -48,10 +48,10 @@ class LBFGS(Optimizer):
         grad_clip: None = None,
         name: str | None = None,
     ) -> None:
-        UsageError.unless(
-            line_search_fn in (None, "strong_wolfe"),
-            f'line_search_fn must be None or "strong_wolfe", not {line_search_fn!r}',
-        )
+        if line_search_fn not in (None, "strong_wolfe"):
+            raise UsageError(
+                f'line_search_fn must be None or "strong_wolfe", not {line_search_fn!r}'
+            )
         super().__init__(float(learning_rate), parameters, weight_decay or None, grad_clip, name)
         self._require_supported_settings()
         self.max_iter, self.history_size = max_iter, history_size
@@ -111,10 +111,10 @@ class LBFGS(Optimizer):
     def _advance(self, closure: Callable[[], Tensor], start: Point, is_last: bool) -> Point:
         """Move the parameters along the direction, and say where they have arrived."""
         direction, length = self.state["d"], self.state["alpha"]
-        origin = _concat(self._all_parameters())
+        origin = _concat(params := self._all_parameters())
 
         def visit(length: float) -> Point:
-            self._set_parameters(origin + direction * length)
+            vector_to_parameters(origin + direction * length, params)
             loss, gradient = self._evaluate(closure)
             return Point(length, float(loss), gradient, _dot(gradient, direction))
 
@@ -124,13 +124,8 @@ class LBFGS(Optimizer):
             point = start._replace(length=length)  # No iteration is left to use an evaluation.
         else:
             return visit(length)
-        self._set_parameters(origin + direction * point.length)
+        vector_to_parameters(origin + direction * point.length, params)
         return point
-
-    def _set_parameters(self, vector: Tensor) -> None:
-        ends = itertools.accumulate(param.size for param in self._all_parameters())
-        for param, end in zip(self._all_parameters(), ends):
-            write(param, vector[end - param.size : end].reshape(param.shape))
 
     def _direction(self, gradient: Tensor) -> Tensor:
         """Learn from the latest move, then apply the estimated inverse Hessian to -gradient."""

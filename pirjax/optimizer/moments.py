@@ -104,8 +104,8 @@ class NAdam(_AdamLike):
     """Adam with Nesterov's look-ahead, and a momentum that rises towards `beta1`.
 
     Args:
-        momentum_decay: How fast the momentum rises. At step t it is `beta1 * (1 - 0.96 ** (t *
-            momentum_decay) / 2)`.
+        momentum_decay: How fast the momentum rises. At step t it is
+            `beta1 * (1 - 0.96 ** (t * momentum_decay) / 2)`.
     """
 
     _BASE = 0.96

@@ -8,12 +8,7 @@ from typing import Any
 from pirjax.compiler.dtypes import DType, default_float
 from pirjax.compiler.ops import Program
 from pirjax.errors import UsageError
-from pirjax.frontend import (
-    EAGER,
-    Tensor,
-    current_mode,
-    unique_name,
-)
+from pirjax.frontend import EAGER, Tensor, current_mode, unique_name
 from pirjax.frontend.tensor import to_device
 from pirjax.optimizer.accumulators import Accumulators, working_dtype
 from pirjax.optimizer.lr import LRScheduler
@@ -90,10 +85,8 @@ class LearningRate(Accumulators):
     def set_lr(self, value: float) -> None:
         current_mode().forbid_side_effect("set_lr()")
         UsageError.unless(isinstance(value, Real), f"the rate must be a number, not {value!r}")
-        UsageError.unless(
-            not isinstance(self._learning_rate, LRScheduler),
-            "set_lr cannot change a rate that a scheduler sets",
-        )
+        if isinstance(self._learning_rate, LRScheduler):
+            raise UsageError("set_lr cannot change a rate that a scheduler sets")
         self._learning_rate = float(value)
 
     def set_lr_scheduler(self, scheduler: LRScheduler) -> None:

@@ -33,8 +33,7 @@ class Stateful(Optimizer):
     def _create_accumulators(self, block: Block, parameters: Any) -> None:
         for param in self._ungrouped(parameters):
             if (key := self._key(param)) not in self._already_create_accumulator:
-                master = self._master_of(param)
-                self._add_state(param, param if master is None else master)
+                self._add_state(param, self._master_or_param(param))
                 self._already_create_accumulator.add(key)
 
     def _add_state(self, param: Tensor, owner: Tensor) -> None:

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from contextlib import AbstractContextManager, nullcontext
 from typing import Any
 
+from pirjax.compiler.ops import Program
 from pirjax.compiler.passes import find_value
 from pirjax.errors import DTypeError, UnsupportedError
 from pirjax.frontend import Parameter, Tensor, TracedTensor, as_tensor, current_mode
@@ -22,19 +23,11 @@ def gradients(
     no_grad_set: Iterable[Tensor | str] | None = None,
 ) -> list[Any]:
     """Add the grad ops from `targets` back to `inputs`. An input that is not reached gives None."""
-    with _building(targets[0] if isinstance(targets, (list, tuple)) else targets):
+    with _in_program_of(targets[0] if isinstance(targets, (list, tuple)) else targets):
         program = default_main_program()
-        blocked: list[Any] = [
-            find_value(program, v) if isinstance(v, str) else v for v in no_grad_set or ()
-        ]
-        return grad(
-            targets,
-            inputs,
-            target_gradients,
-            create_graph=True,
-            allow_unused=True,
-            no_grad_vars=blocked,
-        )
+        blocked = [find_value(program, v) if isinstance(v, str) else v for v in no_grad_set or ()]
+        options: Any = {"create_graph": True, "allow_unused": True, "no_grad_vars": blocked}
+        return grad(targets, inputs, target_gradients, **options)
 
 
 def append_backward(
@@ -47,21 +40,20 @@ def append_backward(
     """Pair each of `parameter_list`, by default the program's parameters, with its gradient."""
     if callbacks is not None or checkpoints is not None:
         raise UnsupportedError("append_backward supports neither callbacks nor checkpoints")
-    with _building(loss):
+    with _in_program_of(loss):
         program = default_main_program()
         if parameter_list is None:
             names = [value.name for value in program.all_parameters()]
             parameter_list = [n for n in names if isinstance(program.weights.get(n), Parameter)]
-        sources: list[Any] = [
-            (program.weights[v] if v in program.weights else find_value(program, v))
-            if isinstance(v, str)
-            else v
-            for v in parameter_list
-        ]
+        sources = [_named(program, v) if isinstance(v, str) else v for v in parameter_list]
         return list(zip(sources, gradients(loss, sources, None, no_grad_set)))
 
 
-def _building(target: Any) -> AbstractContextManager[None]:
+def _named(program: Program, name: str) -> Any:
+    return program.weights[name] if name in program.weights else find_value(program, name)
+
+
+def _in_program_of(target: Any) -> AbstractContextManager[None]:
     """Ops go to the target's own program, whichever is the default one."""
     tensor = as_tensor(target) if hasattr(target, "as_value") else None
     if not isinstance(tensor, TracedTensor):

@@ -48,11 +48,8 @@ class Executor:
         require_program(main)
         if isinstance(feed, list):  # A DataLoader yields one feed for each place.
             (feed,) = feed
-        wanted = (
-            fetch_list
-            if isinstance(fetch_list, Sequence) and not isinstance(fetch_list, str)
-            else [fetch_list]
-        )
+        is_several = isinstance(fetch_list, Sequence) and not isinstance(fetch_list, str)
+        wanted = fetch_list if is_several else [fetch_list]
         found = [_find(main, item) for item in wanted if item is not None]
         fetches = tuple(item for item in found if isinstance(item, Value))
 

@@ -85,9 +85,7 @@ def data(
             hint="call it under static.program_guard, or after enable_static()",
         )
     if lod_level:
-        raise UnsupportedError(
-            "inputs have no LoD", hint="pass the lengths as an input of their own"
-        )
+        raise UnsupportedError("inputs have no LoD", hint="pass the lengths as another input")
     spec = InputSpec(shape, dtype or default_float())
     return mode.add_input(name, spec.dims, spec.dtype, stop_gradient=True)
 

@@ -79,10 +79,8 @@ def normalize_program(program: Program, feed_vars: Any, fetch_vars: Any) -> Prog
     if not fetches:
         raise ArgumentError("fetch_vars is empty, so the program would compute nothing")
     part = extract(program, fetches, feeds)
-    if unfed := part.inputs[len(feeds) :]:
-        raise ArgumentError(
-            f"fetch_vars need the input {unfed[0].name!r}, which is not in feed_vars"
-        )
+    if unfed := [value.name for value in part.inputs[len(feeds) :]]:
+        raise ArgumentError(f"fetch_vars need the input {unfed[0]!r}, which is not in feed_vars")
     return part
 
 
@@ -95,12 +93,8 @@ def save(program: Program, model_path: PathLike, protocol: int = 4) -> None:
         for name, weight in program.weights.items():
             suffix = ".pdparams" if isinstance(weight, Parameter) else ".pdopt"
             states[suffix][name] = pickled_tensor(as_tensor(weight).numpy())
-    write_together(
-        {
-            Path(f"{as_path(model_path)}{suffix}"): partial(pickle.dump, state, protocol=protocol)
-            for suffix, state in states.items()
-        }
-    )
+    prefix, dump = as_path(model_path), partial(pickle.dump, protocol=protocol)
+    write_together({Path(f"{prefix}{end}"): partial(dump, state) for end, state in states.items()})
 
 
 def load_program_state(model_path: PathLike, var_list: Any = None) -> dict[str, Any]:

@@ -25,3 +25,10 @@ def test_a_name_starts_the_names_of_the_parameters():
     with paddle.utils.unique_name.guard(), static.program_guard(main := static.Program()):
         static.nn.conv2d(static.data("x", [1, 1, 3, 3]), 1, 1, bias_attr="own", name="stem")
     assert sorted(main.weights) == ["own", "stem.w_0"]
+
+
+def test_a_transposed_convolution_of_signals_keeps_dilation_and_groups_apart():
+    with static.program_guard(static.Program()):
+        x = static.data("x", [1, 2, 5])
+        out = static.nn.conv2d_transpose(x, 4, filter_size=3, dilation=2, data_format="NCL")
+    assert out.shape == [1, 4, 9]

@@ -49,9 +49,7 @@ def map_arrays(convert: Callable[[Any], Any], batch: Any) -> Any:
 
 def as_tensors(batch: Any, place: DeviceLike) -> Any:
     """Copy each array into a tensor, and cut each tensor from its history."""
-    return map_arrays(
-        lambda x: Tensor(x.payload if isinstance(x, Tensor) else x, place=place), batch
-    )
+    return map_arrays(lambda x: Tensor(getattr(x, "payload", x), place=place), batch)
 
 
 def into_tensors(batch: Any, place: DeviceLike) -> Any:

@@ -108,9 +108,7 @@ class Epoch(Iterator[Any]):
         """Start copying the next batches to the device, while the caller works on this one."""
         pool.listen(0)
         with suppress(Exception):  # It is raised again in that batch's turn.
-            for ticket in itertools.islice(
-                self._tickets, len(self._buffer), self._options.buffer_size
-            ):
+            for ticket in list(self._tickets)[len(self._buffer) : self._options.buffer_size]:
                 if ticket.reply is None or ticket.reply.kind is not Kind.BATCH:
                     break
                 self._buffer.append(self._to_tensors(ticket.reply.value()))

@@ -81,14 +81,10 @@ class DataLoader:
         if num_workers and not _CAN_FORK:
             warnings.warn("workers need Linux, so this process loads the data", stacklevel=2)
             num_workers = 0
-        UsageError.unless(
-            not self._is_stream or (batch_sampler is None and not shuffle),
-            "an IterableDataset can be neither shuffled nor sampled",
-        )
-        UsageError.unless(
-            batch_sampler is None or (batch_size == 1 and not shuffle and not drop_last),
-            "batch_sampler replaces batch_size, shuffle and drop_last",
-        )
+        if self._is_stream and (batch_sampler is not None or shuffle):
+            raise UsageError("an IterableDataset can be neither shuffled nor sampled")
+        if batch_sampler is not None and (batch_size != 1 or shuffle or drop_last):
+            raise UsageError("batch_sampler replaces batch_size, shuffle and drop_last")
         self._yields_feeds = not return_list and in_static_mode()
         UsageError.unless(feed_list or not self._yields_feeds, "feeds need a feed_list")
         if batch_sampler is not None:
@@ -152,26 +148,17 @@ class DataLoader:
 
         pool = self._pool
         if pool is None or not pool.is_running:
-            setup = Setup(
-                fetcher,
-                self._is_stream,
-                self.num_workers,
-                np.random.randint(sys.maxsize),
-                self.worker_init_fn,
-                self.use_shared_memory,
-            )
-            pool = Pool(setup)
+            seed, init_fn = np.random.randint(sys.maxsize), self.worker_init_fn
+            pool = Pool(Setup(fetcher, self.num_workers, seed, init_fn, self.use_shared_memory))
             self._pool = pool if self._persistent_workers else None
         buffer_size = self.reader_buffer_size if self.use_buffer_reader else 0
         options = Options(self.prefetch_factor, buffer_size, self.timeout, self._persistent_workers)
         return Epoch(pool, keys, partial(into_tensors, place=self.places[0]), options)
 
     def _as_feeds(self, tensors: Any) -> list[dict[str, Tensor]]:
-        fields = tensors_in(tensors)
-        UsageError.unless(
-            len(fields) == len(self.feed_list),
-            f"a batch has {len(fields)} tensors, but feed_list has {len(self.feed_list)}",
-        )
+        fields, wanted = tensors_in(tensors), len(self.feed_list)
+        if len(fields) != wanted:
+            raise UsageError(f"a batch has {len(fields)} tensors, but feed_list has {wanted}")
         return [{target.name: field for target, field in zip(self.feed_list, fields)}]
 
 

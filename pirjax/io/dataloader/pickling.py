@@ -56,7 +56,7 @@ class Raised(NamedTuple):
     """An exception on its way to another process, with its traceback as text."""
 
     pickles: list[bytes]
-    """From the most faithful to the plainest, since not every exception can be pickled."""
+    """The exception itself, if it can be pickled, and then its parts under each of its classes."""
     traceback: str
 
     @classmethod
@@ -65,7 +65,7 @@ class Raised(NamedTuple):
         attributes = {name: value for name, value in vars(error).items() if _can_pickle(value)}
         args = tuple(arg if _can_pickle(arg) else repr(arg) for arg in error.args)
         bases = [base for base in kind.__mro__ if issubclass(base, BaseException)]
-        forms = [_WithoutInit(base, args, attributes) for base in bases]
+        forms = [(base, args, attributes) for base in bases]
         pickles = []
         with suppress(Exception):  # Unpickling calls `__init__`, which may reword the message.
             if str(pickle.loads(whole := dumps(error))) == str(error):
@@ -75,21 +75,13 @@ class Raised(NamedTuple):
     def rebuild(self, origin: str) -> BaseException:
         for data in self.pickles:
             with suppress(Exception):
-                error: BaseException = pickle.loads(data)
+                form = pickle.loads(data)
+                error: BaseException = _new_exception(*form) if isinstance(form, tuple) else form
                 break
         else:
             error = WorkerError("an exception could not be rebuilt in this process")
         error.add_note(f"\nRaised in {origin}:\n{self.traceback.rstrip()}")
         return error
-
-
-class _WithoutInit(NamedTuple):
-    kind: type[BaseException]
-    args: tuple[Any, ...]
-    attributes: dict[str, Any]
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        return _new_exception, tuple(self)
 
 
 def _new_exception(

@@ -24,6 +24,7 @@ from pirjax.io.dataloader.errors import WorkerError
 from pirjax.io.dataloader.fetcher import Fetcher
 from pirjax.io.dataloader.pickling import Raised
 from pirjax.io.dataloader.worker import WorkerInfo, become_worker, rank_and_world_size
+from pirjax.io.datasets import IterableDataset
 from pirjax.runtime import allocator
 
 GRACE_SECONDS = 3.0
@@ -35,7 +36,6 @@ class Setup(NamedTuple):
     """What a loader's workers start from. They inherit it, so nothing in it is pickled."""
 
     fetcher: Fetcher
-    is_stream: bool
     num_workers: int
     seed: int
     init_fn: Callable[[int], None] | None
@@ -101,7 +101,7 @@ def _serve(number: int, setup: Setup, parent: _Parent) -> None:
     streams: dict[int, Iterator[Any]] = {}
 
     def reply_to(task: Task) -> Outgoing:
-        if not setup.is_stream:
+        if not isinstance(fetcher.dataset, IterableDataset):
             return _pack_batch(fetcher.fetch(task.key), setup.shares_memory)
         for epoch in streams.keys() - task.open_epochs:
             del streams[epoch]

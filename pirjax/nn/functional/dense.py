@@ -92,7 +92,7 @@ def padding_row(padding_idx: int, rows: int) -> int:
 def _limit_norms(weight: Tensor, ids: Tensor, limit: float, order: float) -> None:
     with grad_mode(False):
         rows = _C_ops.index_select(weight, ids, 0)
-        norms = _norm(rows, order, 1, keepdim=True)
+        norms = _C_ops.p_norm(rows, order, 1, keepdim=True)
         rows = where(norms > limit, rows * (limit / (norms + 1e-7)), rows)
         write(weight, _C_ops.scatter(weight, ids, rows, True))
 
@@ -164,10 +164,6 @@ def gather_tree(ids: TensorLike, parents: TensorLike) -> Tensor:
     return _C_ops.gather_tree(ids, parents)
 
 
-def _norm(x: TensorLike, order: float, axis: int, *, keepdim: bool) -> Tensor:
-    return _C_ops.p_norm(x, order, axis, keepdim=keepdim)
-
-
 @aliased()
 def normalize(
     x: TensorLike,
@@ -187,8 +183,8 @@ def normalize(
         out: A tensor to store the result in.
     """
     x = as_tensor(x)
-    result: Tensor = x / maximum(_norm(x, p, axis, keepdim=True), full([1], epsilon, x.dtype))
-    return store(out, result)
+    norm = _C_ops.p_norm(x, p, axis, keepdim=True)
+    return store(out, x / maximum(norm, full([1], epsilon, x.dtype)))
 
 
 @aliased(x="x1", y="x2")
@@ -209,7 +205,7 @@ def pairwise_distance(
         epsilon: Is added to each difference, which keeps the gradient finite for equal vectors.
         keepdim: Keep the last axis, with size 1.
     """
-    return _norm(subtract(x, y) + epsilon, p, -1, keepdim=keepdim)
+    return _C_ops.p_norm(subtract(x, y) + epsilon, p, -1, keepdim=keepdim)
 
 
 @aliased()

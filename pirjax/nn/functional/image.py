@@ -15,7 +15,7 @@ from pirjax.nn.functional.overloads import reordered
 from pirjax.nn.functional.windows import PerAxis, Space, per_axis, two_way_format
 from pirjax.tensor import stack, to_tensor
 from pirjax.tensor.arguments import Ints
-from pirjax.tensor.checks import require_choice, require_rank
+from pirjax.tensor.checks import require, require_choice, require_rank
 from pirjax.tensor.conventions import aliased
 
 __all__ = ["fold", "interpolate", "temporal_shift", "unfold", "upsample"]
@@ -64,14 +64,11 @@ def interpolate(
     x, mode = as_tensor(x), mode.lower()
     space = _space_of(x, data_format)
     _check_mode(mode, align_corners, antialias)
-    if (size is None) == (scale_factor is None):
-        raise ArgumentError("give either size or scale_factor")
+    require((size is None) != (scale_factor is None), "give either size or scale_factor")
     if recompute_scale_factor:
-        if scale_factor is None:
-            raise ArgumentError("recompute_scale_factor needs scale_factor")
-        size = list(
-            map(_scaled, space.sizes(x), per_axis(scale_factor, space.rank, "scale_factor"))
-        )
+        require(scale_factor is not None, "recompute_scale_factor needs scale_factor")
+        factors = per_axis(scale_factor, space.rank, "scale_factor")
+        size = list(map(_scaled, space.sizes(x), factors))
     if mode == "area":
         if size is None:
             raise ArgumentError("the mode area needs size")

@@ -104,10 +104,8 @@ def layer_norm(
     x, wanted = as_tensor(x), as_ints(normalized_shape)
     begin = x.ndim - len(wanted)
     if begin < 0 or shapes_differ(x.meta.shape[begin:], wanted):
-        raise ShapeError(
-            f"layer_norm: x has shape {format_shape(x.meta.shape)}, "
-            f"which does not end in {format_shape(wanted)}"
-        )
+        shape, end = format_shape(x.meta.shape), format_shape(wanted)
+        raise ShapeError(f"layer_norm: x has shape {shape}, which does not end in {end}")
     return _C_ops.layer_norm(x, weight, bias, epsilon, begin)
 
 

@@ -86,9 +86,7 @@ class Space:
         items = list(given) if isinstance(given, Sequence) else []
         if len(items) == self.rank + 2 and isinstance(items[0], Sequence):
             if any((*items.pop(0), *items.pop(-1 if self.is_channels_last else 0))):
-                raise ArgumentError(
-                    f"the batch and channel axes cannot be padded, but padding is {given}"
-                )
+                raise ArgumentError(f"the batch and channel axes cannot be padded, as in {given}")
             return list(map(tuple, items))
         if len(items) == 2 * self.rank:
             return list(zip(items[::2], items[1::2]))

@@ -63,10 +63,7 @@ def clip_grad_value_(parameters: Iterable[Tensor] | Tensor, clip_value: float) -
 
 
 def _gradients(parameters: Iterable[Tensor] | Tensor) -> list[Tensor]:
-    UsageError.unless(
-        not in_static_mode(),
-        "a static program has no .grad to clip",
-        hint="give the optimizer a grad_clip",
-    )
+    if in_static_mode():
+        raise UsageError("a static program has no .grad", hint="give the optimizer a grad_clip")
     listed: Any = [parameters] if isinstance(parameters, Tensor) else parameters
     return [param.grad for param in listed if param.grad is not None]

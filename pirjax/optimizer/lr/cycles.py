@@ -141,10 +141,8 @@ class OneCycleLR(LRScheduler):
     ) -> None:
         require_rates(max_learning_rate=max_learning_rate, end_learning_rate=end_learning_rate)
         UsageError.unless_counts(total_steps=total_steps)
-        UsageError.unless(
-            0 <= phase_pct <= 1 and not (three_phase and phase_pct >= 0.5),
-            f"phase_pct must lie in [0, 1], and below 0.5 for three phases, but is {phase_pct}",
-        )
+        if not 0 <= phase_pct <= 1 or (three_phase and phase_pct >= 0.5):
+            raise UsageError(f"phase_pct {phase_pct} must lie in [0, 1], or [0, 0.5) for 3 phases")
         is_cosine = require_choice("anneal_strategy", anneal_strategy, "cos", "linear") == "cos"
         self.total_steps = total_steps
         self.anneal_func = self._cos_annealing if is_cosine else self._linear_annealing

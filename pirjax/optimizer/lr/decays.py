@@ -58,9 +58,9 @@ class InverseTimeDecay(_GammaDecay):
 
     Args:
         learning_rate: The rate at epoch 0.
+        gamma: The rate has halved after `1 / gamma` epochs.
         last_epoch: The epoch before the first, for resuming. With -1, the schedule starts at 0.
         verbose: Print the rate each time it is set.
-        gamma: The rate has halved after `1 / gamma` epochs.
     """
 
     def get_lr(self) -> float:
@@ -72,9 +72,9 @@ class ExponentialDecay(_GammaDecay):
 
     Args:
         learning_rate: The rate at epoch 0.
+        gamma: The factor for each epoch, strictly between 0 and 1.
         last_epoch: The epoch before the first, for resuming. With -1, the schedule starts at 0.
         verbose: Print the rate each time it is set.
-        gamma: The factor for each epoch, strictly between 0 and 1.
     """
 
     _gamma_bounds = 0, 1
@@ -159,10 +159,8 @@ class PiecewiseDecay(LRScheduler):
         last_epoch: int = -1,
         verbose: bool = False,
     ) -> None:
-        UsageError.unless(
-            0 < len(boundaries) < len(values),
-            f"{len(values)} values need from 1 to {len(values) - 1} boundaries, not {boundaries}",
-        )
+        if not 0 < len(boundaries) < (count := len(values)):
+            raise UsageError(f"{count} values need 1 to {count - 1} boundaries, not {boundaries}")
         self.boundaries, self.values = boundaries, values
         super().__init__(last_epoch=last_epoch, verbose=verbose)
 
@@ -176,8 +174,8 @@ class NoamDecay(LRScheduler):
 
     Args:
         d_model: The model's width. The rate is divided by its square root.
-        warmup_steps: The epoch of the peak, which is `learning_rate / sqrt(d_model *
-            warmup_steps)`.
+        warmup_steps: The epoch of the peak, where the rate is
+            `learning_rate / sqrt(d_model * warmup_steps)`.
         learning_rate: A factor on the whole schedule.
         last_epoch: The epoch before the first, for resuming. With -1, the schedule starts at 0.
         verbose: Print the rate each time it is set.
@@ -257,10 +255,8 @@ class LinearLR(LRScheduler):
         verbose: bool = False,
     ) -> None:
         UsageError.unless(total_steps > 0, f"total_steps must be positive, not {total_steps}")
-        UsageError.unless(
-            0 < start_factor <= 1 and 0 <= end_factor <= 1,
-            f"the factors must lie in (0, 1] and [0, 1], but are {start_factor} and {end_factor}",
-        )
+        UsageError.unless(0 < start_factor <= 1, f"start_factor {start_factor} must lie in (0, 1]")
+        UsageError.unless(0 <= end_factor <= 1, f"end_factor {end_factor} must lie in [0, 1]")
         self.total_steps, self.start_factor, self.end_factor = total_steps, start_factor, end_factor
         super().__init__(learning_rate, last_epoch, verbose)
 
@@ -306,10 +302,10 @@ class MultiplicativeDecay(LambdaDecay):
     """Multiply the rate by `lr_lambda(epoch)` at each epoch after the first.
 
     Args:
-        last_epoch: The epoch before the first, for resuming. With -1, the schedule starts at 0.
-        verbose: Print the rate each time it is set.
         learning_rate: The rate at epoch 0.
         lr_lambda: Takes the epoch, from 1, and returns the factor on the previous epoch's rate.
+        last_epoch: The epoch before the first, for resuming. With -1, the schedule starts at 0.
+        verbose: Print the rate each time it is set.
     """
 
     def get_lr(self) -> float:

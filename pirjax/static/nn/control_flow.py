@@ -54,16 +54,12 @@ def switch_case(
     `branch_fns` is a list of functions, a list of (index, function) pairs, or a dict.
     """
     items = branch_fns.items() if isinstance(branch_fns, Mapping) else branch_fns
-    pairs: list[Any] = [
-        (i, item) if callable(item) else tuple(item) for i, item in enumerate(items)
-    ]
-    if len(dict(pairs)) != len(pairs):
+    pairs: Any = [(i, item) if callable(item) else item for i, item in enumerate(items)]
+    if len(functions := dict(pairs)) != len(pairs):
         raise ArgumentError("an index appears twice in branch_fns")
     if as_tensor(branch_index).dtype.is_inexact:
         raise DTypeError("branch_index must be an integer")
-    return case(
-        [(branch_index == i, function) for i, function in sorted(dict(pairs).items())], default
-    )
+    return case([(branch_index == i, functions[i]) for i in sorted(functions)], default)
 
 
 def while_loop(
@@ -83,21 +79,16 @@ def while_loop(
     _callable(cond), _callable(body)
 
     def advance(*variables: Any) -> list[Any]:
-        result = body(*variables)
-        is_single = not isinstance(result, (list, tuple)) or (
-            len(variables) == 1 and len(result) != 1
-        )
-        if len(following := [result] if is_single else list(result)) != len(variables):
-            raise ArgumentError(
-                f"the body takes {len(variables)} variables, but returns {len(following)}"
-            )
+        result, count = body(*variables), len(variables)
+        is_single = not isinstance(result, (list, tuple)) or (count == 1 and len(result) != 1)
+        if len(following := [result] if is_single else list(result)) != count:
+            raise ArgumentError(f"the body takes {count} variables, but returns {len(following)}")
         return following
 
     return current_mode().while_loop(cond, advance, list(loop_vars))
 
 
-def _callable(function: Any) -> Branch:
+def _callable(function: Callable[..., Any] | None) -> Callable[..., Any]:
     if not callable(function):
         raise DTypeError(f"expected a function, not {type(function).__name__}")
-    branch: Branch = function
-    return branch
+    return function

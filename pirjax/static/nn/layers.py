@@ -43,9 +43,7 @@ def fc(
     if in_dynamic_mode():
         raise TracingError("fc is for building programs", hint="use paddle.nn.Linear")
     inputs = [x] if isinstance(x, Tensor) else x
-    attrs: list[Any] = (
-        list(weight_attr) if isinstance(weight_attr, (list, tuple)) else [weight_attr]
-    )
+    attrs: Any = list(weight_attr) if isinstance(weight_attr, (list, tuple)) else [weight_attr]
     if len(attrs) not in (1, len(inputs)):
         raise ArgumentError(f"{len(attrs)} weight attributes do not fit {len(inputs)} inputs")
     owner, products = name or unique_name("fc"), []
@@ -78,20 +76,10 @@ def conv2d(
     data_format: str = "NCHW",
 ) -> Tensor:
     """`nn.Conv2D` or, for a volume, `nn.Conv3D`. XLA chooses the kernel, not `use_cudnn`."""
-    layer = _make(
-        f"Conv{input.ndim - 2}D",
-        name,
-        _channels(input, data_format),
-        num_filters,
-        filter_size,
-        stride,
-        padding,
-        dilation,
-        groups or 1,
-        weight_attr=param_attr,
-        bias_attr=bias_attr,
-        data_format=data_format,
-    )
+    filters = _channels(input, data_format), num_filters, filter_size
+    window = {"stride": stride, "padding": padding, "dilation": dilation, "groups": groups or 1}
+    options = {"weight_attr": param_attr, "bias_attr": bias_attr, "data_format": data_format}
+    layer = _make(f"Conv{input.ndim - 2}D", name, *filters, **window, **options)
     return activated(layer(input), act)
 
 
@@ -114,17 +102,10 @@ def conv2d_transpose(
     """As `conv2d`, for the transposed convolutions."""
     if filter_size is None:
         raise ArgumentError("filter_size is needed: it is not worked out from output_size")
-    geometry = filter_size, stride, padding, 0, dilation, groups or 1
-    layer = _make(
-        f"Conv{input.ndim - 2}DTranspose",
-        name,
-        _channels(input, data_format),
-        num_filters,
-        *geometry,
-        param_attr,
-        bias_attr,
-        data_format,
-    )
+    filters = _channels(input, data_format), num_filters, filter_size
+    window = {"stride": stride, "padding": padding, "dilation": dilation, "groups": groups or 1}
+    options = {"weight_attr": param_attr, "bias_attr": bias_attr, "data_format": data_format}
+    layer = _make(f"Conv{input.ndim - 2}DTranspose", name, *filters, **window, **options)
     return activated(layer(input, output_size), act)
 
 
@@ -145,9 +126,8 @@ def layer_norm(
 ) -> Tensor:
     """`nn.LayerNorm` over the axes from `begin_norm_axis` on."""
     attrs = {"weight_attr": scale and param_attr, "bias_attr": shift and bias_attr}
-    return activated(
-        _make("LayerNorm", name, input.shape[begin_norm_axis:], epsilon, **attrs)(input), act
-    )
+    layer = _make("LayerNorm", name, input.shape[begin_norm_axis:], epsilon, **attrs)
+    return activated(layer(input), act)
 
 
 def group_norm(
