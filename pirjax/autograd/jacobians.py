@@ -13,9 +13,17 @@ from pirjax.tensor.checks import require_choice, require_rank
 
 
 def jacobian(ys: Tensors, xs: Tensors, batch_axis: int | None = None) -> Any:
-    """The matrix dy/dx of vectors or scalars, or with `batch_axis=0` one for each row of them.
+    """Compute the matrix of derivatives of `ys` by `xs`. It can be differentiated in turn.
 
-    For sequences, `result[i][j]` is that of `ys[i]` and `xs[j]`. The results are differentiable.
+    Args:
+        ys: A vector [m] or a 0-D tensor that was computed from `xs`, or a sequence of them.
+        xs: A vector [n] or a 0-D tensor, or a sequence of them.
+        batch_axis: With 0, each tensor has a batch axis in front, whose samples must be
+            independent. None means that there is no such axis.
+
+    Returns:
+        [m, n], without the axis of a 0-D tensor; or [batch, m, n], with size 1 for such an axis.
+        For sequences, `result[i][j]` belongs to `ys[i]` and `xs[j]`.
     """
     require_choice("batch_axis", batch_axis, (None, 0))
     if not isinstance(ys, Tensor):
@@ -32,7 +40,17 @@ def jacobian(ys: Tensors, xs: Tensors, batch_axis: int | None = None) -> Any:
 
 
 def hessian(ys: Tensor, xs: Tensors, batch_axis: int | None = None) -> Any:
-    """The second derivatives of one number or, with `batch_axis=0`, of one for each row."""
+    """Compute the matrix of second derivatives of `ys` by `xs`.
+
+    Args:
+        ys: A tensor of one element, or of one for each sample, that was computed from `xs`.
+        xs: A vector [n] or a 0-D tensor, or a sequence of them.
+        batch_axis: With 0, each tensor has a batch axis in front, whose samples must be
+            independent. None means that there is no such axis.
+
+    Returns:
+        [n, n] or [batch, n, n]. For a sequence, `result[i][j]` belongs to `xs[i]` and `xs[j]`.
+    """
     if any(size != 1 for size in ys.shape[batch_axis is not None :]):
         raise ShapeError(f"hessian needs one number, or one for each row, not the shape {ys.shape}")
     first = _gradients(ys, [xs] if isinstance(xs, Tensor) else xs)

@@ -16,7 +16,7 @@ from pirjax.tensor import zeros_like
 
 
 class PyLayerContext:
-    """What `forward` leaves for `backward`. It takes any attribute."""
+    """Carries values from `forward` to `backward`. Any attribute can be set on it."""
 
     _saved: Sequence[Any] = ()
     _constant: Sequence[Tensor] = ()
@@ -34,7 +34,7 @@ class PyLayerContext:
         self._constant = args
 
     def mark_not_inplace(self, *args: Tensor) -> None:
-        """An input that `forward` returns always comes back as a new tensor."""
+        """Has no effect: an input that `forward` returns always comes back as a new tensor."""
 
     def set_materialize_grads(self, value: bool) -> None:
         """With False, an eager `backward` gets None, not zeros, for a result without a gradient."""
@@ -53,31 +53,32 @@ class PyLayer:
 
     @classmethod
     def apply(cls, *args: Any, **kwargs: Any) -> Any:
-        context, taken = PyLayerContext(), list(filter(_holds_tensors, (*args, *kwargs.values())))
-        inputs = [tensor.snapshot() for tensor in leaves(taken)]
+        context = PyLayerContext()
+        arguments = list(filter(_holds_tensors, (*args, *kwargs.values())))
+        inputs = [tensor.snapshot() for tensor in leaves(arguments)]
         with grad_mode(False):
             result = cls.forward(context, *args, **kwargs)
         is_several = isinstance(result, (list, tuple))
         items = result if is_several else [result]
-        given = list(filter(_holds_tensors, items))
-        known = set(map(id, leaves(taken)))
+        returned = list(filter(_holds_tensors, items))
+        known = set(map(id, leaves(arguments)))
         outputs = [
             type(y.snapshot()).holding(y.payload) if id(y) in known or y.wants_gradient else y
-            for y in leaves(given)
+            for y in leaves(returned)
         ]
         constant = set(map(id, context._constant))
         varying = [
             y if x.dtype.is_inexact and id(x) not in constant else None
-            for x, y in zip(leaves(given), outputs)
+            for x, y in zip(leaves(returned), outputs)
         ]
         snapshots = [y.snapshot() for y in outputs]
-        call = _Call(cls, context, _nested(taken, inputs), _nested(given, snapshots))
+        call = _Call(cls, context, _nested(arguments, inputs), _nested(returned, snapshots))
         autodiff = current_mode().autodiff
         recorded = autodiff.record(varying, inputs, call.backward)
         outputs = [y if new is None else new for y, new in zip(outputs, recorded)]
         if tape.is_recorded(inputs):
             context._saved = list(map(autodiff.save, context._saved))
-        filled = iter(_nested(given, outputs))
+        filled = iter(_nested(returned, outputs))
         items = [next(filled) if _holds_tensors(item) else item for item in items]
         return tuple(items) if is_several else items[0]
 

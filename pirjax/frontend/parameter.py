@@ -1,4 +1,4 @@
-"""The tensors that layers own."""
+"""`Parameter`, the kind of tensor that layers own and optimizers update."""
 
 from __future__ import annotations
 
@@ -16,7 +16,13 @@ from pirjax.runtime import DeviceLike
 
 
 class Parameter(Tensor):
-    """A tensor that a layer owns and training updates."""
+    """A tensor that a layer owns and training updates.
+
+    Args:
+        data: The first elements: a tensor, an array or nested lists. By default it is empty.
+        requires_grad: If False, it is frozen: it gets no gradient and is not updated.
+        place: Where it is stored. None means the current device.
+    """
 
     persistable = True
     _stop_gradient = False
@@ -26,7 +32,7 @@ class Parameter(Tensor):
     do_model_average: bool | None = None
     _fill: Callable[[Parameter], object]
     _UNNAMED = "_eager_param_base"
-    """Optimizers' files have these names, whose numbers count all the parameters made before."""
+    """The prefix of generated names. It must be Paddle's, since optimizers' files go by them."""
 
     def __init__(
         self,

@@ -30,7 +30,15 @@ def set_printoptions(
     sci_mode: bool | None = None,
     linewidth: int | None = None,
 ) -> None:
-    """Change how tensors print. Above `threshold` elements, only `edgeitems` at each end show."""
+    """Change how tensors print. An option that is None stays as it is.
+
+    Args:
+        precision: The number of digits after the decimal point, 8 at first.
+        threshold: A tensor with more elements than this is abridged. It is 1000 at first.
+        edgeitems: How many items an abridged axis shows at each end, 3 at first.
+        sci_mode: Print floats in scientific notation.
+        linewidth: The number of characters at which a row is wrapped, 80 at first.
+    """
     given = {name: value for name, value in locals().items() if value is not None}
     for name, value in given.items():
         if not isinstance(value, int):

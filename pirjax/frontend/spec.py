@@ -1,4 +1,4 @@
-"""Describing an input without giving its value."""
+"""`InputSpec`, which describes a function's input without giving its value."""
 
 from __future__ import annotations
 
@@ -14,8 +14,12 @@ from pirjax.frontend.tensor import Tensor
 class InputSpec:
     """The shape, element type and name of an input.
 
-    A size is an int; None or -1, if it varies; or a string such as `"batch"` or `"32*h"`, which
-    ties it to other sizes.
+    Args:
+        shape: A size is an int; None or -1, if it varies; or a string such as "batch" or "32*h",
+            which ties it to other sizes.
+        dtype: The element type, such as "float32" or `paddle.int64`.
+        name: The input's name in the program, by which it is fed.
+        stop_gradient: Mark the input as one that gets no gradient.
     """
 
     def __init__(

@@ -69,7 +69,7 @@ class TensorDataset(Dataset[tuple[Tensor, ...]]):
 
 
 def _row(tensor: Tensor, index: Any) -> Tensor:
-    """Plain data is cut on the host, which is far cheaper than an op for each sample."""
+    """Index a tensor on the host if no gradient or trace needs it, which is cheaper than an op."""
     is_plain = isinstance(tensor, Tensor) and not tensor.wants_gradient
     if is_plain and isinstance(index, (int, np.integer)) and not ops_are_intercepted():
         return Tensor(tensor.read("a sample")[index])

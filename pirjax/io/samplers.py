@@ -1,4 +1,4 @@
-"""Orders in which to visit a dataset.
+"""Samplers, which choose the order in which a dataset is read and how it is batched.
 
 As in Paddle, most shuffles come from NumPy's global generator, so `np.random.seed` gives its order.
 """
@@ -39,7 +39,7 @@ def batches(items: Iterable[T], size: int, drop_last: bool) -> Iterator[list[T]]
 def batch(
     reader: Callable[[], Iterable[T]], batch_size: int, drop_last: bool = False
 ) -> Callable[[], Iterator[list[T]]]:
-    """From a function that yields samples, one that yields lists of them.
+    """Turn a function that yields samples into one that yields lists of them.
 
     Args:
         reader: Takes no arguments, and returns an iterable of samples.

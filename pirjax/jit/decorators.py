@@ -1,4 +1,4 @@
-"""`to_static`, and the switches that go with it."""
+"""The `to_static` decorator, and the functions that turn it off."""
 
 from __future__ import annotations
 
@@ -22,9 +22,15 @@ def to_static(
 ) -> Any:
     """Make a function, a method or a layer run as compiled code.
 
-    Python that needs a size which `input_spec` leaves open is traced again for each such size.
-    Python that needs a tensor's value runs eagerly, with a warning, or raises if `full_graph` is
-    set. `build_strategy` and `backend` tune Paddle's own compiler, and change nothing here.
+    Args:
+        function: What to compile. A layer is changed in place, and returned. With None, the result
+            is a decorator.
+        input_spec: An `InputSpec` for each argument, so that one trace serves all the sizes that it
+            leaves open. Python that needs such a size is traced again for each value of it.
+        build_strategy: Has no effect: it tunes Paddle's own compiler.
+        backend: Has no effect: XLA always compiles.
+        full_graph: Raise if Python needs a tensor's value. Otherwise such a function runs eagerly,
+            with a warning.
     """
     if function is None:
         return functools.partial(to_static, input_spec=input_spec, full_graph=full_graph)
@@ -42,9 +48,9 @@ def enable_to_static(enable_to_static_bool: bool) -> None:
 
 
 def not_to_static(func: Callable[..., Any] | None = None) -> Any:
-    """Paddle leaves such a function's source unconverted and traces it, as pirjax does with all."""
+    """Return the function unchanged, since pirjax traces functions and never converts source."""
     return not_to_static if func is None else func
 
 
 def ignore_module(modules: Sequence[ModuleType]) -> None:
-    """`not_to_static` for every function of some modules."""
+    """Has no effect, since pirjax never converts the source of any module."""

@@ -1,4 +1,4 @@
-"""Saved models as layers."""
+"""Loading saved models as layers, and running their programs."""
 
 from __future__ import annotations
 
@@ -23,7 +23,7 @@ _VARIANTS_KEPT = 8
 
 
 class Runner:
-    """Calls a saved program. As in Paddle, the sizes that its inputs declare do not bind.
+    """Calls a saved program. As in Paddle, inputs may have other sizes than it declares.
 
     `options` are those of `compile`. Without `buckets`, PIRJAX_BUCKETS gives them.
     """
@@ -37,7 +37,7 @@ class Runner:
         self._variants: BoundedCache[CompiledProgram] = BoundedCache(_VARIANTS_KEPT)
 
     def compiled(self, shapes: Sequence[Sequence[Any] | None] = ()) -> CompiledProgram:
-        """The program, with those sizes left open that differ from `shapes`."""
+        """Compile the program, with each declared size that differs from `shapes` left open."""
         opened = tuple(
             (name, _opened(declared, shape))
             for (name, declared), shape in zip(self._declared.items(), shapes)
@@ -70,7 +70,7 @@ class TranslatedLayer(Layer):
     """Programs as a layer's methods, with their weights as parameters. It starts in eval mode.
 
     Args:
-        program: That of `forward`.
+        program: The program that `forward` runs.
         methods: The programs of other methods, by their names.
     """
 
@@ -129,7 +129,15 @@ def load(
     model_filename: PathLike | None = None,
     params_filename: PathLike | None = None,
 ) -> TranslatedLayer:
-    """Read a model in any of Paddle's formats, given its folder, its prefix or either file."""
+    """Read a model in any of Paddle's formats, as a layer in eval mode.
+
+    Args:
+        path: The model's folder, the prefix of its files, or either file.
+        model_filename: The program file's name within the model's folder. With None, it is searched
+            for.
+        params_filename: The weights file's name, relative to the program file's folder. With None,
+            it is searched for.
+    """
     programs = read_methods(find_model(path, params_filename, model_filename))
     shared: dict[str, Parameter] = {}
     ready = {name: _with_parameters(program, shared) for name, program in programs.items()}
@@ -153,7 +161,7 @@ def _with_parameters(
 
 
 def parameter_for(value: Value, array: Any, device: DeviceLike = None) -> Parameter:
-    """The weight behind one of a program's parameters, with its name and its flag."""
+    """Make the `Parameter` for a program's value, with the value's name and `stop_gradient`."""
     with EAGER:
         weight = Parameter(array, place=device)
     weight.name, weight.stop_gradient = value.name, value.stop_gradient

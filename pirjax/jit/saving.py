@@ -1,4 +1,4 @@
-"""Layers and functions as files that Paddle loads."""
+"""Saving layers and functions as model files that Paddle can load."""
 
 from __future__ import annotations
 
@@ -57,7 +57,7 @@ def save(
 
 
 def graph_file(path: PathLike) -> Path:
-    """The JSON file of a prefix."""
+    """Return the path of the program file for a prefix: `<prefix>.json`."""
     prefix, text = as_path(path), os.fspath(path)
     if not prefix.name or text.endswith(("/", os.sep)):
         raise ArgumentError(f"{text!r} names no file", hint="pass a prefix: folder/inference")
@@ -93,13 +93,13 @@ def _other_methods(layer: Any) -> Iterator[tuple[str, Program]]:
 
 
 def _in_key_order(program: Program) -> Program:
-    """Paddle flattens a dict in the order of its keys, and files are fed by position."""
+    """Renumber inputs and outputs that came from dicts in key order, as Paddle flattens them."""
     if program.structure is None:
         return program
     arguments, result = program.structure
     for trait, nest in ("input", list(arguments.values())), ("output", result):
         ops, order = program.ops_with(trait), structure.positions_by_key(nest)
-        if len(order) == len(ops):  # An edit may have outdated the nesting.
+        if len(order) == len(ops):  # An edit of the program may have made the nesting stale.
             for column, position in enumerate(order):
                 op = ops[position]
                 op.set_attr("col", column)

@@ -1,4 +1,4 @@
-"""The base class of layers."""
+"""`Layer`, the base class of all layers: calling, hooks, training modes and printing."""
 
 from __future__ import annotations
 
@@ -23,6 +23,12 @@ _WORD_BOUNDARY = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=.)(?=[A-Z][a-z])")
 
 
 def _undefined(self: Layer, *inputs: Any, **kwargs: Any) -> Any:
+    """Compute the layer's outputs. A subclass must define it, and users call the layer itself.
+
+    Args:
+        *inputs: The positional arguments of the call, after any pre-hooks.
+        **kwargs: Its keyword arguments.
+    """
     raise UnsupportedError(f"{type(self).__name__} does not define forward")
 
 
@@ -31,6 +37,11 @@ class Layer(StateDicts, Conversions):
 
     Parameters and layers that are assigned as attributes are registered under that name. Other
     tensors become buffers that the state dict leaves out.
+
+    Args:
+        name_scope: Starts the layer's `full_name`, and so its parameters' names. None means the
+            class's name in snake case.
+        dtype: Is kept as `_dtype`, for a subclass to make its parameters with.
     """
 
     _built = False
@@ -46,6 +57,7 @@ class Layer(StateDicts, Conversions):
         self._forward_post_hooks: Hooks = OrderedDict()
 
     def full_name(self) -> str:
+        """The name scope with a serial number, such as "linear_0"."""
         return self._full_name
 
     def create_parameter(
@@ -57,14 +69,31 @@ class Layer(StateDicts, Conversions):
         default_initializer: Initializer | None = None,
         device: DeviceLike = None,
     ) -> Any:
-        """A new parameter, to be assigned to an attribute. `attr=False` gives None."""
+        """Create a parameter. Assigning it to an attribute then registers it.
+
+        Args:
+            shape: Its sizes, which must all be fixed.
+            attr: A `ParamAttr`, or just its name, initializer or regularizer. With False, the
+                result is None.
+            dtype: Its element type. None means the default float type.
+            is_bias: Start from zeros by default, and be named `<layer>.b_<n>`. Otherwise the
+                default is `XavierUniform`, and the name is `<layer>.w_<n>`.
+            default_initializer: Replaces that default, unless `attr` or `set_global_initializer`
+                gives an initializer.
+            device: Where it is stored. None means the current device.
+        """
         settings = attr, dtype, is_bias, default_initializer, device
         return None if attr is False else new_parameter(self._full_name, shape, *settings)
 
     def create_tensor(
         self, name: str | None = None, persistable: bool | None = None, dtype: Any = None
     ) -> Tensor:
-        """An empty tensor named after this layer, for `assign` to fill."""
+        """Create an empty tensor that is named after this layer, for `assign` to fill.
+
+        Args:
+            persistable: Sets the tensor's flag of that name. None means False.
+            dtype: Its element type. None means the default float type.
+        """
         tensor = Tensor((), dtype)
         tensor.name = f"{self._full_name}.{name or unique_name('_generated_var')}"
         tensor.persistable = bool(persistable)
@@ -83,6 +112,7 @@ class Layer(StateDicts, Conversions):
         return self.forward(*inputs, **kwargs)
 
     def _dygraph_call_func(self, /, *inputs: Any, **kwargs: Any) -> Any:
+        """The slow path of a call, which runs the hooks. A subclass may override it."""
         return call_with_hooks(self, inputs, kwargs)
 
     def _build_once(self, *inputs: Any, **kwargs: Any) -> None:
@@ -94,7 +124,18 @@ class Layer(StateDicts, Conversions):
     def register_forward_pre_hook(
         self, hook: Callable[..., Any], *, prepend: bool = False, with_kwargs: bool = False
     ) -> Hook:
-        """`hook(layer, inputs[, kwargs])` may return new ones."""
+        """Call a function before each `forward`.
+
+        Args:
+            hook: Is called as `hook(layer, inputs)`, with a tuple of the positional arguments. It
+                may return new ones.
+            prepend: Run it before the hooks that are already registered, not after them.
+            with_kwargs: Call it as `hook(layer, inputs, kwargs)`. It then returns None or a new
+                pair `(inputs, kwargs)`.
+
+        Returns:
+            A handle whose `remove()` unregisters the hook.
+        """
         return Hook(self, self._forward_pre_hooks, with_kwargs).install(hook, prepend)
 
     def register_forward_post_hook(
@@ -105,7 +146,18 @@ class Layer(StateDicts, Conversions):
         with_kwargs: bool = False,
         always_call: bool = False,
     ) -> Hook:
-        """`hook(layer, inputs[, kwargs], outputs)` may return new outputs."""
+        """Call a function after each `forward`.
+
+        Args:
+            hook: Is called as `hook(layer, inputs, outputs)`. It may return new outputs.
+            prepend: Run it before the hooks that are already registered, not after them.
+            with_kwargs: Call it as `hook(layer, inputs, kwargs, outputs)`.
+            always_call: Call it even if `forward` or an earlier hook raises. If `forward` has not
+                returned, `outputs` is None.
+
+        Returns:
+            A handle whose `remove()` unregisters the hook.
+        """
         return Hook(self, self._forward_post_hooks, with_kwargs, always_call).install(hook, prepend)
 
     register_forward_hook = register_forward_post_hook

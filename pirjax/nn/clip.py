@@ -1,4 +1,4 @@
-"""Limits on gradients, for an optimizer's `grad_clip`."""
+"""Gradient clipping, for an optimizer's `grad_clip` argument."""
 
 from __future__ import annotations
 
@@ -24,14 +24,15 @@ def clip_by_norm(x: Tensor, max_norm: float, name: str | None = None) -> Tensor:
 
 
 def _squared_l2_norm(x: Tensor) -> Tensor:
-    """Private in Paddle, but the clips of its model libraries import it."""
+    """This is private in Paddle, but the gradient clips in its model libraries import it."""
     return _C_ops.squared_l2_norm(x)
 
 
 class ClipGradBase(GuardedOnRead):
     """Maps (parameter, gradient) pairs to clipped ones. A subclass defines `_dygraph_clip`.
 
-    That serves eager and traced code, and static programs too unless `_pir_clip` is defined.
+    That method is used in eager and traced code, and in static programs too unless the subclass
+    also defines `_pir_clip`.
     """
 
     def __call__(self, params_grads: Iterable[tuple[Tensor, Any]]) -> Pairs:
@@ -68,7 +69,12 @@ def _clip_wanted(params_grads: Pairs, clip: Callable[[list[Tensor]], list[Tensor
 
 
 class ClipGradByValue(ClipGradBase):
-    """Clamp each element to [min, max]. `min` defaults to `-max`."""
+    """Clamp each element of each gradient to [min, max].
+
+    Args:
+        max: The greatest value that an element keeps.
+        min: The least. None means `-max`, and `max` must then be positive.
+    """
 
     def __init__(self, max: float, min: float | None = None) -> None:
         UsageError.unless(min is not None or max > 0, f"max alone must be positive, not {max}")
@@ -94,8 +100,13 @@ class ClipGradByNorm(ClipGradBase):
 class ClipGradByGlobalNorm(ClipGradBase):
     """Limit the Euclidean norm of all gradients together, scaling them by one factor.
 
-    As in Paddle, `.grad` itself is scaled unless it is 0-D. A norm of NaN spreads to every
-    gradient, unless `auto_skip_clip` is set. `group_name` is only a label.
+    As in Paddle, `.grad` itself is scaled unless it is 0-D.
+
+    Args:
+        clip_norm: The limit for the norm of all the gradients, taken as one vector.
+        group_name: Is only a label.
+        auto_skip_clip: Leave the gradients unscaled if their norm is NaN. Otherwise the NaN spreads
+            to all of them.
     """
 
     def __init__(

@@ -25,7 +25,7 @@ __all__ = [
 
 class _Container(Layer):
     _registry: ClassVar[str] = "_sub_layers"
-    """The registry that has the items."""
+    """The name of the layer's dict that stores the items."""
 
     @property
     def _items(self) -> dict[str, Any]:
@@ -124,7 +124,7 @@ class Sequential(_List):
                 self.append(item)
 
     def __delitem__(self, key: int | str) -> None:
-        """The others keep their names, and an int is a name if there is such a one."""
+        """Remove a layer. The others keep their names. An int is tried as a name, then an index."""
         delattr(self, str(key) if str(key) in self._items else self._name(key))
 
     def forward(self, input: Any) -> Any:
@@ -143,7 +143,7 @@ class ParameterList(_List):
         self.extend(parameters or ())
 
     def __setitem__(self, key: SupportsIndex | str, item: Tensor) -> None:
-        """The parameter stays, and takes the item's shape and elements."""
+        """Write the item's shape and elements into the parameter that is already there."""
         with grad_mode(False):
             write(self[key], item)
         self._note_change()

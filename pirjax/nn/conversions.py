@@ -26,7 +26,16 @@ class Conversions(Members):
         blocking: bool | None = None,
         non_blocking: bool | None = None,
     ) -> Self:
-        """Move and cast all parameters, gradients and buffers. A use always waits for the copy."""
+        """Move and cast all parameters, gradients and buffers in place, and return the layer.
+
+        Args:
+            device: A place, or a name such as "cpu" or "gpu:0". None leaves them where they are, unless
+                `set_device` has chosen a device.
+            dtype: The type that every tensor is cast to, even an integer buffer. None keeps the
+                types.
+            blocking: Has no effect: the copy is asynchronous, and its first use waits for it.
+            non_blocking: Has no effect either.
+        """
         return self._to_impl(device, dtype, blocking, non_blocking)
 
     def _to_impl(
@@ -86,11 +95,11 @@ class Conversions(Members):
         return self._cast_floats("float32", excluded_layers or ())
 
     def float16(self, excluded_layers: Classes = None) -> Self:
-        """Like `float`. By default it leaves out the class `BatchNorm`."""
+        """Cast the floats to float16, except in layers of these classes (`BatchNorm` if None)."""
         return self._cast_floats("float16", excluded_layers)
 
     def bfloat16(self, excluded_layers: Classes = None) -> Self:
-        """Like `float16`."""
+        """As `float16`, but casting to bfloat16."""
         return self._cast_floats("bfloat16", excluded_layers)
 
     def _cast_floats(self, dtype: str, excluded: Classes) -> Self:

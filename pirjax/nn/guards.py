@@ -1,4 +1,7 @@
-"""Objects whose Python attributes a trace depends on, such as optimizers and gradient clips."""
+"""Base classes that make a function be traced again when an object's attributes change.
+
+Optimizers, learning rate schedules and gradient clips derive from them.
+"""
 
 from __future__ import annotations
 
@@ -19,25 +22,25 @@ class Guarded:
     """
 
     def _guard_trace(self) -> None:
-        """Tie the trace in progress, if any, to the attributes as they are at the first call."""
-        # The guard is added first, since taking the fingerprint may lead here again.
+        """Make the current trace, if any, valid only while the attributes stay as they are now."""
+        # The guard is added first, since computing the fingerprint may call this method again.
         if current_mode().guard(self, lambda: self._fingerprint() == first or object()):
             first = self._fingerprint()
 
     def _fingerprint(self) -> Any:
-        """A value that compares equal for as long as a trace stays right."""
+        """A summary of the attributes that compares equal for as long as a trace stays valid."""
         return fingerprint(vars(self))
 
-    if not TYPE_CHECKING:  # A type checker would take it that every attribute exists.
+    if not TYPE_CHECKING:  # Otherwise a type checker would assume that every attribute exists.
 
         def __setattr__(self, name, value):
-            if name in vars(self):  # Making the object inside the function is no change.
+            if name in vars(self):  # Setting an attribute for the first time is not a change.
                 self._guard_trace()
             super().__setattr__(name, value)
 
 
 class GuardedOnRead(Guarded):
-    """Reading any attribute counts as a use. That is too slow for what a step reads very often."""
+    """Also adds the guard whenever an attribute is read, which makes each read slower."""
 
     if not TYPE_CHECKING:
 
@@ -48,7 +51,7 @@ class GuardedOnRead(Guarded):
 
 
 def fingerprint(value: Any, depth: int = 6) -> Any:
-    """Numbers, containers and regularizers count by content, and anything else by identity."""
+    """Summarise a value: numbers, containers and regularizers by content, the rest by identity."""
     if type(value) in _PLAIN or isinstance(value, np.generic):
         return value
     if depth:  # A container may hold itself.
@@ -60,5 +63,5 @@ def fingerprint(value: Any, depth: int = 6) -> Any:
             return type(value), fingerprint(vars(value), depth - 1)
         if isinstance(value, np.ndarray):
             return value.shape, value.tobytes()
-    # Holding the value keeps its id from being reused. Its own `==` is never reached.
+    # Holding the value keeps its id from being reused. Comparing the pair never calls its `==`.
     return id(value), value

@@ -1,4 +1,4 @@
-"""Functions that a layer calls before and after its own work."""
+"""Forward hooks: functions that a layer calls before and after `forward`."""
 
 from __future__ import annotations
 
@@ -16,7 +16,7 @@ Hooks: TypeAlias = "OrderedDict[Hook, Callable[..., Any]]"
 
 @dataclass(eq=False)
 class Hook:
-    """A function's place among a layer's hooks, and how it is to be called."""
+    """The handle of a registered hook. It holds the hook's options, and can `remove` it."""
 
     layer: Members
     hooks: Hooks

@@ -6,8 +6,25 @@ import numpy as np
 
 from pirjax.frontend import Tensor
 from pirjax.nn import initializer
-from pirjax.nn.initializer import calculate_gain as calculate_gain
+from pirjax.nn.initializer import calculate_gain
 from pirjax.tensor.checks import require_rank
+
+__all__ = [
+    "calculate_gain",
+    "constant_",
+    "dirac_",
+    "eye_",
+    "kaiming_normal_",
+    "kaiming_uniform_",
+    "normal_",
+    "ones_",
+    "orthogonal_",
+    "trunc_normal_",
+    "uniform_",
+    "xavier_normal_",
+    "xavier_uniform_",
+    "zeros_",
+]
 
 
 def _calculate_fan_in_and_fan_out(var: Tensor) -> tuple[int, int]:

@@ -1,4 +1,4 @@
-"""First values for parameters. They are drawn on the host, so making a layer compiles nothing."""
+"""Initializers for parameters. They run in NumPy, so creating a layer compiles nothing."""
 
 from __future__ import annotations
 
@@ -36,7 +36,7 @@ __all__ = [
 
 Shape = tuple[int, ...]
 GLOBAL_INITIALIZERS: list[Initializer | None] = [None, None]
-"""For weights and for biases. They outrank a layer's default, but not a ParamAttr's."""
+"""For weights and for biases. They override a layer's default, but not a ParamAttr's."""
 _GAINS = {"linear": 1, "sigmoid": 1, "tanh": 5 / 3, "relu": math.sqrt(2), "selu": 3 / 4} | {
     form.format(rank): 1
     for form in ("conv{}d", "conv{}d_transpose", "conv_transpose{}d")
@@ -47,23 +47,23 @@ _GAINS = {"linear": 1, "sigmoid": 1, "tanh": 5 / 3, "relu": math.sqrt(2), "selu"
 class Initializer:
     """Calling it fills a tensor. A subclass defines `values`, or `forward` as in Paddle.
 
-    Each setting also answers to Paddle's name for it, such as `_value` or `_std_dev`.
+    Each setting can also be read and set by Paddle's private name, such as `_value` or `_std_dev`.
     """
 
     _seed = 0
-    """Any other number fixes the draws."""
+    """A nonzero seed makes every call draw the same values. With 0, `paddle.seed` decides."""
 
     def __getattr__(self, name: str) -> Any:
-        if (setting := self._setting_behind(name)) is None:
+        if (setting := self._public_name(name)) is None:
             raise AttributeError(f"{type(self).__name__} has no attribute {name!r}")
         return vars(self)[setting]
 
     def __setattr__(self, name: str, value: Any) -> None:
         if name in ("_diag_num", "_diag_step", "_diag_val") and isinstance(self, Uniform):
             raise UnsupportedError(f"Uniform sets no diagonal, as {name} would ask")
-        super().__setattr__(self._setting_behind(name) or name, value)
+        super().__setattr__(self._public_name(name) or name, value)
 
-    def _setting_behind(self, name: str) -> str | None:
+    def _public_name(self, name: str) -> str | None:
         setting = "std" if name == "_std_dev" else name[1:]
         is_setting = name[:1] == "_" and setting in getattr(type(self), "__dataclass_fields__", ())
         return setting if is_setting and setting in vars(self) else None
@@ -81,7 +81,7 @@ class Initializer:
         return np.random.default_rng(self._seed or GENERATOR.next_key())
 
     def values(self, shape: Shape) -> Any:
-        """An array of this shape."""
+        """Return the initial values, as a NumPy array of this shape."""
         raise UnsupportedError(f"{type(self).__name__} defines neither values nor forward")
 
     def forward(self, param: Tensor, block: None = None) -> None:
@@ -96,7 +96,13 @@ class Initializer:
 def set_global_initializer(
     weight_init: Initializer | None, bias_init: Initializer | None = None
 ) -> None:
-    """Replace the layers' default initializers from now on. None restores them."""
+    """Replace the layers' default initializers from now on. A `ParamAttr` still overrides them.
+
+    Args:
+        weight_init: The initializer of each parameter that is not a bias. None restores the
+            defaults.
+        bias_init: The initializer of each bias. None restores the defaults.
+    """
     for given in (weight_init, bias_init):
         if not isinstance(given, Initializer | None):
             raise DTypeError(f"expected an Initializer or None, not {type(given).__name__}")
@@ -104,7 +110,13 @@ def set_global_initializer(
 
 
 def calculate_gain(nonlinearity: str, param: float | None = None) -> float:
-    """The factor on a weight's spread that suits an activation. `param` is leaky_relu's slope."""
+    """Return the factor on a weight's standard deviation that suits an activation.
+
+    Args:
+        nonlinearity: "linear", "sigmoid", "tanh", "relu", "leaky_relu", "selu", or a convolution
+            such as "conv2d" or "conv2d_transpose".
+        param: The negative slope of "leaky_relu". None means 0.01.
+    """
     if nonlinearity == "leaky_relu":
         return math.sqrt(2 / (1 + (0.01 if param is None else param) ** 2))
     if nonlinearity not in _GAINS:
@@ -124,6 +136,8 @@ def fans(shape: Shape) -> tuple[int, int]:
 
 @dataclass(eq=False)
 class Constant(Initializer):
+    """Fills a parameter with `value`."""
+
     value: float = 0.0
 
     def values(self, shape: Shape) -> Any:
@@ -132,7 +146,7 @@ class Constant(Initializer):
 
 @dataclass(eq=False)
 class Assign(Initializer):
-    """The given values, whose shape the parameter takes."""
+    """Gives a parameter the elements and the shape of `value`: an array, a list or a tensor."""
 
     value: Any
     name: str | None = None
@@ -177,6 +191,13 @@ class Dirac(Initializer):
 
 @dataclass(eq=False)
 class Uniform(Initializer):
+    """Draws from a uniform distribution.
+
+    Args:
+        low: The lower bound.
+        high: The upper bound, which must not be below `low`.
+    """
+
     low: float = -1.0
     high: float = 1.0
     name: str | None = None
@@ -191,6 +212,15 @@ class Uniform(Initializer):
 
 @dataclass(eq=False)
 class Normal(Initializer):
+    """Draws from a normal distribution.
+
+    Args:
+        mean: The distribution's centre. For a complex parameter, its real part is the centre of
+            both the real and the imaginary parts.
+        std: The standard deviation. The two parts of a complex parameter each get half the
+            variance.
+    """
+
     mean: complex = 0.0
     std: float = 1.0
     name: str | None = None
@@ -208,7 +238,14 @@ class Normal(Initializer):
 
 @dataclass(eq=False)
 class TruncatedNormal(Initializer):
-    """Normal draws from `a` to `b`, which are values and not multiples of `std`."""
+    """Draws from a normal distribution, restricted to [a, b].
+
+    Args:
+        mean: The distribution's centre before it is truncated.
+        std: Its standard deviation before it is truncated.
+        a: The lower bound, as a value and not a multiple of `std`.
+        b: The upper bound, likewise.
+    """
 
     mean: float = 0.0
     std: float = 1.0
@@ -228,7 +265,7 @@ class TruncatedNormal(Initializer):
 
 @dataclass(eq=False)
 class Orthogonal(Initializer):
-    """As a matrix of the first axis by the rest, it has orthonormal rows or columns."""
+    """Draws a matrix, of the first axis by the rest, whose rows or columns are orthonormal."""
 
     gain: float = 1.0
     name: str | None = None
@@ -242,46 +279,60 @@ class Orthogonal(Initializer):
         return (q.T if rows < columns else q).reshape(shape)
 
 
-class _Scaled(Initializer):
-    """Draws whose spread follows from the fans."""
+class _FanScaled(Initializer):
+    """Draws around 0, with a standard deviation that `_std_for` computes from the fans."""
 
     _uniform = False
 
-    def _spread(self, fan_in: int, fan_out: int) -> float:
+    def _std_for(self, fan_in: int, fan_out: int) -> float:
         raise NotImplementedError
 
     def values(self, shape: Shape) -> Any:
-        std = self._spread(*self._compute_fans(TensorMeta(shape, default_float())))
+        std = self._std_for(*self._compute_fans(TensorMeta(shape, default_float())))
         if self._uniform:
             return math.sqrt(3) * std * self._random().uniform(-1, 1, shape)
         return std * self._random().normal(size=shape)
 
 
 @dataclass(eq=False)
-class _Xavier(_Scaled):
+class _Xavier(_FanScaled):
     fan_in: float | None = None
     fan_out: float | None = None
     gain: float = 1.0
     name: str | None = None
 
-    def _spread(self, fan_in: int, fan_out: int) -> float:
+    def _std_for(self, fan_in: int, fan_out: int) -> float:
         given = self.fan_in, self.fan_out
         both = [found if fan is None else fan for fan, found in zip(given, (fan_in, fan_out))]
         return self.gain * math.sqrt(2 / sum(both)) if all(both) else 0.0
 
 
 class XavierNormal(_Xavier):
-    """Normal, with a variance of `gain²` over the mean of the fans."""
+    """Draws from a normal distribution of variance `2 * gain ** 2 / (fan_in + fan_out)`.
+
+    Args:
+        fan_in: The number of inputs to a unit. None takes it from the shape: [in, out] for a
+            matrix, and [out, in, *kernel_size] for filters.
+        fan_out: The number of outputs from a unit. None takes it from the shape.
+        gain: Multiplies the draws. `calculate_gain` gives one for each activation.
+    """
 
 
 class XavierUniform(_Xavier):
-    """Uniform, with a variance of `gain²` over the mean of the fans."""
+    """Draws from a uniform distribution of variance `2 * gain ** 2 / (fan_in + fan_out)`.
+
+    Args:
+        fan_in: The number of inputs to a unit. None takes it from the shape: [in, out] for a
+            matrix, and [out, in, *kernel_size] for filters.
+        fan_out: The number of outputs from a unit. None takes it from the shape.
+        gain: Multiplies the draws. `calculate_gain` gives one for each activation.
+    """
 
     _uniform = True
 
 
 @dataclass(eq=False)
-class _Kaiming(_Scaled):
+class _Kaiming(_FanScaled):
     fan_in: float | None = None
     negative_slope: float = 0.0
     nonlinearity: str = "relu"
@@ -291,16 +342,34 @@ class _Kaiming(_Scaled):
         if self.mode != "fan_in" and (self.mode != "fan_out" or self.fan_in is not None):
             raise ArgumentError("mode must be 'fan_in', or 'fan_out' if no fan_in is given")
 
-    def _spread(self, fan_in: int, fan_out: int) -> float:
+    def _std_for(self, fan_in: int, fan_out: int) -> float:
         fan = self.fan_in or (fan_out if self.mode == "fan_out" else fan_in) or 1
         return calculate_gain(self.nonlinearity, self.negative_slope) / math.sqrt(fan)
 
 
 class KaimingNormal(_Kaiming):
-    """Normal, with a variance of the activation's squared gain over one fan."""
+    """Draws from a normal distribution of variance `gain ** 2 / fan`, with an activation's gain.
+
+    Args:
+        fan_in: The number of inputs to a unit. None takes it from the shape: [in, out] for a
+            matrix, and [out, in, *kernel_size] for filters.
+        negative_slope: The slope below 0, if the activation is "leaky_relu".
+        nonlinearity: The activation that follows, by a name that `calculate_gain` knows.
+        mode: "fan_in" preserves the variance of activations, and "fan_out" that of gradients. The
+            latter cannot be combined with a given `fan_in`.
+    """
 
 
 class KaimingUniform(_Kaiming):
-    """Uniform, with a variance of the activation's squared gain over one fan."""
+    """Draws from a uniform distribution of variance `gain ** 2 / fan`, with an activation's gain.
+
+    Args:
+        fan_in: The number of inputs to a unit. None takes it from the shape: [in, out] for a
+            matrix, and [out, in, *kernel_size] for filters.
+        negative_slope: The slope below 0, if the activation is "leaky_relu".
+        nonlinearity: The activation that follows, by a name that `calculate_gain` knows.
+        mode: "fan_in" preserves the variance of activations, and "fan_out" that of gradients. The
+            latter cannot be combined with a given `fan_in`.
+    """
 
     _uniform = True

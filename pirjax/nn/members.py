@@ -28,6 +28,7 @@ class Members:
     _derived: dict[str, Callable[[Any], Tensor]]
     """Attributes that are computed from the layer whenever they are read."""
     _version: int
+    """Changes whenever a member or an attribute does, which invalidates the layer's traces."""
 
     def __init__(self) -> None:
         vars(self).update({registry: {} for registry in (*_REGISTRIES, "_derived")})
@@ -37,7 +38,7 @@ class Members:
     # What a trace depends on
 
     def guard_trace(self) -> None:
-        """Tie the trace in progress, if any, to this layer's mode, attributes and frozenness."""
+        """Make the current trace depend on this layer's mode, attributes and frozen tensors."""
         current_mode().guard(self, self._trace_key)
 
     def _trace_key(self) -> Any:
@@ -68,7 +69,12 @@ class Members:
 
     @aliased(persistable="persistent")
     def register_buffer(self, name: str, tensor: Tensor | None, persistable: bool = True) -> None:
-        """Keep a tensor that is not trained. A persistable one is part of the state dict."""
+        """Keep a tensor that is not trained as the attribute `name`.
+
+        Args:
+            tensor: The buffer itself, which is not copied. None reserves the name.
+            persistable: Include it in the state dict.
+        """
         self._require_free("_buffers", name)
         self._register("_buffers", name, tensor)
         transient = self._non_persistable_buffer_names_set
@@ -83,7 +89,13 @@ class Members:
 
     @aliased(layer="module")
     def set_sublayer(self, target: str, layer: Sublayer, strict: bool = False) -> None:
-        """Put `layer` at a dotted path. If `strict`, a layer must be there already."""
+        """Add or replace a sublayer at any depth.
+
+        Args:
+            target: A dotted path, such as "encoder.0.linear". All but its last part must exist.
+            layer: The layer to put there.
+            strict: Only replace: raise unless a layer is there already.
+        """
         if not target or not isinstance(layer, Members):
             raise ArgumentError("set_sublayer needs a path that is not empty, and a layer")
         path, _, name = target.rpartition(".")
@@ -136,7 +148,7 @@ class Members:
             super().__setattr__(name, value)
 
     def _store_traced(self, name: str, value: TracedTensor) -> None:
-        """The program outlives the trace, so an assignment in `forward` must become a write."""
+        """Turn an assignment in a traced `forward` into a write to the buffer of that name."""
         target = self._buffers.get(name)
         if target is None or target.wants_gradient or target.meta.like() != value.meta.like():
             raise TracingError(
@@ -208,7 +220,14 @@ class Members:
         layers_set: set[Sublayer] | None = None,
         remove_duplicate: bool = True,
     ) -> Iterator[tuple[str, Sublayer]]:
-        """Parents come before children. Those in `layers_set` are left out; the rest are added."""
+        """Yield each sublayer at any depth with its dotted path, parents before their children.
+
+        Args:
+            prefix: Starts each name, followed by a dot unless it is empty.
+            include_self: Yield this layer first, under the name `prefix`.
+            layers_set: Layers to leave out. With `remove_duplicate`, those yielded are added to it.
+            remove_duplicate: Yield a shared layer under its first path only.
+        """
         seen = set() if layers_set is None else layers_set
         for path, layer in itertools.islice(self._walk(prefix), 0 if include_self else 1, None):
             if layer not in seen:
@@ -221,6 +240,13 @@ class Members:
     def named_modules(
         self, memo: set[Sublayer] | None = None, prefix: str = "", remove_duplicate: bool = True
     ) -> Iterator[tuple[str, Sublayer]]:
+        """`named_sublayers` with this layer first, in PyTorch's order of arguments.
+
+        Args:
+            memo: Layers to leave out. With `remove_duplicate`, those yielded are added to it.
+            prefix: Starts each name, followed by a dot unless it is empty.
+            remove_duplicate: Yield a shared layer under its first path only.
+        """
         return self.named_sublayers(prefix, True, memo, remove_duplicate)
 
     def modules(self) -> Iterator[Sublayer]:
@@ -234,6 +260,13 @@ class Members:
     def named_parameters(
         self, prefix: str = "", include_sublayers: bool = True, remove_duplicate: bool = True
     ) -> Iterator[tuple[str, Parameter]]:
+        """Yield each parameter with its dotted path.
+
+        Args:
+            prefix: Starts each name, followed by a dot unless it is empty.
+            include_sublayers: If False, yield only this layer's own parameters.
+            remove_duplicate: Yield a shared parameter under its first path only.
+        """
         found = self._tensors("_parameters", prefix, include_sublayers)
         return _distinct(found) if remove_duplicate else found
 
@@ -245,6 +278,13 @@ class Members:
     def named_buffers(
         self, prefix: str = "", include_sublayers: bool = True, remove_duplicate: bool = True
     ) -> Iterator[tuple[str, Tensor]]:
+        """Yield each buffer, persistable or not, with its dotted path.
+
+        Args:
+            prefix: Starts each name, followed by a dot unless it is empty.
+            include_sublayers: If False, yield only this layer's own buffers.
+            remove_duplicate: Yield a shared buffer under its first path only.
+        """
         found = self._tensors("_buffers", prefix, include_sublayers)
         return _distinct(found) if remove_duplicate else found
 
@@ -265,7 +305,7 @@ class Members:
 
 
 def guarded(member: T) -> T:
-    """A member that traced code is about to use: the trace comes to depend on it, if a layer."""
+    """Return a member. If it is a layer, first make the current trace depend on it."""
     if isinstance(member, Members):
         member.guard_trace()
     return member

@@ -1,4 +1,4 @@
-"""Creating parameters."""
+"""Creating parameters: `ParamAttr`, `create_parameter` and `LazyGuard`."""
 
 from __future__ import annotations
 
@@ -20,14 +20,22 @@ from pirjax.runtime import DeviceLike
 
 @dataclass(eq=False)
 class ParamAttr:
-    """How to name and initialise a parameter, and how an optimizer is to treat it."""
+    """How to name and initialise a parameter, and how an optimizer is to treat it.
+
+    Args:
+        name: The parameter's name. Within a static program, parameters of one name are one weight.
+        initializer: Gives the first values. None means the global initializer, or else the layer's.
+        learning_rate: A factor on the optimizer's rate, for this parameter.
+        regularizer: Replaces the optimizer's weight decay, for this parameter.
+        trainable: If False, the parameter gets no gradient and is not updated.
+        do_model_average: Is stored on the parameter, for code that averages weights.
+        need_clip: If False, an optimizer's `grad_clip` leaves this parameter's gradient out.
+    """
 
     name: str | None = None
     initializer: Initializer | None = None
     learning_rate: float = 1.0
-    """A factor on the optimizer's rate."""
     regularizer: Any = None
-    """It replaces the optimizer's weight decay."""
     trainable: bool = True
     do_model_average: bool = True
     need_clip: bool = True
@@ -63,7 +71,16 @@ def create_parameter(
     is_bias: bool = False,
     default_initializer: Initializer | None = None,
 ) -> Parameter:
-    """A new parameter. It gets its value at once, in static mode too."""
+    """Create a parameter outside any layer. It gets its value at once, in static mode too.
+
+    Args:
+        shape: Its sizes, which must all be fixed.
+        dtype: Its element type. An integer or bool parameter needs an initializer.
+        attr: A `ParamAttr`, or just its name, initializer or regularizer.
+        is_bias: Start from zeros by default. Otherwise the default is `XavierUniform`.
+        default_initializer: Replaces that default, unless `attr` or `set_global_initializer` gives
+            an initializer.
+    """
     owner = name or unique_name("create_parameter")
     return new_parameter(owner, shape, attr or name, dtype, is_bias, default_initializer)
 
@@ -77,7 +94,7 @@ def new_parameter(
     default_initializer: Initializer | None,
     device: DeviceLike = None,
 ) -> Parameter:
-    """Unless `attr` names it, it is `<owner>.w_<n>`, or `<owner>.b_<n>` for a bias."""
+    """Create a parameter, by default named `<owner>.w_<n>`, or `<owner>.b_<n>` if it is a bias."""
     attr, dtype = as_attr(attr), as_dtype(dtype or default_float())
     sizes = tuple(map(operator.index, shape))
     if any(size < 0 for size in sizes):

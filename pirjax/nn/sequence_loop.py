@@ -1,4 +1,4 @@
-"""Repeating a step over nested tensors, and stacking what each step gives."""
+"""The loop over time steps that recurrent layers and decoders share, and its nest utilities."""
 
 from __future__ import annotations
 
@@ -11,11 +11,11 @@ from pirjax.tensor import concat, full, scatter, stack, where
 from pirjax.tensor.arguments import sizes
 
 Step = Callable[[Tensor, Any], tuple[Any, Any, Tensor | bool]]
-"""From the 0-D count of earlier steps and the state, to outputs, a state and whether to go on."""
+"""Takes the 0-D step index and the state. Returns outputs, a new state and whether to go on."""
 
 
 def leaves(nest: Any) -> list[Any]:
-    """As `utils.flatten`, but None is no leaf: a cell may leave out a part of its state."""
+    """As `utils.flatten`, but skipping None, since a cell may leave out a part of its state."""
     return list(nests.leaves(nest, _items))
 
 
@@ -43,7 +43,7 @@ def choose_rows(condition: Tensor, chosen: Any, otherwise: Any) -> Any:
 
 
 def repeat(step: Step, state: Any, limit: Any = None) -> tuple[Any, Any]:
-    """The stacked outputs and the last state of one step or more, and of at most `limit`.
+    """Run `step` from 1 to `limit` times, and return the stacked outputs and the last state.
 
     In a trace it is unrolled if Python can count the steps, and is otherwise a `while` op.
     """
@@ -61,7 +61,7 @@ def repeat(step: Step, state: Any, limit: Any = None) -> tuple[Any, Any]:
 def _repeat_in_program(
     step: Step, outputs: Any, state: Any, goes_on: Tensor | bool, limit: Any
 ) -> tuple[Any, Any]:
-    """The rest of the steps. With a limit their outputs go into rows that exist from the start."""
+    """Record the steps after the first as a loop op. With a limit, the outputs are preallocated."""
 
     def allowed(time: Tensor, goes_on: Tensor | bool) -> Any:
         return goes_on if limit is None else (time < limit).logical_and(as_tensor(goes_on))

@@ -1,4 +1,4 @@
-"""A layer's values as a dict, and back."""
+"""Listing a layer's parameters and buffers in a state dict, and loading them from one."""
 
 from __future__ import annotations
 
@@ -30,9 +30,22 @@ class StateDicts(Members):
         self._state_dict_hooks: Hooks = OrderedDict()
 
     def state_dict(self, *args: Any, **kwargs: Any) -> StateDict:
-        """The parameters and persistable buffers by their paths; a shared one under each of them.
+        """Return the parameters and persistable buffers by their dotted paths.
 
-        It takes the arguments of `_paddle_state` or, if given a `prefix`, those of `_torch_state`.
+        A shared tensor appears under each of its paths. The arguments are Paddle's, or PyTorch's if
+        there is a `prefix` keyword or the second argument is a string:
+
+            state_dict(destination=None, include_sublayers=True, structured_name_prefix="",
+                       use_hook=True, keep_vars=True)
+            state_dict(destination=None, prefix="", keep_vars=False)
+
+        Args:
+            *args: `destination` is a dict to fill and return in place of a new one. With
+                `include_sublayers` False, only this layer's own tensors are listed. Either prefix
+                is put before each key as it is, with no dot. With `use_hook` False, the hooks of
+                `register_state_dict_hook` are skipped. With `keep_vars` False, the values are
+                detached tensors, and not the layer's own.
+            **kwargs: The same arguments, by name.
         """
         has_prefix = "prefix" in kwargs or any(isinstance(arg, str) for arg in args[1:2])
         return (self._torch_state if has_prefix else self._paddle_state)(*args, **kwargs)
@@ -87,9 +100,17 @@ class StateDicts(Members):
     def set_state_dict(
         self, state_dict: Mapping[str, Any], use_structured_name: bool = True
     ) -> IncompatibleKeys:
-        """Copy values in, and return the missing and the unexpected keys, with a warning if any.
+        """Copy values into the parameters and buffers. Keys that do not match cause a warning.
 
-        A value of the wrong shape is left out, and its key counts as both.
+        Args:
+            state_dict: Tensors or arrays by their dotted paths. They are cast to the types of the
+                layer's tensors.
+            use_structured_name: If False, the keys are the tensors' own names, such as
+                "linear_0.w_0".
+
+        Returns:
+            The missing keys and the unexpected keys. A value of the wrong shape is left out, and
+            its key is in both lists.
         """
         own = self._state_dict_impl(use_hook=False)
         own = own if use_structured_name else {tensor.name: tensor for tensor in own.values()}
@@ -114,7 +135,14 @@ class StateDicts(Members):
     def load_state_dict(
         self, state_dict: Mapping[str, Any], strict: bool = True, assign: bool = False
     ) -> IncompatibleKeys:
-        """`set_state_dict`, after which keys that do not match are an error if `strict`."""
+        """`set_state_dict` with PyTorch's arguments.
+
+        Args:
+            state_dict: Tensors or arrays by their dotted paths. They are cast to the types of the
+                layer's tensors.
+            strict: Raise `StateDictError` if any key does not match, after loading those that do.
+            assign: Must be False: values are always copied in.
+        """
         if assign:
             raise UnsupportedError("load_state_dict copies values in; it cannot assign tensors")
         keys = self.set_state_dict(state_dict)

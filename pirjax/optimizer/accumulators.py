@@ -46,7 +46,7 @@ class Accumulators:
         self._already_create_accumulator: set[str] = set()
         self._keys: dict[Tensor, str] = {}
         self._accumulators_holder: dict[str, tuple[str, Any]] = {}
-        """Loaded entries that no accumulator has taken so far, each under its name's stem."""
+        """Loaded (name, value) pairs that no accumulator has taken yet, by `_stem` of the name."""
         self._masters_holder: dict[str, Any] = {}
 
     def _all_parameters(self) -> list[Tensor]:
@@ -166,7 +166,7 @@ class Accumulators:
                 self._restore(tensor)
 
     def _owners_of_loaded(self) -> tuple[set[str], list[str]]:
-        """The keys of the parameters that have loaded entries left, and the ownerless entries."""
+        """The keys of the parameters with loaded entries left, and the entries that match none."""
         keys = set(self._keys.values())
         owners = {name: _owner(stem, keys) for stem, (name, _) in self._accumulators_holder.items()}
         owners |= {key: key if key in keys else "" for key in self._masters_holder}
@@ -207,11 +207,12 @@ def _pinned_place(tensor: Tensor) -> Place | None:
 
 
 def _stem(name: str) -> str:
+    """An accumulator's name without its serial numbers, which differ between processes."""
     return _SERIAL_NUMBERS.sub("", name)
 
 
 def _owner(stem: str, keys: set[str]) -> str:
-    """The longest key that the stem starts with, or an empty string."""
+    """The longest parameter key that the stem starts with, or an empty string."""
     while stem and stem not in keys:
         stem = stem.rpartition("_")[0]
     return stem

@@ -24,8 +24,8 @@ from pirjax.optimizer.groups import (
     Parameters,
     as_parameter,
     as_regularizer,
-    members,
-    with_members,
+    params_of,
+    with_params,
 )
 from pirjax.optimizer.lr import LambdaDecay, LRScheduler
 from pirjax.optimizer.rate import LearningRate
@@ -33,10 +33,11 @@ from pirjax.regularizer import WeightDecayRegularizer
 
 _SCHEDULE = "LR_Scheduler"
 _EAGER_PROGRAM = Program()
-"""Hooks are given a block in eager code too. Nothing is added to it."""
+"""Paddle's hooks take a block in eager code too, so they get this program's. It stays empty."""
 _NOT_SETTINGS = frozenset(
     {*vars(Accumulators(None)), "_dtype", "_param_groups", "_rate", "_rate_source"} - {"_name"}
 )
+"""The attributes that hold state, and are left out of the fingerprint of the settings."""
 _UNCALLED_HOOKS = (
     "_create_master_grad",
     "_create_master_grad_states",
@@ -46,7 +47,7 @@ _UNCALLED_HOOKS = (
     "_maybe_refuse",
     "_update_param_device_map",
 )
-"""Paddle's methods for its own engine. A step refuses a subclass that defines one."""
+"""Hooks that only Paddle's engine calls. A step raises if a subclass defines one."""
 _MULTI_TENSOR_HOOKS = "_multi_tensor_init", "_append_optimize_multi_tensor_op"
 
 
@@ -72,7 +73,7 @@ class Optimizer(ParameterGroups, LearningRate, Guarded):
     _use_multi_tensor = False
 
     def __init_subclass__(cls, **options: Any) -> None:
-        """A subclass's own step may read the settings, and call nothing of ours."""
+        """Guard a subclass's own `step` and `minimize`, which may never call the base class."""
         super().__init_subclass__(**options)
         for name in "step", "minimize":
             if isinstance(method := vars(cls).get(name), FunctionType):
@@ -223,7 +224,7 @@ class Optimizer(ParameterGroups, LearningRate, Guarded):
             if ungrouped or not groups:
                 self._apply_optimize(loss, startup, ungrouped)
             for index, batch in enumerate(batches):
-                with self._own_settings_kept():
+                with self._restoring_settings():
                     self._apply_optimize(loss, startup, batch, index)
         return [op for op in block.ops if op not in earlier] if block else []
 
@@ -238,11 +239,11 @@ class Optimizer(ParameterGroups, LearningRate, Guarded):
         self._guard_trace()
         is_group = isinstance(params_grads, dict)
         clip = params_grads.get("grad_clip") if is_group else self._grad_clip
-        pairs = members(params_grads)
+        pairs = params_of(params_grads)
         with grad_mode(False):
             pairs = pairs if clip is None else clip(pairs)
             pairs = self.append_regularization_ops(pairs, self.regularization)
-            batch = with_members(params_grads, pairs)
+            batch = with_params(params_grads, pairs)
             if in_static_mode():
                 self._pir_create_optimization_pass(batch, param_group_idx)
             else:
@@ -259,7 +260,7 @@ class Optimizer(ParameterGroups, LearningRate, Guarded):
         self._guard_trace()
         current_mode().guard(self._accumulators, self._tensors_in_use)
         block = _block()
-        pairs = [pair for pair in members(parameters_and_grads) if not pair[0].stop_gradient]
+        pairs = [pair for pair in params_of(parameters_and_grads) if not pair[0].stop_gradient]
         self._dtype = self._dtype or next((param.dtype for param, _ in pairs), None)
         self._create_global_learning_rate()
         # First, so that a checkpoint that does not fit fails before anything has moved.
@@ -267,10 +268,11 @@ class Optimizer(ParameterGroups, LearningRate, Guarded):
         if not self._get_auxiliary_var("found_inf"):
             for pair in pairs:
                 if pair[1] is not None:
-                    self._append_optimize_op(block, with_members(parameters_and_grads, pair))
+                    self._append_optimize_op(block, with_params(parameters_and_grads, pair))
         self._finish_update(block, parameters_and_grads)
 
     def _create_state(self, block: Block, batch: Any, params: list[Tensor]) -> None:
+        """Call `_create_accumulators` eagerly, so that the state outlives any trace."""
         done = self._already_create_accumulator
         renamed = {p: key for p in params if (key := self._key(p)) != p.name and key not in done}
         with EAGER:
@@ -278,11 +280,11 @@ class Optimizer(ParameterGroups, LearningRate, Guarded):
             for param, key in renamed.items():
                 was_done = param.name in done
                 done.discard(param.name)
-                self._create_accumulators(block, with_members(batch, [param]))
+                self._create_accumulators(block, with_params(batch, [param]))
                 (done.add if was_done else done.discard)(param.name)
                 done.add(key)
             others = [param for param in params if param not in renamed]
-            self._create_accumulators(block, with_members(batch, others))
+            self._create_accumulators(block, with_params(batch, others))
 
     def _refuse_uncalled_hooks(self) -> None:
         for hook in _UNCALLED_HOOKS + (_MULTI_TENSOR_HOOKS if self._use_multi_tensor else ()):
@@ -338,7 +340,7 @@ class Optimizer(ParameterGroups, LearningRate, Guarded):
         )
 
     def _tensors_in_use(self) -> Any:
-        """Unlike the settings, these may change during the trace: state is made, layers frozen."""
+        """Which parameters are frozen and which state exists. Both may change during a trace."""
         tables = *self._accumulators.values(), self._master_weights
         frozen = [param._stop_gradient for param in self._all_parameters()]
         return frozen, [list(map(id, table.values())) for table in tables]
@@ -353,7 +355,7 @@ class Optimizer(ParameterGroups, LearningRate, Guarded):
         return state
 
     def set_state_dict(self, state_dict: Mapping[str, Any]) -> None:
-        """Resume. An entry that fits no parameter warns, and a step that lacks one raises."""
+        """Load a `state_dict`. An entry that fits no parameter warns, and a missing one raises."""
         current_mode().forbid_side_effect("set_state_dict()")
         state = dict(state_dict)
         schedule, rate = state.pop(_SCHEDULE, None), self._learning_rate
@@ -364,12 +366,12 @@ class Optimizer(ParameterGroups, LearningRate, Guarded):
         self._create_loaded_state()
 
     def _create_loaded_state(self) -> None:
-        """Make the accumulators that loaded state waits for, so that a misfit shows at once."""
+        """Create the accumulators for the loaded entries now, so that a mismatch raises at once."""
         owners, _ = self._owners_of_loaded()
         ungrouped = [item for item in self._param_groups if not isinstance(item, dict)]
         for batch in [ungrouped, *self._dict_groups()]:
-            if params := [param for param in members(batch) if self._key(param) in owners]:
-                with self._own_settings_kept():
+            if params := [param for param in params_of(batch) if self._key(param) in owners]:
+                with self._restoring_settings():
                     self._create_state(_block(), batch, params)
         if self._keys and (unowned := self._owners_of_loaded()[1]):
             message = f"this optimizer state belongs to no parameter: {abridged(unowned)}"
@@ -406,7 +408,7 @@ def _trainable(params: Iterable[Tensor]) -> list[Tensor]:
 
 
 def _parameter_settings(params: list[Tensor]) -> Any:
-    """Their fingerprint. Each compiled step takes it, so it makes no call for each parameter."""
+    """Fingerprint the parameters' own settings. It must be cheap: each compiled step calls it."""
     fields = list(map(vars, params))
     factors = [(each.get("optimize_attr") or {}).get("learning_rate", 1.0) for each in fields]
     penalties = [each.get("regularizer") for each in fields]

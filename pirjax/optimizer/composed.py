@@ -1,4 +1,4 @@
-"""Optimizers whose step is written with tensor functions."""
+"""Optimizers whose update is composed of tensor functions, rather than being one fused op."""
 
 from __future__ import annotations
 
@@ -25,7 +25,7 @@ __all__ = ["ASGD", "Adadelta", "Adagrad", "RMSProp", "Rprop"]
 
 
 class Composed(Stateful):
-    """Runs `_descent` in the working type, and stores what it leaves in the accumulators."""
+    """Computes the update with `_descent` in the working type, and writes back the results."""
 
     _fields: ClassVar[tuple[str, ...]]
     """The accumulators. Each has its name in the attribute `_<field>_acc_str`."""
@@ -73,8 +73,8 @@ class Composed(Stateful):
                 write(tensor, fitted.astype(tensor.dtype))
 
 
-def blend(average: Tensor, latest: Tensor, decay: float | Tensor) -> Tensor:
-    """The next value of a running average."""
+def moving_average(average: Tensor, latest: Tensor, decay: float | Tensor) -> Tensor:
+    """Return the next value of an exponential moving average."""
     return average * decay + latest * (1 - decay)
 
 
@@ -143,10 +143,10 @@ class Adadelta(Composed):
         super().__init__(learning_rate, parameters, weight_decay, grad_clip, name)
 
     def _descent(self, s: Any, grad: Tensor) -> Any:
-        s.avg_squared_grad = blend(s.avg_squared_grad, grad * grad, s.rho)
+        s.avg_squared_grad = moving_average(s.avg_squared_grad, grad * grad, s.rho)
         ratio = (s.avg_squared_update + s.epsilon) / (s.avg_squared_grad + s.epsilon)
         update = grad * ratio.sqrt()
-        s.avg_squared_update = blend(s.avg_squared_update, update * update, s.rho)
+        s.avg_squared_update = moving_average(s.avg_squared_update, update * update, s.rho)
         return update * s.rate
 
 
@@ -182,9 +182,9 @@ class RMSProp(Composed):
         super().__init__(learning_rate, parameters, weight_decay, grad_clip, name)
 
     def _descent(self, s: Any, grad: Tensor) -> Any:
-        s.mean_square = spread = blend(s.mean_square, grad * grad, s.rho)
+        s.mean_square = spread = moving_average(s.mean_square, grad * grad, s.rho)
         if s.centered:
-            s.mean_grad = blend(s.mean_grad, grad, s.rho)
+            s.mean_grad = moving_average(s.mean_grad, grad, s.rho)
             spread = spread - s.mean_grad * s.mean_grad
         # The accumulator has the same name as the setting, and hides it in `s`.
         kept = s.momentum * self._momentum

@@ -1,4 +1,4 @@
-"""The optimizers whose step is one op for each parameter."""
+"""Optimizers whose update is one fused op for each parameter: SGD, Momentum, Adam and AdamW."""
 
 from __future__ import annotations
 
@@ -91,7 +91,7 @@ class Momentum(Stateful):
         return ("l2_decay", float(weight_decay)) if is_number else ("", 0.0)  # type: ignore[arg-type]
 
     def _add_param_group(self, param_group: Group) -> None:
-        """Here alone, a group's None turns the optimizer's L2 penalty off."""
+        """Unlike in other optimizers, a group's `weight_decay=None` turns the L2 penalty off."""
         if "weight_decay" in param_group:
             method, coeff = self._update_regularization(param_group["weight_decay"])
             param_group.update(regularization_method=method, regularization_coeff=coeff)
@@ -138,7 +138,7 @@ class WithBetas(Stateful):
         self._add_accumulator(self._moment2_acc_str, p, dtype)
 
     def _add_powers(self, p: Tensor) -> None:
-        """The betas' running powers. As in Paddle, that of a tensor starts from the default."""
+        """Add the betas' running powers. As in Paddle, a tensor beta's starts from the default."""
         for name, beta, default in (
             (self._beta1_pow_acc_str, self._beta1, 0.9),
             (self._beta2_pow_acc_str, self._beta2, 0.999),
@@ -276,7 +276,7 @@ class AdamW(_AdamBase):
         super().__init__(learning_rate, parameters, None, grad_clip, name)
 
     def _apply_group_decay(self, group: Group) -> None:
-        """The weight decay is no penalty, so a parameter keeps its own."""
+        """AdamW's decay is not a regularizer, so each parameter keeps its own regularizer."""
         for key, default in self._default_dict.items():  # As in Paddle, groups list every setting.
             group.setdefault(key, default)
 

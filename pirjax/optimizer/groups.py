@@ -19,7 +19,7 @@ Decay: TypeAlias = float | WeightDecayRegularizer | None
 
 
 class ParameterGroups(Accumulators):
-    """The part of `Optimizer` that keeps its parameters, and takes on each group's settings."""
+    """The part of `Optimizer` that keeps its parameters, and applies each group's settings."""
 
     _group_settings: ClassVar[Mapping[str, str]] = {}
     """For each key that a group may have, the attribute that `_update_param_group` sets."""
@@ -69,7 +69,7 @@ class ParameterGroups(Accumulators):
             vars(param)["regularizer"] = as_regularizer(group["weight_decay"])
 
     def _update_param_group(self, parameters: Group) -> Any:
-        """Take on a group's settings, and return what it has under "params"."""
+        """Copy a group's settings into the attributes, and return what it has under "params"."""
         for key, attribute in self._group_settings.items():
             given = parameters if key in parameters else self._default_dict
             if key in given:
@@ -77,7 +77,7 @@ class ParameterGroups(Accumulators):
         return parameters.get("params")
 
     @contextmanager
-    def _own_settings_kept(self) -> Iterator[None]:
+    def _restoring_settings(self) -> Iterator[None]:
         """Undo `_update_param_group` afterwards, so that a step leaves the attributes alone."""
         own = {name: x for name, x in vars(self).items() if name in self._group_settings.values()}
         try:
@@ -89,17 +89,18 @@ class ParameterGroups(Accumulators):
         return self._update_param_group(given) if isinstance(given, dict) else given
 
 
-def members(batch: Any) -> Any:
+def params_of(batch: Any) -> Any:
+    """What a hook's argument holds: a group's "params", or else the argument itself."""
     return batch["params"] if isinstance(batch, dict) else batch
 
 
-def with_members(batch: Any, members: Any) -> Any:
-    """`members` in the form that hooks take: within the batch's settings, if that is a group."""
-    return batch | {"params": members} if isinstance(batch, dict) else members
+def with_params(batch: Any, params: Any) -> Any:
+    """Put `params` in the form of a hook's argument: into a copy of `batch`, if it is a group."""
+    return batch | {"params": params} if isinstance(batch, dict) else params
 
 
 def attributes(keys: str) -> Mapping[str, str]:
-    """`_group_settings`, for keys whose attributes are the same words after an underscore."""
+    """Make a `_group_settings` that maps each of these words to the attribute `_<word>`."""
     return {key: f"_{key}" for key in keys.split()}
 
 

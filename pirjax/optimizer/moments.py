@@ -1,4 +1,4 @@
-"""The relatives of Adam whose step is written with tensor functions."""
+"""Variants of Adam whose update is composed of tensor functions."""
 
 from __future__ import annotations
 
@@ -12,7 +12,7 @@ from pirjax.frontend import Tensor, write
 from pirjax.frontend.docstrings import args_from
 from pirjax.nn.clip import ClipGradBase
 from pirjax.optimizer.accumulators import working_dtype
-from pirjax.optimizer.composed import Composed, blend
+from pirjax.optimizer.composed import Composed, moving_average
 from pirjax.optimizer.fused import WithBetas
 from pirjax.optimizer.groups import Decay, Parameters, attributes
 from pirjax.optimizer.lr import LRScheduler
@@ -23,8 +23,8 @@ __all__ = ["Adamax", "Lamb", "NAdam", "RAdam"]
 
 
 def _update_moments(s: Any, grad: Tensor) -> None:
-    s.moment1 = blend(s.moment1, grad, s.beta1)
-    s.moment2 = blend(s.moment2, grad * grad, s.beta2)
+    s.moment1 = moving_average(s.moment1, grad, s.beta1)
+    s.moment2 = moving_average(s.moment2, grad * grad, s.beta2)
 
 
 class _AdamLike(Composed, WithBetas):
@@ -66,7 +66,7 @@ class Adamax(_AdamLike):
         self._add_accumulator(self._beta1_pow_acc_str, p, None, float(self._beta1), [1])
 
     def _descent(self, s: Any, grad: Tensor) -> Any:
-        s.moment = moment = blend(s.moment, grad, s.beta1)
+        s.moment = moment = moving_average(s.moment, grad, s.beta1)
         s.inf_norm = grad.abs().maximum(s.inf_norm * s.beta2 + s.epsilon)
         power = self._get_accumulator_master(self._beta1_pow_acc_str, s.param)
         return moment / s.inf_norm * (s.rate / (1 - power.astype(grad.dtype)))
@@ -134,20 +134,19 @@ class NAdam(_AdamLike):
     def _descent(self, s: Any, grad: Tensor) -> Any:
         _update_moments(s, grad)
         s.momentum_decay_pow, s.beta2_pow = s.momentum_decay_pow * self._BASE, s.beta2_pow * s.beta2
-        lag = self._lag(s) / 2
-        mu, next_mu = (1 - lag) * s.beta1, (1 - lag * self._BASE**s.momentum_decay) * s.beta1
+        gap = self._decayed(s) / 2
+        mu, next_mu = (1 - gap) * s.beta1, (1 - gap * self._BASE**s.momentum_decay) * s.beta1
         s.mu_product = s.mu_product * mu
         mean = grad * (1 - mu) / (1 - s.mu_product)
         mean = mean + next_mu * s.moment1 / (1 - s.mu_product * next_mu)
         return mean * s.rate / ((s.moment2 / (1 - s.beta2_pow)).sqrt() + s.epsilon)
 
-    def _lag(self, s: Any) -> Tensor:
-        """0.96 ** (t * momentum_decay). Where 0.96 ** t has underflowed, beta2 ** t tells t."""
+    def _decayed(self, s: Any) -> Any:
+        """Return 0.96 ** (t * momentum_decay). If 0.96 ** t underflows, t comes from beta2 ** t."""
         log_beta2 = s.beta2.log() if isinstance(s.beta2, Tensor) else math.log(s.beta2 or 0.5)
         late = s.beta2_pow ** (s.momentum_decay * math.log(self._BASE) / log_beta2)
         early = s.momentum_decay_pow**s.momentum_decay
-        lag: Tensor = where(s.momentum_decay_pow > 1e-30, early, late)
-        return lag
+        return where(s.momentum_decay_pow > 1e-30, early, late)
 
 
 @args_from(SHARED_ARGS)

@@ -15,7 +15,7 @@ from pirjax.optimizer.lr import LRScheduler
 
 
 class Rate(Tensor):
-    """The learning rate. Whenever a step reads it, compiled or not, it is that of its source."""
+    """The learning rate as a tensor. Each read gives the present value of its `source`."""
 
     persistable = True
     _number: float | None
@@ -47,7 +47,7 @@ class LearningRate(Accumulators):
 
     @property
     def _learning_rate(self) -> float | LRScheduler:
-        """A function that reads it depends on it. The update reads `_rate`, and does not."""
+        """The number or schedule. A trace that reads it depends on it, so updates read `_rate`."""
         current_mode().guard(self._keys, lambda: self._rate_source)
         return self._rate_source
 

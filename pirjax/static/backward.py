@@ -22,7 +22,18 @@ def gradients(
     target_gradients: Seeds = None,
     no_grad_set: Iterable[Tensor | str] | None = None,
 ) -> list[Any]:
-    """Add the grad ops from `targets` back to `inputs`. An input that is not reached gives None."""
+    """Add the ops that compute gradients to the program that the targets belong to.
+
+    Args:
+        targets: A tensor of a program, or a list of them. Their gradients are added up.
+        inputs: The tensor, or the list of them, whose gradients are wanted.
+        target_gradients: The gradient of each target, with its shape and type. None stands for
+            ones.
+        no_grad_set: Tensors, or their names, that no gradient passes through.
+
+    Returns:
+        A list with a gradient for each input, or None for one that the targets do not depend on.
+    """
     with _in_program_of(targets[0] if isinstance(targets, (list, tuple)) else targets):
         program = default_main_program()
         blocked = [find_value(program, v) if isinstance(v, str) else v for v in no_grad_set or ()]
@@ -37,7 +48,20 @@ def append_backward(
     callbacks: None = None,
     checkpoints: None = None,
 ) -> list[tuple[Any, Any]]:
-    """Pair each of `parameter_list`, by default the program's parameters, with its gradient."""
+    """Add the backward pass of a loss to its program.
+
+    Args:
+        loss: A tensor of a program, usually of one element.
+        parameter_list: The parameters to differentiate by, or their names. None means all of the
+            program's.
+        no_grad_set: Tensors, or their names, that no gradient passes through.
+        callbacks: Must be None.
+        checkpoints: Must be None.
+
+    Returns:
+        A list of (parameter, gradient). A gradient is None if the loss does not depend on that
+        parameter.
+    """
     if callbacks is not None or checkpoints is not None:
         raise UnsupportedError("append_backward supports neither callbacks nor checkpoints")
     with _in_program_of(loss):
@@ -54,7 +78,7 @@ def _named(program: Program, name: str) -> Any:
 
 
 def _in_program_of(target: Any) -> AbstractContextManager[None]:
-    """Ops go to the target's own program, whichever is the default one."""
+    """A context in which ops are added to the target's program, even if it is not the default."""
     tensor = as_tensor(target) if hasattr(target, "as_value") else None
     if not isinstance(tensor, TracedTensor):
         raise DTypeError(

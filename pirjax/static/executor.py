@@ -1,4 +1,4 @@
-"""Running a static program."""
+"""The executor, which runs static programs with feeds and fetches."""
 
 from __future__ import annotations
 
@@ -39,10 +39,24 @@ class Executor:
         use_program_cache: bool = False,
         use_prune: bool = False,
     ) -> list[Any]:
-        """Compute `fetch_list`: tensors or values of the program, or the names of some.
+        """Compute some of a program's values, and apply its updates of weights.
 
-        Programs are always pruned and cached, and no variable holds the feeds or the fetches, so
-        Paddle's arguments about these change nothing.
+        Args:
+            program: The program to run. None means the default main program.
+            feed: Arrays or tensors by the names of the inputs, or a list of one such dict. Inputs
+                that the run does not need may be left out.
+            fetch_list: A tensor or value of the program, or its name, or a list of them. A weight
+                is fetched as the run leaves it.
+            feed_var_name: Has no effect: no variable holds the feeds.
+            fetch_var_name: Has no effect: no variable holds the fetches.
+            scope: The scope in which the program's weights can then be found. None means the global
+                one.
+            return_numpy: Return NumPy arrays. If False, return tensors.
+            use_program_cache: Has no effect: compiled programs are always cached.
+            use_prune: Has no effect: ops that the run does not need are always left out.
+
+        Returns:
+            A list with the result for each of `fetch_list`.
         """
         main = default_main_program() if program is None else program
         require_program(main)
@@ -63,7 +77,7 @@ class Executor:
 
         with EAGER, grad_mode(False):
             compiled, unused = self._compiled.get((main, main.revision, fetches), build)
-            (scope or global_scope()).adopt(main)
+            (scope or global_scope()).register(main)
             result = compiled(**{name: x for name, x in (feed or {}).items() if name not in unused})
             computed = iter(result if isinstance(result, list) else [result])
             outputs = [next(computed) if isinstance(x, Value) else x.snapshot() for x in found]
@@ -75,13 +89,18 @@ class Executor:
 
 
 def CompiledProgram(program_or_graph: Program, build_strategy: None = None) -> Program:
-    """The program itself: the executor compiles every program."""
+    """Return the program itself, since the executor compiles every program.
+
+    Args:
+        program_or_graph: A `Program`.
+        build_strategy: Has no effect: it tunes Paddle's own executor.
+    """
     require_program(program_or_graph)
     return program_or_graph
 
 
 def _find(program: Program, item: Any) -> Value | Tensor:
-    """A weight stands for its tensor, which has the value that the run leaves it with."""
+    """Look up a fetch. For a weight, return its tensor, which is read after the run."""
     if isinstance(item, Tensor) and not isinstance(item, TracedTensor):
         return item
     value = find_value(program, item)

@@ -1,4 +1,4 @@
-"""Static mode: which program calls are added to."""
+"""Static mode, in which calls add ops to a program, and the default programs."""
 
 from __future__ import annotations
 
@@ -65,7 +65,13 @@ def default_startup_program() -> Program:
 
 @contextmanager
 def program_guard(main_program: Program, startup_program: Program | None = None) -> Iterator[None]:
-    """Add the block's calls to `main_program`, whether or not static mode is enabled."""
+    """Add the block's calls to a program, whether or not static mode is enabled.
+
+    Args:
+        main_program: Gets the ops, and is the default main program within the block.
+        startup_program: Is the default startup program within the block, but stays empty. None
+            keeps the present one.
+    """
     require_program(main_program)
     previous, _DEFAULTS.startup = _DEFAULTS.startup, startup_program or _DEFAULTS.startup
     try:
@@ -78,7 +84,14 @@ def program_guard(main_program: Program, startup_program: Program | None = None)
 def data(
     name: str, shape: Sequence[int | str | None], dtype: DTypeLike | None = None, lod_level: int = 0
 ) -> TracedTensor:
-    """Add an input to the program. Sizes are written as in an InputSpec."""
+    """Add an input to the program, to be fed under `name`.
+
+    Args:
+        shape: A size is an int; None or -1, if it varies; or a string such as "batch" or "32*h",
+            which ties it to other sizes.
+        dtype: The element type. None means the default float type.
+        lod_level: Must be 0. Pass the lengths of sequences as another input.
+    """
     if not isinstance(mode := current_mode(), StaticTrace):
         raise TracingError(
             "static.data needs a static program to add the input to",
@@ -92,11 +105,17 @@ def data(
 
 @contextmanager
 def name_scope(prefix: str | None = None) -> Iterator[None]:
-    """Paddle groups the block's ops under `prefix` when it draws them. Ours keep their lines."""
+    """Has no effect. In Paddle it groups ops in drawings; here each op has its source line."""
     yield
 
 
 def create_global_var(*args: object, **kwargs: object) -> NoReturn:
+    """Raise `RetiredError`. Use `paddle.full` or `paddle.create_parameter` instead.
+
+    Args:
+        *args: Are ignored, so that any old call gets that advice.
+        **kwargs: Are ignored too.
+    """
     raise RetiredError(
         "static.create_global_var is retired, as it is in Paddle 3",
         hint="use paddle.full for a constant, or paddle.create_parameter for state",

@@ -1,4 +1,4 @@
-"""Static programs and their weights, to and from files."""
+"""Saving and loading static programs and their weights."""
 
 from __future__ import annotations
 
@@ -42,7 +42,19 @@ def load_inference_model(
     model_filename: PathLike | None = None,
     params_filename: PathLike | None = None,
 ) -> list[Any]:
-    """`[program, feed names, fetch targets]`, for `Executor.run`, from a model in any format."""
+    """Read a model in any of Paddle's formats, for `Executor.run`.
+
+    Args:
+        path_prefix: The model's folder, the prefix of its files, or either file.
+        executor: The weights are put on its device. None means the current device.
+        model_filename: The program file's name within the model's folder. With None, it is searched
+            for.
+        params_filename: The weights file's name, relative to the program file's folder. With None,
+            it is searched for.
+
+    Returns:
+        `[program, names of the feeds, values to fetch]`.
+    """
     files = find_model(path_prefix, params_filename, model_filename)
     program = load_program(files, executor.device if executor else None)
     return [program, [value.name for value in program.inputs], program.outputs]
@@ -58,7 +70,17 @@ def save_inference_model(
     clip_extra: bool = True,
     skip_prune_program: bool = False,
 ) -> None:
-    """Write the part of a program that computes `fetch_vars` from `feed_vars`, for inference."""
+    """Write the part of a program that computes `fetch_vars` from `feed_vars`, for inference.
+
+    Args:
+        path_prefix: The files are `<path_prefix>.json` and `<path_prefix>.pdiparams`.
+        feed_vars: The inputs, in the order in which they are to be fed: one, or a list.
+        fetch_vars: The outputs: one, or a list. They must need no input outside `feed_vars`.
+        executor: Has no effect, since a program holds its own weights.
+        program: The program to cut the part from. None means that of `fetch_vars`.
+        clip_extra: Has no effect: the ops carry nothing extra to clip.
+        skip_prune_program: Must be False.
+    """
     graph = graph_file(path_prefix)
     fetches = listed(fetch_vars)
     if program is None:
@@ -73,7 +95,13 @@ def save_inference_model(
 
 
 def normalize_program(program: Program, feed_vars: Any, fetch_vars: Any) -> Program:
-    """A copy of the part that computes `fetch_vars` from `feed_vars`."""
+    """Return a copy of the part of a program that computes `fetch_vars` from `feed_vars`.
+
+    Args:
+        program: The whole program, which is left unchanged.
+        feed_vars: The inputs, in the order in which they are to be fed: one, or a list.
+        fetch_vars: The outputs: one, or a list. They must need no input outside `feed_vars`.
+    """
     require_program(program)
     feeds, fetches = listed(feed_vars), listed(fetch_vars)
     if not fetches:
@@ -85,7 +113,14 @@ def normalize_program(program: Program, feed_vars: Any, fetch_vars: Any) -> Prog
 
 
 def save(program: Program, model_path: PathLike, protocol: int = 4) -> None:
-    """Write the parameters to `model_path.pdparams`, and the other weights to `.pdopt`."""
+    """Write a checkpoint of a program's weights, without its ops.
+
+    Args:
+        program: The program whose weights are written, under their names.
+        model_path: The parameters go to `<model_path>.pdparams`, and the other weights, such as an
+            optimizer's state, to `<model_path>.pdopt`.
+        protocol: The pickle protocol: 2, 3 or 4.
+    """
     require_program(program)
     require_choice("protocol", protocol, (2, 3, 4))
     states: dict[str, dict[str, Any]] = {".pdparams": {}, ".pdopt": {}}
@@ -98,7 +133,12 @@ def save(program: Program, model_path: PathLike, protocol: int = 4) -> None:
 
 
 def load_program_state(model_path: PathLike, var_list: Any = None) -> dict[str, Any]:
-    """The arrays in `model_path.pdparams` and `model_path.pdopt`, by their variables' names."""
+    """Read a checkpoint as a dict of NumPy arrays, by their variables' names.
+
+    Args:
+        model_path: The prefix of a `.pdparams` file and an optional `.pdopt` file, or either file.
+        var_list: The variables to read. None means all that the files have.
+    """
     path = as_path(model_path)
     is_file = path.suffix in (".pdparams", ".pdopt", ".pdmodel", ".json")
     state = read_by_variable(Path(f"{path.with_suffix('') if is_file else path}.pdparams"))
@@ -106,7 +146,13 @@ def load_program_state(model_path: PathLike, var_list: Any = None) -> dict[str, 
 
 
 def set_program_state(program: Program, state_dict: Mapping[str, Any]) -> None:
-    """Give a program's parameters these values. Those that it does not name stay as they are."""
+    """Give a program's parameters new values.
+
+    Args:
+        program: Is changed in place. Parameters that `state_dict` does not name stay as they are.
+        state_dict: Arrays or tensors by the parameters' names, with their shapes and types. Other
+            entries are ignored.
+    """
     require_program(program)
     parameters = {v.name: v for v in program.all_parameters() if v.name in state_dict}
     with EAGER:
@@ -121,7 +167,15 @@ def set_program_state(program: Program, state_dict: Mapping[str, Any]) -> None:
 def load(
     program: Program, model_path: PathLike, executor: Executor | None = None, var_list: Any = None
 ) -> None:
-    """Restore a program's parameters from the checkpoint that `static.save` wrote."""
+    """Restore a program's parameters from the checkpoint that `static.save` wrote.
+
+    Args:
+        program: Is changed in place.
+        model_path: The prefix of a `.pdparams` file and an optional `.pdopt` file, or either file.
+        executor: Has no effect, since a program holds its own weights.
+        var_list: The variables to restore. None means all, and every parameter must then be in the
+            checkpoint.
+    """
     state = load_program_state(model_path, var_list)
     trained = [name for name, weight in program.weights.items() if isinstance(weight, Parameter)]
     if var_list is None and (missing := [name for name in trained if name not in state]):

@@ -1,4 +1,4 @@
-"""Reaching the weights of static programs by name."""
+"""Scopes, which look up the weights of static programs by name."""
 
 from __future__ import annotations
 
@@ -25,7 +25,7 @@ class Scope:
     def __init__(self) -> None:
         self._programs: weakref.WeakSet[Program] = weakref.WeakSet()
 
-    def adopt(self, program: Program) -> None:
+    def register(self, program: Program) -> None:
         if _SCOPE_OF.setdefault(program, self) is not self and program.ops_with("write"):
             raise UnsupportedError(
                 "this program has run in another scope, and cannot keep a state for each",

@@ -19,7 +19,7 @@ from pirjax.io.dataloader.errors import WorkerError
 T = TypeVar("T")
 
 CHECK_SECONDS = 0.25
-"""How long either side waits before it looks whether the other is still there."""
+"""How long either side waits before it checks that the other is still alive."""
 _HEADER = struct.Struct("=BQ")
 _LEAST_SHARED_BYTES = 2**18
 _MOST_FILES = 32
@@ -55,7 +55,7 @@ def pack(kind: Kind, value: Any = None, *, shares: bool = False) -> Outgoing:
     """Copy `value` as it is now. With `shares`, each large array goes into shared memory."""
     files: list[int] = []
 
-    def keeps_inside(buffer: pickle.PickleBuffer) -> bool:
+    def is_in_band(buffer: pickle.PickleBuffer) -> bool:
         content = buffer.raw()
         if content.nbytes < _LEAST_SHARED_BYTES or len(files) == _MOST_FILES:
             return True
@@ -66,9 +66,7 @@ def pack(kind: Kind, value: Any = None, *, shares: bool = False) -> Outgoing:
         return False
 
     try:
-        data = pickling.dumps(
-            value, keeps_inside if shares and shared_memory.IS_AVAILABLE else None
-        )
+        data = pickling.dumps(value, is_in_band if shares and shared_memory.IS_AVAILABLE else None)
     except BaseException:
         _close_all(files)
         raise
@@ -82,9 +80,9 @@ class Channel:
         self._socket = end
         # Python's own timeouts would take the GIL again for each piece of a long message.
         end.setblocking(True)
-        patience = struct.pack("ll", 0, int(CHECK_SECONDS * 1e6))
-        end.setsockopt(socket.SOL_SOCKET, socket.SO_RCVTIMEO, patience)
-        end.setsockopt(socket.SOL_SOCKET, socket.SO_SNDTIMEO, patience)
+        timeout = struct.pack("ll", 0, int(CHECK_SECONDS * 1e6))
+        end.setsockopt(socket.SOL_SOCKET, socket.SO_RCVTIMEO, timeout)
+        end.setsockopt(socket.SOL_SOCKET, socket.SO_SNDTIMEO, timeout)
         _CHANNELS.add(self)
 
     def fileno(self) -> int:
@@ -127,7 +125,7 @@ class Channel:
         return data
 
     def hang_up(self) -> None:
-        """Tell the other end, even if a forked process has a copy of this one."""
+        """Close the connection. The other end notices, even if a fork has copied this one."""
         with suppress(OSError):
             self._socket.shutdown(socket.SHUT_RDWR)
         self.close()
@@ -136,7 +134,7 @@ class Channel:
         self._socket.close()
 
     def close_others(self) -> None:
-        """After a fork: the copies would keep other workers' unread batches in memory."""
+        """Close the channels that a fork has copied, which would keep unread batches in memory."""
         for channel in set(_CHANNELS) - {self}:
             channel.close()
 

@@ -1,4 +1,4 @@
-"""From samples to a batch of tensors."""
+"""Collating samples into a batch, and converting its arrays to tensors."""
 
 from __future__ import annotations
 

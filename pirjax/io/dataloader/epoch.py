@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 from pirjax.io.dataloader.channel import Kind
 from pirjax.io.dataloader.errors import WorkerError
-from pirjax.io.dataloader.pool import Pool, Ticket
+from pirjax.io.dataloader.pool import PendingTask, Pool
 
 _NUMBERS = itertools.count()
 
@@ -19,7 +19,7 @@ class Options(NamedTuple):
     prefetch_factor: int
     """How many batches each worker is asked for ahead."""
     buffer_size: int
-    """How many of those that have come are put on the device ahead."""
+    """How many received batches are put on the device before they are asked for."""
     timeout: float
     keeps_pool: bool
 
@@ -39,9 +39,9 @@ class Epoch(Iterator[Any]):
     ) -> None:
         self._pool: Pool | None = pool
         self._keys, self._to_tensors, self._options = keys, to_tensors, options
-        self._tickets: deque[Ticket] = deque()
+        self._tasks: deque[PendingTask] = deque()
         self._buffer: deque[Any] = deque()
-        """The tensors of the first few tickets."""
+        """The tensors of the first few tasks."""
         self._sampler_error: Exception | None = None
         self._number = next(_NUMBERS)
         try:
@@ -62,7 +62,7 @@ class Epoch(Iterator[Any]):
                 return self._next(pool)
             except BaseException as error:
                 self._pool = None
-                self._tickets.clear()
+                self._tasks.clear()
                 self._buffer.clear()
                 del pool.epochs[self._number]
                 if not (self._options.keeps_pool and isinstance(error, Exception)):
@@ -76,16 +76,16 @@ class Epoch(Iterator[Any]):
                 hint="iterate over the DataLoader again",
             )
         pool.set_timeout(self._options.timeout)
-        while self._tickets:
-            reply = pool.wait_for(ticket := self._tickets.popleft())
+        while self._tasks:
+            reply = pool.wait_for(task := self._tasks.popleft())
             if reply.kind is Kind.ERROR:
-                error = pool.error_in(ticket, reply)
+                error = pool.error_in(task, reply)
                 if isinstance(error, StopIteration):  # It would pass for the end of the epoch.
                     raise WorkerError("the dataset raised StopIteration") from error
                 raise error
             if reply.kind is Kind.BATCH:
                 pool.set_timeout(self._options.timeout)
-                self._submit(pool, ticket.worker)
+                self._submit(pool, task.worker)
                 batch = self._buffer.popleft() if self._buffer else self._to_tensors(reply.value())
                 self._fill_buffer(pool)
                 return batch
@@ -93,7 +93,7 @@ class Epoch(Iterator[Any]):
 
     def _submit(self, pool: Pool, stream_worker: int) -> None:
         if self._keys is None:
-            self._tickets.append(pool.submit(stream_worker, None, self._number))
+            self._tasks.append(pool.submit(stream_worker, None, self._number))
             return
         try:
             key = next(self._keys)
@@ -102,13 +102,13 @@ class Epoch(Iterator[Any]):
             if not isinstance(error, StopIteration):  # The batches before it come first.
                 self._sampler_error = error
         else:
-            self._tickets.append(pool.submit(next(pool.turns), key, self._number))
+            self._tasks.append(pool.submit(next(pool.turns), key, self._number))
 
     def _fill_buffer(self, pool: Pool) -> None:
         """Start copying the next batches to the device, while the caller works on this one."""
-        pool.listen(0)
+        pool.poll(0)
         with suppress(Exception):  # It is raised again in that batch's turn.
-            for ticket in list(self._tickets)[len(self._buffer) : self._options.buffer_size]:
-                if ticket.reply is None or ticket.reply.kind is not Kind.BATCH:
+            for task in list(self._tasks)[len(self._buffer) : self._options.buffer_size]:
+                if task.reply is None or task.reply.kind is not Kind.BATCH:
                     break
-                self._buffer.append(self._to_tensors(ticket.reply.value()))
+                self._buffer.append(self._to_tensors(task.reply.value()))

@@ -1,4 +1,4 @@
-"""How a worker can fail, apart from raising an exception of its own."""
+"""The errors that are raised when a DataLoader's worker dies or times out."""
 
 from pirjax.errors import PirjaxError
 

@@ -10,7 +10,7 @@ from pirjax.io.samplers import batches
 
 
 class Fetcher(NamedTuple):
-    """`iterate` stands for `iter` in the loops over samples, so that a worker can leave them."""
+    """Reads and collates samples. A worker replaces `iterate`, so that it can stop in mid-batch."""
 
     dataset: Any
     collate_fn: Callable[[Any], Any] | None

@@ -1,4 +1,4 @@
-"""Iterating over a dataset in batches."""
+"""`DataLoader`, which iterates over a dataset in batches, in this process or in workers."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""Pickles between a worker and its parent, which have the same classes at the same addresses."""
+"""Pickling between a worker and its parent. After a fork, both have each class at one address."""
 
 from __future__ import annotations
 
@@ -16,15 +16,15 @@ from pirjax.io.dataloader.errors import WorkerError
 
 class _Pickler(pickle.Pickler):
     def reducer_override(self, value: Any) -> Any:
-        """A local class, or one that a notebook has since defined again, goes by its address."""
+        """Pickle a local class, or one that a notebook has since redefined, by its address."""
         if isinstance(value, type) and not _is_importable(value):
             return _class_at, (id(value), value.__qualname__)
         return NotImplemented
 
 
-def dumps(value: Any, keeps_inside: Callable[[pickle.PickleBuffer], bool] | None = None) -> bytes:
+def dumps(value: Any, is_in_band: Callable[[pickle.PickleBuffer], bool] | None = None) -> bytes:
     stream = io.BytesIO()
-    _Pickler(stream, protocol=5, buffer_callback=keeps_inside).dump(value)
+    _Pickler(stream, protocol=5, buffer_callback=is_in_band).dump(value)
     return stream.getvalue()
 
 

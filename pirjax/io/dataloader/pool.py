@@ -1,4 +1,4 @@
-"""The parent's side of its workers: starting, hearing and stopping them. It needs no thread."""
+"""The parent's pool of worker processes. It starts, polls and stops them, and needs no thread."""
 
 from __future__ import annotations
 
@@ -42,7 +42,7 @@ os.register_at_fork(after_in_child=_renew_lock)
 
 
 @dataclass
-class Ticket:
+class PendingTask:
     """A task that a worker has been given, and its reply once that has come."""
 
     worker: int
@@ -54,7 +54,7 @@ class _Worker:
     number: int
     process: BaseProcess
     channel: Channel
-    owed: deque[Ticket] = field(default_factory=deque)
+    pending: deque[PendingTask] = field(default_factory=deque)
     is_lost: bool = False
 
     def __str__(self) -> str:
@@ -67,7 +67,7 @@ class Pool:
     def __init__(self, setup: Setup) -> None:
         self.setup, self.lock = setup, threading.RLock()
         self.turns = itertools.cycle(range(setup.num_workers))
-        """Whose turn it is. As in Paddle, it carries on from one epoch to the next."""
+        """The order in which workers get tasks. As in Paddle, it carries on across epochs."""
         self.epochs: weakref.WeakValueDictionary[int, Any] = weakref.WeakValueDictionary()
         self._workers: list[_Worker] = []
         self._pid, self._timeout, self._deadline = os.getpid(), 0.0, math.inf
@@ -97,10 +97,10 @@ class Pool:
                     child.start()
 
     def set_timeout(self, seconds: float) -> None:
-        """From now, calls may wait so long in all. With 0 there is no limit."""
+        """Limit the total time that calls may wait from now on. With 0 there is no limit."""
         self._timeout, self._deadline = seconds, time.monotonic() + (seconds or math.inf)
 
-    def submit(self, number: int, key: Any, epoch: int) -> Ticket:
+    def submit(self, number: int, key: Any, epoch: int) -> PendingTask:
         try:
             message = pack(Kind.TASK, Task(key, epoch, list(self.epochs)))
         except Exception as error:
@@ -108,43 +108,43 @@ class Pool:
                 f"the sampler's indices cannot reach a worker, as they cannot be pickled: {error}"
             ) from error
         worker = self._workers[number]
-        worker.owed.append(ticket := Ticket(number))
-        with self._talking_to(worker), suppress(ConnectionError):  # Its replies are still read.
+        worker.pending.append(task := PendingTask(number))
+        with self._communicating(worker), suppress(ConnectionError):  # Its replies are still read.
             worker.channel.send(message, partial(self._check, worker))
-        return ticket
+        return task
 
-    def wait_for(self, ticket: Ticket) -> Incoming:
-        """The ticket's reply. The death of any worker ends the wait."""
-        while ticket.reply is None:
+    def wait_for(self, task: PendingTask) -> Incoming:
+        """Wait for a task's reply, and return it. This raises if any worker dies."""
+        while task.reply is None:
             for worker in self._workers:
                 if worker.is_lost:
                     self._raise_death(worker)
-            self.listen(max(0, min(CHECK_SECONDS, self._deadline - time.monotonic())))
-            if ticket.reply is None:
-                self._check_time(self._workers[ticket.worker])
-        return ticket.reply
+            self.poll(max(0, min(CHECK_SECONDS, self._deadline - time.monotonic())))
+            if task.reply is None:
+                self._check_time(self._workers[task.worker])
+        return task.reply
 
-    def listen(self, seconds: float) -> None:
-        """Take a message from each worker that has one, waiting at most so long for the first."""
+    def poll(self, seconds: float) -> None:
+        """Receive a message from each worker that has one. Wait up to `seconds` for the first."""
         workers = [worker for worker in self._workers if not worker.is_lost]
         # A dead worker's channel stays open if it has forked a process of its own.
         were_alive = [not seconds or worker.process.is_alive() for worker in workers]
         ready = wait([worker.channel.fileno() for worker in workers], seconds)
         for worker, was_alive in zip(workers, were_alive):
             if worker.channel.fileno() in ready:
-                with self._talking_to(worker):
+                with self._communicating(worker):
                     self._receive(worker)
             elif not was_alive:
                 worker.is_lost = True
 
-    def error_in(self, ticket: Ticket, reply: Incoming) -> BaseException:
+    def error_in(self, task: PendingTask, reply: Incoming) -> BaseException:
         raised: Raised = reply.value()
-        return raised.rebuild(str(self._workers[ticket.worker]))
+        return raised.rebuild(str(self._workers[task.worker]))
 
     def _receive(self, worker: _Worker) -> None:
         message = worker.channel.receive(partial(self._check, worker))
         if message.kind is not Kind.REQUEST:
-            worker.owed.popleft().reply = message
+            worker.pending.popleft().reply = message
             return
         start = time.monotonic()
         try:
@@ -153,11 +153,11 @@ class Pool:
             reply = pack(Kind.ANSWER, value, shares=self.setup.shares_memory)
         except Exception as error:
             reply = pack(Kind.ERROR, Raised.of(error))
-        self._deadline += time.monotonic() - start  # That was not the worker's time.
+        self._deadline += time.monotonic() - start  # This does not count as the worker's time.
         worker.channel.send(reply, partial(self._check, worker))
 
     @contextmanager
-    def _talking_to(self, worker: _Worker) -> Iterator[None]:
+    def _communicating(self, worker: _Worker) -> Iterator[None]:
         try:
             yield
         except ConnectionError:
@@ -195,15 +195,15 @@ class Pool:
 
 @contextmanager
 def _forking() -> Iterator[None]:
-    """Hold Ctrl-C back until the worker has its own handler, and let a daemon have workers.
+    """Block Ctrl-C until the worker has its own handler, and let a daemon process fork workers.
 
-    Python forbids that lest they be orphaned, but these leave when their parent does.
+    Python forbids the latter because they could be orphaned, but these exit when their parent does.
     """
     current = multiprocessing.current_process()
     was_daemon, current.daemon = current.daemon, False
     mask = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
     try:
-        with warnings.catch_warnings():  # JAX and Python warn of what `forked_jax` sees to.
+        with warnings.catch_warnings():  # `forked_jax` prevents the deadlock that is warned of.
             warnings.filterwarnings("ignore", r".*\bfork\(\).* deadlock")
             yield
     finally:
@@ -217,7 +217,7 @@ def _stop(workers: list[_Worker]) -> None:
     try:
         for worker in workers:
             worker.channel.hang_up()
-            worker.owed.clear()
+            worker.pending.clear()
         for child in started:
             child.join(max(0, deadline - time.monotonic()))
     finally:

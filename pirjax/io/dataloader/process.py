@@ -1,4 +1,4 @@
-"""A worker process, from the fork to its exit."""
+"""The code that a worker process runs, from the fork to its exit."""
 
 from __future__ import annotations
 
@@ -33,7 +33,7 @@ _PR_SET_PDEATHSIG = 1
 
 
 class Setup(NamedTuple):
-    """What a loader's workers start from. They inherit it, so nothing in it is pickled."""
+    """The settings of a loader's workers. They inherit it by forking, so it is never pickled."""
 
     fetcher: Fetcher
     num_workers: int
@@ -51,7 +51,7 @@ class Task(NamedTuple):
 
 
 class Origin(NamedTuple):
-    """The process that forks a worker, and whether its main thread does."""
+    """Facts about the parent process, recorded just before it forks its workers."""
 
     pid: int
     is_main_thread: bool
@@ -77,7 +77,7 @@ def run(
         # `_Parent` notices a death too, but not while native code is stuck with the GIL. Linux
         # sends this signal when the forking thread ends, so other threads cannot ask for it.
         ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, ctypes.c_ulong(signal.SIGKILL))
-    allocator._tune()  # Or each batch's samples would fault their pages in again.
+    allocator._tune()  # Otherwise each batch's samples would fault their pages in again.
     channel.close_others()
     open_files.reopen(file_positions)
     parent = _Parent(channel, origin.pid)
@@ -89,7 +89,7 @@ def run(
 
 
 def _reset_signals() -> None:
-    """Ctrl-C is the parent's to act on. Its handlers, which may save a model, are not for us."""
+    """Leave Ctrl-C to the parent, and drop its signal handlers, which may save a model."""
     signal.set_wakeup_fd(-1)
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
     signal.signal(signal.SIGINT, lambda *_: None)  # SIG_IGN would pass on to subprocesses.
@@ -134,7 +134,7 @@ def _pack_batch(batch: Any, shares_memory: bool) -> Outgoing:
 
 
 class _Parent:
-    """Two threads read and write the channel, so that neither process waits for the other."""
+    """A worker's connection to its parent. Two threads read and write, so neither side blocks."""
 
     def __init__(self, channel: Channel, pid: int) -> None:
         self._channel, self._pid = channel, pid

@@ -1,4 +1,4 @@
-"""Memory that passes between processes as a file without a name, so that none is left behind."""
+"""Shared memory for batches. It is passed as anonymous files, so none can be left behind."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""What a worker knows about itself."""
+"""A worker's identity and random seeds, and `get_worker_info`."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""Schedules that fall and rise."""
+"""Learning rate schedules that rise as well as fall: cosines and cycles."""
 
 from __future__ import annotations
 
@@ -88,12 +88,12 @@ class CosineAnnealingWarmRestarts(LRScheduler):
     def step(self, epoch: float | None = None) -> None:
         """Go to the next epoch, or to the one given, which may be fractional."""
         if epoch is None and self.last_epoch >= 0:
-            self._count(None)
+            self._advance_epoch(None)
             self.T_cur += 1
             self._restart_if_over()
         else:
             require_rates(epoch=epoch or 0)
-            self._count(math.floor(epoch or 0))
+            self._advance_epoch(math.floor(epoch or 0))
             self._seek(epoch or 0)
         self._set_rate(self.get_lr())
 

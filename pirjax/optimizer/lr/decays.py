@@ -1,4 +1,4 @@
-"""Schedules that do not repeat."""
+"""Learning rate schedules that do not repeat: decays and ramps."""
 
 from __future__ import annotations
 

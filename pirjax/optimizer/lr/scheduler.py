@@ -1,4 +1,4 @@
-"""The base of the schedules, and the two that are driven by something besides the epoch."""
+"""The base class of learning rate schedules, with `LinearWarmup` and `ReduceOnPlateau`."""
 
 from __future__ import annotations
 
@@ -50,14 +50,14 @@ class LRScheduler(GuardedOnRead):
 
     def step(self, epoch: int | None = None) -> None:
         """Go to the next epoch, or to the one given."""
-        self._count(epoch)
+        self._advance_epoch(epoch)
         self._set_rate(self.get_lr() if epoch is None else self._get_closed_form_lr())
 
     def _get_closed_form_lr(self) -> float:
         """The rate after a jump, for schedules whose `get_lr` builds on the previous rate."""
         return self.get_lr()
 
-    def _count(self, epoch: int | None) -> None:
+    def _advance_epoch(self, epoch: int | None) -> None:
         current_mode().forbid_side_effect(f"{type(self).__name__}.step()")
         self.last_epoch = self.last_epoch + 1 if epoch is None else epoch
 
@@ -192,7 +192,7 @@ class ReduceOnPlateau(LRScheduler):
         metric: Any = metrics
         is_single = isinstance(metric, Real) or getattr(metric, "size", None) == 1
         UsageError.unless(is_single, f"metrics must be a single number, not {metrics!r}")
-        self._count(epoch)
+        self._advance_epoch(epoch)
         if self.cooldown_counter > 0:
             self.cooldown_counter -= 1
             return

@@ -19,9 +19,14 @@ def cond(
     false_fn: Branch | None = None,
     name: str | None = None,
 ) -> Any:
-    """The result of `true_fn()` if `pred`, a bool tensor of one element, holds; else `false_fn()`.
+    """Return `true_fn()` if a predicate holds, and otherwise `false_fn()`.
 
     Both must return the same nesting, with tensors of the same types and ranks. Sizes may differ.
+
+    Args:
+        pred: A bool tensor of one element.
+        true_fn: Takes no arguments. None stands for a function that returns None.
+        false_fn: Likewise, for when the predicate is false.
     """
     branches = [_callable(true_fn or (lambda: None)), _callable(false_fn or (lambda: None))]
     return current_mode().cond(pred, *branches)
@@ -32,7 +37,12 @@ def case(
     default: Branch | None = None,
     name: str | None = None,
 ) -> Any:
-    """The first function whose predicate holds; else `default` or, without one, the last."""
+    """Return the result of the first function whose predicate holds.
+
+    Args:
+        pred_fn_pairs: A list of (predicate, function) tuples, each part as for `cond`.
+        default: Is called if no predicate holds. None means the last function of the list.
+    """
     if not all(isinstance(pair, tuple) and len(pair) == 2 for pair in pred_fn_pairs):
         raise DTypeError("pred_fn_pairs must be a list of (predicate, function) tuples")
     if not pred_fn_pairs:
@@ -49,9 +59,13 @@ def switch_case(
     default: Branch | None = None,
     name: str | None = None,
 ) -> Any:
-    """The function at this index; else `default`, or without one that of the largest index.
+    """Return the result of the function that an index selects.
 
-    `branch_fns` is a list of functions, a list of (index, function) pairs, or a dict.
+    Args:
+        branch_index: An integer tensor of one element.
+        branch_fns: Functions without arguments, whose results must be alike, as for `cond`: a list
+            of them, a list of (index, function) pairs, or a dict by index.
+        default: Is called if no index matches. None means the function of the largest index.
     """
     items = branch_fns.items() if isinstance(branch_fns, Mapping) else branch_fns
     pairs: Any = [(i, item) if callable(item) else item for i, item in enumerate(items)]
@@ -71,8 +85,15 @@ def while_loop(
 ) -> list[Any]:
     """Replace `loop_vars` by `body(*loop_vars)` for as long as `cond(*loop_vars)` holds.
 
-    Each variable must keep its type and rank. Its sizes may change. `is_test` is a hint for
-    Paddle's own executor, and changes nothing here.
+    Args:
+        cond: Takes the variables, and returns a bool tensor of one element.
+        body: Takes the variables, and returns their next values. Each must keep its type and rank,
+            but its sizes may change.
+        loop_vars: A list of the first values of one or more variables.
+        is_test: Has no effect: it is a hint for Paddle's own executor.
+
+    Returns:
+        A list of the variables' last values.
     """
     if not isinstance(loop_vars, (list, tuple)) or not loop_vars:
         raise ArgumentError("loop_vars must be a list of one or more variables")

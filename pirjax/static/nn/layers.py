@@ -10,6 +10,7 @@ from typing import Any
 from pirjax import nn
 from pirjax.errors import ArgumentError, ShapeError, TracingError
 from pirjax.frontend import Tensor, unique_name
+from pirjax.frontend.docstrings import args_from
 from pirjax.nn.layer.special_activations import activated
 from pirjax.nn.parameters import AttrLike, new_parameter
 from pirjax.static.graph import in_dynamic_mode
@@ -39,7 +40,21 @@ def fc(
     activation: str | None = None,
     name: str | None = None,
 ) -> Tensor:
-    """A linear map of the axes from `num_flatten_dims` on. Several inputs' maps are added up."""
+    """Apply a new linear map to the last axes of each input, and add up the results.
+
+    Args:
+        x: A tensor or a list of them, with fixed sizes from axis `num_flatten_dims` on.
+        size: The number of output features.
+        num_flatten_dims: How many leading axes are kept. The rest are flattened into the input
+            features.
+        weight_attr: A `ParamAttr` for the weight, or just its name, initializer or regularizer. A
+            list gives one for each input.
+        bias_attr: The same for the bias. With False, there is none.
+        activation: The name of an activation to apply to the result, such as "relu", or None.
+
+    Returns:
+        [*x.shape[:num_flatten_dims], size].
+    """
     if in_dynamic_mode():
         raise TracingError("fc is for building programs", hint="use paddle.nn.Linear")
     inputs = [x] if isinstance(x, Tensor) else x
@@ -75,7 +90,23 @@ def conv2d(
     name: str | None = None,
     data_format: str = "NCHW",
 ) -> Tensor:
-    """`nn.Conv2D` or, for a volume, `nn.Conv3D`. XLA chooses the kernel, not `use_cudnn`."""
+    """Create an `nn.Conv2D` or, for a volume, an `nn.Conv3D`, and apply it.
+
+    Args:
+        input: [batch, channels, height, width] by default. A volume has a depth as well.
+        num_filters: The number of output channels.
+        filter_size: The kernel's size: one int, or one for each spatial axis.
+        stride: The step between windows: one int, or one for each spatial axis.
+        padding: Zeros around the input: one int, one or two for each spatial axis, "SAME" or
+            "VALID".
+        dilation: The step between the kernel's elements: one int, or one for each spatial axis.
+        groups: Splits the channels into this many independent convolutions. None means 1.
+        param_attr: A `ParamAttr` for the filters, or just a name, an initializer or a regularizer.
+        bias_attr: The same for the bias. With False, there is none.
+        use_cudnn: Has no effect: XLA chooses the kernel.
+        act: The name of an activation to apply to the result, such as "relu", or None.
+        data_format: "NCHW" or "NHWC" for images, and "NCDHW" or "NDHWC" for volumes.
+    """
     filters = _channels(input, data_format), num_filters, filter_size
     window = {"stride": stride, "padding": padding, "dilation": dilation, "groups": groups or 1}
     options = {"weight_attr": param_attr, "bias_attr": bias_attr, "data_format": data_format}
@@ -83,6 +114,7 @@ def conv2d(
     return activated(layer(input), act)
 
 
+@args_from(conv2d)
 def conv2d_transpose(
     input: Tensor,
     num_filters: int,
@@ -99,7 +131,16 @@ def conv2d_transpose(
     name: str | None = None,
     data_format: str = "NCHW",
 ) -> Tensor:
-    """As `conv2d`, for the transposed convolutions."""
+    """Create an `nn.Conv2DTranspose` or, for a volume, an `nn.Conv3DTranspose`, and apply it.
+
+    Args:
+        output_size: The result's spatial sizes, which may exceed the least possible by less than
+            the stride. None means the least.
+        filter_size: The kernel's size: one int, or one for each spatial axis. It must be given.
+        padding: How much to cut from the result's borders, in the forms that `conv2d` takes.
+        stride: The step in the result between neighbouring inputs: one int, or one for each spatial
+            axis.
+    """
     if filter_size is None:
         raise ArgumentError("filter_size is needed: it is not worked out from output_size")
     filters = _channels(input, data_format), num_filters, filter_size
@@ -111,6 +152,7 @@ def conv2d_transpose(
 
 conv3d = partial(conv2d, data_format="NCDHW")
 conv3d_transpose = partial(conv2d_transpose, data_format="NCDHW")
+conv3d.__doc__, conv3d_transpose.__doc__ = conv2d.__doc__, conv2d_transpose.__doc__
 
 
 def layer_norm(
@@ -124,7 +166,18 @@ def layer_norm(
     act: str | None = None,
     name: str | None = None,
 ) -> Tensor:
-    """`nn.LayerNorm` over the axes from `begin_norm_axis` on."""
+    """Create an `nn.LayerNorm` and apply it.
+
+    Args:
+        input: A tensor with fixed sizes from `begin_norm_axis` on.
+        scale: Multiply the normalised values by a learned scale.
+        shift: Add a learned bias.
+        begin_norm_axis: The first of the last axes, which are normalised together.
+        epsilon: Is added to the variance before its square root is taken.
+        param_attr: A `ParamAttr` for the scale, or just its name, initializer or regularizer.
+        bias_attr: The same for the bias. With False, there is none.
+        act: The name of an activation to apply to the result, such as "relu", or None.
+    """
     attrs = {"weight_attr": scale and param_attr, "bias_attr": shift and bias_attr}
     layer = _make("LayerNorm", name, input.shape[begin_norm_axis:], epsilon, **attrs)
     return activated(layer(input), act)
@@ -140,7 +193,17 @@ def group_norm(
     data_layout: str = "NCHW",
     name: str | None = None,
 ) -> Tensor:
-    """`nn.GroupNorm`, made for this input and applied to it."""
+    """Create an `nn.GroupNorm` and apply it.
+
+    Args:
+        input: [batch, channels, ...] by default.
+        groups: How many groups of neighbouring channels there are. It must divide the channels.
+        epsilon: Is added to the variance before its square root is taken.
+        param_attr: A `ParamAttr` for the scale, or just its name, initializer or regularizer.
+        bias_attr: The same for the bias. With False, there is none.
+        act: The name of an activation to apply to the result, such as "relu", or None.
+        data_layout: "NCHW" if the channels are axis 1, or "NHWC" if they are last.
+    """
     options = {"weight_attr": param_attr, "bias_attr": bias_attr, "data_format": data_layout}
     layer = _make("GroupNorm", name, groups, _channels(input, data_layout), epsilon, **options)
     return activated(layer(input), act)
@@ -153,7 +216,14 @@ def instance_norm(
     bias_attr: AttrLike = None,
     name: str | None = None,
 ) -> Tensor:
-    """The `nn.InstanceNorm` of the input's rank, made for it and applied to it."""
+    """Create the `nn.InstanceNorm` of the input's rank and apply it.
+
+    Args:
+        input: [batch, channels, *spatial], with 1 to 3 spatial axes.
+        epsilon: Is added to the variance before its square root is taken.
+        param_attr: A `ParamAttr` for the scale, or just its name, initializer or regularizer.
+        bias_attr: The same for the bias.
+    """
     attrs = {"weight_attr": param_attr, "bias_attr": bias_attr}
     layer = _make(f"InstanceNorm{input.ndim - 2}D", name, _channels(input, "NC"), epsilon, **attrs)
     return activated(layer(input), None)
@@ -175,7 +245,24 @@ def batch_norm(
     do_model_average_for_mean_and_var: bool = True,
     use_global_stats: bool = False,
 ) -> Tensor:
-    """`nn.BatchNorm`, made for this input and applied to it."""
+    """Create an `nn.BatchNorm` and apply it.
+
+    Args:
+        input: [batch, channels, ...] by default.
+        act: The name of an activation to apply to the result, such as "relu", or None.
+        is_test: Normalise by the running statistics, and leave them unchanged.
+        momentum: The share of the old value that an update of the running statistics keeps.
+        epsilon: Is added to the variance before its square root is taken.
+        param_attr: A `ParamAttr` for the scale, or just its name, initializer or regularizer.
+        bias_attr: The same for the bias.
+        data_layout: "NCHW" if the channels are axis 1, or "NHWC" if they are last.
+        in_place: Has no effect: XLA manages the memory.
+        moving_mean_name: The name of the running mean in the program. None generates one.
+        moving_variance_name: The name of the running variance. None generates one.
+        do_model_average_for_mean_and_var: Is stored on the running statistics, for code that
+            averages weights.
+        use_global_stats: Use the running statistics in training too.
+    """
     options = {k: v for k, v in locals().items() if k not in ("input", "name")}
     layer = _make("BatchNorm", name, _channels(input, data_layout), dtype=input.dtype, **options)
     return activated(layer(input), None)
@@ -184,13 +271,20 @@ def batch_norm(
 def spectral_norm(
     weight: Tensor, dim: int = 0, power_iters: int = 1, eps: float = 1e-12, name: str | None = None
 ) -> Tensor:
-    """`nn.SpectralNorm`, made for this weight and applied to it."""
+    """Divide a weight by an estimate of its largest singular value, as `nn.SpectralNorm` does.
+
+    Args:
+        weight: A tensor of fixed sizes, which counts as a matrix of the axis `dim` by the rest.
+        dim: The axis that becomes the matrix's rows.
+        power_iters: The steps of power iteration, which start from two fixed random vectors.
+        eps: Keeps the divisor from 0 when those vectors are normalised.
+    """
     layer = _make("SpectralNorm", name, weight.shape, dim, power_iters, eps, weight.dtype)
     return activated(layer(weight), None)
 
 
 def _make(layer: str, name: str | None, *args: Any, **kwargs: Any) -> nn.Layer:
-    """`name` starts the names of the parameters that have none of their own."""
+    """Create the layer of this class in `nn`. `name` prefixes its parameters' generated names."""
     if not hasattr(nn, layer):
         raise ShapeError(f"the input's rank asks for nn.{layer}, which does not exist")
     made: nn.Layer = getattr(nn, layer)(*args, **kwargs)
