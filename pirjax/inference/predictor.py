@@ -32,7 +32,7 @@ class Predictor:
         self._with_lod = [n for n, _ in self._fetches if lengths_name(n) in program.aliases]
         builder = Builder(program.global_block())
         for column, name in enumerate(map(lengths_name, self._with_lod), len(self._fetches)):
-            attributes = {"output_name": name, "col": column}
+            attributes: dict[str, Any] = {"output_name": name, "col": column}
             builder.create("builtin.shadow_output", [program.aliases[name]], attributes)
         options = {"precision": config.precision(), "cache_dir": config.cache_dir}
         self._runner = Runner(program, config.buckets, device=self._device, **options)

@@ -29,8 +29,8 @@ class Conversions(Members):
         """Move and cast all parameters, gradients and buffers in place, and return the layer.
 
         Args:
-            device: A place, or a name such as "cpu" or "gpu:0". None leaves them where they are, unless
-                `set_device` has chosen a device.
+            device: A place, or a name such as "cpu" or "gpu:0". None leaves them where they are,
+                unless `set_device` has chosen a device.
             dtype: The type that every tensor is cast to, even an integer buffer. None keeps the
                 types.
             blocking: Has no effect: the copy is asynchronous, and its first use waits for it.

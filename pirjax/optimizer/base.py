@@ -17,16 +17,7 @@ from pirjax.frontend.interpreter import in_static_mode
 from pirjax.nn.clip import ClipGradBase, Pairs
 from pirjax.nn.guards import Guarded, fingerprint
 from pirjax.optimizer.accumulators import Accumulators, abridged
-from pirjax.optimizer.groups import (
-    Decay,
-    Group,
-    ParameterGroups,
-    Parameters,
-    as_parameter,
-    as_regularizer,
-    params_of,
-    with_params,
-)
+from pirjax.optimizer.groups import Decay, ParameterGroups, Parameters, as_parameter, as_regularizer
 from pirjax.optimizer.lr import LambdaDecay, LRScheduler
 from pirjax.optimizer.rate import LearningRate
 from pirjax.regularizer import WeightDecayRegularizer
@@ -214,7 +205,7 @@ class Optimizer(ParameterGroups, LearningRate, Guarded):
         block = _block() if in_static_mode() else None
         earlier = set(block.ops if block else ())
         groups = self._dict_groups()
-        batches: list[Group] = [group | {"params": []} for group in groups]
+        batches: list[Any] = [group | {"params": []} for group in groups]
         batch_of = {p: new["params"] for old, new in zip(groups, batches) for p in old["params"]}
         ungrouped: Pairs = []
         for param, grad in ((as_parameter(item), grad) for item, grad in given):
@@ -239,11 +230,11 @@ class Optimizer(ParameterGroups, LearningRate, Guarded):
         self._guard_trace()
         is_group = isinstance(params_grads, dict)
         clip = params_grads.get("grad_clip") if is_group else self._grad_clip
-        pairs = params_of(params_grads)
+        pairs = _params_of(params_grads)
         with grad_mode(False):
             pairs = pairs if clip is None else clip(pairs)
             pairs = self.append_regularization_ops(pairs, self.regularization)
-            batch = with_params(params_grads, pairs)
+            batch = _with_params(params_grads, pairs)
             if in_static_mode():
                 self._pir_create_optimization_pass(batch, param_group_idx)
             else:
@@ -260,7 +251,7 @@ class Optimizer(ParameterGroups, LearningRate, Guarded):
         self._guard_trace()
         current_mode().guard(self._accumulators, self._tensors_in_use)
         block = _block()
-        pairs = [pair for pair in params_of(parameters_and_grads) if not pair[0].stop_gradient]
+        pairs = [pair for pair in _params_of(parameters_and_grads) if not pair[0].stop_gradient]
         self._dtype = self._dtype or next((param.dtype for param, _ in pairs), None)
         self._create_global_learning_rate()
         # First, so that a checkpoint that does not fit fails before anything has moved.
@@ -268,7 +259,7 @@ class Optimizer(ParameterGroups, LearningRate, Guarded):
         if not self._get_auxiliary_var("found_inf"):
             for pair in pairs:
                 if pair[1] is not None:
-                    self._append_optimize_op(block, with_params(parameters_and_grads, pair))
+                    self._append_optimize_op(block, _with_params(parameters_and_grads, pair))
         self._finish_update(block, parameters_and_grads)
 
     def _create_state(self, block: Block, batch: Any, params: list[Tensor]) -> None:
@@ -280,11 +271,11 @@ class Optimizer(ParameterGroups, LearningRate, Guarded):
             for param, key in renamed.items():
                 was_done = param.name in done
                 done.discard(param.name)
-                self._create_accumulators(block, with_params(batch, [param]))
+                self._create_accumulators(block, _with_params(batch, [param]))
                 (done.add if was_done else done.discard)(param.name)
                 done.add(key)
             others = [param for param in params if param not in renamed]
-            self._create_accumulators(block, with_params(batch, others))
+            self._create_accumulators(block, _with_params(batch, others))
 
     def _refuse_uncalled_hooks(self) -> None:
         for hook in _UNCALLED_HOOKS + (_MULTI_TENSOR_HOOKS if self._use_multi_tensor else ()):
@@ -370,7 +361,7 @@ class Optimizer(ParameterGroups, LearningRate, Guarded):
         owners, _ = self._owners_of_loaded()
         ungrouped = [item for item in self._param_groups if not isinstance(item, dict)]
         for batch in [ungrouped, *self._dict_groups()]:
-            if params := [param for param in params_of(batch) if self._key(param) in owners]:
+            if params := [param for param in _params_of(batch) if self._key(param) in owners]:
                 with self._restoring_settings():
                     self._create_state(_block(), batch, params)
         if self._keys and (unowned := self._owners_of_loaded()[1]):
@@ -388,6 +379,16 @@ def _with_guard(method: Callable[..., Any]) -> Callable[..., Any]:
         return method(self, *args, **kwargs)
 
     return call
+
+
+def _params_of(batch: Any) -> Any:
+    """What a hook's argument holds: a group's "params", or else the argument itself."""
+    return batch["params"] if isinstance(batch, dict) else batch
+
+
+def _with_params(batch: Any, params: Any) -> Any:
+    """Put `params` in the form of a hook's argument: into a copy of `batch`, if it is a group."""
+    return batch | {"params": params} if isinstance(batch, dict) else params
 
 
 def _block() -> Block:

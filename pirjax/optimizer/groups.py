@@ -89,16 +89,6 @@ class ParameterGroups(Accumulators):
         return self._update_param_group(given) if isinstance(given, dict) else given
 
 
-def params_of(batch: Any) -> Any:
-    """What a hook's argument holds: a group's "params", or else the argument itself."""
-    return batch["params"] if isinstance(batch, dict) else batch
-
-
-def with_params(batch: Any, params: Any) -> Any:
-    """Put `params` in the form of a hook's argument: into a copy of `batch`, if it is a group."""
-    return batch | {"params": params} if isinstance(batch, dict) else params
-
-
 def attributes(keys: str) -> Mapping[str, str]:
     """Make a `_group_settings` that maps each of these words to the attribute `_<word>`."""
     return {key: f"_{key}" for key in keys.split()}

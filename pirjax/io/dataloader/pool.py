@@ -23,7 +23,7 @@ from multiprocessing.util import Finalize
 from typing import Any, NoReturn
 
 from pirjax.frontend.tensor import PAYLOAD_LOCK
-from pirjax.io.dataloader import forked_jax, open_files, process, threads
+from pirjax.io.dataloader import forked_jax, process, threads
 from pirjax.io.dataloader.channel import CHECK_SECONDS, Channel, Incoming, Kind, pack
 from pirjax.io.dataloader.errors import WorkerError, WorkerTimeoutError
 from pirjax.io.dataloader.pickling import Raised
@@ -85,12 +85,12 @@ class Pool:
     def _start(self) -> None:
         context = multiprocessing.get_context("fork")
         with _FORKING, PAYLOAD_LOCK:  # No other thread is halfway through replacing a weight.
-            inheritance, positions = forked_jax.Inheritance(), open_files.read_positions()
-            self._unreadable, origin = inheritance.unreadable, process.Origin.here()
+            origin = process.Origin.here()
+            self._unreadable = origin.inheritance.unreadable
             threads.wait_until_quiet()
             for number in range(self.setup.num_workers):
                 ours, theirs = map(Channel, socket.socketpair())
-                arguments = number, self.setup, theirs, origin, inheritance, positions
+                arguments = number, self.setup, theirs, origin
                 child = context.Process(target=process.run, args=arguments, daemon=True)
                 self._workers.append(_Worker(number, child, ours))
                 with closing(theirs), _forking():

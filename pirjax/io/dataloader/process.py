@@ -55,22 +55,18 @@ class Origin(NamedTuple):
 
     pid: int
     is_main_thread: bool
+    inheritance: forked_jax.Inheritance
+    file_positions: dict[int, int]
     rank_and_world_size: tuple[int, int]
 
     @classmethod
     def here(cls) -> Self:
         is_main_thread = threading.current_thread() is threading.main_thread()
-        return cls(os.getpid(), is_main_thread, rank_and_world_size())
+        inheritance, positions = forked_jax.Inheritance(), open_files.read_positions()
+        return cls(os.getpid(), is_main_thread, inheritance, positions, rank_and_world_size())
 
 
-def run(
-    number: int,
-    setup: Setup,
-    channel: Channel,
-    origin: Origin,
-    inheritance: forked_jax.Inheritance,
-    file_positions: dict[int, int],
-) -> None:
+def run(number: int, setup: Setup, channel: Channel, origin: Origin) -> None:
     gc.freeze()  # A collection would copy the parent's pages, and finalise its garbage.
     _reset_signals()
     if origin.is_main_thread:
@@ -79,9 +75,9 @@ def run(
         ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, ctypes.c_ulong(signal.SIGKILL))
     allocator._tune()  # Otherwise each batch's samples would fault their pages in again.
     channel.close_others()
-    open_files.reopen(file_positions)
+    open_files.reopen(origin.file_positions)
     parent = _Parent(channel, origin.pid)
-    forked_jax.restart(inheritance, parent.ask)
+    forked_jax.restart(origin.inheritance, parent.ask)
     info = WorkerInfo(number, setup.num_workers, setup.fetcher.dataset, setup.seed)
     become_worker(info, origin.rank_and_world_size)
     with EAGER, jax.default_device(None):

@@ -27,6 +27,8 @@ __all__ = [
 ]
 
 Distance = Callable[[Tensor, Tensor], Tensor]
+_Triplet = tuple[TensorLike, TensorLike, TensorLike]
+"""The anchors, the positives and the negatives."""
 
 
 @aliased()
@@ -133,7 +135,7 @@ def triplet_margin_with_distance_loss(
         require(distances >= 0, "distance_function must not give a negative distance or NaN")
         return distances
 
-    return reduced(_triplet_losses(input, positive, negative, checked, margin, swap), reduction)
+    return reduced(_triplet_losses((input, positive, negative), checked, margin, swap), reduction)
 
 
 @aliased()
@@ -161,19 +163,12 @@ def triplet_margin_loss(
         reduction: "mean" or "sum" of the losses, or "none" to return each one.
     """
     distance = functools.partial(pairwise_distance, p=p, epsilon=epsilon)
-    return reduced(_triplet_losses(input, positive, negative, distance, margin, swap), reduction)
+    return reduced(_triplet_losses((input, positive, negative), distance, margin, swap), reduction)
 
 
-def _triplet_losses(
-    input: TensorLike,
-    positive: TensorLike,
-    negative: TensorLike,
-    distance: Distance,
-    margin: float,
-    swap: bool,
-) -> Tensor:
+def _triplet_losses(triplet: _Triplet, distance: Distance, margin: float, swap: bool) -> Tensor:
     require(margin >= 0, f"margin must not be negative, but is {margin}")
-    anchor, positive, negative = map(as_tensor, (input, positive, negative))
+    anchor, positive, negative = map(as_tensor, triplet)
     require_shape(positive, "positive", sizes(anchor))
     require_shape(negative, "negative", sizes(anchor))
     near, far = distance(anchor, positive), distance(anchor, negative)
