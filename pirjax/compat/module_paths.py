@@ -12,10 +12,13 @@ import pirjax.framework.core
 import pirjax.framework.io
 import pirjax.framework.random
 import pirjax.jit.api
+import pirjax.nn.functional.activation
 import pirjax.nn.functional.common
 import pirjax.nn.functional.conv
 import pirjax.nn.functional.input
+import pirjax.nn.functional.loss
 import pirjax.nn.functional.norm
+import pirjax.nn.functional.pooling
 import pirjax.nn.functional.vision
 import pirjax.nn.layer.activation
 import pirjax.nn.layer.common
@@ -40,6 +43,11 @@ import pirjax.optimizer.rmsprop
 import pirjax.optimizer.rprop
 import pirjax.optimizer.sgd
 import pirjax.tensor.attribute
+import pirjax.tensor.creation
 import pirjax.tensor.linalg
+import pirjax.tensor.logic
+import pirjax.tensor.manipulation
 import pirjax.tensor.math
+import pirjax.tensor.random
+import pirjax.tensor.search
 import pirjax.tensor.stat  # noqa: F401

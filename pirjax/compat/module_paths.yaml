@@ -3,8 +3,7 @@
 # has them. `make generate` writes a real module for each, and adds to those of `nn.layer` the
 # classes in codegen/layers.yaml.
 #
-# These are written by hand at Paddle's paths: nn.layer.{rnn,transformer},
-# nn.functional.{activation,loss,pooling} and tensor.{creation,logic,manipulation,random,search}.
+# nn.layer.rnn and nn.layer.transformer are written by hand.
 
 base:
   pirjax.base: core data_feeder framework param_attr
@@ -114,3 +113,66 @@ tensor.stat:
   pirjax: _C_ops
   pirjax.static.graph: in_dynamic_mode
   pirjax.tensor: cast mean median nanmedian nanquantile numel quantile std var
+nn.functional.activation:
+  pirjax: _C_ops
+  pirjax.nn.functional: celu elu elu_ gelu glu gumbel_softmax hardshrink hardsigmoid hardswish
+    hardtanh hardtanh_ leaky_relu leaky_relu_ log_sigmoid log_softmax maxout mish prelu relu relu6
+    relu_ rrelu selu sigmoid silu softmax softmax_ softplus softshrink softsign swiglu swish tanh
+    tanh_ tanhshrink thresholded_relu thresholded_relu_
+nn.functional.loss:
+  pirjax: _C_ops
+  pirjax.nn.functional: adaptive_log_softmax_with_loss binary_cross_entropy
+    binary_cross_entropy_with_logits cosine_embedding_loss cross_entropy ctc_loss dice_loss
+    gaussian_nll_loss hinge_embedding_loss hsigmoid_loss kl_div l1_loss log_loss
+    margin_cross_entropy margin_ranking_loss mse_loss multi_label_margin_loss
+    multi_label_soft_margin_loss multi_margin_loss nll_loss npair_loss poisson_nll_loss rnnt_loss
+    sigmoid_focal_loss smooth_l1_loss soft_margin_loss softmax_with_cross_entropy square_error_cost
+    triplet_margin_loss triplet_margin_with_distance_loss
+nn.functional.pooling:
+  pirjax.nn.functional: adaptive_avg_pool1d adaptive_avg_pool2d adaptive_avg_pool3d
+    adaptive_max_pool1d adaptive_max_pool2d adaptive_max_pool3d avg_pool1d avg_pool2d avg_pool3d
+    fractional_max_pool2d fractional_max_pool3d lp_pool1d lp_pool2d max_pool1d max_pool2d max_pool3d
+    max_unpool1d max_unpool2d max_unpool3d
+tensor.creation:
+  pirjax: _C_ops tensor
+  pirjax.nn.parameters: ParamAttr create_parameter
+  pirjax.static.graph: in_dynamic_mode
+  pirjax.tensor: BFloat16Tensor BoolTensor ByteTensor CharTensor DoubleTensor FloatTensor HalfTensor
+    IntTensor LongTensor ShortTensor arange asarray assign cauchy_ clone complex diag diag_embed
+    diagflat empty empty_like eye from_numpy full full_like geometric_ linspace logspace meshgrid
+    ones ones_like polar range split_with_sizes to_tensor tril tril_ tril_indices triu triu_
+    triu_indices zeros zeros_like
+tensor.logic:
+  pirjax: _C_ops
+  pirjax.static.graph: in_dynamic_mode
+  pirjax.tensor: allclose bitwise_and bitwise_and_ bitwise_invert bitwise_invert_ bitwise_not
+    bitwise_not_ bitwise_or bitwise_or_ bitwise_xor bitwise_xor_ broadcast_shape equal equal_
+    equal_all full greater_equal greater_equal_ greater_than greater_than_ gt is_empty is_tensor
+    isclose less_ less_equal less_equal_ less_than less_than_ logical_and logical_and_ logical_not
+    logical_not_ logical_or logical_or_ logical_xor logical_xor_ not_equal not_equal_
+tensor.manipulation:
+  pirjax: _C_ops
+  pirjax.static.graph: in_dynamic_mode
+  pirjax.tensor: as_complex as_real as_strided atleast_1d atleast_2d atleast_3d block_diag
+    broadcast_tensors broadcast_to cast cast_ chunk column_stack concat crop diagonal_scatter dsplit
+    dstack expand expand_as fill_diagonal_ fill_diagonal_tensor fill_diagonal_tensor_ flatten
+    flatten_ flip gather gather_nd hsplit hstack index_add index_add_ index_fill index_fill_
+    index_put index_put_ masked_fill masked_fill_ masked_scatter masked_scatter_ moveaxis narrow
+    put_along_axis put_along_axis_ ravel repeat repeat_interleave reshape reshape_ roll rot90
+    row_stack scatter scatter_ scatter_add scatter_add_ scatter_nd scatter_nd_add scatter_reduce
+    select_scatter shard_index slice slice_scatter split squeeze squeeze_ stack strided_slice
+    take_along_axis tensor_array_to_tensor tensor_split tensordot tile tolist transpose unbind
+    unflatten unfold unique unique_consecutive unsqueeze unsqueeze_ unstack view view_as
+    view_as_complex view_as_real vsplit vstack zeros
+tensor.random:
+  pirjax.tensor.sampling: gaussian
+  pirjax: _C_ops
+  pirjax.static.graph: in_dynamic_mode
+  pirjax.tensor: bernoulli bernoulli_ binomial exponential_ log_normal log_normal_
+    multinomial normal normal_ poisson rand rand_like randint randint_like randn randn_like random_
+    randperm standard_gamma standard_normal uniform uniform_
+tensor.search:
+  pirjax: _C_ops
+  pirjax.static.graph: in_dynamic_mode
+  pirjax.tensor: argmax argmin argsort argwhere assign bucketize index_sample index_select kthvalue
+    masked_select mode msort nonzero searchsorted sort topk where where_

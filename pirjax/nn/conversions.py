@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from typing import Any, Self, TypeAlias
 
+from pirjax.compiler.nests import listed
 from pirjax.compiler.dtypes import DTypeLike, Kind, as_dtype
 from pirjax.frontend import Tensor
 from pirjax.frontend.tensor import to_device
@@ -29,8 +30,7 @@ class Conversions(Members):
         """Move and cast all parameters, gradients and buffers in place, and return the layer.
 
         Args:
-            device: A place, or a name such as "cpu" or "gpu:0". None leaves them where they are,
-                unless `set_device` has chosen a device.
+            device: A place, or a name such as "cpu" or "gpu:0". None leaves them where they are.
             dtype: The type that every tensor is cast to, even an integer buffer. None keeps the
                 types.
             blocking: Has no effect: the copy is asynchronous, and its first use waits for it.
@@ -103,12 +103,9 @@ class Conversions(Members):
         return self._cast_floats("bfloat16", excluded_layers)
 
     def _cast_floats(self, dtype: str, excluded: Classes) -> Self:
-        from pirjax.nn import BatchNorm
-
-        excluded = BatchNorm if excluded is None else excluded
-        classes = excluded if isinstance(excluded, Sequence) else [excluded]
         for layer in self.modules():
-            if type(layer) not in classes:
+            is_default = excluded is None and vars(type(layer)).get("_stays_in_float32")
+            if not is_default and type(layer) not in listed(excluded):
                 tensors = *layer.parameters(False), *layer.buffers(False)
                 layer._convert([t for t in tensors if t.dtype.kind is Kind.FLOAT], dtype)
         return self
@@ -126,4 +123,4 @@ class Conversions(Members):
 
 
 def _converted(tensor: Tensor, device: DeviceLike, dtype: DTypeLike | None) -> Tensor:
-    return Tensor.holding(to_device(tensor.payload, dtype, device))
+    return Tensor.holding(to_device(tensor.payload, dtype, device or tensor.place))

@@ -18,8 +18,8 @@ from pirjax.frontend.printing import set_printoptions
 from pirjax.frontend.shape import Size
 from pirjax.runtime import DeviceLike, find_device
 from pirjax.tensor.conventions import aliased
-from pirjax.tensor.creation import zeros
 from pirjax.tensor.elementwise import cast
+from pirjax.tensor.filling import zeros
 from pirjax.tensor.from_data import is_tensor, to_tensor
 
 __all__ = [

@@ -39,6 +39,33 @@ from pirjax.tensor.array import (
     create_array,
     tensor_array_to_tensor,
 )
+from pirjax.tensor.comparison import (
+    bitwise_and,
+    bitwise_and_,
+    bitwise_invert,
+    bitwise_invert_,
+    bitwise_left_shift,
+    bitwise_left_shift_,
+    bitwise_not,
+    bitwise_not_,
+    bitwise_or,
+    bitwise_or_,
+    bitwise_right_shift,
+    bitwise_right_shift_,
+    bitwise_xor,
+    bitwise_xor_,
+    eq,
+    equal,
+    equal_,
+    ge,
+    greater,
+    gt,
+    le,
+    less,
+    less_,
+    lt,
+    ne,
+)
 from pirjax.tensor.complex_numbers import isreal, polar, sgn, view_as_complex, view_as_real
 from pirjax.tensor.conversion import (
     BFloat16Tensor,
@@ -57,23 +84,6 @@ from pirjax.tensor.conversion import (
     is_integer,
     set_printoptions,
     tolist,
-)
-from pirjax.tensor.creation import (
-    arange,
-    empty,
-    empty_like,
-    full,
-    full_like,
-    linspace,
-    logspace,
-    meshgrid,
-    ones,
-    ones_like,
-    range,
-    rank,
-    shape,
-    zeros,
-    zeros_like,
 )
 from pirjax.tensor.diagonals import diagflat, diagonal, eye, tril_indices, triu_indices, vander
 from pirjax.tensor.distances import cdist, pdist
@@ -96,6 +106,23 @@ from pirjax.tensor.elementwise import (
     rad2deg,
     scale,
     scale_,
+)
+from pirjax.tensor.filling import (
+    arange,
+    empty,
+    empty_like,
+    full,
+    full_like,
+    linspace,
+    logspace,
+    meshgrid,
+    ones,
+    ones_like,
+    range,
+    rank,
+    shape,
+    zeros,
+    zeros_like,
 )
 from pirjax.tensor.floats import (
     copysign,
@@ -292,34 +319,40 @@ from pirjax.tensor.joining import (
     unbind,
     unstack,
 )
-from pirjax.tensor.logic import (
-    bitwise_and,
-    bitwise_and_,
-    bitwise_invert,
-    bitwise_invert_,
-    bitwise_left_shift,
-    bitwise_left_shift_,
-    bitwise_not,
-    bitwise_not_,
-    bitwise_or,
-    bitwise_or_,
-    bitwise_right_shift,
-    bitwise_right_shift_,
-    bitwise_xor,
-    bitwise_xor_,
-    eq,
-    equal,
-    equal_,
-    ge,
-    greater,
-    gt,
-    le,
-    less,
-    less_,
-    lt,
-    ne,
+from pirjax.tensor.products import (
+    bmm,
+    cross,
+    dot,
+    einsum,
+    ger,
+    inner,
+    matmul,
+    mm,
+    outer,
+    tensordot,
+    vecdot,
 )
-from pirjax.tensor.manipulation import (
+from pirjax.tensor.quantiles import median, nanmedian, nanquantile, quantile
+from pirjax.tensor.reduction import (
+    argmax,
+    argmin,
+    count_nonzero,
+    mean,
+    nanmean,
+    nansum,
+    prod,
+    std,
+    sum,
+    var,
+)
+from pirjax.tensor.repetition import (
+    broadcast_shape,
+    broadcast_shapes,
+    cartesian_prod,
+    combinations,
+    repeat_interleave,
+)
+from pirjax.tensor.reshaping import (
     broadcast_to,
     expand,
     expand_as,
@@ -349,21 +382,7 @@ from pirjax.tensor.manipulation import (
     unsqueeze,
     unsqueeze_,
 )
-from pirjax.tensor.products import (
-    bmm,
-    cross,
-    dot,
-    einsum,
-    ger,
-    inner,
-    matmul,
-    mm,
-    outer,
-    tensordot,
-    vecdot,
-)
-from pirjax.tensor.quantiles import median, nanmedian, nanquantile, quantile
-from pirjax.tensor.random import (
+from pirjax.tensor.sampling import (
     bernoulli,
     bernoulli_,
     binomial,
@@ -385,25 +404,6 @@ from pirjax.tensor.random import (
     standard_normal,
     uniform,
     uniform_,
-)
-from pirjax.tensor.reduction import (
-    argmax,
-    argmin,
-    count_nonzero,
-    mean,
-    nanmean,
-    nansum,
-    prod,
-    std,
-    sum,
-    var,
-)
-from pirjax.tensor.repetition import (
-    broadcast_shape,
-    broadcast_shapes,
-    cartesian_prod,
-    combinations,
-    repeat_interleave,
 )
 from pirjax.tensor.scans import (
     cummax,
@@ -443,7 +443,16 @@ from pirjax.tensor.scattering import (
     select_scatter,
     slice_scatter,
 )
-from pirjax.tensor.search import (
+from pirjax.tensor.seeds import (
+    Generator,
+    get_cuda_rng_state,
+    get_rng_state,
+    manual_seed,
+    seed,
+    set_cuda_rng_state,
+    set_rng_state,
+)
+from pirjax.tensor.sorting import (
     argsort,
     argwhere,
     bucketize,
@@ -458,15 +467,6 @@ from pirjax.tensor.search import (
     unique_consecutive,
     where,
     where_,
-)
-from pirjax.tensor.seeds import (
-    Generator,
-    get_cuda_rng_state,
-    get_rng_state,
-    manual_seed,
-    seed,
-    set_cuda_rng_state,
-    set_rng_state,
 )
 from pirjax.tensor.special import (
     gammainc,

@@ -13,8 +13,8 @@ from pirjax.errors import ArgumentError, DTypeError, ShapeError
 from pirjax.frontend import Tensor, TensorLike, as_tensor
 from pirjax.tensor.arguments import repeated, sizes
 from pirjax.tensor.checks import require, require_least_rank, require_rank
-from pirjax.tensor.creation import full, linspace, ones_like, zeros
 from pirjax.tensor.elementwise import cast
+from pirjax.tensor.filling import full, linspace, ones_like, zeros
 from pirjax.tensor.from_data import to_tensor
 from pirjax.tensor.scans import diff
 

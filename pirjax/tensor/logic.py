@@ -1,204 +1,46 @@
-"""Comparisons, and operations on bits."""
+"""What Paddle has in `paddle.tensor.logic`.
 
-from __future__ import annotations
+Generated from pirjax/compat/module_paths.yaml by `make generate`. Do not edit.
+"""
 
-from pirjax import _C_ops
-from pirjax.frontend import Tensor, TensorLike
-from pirjax.tensor import generated
-from pirjax.tensor.arguments import operands
-from pirjax.tensor.conventions import aliased, in_place, public, store
-from pirjax.tensor.elementwise import in_type_of
-
-# isort: split
-# Scripts import these from this module too, as they can in Paddle.
-from pirjax.tensor.creation import full  # noqa: F401
-from pirjax.tensor.from_data import is_tensor  # noqa: F401
-from pirjax.tensor.generated import (  # noqa: F401
-    allclose,
-    equal_all,
-    greater_equal,
-    greater_equal_,
-    greater_than,
-    greater_than_,
-    is_empty,
-    isclose,
-    less_equal,
-    less_equal_,
-    less_than,
-    less_than_,
-    logical_and,
-    logical_and_,
-    logical_not,
-    logical_not_,
-    logical_or,
-    logical_or_,
-    logical_xor,
-    logical_xor_,
-    not_equal,
-    not_equal_,
-)
-from pirjax.tensor.repetition import broadcast_shape  # noqa: F401
-
-__all__ = [
-    "bitwise_and",
-    "bitwise_and_",
-    "bitwise_invert",
-    "bitwise_invert_",
-    "bitwise_left_shift",
-    "bitwise_left_shift_",
-    "bitwise_not",
-    "bitwise_not_",
-    "bitwise_or",
-    "bitwise_or_",
-    "bitwise_right_shift",
-    "bitwise_right_shift_",
-    "bitwise_xor",
-    "bitwise_xor_",
-    "eq",
-    "equal",
-    "equal_",
-    "ge",
-    "greater",
-    "gt",
-    "le",
-    "less",
-    "less_",
-    "lt",
-    "ne",
-]
-
-
-@public
-def equal(x: TensorLike, y: TensorLike, name: str | None = None) -> Tensor:
-    """Test x == y. Unlike with the operator, a real number takes the type of x.
-
-    Args:
-        x: The left side, a tensor.
-        y: The right side, a number or a tensor that broadcasts with x.
-
-    Returns:
-        Bools in the broadcast shape.
-    """
-    return _C_ops.equal(*in_type_of(x, y))
-
-
-@aliased()
-def equal_(x: Tensor, y: TensorLike, name: str | None = None) -> Tensor:
-    """`equal`, updating x in place, which becomes bool.
-
-    Args:
-        x: The left side, a tensor.
-        y: The right side, a number or a tensor that broadcasts to the shape of x.
-    """
-    return _C_ops.equal_(*in_type_of(x, y))
-
-
-eq, ne, le, ge = equal, generated.not_equal, generated.less_equal, generated.greater_equal
-lt = less = generated.less_than
-gt = greater = generated.greater_than
-less_ = generated.less_than_
-
-# Paddle's functions on bits take `out` by position too.
-
-
-@aliased()
-def bitwise_not(x: TensorLike, out: Tensor | None = None, name: str | None = None) -> Tensor:
-    """Flip every bit.
-
-    Args:
-        x: Integers or bools.
-        out: A tensor to store the result in, or None.
-    """
-    return store(out, _C_ops.bitwise_not(x))
-
-
-@aliased()
-def bitwise_and(
-    x: TensorLike, y: TensorLike, out: Tensor | None = None, name: str | None = None
-) -> Tensor:
-    """Keep the bits set in both.
-
-    Args:
-        x: Integers or bools.
-        y: Integers or bools of the same type, which broadcast with x.
-        out: A tensor to store the result in, or None.
-    """
-    return store(out, _C_ops.bitwise_and(*_bits(x, y)))
-
-
-@aliased()
-def bitwise_or(
-    x: TensorLike, y: TensorLike, out: Tensor | None = None, name: str | None = None
-) -> Tensor:
-    """Keep the bits set in either.
-
-    Args:
-        x: Integers or bools.
-        y: Integers or bools of the same type, which broadcast with x.
-        out: A tensor to store the result in, or None.
-    """
-    return store(out, _C_ops.bitwise_or(*_bits(x, y)))
-
-
-@aliased()
-def bitwise_xor(
-    x: TensorLike, y: TensorLike, out: Tensor | None = None, name: str | None = None
-) -> Tensor:
-    """Keep the bits set in just one.
-
-    Args:
-        x: Integers or bools.
-        y: Integers or bools of the same type, which broadcast with x.
-        out: A tensor to store the result in, or None.
-    """
-    return store(out, _C_ops.bitwise_xor(*_bits(x, y)))
-
-
-@aliased()
-def bitwise_left_shift(
-    x: TensorLike,
-    y: TensorLike,
-    is_arithmetic: bool = True,
-    out: Tensor | None = None,
-    name: str | None = None,
-) -> Tensor:
-    """Move the bits of x up by y places. Both kinds of shift fill with zeros.
-
-    Args:
-        x: The integers to shift.
-        y: The numbers of places, of the same type. They broadcast with x.
-        is_arithmetic: Whether the shift is arithmetic, not logical.
-        out: A tensor to store the result in, or None.
-    """
-    return store(out, _C_ops.bitwise_left_shift(*_bits(x, y), is_arithmetic))
-
-
-@aliased()
-def bitwise_right_shift(
-    x: TensorLike,
-    y: TensorLike,
-    is_arithmetic: bool = True,
-    out: Tensor | None = None,
-    name: str | None = None,
-) -> Tensor:
-    """Move the bits of x down by y places. An arithmetic shift keeps the sign.
-
-    Args:
-        x: The integers to shift.
-        y: The numbers of places, of the same type. They broadcast with x.
-        is_arithmetic: Fill with copies of the sign bit, not with zeros.
-        out: A tensor to store the result in, or None.
-    """
-    return store(out, _C_ops.bitwise_right_shift(*_bits(x, y), is_arithmetic))
-
-
-def _bits(x: TensorLike, y: TensorLike) -> tuple[Tensor, Tensor]:
-    """The operands as tensors. An int on the left takes the type of y, so `1 | mask` is bool."""
-    return in_type_of(y, x)[::-1] if isinstance(x, int) else operands(x, y)
-
-
-bitwise_and_, bitwise_or_ = in_place(bitwise_and), in_place(bitwise_or)
-bitwise_xor_, bitwise_not_ = in_place(bitwise_xor), in_place(bitwise_not)
-bitwise_left_shift_ = in_place(bitwise_left_shift)
-bitwise_right_shift_ = in_place(bitwise_right_shift)
-bitwise_invert, bitwise_invert_ = bitwise_not, bitwise_not_
+from pirjax import _C_ops as _C_ops
+from pirjax.static.graph import in_dynamic_mode as in_dynamic_mode
+from pirjax.tensor import allclose as allclose
+from pirjax.tensor import bitwise_and as bitwise_and
+from pirjax.tensor import bitwise_and_ as bitwise_and_
+from pirjax.tensor import bitwise_invert as bitwise_invert
+from pirjax.tensor import bitwise_invert_ as bitwise_invert_
+from pirjax.tensor import bitwise_not as bitwise_not
+from pirjax.tensor import bitwise_not_ as bitwise_not_
+from pirjax.tensor import bitwise_or as bitwise_or
+from pirjax.tensor import bitwise_or_ as bitwise_or_
+from pirjax.tensor import bitwise_xor as bitwise_xor
+from pirjax.tensor import bitwise_xor_ as bitwise_xor_
+from pirjax.tensor import broadcast_shape as broadcast_shape
+from pirjax.tensor import equal as equal
+from pirjax.tensor import equal_ as equal_
+from pirjax.tensor import equal_all as equal_all
+from pirjax.tensor import full as full
+from pirjax.tensor import greater_equal as greater_equal
+from pirjax.tensor import greater_equal_ as greater_equal_
+from pirjax.tensor import greater_than as greater_than
+from pirjax.tensor import greater_than_ as greater_than_
+from pirjax.tensor import gt as gt
+from pirjax.tensor import is_empty as is_empty
+from pirjax.tensor import is_tensor as is_tensor
+from pirjax.tensor import isclose as isclose
+from pirjax.tensor import less_ as less_
+from pirjax.tensor import less_equal as less_equal
+from pirjax.tensor import less_equal_ as less_equal_
+from pirjax.tensor import less_than as less_than
+from pirjax.tensor import less_than_ as less_than_
+from pirjax.tensor import logical_and as logical_and
+from pirjax.tensor import logical_and_ as logical_and_
+from pirjax.tensor import logical_not as logical_not
+from pirjax.tensor import logical_not_ as logical_not_
+from pirjax.tensor import logical_or as logical_or
+from pirjax.tensor import logical_or_ as logical_or_
+from pirjax.tensor import logical_xor as logical_xor
+from pirjax.tensor import logical_xor_ as logical_xor_
+from pirjax.tensor import not_equal as not_equal
+from pirjax.tensor import not_equal_ as not_equal_

@@ -20,7 +20,7 @@ from pirjax.frontend import (
 )
 from pirjax.frontend.tensor import NDArray, View
 from pirjax.frontend.writes import link, move_out
-from pirjax.tensor.creation import zeros
+from pirjax.tensor.filling import zeros
 from pirjax.tensor.strided import as_strided
 
 

@@ -15,7 +15,7 @@ from pirjax.frontend import Tensor, TensorLike
 from pirjax.frontend.autodiff import api as gradients
 from pirjax.frontend.views import is_contiguous
 from pirjax.runtime.devices import Device, find_device, place_of
-from pirjax.tensor import conversion, creation, dlpack, elementwise, indexing, manipulation, memory
+from pirjax.tensor import conversion, dlpack, elementwise, filling, indexing, memory, reshaping
 from pirjax.tensor.arguments import Ints, from_varargs
 from pirjax.tensor.sparse_gradients import forget_lookups
 
@@ -83,7 +83,7 @@ def new_full(x: Tensor, size: Ints, fill_value: TensorLike, **options: Any) -> T
         **options: `dtype`, `device` and `requires_grad`, as `full` takes them.
     """
     given = {name: value for name, value in options.items() if value is not None}
-    return creation.full(size, fill_value, **{"dtype": x.dtype, "device": x.place, **given})
+    return filling.full(size, fill_value, **{"dtype": x.dtype, "device": x.place, **given})
 
 
 def _new_filled(value: int) -> Callable[..., Tensor]:
@@ -103,7 +103,7 @@ def _new_filled(value: int) -> Callable[..., Tensor]:
 
 def _transposed(x: Tensor) -> Tensor:
     """A view of x with its axes in reverse order."""
-    return manipulation.transpose(x, range(x.ndim)[::-1])
+    return reshaping.transpose(x, range(x.ndim)[::-1])
 
 
 def _device(x: Tensor) -> Device:
@@ -149,14 +149,14 @@ Tensor.__iter__ = _rows
 Tensor.__len__ = _length
 Tensor.__setitem__ = indexing.setitem
 Tensor._grad_ivar = lambda x: x.grad
-Tensor._shape_tensor = creation.shape
+Tensor._shape_tensor = filling.shape
 
 Tensor.T = property(_transposed)
 Tensor.data = property(memory.detach, memory.set_data)
 Tensor.device = property(_device)
 Tensor.is_cuda = property(lambda x: _device(x).type == "cuda")
 Tensor.itemsize = property(_item_size)
-Tensor.mT = property(manipulation.matrix_transpose)
+Tensor.mT = property(reshaping.matrix_transpose)
 Tensor.requires_grad = property(lambda x: not x.stop_gradient, _set_requires_grad)
 Tensor.strides = property(memory.get_strides)
 

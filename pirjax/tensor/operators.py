@@ -13,7 +13,7 @@ from pirjax import _C_ops
 from pirjax.compiler.ir import Value
 from pirjax.frontend import SymbolicSize, Tensor, as_tensor
 from pirjax.frontend.promotion import type_with_number
-from pirjax.tensor import arithmetic, elementwise, generated, logic, products
+from pirjax.tensor import arithmetic, comparison, elementwise, generated, products
 from pirjax.tensor.arguments import operands
 
 _Binary = Callable[[Any, Any], Tensor]
@@ -68,16 +68,16 @@ Tensor.__pow__ = Value.__pow__ = _operator(_power)
 Tensor.__rpow__ = Value.__rpow__ = _reflected(_power)
 Tensor.__matmul__ = Value.__matmul__ = _operator(_matmul)
 Tensor.__rmatmul__ = Value.__rmatmul__ = _reflected(_matmul)
-Tensor.__and__ = Value.__and__ = _operator(logic.bitwise_and)
-Tensor.__rand__ = Value.__rand__ = _reflected(logic.bitwise_and)
-Tensor.__or__ = Value.__or__ = _operator(logic.bitwise_or)
-Tensor.__ror__ = Value.__ror__ = _reflected(logic.bitwise_or)
-Tensor.__xor__ = Value.__xor__ = _operator(logic.bitwise_xor)
-Tensor.__rxor__ = Value.__rxor__ = _reflected(logic.bitwise_xor)
-Tensor.__lshift__ = Value.__lshift__ = _operator(logic.bitwise_left_shift)
-Tensor.__rlshift__ = Value.__rlshift__ = _reflected(logic.bitwise_left_shift)
-Tensor.__rshift__ = Value.__rshift__ = _operator(logic.bitwise_right_shift)
-Tensor.__rrshift__ = Value.__rrshift__ = _reflected(logic.bitwise_right_shift)
+Tensor.__and__ = Value.__and__ = _operator(comparison.bitwise_and)
+Tensor.__rand__ = Value.__rand__ = _reflected(comparison.bitwise_and)
+Tensor.__or__ = Value.__or__ = _operator(comparison.bitwise_or)
+Tensor.__ror__ = Value.__ror__ = _reflected(comparison.bitwise_or)
+Tensor.__xor__ = Value.__xor__ = _operator(comparison.bitwise_xor)
+Tensor.__rxor__ = Value.__rxor__ = _reflected(comparison.bitwise_xor)
+Tensor.__lshift__ = Value.__lshift__ = _operator(comparison.bitwise_left_shift)
+Tensor.__rlshift__ = Value.__rlshift__ = _reflected(comparison.bitwise_left_shift)
+Tensor.__rshift__ = Value.__rshift__ = _operator(comparison.bitwise_right_shift)
+Tensor.__rrshift__ = Value.__rrshift__ = _reflected(comparison.bitwise_right_shift)
 
 # A Value's `==` stays identity, since values are keys in dictionaries.
 Tensor.__eq__ = _operator(_promoting(_C_ops.equal))
@@ -90,4 +90,4 @@ Tensor.__ge__ = _operator(_promoting(_C_ops.greater_equal))
 Tensor.__neg__ = elementwise.neg
 Tensor.__pos__ = elementwise.positive
 Tensor.__abs__ = generated.abs
-Tensor.__invert__ = logic.bitwise_not
+Tensor.__invert__ = comparison.bitwise_not

@@ -13,8 +13,8 @@ from pirjax.frontend import Tensor, TensorLike, as_tensor
 from pirjax.frontend.docstrings import args_from
 from pirjax.tensor.arguments import Ints, as_ints, axis_of, sizes
 from pirjax.tensor.conventions import public
-from pirjax.tensor.creation import full, zeros_like
 from pirjax.tensor.elementwise import cast, converted
+from pirjax.tensor.filling import full, zeros_like
 
 __all__ = [
     "argmax",

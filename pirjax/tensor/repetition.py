@@ -13,7 +13,7 @@ from pirjax.errors import ArgumentError, DTypeError, ShapeError
 from pirjax.frontend import Tensor, TensorLike, as_tensor
 from pirjax.tensor.arguments import axis_of, sizes
 from pirjax.tensor.conventions import aliased
-from pirjax.tensor.creation import arange, full, zeros
+from pirjax.tensor.filling import arange, full, zeros
 
 __all__ = [
     "broadcast_shape",

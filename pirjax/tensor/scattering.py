@@ -12,10 +12,10 @@ from pirjax.frontend import Tensor, TensorLike, as_tensor
 from pirjax.frontend.docstrings import args_from
 from pirjax.tensor.arguments import Ints, as_ints, axis_of, sizes
 from pirjax.tensor.conventions import aliased, in_place, public
-from pirjax.tensor.creation import zeros, zeros_like
+from pirjax.tensor.filling import zeros, zeros_like
 from pirjax.tensor.gathering import shared_axis, with_pytorch_overload
 from pirjax.tensor.indexing import values_for
-from pirjax.tensor.manipulation import expand, expand_as, flatten, reshape, transpose
+from pirjax.tensor.reshaping import expand, expand_as, flatten, reshape, transpose
 
 __all__ = [
     "diagonal_scatter",

@@ -12,10 +12,10 @@ from pirjax.frontend import Tensor, TensorLike, as_tensor
 from pirjax.tensor.arguments import axis_of, sizes
 from pirjax.tensor.checks import require_least_rank
 from pirjax.tensor.conventions import aliased
-from pirjax.tensor.creation import zeros
+from pirjax.tensor.filling import zeros
 from pirjax.tensor.from_data import is_tensor, to_tensor
 from pirjax.tensor.joining import concat, slice, split
-from pirjax.tensor.manipulation import unsqueeze
+from pirjax.tensor.reshaping import unsqueeze
 
 __all__ = [
     "atleast_1d",

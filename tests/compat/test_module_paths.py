@@ -19,7 +19,7 @@ TABLE = yaml.safe_load(Path(paddle.compat.__file__).with_name("module_paths.yaml
         ("base.core", "is_compiled_with_cuda", paddle.is_compiled_with_cuda),
         ("nn.layer", "Conv2D", paddle.nn.Conv2D),
         ("nn.layer.norm", "_BatchNormBase", paddle.nn.BatchNorm2D.__base__),
-        ("nn.functional.loss", "hsigmoid_loss", paddle.nn.functional.hsigmoid_loss),
+        ("nn.functional.loss", "cross_entropy", paddle.nn.functional.cross_entropy),
         ("tensor.manipulation", "concat", paddle.concat),
         ("optimizer.adamw", "AdamW", paddle.optimizer.AdamW),
         ("tensor.linalg", "matmul", paddle.matmul),

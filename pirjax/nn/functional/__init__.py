@@ -1,6 +1,5 @@
 """The functions behind the layers."""
 
-from pirjax.nn.functional.activation import *
 from pirjax.nn.functional.alignment import *
 from pirjax.nn.functional.attention import *
 from pirjax.nn.functional.bins import *
@@ -10,9 +9,10 @@ from pirjax.nn.functional.dense import *
 from pirjax.nn.functional.dropping import *
 from pirjax.nn.functional.generated import *
 from pirjax.nn.functional.image import *
-from pirjax.nn.functional.loss import *
 from pirjax.nn.functional.margins import *
+from pirjax.nn.functional.nonlinearities import *
 from pirjax.nn.functional.normalization import *
 from pirjax.nn.functional.padding import *
-from pirjax.nn.functional.pooling import *
+from pirjax.nn.functional.pointwise_losses import *
 from pirjax.nn.functional.vocabulary import *
+from pirjax.nn.functional.window_pooling import *

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from pirjax import _C_ops
 from pirjax.frontend import Tensor, TensorLike
-from pirjax.nn.functional.loss import reduced
+from pirjax.nn.functional.pointwise_losses import reduced
 from pirjax.tensor import cast, where
 
 __all__ = ["ctc_loss", "rnnt_loss"]

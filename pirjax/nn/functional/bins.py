@@ -7,7 +7,7 @@ from typing import Any, TypeAlias
 
 from pirjax.errors import ArgumentError
 from pirjax.frontend import Tensor, TensorLike, bind
-from pirjax.nn.functional.pooling import Maxima, pool, pool_with_mask
+from pirjax.nn.functional.window_pooling import Maxima, pool, pool_with_mask
 from pirjax.nn.functional.windows import PerAxis, Space, per_axis
 from pirjax.tensor.conventions import aliased
 

@@ -8,7 +8,7 @@ from pirjax import _C_ops
 from pirjax.errors import ShapeError, UnsupportedError
 from pirjax.frontend import Tensor, TensorLike, as_tensor
 from pirjax.nn.functional.dense import label_smooth, one_hot
-from pirjax.nn.functional.loss import reduced
+from pirjax.nn.functional.pointwise_losses import reduced
 from pirjax.tensor import divide, equal, mean, not_equal, squeeze, transpose, where
 from pirjax.tensor.arguments import axis_of, sizes
 from pirjax.tensor.checks import require, require_least_rank, require_rank, require_shape

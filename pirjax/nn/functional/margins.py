@@ -8,7 +8,7 @@ from collections.abc import Callable
 from pirjax import _C_ops
 from pirjax.frontend import Tensor, TensorLike, as_tensor
 from pirjax.nn.functional.dense import one_hot, pairwise_distance
-from pirjax.nn.functional.loss import reduced
+from pirjax.nn.functional.pointwise_losses import reduced
 from pirjax.tensor import cast, clip, equal, full, maximum, minimum, subtract, where, zeros
 from pirjax.tensor.arguments import sizes
 from pirjax.tensor.checks import require, require_rank, require_shape

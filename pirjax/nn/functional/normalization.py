@@ -10,7 +10,7 @@ from pirjax.compiler.symbolic import format_shape, shapes_differ
 from pirjax.errors import ArgumentError, ShapeError
 from pirjax.frontend import Tensor, TensorLike, as_tensor, grad_mode, write
 from pirjax.nn.functional.overloads import reordered
-from pirjax.nn.functional.pooling import avg_pool2d
+from pirjax.nn.functional.window_pooling import avg_pool2d
 from pirjax.nn.functional.windows import two_way_format
 from pirjax.tensor.arguments import as_ints, sizes
 from pirjax.tensor.checks import require_least_rank

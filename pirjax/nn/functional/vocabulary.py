@@ -8,8 +8,8 @@ from typing import Any
 from pirjax import _C_ops
 from pirjax.errors import UnsupportedError
 from pirjax.frontend import Tensor, TensorLike, as_tensor
-from pirjax.nn.functional.activation import log_softmax
 from pirjax.nn.functional.dense import linear
+from pirjax.nn.functional.nonlinearities import log_softmax
 from pirjax.tensor import concat, logical_and, maximum, mean, ones_like, uniform, where, zeros
 from pirjax.tensor.checks import require, require_rank
 

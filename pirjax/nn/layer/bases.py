@@ -8,7 +8,7 @@ from typing import Any, ClassVar
 from pirjax.compiler.dtypes import as_dtype
 from pirjax.frontend import TracedTensor
 from pirjax.nn.base import Layer
-from pirjax.nn.functional.loss import REDUCTIONS
+from pirjax.nn.functional.pointwise_losses import REDUCTIONS
 from pirjax.tensor.checks import require_choice
 
 

@@ -168,6 +168,9 @@ class BatchNorm(_WithRunningStatistics):
         trainable_statistics: Use the batch's statistics in evaluation too.
     """
 
+    _stays_in_float32 = True
+    """As in Paddle, `Layer.float16` and `bfloat16` pass over exactly this class by default."""
+
     def __init__(
         self,
         num_channels: int,

@@ -15,7 +15,7 @@ from pirjax.nn.layer.bases import FunctionLayer, PadLayer, synonym
 from pirjax.nn.layer.dense import Bilinear, Embedding, Flatten, Identity, Linear
 from pirjax.tensor.arguments import Ints
 from pirjax.tensor.conventions import aliased
-from pirjax.tensor.manipulation import unflatten
+from pirjax.tensor.reshaping import unflatten
 
 __all__ = [
     "AlphaDropout",

@@ -9,7 +9,7 @@ from pirjax.frontend import Tensor, TensorLike
 from pirjax.nn import functional as F
 from pirjax.nn.base import Layer
 from pirjax.nn.functional.bins import Bins
-from pirjax.nn.functional.pooling import Maxima, ceil_mode_fifth
+from pirjax.nn.functional.window_pooling import Maxima, ceil_mode_fifth
 from pirjax.nn.functional.windows import Padding, PerAxis
 from pirjax.nn.layer.bases import FunctionLayer, synonym
 from pirjax.tensor.arguments import Ints
