@@ -73,6 +73,9 @@ def check_one_of_several():
     out = jit.compile(jit.trace(layer, x), device="cpu:1")(x)
     assert out.payload.devices() == {jax.local_devices()[1]}
     check(paddle.grad(out, x)[0], paddle.grad(layer(x), x)[0].numpy())
+    paddle.set_device("cpu:0")
+    cast = layer.to("cpu:1").to(dtype="float64").float()
+    assert cast.weight.payload.devices() == {jax.local_devices()[1]}
 
 
 def main(rank=None, port=None):
