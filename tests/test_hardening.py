@@ -167,7 +167,7 @@ def test_an_interrupted_trace_leaves_nothing_behind(error):
     [
         "pirjax.compiler.passes.manager.apply_patterns",
         "pirjax.runtime.evaluate.lower",
-        "pirjax.runtime.compiler._compile",
+        "pirjax.runtime.xla.compile_lowered",
     ],
 )
 def test_an_interrupted_compilation_can_be_repeated(place, monkeypatch):

@@ -11,7 +11,7 @@ from pirjax.compiler.ops import Program
 from pirjax.compiler.passes import PassManager, PassRecord
 from pirjax.compiler.passes.manager import STANDARD
 from pirjax.display.listing import Lines
-from pirjax.display.terms import telling_attributes
+from pirjax.display.terms import notable_attributes
 from pirjax.display.view import Html, View, folded, joined, tag
 
 _CONTEXT = 1
@@ -19,7 +19,12 @@ _MOST_OPEN = 40
 
 
 def changes(program: Program, passes: Iterable[Any] = STANDARD) -> View:
-    """Run passes on a copy of the program, and show the ops that each removed and added."""
+    """Run passes on a copy of the program, and show the ops that each removed and added.
+
+    Args:
+        program: A `Program`, as from `jit.trace` or a loaded model's `.program()`.
+        passes: Names, functions or patterns, as for `PassManager`. By default, every built-in pass.
+    """
     manager = PassManager(passes, keep_ir=True)
     manager.run(program.clone())
     return View("Passes", joined(map(_section, manager.records)), manager.report())
@@ -53,6 +58,6 @@ def _diff(before: Program, after: Program) -> Iterator[Html]:
 
 def _keys(ops: list[Operation]) -> list[tuple[Any, ...]]:
     return [
-        (op.op_name, *telling_attributes(op), *(value.ir_type for value in op.outputs))
+        (op.op_name, *notable_attributes(op), *(value.ir_type for value in op.outputs))
         for op in ops
     ]

@@ -23,7 +23,13 @@ edge [fontname=Helvetica, fontsize=9, arrowsize=0.6]"""
 
 
 def graph(program: Program, around: Any = None, *, radius: int = 3) -> View:
-    """`dot` as a picture. It needs Graphviz's program `dot`."""
+    """`dot` as a picture. It needs Graphviz's program `dot`.
+
+    Args:
+        program: A `Program`, as from `jit.trace` or a loaded model's `.program()`.
+        around: A value, or its name such as "%12". With None, the whole program is drawn.
+        radius: How many steps from the op of `around` the drawing reaches, in both directions.
+    """
     source = dot(program, around, radius=radius)
     if (command := shutil.which("dot")) is None:
         raise UnsupportedError(
@@ -47,7 +53,10 @@ def graph(program: Program, around: Any = None, *, radius: int = 3) -> View:
 def dot(program: Program, around: Any = None, *, radius: int = 3) -> str:
     """The top-level ops as DOT text, without weights and literals. An op with regions is one node.
 
-    With `around`, a value or its name, only the ops up to `radius` steps from it are drawn.
+    Args:
+        program: A `Program`, as from `jit.trace` or a loaded model's `.program()`.
+        around: A value, or its name such as "%12". With None, the whole program is drawn.
+        radius: How many steps from the op of `around` the drawing reaches, in both directions.
     """
     terms = Terms(program)
     centre = None if around is None else find_value(program, around).get_defining_op()

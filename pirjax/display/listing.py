@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator
 
 from pirjax.compiler.ir import Block, Operation, Value
 from pirjax.compiler.ops import Program
-from pirjax.display.terms import Terms, short_name, telling_attributes
+from pirjax.display.terms import Terms, notable_attributes, short_name
 from pirjax.display.view import Html, View, folded, joined, tag
 
 _CHUNK = 100
@@ -48,7 +48,7 @@ class Lines:
     def head(self, op: Operation) -> Html:
         """The op on one line, without its regions."""
         results = [value for value in op.outputs if value.ir_type]
-        attributes = ", ".join(telling_attributes(op))
+        attributes = ", ".join(notable_attributes(op))
         types = ", ".join(map(self._terms.type_of, results))
         return joined(
             [

@@ -17,7 +17,10 @@ from pirjax.frontend.calls.calling import Convention, Shapes
 def stages(program: Program, shapes: Shapes | None = None) -> View:
     """The program as PIR and, after the passes, as a jaxpr and as StableHLO.
 
-    `shapes` are the inputs', as for `warm_up`. They are needed if the program leaves a size open.
+    Args:
+        program: A `Program`, as from `jit.trace` or a loaded model's `.program()`.
+        shapes: The only input's shape, or each input's in a list or in a dict by name. It can be
+            None only if the program leaves no size open.
     """
     pir, inputs = listing(program), program.inputs
     sizes = Convention(program).shapes([v.shape for v in inputs] if shapes is None else shapes)

@@ -51,8 +51,8 @@ def short_name(op: Operation) -> str:
     return op.op_name.removeprefix("pd_op.").removeprefix("builtin.")
 
 
-def telling_attributes(op: Operation) -> list[str]:
-    """Those that differ from their defaults, and that the result's type does not show anyway."""
+def notable_attributes(op: Operation) -> list[str]:
+    """The attributes that differ from their defaults, unless the result's type shows them."""
     defaults = {a.name: a.default for a in op.info.attrs} if isinstance(op.info, OpDef) else {}
     kinds = op.info.attribute_kinds if op.info else {}
     hidden = (_BOOKKEEPING | {"dtype"}) if op.info else {"stop_gradient"}

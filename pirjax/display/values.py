@@ -14,9 +14,9 @@ from pirjax.compiler.symbolic import format_shape
 from pirjax.display.terms import Terms, short_name
 from pirjax.display.view import View, joined, table, tag
 from pirjax.errors import ArgumentError
-from pirjax.frontend.calls.watching import WatchedCall
+from pirjax.frontend.calls.instrumented import InstrumentedCall
 from pirjax.runtime import default_options
-from pirjax.runtime.kernel import Env
+from pirjax.runtime.values import Env
 
 _ROWS_SHOWN = 2000
 
@@ -35,7 +35,7 @@ class Record(NamedTuple):
 
 
 class Values(View):
-    """`records` are in the order of their computing. `values["%12"]` is the latest of that name."""
+    """`records` are in the order of execution. `values["%12"]` is the latest of that name."""
 
     def __init__(self, records: list[Record]) -> None:
         self.records = records
@@ -73,8 +73,14 @@ class Divergence(View):
 
 
 def values(program: Program, /, *args: Any, **kwargs: Any) -> Values:
-    """Run the program without passes, and keep every tensor. Its writes are dropped."""
-    call = WatchedCall(program, args, kwargs, default_options())
+    """Run the program without passes, and keep every tensor. Its writes are dropped.
+
+    Args:
+        program: A `Program`, as from `jit.trace` or a loaded model's `.program()`.
+        *args: Its inputs by position, as tensors or arrays.
+        **kwargs: Its inputs by name.
+    """
+    call = InstrumentedCall(program, args, kwargs, default_options())
     names, records = Terms(call.program).names, []
 
     def see(_: object, seen: Sequence[Value], env: Env) -> None:
@@ -95,8 +101,12 @@ def divergence(
 ) -> Divergence:
     """Compare two runs, as on two devices, or with two sets of inputs or of weights.
 
-    A difference counts as a share of the first tensor's largest magnitude. Those in the inputs and
-    weights themselves are passed over, unless `inputs` is set.
+    Args:
+        a: The result of `values` for the run that is the reference.
+        b: That for another run of the same program.
+        tolerance: The largest difference that counts as none, as a share of the largest magnitude
+            in `a`'s tensor.
+        inputs: Compare the inputs and weights too. By default, only what ops compute.
     """
 
     def computed(run: Values) -> Values:

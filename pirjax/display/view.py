@@ -52,7 +52,13 @@ def table(head: Sequence[str], rows: Iterable[Sequence[object]], marked: int | N
 
 
 class View:
-    """A notebook shows it as HTML, and `print` as text."""
+    """A notebook shows it as HTML, and `print` as text.
+
+    Args:
+        title: The heading of the page that `page` and `save` make.
+        body: The content. An `Html` string is markup, and any other string is escaped.
+        text: What `print` and `repr` show.
+    """
 
     def __init__(self, title: str, body: Html, text: str) -> None:
         self.title, self.body, self._text = title, body, text

@@ -11,12 +11,12 @@ import jax
 
 from pirjax.frontend.autodiff import tape
 from pirjax.frontend.tensor import Tensor
-from pirjax.runtime import Function
+from pirjax.runtime import Executable, Pullback
 from pirjax.runtime.forking import require_live_backend
 
 
 def call_function(
-    function: Function, tensors: Sequence[Tensor], arrays: Sequence[Any], key: Any
+    function: Executable | Pullback, tensors: Sequence[Tensor], arrays: Sequence[Any], key: Any
 ) -> list[Tensor]:
     """Run compiled code on the `arrays` of `tensors`, and put the call on the tape as one step."""
     require_live_backend()
@@ -32,7 +32,7 @@ def call_function(
 
 
 def _backward(
-    function: Function,
+    function: Executable | Pullback,
     saved: list[Tensor],
     arrays: Sequence[Any],
     key: Any,

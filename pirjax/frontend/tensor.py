@@ -16,15 +16,15 @@ from pirjax.compiler.autodiff.graph import Edge, Node
 from pirjax.compiler.dtypes import DType, DTypeLike, as_dtype
 from pirjax.compiler.ir import Place
 from pirjax.compiler.nests import map_listed
-from pirjax.compiler.ops.families.common import converted
+from pirjax.compiler.ops.families.numerics import converted
 from pirjax.compiler.symbolic import Dim, TensorMeta, format_shape
 from pirjax.errors import DTypeError, OutOfRangeError, ShapeError
 from pirjax.frontend.printing import format_elements
 from pirjax.frontend.shape import Size, element_count
 from pirjax.frontend.state import STATE, unique_name
 from pirjax.frontend.tensor_methods import TensorMethods
-from pirjax.runtime import DeviceLike, chosen_device, find_device, place_of
-from pirjax.runtime.forking import require_live_backend, require_readable
+from pirjax.runtime import Backend, DeviceLike, chosen_device, find_device, place_of
+from pirjax.runtime.forking import require_readable
 
 NDArray = np.ndarray[Any, np.dtype[Any]]
 
@@ -305,7 +305,7 @@ def to_numpy(data: Any, dtype: DTypeLike | None = None) -> NDArray:
 
 def to_device(data: Any, dtype: DTypeLike | None = None, place: DeviceLike = None) -> jax.Array:
     """An array that nothing can change behind our back."""
-    require_live_backend()
+    data = Backend.current.accept(data)
     device = chosen_device() if place is None else find_device(place)
     with jax.enable_x64(True):
         if isinstance(data, jax.Array):

@@ -5,20 +5,23 @@ from __future__ import annotations
 import dataclasses
 import warnings
 from collections.abc import Mapping, Sequence
+from functools import partial
 from typing import Any
 
 import jax
 import jax.numpy as jnp
 import numpy as np
+from jax import lax
 
 from pirjax.compiler.ir import Value
-from pirjax.compiler.ops import Program
+from pirjax.compiler.ops import OpDef, Program, registry
 from pirjax.compiler.symbolic.functions import compute
 from pirjax.errors import ArgumentError
 from pirjax.frontend import structure
 from pirjax.frontend.calls.calling import Convention, weights_of
 from pirjax.frontend.calls.compiled import require_program
 from pirjax.runtime import Compiler, Executable, options_for
+from pirjax.runtime.devices import platform_of
 from pirjax.runtime.polymorphism import Polymorphism
 
 _PLATFORMS = {"cpu": "cpu", "cuda": "cuda", "gpu": "cuda", "rocm": "rocm", "tpu": "tpu"}
@@ -35,18 +38,25 @@ def export(
     """Lower a program, with its weights, for all the input sizes that it admits.
 
     The export takes the inputs by position, and then a `uint32[2]` key if the program draws random
-    numbers. `.serialize(vjp_order=1)` includes its gradient. `platforms` defaults to CPU and CUDA.
+    numbers. `.serialize(vjp_order=1)` includes its gradient.
 
-    A size that depends on data is padded, to its entry in `bounds` or else its largest value.
-    With such a size in an output, with `bounds` or with `with_status`, the export returns
-    `(result, status)`: `status["ok"]`, and the true value of each padded size. When a bound is
-    exceeded or an index is out of range, `ok` is false and every float output is NaN. If no output
-    could show that, as when all are bool, the export also returns the status.
+    A size that depends on data is padded. With such a size in an output, with `bounds` or with
+    `with_status`, the export returns `(result, status)`: `status["ok"]`, and the true value of each
+    padded size. When a bound is exceeded or an index is out of range, `ok` is false and every float
+    output is NaN. If no output could show that, as when all are bool, it also returns the status.
+
+    Args:
+        program: A `Program` that does not write to its weights.
+        platforms: Some of "cpu", "cuda" (or "gpu"), "rocm" and "tpu". With None, CPU and CUDA.
+        bounds: By name, what to pad each size that depends on data to. A size that is left out is
+            padded to its largest possible value.
+        with_status: Return the status even if nothing is padded.
+        precision: "float32", "tf32" or "bfloat16", as for `compile`.
     """
     require_program(program)
     targets = _targets(platforms)
-    options = options_for("cpu" if targets == ["cpu"] else "gpu", precision)
-    executable = Executable(program, Compiler(options))
+    executables = _executables(program, targets, precision)
+    executable = executables[targets[0]]
     if written := [op.label for op in executable.writes if op.op_name == "builtin.set_parameter"]:
         raise ArgumentError(
             f"an export cannot write to its weights, as this program does to {written[0]}",
@@ -61,16 +71,23 @@ def export(
     count = len(executable.inputs)
 
     def lowered(sizes: dict[str, Any]) -> jax.export.Exported:
+        failures: list[Any] = []
+
+        def run(own: Executable, arrays: list[jax.Array], key: Any) -> Any:
+            results, padded, status = own.run_padded(arrays, key, sizes, bounds or {})
+            failures.extend(status.failures)
+            return results[: len(own.program.outputs)], padded, status.code[0] == 0
+
         def pirjax_export(*arguments: jax.Array) -> Any:
             key = arguments[count] if executable.draws else None
             arrays = [*arguments[:count], *map(jnp.asarray, weights)]
-            results, padded, status = executable.run_padded(arrays, key, sizes, bounds or {})
-            ok, outputs = status.code[0] == 0, results[: len(executable.program.outputs)]
-            result = _plain(
-                convention, [_spoilt_unless(ok, x) for x in outputs] if status.failures else outputs
-            )
-            is_hidden = status.failures and not any(map(_can_show_failure, outputs))
+            runs: Any = {target: partial(run, own) for target, own in executables.items()}
+            choose = partial(lax.platform_dependent, **runs) if len(runs) > 1 else runs[targets[0]]
+            outputs, padded, ok = choose(arrays, key)
+            shown = [_poisoned_unless(ok, x) for x in outputs] if failures else outputs
+            is_hidden = failures and not any(map(_can_show_failure, outputs))
             has_status = padded or bounds or with_status or is_hidden
+            result = _plain(convention, shown)
             return (result, {"ok": ok, **padded}) if has_status else result
 
         specs = [_spec(value, sizes) for value in executable.inputs]
@@ -95,14 +112,20 @@ class _Exported(jax.export.Exported):
             return self.like(super().vjp())
 
 
+def _executables(program: Program, targets: list[str], precision: str) -> dict[str, Executable]:
+    """One for all the targets or, if the user has a lowering for some platform, one for each."""
+    platforms = {target: platform_of(target) for target in targets}
+    opdefs = {op.info for op in program.walk() if isinstance(op.info, OpDef)}
+    if len(targets) > 1 and not any(map(registry.is_custom_by_platform, opdefs)):
+        platforms = {targets[0]: registry.PORTABLE}
+    return {
+        t: Executable(program, Compiler(options_for(p, precision))) for t, p in platforms.items()
+    }
+
+
 def _targets(platforms: Sequence[str] | None) -> list[str]:
-    names = (
-        ["cpu", "cuda"]
-        if platforms is None
-        else [platforms]
-        if isinstance(platforms, str)
-        else platforms
-    )
+    given = ["cpu", "cuda"] if platforms is None else platforms
+    names = [given] if isinstance(given, str) else given
     if not names or not _PLATFORMS.keys() >= set(names):
         raise ArgumentError(f"platforms must be among {', '.join(_PLATFORMS)}, not {platforms!r}")
     return list(dict.fromkeys(_PLATFORMS[name] for name in names))
@@ -120,7 +143,7 @@ def _can_show_failure(x: jax.Array) -> bool:
     return (is_wide or jnp.issubdtype(x.dtype, jnp.inexact)) and 0 not in x.shape
 
 
-def _spoilt_unless(ok: jax.Array, x: jax.Array) -> jax.Array:
+def _poisoned_unless(ok: jax.Array, x: jax.Array) -> jax.Array:
     """StableHLO cannot raise, so a failure shows as values that nobody could take for results."""
     if jnp.issubdtype(x.dtype, jnp.integer):
         return jnp.where(ok, x, jnp.iinfo(x.dtype).min)

@@ -19,8 +19,8 @@ from pirjax.frontend import Tensor
 from pirjax.frontend.calls.calling import Convention, require_dtype, weights_of
 from pirjax.frontend.calls.compiled import require_program
 from pirjax.runtime import Compiler, Executable, Status, find_device, options_for
-from pirjax.runtime.kernel import is_tracer
 from pirjax.runtime.narrowing import NEEDS_64_BITS
+from pirjax.runtime.values import is_tracer
 
 
 def to_jax(
@@ -32,13 +32,20 @@ def to_jax(
 ) -> tuple[Callable[..., Any], dict[str, jax.Array]]:
     """A pure `fn(params, *inputs)` for `jax.jit`, `jax.grad` and `jax.vmap`, and its `params`.
 
-    A program that draws random numbers needs `fn(..., key=key)`. One that writes to its weights, as
-    batch norm does in training, needs `with_state`: `fn` then returns `(result, new_params)`.
-    `fn` follows its caller's x64 mode, so with x64 off, 64-bit tensors are computed in 32 bits,
-    and an int64 that does not fit raises.
+    A program that draws random numbers needs `fn(..., key=key)`. `fn` follows its caller's x64
+    mode, so with x64 off, 64-bit tensors are computed in 32 bits, and an int64 that does not fit
+    raises.
 
-    Under `jax.jit` or `jax.vmap`, a size that depends on data is padded. If an output has one, pass
-    `bounds` as for `export`: the result is then `(padded result, sizes)`.
+    Args:
+        program: A `Program`, as from `jit.trace`.
+        bounds: Under `jax.jit` or `jax.vmap`, a size that depends on data is padded. If an output
+            has one, pass bounds as for `export`: the result is then `(padded result, sizes)`.
+        with_state: Make `fn` return `(result, new_params)`. A program that writes to its weights
+            needs it, as batch norm does in training.
+        precision: "float32", "tf32" or "bfloat16", as for `compile`.
+
+    Returns:
+        `fn`, and the weights as a dict of JAX arrays by name.
     """
     require_program(program)
     executable = Executable(program, Compiler(options_for(find_device().platform, precision)))
@@ -79,7 +86,7 @@ def _run(
     if bounds is None:
         with suppress(TracingError):  # The caller's trace hides a size that the host would read.
             return executable(arrays, key, _report), {}
-    symbols = executable.solve_symbols(tuple(x.shape for x in arrays[: len(executable.inputs)]))
+    symbols = executable.solve_symbols(tuple([x.shape for x in arrays]))
     results, sizes, status = executable.run_padded(arrays, key, symbols, bounds or {})
     if sizes and bounds is None:
         raise TracingError(

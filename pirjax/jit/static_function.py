@@ -12,7 +12,7 @@ from types import MethodType
 from typing import Any
 
 from pirjax.compiler.dtypes import default_float
-from pirjax.compiler.ops import Program
+from pirjax.compiler.ops import Program, registry
 from pirjax.compiler.symbolic import format_shape, symbols_of
 from pirjax.errors import ArgumentError, PirjaxError, ShapeError, TracingError, UnknownSizeError
 from pirjax.frontend import Tensor, as_tensor, structure
@@ -173,7 +173,7 @@ class StaticFunction:
         self, call: Any, specs: list[InputSpec], gives_up: Callable[[TracingError], bool]
     ) -> ConcreteProgram | None:
         key: Hashable = structure.fingerprint(call), tuple(specs), default_float(), find_device()
-        known = self._traces.get(key, list)
+        known = self._traces.get((key, registry.revision), list)
         for concrete in filter(_serves, known):
             return concrete
         with self._lock:

@@ -1,6 +1,10 @@
-"""From programs to JAX functions, and running those on XLA."""
+"""Runs programs on arrays: plans them, compiles them with XLA, and caches the code.
 
-from pirjax.runtime.cache import BoundedCache
+An `Executable` checks a call and runs an `OptimizedProgram`. That has a `Plan` of segments, each of
+which becomes a `Kernel`. A `Compiler` keeps the kernels, on disk under their `CacheKey`.
+"""
+
+from pirjax.runtime.cache import BoundedCache, ComputedOnce
 from pirjax.runtime.compiler import Compiler
 from pirjax.runtime.devices import (
     DeviceLike,
@@ -10,18 +14,18 @@ from pirjax.runtime.devices import (
     options_for,
     place_of,
 )
-from pirjax.runtime.executable import Executable
-from pirjax.runtime.function import Function
-from pirjax.runtime.kernel import Datum, Kernel, Status
+from pirjax.runtime.executable import Executable, Pullback
+from pirjax.runtime.kernel import Backend, Kernel, Status
 
 __all__ = [
+    "Backend",
     "BoundedCache",
     "Compiler",
-    "Datum",
+    "ComputedOnce",
     "DeviceLike",
     "Executable",
-    "Function",
     "Kernel",
+    "Pullback",
     "Status",
     "chosen_device",
     "default_options",

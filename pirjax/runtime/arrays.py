@@ -13,75 +13,77 @@ from pirjax.compiler.ops.families.manipulation import concat_rule, stack_rule
 from pirjax.compiler.ops.infer import tensors_in
 from pirjax.compiler.symbolic import TensorMeta, VectorMeta
 from pirjax.errors import OutOfRangeError
-from pirjax.runtime.kernel import Datum, read_elements
 from pirjax.runtime.solver import ActualSizes
+from pirjax.runtime.values import RuntimeValue, read_elements
 
-# An array's Datum has no meta, and a tuple of its items' Datums in place of an array.
+# A tensor array's value has no meta, and holds a tuple of its items' values in place of an array.
 
 
-def _number(i: Datum) -> int:
+def _number(i: RuntimeValue) -> int:
     (meta,) = tensors_in(read_elements(i))
     return int(meta.data[0])  # type: ignore[index, arg-type]
 
 
-def _position(index: int, items: Sequence[Datum], *, low: int = 0, spare: int = 0) -> int:
+def _position(index: int, items: Sequence[RuntimeValue], *, low: int = 0, spare: int = 0) -> int:
     if not low <= index < len(items) + spare:
         raise OutOfRangeError(f"index {index} is out of range for an array of {len(items)} tensors")
     return index + len(items) * (index < 0)
 
 
-def _create(**_: Any) -> list[Datum]:
-    return [Datum(None, ())]
+def _create(**_: Any) -> list[RuntimeValue]:
+    return [RuntimeValue(None, ())]
 
 
-def _create_like(array: Datum, *, val: float) -> list[Datum]:
-    items = (Datum(item.meta.like(), jnp.full_like(item.array, val)) for item in array.array)
-    return [Datum(None, tuple(items))]
+def _create_like(array: RuntimeValue, *, val: float) -> list[RuntimeValue]:
+    items = (RuntimeValue(item.meta.like(), jnp.full_like(item.array, val)) for item in array.array)
+    return [RuntimeValue(None, tuple(items))]
 
 
-def _write(array: Datum, x: Datum, i: Datum) -> list[Datum]:
+def _write(array: RuntimeValue, x: RuntimeValue, i: RuntimeValue) -> list[RuntimeValue]:
     items = array.array
     position = _position(_number(i), items, spare=1)
-    return [Datum(None, (*items[:position], x, *items[position + 1 :]))]
+    return [RuntimeValue(None, (*items[:position], x, *items[position + 1 :]))]
 
 
-def _read(array: Datum, i: Datum) -> list[Datum]:
+def _read(array: RuntimeValue, i: RuntimeValue) -> list[RuntimeValue]:
     return [array.array[_position(_number(i), array.array)]]
 
 
-def _item(array: Datum, starts: Datum) -> list[Datum]:
+def _item(array: RuntimeValue, starts: RuntimeValue) -> list[RuntimeValue]:
     return _pop(array, index=_number(starts))[1:]
 
 
-def _range(array: Datum, starts: Datum, ends: Datum) -> list[Datum]:
-    return [Datum(None, array.array[_number(starts) : _number(ends)])]
+def _range(array: RuntimeValue, starts: RuntimeValue, ends: RuntimeValue) -> list[RuntimeValue]:
+    return [RuntimeValue(None, array.array[_number(starts) : _number(ends)])]
 
 
-def _pop(array: Datum, *, index: int) -> list[Datum]:
+def _pop(array: RuntimeValue, *, index: int) -> list[RuntimeValue]:
     items = array.array
     position = _position(index, items, low=-len(items))
-    return [Datum(None, items[:position] + items[position + 1 :]), items[position]]
+    return [RuntimeValue(None, items[:position] + items[position + 1 :]), items[position]]
 
 
-def _length(x: Datum) -> list[Datum]:
+def _length(x: RuntimeValue) -> list[RuntimeValue]:
     return [_sizes([len(x.array)], dtypes.int64)]
 
 
-def _to_tensor(x: Datum, *, axis: int, use_stack: bool) -> list[Datum]:
+def _to_tensor(x: RuntimeValue, *, axis: int, use_stack: bool) -> list[RuntimeValue]:
     shape_rule, combine = (stack_rule, jnp.stack) if use_stack else (concat_rule, jnp.concatenate)
     meta = shape_rule(ActualSizes(), VectorMeta(item.meta for item in x.array), axis=axis)
     sizes = [1 if use_stack else item.meta.shape[axis] for item in x.array]
     return [
-        Datum(meta, combine([item.array for item in x.array], axis)),
+        RuntimeValue(meta, combine([item.array for item in x.array], axis)),
         _sizes(sizes, dtypes.int32),
     ]
 
 
-def _sizes(sizes: list[Any], dtype: dtypes.DType) -> Datum:
-    return Datum(TensorMeta((len(sizes),), dtype, tuple(sizes)), jnp.array(sizes, jax_dtype(dtype)))
+def _sizes(sizes: list[Any], dtype: dtypes.DType) -> RuntimeValue:
+    return RuntimeValue(
+        TensorMeta((len(sizes),), dtype, tuple(sizes)), jnp.array(sizes, jax_dtype(dtype))
+    )
 
 
-ARRAY_OPS: Mapping[str, Callable[..., list[Datum]]] = {
+ARRAY_OPS: Mapping[str, Callable[..., list[RuntimeValue]]] = {
     "legacy.any_rank": lambda x, rank: [x],
     "pd_op.create_array": _create,
     "pd_op.create_array_like": _create_like,

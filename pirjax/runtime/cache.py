@@ -25,9 +25,11 @@ class BoundedCache(Generic[T]):
 
     def get(self, key: Hashable, make: Callable[[], T]) -> T:
         with self._lock:
-            if key in self._entries:
+            try:
                 self._entries.move_to_end(key)
                 return self._entries[key]
+            except KeyError:
+                pass
         entry = make()
         with self._lock:
             entry = self._entries.setdefault(key, entry)

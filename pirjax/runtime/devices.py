@@ -80,7 +80,8 @@ def find_device(device: DeviceLike = None) -> Any:
 
 @functools.cache
 def has_choice() -> bool:
-    return jax.default_backend() != "cpu" or jax.local_device_count() > 1
+    """Whether there is more than one device, so that an array may lie on the wrong one."""
+    return jax.default_backend() != "cpu" or jax.device_count() > 1
 
 
 def device_for(arrays: Any) -> Any | None:
@@ -100,6 +101,11 @@ def on_device(device: Any, array: Any) -> Any:
 
 def place_of(device: Any) -> Place:
     return Place(device.platform, jax.local_devices(backend=device.platform).index(device))
+
+
+def platform_of(target: str) -> str:
+    """The platform, as lowerings name it, of one of `jax.export`'s targets."""
+    return "gpu" if target in ("cuda", "rocm") else target
 
 
 def options_for(platform: str, precision: str = "float32") -> Options:

@@ -18,7 +18,7 @@ import zlib
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import jax
 import jaxlib.version
@@ -29,6 +29,17 @@ _LOG = logging.getLogger("pirjax")
 _SUFFIX = ".pirjax-code"
 MOST_BYTES = 2 * 2**30
 """Past this, the entries that were used least recently are deleted."""
+
+
+class CacheKey(NamedTuple):
+    """Says what a kernel is compiled from, so that another process can recognise its code."""
+
+    text: str
+    locations: str = ""
+    """A digest of the source lines of its ops. Only error messages depend on those."""
+
+    def extended(self, *details: object) -> CacheKey:
+        return self._replace(text=f"{self.text} {details!r}")
 
 
 class DiskCache:
@@ -128,12 +139,12 @@ def _complain(message: str) -> None:
 
 @functools.cache
 def _environment() -> str:
-    """All that decides what a program compiles to, but for the program and the options."""
-    package = Path(__file__).parents[1]
-    layers = ("compiler", "runtime", "frontend")
-    sources = [path for layer in layers for path in (package / layer).rglob("*.py")]
+    """All that decides what a program compiles to, but for the program and the options.
+
+    Every source file of the package counts, so that no list of them can go out of date.
+    """
     code = hashlib.sha256()
-    for path in sorted([*sources, *opdefs_folder().glob("*.yaml")]):
+    for path in sorted([*Path(__file__).parents[1].rglob("*.py"), *opdefs_folder().glob("*.yaml")]):
         code.update(path.read_bytes())
     versions = jax.__version__, jaxlib.version.__version__, platform.python_version()
     return repr((code.hexdigest(), versions, _processor(), os.environ.get("XLA_FLAGS")))

@@ -1,4 +1,4 @@
-"""Turning operations into JAX calls.
+"""Turning one op into JAX calls.
 
 Each op's shape rule runs again here, on the actual sizes. That checks the op, tells its lowering
 the result's shape, and evaluates shape arithmetic on the host, so XLA never sees any.
@@ -6,7 +6,7 @@ the result's shape, and evaluates shape arithmetic on the host, so XLA never see
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import partial
 from typing import Any
@@ -18,36 +18,32 @@ from jax import lax
 
 from pirjax.compiler.ir import Operation
 from pirjax.compiler.ir.location import at
-from pirjax.compiler.ops.context import Context, Run, jax_dtype
-from pirjax.compiler.ops.families.common import rounded
+from pirjax.compiler.ops.context import Context, LoweringState, jax_dtype
+from pirjax.compiler.ops.families.numerics import rounded
 from pirjax.compiler.ops.infer import Metas, blame, infer
 from pirjax.compiler.ops.lower import lower
 from pirjax.compiler.ops.opdef import OpDef
 from pirjax.compiler.ops.program import opdef_of
-from pirjax.compiler.ops.registry import require
+from pirjax.compiler.ops.registry import is_replaced, require
 from pirjax.compiler.passes.activity import NO_GRAD
 from pirjax.compiler.symbolic import Meta, TensorMeta
 from pirjax.errors import PirjaxError
-from pirjax.runtime.kernel import ABSENT, Datum, Env, Padded
 from pirjax.runtime.narrowing import check_integers_fit
 from pirjax.runtime.reassociation import needs_guard
-from pirjax.runtime.regions import lower_regions
 from pirjax.runtime.solver import ActualSizes
+from pirjax.runtime.values import ABSENT, Env, Padded, RuntimeValue
 
 
 def apply(
-    run: Run, opdef: OpDef, operands: Sequence[Datum], attrs: Mapping[str, Any]
-) -> list[Datum]:
+    opdef: OpDef, attrs: Mapping[str, Any], state: LoweringState, operands: Sequence[RuntimeValue]
+) -> list[RuntimeValue]:
     """Infer and lower one op. Eager calls and programs both come through here."""
     metas = [operand.meta for operand in operands]
-    results = infer(opdef, run.dims, metas, attrs)
-    if (
-        len(results) == 1
-        and run.options.trusts_rules
-        and (constant := _as_constant(results[0])) is not None
-    ):
-        return [Datum(results[0], constant)]
-    ctx = Context(run, results)
+    results = infer(opdef, state.dims, metas, attrs)
+    may_fold = len(results) == 1 and state.options.trusts_rules and not is_replaced(opdef)
+    if may_fold and (constant := _as_constant(results[0])) is not None:
+        return [RuntimeValue(results[0], constant)]
+    ctx = Context(state, results)
     arrays = lower(opdef, ctx, metas, [operand.array for operand in operands], attrs)
     if not jax.config.jax_enable_x64:  # type: ignore[attr-defined]
         check_integers_fit(opdef, ctx, operands, arrays[0] if arrays else None, attrs)
@@ -57,43 +53,35 @@ def apply(
             x if x is None else Padded(x, ctx.counts, partial(exact, i))
             for i, x in enumerate(arrays)
         ]
-    return list(map(Datum, results, arrays))
+    return list(map(RuntimeValue, results, arrays))
 
 
-def interpret(run: Run, ops: Iterable[Operation], env: Env) -> None:
-    """Add the results of `ops` to `env`."""
-    for op in ops:
-        if op.regions:
-            results = lower_regions(interpret, run, op, env)
-            env.update(
-                zip(op.outputs, without_gradients(results) if op.has_attr(NO_GRAD) else results)
-            )
-        else:
-            env.update(zip(op.outputs, evaluate(run, op, operands_of(op, env))))
-
-
-def evaluate(run: Run, op: Operation, operands: Sequence[Datum]) -> list[Datum]:
-    opdef, known_failures = opdef_of(op), len(run.failures)
+def evaluate(
+    state: LoweringState, op: Operation, operands: Sequence[RuntimeValue]
+) -> list[RuntimeValue]:
+    """`apply` for an op of a program, whose errors name its place in the source."""
+    opdef, known_failures = opdef_of(op), len(state.failures)
     if "elementwise" in opdef.traits:
         operands = [
             x._replace(array=rounded(x.array)) if value and needs_guard(op, value) else x
             for value, x in zip(op.inputs, operands)
         ]
     with blaming(op, operands):
-        results = apply(run, opdef, operands, opdef.convert_attrs(op.attributes))
-    for position in range(known_failures, len(run.failures)):
-        run.failures[position] = run.failures[position]._replace(
+        results = apply(opdef, opdef.convert_attrs(op.attributes), state, operands)
+    for position in range(known_failures, len(state.failures)):
+        state.failures[position] = state.failures[position]._replace(
             where=(at(op.location), f"  {op.op_name}")
         )
-    return without_gradients(results) if op.has_attr(NO_GRAD) else results
+    return honour_no_grad(op, results)
 
 
-def operands_of(op: Operation, env: Env) -> list[Datum]:
+def operands_of(op: Operation, env: Env) -> list[RuntimeValue]:
     return [ABSENT if value is None else env[value] for value in op.inputs]
 
 
 @contextmanager
-def blaming(op: Operation, operands: Sequence[Datum] = ()) -> Iterator[None]:
+def blaming(op: Operation, operands: Sequence[RuntimeValue] = ()) -> Iterator[None]:
+    """Add the op's name, location and operands to the errors that are raised inside."""
     try:
         yield
     except PirjaxError as error:
@@ -101,18 +89,15 @@ def blaming(op: Operation, operands: Sequence[Datum] = ()) -> Iterator[None]:
         raise
 
 
-def without_gradients(results: Iterable[Datum]) -> list[Datum]:
-    def cut(x: Any) -> Any:
-        return (
-            x._replace(array=lax.stop_gradient(x.array))
-            if isinstance(x, Padded)
-            else lax.stop_gradient(x)
-        )
+def honour_no_grad(op: Operation, results: list[RuntimeValue]) -> list[RuntimeValue]:
+    """The results, through which no gradient flows if the op was recorded under `no_grad`."""
 
-    return [
-        result if result.meta is None else Datum(result.meta, cut(result.array))
-        for result in results
-    ]
+    def cut(x: Any) -> Any:
+        return x._replace(array=cut(x.array)) if isinstance(x, Padded) else lax.stop_gradient(x)
+
+    if not op.has_attr(NO_GRAD):
+        return results
+    return [r if r.meta is None else r._replace(array=cut(r.array)) for r in results]
 
 
 def _exact_meta(

@@ -24,7 +24,7 @@ def require_live_backend() -> None:
 
 
 def require_readable(array: Any) -> None:
-    """What lay finished in the host's memory at the fork can still be read."""
+    """After a fork, only arrays that were complete and in the host's memory can be read."""
     if _is_orphaned and isinstance(array, jax.Array):
         is_on_host = all(device.platform == "cpu" for device in array.devices())
         if not (is_on_host and array.is_ready()):  # type: ignore[attr-defined]

@@ -1,51 +1,33 @@
-"""One XLA computation, specialised to its operands' metas."""
+"""Kernels, the units that XLA compiles, and the backend that compiles and launches them."""
 
 from __future__ import annotations
 
 import threading
+from collections import defaultdict
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
-from functools import cached_property
-from typing import Any, NamedTuple, TypeAlias
+from dataclasses import dataclass
+from functools import cached_property, partial
+from typing import Any, ClassVar, NamedTuple, TypeAlias
 
 import jax
 import numpy as np
-from jax import Array, lax
+from jax import Array
 
-from pirjax.compiler.ir import Value
-from pirjax.compiler.ops.context import Failure, Options, Run
+from pirjax.compiler.ops.context import Failure, LoweringState
 from pirjax.compiler.ops.infer import require_addressable
-from pirjax.compiler.symbolic import Meta, TensorMeta, VectorMeta, format_shape
-from pirjax.errors import TracingError
+from pirjax.compiler.symbolic import Meta, format_shape
+from pirjax.runtime import devices, forking
 from pirjax.runtime.allocator import keep_scratch_of
-from pirjax.runtime.compiler import Compiler, Notes, Source
+from pirjax.runtime.compiler import Compiler
+from pirjax.runtime.disk_cache import CacheKey
 from pirjax.runtime.solver import ActualSizes
+from pirjax.runtime.values import Padded, RuntimeValue, is_tracer, resized, to_host
 
-_MOST_BYTES_VIA_HOST = 2**22
-
-
-class Datum(NamedTuple):
-    """A value while a program runs: an array, or a list of them, and what is known of it."""
-
-    meta: Meta | None
-    array: Any
-
-
-class Padded(NamedTuple):
-    """In place of an array: a result of a `sized` op, before the op's sizes have been read."""
-
-    array: Any
-    counts: Array
-    exact_meta: Callable[[Sequence[int]], Any]
-
-
-ABSENT = Datum(None, None)
-Env: TypeAlias = dict[Value, Datum]
-Body: TypeAlias = Callable[[Run, list[Datum]], Sequence[Datum]]
+_JAX_SETTINGS = "jax_default_matmul_precision", "jax_threefry_partitionable"
 
 
 class Status(NamedTuple):
-    """How a computation's checks of its data came out."""
+    """The outcome of a kernel's checks of its data, such as that an index is in range."""
 
     failures: Sequence[Failure]
     code: Array
@@ -57,110 +39,166 @@ class Status(NamedTuple):
             raise failure.error(failure.message.format(culprit)).within(*failure.where)
 
 
+@jax.tree_util.register_static
+@dataclass(frozen=True, eq=False)
+class _OutputInfo:
+    """What tracing found out. JAX keeps it in the output's structure, and so with the code."""
+
+    metas: Sequence[Meta | None]
+    exact_metas: dict[int, Callable[[Sequence[int]], Any]]
+    """For each padded result, a function from its counts to its meta."""
+    failures: Sequence[Failure]
+
+
+KernelOutput: TypeAlias = tuple[list[Any], dict[int, Array], Array | None, _OutputInfo]
+"""The results as XLA gives them, the true sizes of the padded ones, and the checks' status code.
+JAX builds a plain tuple faster than a named one."""
+Body: TypeAlias = Callable[[LoweringState, list[RuntimeValue]], Sequence[RuntimeValue]]
+Launcher: TypeAlias = Callable[..., KernelOutput]
+"""Takes a random key, or None, and then the kernel's arrays."""
 Report: TypeAlias = Callable[[Status], None]
 
 
 class Kernel:
-    """Compiles `body` at its first call. Padded results are cut to size on the host.
+    """One XLA computation, compiled at its first launch for the shapes that it is then given.
 
-    `source` gives what identifies `body` on disk, or None if nothing does. XLA may write over the
-    arguments at the positions `donated`. With `may_be_quick`, the machine code is not optimised
-    if all the arguments and results are small: then that would take longer than it could save.
+    Args:
+        compiler: Has the options, the devices and the disk cache.
+        body: Lowers the computation, given its arguments.
+        body_key: Gives what identifies `body` in another process, or None if nothing does.
+        metas: What `body` is told about each argument, if it needs to be told.
+        donated: The positions of the arguments that XLA may write over.
+        may_be_quick: Whether small arrays may get unoptimized code, which compiles sooner.
     """
 
     def __init__(
         self,
-        body: Body,
-        metas: Sequence[Meta | None],
         compiler: Compiler,
-        source: Callable[[], Source | None],
+        body: Body,
+        body_key: Callable[[], CacheKey | None],
+        metas: Sequence[Meta | None] = (),
         *,
         donated: Sequence[int] = (),
         may_be_quick: bool = False,
     ) -> None:
-        self._traceable = _Traceable(body, metas, compiler.options)
-        self._compiler, self._source = compiler, source
+        self.compiler, self.may_be_quick = compiler, may_be_quick
+        self._body, self._body_key, self._metas = body, body_key, metas
         self._donated = tuple([position + 1 for position in donated])
-        self._may_be_quick = may_be_quick
-        self._compiled: Any = None
-        self._lock = threading.Lock()
+        self._launchers: dict[Backend, Launcher] = {}
+        # A fork may copy a lock that is held, so each backend has its own.
+        self._locks: defaultdict[Backend, threading.Lock] = defaultdict(threading.Lock)
 
     @property
     def is_compiled(self) -> bool:
-        return self._compiled is not None
+        return Backend.current in self._launchers
 
-    def __call__(self, arrays: Sequence[Any], key: Any, report: Report) -> list[Datum]:
-        arrays, counts = self.padded(arrays, key, report)
-        notes = self._traceable.notes
-        results = list(map(Datum, notes.results, arrays))
+    def __call__(self, arrays: Sequence[Any], key: Any, report: Report) -> list[RuntimeValue]:
+        """Launch the kernel, and cut its padded results to their true sizes."""
+        arrays, counts, _, info = self._output(arrays, key, report)
+        results = list(map(RuntimeValue, info.metas, arrays))
         for position, sizes in counts.items():
-            meta = notes.exact_metas[position](to_host(sizes).tolist())
-            results[position] = Datum(meta, resized(arrays[position], meta))
+            meta = info.exact_metas[position](to_host(sizes).tolist())
+            results[position] = RuntimeValue(meta, resized(arrays[position], meta))
         return results
 
-    def padded(
-        self, arrays: Sequence[Any], key: Any, report: Report
-    ) -> tuple[list[Any], dict[int, Array]]:
-        """The results as XLA gives them, and the counts of those that are padded."""
-        compiled = self._compiled or self._compile(key, arrays)
+    def launch(
+        self, arrays: Sequence[Any], key: Any, report: Report = Status.raise_if_failed
+    ) -> list[Any]:
+        """Run a kernel that pads no result. If it checks its data, `report` gets the outcome."""
+        return self._output(arrays, key, report)[0]
+
+    def _output(self, arrays: Sequence[Any], key: Any, report: Report) -> KernelOutput:
+        launcher = self._launchers.get(Backend.current) or self._load([key, *arrays])
         try:
-            results, counts, code = compiled(key, *arrays)
+            output = launcher(key, *arrays)
         except (TypeError, ValueError):
-            if compiled is not self._compiled:
+            if not isinstance(launcher, jax.stages.Compiled):
                 raise
-            # Machine code takes no tracers, and no arrays that lie elsewhere than its first did.
-            results, counts, code = self._jitted(key, *arrays)
-        if code is not None:
-            report(Status(self._traceable.notes.failures, code))
-        return results, counts
+            # Machine code takes no tracers, and no arrays on other devices than its first ones.
+            output = self.jitted(key, *arrays)
+        _, _, status, info = output
+        if status is not None:
+            report(Status(info.failures, status))
+        return output
 
-    @cached_property
-    def _jitted(self) -> Any:
-        return self._traceable.jit(self._donated)
+    def _load(self, arguments: list[Any]) -> Launcher:
+        if any(map(is_tracer, jax.tree.leaves(arguments))):
+            return self.jitted
+        backend = Backend.current
+        with self._locks[backend]:
+            if backend not in self._launchers:
+                self._launchers[backend] = backend.load(self, arguments)
+        return self._launchers[backend]
 
-    def _compile(self, key: Any, arrays: Sequence[Any]) -> Any:
-        leaves, nesting = jax.tree.flatten([key, *arrays])
-        if not self._compiler.devices or any(map(is_tracer, leaves)):
-            return self._jitted
+    def cache_key(self, arguments: list[Any]) -> CacheKey | None:
+        """Identifies the code for arguments of these types, if another process can share it."""
+        leaves, nesting = jax.tree.flatten(arguments)
+        types = nesting, [(x.shape, x.dtype.name) for x in leaves], self._metas, self._donated
+        settings = [getattr(jax.config, name) for name in _JAX_SETTINGS]
+        key = self._body_key()
+        return key and key.extended(types, self.compiler.options, self.may_be_quick, settings)
 
-        def lower() -> tuple[Any, Notes]:
-            # A jit of its own, so that the trace is not kept.
-            traced = self._traceable.jit(self._donated).trace(key, *arrays)
-            _require_addressable(traced.jaxpr.jaxpr)
-            return traced.lower(), self._traceable.notes
+    def jit(self) -> Any:
+        """The kernel as a new `jax.jit` function. Its traces are freed with it."""
+        body, metas, options = self._body, self._metas, self.compiler.options
 
-        def source() -> Source | None:
-            known, types = self._source(), [(x.shape, x.dtype.name) for x in leaves]
-            return known and known.detailed(self._traceable.metas, nesting, types, self._donated)
-
-        title = "for " + ", ".join(format_shape(x.shape) for x in leaves[key is not None :][:2])
-        with self._lock:
-            if self._compiled is None:
-                compiled, notes = self._compiler.compile(lower, source, title, self._may_be_quick)
-                if self._compiler.options.platform == "cpu":
-                    keep_scratch_of(compiled)
-                self._traceable.notes, self._compiled = notes, compiled
-        return self._compiled
-
-
-@dataclass
-class _Traceable:
-    body: Body
-    metas: Sequence[Meta | None]
-    options: Options
-    notes: Notes = field(init=False)
-
-    def jit(self, donated: tuple[int, ...]) -> Any:
-        def pirjax_kernel(key: Array | None, *arrays: Any) -> Any:
-            run = Run(ActualSizes(), self.options, key)
-            results = self.body(run, list(map(Datum, self.metas, arrays)))
+        def pirjax_kernel(key: Array | None, *arrays: Any) -> KernelOutput:
+            state = LoweringState(ActualSizes(), options, key)
+            results = body(state, list(map(RuntimeValue, metas or [None] * len(arrays), arrays)))
             padded = {i: r.array for i, r in enumerate(results) if isinstance(r.array, Padded)}
             exact_metas = {i: result.exact_meta for i, result in padded.items()}
-            self.notes = Notes([result.meta for result in results], exact_metas, run.failures)
+            info = _OutputInfo([result.meta for result in results], exact_metas, state.failures)
             outputs = [padded.get(i, result).array for i, result in enumerate(results)]
-            return outputs, {i: result.counts for i, result in padded.items()}, run.status
+            return outputs, {i: result.counts for i, result in padded.items()}, state.status, info
 
-        return jax.jit(pirjax_kernel, donate_argnums=donated)
+        return jax.jit(pirjax_kernel, donate_argnums=self._donated)
+
+    @cached_property
+    def jitted(self) -> Launcher:
+        """The launcher for use inside a caller's JAX trace."""
+        return self.jit()  # type: ignore[no-any-return]
+
+
+class Backend:
+    """Compiles kernels and takes in arrays for this process, by default with the process's XLA.
+
+    XLA cannot compile after a fork, so a data loader's worker installs a subclass.
+    """
+
+    current: ClassVar[Backend]
+
+    def install(self) -> None:
+        """Take over from the current backend, whose devices and machine code go out of use."""
+        Backend.current = self
+        forking.note_new_backend()
+        devices.choose_device(None)
+        devices.has_choice.cache_clear()
+
+    def load(self, kernel: Kernel, arguments: list[Any]) -> Launcher:
+        """A function that runs `kernel` on a key and arrays like `arguments`."""
+        compiler = kernel.compiler
+        if not compiler.devices:
+            return kernel.jitted
+        shapes = (format_shape(x.shape) for x in jax.tree.leaves(arguments[1:])[:2])
+        lower, cache_key = partial(_lower, kernel, arguments), partial(kernel.cache_key, arguments)
+        code = compiler.compile(lower, cache_key, f"for {', '.join(shapes)}", kernel.may_be_quick)
+        if compiler.options.platform == "cpu":
+            keep_scratch_of(code)
+        return code  # type: ignore[no-any-return]
+
+    def accept(self, data: Any) -> Any:
+        """A caller's data, in a form that this process can convert and copy to a device."""
+        forking.require_live_backend()
+        return data
+
+
+Backend.current = Backend()
+
+
+def _lower(kernel: Kernel, arguments: list[Any]) -> Any:
+    traced = kernel.jit().trace(*arguments)
+    _require_addressable(traced.jaxpr.jaxpr)
+    return traced.lower()
 
 
 def _require_addressable(jaxpr: Any) -> None:
@@ -171,52 +209,3 @@ def _require_addressable(jaxpr: Any) -> None:
         for parameter in jax.tree.leaves(equation.params):
             if hasattr(parameter, "eqns"):
                 _require_addressable(parameter)
-
-
-def is_tracer(array: Any) -> bool:
-    return isinstance(array, jax.core.Tracer)
-
-
-def resized(array: Any, meta: Any) -> Any:
-    """An array, or a list of them, cut or padded with zeros to the shape that `meta` has.
-
-    NumPy does it where it can, since XLA would compile for each pair of shapes.
-    """
-    if isinstance(array, list):
-        return list(map(resized, array, meta))
-    if array is None or array.shape == meta.shape:
-        return array
-    if is_tracer(array) or not _is_near_host(array):
-        growth = [(0, new - old, 0) for new, old in zip(meta.shape, array.shape)]
-        return lax.pad(array, np.zeros((), array.dtype), growth)
-    shared = tuple([slice(min(sizes)) for sizes in zip(meta.shape, array.shape)])
-    result = np.zeros(meta.shape, array.dtype)
-    result[shared] = np.asarray(array)[shared]
-    return jax.device_put(result, array.sharding)
-
-
-def _is_near_host(array: Any) -> bool:
-    device, *others = array.sharding.device_set
-    return not others and (device.platform == "cpu" or array.nbytes <= _MOST_BYTES_VIA_HOST)
-
-
-def to_host(array: Any) -> np.ndarray[Any, Any]:
-    try:
-        return np.asarray(lax.stop_gradient(array) if is_tracer(array) else array)
-    except jax.errors.TracerArrayConversionError:
-        raise TracingError(
-            "this step runs on the host and needs a tensor's elements, "
-            "which an export, or a function under jax.jit, does not have",
-            hint="there, keep the shapes of loop variables and of both branches the same, "
-            "and write to a preallocated tensor instead of a tensor array",
-        ) from None
-
-
-def read_elements(datum: Datum) -> Meta | None:
-    """The meta of `datum` with its elements, which are fetched from the device if need be."""
-    meta = datum.meta
-    if isinstance(meta, VectorMeta):
-        return VectorMeta(map(read_elements, map(Datum, meta, datum.array)))  # type: ignore[arg-type]
-    if not isinstance(meta, TensorMeta) or meta.is_known:
-        return meta
-    return meta._replace(data=tuple(to_host(datum.array).ravel().tolist()))

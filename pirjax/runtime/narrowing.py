@@ -9,12 +9,12 @@ import jax
 import jax.numpy as jnp
 
 from pirjax.compiler import dtypes
-from pirjax.compiler.ops.context import Context, Run
+from pirjax.compiler.ops.context import Context, LoweringState
 from pirjax.compiler.ops.infer import tensors_in
 from pirjax.compiler.ops.lower import lower
 from pirjax.compiler.ops.opdef import OpDef
 from pirjax.errors import OutOfRangeError
-from pirjax.runtime.kernel import Datum
+from pirjax.runtime.values import RuntimeValue
 
 NEEDS_64_BITS = "{}, which needs 64 bits; switch x64 on, as with `jax.enable_x64(True)`"
 _GROWING = frozenset(
@@ -29,9 +29,13 @@ _GROWING = frozenset(
 
 
 def check_integers_fit(
-    opdef: OpDef, ctx: Context, operands: Sequence[Datum], result: Any, attrs: Mapping[str, Any]
+    opdef: OpDef,
+    ctx: Context,
+    operands: Sequence[RuntimeValue],
+    result: Any,
+    attrs: Mapping[str, Any],
 ) -> None:
-    """Make the call raise if a literal operand, or the op's first `result`, has lost its top."""
+    """Make the call raise if a literal operand, or the op's first `result`, needs 64 bits."""
     for slot, operand in zip(opdef.tensors, operands):
         for meta in () if slot.is_read_on_host else tensors_in(operand.meta):
             for item in meta.data or ():
@@ -42,7 +46,7 @@ def check_integers_fit(
         ctx.check(fits, result, OutOfRangeError, NEEDS_64_BITS.format("an int64 has a value"))
 
 
-def _can_overflow(opdef: OpDef, ctx: Context, operands: Sequence[Datum]) -> bool:
+def _can_overflow(opdef: OpDef, ctx: Context, operands: Sequence[RuntimeValue]) -> bool:
     (result,) = tensors_in(*ctx.results)
     given = [meta.dtype for meta in tensors_in(*(x.meta for x in operands[: len(opdef.tensors)]))]
     is_widening = opdef.short_name == "cast" and not given[0].is_inexact
@@ -50,12 +54,12 @@ def _can_overflow(opdef: OpDef, ctx: Context, operands: Sequence[Datum]) -> bool
 
 
 def _in_floats(
-    opdef: OpDef, ctx: Context, operands: Sequence[Datum], attrs: Mapping[str, Any]
+    opdef: OpDef, ctx: Context, operands: Sequence[RuntimeValue], attrs: Mapping[str, Any]
 ) -> Any:
     """The result, roughly, but without wrapping."""
     arrays = jax.tree.map(lambda x: x.astype(jnp.float32), [x.array for x in operands])
     if opdef.short_name.startswith("bitwise_left_shift"):
         return arrays[0] * 2 ** arrays[1]
     results = [meta.like(dtype=dtypes.float32) for meta in tensors_in(*ctx.results)]
-    rough = Context(Run(ctx.dims, ctx.run.options), results)
+    rough = Context(LoweringState(ctx.dims, ctx.state.options), results)
     return lower(opdef, rough, [x.meta for x in operands], arrays, attrs)[0]

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 import weakref
-from collections.abc import Container, Sequence
+from collections.abc import Callable, Container, Sequence
 from typing import Any
 
 import jax
@@ -19,33 +19,38 @@ class Placement:
 
     def __init__(self, device: Any) -> None:
         self.device, self.devices = device, [device]
-        self._whole: Any = make_single_device_sharding(device)
-        self._twins: dict[int, Any] = {}
+        self._replicated: Any = make_single_device_sharding(device)
+        self._copies: dict[int, Any] = {}
+        """By the `id` of a weight's array, its copy in this place."""
 
-    def put(self, arrays: Sequence[Any], weights: Container[int]) -> list[Any]:
-        """`weights` are positions among `arrays`."""
-        return [
-            self._weight(array) if position in weights else put(array, self._sharding_of(array))
-            for position, array in enumerate(arrays)
-        ]
+    def call(
+        self, function: Callable[[Any], list[Any]], arrays: Sequence[Any], weights: Container[int]
+    ) -> list[Any]:
+        """Call `function` with the arrays placed here. `weights` are positions among them."""
+        with jax.default_device(self.device):
+            placed = [
+                self._weight(array) if i in weights else put(array, self._sharding_of(array))
+                for i, array in enumerate(arrays)
+            ]
+            return list(map(self._take, function(placed)))
 
-    def take(self, result: Any) -> Any:
+    def _take(self, result: Any) -> Any:
         """A result as an ordinary array, on `device`."""
         return result
 
     def _sharding_of(self, array: Any) -> Any:
-        return self._whole
+        return self._replicated
 
     def _weight(self, array: Any) -> Any:
-        if array.sharding == self._whole:
+        if array.sharding == self._replicated:
             return array
-        twin = self._twins.get(id(array))
-        if twin is None or twin.is_deleted():
-            self._pair(array, twin := put(array, self._whole))
-        return twin
+        copy = self._copies.get(id(array))
+        if copy is None or copy.is_deleted():
+            self._remember(array, copy := put(array, self._replicated))
+        return copy
 
-    def _pair(self, array: Any, twin: Any) -> None:
-        self._twins[id(array)] = twin
+    def _remember(self, array: Any, copy: Any) -> None:
+        self._copies[id(array)] = copy
         weakref.finalize(array, _forget, weakref.ref(self), id(array)).atexit = False
 
 
@@ -67,21 +72,21 @@ class MeshPlacement(Placement):
         if not flat.local_devices:
             raise ArgumentError("the mesh has no device of this process")
         super().__init__(flat.local_devices[0])
-        self.devices, self._local = list(flat.devices), self._whole
-        self._whole = NamedSharding(flat, PartitionSpec())
+        self.devices, self._local = list(flat.devices), self._replicated
+        self._replicated = NamedSharding(flat, PartitionSpec())
         self._by_rows = NamedSharding(flat, PartitionSpec("batch"))
 
-    def take(self, result: Any) -> Any:
-        whole = jax.device_put(result, self._whole)
+    def _take(self, result: Any) -> Any:
+        whole = jax.device_put(result, self._replicated)
         # An array object of its own, which dies when its last user does.
         shards = [shard.data for shard in whole.addressable_shards if shard.device == self.device]
         local = jax.make_array_from_single_device_arrays(whole.shape, self._local, shards)
-        self._pair(local, whole)
+        self._remember(local, whole)
         return local
 
     def _sharding_of(self, array: Any) -> Any:
         divides = array.ndim and array.shape[0] % len(self.devices) == 0 and math.prod(array.shape)
-        return self._by_rows if divides else self._whole
+        return self._by_rows if divides else self._replicated
 
 
 def put(array: Any, sharding: Any) -> Any:
@@ -99,4 +104,4 @@ def _are_devices(items: list[Any]) -> bool:
 
 def _forget(owner: weakref.ref[Placement], key: int) -> None:
     if placement := owner():
-        placement._twins.pop(key, None)
+        placement._copies.pop(key, None)

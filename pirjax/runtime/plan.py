@@ -8,28 +8,29 @@ that such sizes pass through, are also driven from the host.
 from __future__ import annotations
 
 from collections.abc import Callable, Container, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
 from typing import Any
 
 import jax
 
 from pirjax.compiler.ir import ArrayType, Block, Operation, Value
-from pirjax.compiler.ops.context import Run, as_key
+from pirjax.compiler.ops.context import LoweringState, as_key
 from pirjax.compiler.ops.infer import host_value, tensors_in, without_data
 from pirjax.compiler.ops.program import draws, opdef_of
 from pirjax.compiler.ops.regions import body_of, yielded
-from pirjax.compiler.passes.activity import NO_GRAD
 from pirjax.compiler.symbolic import Meta
 from pirjax.runtime.arrays import ARRAY_OPS
-from pirjax.runtime.compiler import Compiler, Source
-from pirjax.runtime.evaluate import blaming, interpret, operands_of, without_gradients
-from pirjax.runtime.kernel import Datum, Env, Kernel, Report, read_elements
-from pirjax.runtime.regions import region_gradients
+from pirjax.runtime.compiler import Compiler
+from pirjax.runtime.disk_cache import CacheKey
+from pirjax.runtime.evaluate import blaming, honour_no_grad, operands_of
+from pirjax.runtime.interpreter import interpret, region_gradients
+from pirjax.runtime.kernel import Kernel, Report
+from pirjax.runtime.values import Env, RuntimeValue, read_elements
 
 
-class Driver:
-    """Decides how a plan's segments run, and may watch the values go by."""
+class Runner:
+    """Runs the segments of a plan, and is told about the steps that run on the host."""
 
     def run_segment(self, segment: Segment, env: Env) -> None:
         raise NotImplementedError
@@ -42,19 +43,19 @@ class Driver:
 
 
 @dataclass
-class Call(Driver):
-    """One ordinary call of a program: each segment is a kernel."""
+class KernelRunner(Runner):
+    """Runs each segment as a kernel, for one call of a program."""
 
     compiler: Compiler
-    source: Callable[[Segment], Source | None]
+    cache_key: Callable[..., CacheKey | None]
     key: Any
     report: Report
-    keys_given: int = 0
+    keys_given: int = field(default=0, init=False)
 
     def run_segment(self, segment: Segment, env: Env) -> None:
         metas = segment.specialisation(env)
-        make = partial(Kernel, segment.body, metas, self.compiler, partial(self.source, segment))
-        kernel = self.compiler.get((segment, metas), make)
+        make = partial(Kernel, self.compiler, segment.body, partial(self.cache_key, segment), metas)
+        kernel = self.compiler.kernel((segment, metas), make)
         arrays = [env[value].array for value in segment.reads]
         env.update(zip(segment.gives, kernel(arrays, self._key_for(segment), self.report)))
 
@@ -69,7 +70,7 @@ class Call(Driver):
 
 
 class Segment:
-    """Ops that are compiled together."""
+    """Ops that are compiled together. It `reads` values from outside, and `gives` those needed."""
 
     def __init__(self, ops: list[Operation], needed: Callable[[Value], bool]) -> None:
         self.ops = ops
@@ -86,20 +87,21 @@ class Segment:
             v for v in self.reads if any(t.data is not None for t in tensors_in(v.meta))
         }
 
-    def run(self, driver: Driver, env: Env) -> None:
-        driver.run_segment(self, env)
+    def run(self, runner: Runner, env: Env) -> None:
+        runner.run_segment(self, env)
 
     def specialisation(self, env: Env) -> tuple[Meta | None, ...]:
+        """The metas that this call's kernel is compiled for."""
         return tuple([self._meta(value, env[value]) for value in self.reads])
 
-    def _meta(self, value: Value, datum: Datum) -> Meta | None:
+    def _meta(self, value: Value, actual: RuntimeValue) -> Meta | None:
         if value in self._sizes:
-            return read_elements(datum)
-        return datum.meta if value in self._specialising else without_data(datum.meta)
+            return read_elements(actual)
+        return actual.meta if value in self._specialising else without_data(actual.meta)
 
-    def body(self, run: Run, arguments: list[Datum]) -> list[Datum]:
+    def body(self, state: LoweringState, arguments: list[RuntimeValue]) -> list[RuntimeValue]:
         env = dict(zip(self.reads, arguments))
-        interpret(run, self.ops, env)
+        interpret(state, self.ops, env)
         return [env[value] for value in self.gives]
 
 
@@ -108,79 +110,76 @@ class HostOp:
 
     needs_host = True
 
-    def __init__(self, op: Operation, shows_all: bool) -> None:
+    def __init__(self, op: Operation, keeps_all: bool) -> None:
         self._op = op
         self.reads = op.reads()
-        self._plans = [Plan(block, yielded(block), shows_all) for block in op.blocks()]
+        self._plans = [Plan(block, yielded(block), keeps_all) for block in op.blocks()]
 
-    def run(self, driver: Driver, env: Env) -> None:
+    def run(self, runner: Runner, env: Env) -> None:
         op, operands = self._op, operands_of(self._op, env)
-        driver.before_host_op(op)
+        runner.before_host_op(op)
         with blaming(op):
             if op.has("branch"):
-                results = self._plans[0 if _holds(operands[0]) else 1].run(driver, env)
+                results = self._plans[0 if _holds(operands[0]) else 1].run(runner, env)
             elif op.has("loop"):
-                results = self._loop(driver, env, *operands)
+                results = self._loop(runner, env, *operands)
             elif op.has("pullback"):
-                results = region_gradients(op, env, partial(self._plans[0].run, driver))
+                results = region_gradients(op, env, partial(self._plans[0].run, runner))
             else:
                 results = ARRAY_OPS[op.op_name](
                     *operands, **opdef_of(op).convert_attrs(op.attributes)
                 )
-        env.update(zip(op.outputs, without_gradients(results) if op.has_attr(NO_GRAD) else results))
-        driver.after_binding(op, op.outputs, env)
+        env.update(zip(op.outputs, honour_no_grad(op, results)))
+        runner.after_binding(op, op.outputs, env)
 
-    def _loop(self, driver: Driver, env: Env, condition: Datum, *start: Datum) -> list[Datum]:
+    def _loop(
+        self, runner: Runner, env: Env, condition: RuntimeValue, *start: RuntimeValue
+    ) -> list[RuntimeValue]:
         arguments, carried = self._op.blocks()[0].arguments, list(start)
         while _holds(condition):
             env.update(zip(arguments, carried))
-            driver.after_binding(self._op, arguments, env)
-            condition, *carried = self._plans[0].run(driver, env)
+            runner.after_binding(self._op, arguments, env)
+            condition, *carried = self._plans[0].run(runner, env)
         return carried
 
 
 class Plan:
     """The steps that compute `results` from what a block's ops read.
 
-    With `shows_all`, every value reaches the host, those in regions too. The ops `left_out` are not
-    run: the caller gives their results.
+    With `keeps_all`, every value is kept for the host to see, so regions run from Python. The ops
+    `left_out` are not run: the caller gives their results.
     """
 
     def __init__(
         self,
         block: Block,
         results: Sequence[Value],
-        shows_all: bool = False,
+        keeps_all: bool = False,
         left_out: Container[Operation] = (),
     ) -> None:
         self._results = results
         self._steps: list[Segment | HostOp] = []
         needed = set(results)
         ops = [op for op in body_of(block) if op not in left_out]
-        for group in reversed(list(_groups(ops, shows_all))):
+        for group in reversed(list(_groups(ops, keeps_all))):
             if isinstance(group, Operation):
-                self._steps.append(HostOp(group, shows_all))
+                self._steps.append(HostOp(group, keeps_all))
             else:
-                self._steps.append(Segment(group, lambda value: shows_all or value in needed))
+                self._steps.append(Segment(group, lambda value: keeps_all or value in needed))
             needed.update(self._steps[-1].reads)
         self._steps.reverse()
         self.segments = [step for step in self._steps if isinstance(step, Segment)]
         self.is_one_kernel = not any(step.needs_host for step in self._steps)
 
-    def run(self, driver: Driver, env: Env) -> list[Datum]:
+    def run(self, runner: Runner, env: Env) -> list[RuntimeValue]:
         for step in self._steps:
-            step.run(driver, env)
+            step.run(runner, env)
         return [env[value] for value in self._results]
 
-
-class Inline(Driver):
-    """Runs a plan that needs no host within the kernel that is being traced."""
-
-    def __init__(self, run: Run) -> None:
-        self._run = run
-
-    def run_segment(self, segment: Segment, env: Env) -> None:
-        interpret(self._run, segment.ops, env)
+    def inline(self, state: LoweringState, env: Env) -> list[RuntimeValue]:
+        """Lower a plan that needs no host into the kernel that is being traced."""
+        interpret(state, (op for segment in self.segments for op in segment.ops), env)
+        return [env[value] for value in self._results]
 
 
 def unknown_sizes(op: Operation) -> Iterator[Value]:
@@ -200,11 +199,11 @@ def makes_symbols(op: Operation) -> bool:
     return op in op.get_parent_block().program.constraints.makers
 
 
-def _groups(ops: list[Operation], shows_all: bool) -> Iterator[list[Operation] | Operation]:
+def _groups(ops: list[Operation], keeps_all: bool) -> Iterator[list[Operation] | Operation]:
     group: list[Operation] = []
     for op in ops:
         is_host_op = op.has("array") or (
-            bool(op.regions) and not op.has("custom_gradient") and (shows_all or is_dynamic(op))
+            bool(op.regions) and not op.has("custom_gradient") and (keeps_all or is_dynamic(op))
         )
         if group and (is_host_op or _gives_count(group[-1]) or any(unknown_sizes(op))):
             yield group
@@ -230,6 +229,6 @@ def is_dynamic(op: Operation) -> bool:
     )
 
 
-def _holds(condition: Datum) -> bool:
+def _holds(condition: RuntimeValue) -> bool:
     meta: Any = read_elements(condition)
     return bool(meta.data[0])

@@ -12,14 +12,16 @@ import numpy as np
 
 from pirjax.compiler.ir import Operation, Value
 from pirjax.compiler.ops import Program
-from pirjax.compiler.ops.context import Run
+from pirjax.compiler.ops.context import LoweringState
 from pirjax.compiler.ops.regions import body_of
 from pirjax.compiler.passes.weights import evaluate, is_on_host
 from pirjax.runtime.bundles import Bundles
-from pirjax.runtime.compiler import Compiler, Source
-from pirjax.runtime.kernel import Datum, Kernel, Status, is_tracer
+from pirjax.runtime.compiler import Compiler
+from pirjax.runtime.disk_cache import CacheKey
+from pirjax.runtime.kernel import Kernel
 from pirjax.runtime.placement import put
 from pirjax.runtime.plan import Segment
+from pirjax.runtime.values import RuntimeValue, is_tracer
 
 
 class Prologue:
@@ -51,7 +53,7 @@ class Prologue:
         weights: Sequence[Any],
         bundles: Bundles,
         compiler: Compiler,
-        source: Callable[[], Source | None],
+        cache_key: Callable[[], CacheKey | None],
     ) -> list[Any]:
         """An array for each of the `bundles` of `gives`."""
         latest = self._latest
@@ -62,18 +64,20 @@ class Prologue:
         if is_traced or (latest and compiler.options.platform != "cpu"):
             metas = [value.meta for value in self.reads]
             body = partial(self._body, bundles)
-            kernel = compiler.get(self, partial(Kernel, body, metas, compiler, source))
-            results = kernel.padded(weights, None, Status.raise_if_failed)[0]
+            kernel = compiler.kernel(self, partial(Kernel, compiler, body, cache_key, metas))
+            results = kernel.launch(weights, None)
         else:
             results = self._on_host(weights, bundles)
         if not is_traced:
             self._latest = list(map(weakref.ref, weights)), results
         return results
 
-    def _body(self, bundles: Bundles, run: Run, weights: list[Datum]) -> list[Datum]:
-        arrays = (result.array for result in self._segment.body(run, weights))
+    def _body(
+        self, bundles: Bundles, state: LoweringState, weights: list[RuntimeValue]
+    ) -> list[RuntimeValue]:
+        arrays = (result.array for result in self._segment.body(state, weights))
         packed = bundles.pack(dict(zip(self.gives, arrays)), jnp.stack)
-        return [Datum(None, array) for array in packed]
+        return [RuntimeValue(None, array) for array in packed]
 
     def _on_host(self, weights: Sequence[Any], bundles: Bundles) -> list[Any]:
         values: dict[Any, Any] = dict(zip(self.reads, map(np.asarray, weights)))

@@ -12,7 +12,7 @@ import numpy as np
 from pirjax import jit
 from pirjax.compiler.ir import Operation
 from pirjax.compiler.ops import Program
-from pirjax.compiler.ops.context import Context, Options, Run
+from pirjax.compiler.ops.context import Context, LoweringState, Options
 from pirjax.compiler.ops.infer import tensors_in
 from pirjax.compiler.ops.lower import lower
 from pirjax.compiler.ops.opdef import Slot
@@ -20,6 +20,7 @@ from pirjax.compiler.symbolic import Ratio, substitute
 from pirjax.errors import ShapeError, UnknownSizeError
 from pirjax.frontend import constant
 from pirjax.runtime import default_options
+from pirjax.runtime.devices import platform_of
 from pirjax.runtime.signature import solve_symbols
 from pirjax.runtime.solver import ActualSizes
 from pirjax.static import InputSpec
@@ -69,7 +70,7 @@ def check_platform(case: OpCase, platform: str) -> None:
         export = jax.export.export(jax.jit(function), platforms=[platform], disabled_checks=allowed)
         return export(*specs)
 
-    options = Options("cpu" if platform == "cpu" else "gpu")
+    options = Options(platform_of(platform))
     assert _lowered(op, exported, _specs(op), options).platforms == (platform,)
 
 
@@ -82,7 +83,7 @@ def _grown(growth: int, fixed: set[int], size: int) -> int:
 
 
 def _check_known_elements(case: OpCase, tolerance: float | None) -> None:
-    """With constant operands, the backend trusts the rule's elements and skips the lowering."""
+    """With constant operands, the runtime trusts the rule's elements and skips the lowering."""
     program = jit.trace(lambda: case.call(*jax.tree.map(constant, case.operands)))
     op = _the_op(case, program)
     mutable = [
@@ -159,7 +160,7 @@ def _lowered(
         metas = [
             r.meta and r.meta.map_dims(partial(substitute, values=ceilings)) for r in op.outputs
         ]
-        ctx = Context(Run(ActualSizes(), options or default_options(), key), metas)
+        ctx = Context(LoweringState(ActualSizes(), options or default_options(), key), metas)
         return lower(opdef, ctx, _metas(op), arrays, opdef.convert_attrs(op.attributes))
 
     with jax.enable_x64(True):

@@ -1,4 +1,4 @@
-"""Holding the inferred shapes and elements of a whole program against a real run."""
+"""Comparing the inferred shapes and elements of a whole program with those of a real run."""
 
 from __future__ import annotations
 
@@ -13,10 +13,10 @@ from pirjax.compiler.ir import Operation, Value, locate
 from pirjax.compiler.ops import Program
 from pirjax.compiler.ops.infer import tensors_in
 from pirjax.compiler.symbolic import TensorMeta, format_shape, substitute
-from pirjax.frontend.calls.watching import WatchedCall
+from pirjax.frontend.calls.instrumented import InstrumentedCall
 from pirjax.runtime import default_options
-from pirjax.runtime.kernel import Datum, Env
 from pirjax.runtime.signature import solve_for
+from pirjax.runtime.values import Env, RuntimeValue
 
 
 def check_shapes(program: Program, /, *args: Any, **kwargs: Any) -> int:
@@ -25,8 +25,13 @@ def check_shapes(program: Program, /, *args: Any, **kwargs: Any) -> int:
     Every op's lowering runs, those in regions once for each time that they are reached. Raises
     AssertionError at the first value that differs, and returns how many were compared. The
     program's writes are dropped.
+
+    Args:
+        program: A `Program`, with a value for each of its weights.
+        *args: Its inputs by position, as tensors or arrays.
+        **kwargs: Its inputs by name.
     """
-    call = WatchedCall(program, args, kwargs, default_options()._replace(trusts_rules=False))
+    call = InstrumentedCall(program, args, kwargs, default_options()._replace(trusts_rules=False))
     checker = _Checker(dict(call.sizes))
     call.run(checker.see)
     return checker.compared
@@ -64,5 +69,5 @@ class _Checker:
         return None
 
 
-def _pairs(value: Value, datum: Datum) -> list[tuple[TensorMeta, Any]]:
-    return list(zip(tensors_in(value.meta), jax.tree.leaves(datum.array)))
+def _pairs(value: Value, actual: RuntimeValue) -> list[tuple[TensorMeta, Any]]:
+    return list(zip(tensors_in(value.meta), jax.tree.leaves(actual.array)))

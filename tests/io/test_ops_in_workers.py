@@ -45,6 +45,21 @@ def test_ops_layers_and_compiled_functions_that_the_parent_has_run():
     )
 
 
+def test_a_training_step_that_the_parent_has_run():
+    weight = paddle.to_tensor([8.0], stop_gradient=False)
+
+    def step():
+        (weight * weight).backward()
+        with paddle.no_grad():
+            weight.subtract_(0.25 * weight.grad)
+        weight.clear_grad()
+
+    run = paddle.jit.compile(paddle.jit.trace(step))
+    run()
+    assert list(loader_of(lambda _: [run(), run(), weight.item()][-1], 1)) == [1]
+    assert weight.item() == 4
+
+
 def test_a_tensor_that_is_still_being_computed_at_the_fork():
     x = paddle.ones([1000, 1000])
     product = x @ x @ x

@@ -125,18 +125,18 @@ def test_a_result_that_is_the_new_weight_and_a_view_of_it_stay_right():
 
 
 def test_an_interrupted_step_keeps_its_weights(monkeypatch):
-    weight, padded = leaf(W), Kernel.padded
+    weight, launch = leaf(W), Kernel.launch
     step = paddle.jit.compile(paddle.jit.trace(make_step(weight), i64([0])))
     step(i64([0]))
 
     def interrupted(*arguments):
-        results = padded(*arguments)
+        results = launch(*arguments)
         signal.raise_signal(signal.SIGINT)
         return results
 
     handler = signal.signal(signal.SIGINT, signal.default_int_handler)
     with monkeypatch.context() as patch:
-        patch.setattr(Kernel, "padded", interrupted)
+        patch.setattr(Kernel, "launch", interrupted)
         with pytest.raises(KeyboardInterrupt):
             step(i64([0]))
     assert signal.signal(signal.SIGINT, handler) is signal.default_int_handler

@@ -1,8 +1,11 @@
 """Compiled code that is kept on disk."""
 
+import functools
+import inspect
 import os
 import subprocess
 import sys
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -10,6 +13,7 @@ import pytest
 import pirjax as paddle
 from pirjax import jit, nn
 from pirjax.compiler.ops import registry
+from pirjax.compiler.passes import manager, patterns, products
 from pirjax.errors import OutOfRangeError
 from pirjax.runtime import disk_cache
 from pirjax.static import InputSpec
@@ -65,7 +69,8 @@ def test_an_error_names_the_line_of_the_program_at_hand(tmp_path):
 
 def test_a_lowering_of_the_users_is_never_kept(tmp_path, monkeypatch):
     call(paddle.exp, tmp_path, X)
-    monkeypatch.setitem(registry.LOWERINGS, "pd_op.exp", registry.Lowering(lambda x: -x, False))
+    negation = {registry.PORTABLE: registry.Lowering(lambda x: -x, False)}
+    monkeypatch.setitem(registry.LOWERINGS, "pd_op.exp", negation)
     check(call(paddle.exp, tmp_path, X)[0], -X)
     assert len(list(tmp_path.iterdir())) == 1
 
@@ -73,6 +78,34 @@ def test_a_lowering_of_the_users_is_never_kept(tmp_path, monkeypatch):
 def test_every_op_of_ours_can_be_kept():
     ours = [op for op in registry.OPS.values() if op.source.startswith("opdefs/")]
     assert [op.name for op in ours if not registry.is_built_in(op)] == []
+
+
+def defining_files(item):
+    """The files of pirjax in which a registered function, or the patterns of a pass, are written."""
+    if isinstance(item, (list, tuple)):
+        return {path for part in item for path in defining_files(part)}
+    item = getattr(item, "func", item)
+    if not inspect.isfunction(item) or not item.__module__.startswith("pirjax."):
+        return set()
+    held = inspect.getclosurevars(item).nonlocals.get("patterns", ())
+    return {Path(inspect.getfile(item)), *defining_files(held)}
+
+
+def test_editing_any_rule_lowering_or_pass_changes_the_key(tmp_path, monkeypatch):
+    lowerings = [entry for entries in registry.LOWERINGS.values() for entry in entries.values()]
+    rules = [*registry.RULES.values(), *registry.DATA_RULES.values()]
+    passes = [*manager.PASSES.values(), *products.FOR_CPU, patterns.apply_patterns]
+    files = defining_files([*lowerings, *rules, *passes])
+    assert {"convolution.py", "chains.py", "layout.py", "products.py"} < {f.name for f in files}
+    cache, read = disk_cache.DiskCache(tmp_path), functools.cache(Path.read_bytes)
+    cache.write("key", "code")
+    monkeypatch.setattr(disk_cache, "_environment", disk_cache._environment.__wrapped__)
+    assert cache.read("key") == "code"
+    for edited in files:
+        monkeypatch.setattr(
+            Path, "read_bytes", lambda path, e=edited: read(path) + b"#" * (path == e)
+        )
+        assert cache.read("key") is None, edited
 
 
 @pytest.mark.parametrize("damage", [lambda b: b"", lambda b: b[:-9], lambda b: b[:99] + b[:-99]])

@@ -36,7 +36,7 @@ class Failure(NamedTuple):
 
 
 @dataclass
-class Run:
+class LoweringState:
     """The state shared by the ops that are lowered into one JAX function."""
 
     dims: Solver
@@ -53,24 +53,31 @@ class Run:
 
 @dataclass
 class Context:
-    """One op's view of the run."""
+    """What a lowering is told about its op, and its access to random keys and checks of data.
 
-    run: Run
+    Args:
+        state: What the op shares with the others that are lowered into the same JAX function.
+        results: The results' metas, as the shape rule inferred them for the actual sizes.
+        counts: Left as None. A `sized` op's lowering sets it to its sizes, in the order in which
+            its rule made them.
+    """
+
+    state: LoweringState
     results: Sequence[Meta | None]
     counts: Array | None = None
-    """A `sized` op's lowering sets this to its sizes, in the order in which its rule made them."""
 
     @property
     def dims(self) -> Solver:
-        return self.run.dims
+        return self.state.dims
 
     @property
     def platform(self) -> str:
-        return self.run.options.platform
+        """One of "cpu", "gpu" and "tpu", or "portable" in an export for several of them."""
+        return self.state.options.platform
 
     @property
     def precision(self) -> lax.Precision:
-        return self.run.options.precision
+        return self.state.options.precision
 
     @property
     def shape(self) -> tuple[Any, ...]:
@@ -86,21 +93,29 @@ class Context:
         """A key that no other draw gets. As in Paddle, a seed other than 0 fixes the draw."""
         if seed:
             return as_key(jnp.array([0, seed % 2**32], jnp.uint32))
-        assert self.run.key is not None, "an op that draws needs the trait `random`"
-        self.run.draws += 1
-        return jax.random.fold_in(as_key(self.run.key), self.run.draws)
+        assert self.state.key is not None, "an op that draws needs the trait `random`"
+        self.state.draws += 1
+        return jax.random.fold_in(as_key(self.state.key), self.state.draws)
 
     def check(self, ok: Array, culprits: Array, error: type[PirjaxError], message: str) -> None:
-        """Make the call raise unless all of `ok` holds, naming the largest failing culprit."""
+        """Make the call raise unless all of `ok` holds, naming the largest failing culprit.
+
+        Args:
+            ok: Booleans of any shape, true where the data is valid.
+            culprits: Integers that broadcast to that shape, such as the indices being checked.
+            error: The class of the error, such as `OutOfRangeError`.
+            message: Its text, with `{}` where the culprit goes.
+        """
         if ok.size == 0:
             return
-        self.run.failures.append(Failure(error, message))
+        self.state.failures.append(Failure(error, message))
         culprits = jnp.broadcast_to(culprits, ok.shape).astype(index_dtype())
         culprit = culprits.max(where=~ok, initial=jnp.iinfo(culprits.dtype).min)
-        code = jnp.where(ok.all(), 0, len(self.run.failures))
+        code = jnp.where(ok.all(), 0, len(self.state.failures))
         status = jnp.stack([code, culprit]).astype(index_dtype())
-        earlier = self.run.status
-        self.run.status = status if earlier is None else jnp.where(earlier[0] > 0, earlier, status)
+        if (earlier := self.state.status) is not None:
+            status = jnp.where(earlier[0] > 0, earlier, status)
+        self.state.status = status
 
 
 def verbatim(text: str) -> str:

@@ -11,12 +11,12 @@ import numpy as np
 from jax import Array, lax
 
 from pirjax.compiler.dtypes import float64
-from pirjax.compiler.ops.context import Context, Run, jax_dtype
+from pirjax.compiler.ops.context import Context, LoweringState, jax_dtype
 from pirjax.compiler.ops.infer import Metas, host_value, infer, split_grad_operands, tensors_in
 from pirjax.compiler.ops.opdef import OpDef
-from pirjax.compiler.ops.registry import LOWERINGS
+from pirjax.compiler.ops.registry import find_lowering
 from pirjax.compiler.symbolic import TensorMeta
-from pirjax.errors import OpDefError, UnsupportedError
+from pirjax.errors import OpDefError
 
 
 def lower(
@@ -24,10 +24,8 @@ def lower(
 ) -> list[Any]:
     """Return an array, a list of arrays or None for each result."""
     if opdef.forward:
-        return _lower_grad(opdef, opdef.forward, ctx.run, metas, arrays, attrs)
-    entry = LOWERINGS.get((opdef.variant_of or opdef).name)
-    if entry is None:
-        raise UnsupportedError("no lowering is registered")
+        return _lower_grad(opdef, opdef.forward, ctx.state, metas, arrays, attrs)
+    entry = find_lowering(opdef, ctx.platform)
     tensors, keywords = [ctx] if entry.wants_context else [], dict(attrs)
     if "variadic" in opdef.traits:
         return list(entry.function(*tensors, *arrays, **keywords))
@@ -73,7 +71,7 @@ def unpadded(padded: Any, exact: Any) -> Any:
 
 
 def _completed(known: Any, array: Any) -> Any:
-    """Where no shape depends on an element, such as a position, it may stay on the device."""
+    """Fill in from `array` the elements that the host does not know, such as a slice's start."""
     if not isinstance(known, tuple) or all(item is not None for item in known):
         return known
     elements = jnp.concatenate([part.ravel() for part in jax.tree.leaves(array)])
@@ -87,7 +85,7 @@ def conjugate(x: Array) -> Array:
 def _lower_grad(
     grad: OpDef,
     forward: OpDef,
-    run: Run,
+    state: LoweringState,
     metas: Metas,
     arrays: Sequence[Any],
     attrs: Mapping[str, Any],
@@ -102,13 +100,13 @@ def _lower_grad(
         given: Any = metas
         metas = [m.like(dtype=float64) if i in moved else m for i, m in enumerate(given)]
         arrays = [x.astype(jax_dtype(float64)) if i in moved else x for i, x in enumerate(arrays)]
-        gradient, *absent = _lower_grad(grad, forward, run, metas, arrays, attrs)
+        gradient, *absent = _lower_grad(grad, forward, state, metas, arrays, attrs)
         return [gradient.astype(primals[0].dtype), *absent]
 
     def function(operands: list[Any]) -> list[Any]:
-        # A run of its own: the forward op has already reported whatever is wrong with the data.
-        inferred = infer(forward, run.dims, primal_metas, forward_attrs)
-        ctx = Context(Run(run.dims, run.options), inferred)
+        # A state of its own: the forward op has already reported whatever is wrong with the data.
+        inferred = infer(forward, state.dims, primal_metas, forward_attrs)
+        ctx = Context(LoweringState(state.dims, state.options), inferred)
         results = lower(forward, ctx, primal_metas, operands, forward_attrs)
         results = [result for slot, result in zip(forward.results, results) if slot.has_gradient]
         if ctx.counts is None:

@@ -10,10 +10,13 @@ from typing import Any, NamedTuple, TypeVar
 from pirjax.compiler.ir import AttrKind
 from pirjax.compiler.ops.opdef import Attr, OpDef, Slot, Source
 from pirjax.compiler.ops.schema import opdefs_folder, read_opdefs
-from pirjax.errors import OpDefError, UnsupportedError
+from pirjax.errors import ArgumentError, OpDefError, UnsupportedError
 
 F = TypeVar("F", bound=Callable[..., Any])
 _MAX_ORDER = 16
+PORTABLE = "portable"
+"""In place of a platform: the default lowerings, which work on every platform."""
+_PLATFORMS = "cpu", "gpu", "tpu"
 
 
 class Lowering(NamedTuple):
@@ -21,16 +24,37 @@ class Lowering(NamedTuple):
     wants_context: bool
 
 
+class _Meaning(NamedTuple):
+    """All the code that is registered for one op."""
+
+    rule: Callable[..., Any] | None
+    data_rule: Callable[..., Any] | None
+    lowerings: dict[str, Lowering]
+
+
 OPS: dict[str, OpDef] = {}
 """Every declared op and in-place variant, by full name. Grad ops are derived on request."""
 RULES: dict[str, Callable[..., Any]] = {}
 DATA_RULES: dict[str, Callable[..., Any]] = {}
-LOWERINGS: dict[str, Lowering] = {}
+LOWERINGS: dict[str, dict[str, Lowering]] = {}
+"""By op, and then by platform."""
 _DERIVED: dict[str, OpDef] = {}
+_BUILT_IN: dict[str, _Meaning] = {}
+
+revision = 0
+"""Goes up whenever what an op does may have changed. Caches of traces and code are keyed by it."""
 
 
 def declare(text: str, source: str = "<yaml>") -> list[OpDef]:
-    """Add the ops in a YAML text. If any entry is wrong, none is added."""
+    """Add the ops in a YAML text. If any entry is wrong, none is added.
+
+    Args:
+        text: A YAML list of entries, in the form of those in `opdefs/`.
+        source: What error messages call the text, such as the name of its file.
+
+    Returns:
+        The declared ops, without their in-place variants.
+    """
     declared = read_opdefs(text, source)
     backwards = {opdef.backward for opdef in declared}
     declared = [
@@ -78,9 +102,11 @@ def rule(name: str) -> Callable[[F], F]:
     """Register a shape rule under the name that entries give as `infer`.
 
     It takes a `Solver`, the operands' metas and the attributes, and returns the results' metas.
+    A rule of the same name is replaced, for every op that uses it.
     """
 
     def register(function: F) -> F:
+        _revise(name in RULES)
         RULES[name] = function
         return function
 
@@ -91,35 +117,92 @@ def data_rule(*op_names: str) -> Callable[[F], F]:
     """Register how ops act on the known elements of small tensors.
 
     It is called like a shape rule, but with NumPy object arrays, and returns such arrays.
+
+    Args:
+        *op_names: Full names of declared ops, such as "acme.pair_sums".
     """
 
     def register(function: F) -> F:
+        _revise(True)
         DATA_RULES.update({require(name).name: function for name in op_names})
         return function
 
     return register
 
 
-def lowering(*op_names: str) -> Callable[[F], F]:
-    """Register the JAX function behind ops. If its first parameter is `ctx`, it gets a Context."""
+def lowering(*op_names: str, platform: str | None = None) -> Callable[[F], F]:
+    """Register the JAX function behind ops. If its first parameter is `ctx`, it gets a Context.
+
+    It replaces any earlier one, in code that is already compiled too. An op uses the first that
+    exists of: yours for the platform, your default, pirjax's for the platform, pirjax's default.
+
+    Args:
+        *op_names: Full names, such as "pd_op.gelu". In-place variants and derived gradients follow.
+        platform: "cpu", "gpu" or "tpu". With None, the function is the default for all of them.
+    """
+    if platform not in (None, *_PLATFORMS):
+        raise ArgumentError(f'platform must be "cpu", "gpu", "tpu" or None, not {platform!r}')
 
     def register(function: F) -> F:
         wants_context = next(iter(inspect.signature(function).parameters), None) == "ctx"
-        entry = Lowering(function, wants_context)
-        LOWERINGS.update({require(name).name: entry for name in op_names})
+        for name in [_with_own_lowering(name) for name in op_names]:
+            entries = LOWERINGS.get(name, {})
+            _revise(bool(entries))
+            if built_in := _BUILT_IN.get(name):
+                if platform is None:
+                    entries = {p: e for p, e in entries.items() if e != built_in.lowerings.get(p)}
+                if DATA_RULES.get(name) is built_in.data_rule:  # It repeats the old lowering.
+                    DATA_RULES.pop(name, None)
+            LOWERINGS[name] = entries | {platform or PORTABLE: Lowering(function, wants_context)}
         return function
 
     return register
 
 
+def _with_own_lowering(name: str) -> str:
+    opdef = require(name)
+    if opdef.origin is not opdef:
+        raise OpDefError(f"{name} follows from the lowering of {opdef.origin.name}; register that")
+    if "structural" in opdef.traits:
+        raise OpDefError(f"{name} is part of a program's structure, and has no lowering")
+    return name
+
+
+def _revise(has_changed: bool) -> None:
+    global revision
+    revision += has_changed
+
+
+def find_lowering(opdef: OpDef, platform: str) -> Lowering:
+    entries = LOWERINGS.get(opdef.origin.name, {})
+    if found := entries.get(platform) or entries.get(PORTABLE):
+        return found
+    raise UnsupportedError("no lowering is registered" + f" for {platform}" * bool(entries))
+
+
+def mark_built_in() -> None:
+    """Record all that is registered so far as pirjax's own. Whatever follows is the user's."""
+    _BUILT_IN.update({name: _meaning(opdef) for name, opdef in OPS.items()})
+
+
 def is_built_in(opdef: OpDef) -> bool:
-    """Whether pirjax's own code alone says what the op does."""
-    opdef = opdef.origin
-    entry = LOWERINGS.get(opdef.name)
-    functions = entry and entry.function, RULES.get(opdef.infer or ""), DATA_RULES.get(opdef.name)
-    homes = (getattr(f, "func", f).__module__ or "" for f in functions if f)
-    own = all(home.partition(".")[0] in ("pirjax", "jax", "_operator") for home in homes)
-    return own and opdef.source.startswith("opdefs/")
+    """Whether the op is pirjax's own, and still has the rules and lowerings that it came with."""
+    return _BUILT_IN.get(opdef.origin.name) == _meaning(opdef.origin)
+
+
+def is_replaced(opdef: OpDef) -> bool:
+    """Whether the op is pirjax's own, but the user has replaced one of its rules or lowerings."""
+    return opdef.origin.name in _BUILT_IN and not is_built_in(opdef)
+
+
+def is_custom_by_platform(opdef: OpDef) -> bool:
+    """Whether the op is not as built in, and has a lowering for some particular platform."""
+    return not is_built_in(opdef) and any(map(LOWERINGS.get(opdef.origin.name, {}).get, _PLATFORMS))
+
+
+def _meaning(opdef: OpDef) -> _Meaning:
+    name = opdef.name
+    return _Meaning(RULES.get(opdef.infer or ""), DATA_RULES.get(name), LOWERINGS.get(name, {}))
 
 
 def backward_of(opdef: OpDef) -> tuple[OpDef, list[Source]]:

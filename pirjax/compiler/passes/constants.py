@@ -9,7 +9,7 @@ import numpy as np
 
 from pirjax.compiler.ir import Operation, Value
 from pirjax.compiler.ops import OpDef, Program
-from pirjax.compiler.ops.context import Context, Options, Run
+from pirjax.compiler.ops.context import Context, LoweringState, Options
 from pirjax.compiler.ops.infer import tensors_in
 from pirjax.compiler.ops.lower import lower
 from pirjax.compiler.passes.patterns import Rewriter, apply_patterns, meta_of, pattern
@@ -50,10 +50,10 @@ def _evaluate(op: Operation, limit: int) -> list[Any] | None:
     if None in operands.values():
         return None
     arrays = [value and operands[value][value.position] for value in op.inputs]  # type: ignore[index]
-    ctx = Context(Run(Constraints(), Options()), list(map(meta_of, op.outputs)))
+    ctx = Context(LoweringState(Constraints(), Options()), list(map(meta_of, op.outputs)))
     metas = list(map(meta_of, op.inputs))
     results = lower(opdef, ctx, metas, arrays, opdef.convert_attrs(op.attributes))
-    return None if ctx.run.current_status()[0] else results
+    return None if ctx.state.current_status()[0] else results
 
 
 def _is_literal(value: Value) -> bool:

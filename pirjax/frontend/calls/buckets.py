@@ -15,8 +15,8 @@ from pirjax.compiler.symbolic import Dim, substitute, symbols_of
 from pirjax.errors import ArgumentError, ShapeError
 from pirjax.frontend import Tensor
 from pirjax.frontend.autodiff import tape
-from pirjax.runtime.kernel import resized
 from pirjax.runtime.signature import bind_symbols
+from pirjax.runtime.values import resized
 
 Sizes: TypeAlias = int | Sequence[int]
 """A step, whose multiples are the sizes, or the sizes themselves."""

@@ -13,6 +13,7 @@ import numpy as np
 from pirjax.compiler.formats import PathLike
 from pirjax.compiler.ir import Operation
 from pirjax.compiler.ops import Program
+from pirjax.compiler.symbolic import TensorMeta
 from pirjax.errors import ArgumentError, DTypeError, PirjaxError
 from pirjax.frontend import (
     EAGER,
@@ -28,7 +29,7 @@ from pirjax.frontend import (
 )
 from pirjax.frontend.calls.buckets import Buckets, InputBuckets, by_axis
 from pirjax.frontend.calls.calling import Convention, Shapes, require_dtype, weights_of
-from pirjax.frontend.calls.donation import DonatingStep
+from pirjax.frontend.calls.donation import DonatingStep, is_training_step
 from pirjax.frontend.convert import TENSORS
 from pirjax.frontend.programs import call_function
 from pirjax.frontend.state import GENERATOR
@@ -36,10 +37,8 @@ from pirjax.frontend.tensor import to_numpy
 from pirjax.frontend.traced_tensor import leaked
 from pirjax.frontend.tracing.recorder import Recorder
 from pirjax.frontend.tracing.replay import replay
-from pirjax.runtime import Compiler, DeviceLike, Executable, Function, find_device, options_for
-from pirjax.runtime.devices import has_choice
+from pirjax.runtime import Compiler, DeviceLike, Executable, find_device, options_for
 from pirjax.runtime.disk_cache import DiskCache, default_cache
-from pirjax.runtime.function import Placed
 from pirjax.runtime.placement import MeshPlacement, Placement
 
 
@@ -47,24 +46,18 @@ class CompiledProgram:
     """Call it with the inputs, by position or by name. XLA compiles once for each set of shapes.
 
     It reads the weights at every call, takes part in the gradient tape, and can be called inside
-    another trace.
+    another trace. `jit.compile` makes one.
+
+    Args:
+        program: Gives the names and nesting of the inputs and outputs, and the weights.
+        executable: The runtime's form of that program.
+        buckets: The sizes to pad inputs to, as for `jit.compile`, or None.
     """
 
-    def __init__(
-        self,
-        program: Program,
-        executable: Executable,
-        placement: Placement,
-        buckets: Buckets | None,
-    ) -> None:
+    def __init__(self, program: Program, executable: Executable, buckets: Buckets | None) -> None:
         self._executable = executable
         axes = None if buckets is None else by_axis(executable.program, buckets)
         self._buckets = InputBuckets(executable.program, axes) if axes else None
-        self._function: Function = executable
-        if has_choice():
-            count = len(executable.inputs)
-            weights = range(count, count + len(executable.weights))
-            self._function = Placed(self._function, placement, weights)
         self._convention = Convention(program)
         self._dtypes = [value.dtype for value in executable.inputs]
         self._weights = weights_of(program, executable.weights)
@@ -74,8 +67,7 @@ class CompiledProgram:
             else _target(program, op)
             for op in executable.writes
         ]
-        self._takes_numpy = executable.is_one_kernel and not (self._buckets or executable.writes)
-        self._step = DonatingStep.of(executable, placement)
+        self._step = DonatingStep(executable) if is_training_step(executable) else None
 
     @property
     def compilations(self) -> int:
@@ -104,7 +96,9 @@ class CompiledProgram:
     def warm_up(self, *shapes: Shapes) -> None:
         """Compile ahead, for calls that need no gradient. No weight and no random state changes.
 
-        Each argument stands for a call: the input's shape, a list of shapes, or shapes by name.
+        Args:
+            *shapes: One for each call to prepare: the only input's shape, a list with each
+                input's shape, or a dict of shapes by input name.
         """
         key = np.zeros(2, np.uint32) if self._executable.draws else None
         for each in shapes:
@@ -124,10 +118,17 @@ class CompiledProgram:
             return False
         return True
 
+    @property
+    def _takes_numpy(self) -> bool:
+        return not (self._buckets or self._targets) and self._executable.is_one_kernel
+
     def _as_input(self, name: str, dtype: Any, given: Any) -> Tensor:
+        if type(given) is Tensor and given.meta.dtype is dtype:
+            return given
         is_plain = type(given) is np.ndarray and given.dtype == dtype.numpy
         if is_plain and self._takes_numpy and current_mode().has_values:
-            return Tensor.holding(given.copy())  # XLA takes it ten times faster than `device_put`.
+            # XLA takes it ten times faster than `device_put` does.
+            return Tensor.holding(given.copy(), TensorMeta(given.shape, dtype))
         if isinstance(given, TENSORS) or hasattr(given, "dtype"):
             tensor = as_tensor(given)
         else:
@@ -148,8 +149,8 @@ class CompiledProgram:
         return outputs + results[len(outputs) :]
 
     def _execute(self, tensors: list[Tensor], key: Any) -> list[Any]:
-        if self._step is None or self._is_recorded(tensors):
-            return call_function(self._function, tensors, [t.payload for t in tensors], key)
+        if self._step is None or self._is_recorded(tensors) or not self._executable.is_one_kernel:
+            return call_function(self._executable, tensors, [t.payload for t in tensors], key)
         with jax.enable_x64(True):
             return self._step(tensors, key)
 
@@ -178,15 +179,21 @@ def compile(
 ) -> CompiledProgram:
     """Make a program callable. Later edits of the program do not change the result.
 
-    `device` defaults to that of `set_device`, or else to a GPU if there is one. With `mesh`, a JAX
-    mesh or a list of devices, the rows of the inputs are split among those instead.
-    `optimize=False` runs no pass. `precision` may be `"tf32"`, which lets a GPU round the operands
-    of float32 products, or `"bfloat16"`. `cache_size` is how many compiled computations are kept
-    in memory, and `cache_dir` a folder that keeps them for later processes: by default that of
-    `set_cache_dir`, and with False none.
-
-    `buckets` pads inputs with zeros to a few sizes, which can change results: `{"h": 64}` pads the
-    dimension `h` to a multiple of 64, and `{"x:3": [320, 640]}` axis 3 of `x` to one of two sizes.
+    Args:
+        program: A `Program`, as from `jit.trace`, `pir.parse` or a loaded model's `.program()`.
+        device: Where it runs, such as "cpu" or "gpu:1". With None, the device of `set_device`, or
+            else a GPU if there is one.
+        optimize: With False, no pass runs.
+        mesh: In place of `device`, a JAX mesh or a list of devices. Each has all the weights, and
+            the rows of the inputs are split among them.
+        precision: For float32 products and convolutions: "float32", "tf32", which lets a GPU round
+            their operands, or "bfloat16".
+        cache_size: How many compiled computations are kept in memory.
+        cache_dir: A folder that keeps them for later processes. With None, that of
+            `set_cache_dir`, and with False none.
+        buckets: Pads inputs with zeros to a few sizes, which can change results. `{"h": 64}` pads
+            the dimension `h` to a multiple of 64, and `{"x:3": [320, 640]}` pads axis 3 of `x` to
+            one of two sizes.
     """
     require_program(program)
     if mesh is not None and device is not None:
@@ -196,9 +203,8 @@ def compile(
     disk = (
         default_cache if cache_dir is None else lambda: DiskCache(cache_dir) if cache_dir else None
     )
-    compiler = Compiler(options, placement.devices, cache_size, disk)
-    executable = Executable(program, compiler, optimize=optimize)
-    return CompiledProgram(program, executable, placement, buckets)
+    compiler = Compiler(options, placement, cache_size, disk)
+    return CompiledProgram(program, Executable(program, compiler, optimize=optimize), buckets)
 
 
 def require_program(program: object) -> None:

@@ -14,21 +14,25 @@ import jax
 from pirjax.frontend import Tensor
 from pirjax.frontend.tensor import PAYLOAD_LOCK
 from pirjax.runtime import Executable
-from pirjax.runtime.donation import donating_kernel
 from pirjax.runtime.forking import require_live_backend
 from pirjax.runtime.kernel import Kernel, Status
-from pirjax.runtime.placement import Placement
+
+
+def is_training_step(executable: Executable) -> bool:
+    """Whether the program has a backward pass, and writes to weights or inputs."""
+    has_backward = any(op.has("gradient") for op in executable.program.global_block())
+    return has_backward and bool(executable.writes)
 
 
 class DonatingStep:
-    """A program that is one kernel, has a backward pass, and writes weights that it reads.
+    """Calls a training step that is one kernel, and lets XLA reuse the buffers of its weights.
 
     A weight owns the buffer that a step made for it until anything reads its payload. Only an owned
     buffer is donated, and otherwise a copy, so no tensor or array that the caller holds changes.
     """
 
-    def __init__(self, executable: Executable, placement: Placement) -> None:
-        self._executable, self._placement = executable, placement
+    def __init__(self, executable: Executable) -> None:
+        self._executable = executable
         first = len(executable.results) - len(executable.writes)
         results = {
             op.label: first + i
@@ -42,19 +46,12 @@ class DonatingStep:
         }
         """From an argument's position to that of the result which replaces it."""
 
-    @classmethod
-    def of(cls, executable: Executable, placement: Placement) -> DonatingStep | None:
-        trains = any(op.has("gradient") for op in executable.program.global_block())
-        is_step = trains and executable.writes and executable.is_one_kernel
-        return cls(executable, placement) if is_step else None
-
     def __call__(self, tensors: Sequence[Tensor], key: Any) -> list[Tensor | None]:
         """The results, with None for each that has gone straight into its weight."""
         require_live_backend()
-        executable = self._executable
         shapes = tuple([tensor.meta.shape for tensor in tensors])
-        executable.solve_symbols(shapes[: len(executable.inputs)])
-        kernel = executable.compiler.get((self, shapes), self._new_kernel)
+        self._executable.solve_symbols(shapes)
+        kernel = self._executable.optimized.kernel(shapes, self._updates)
         statuses: list[Status] = []
         if kernel.is_compiled:
             with PAYLOAD_LOCK, _deferred_interrupt():
@@ -65,11 +62,8 @@ class DonatingStep:
             status.raise_if_failed()
         return results
 
-    def _new_kernel(self) -> Kernel:
-        return donating_kernel(self._executable.code, self._executable.compiler, self._updates)
-
     def _owned(self, tensors: Sequence[Tensor]) -> set[int]:
-        """The positions whose buffers may go. A tensor that is given twice keeps its own."""
+        """The positions whose buffers may be donated. A tensor that is given twice is not."""
         counts = Counter(map(id, tensors))
         single = (i for i in self._updates if counts[id(tensors[i])] == 1)
         return {i for i in single if tensors[i].exclusive is not None}
@@ -82,15 +76,15 @@ class DonatingStep:
         statuses: list[Status],
         owned: set[int],
     ) -> list[Tensor | None]:
-        executable, placement = self._executable, self._placement
-        with jax.default_device(placement.device):
-            arrays = [t.exclusive if i in owned else t.payload for i, t in enumerate(tensors)]
-            arrays = placement.put(arrays, range(len(executable.inputs), len(arrays)))
-            arguments = list(executable.code.arguments(arrays))
+        def launch(arrays: Sequence[Any]) -> list[Any]:
+            arguments = list(self._executable.optimized.arguments(arrays))
             for position in self._updates.keys() - owned:
                 array = arguments[position]
                 arguments[position] = jax.device_put(array, array.sharding, may_alias=False)
-            results = list(map(placement.take, kernel.padded(arguments, key, statuses.append)[0]))
+            return kernel.launch(arguments, key, statuses.append)
+
+        arrays = [t.exclusive if i in owned else t.payload for i, t in enumerate(tensors)]
+        results = self._executable.on_devices(launch, arrays)
         for position, result in self._updates.items():
             weight = tensors[position]
             if weight.views or weight.viewing:  # Those need a full write, which the caller does.

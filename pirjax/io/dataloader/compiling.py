@@ -1,4 +1,4 @@
-"""Compiling for workers.
+"""Having the parent process compile a worker's kernels.
 
 XLA's compiler has threads that belong to the process and cannot be made again after a fork. So a
 worker lowers each kernel, and its parent compiles it and keeps the code for later workers.
@@ -17,20 +17,20 @@ from jax.extend.core import Primitive
 from jax.interpreters import mlir
 from jax.interpreters.mlir import ir
 
-from pirjax.runtime import BoundedCache, Kernel, compiler, find_device
-from pirjax.runtime.compiler import Notes
+from pirjax.runtime import BoundedCache, Kernel, find_device, xla
+from pirjax.runtime.kernel import Launcher
 
 Types: TypeAlias = tuple[tuple[tuple[int, ...], Any], ...]
 
 
-class Code(NamedTuple):
+class KeptCode(NamedTuple):
+    """A serialized executable, and the pickled structure of its output if that can be shared."""
+
     executable: Any
-    """As `serialize_executable` gives it."""
-    traced: bytes
-    """The pickled notes and nesting of the results, for a worker that skips tracing."""
+    output_tree: bytes
 
 
-_KEPT: BoundedCache[list[Code]] = BoundedCache(4096)
+_KEPT: BoundedCache[list[KeptCode]] = BoundedCache(4096)
 
 
 class Module(NamedTuple):
@@ -47,12 +47,12 @@ class CodeRequest(NamedTuple):
     key: bytes
     module: Module | None = None
     may_be_quick: bool = False
-    traced: bytes = b""
+    output_tree: bytes = b""
 
-    def answer(self) -> Code | None:
+    def answer(self) -> KeptCode | None:
         kept = _KEPT.get(self.key, list)
         if not kept and self.module is not None:
-            kept.append(Code(_compile(self.module, self.may_be_quick), self.traced))
+            kept.append(KeptCode(_compile(self.module, self.may_be_quick), self.output_tree))
         return kept[0] if kept else None
 
 
@@ -62,57 +62,46 @@ def _compile(module: Module, may_be_quick: bool) -> Any:
 
     with jax.enable_x64(True), jax.default_device(find_device("cpu")):
         lowered = jax.jit(pirjax_worker_kernel).lower(*_specs(module.arguments))
-        is_quick = may_be_quick and compiler._largest_array(lowered) <= compiler._SMALL
-        flags = compiler._xla_flags("cpu", is_quick) | compiler._past_jaxs_cache("cpu")
-        return serialize_executable.serialize(compiler._compile(lowered, flags))
+        compiled = xla.compile_lowered(lowered, "cpu", may_be_quick, will_serialize=True)
+        return serialize_executable.serialize(compiled)
 
 
 def _specs(types: Types) -> list[Any]:
     return [jax.ShapeDtypeStruct(shape, dtype) for shape, dtype in types]
 
 
-class Loaded(NamedTuple):
-    """A kernel in a worker. `function` takes and gives flat arrays."""
-
-    function: Any
-    notes: Notes
-    nesting: Any
-
-
-def load(kernel: Kernel, nesting: Any, types: Types, ask: Callable[[CodeRequest], Any]) -> Loaded:
-    """In a worker: the kernel's code for its key and arrays, given their shapes and dtypes."""
-    traceable, key, code = kernel._traceable, None, None
-    if source := kernel._source():
-        settings = [getattr(jax.config, name) for name in compiler._JAX_SETTINGS]
-        details = traceable.metas, traceable.options, nesting, types, settings
-        key = _digest(source.detailed(*details))
-        code = ask(CodeRequest(key))
-    if code is not None:
-        traced = pickle.loads(code.traced)
+def load(kernel: Kernel, arguments: list[Any], ask: Callable[[CodeRequest], Any]) -> Launcher:
+    """In a worker: the kernel's code for arguments like these. It takes them flattened."""
+    cache_key = kernel.cache_key(arguments)
+    key = cache_key and _digest(cache_key)
+    if code := key and ask(CodeRequest(key)):
+        output_tree = pickle.loads(code.output_tree)
     else:
-        module, traced = _lower(kernel, nesting, types)
-        kept = pickle.dumps(traced) if key else b""
-        code = ask(CodeRequest(key or _digest(module), module, kernel._may_be_quick, kept))
-    (content, arguments, results), device = code.executable, find_device()
-    function = serialize_executable.deserialize_and_load(
-        content, arguments, results, device.client, [device]
-    )
-    return Loaded(function, *traced)
+        module, output_tree = _lower(kernel, arguments)
+        shared = pickle.dumps(output_tree) if key else b""
+        code = ask(CodeRequest(key or _digest(module), module, kernel.may_be_quick, shared))
+    function = xla.deserialize(code.executable, find_device())
+    return lambda *leaves: jax.tree.unflatten(output_tree, function(*leaves))
+
+
+def types_of(arrays: list[Any]) -> Types:
+    return tuple([(x.shape, x.dtype) for x in arrays])
 
 
 def _digest(value: object) -> bytes:
     return hashlib.sha256(repr(value).encode()).digest()
 
 
-def _lower(kernel: Kernel, nesting: Any, types: Types) -> tuple[Module, tuple[Notes, Any]]:
-    def flat_kernel(*leaves: Any) -> Any:
-        results = kernel._traceable.jit(())(*jax.tree.unflatten(nesting, leaves))
-        return jax.tree.map(_WITHOUT_THREADS.bind, results)
+def _lower(kernel: Kernel, arguments: list[Any]) -> tuple[Module, Any]:
+    leaves, tree = jax.tree.flatten(arguments)
 
-    lowered = jax.jit(flat_kernel, keep_unused=True).lower(*_specs(types))
-    results, results_nesting = jax.tree.flatten(lowered.out_info)
-    module = Module(lowered.as_text(), types, tuple([(x.shape, x.dtype) for x in results]))
-    return module, (kernel._traceable.notes, results_nesting)
+    def flat_kernel(*leaves: Any) -> Any:
+        output = kernel.jit()(*jax.tree.unflatten(tree, leaves))
+        return jax.tree.map(_WITHOUT_THREADS.bind, output)
+
+    lowered = jax.jit(flat_kernel, keep_unused=True).lower(*_specs(types_of(leaves)))
+    results, output_tree = jax.tree.flatten(lowered.out_info)
+    return Module(lowered.as_text(), types_of(leaves), types_of(results)), output_tree
 
 
 def _lower_without_threads(ctx: Any, x: Any) -> list[Any]:

@@ -2,17 +2,17 @@
 
 Whatever the parent's XLA clients made would wait for those threads for ever, even to be freed. So
 the worker keeps all of it alive and unused, and has JAX make a new CPU client, with new threads.
-In the worker alone, the few functions by which pirjax hands arrays and kernels to XLA are replaced.
+It installs a `Backend` that has the parent compile, and that adopts the parent's arrays.
 """
 
 from __future__ import annotations
 
 import os
-import sys
 import threading
 import weakref
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from contextlib import suppress
+from functools import partial
 from typing import Any, NamedTuple, NoReturn
 
 import jax
@@ -20,26 +20,19 @@ import numpy as np
 from jax.extend import backend
 
 from pirjax.errors import DeviceError
-from pirjax.frontend import Tensor, eager
-from pirjax.frontend.tensor import PAYLOAD_LOCK, to_device
+from pirjax.frontend import Tensor
+from pirjax.frontend.tensor import PAYLOAD_LOCK
 from pirjax.io.dataloader import compiling
-from pirjax.io.dataloader.compiling import CodeRequest, Loaded, Types
+from pirjax.io.dataloader.compiling import CodeRequest
 from pirjax.io.dataloader.errors import WorkerError
-from pirjax.runtime import Kernel, Status, devices, forking
-from pirjax.runtime.kernel import Report, is_tracer
-from pirjax.runtime.placement import MeshPlacement, Placement
+from pirjax.runtime import Backend, Kernel, forking
+from pirjax.runtime.kernel import KernelOutput, Launcher
+from pirjax.runtime.values import is_tracer
 
-_PADDED, _TO_DEVICE = Kernel.padded, to_device
-_USERS_OF_TO_DEVICE = [
-    module
-    for name, module in list(sys.modules.items())
-    if name.startswith("pirjax.") and vars(module).get("to_device") is to_device
-]
 _LOWERING = "/jax/core/compile/jaxpr_to_mlir_module_duration"
 _COMPILING = "/jax/core/compile/backend_compile_duration"
 
 _NEVER_FREED: list[Any] = []
-_runtime: _WorkerRuntime | None = None
 
 
 class ArrayRequest(NamedTuple):
@@ -75,7 +68,8 @@ def _has_host_memory(client: Any) -> bool:
 def answer(request: CodeRequest | ArrayRequest, unreadable: Mapping[int, Any]) -> Any:
     """In the parent: do what a worker cannot."""
     if isinstance(request, CodeRequest):
-        return request.answer() if _runtime is None else _runtime.ask(request)
+        own = Backend.current
+        return own.ask(request) if isinstance(own, _WorkerBackend) else request.answer()
     array = unreadable.get(request.address)
     if array is None or array.is_deleted():
         raise DeviceError(
@@ -88,17 +82,14 @@ def answer(request: CodeRequest | ArrayRequest, unreadable: Mapping[int, Any]) -
 
 def restart(inheritance: Inheritance, ask: Callable[[Any], Any]) -> None:
     """In a new worker: leave the parent's clients. `ask` gets the parent's `answer`."""
-    global _runtime
-    if _runtime is None:
-        jax.monitoring.register_scalar_listener(
-            lambda event, value, **details: _refuse_plain_jax(event, details.get("fun_name"))
-        )
+    outer = Backend.current
+    if not isinstance(outer, _WorkerBackend):
+        jax.monitoring.register_scalar_listener(_refuse_plain_jax)
     executables = [client.live_executables() for client in inheritance.clients]
-    _NEVER_FREED.append((_runtime, inheritance, executables))
-    _runtime = _WorkerRuntime(inheritance, ask, _runtime)
+    _NEVER_FREED.append((outer, inheritance, executables))
     _forget_clients()
     PAYLOAD_LOCK._at_fork_reinit()  # type: ignore[attr-defined]
-    _runtime.install()
+    _WorkerBackend(inheritance, ask, outer).install()
 
 
 def _forget_clients() -> None:
@@ -117,10 +108,6 @@ def _forget_clients() -> None:
     }
     for name, value in settings.items():
         jax.config.update(name, value)
-    forking.note_new_backend()
-    devices.choose_device(None)
-    devices.has_choice.cache_clear()
-    eager._compiler_for.cache_clear()
 
 
 def _refuse_client() -> NoReturn:
@@ -138,48 +125,61 @@ class _Loading(threading.local):
 _LOADING = _Loading()
 
 
-def _refuse_plain_jax(event: str, function_name: object) -> None:
+def _refuse_plain_jax(event: str, value: object, **details: Any) -> None:
     """JAX announces that it is about to lower or to compile. Either would hang."""
     if event == _COMPILING or (event == _LOWERING and not _LOADING.is_on):
         raise WorkerError(
-            f"a DataLoader worker cannot run plain JAX code ({function_name}), "
+            f"a DataLoader worker cannot run plain JAX code ({details.get('fun_name')}), "
             "since XLA cannot compile in a forked process",
             hint="use pirjax's tensor functions or NumPy there, or pass num_workers=0",
         )
 
 
-class _WorkerRuntime:
-    def __init__(
-        self, inheritance: Inheritance, ask: Callable[[Any], Any], outer: _WorkerRuntime | None
-    ) -> None:
+class _WorkerBackend(Backend):
+    """Runs kernels on the worker's one CPU device, whichever devices they were meant for."""
+
+    def __init__(self, inheritance: Inheritance, ask: Callable[[Any], Any], outer: Backend) -> None:
         self.ask, self._arrays = ask, inheritance.arrays
         self._unreadable = set(inheritance.unreadable)
-        if outer is not None:  # The parent is itself a worker.
+        if isinstance(outer, _WorkerBackend):  # The parent is itself a worker.
             self._arrays |= outer._arrays
             self._unreadable |= outer._unreadable
         self._adopted: dict[int, Any] = {}
-        self._loaded: weakref.WeakKeyDictionary[Kernel, dict[Any, Loaded]]
-        self._loaded = weakref.WeakKeyDictionary()
 
     def install(self) -> None:
+        """Inherited tensors adopt their arrays on access. Only workers pay for that hook."""
+        super().install()
         adopt, attribute = self._adopt, object.__getattribute__
-        replacements: list[tuple[Any, str, Any]] = [
-            (Tensor, "__getattribute__", lambda tensor, name: adopt(attribute(tensor, name))),
-            (Kernel, "padded", lambda *args: self._run(*args)),
-            # The one device stands in for any that a program was compiled for.
-            (Placement, "put", lambda _, arrays, weights: list(arrays)),
-            (MeshPlacement, "take", Placement.take),
-            *[(module, "to_device", self._to_device) for module in _USERS_OF_TO_DEVICE],
-        ]
-        for owner, name, replacement in replacements:
-            setattr(owner, name, replacement)
+        Tensor.__getattribute__ = lambda tensor, name: adopt(attribute(tensor, name))  # type: ignore[method-assign]
+
+    def accept(self, data: Any) -> Any:
+        """NumPy converts the elements of a JAX array, since JAX would compile to do so."""
+        is_array = isinstance(super().accept(data), jax.Array) and not is_tracer(data)
+        return self._elements(data) if is_array else data
+
+    def load(self, kernel: Kernel, arguments: list[Any]) -> Launcher:
+        return partial(self._launch, kernel, {})
+
+    def _launch(self, kernel: Kernel, loaded: dict[Any, Launcher], *arguments: Any) -> KernelOutput:
+        """JAX cannot compile for new dtypes here, so `loaded` has code for each set of them."""
+        leaves, tree = jax.tree.flatten(arguments)
+        if any(map(is_tracer, leaves)):
+            return kernel.jitted(*arguments)
+        if (types := (tree, compiling.types_of(leaves))) not in loaded:
+            _LOADING.is_on = True
+            try:
+                with jax.default_device(None):
+                    loaded[types] = compiling.load(kernel, list(arguments), self.ask)
+            finally:
+                _LOADING.is_on = False
+        return loaded[types](*map(self._adopt, leaves))
 
     def _elements(self, array: Any) -> Any:
-        is_far = id(array) in self._unreadable
-        return self.ask(ArrayRequest(id(array))) if is_far else np.asarray(array)
+        is_remote = id(array) in self._unreadable
+        return self.ask(ArrayRequest(id(array))) if is_remote else np.asarray(array)
 
     def _adopt(self, value: Any) -> Any:
-        """For one of the parent's arrays, the worker's own. On a CPU it has the same memory."""
+        """Swap an array of the parent's for the worker's own. On a CPU they share their memory."""
         if id(value) not in self._arrays:
             return value
         if id(value) not in self._adopted:
@@ -187,31 +187,3 @@ class _WorkerRuntime:
             with jax.enable_x64(True), jax.default_device(None), jax.ensure_compile_time_eval():
                 self._adopted[id(value)] = jax.device_put(elements)
         return self._adopted[id(value)]
-
-    def _to_device(self, data: Any, *args: Any, **kwargs: Any) -> Any:
-        """NumPy converts the elements, since JAX would compile to do so."""
-        is_array = isinstance(data, jax.Array) and not is_tracer(data)
-        return _TO_DEVICE(self._elements(data) if is_array else data, *args, **kwargs)
-
-    def _run(self, kernel: Kernel, arrays: Sequence[Any], key: Any, report: Report) -> Any:
-        leaves, nesting = jax.tree.flatten([key, *arrays])
-        if any(map(is_tracer, leaves)):
-            return _PADDED(kernel, arrays, key, report)
-        types = tuple([(x.shape, x.dtype) for x in leaves])
-        variants = self._loaded.setdefault(kernel, {})
-        if (loaded := variants.get((nesting, types))) is None:
-            loaded = variants[nesting, types] = self._load(kernel, nesting, types)
-        kernel._traceable.notes = loaded.notes
-        flat = loaded.function(*map(self._adopt, leaves))
-        results, counts, code = jax.tree.unflatten(loaded.nesting, flat)
-        if code is not None:
-            report(Status(loaded.notes.failures, code))
-        return results, counts
-
-    def _load(self, kernel: Kernel, nesting: Any, types: Types) -> Loaded:
-        _LOADING.is_on = True
-        try:
-            with jax.default_device(None):
-                return compiling.load(kernel, nesting, types, self.ask)
-        finally:
-            _LOADING.is_on = False

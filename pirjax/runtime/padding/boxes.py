@@ -8,10 +8,11 @@ from typing import Any
 import jax.numpy as jnp
 from jax import Array
 
+from pirjax.compiler.ops.families.numerics import lowest
 from pirjax.errors import ArgumentError
 from pirjax.runtime.evaluate import evaluate
-from pirjax.runtime.kernel import Datum
-from pirjax.runtime.padding.ragged import Ragged, Rule, lowest
+from pirjax.runtime.padding.ragged import Ragged, Rule
+from pirjax.runtime.values import RuntimeValue
 
 
 def _spare(call: Ragged, meta: Any, array: Array) -> Array:
@@ -30,13 +31,15 @@ def _with_padding(call: Ragged, lengths: Any, extra: Array) -> Any:
     return _plus(lengths, extra)
 
 
-def _evaluate(call: Ragged, operands: list[Datum], rows: int, lengths: int) -> list[Datum]:
+def _evaluate(
+    call: Ragged, operands: list[RuntimeValue], rows: int, lengths: int
+) -> list[RuntimeValue]:
     """The operand at `lengths` divides the rows of that at `rows` among the images."""
     if lengths < len(operands):
         extra = _spare(call, call.meta(rows), operands[rows].array)
         meta, array = operands[lengths]
-        operands[lengths] = Datum(meta and meta.like(), _with_padding(call, array, extra))  # type: ignore[union-attr]
-    return evaluate(call.padding.run, call.op, operands)
+        operands[lengths] = RuntimeValue(meta and meta.like(), _with_padding(call, array, extra))  # type: ignore[union-attr]
+    return evaluate(call.padding.state, call.op, operands)
 
 
 def _require_only_rows(call: Ragged, *positions: int) -> None:
@@ -46,23 +49,23 @@ def _require_only_rows(call: Ragged, *positions: int) -> None:
         )
 
 
-def _box_by_box(rows: int, lengths: int, call: Ragged) -> list[Datum]:
+def _box_by_box(rows: int, lengths: int, call: Ragged) -> list[RuntimeValue]:
     _require_only_rows(call, rows)
     return _evaluate(call, call.filled(lambda _: 0), rows, lengths)
 
 
-def _sequence_expand(call: Ragged) -> list[Datum]:
+def _sequence_expand(call: Ragged) -> list[RuntimeValue]:
     call.require(call.meta(1) is None)
     return _box_by_box(2, 3, call)
 
 
-def _multiclass_nms(call: Ragged) -> list[Datum]:
+def _multiclass_nms(call: Ragged) -> list[RuntimeValue]:
     _require_only_rows(call, 0, 1)
     call.require(call.meta(1).rank == 2)
     return _evaluate(call, [call.filled(lambda _: 0)[0], *call.filled(lowest)[1:]], 1, 2)
 
 
-def _collect(call: Ragged) -> list[Datum]:
+def _collect(call: Ragged) -> list[RuntimeValue]:
     """With the lowest score, the padding is chosen last."""
     call.require(not call.padded_axes(call.meta(2)))
     boxes, scores, (meta, lengths) = call.filled(lambda _: 0)
@@ -71,13 +74,13 @@ def _collect(call: Ragged) -> list[Datum]:
         call.padding.check(level != -jnp.inf, jnp.zeros(()), ArgumentError, message)
     extras = map(partial(_spare, call), call.meta(0), boxes.array)
     lengths = lengths and list(map(partial(_with_padding, call), lengths, extras))
-    operands = [boxes, call.filled(lowest)[1], Datum(meta, lengths)]
-    chosen, counts = evaluate(call.padding.run, call.op, operands)
+    operands = [boxes, call.filled(lowest)[1], RuntimeValue(meta, lengths)]
+    chosen, counts = evaluate(call.padding.state, call.op, operands)
     extra = _spare(call, call.op.outputs[0].meta, chosen.array)
     return [chosen, counts._replace(array=_plus(counts.array, -extra))]
 
 
-def _distribute(call: Ragged) -> list[Datum]:
+def _distribute(call: Ragged) -> list[RuntimeValue]:
     """As boxes of endless size, the padding comes last on the top level."""
     _require_only_rows(call, 0)
     boxes, lengths = call.operands
@@ -88,7 +91,7 @@ def _distribute(call: Ragged) -> list[Datum]:
     extra, by_level = _spare(call, call.meta(0), array), results[1].array.array
     by_level[-1] = _plus(by_level[-1], -extra)
     counts = _plus(results[0].array.counts, -extra)
-    return [Datum(meta, padded._replace(counts=counts)) for meta, padded in results]
+    return [RuntimeValue(meta, padded._replace(counts=counts)) for meta, padded in results]
 
 
 RULES: dict[str, Rule] = {

@@ -1,4 +1,4 @@
-"""One kernel for many counts.
+"""Compiling a segment once for many values of a size that depends on data.
 
 A segment that reads `n` boxes is compiled for some power of two that is at least `n`, and takes `n`
 as an argument. Whatever cannot be padded exactly, and any call that fails, runs at its true sizes.
@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import partial
 from typing import Any, TypeAlias
 
@@ -18,13 +18,14 @@ import numpy as np
 
 from pirjax.compiler.ir import Operation, Value
 from pirjax.compiler.ops import Program
-from pirjax.compiler.ops.context import Run
+from pirjax.compiler.ops.context import LoweringState
 from pirjax.compiler.ops.infer import tensors_in
 from pirjax.compiler.symbolic import Dim, DimExpr, Meta, Ratio, TensorMeta, substitute, symbols_of
 from pirjax.errors import PirjaxError, TracingError
-from pirjax.runtime.kernel import Datum, Env, Kernel, Status, is_tracer, resized
-from pirjax.runtime.padding.call import PaddedCall
-from pirjax.runtime.plan import Call, Segment, unknown_sizes
+from pirjax.runtime.kernel import Kernel
+from pirjax.runtime.padding.runner import PaddedRunner
+from pirjax.runtime.plan import KernelRunner, Segment, unknown_sizes
+from pirjax.runtime.values import Env, RuntimeValue, is_tracer, resized
 
 Sizes: TypeAlias = dict[str, int]
 _LEAST = 8
@@ -92,24 +93,29 @@ class CountBuckets:
         meta: Any = value.meta
         return pad(meta) if isinstance(meta, TensorMeta) else meta and type(meta)(map(pad, meta))
 
-    def body(self, capacities: Sizes, run: Run, arguments: list[Datum]) -> list[Datum]:
+    def body(
+        self, capacities: Sizes, state: LoweringState, arguments: list[RuntimeValue]
+    ) -> list[RuntimeValue]:
         """Takes the counts and what the segment reads. Gives the new counts and its results."""
         fixed = {name: size for name, size in capacities.items() if name not in self.counts}
-        call = PaddedCall(self._program, run, fixed, {})
+        runner = PaddedRunner(self._program, state, fixed, {})
         for name, count in zip(self.counts, arguments[0].array):
-            call.assume(name, capacities[name], count)
+            runner.assume(name, capacities[name], count)
         env = dict(zip(self._segment.reads, arguments[1:]))
-        call.run_segment(self._segment, env)
-        found = Datum(None, jnp.array([call.counts[name] for name in self.found]))
+        runner.run_segment(self._segment, env)
+        found = RuntimeValue(None, jnp.array([runner.counts[name] for name in self.found]))
         return [found, *(env[value] for value in self._segment.gives)]
 
 
 @dataclass
-class BucketedCall(Call):
-    """`sizes` starts with those of the inputs' symbols, and learns the others along the way."""
+class BucketedRunner(KernelRunner):
+    """Runs segments padded where it can, and otherwise at their true sizes.
 
-    buckets: Mapping[Segment, CountBuckets] = field(default_factory=dict)
-    sizes: Sizes = field(default_factory=dict)
+    `sizes` starts with those of the inputs' symbols, and learns the others along the way.
+    """
+
+    buckets: Mapping[Segment, CountBuckets]
+    sizes: Sizes
 
     def run_segment(self, segment: Segment, env: Env) -> None:
         buckets, results = self.buckets.get(segment), None
@@ -130,7 +136,9 @@ class BucketedCall(Call):
                     if symbols_of(dim) == {str(dim)}:
                         self.sizes[str(dim)] = size  # type: ignore[assignment]
 
-    def _run_padded(self, segment: Segment, buckets: CountBuckets, env: Env) -> list[Datum] | None:
+    def _run_padded(
+        self, segment: Segment, buckets: CountBuckets, env: Env
+    ) -> list[RuntimeValue] | None:
         arrays = [env[value].array for value in segment.reads]
         if any(map(is_tracer, jax.tree.leaves(arrays))):
             return None
@@ -141,27 +149,24 @@ class BucketedCall(Call):
             return None
         metas = [buckets.padded_meta(value, capacities) for value in segment.reads]
         counts = np.array([self.sizes[name] for name in buckets.counts], np.int64)
-        kernel = self.compiler.get(
+        kernel = self.compiler.kernel(
             (buckets, *capacities.values()), partial(self._kernel, segment, capacities, metas)
         )
         try:
             arguments = [counts, *map(resized, arrays, metas)]
-            found, *results = kernel.padded(arguments, None, Status.raise_if_failed)[0]
+            found, *results = kernel.launch(arguments, None)
         except TracingError:
             buckets.is_possible = False
             raise
         self.sizes.update(zip(buckets.found, np.asarray(found).tolist()))
         buckets.check(self.sizes)
         exact = [_at(value.meta, self.sizes) for value in segment.gives]
-        return list(map(Datum, exact, map(resized, results, exact)))
+        return list(map(RuntimeValue, exact, map(resized, results, exact)))
 
     def _kernel(self, segment: Segment, capacities: Sizes, metas: list[Meta | None]) -> Kernel:
-        def source() -> Any:
-            known = self.source(segment)
-            return known and known.detailed(capacities)
-
         body = partial(self.buckets[segment].body, capacities)
-        return Kernel(body, [None, *metas], self.compiler, source)
+        key = partial(self.cache_key, segment, capacities)
+        return Kernel(self.compiler, body, key, [None, *metas])
 
 
 def _at(meta: Meta | None, sizes: Sizes) -> Any:

@@ -1,4 +1,4 @@
-"""What a padding rule is given: one op, with operands of which only a part counts."""
+"""What a padding rule is given: one op, whose operands are padded beyond their true sizes."""
 
 from __future__ import annotations
 
@@ -6,28 +6,27 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, NoReturn, Protocol
 
-import jax.numpy as jnp
 from jax import Array
 
 from pirjax.compiler.ir import Operation
-from pirjax.compiler.ops.context import Run
+from pirjax.compiler.ops.context import LoweringState
 from pirjax.compiler.ops.infer import host_value, tensors_in
 from pirjax.compiler.ops.program import opdef_of
 from pirjax.compiler.symbolic import Constraints, Dim, Meta
 from pirjax.errors import TracingError
 from pirjax.runtime.evaluate import evaluate
-from pirjax.runtime.kernel import Datum
+from pirjax.runtime.values import RuntimeValue
 
 COMPILE_INSTEAD = "jit.compile runs any program exactly, by reading such sizes on the host"
 Fill = Callable[[Any], Any]
 
 
 class Padding(Protocol):
-    run: Run
+    state: LoweringState
 
     def is_padded(self, dim: Any) -> bool: ...
     def length(self, dim: Dim) -> Array: ...
-    def filled(self, meta: Meta | None, datum: Datum, fill: Fill) -> Datum: ...
+    def filled(self, meta: Meta | None, actual: RuntimeValue, fill: Fill) -> RuntimeValue: ...
     def check(self, ok: Array, culprit: Array, error: Any, message: str) -> None: ...
 
 
@@ -37,7 +36,7 @@ class Ragged:
 
     padding: Padding
     op: Operation
-    operands: list[Datum]
+    operands: list[RuntimeValue]
 
     @property
     def facts(self) -> Constraints:
@@ -64,20 +63,21 @@ class Ragged:
         position = opdef.operand_names.index(name)
         return host_value(opdef.operands[position], self.meta(position))
 
-    def filled(self, fill: Fill) -> list[Datum]:
+    def filled(self, fill: Fill) -> list[RuntimeValue]:
         return [
-            self.padding.filled(self.meta(i), datum, fill) for i, datum in enumerate(self.operands)
+            self.padding.filled(self.meta(i), actual, fill)
+            for i, actual in enumerate(self.operands)
         ]
 
-    def evaluate(self, fill: Fill = lambda _: 0) -> list[Datum]:
-        return evaluate(self.padding.run, self.op, self.filled(fill))
+    def evaluate(self, fill: Fill = lambda _: 0) -> list[RuntimeValue]:
+        return evaluate(self.padding.state, self.op, self.filled(fill))
 
     def require(self, holds: bool) -> None:
         if not holds:
             refuse(self)
 
 
-Rule = Callable[[Ragged], list[Datum]]
+Rule = Callable[[Ragged], list[RuntimeValue]]
 
 
 def refuse(call: Ragged) -> NoReturn:
@@ -89,13 +89,3 @@ def refuse(call: Ragged) -> NoReturn:
         f"the size {', '.join(sizes)} depends on data, and padding it would change the result",
         hint=COMPILE_INSTEAD,
     )
-
-
-def lowest(dtype: Any) -> Any:
-    if jnp.issubdtype(dtype, jnp.integer):
-        return jnp.iinfo(dtype).min
-    return -jnp.inf if jnp.issubdtype(dtype, jnp.floating) else False
-
-
-def highest(dtype: Any) -> Any:
-    return jnp.iinfo(dtype).max if jnp.issubdtype(dtype, jnp.integer) else jnp.inf

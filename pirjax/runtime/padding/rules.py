@@ -10,16 +10,17 @@ import jax.numpy as jnp
 from jax import lax
 
 from pirjax.compiler.ir import Operation
-from pirjax.compiler.ops.families.common import exact_divide
+from pirjax.compiler.ops.families.numerics import exact_divide, highest, lowest
 from pirjax.compiler.ops.families.reduction import reduced_axes
 from pirjax.compiler.ops.infer import tensors_in
 from pirjax.compiler.ops.program import opdef_of
+from pirjax.compiler.ops.registry import is_replaced
 from pirjax.compiler.symbolic import Dim, product
 from pirjax.errors import OutOfRangeError
 from pirjax.runtime.evaluate import evaluate
-from pirjax.runtime.kernel import Datum
 from pirjax.runtime.padding import boxes
-from pirjax.runtime.padding.ragged import Fill, Ragged, Rule, highest, lowest, refuse
+from pirjax.runtime.padding.ragged import Fill, Ragged, Rule, refuse
+from pirjax.runtime.values import RuntimeValue
 
 
 def _require_aligned(call: Ragged, shapes: Iterable[tuple[Dim, ...]]) -> None:
@@ -30,29 +31,29 @@ def _require_aligned(call: Ragged, shapes: Iterable[tuple[Dim, ...]]) -> None:
         call.require(len(sizes) < 2 or not any(map(call.padding.is_padded, sizes)))
 
 
-def _broadcasting(fill: Fill, call: Ragged) -> list[Datum]:
+def _broadcasting(fill: Fill, call: Ragged) -> list[RuntimeValue]:
     metas = list(map(call.meta, range(len(opdef_of(call.op).tensors))))
     results = [] if call.op.has("sized") else [call.op.outputs[0].meta]
     _require_aligned(call, (tensor.shape for tensor in tensors_in(*metas, *results)))
     return call.evaluate(fill)
 
 
-def _matmul(call: Ragged) -> list[Datum]:
+def _matmul(call: Ragged) -> list[RuntimeValue]:
     _require_aligned(call, (call.meta(position).shape[:-2] for position in (0, 1)))
     return call.evaluate()
 
 
-def _softmax_matmul(call: Ragged) -> list[Datum]:
+def _softmax_matmul(call: Ragged) -> list[RuntimeValue]:
     _require_aligned(call, (call.meta(position).shape[:-2] for position in (0, 1)))
     scores, values = call.filled(_least_finite)[0], call.filled(lambda _: 0)[1]
-    return evaluate(call.padding.run, call.op, [scores, values])
+    return evaluate(call.padding.state, call.op, [scores, values])
 
 
 def _least_finite(dtype: Any) -> Any:
     return jnp.finfo(dtype).min
 
 
-def _by_rows(call: Ragged) -> list[Datum]:
+def _by_rows(call: Ragged) -> list[RuntimeValue]:
     """For ops that treat the rows of their first operand apart, or only regroup them."""
     others = [call.meta(position) for position in range(1, len(call.operands))]
     call.require(call.padded_axes(call.meta(0)) == call.padded_axes(call.op.outputs[0].meta) == {0})
@@ -60,18 +61,18 @@ def _by_rows(call: Ragged) -> list[Datum]:
     return call.evaluate()
 
 
-def _layer_norm(call: Ragged) -> list[Datum]:
+def _layer_norm(call: Ragged) -> list[RuntimeValue]:
     call.require(call.attr("begin_norm_axis") % call.meta(0).rank > 0)
     return _by_rows(call)
 
 
-def _batch_norm(call: Ragged) -> list[Datum]:
+def _batch_norm(call: Ragged) -> list[RuntimeValue]:
     is_inference = call.attr("is_test") and not call.attr("trainable_statistics")
     call.require(call.attr("use_global_stats") or is_inference)
     return _by_rows(call)
 
 
-def _mean(call: Ragged) -> list[Datum]:
+def _mean(call: Ragged) -> list[RuntimeValue]:
     meta, x = call.meta(0), call.filled(lambda _: 0)[0].array
     call.require(meta.dtype.is_inexact)
     axes = reduced_axes(meta.rank, call.attr("axis"))
@@ -81,12 +82,12 @@ def _mean(call: Ragged) -> list[Datum]:
     return [result._replace(array=exact_divide(total, count.astype(x.dtype)))]
 
 
-def _arg_extremum(fill: Fill, call: Ragged) -> list[Datum]:
+def _arg_extremum(fill: Fill, call: Ragged) -> list[RuntimeValue]:
     call.require(not call.attr("flatten") or call.padded_axes(call.meta(0)) == {0})
     return call.evaluate(fill)
 
 
-def _argsort(call: Ragged) -> list[Datum]:
+def _argsort(call: Ragged) -> list[RuntimeValue]:
     """The sort is stable, so the padding stays last among equals."""
     is_float = call.meta(0).dtype.is_inexact
     return call.evaluate(
@@ -94,12 +95,12 @@ def _argsort(call: Ragged) -> list[Datum]:
     )
 
 
-def _topk(call: Ragged) -> list[Datum]:
+def _topk(call: Ragged) -> list[RuntimeValue]:
     call.require(call.attr("axis") % call.meta(0).rank > 0)
     return _by_rows(call)
 
 
-def _slice(call: Ragged) -> list[Datum]:
+def _slice(call: Ragged) -> list[RuntimeValue]:
     """Along a padded axis, only a range that starts at a fixed place and runs forward will do."""
     padded = call.padded_axes(call.meta(0))
     axes = [axis % call.meta(0).rank for axis in call.attr("axes")]
@@ -117,19 +118,19 @@ def _slice(call: Ragged) -> list[Datum]:
     return call.evaluate()
 
 
-def _arange(call: Ragged) -> list[Datum]:
+def _arange(call: Ragged) -> list[RuntimeValue]:
     (start,), (step,) = call.attr("start"), call.attr("step")
     call.require(isinstance(start, (int, float)) and isinstance(step, (int, float)) and step > 0)
     return call.evaluate()
 
 
-def _split(call: Ragged) -> list[Datum]:
+def _split(call: Ragged) -> list[RuntimeValue]:
     axis = call.attr("axis") % call.meta(0).rank
     call.require(axis not in call.padded_axes(call.meta(0), call.op.outputs[0].meta))
     return call.evaluate()
 
 
-def _concat(call: Ragged) -> list[Datum]:
+def _concat(call: Ragged) -> list[RuntimeValue]:
     """Each part begins where the entries that count of the one before end."""
     (joined,), axis = call.evaluate(), call.attr("axis") % call.meta(0)[0].rank
     array, offset = joined.array, call.padding.length(0)
@@ -140,11 +141,11 @@ def _concat(call: Ragged) -> list[Datum]:
     return [joined._replace(array=array)]
 
 
-def _gather(call: Ragged) -> list[Datum]:
+def _gather(call: Ragged) -> list[RuntimeValue]:
     size = call.meta(0).shape[call.attr("axis")]
     if call.padding.is_padded(size):
         index, length = call.operands[1], call.padding.length(size)
-        is_inside = Datum(None, (index.array >= -length) & (index.array < length))
+        is_inside = RuntimeValue(None, (index.array >= -length) & (index.array < length))
         ok = call.padding.filled(call.meta(1), is_inside, lambda _: True).array
         call.padding.check(
             ok, index.array, OutOfRangeError, f"index {{}} is out of range for {size}"
@@ -152,22 +153,26 @@ def _gather(call: Ragged) -> list[Datum]:
         wrapped = jnp.where(index.array < 0, index.array + length, index.array).astype(
             index.array.dtype
         )
-        call.operands[1] = Datum(index.meta.like(), wrapped)  # type: ignore[union-attr]
+        call.operands[1] = RuntimeValue(index.meta.like(), wrapped)  # type: ignore[union-attr]
     return call.evaluate()
 
 
-def _gather_nd(call: Ragged) -> list[Datum]:
+def _gather_nd(call: Ragged) -> list[RuntimeValue]:
     call.require(all(axis >= call.meta(1).shape[-1] for axis in call.padded_axes(call.meta(0))))
     return call.evaluate()
 
 
-def _nms(call: Ragged) -> list[Datum]:
+def _nms(call: Ragged) -> list[RuntimeValue]:
     """Boxes in the padding come last, so they suppress none that count."""
     ((meta, kept),) = call.evaluate()
     is_real = (jnp.arange(kept.array.size) < kept.counts) & (
         kept.array < call.padding.length(call.meta(0).shape[0])
     )
-    return [Datum(meta, kept._replace(counts=is_real.sum(dtype=kept.counts.dtype, keepdims=True)))]
+    return [
+        RuntimeValue(
+            meta, kept._replace(counts=is_real.sum(dtype=kept.counts.dtype, keepdims=True))
+        )
+    ]
 
 
 def _filling(fill: Fill) -> Rule:
@@ -218,4 +223,6 @@ def rule_for(op: Operation) -> Rule:
         return partial(_broadcasting, lambda _: 1)
     if opdef.name.startswith("builtin."):
         return Ragged.evaluate
+    if is_replaced(opdef):  # The rules rely on what the built-in ops compute.
+        return refuse
     return _RULES.get(opdef.name.removeprefix("pd_op."), refuse)

@@ -67,5 +67,5 @@ def test_values_and_gradients(kind, seed, monkeypatch):
         return [each.numpy() for each in paddle.jit.to_static(function, full_graph=True)(*tensors)]
 
     tuned = run()
-    monkeypatch.setattr(cpu_windows, "is_tuned", lambda *_: False)
+    monkeypatch.setattr(cpu_windows, "applies_to", lambda *_: False)
     check(tuned, run())

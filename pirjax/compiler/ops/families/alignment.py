@@ -10,13 +10,8 @@ import jax.numpy as jnp
 from jax import Array, lax
 
 from pirjax.compiler.ops.context import Context
-from pirjax.compiler.ops.families.common import (
-    accumulator,
-    check_indices,
-    require_rank,
-    require_shape,
-    scale_gradient,
-)
+from pirjax.compiler.ops.families.checks import require_rank, require_shape
+from pirjax.compiler.ops.families.numerics import accumulator, check_indices, scale_gradient
 from pirjax.compiler.ops.registry import lowering, rule
 from pirjax.compiler.symbolic import Dim, Solver, TensorMeta
 from pirjax.errors import ArgumentError, OutOfRangeError

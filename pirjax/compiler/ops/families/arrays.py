@@ -1,4 +1,4 @@
-"""The shape rules of tensor arrays. The backend keeps an array as a Python list, on the host."""
+"""The shape rules of tensor arrays. The runtime keeps an array as a Python list, on the host."""
 
 from __future__ import annotations
 
@@ -7,7 +7,8 @@ from typing import Any
 
 from pirjax.compiler import dtypes
 from pirjax.compiler.dtypes import DType
-from pirjax.compiler.ops.families.common import Sizes, normalize_axis, require_dtype
+from pirjax.compiler.ops.families.checks import require_dtype, require_size
+from pirjax.compiler.ops.families.common import Sizes, normalize_axis
 from pirjax.compiler.ops.infer import require_listable
 from pirjax.compiler.ops.registry import rule
 from pirjax.compiler.symbolic import ArrayMeta, Dim, Solver, TensorMeta
@@ -16,7 +17,7 @@ from pirjax.errors import DTypeError, OutOfRangeError
 
 
 def _index(dims: Solver, i: TensorMeta) -> Any:
-    dims.equal(i.size, 1, "i has {} elements, but must have {}")
+    require_size(dims, 1, i=i)
     return i.data[0] if i.data else None
 
 

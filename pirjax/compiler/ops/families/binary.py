@@ -13,12 +13,8 @@ from jax import Array, lax
 from pirjax.compiler import dtypes
 from pirjax.compiler.ops.context import Context
 from pirjax.compiler.ops.elements import Elements, each
-from pirjax.compiler.ops.families.common import (
-    broadcast_shapes,
-    common_dtype,
-    exact_divide,
-    same_shape,
-)
+from pirjax.compiler.ops.families.common import broadcast_shapes, common_dtype, same_shape
+from pirjax.compiler.ops.families.numerics import exact_divide
 from pirjax.compiler.ops.families.subnormals import compare, is_nonzero
 from pirjax.compiler.ops.families.unary import magnitude, power
 from pirjax.compiler.ops.registry import data_rule, lowering, rule

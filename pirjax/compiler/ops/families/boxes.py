@@ -11,14 +11,10 @@ from jax import Array, lax
 
 from pirjax.compiler.ops.context import Context
 from pirjax.compiler.ops.families import geometry
-from pirjax.compiler.ops.families.common import (
-    common_dtype,
-    exact_divide,
-    require_positive,
-    require_rank,
-    same_shape,
-)
+from pirjax.compiler.ops.families.checks import require_positive, require_rank
+from pirjax.compiler.ops.families.common import common_dtype, same_shape
 from pirjax.compiler.ops.families.geometry import count_images, require_boxes, require_per_image
+from pirjax.compiler.ops.families.numerics import exact_divide
 from pirjax.compiler.ops.families.roi import image_numbers
 from pirjax.compiler.ops.registry import lowering, rule
 from pirjax.compiler.symbolic import Solver, TensorMeta
@@ -38,7 +34,7 @@ def box_coder_rule(
     **_: Any,
 ) -> TensorMeta:
     require_boxes(dims, priors, "prior_box", 2)
-    common_dtype(priors, targets, prior_variances or priors)
+    common_dtype(priors, targets, prior_variances)
     if prior_variances is not None:
         same_shape(dims, [priors.shape, prior_variances.shape])
         if variance:

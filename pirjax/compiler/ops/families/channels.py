@@ -5,7 +5,8 @@ from __future__ import annotations
 import jax.numpy as jnp
 from jax import Array
 
-from pirjax.compiler.ops.families.common import common_dtype, require_positive
+from pirjax.compiler.ops.families.checks import require_positive
+from pirjax.compiler.ops.families.common import common_dtype
 from pirjax.compiler.ops.families.windows import Layout, require_elements
 from pirjax.compiler.ops.registry import lowering, rule
 from pirjax.compiler.symbolic import Dim, Solver, TensorMeta, product

@@ -11,27 +11,16 @@ from jax import Array
 from pirjax.compiler import dtypes
 from pirjax.compiler.dtypes import Kind
 from pirjax.compiler.ops.context import Context
-from pirjax.compiler.ops.families.common import (
-    accumulator,
-    check_indices,
-    common_dtype,
-    exact_divide,
-    normalize_axis,
-    require_rank,
-    require_shape,
-)
+from pirjax.compiler.ops.families.checks import require_rank, require_shape
+from pirjax.compiler.ops.families.common import common_dtype, existing_axis
+from pirjax.compiler.ops.families.numerics import accumulator, check_indices, exact_divide
 from pirjax.compiler.ops.registry import lowering, rule
 from pirjax.compiler.symbolic import Solver, TensorMeta
-from pirjax.errors import DTypeError, ShapeError
+from pirjax.errors import DTypeError
 
+_NO_CLASSES = "has no axis of classes"
 _LOG_OF_ZERO = -1e20
 """Paddle's stand-in, which a label of 0 can still cancel."""
-
-
-def _class_axis(x: TensorMeta, axis: int) -> int:
-    if x.rank == 0:
-        raise ShapeError("a 0-D tensor has no axis of classes")
-    return normalize_axis(axis, x.rank)
 
 
 def _at_labels(ctx: Context, x: Array, label: Array, axis: int, ignore_index: int) -> Array:
@@ -53,7 +42,7 @@ def _finite_log(x: Array) -> Array:
 def _entropy_meta(
     dims: Solver, x: TensorMeta, label: TensorMeta, axis: int, soft_label: bool
 ) -> TensorMeta:
-    axis = _class_axis(x, axis)
+    axis = existing_axis(x, axis, _NO_CLASSES)
     loss = x.like([*x.shape[:axis], 1, *x.shape[axis + 1 :]])
     require_shape(dims, label, "label", x.shape if soft_label else loss.shape)
     if soft_label:
@@ -126,9 +115,8 @@ def nll_loss_rule(
 ) -> tuple[TensorMeta, TensorMeta]:
     require_rank(x, "input", 2, 4)
     require_shape(dims, label, "label", [x.shape[0], *x.shape[2:]])
-    if weight is not None:
-        require_shape(dims, weight, "weight", [x.shape[1]])
-        common_dtype(x, weight)
+    require_shape(dims, weight, "weight", [x.shape[1]])
+    common_dtype(x, weight)
     return x.like(label.shape if reduction == "none" else ()), x.like(())
 
 
@@ -153,7 +141,7 @@ def nll_loss(
 def label_smooth_rule(
     dims: Solver, label: TensorMeta, prior_dist: TensorMeta | None, **_: Any
 ) -> TensorMeta:
-    classes = label.shape[_class_axis(label, -1)]
+    classes = label.shape[existing_axis(label, -1, _NO_CLASSES)]
     if prior_dist is not None:
         dims.equal(prior_dist.size, classes, "prior_dist has {} elements, but there are {} classes")
         common_dtype(label, prior_dist)

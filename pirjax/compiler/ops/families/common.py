@@ -1,17 +1,11 @@
-"""Checks and arithmetic that several families share."""
+"""Arithmetic on axes, shapes and element types that several families' shape rules share."""
 
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 from typing import Any, TypeAlias
 
-import jax
-import jax.numpy as jnp
-from jax import Array
-
 from pirjax.compiler.dtypes import DType
-from pirjax.compiler.ops.context import Context
-from pirjax.compiler.ops.families import subnormals
 from pirjax.compiler.ops.registry import rule
 from pirjax.compiler.symbolic import Dim, Shape, Solver, TensorMeta, format_shape
 from pirjax.errors import ArgumentError, DTypeError, OutOfRangeError, ShapeError
@@ -33,6 +27,13 @@ def normalize_axis(axis: int, rank: int) -> int:
     return axis % limit
 
 
+def existing_axis(x: TensorMeta, axis: int, problem: str) -> int:
+    """`normalize_axis` for the ops that refuse a 0-D tensor. `problem` ends their message."""
+    if x.rank == 0:
+        raise ShapeError(f"a 0-D tensor {problem}")
+    return normalize_axis(axis, x.rank)
+
+
 def normalize_axes(axes: Iterable[int], rank: int) -> tuple[int, ...]:
     normalized = tuple(normalize_axis(axis, rank) for axis in axes)
     if len(set(normalized)) != len(normalized):
@@ -40,45 +41,16 @@ def normalize_axes(axes: Iterable[int], rank: int) -> tuple[int, ...]:
     return normalized if rank else ()
 
 
-def require_rank(x: TensorMeta, name: str, *ranks: int) -> None:
-    if x.rank not in ranks:
-        raise ShapeError(f"{name} must have rank {' or '.join(map(str, ranks))}, not {x.rank}")
-
-
-def require_least_rank(x: TensorMeta, name: str, least: int) -> None:
-    if x.rank < least:
-        raise ShapeError(f"{name} must have rank {least} or more, not {x.rank}")
-
-
-def require_shape(dims: Solver, x: TensorMeta, name: str, shape: Sequence[Dim]) -> None:
-    require_rank(x, name, len(shape))
-    for axis, (size, wanted) in enumerate(zip(x.shape, shape)):
-        dims.equal(size, wanted, f"{name} has size {{}} along axis {axis}, but must have {{}}")
-
-
-def require_positive(name: str, values: Sequence[int], count: int = 1) -> None:
-    if len(values) != count or any(value < 1 for value in values):
-        wanted = "positive" if count == 1 else f"{count} positive numbers"
-        raise ArgumentError(
-            f"{name} must be {wanted}, not {', '.join(map(str, values)) or 'empty'}"
-        )
-
-
-def require_dtype(dtype: DType | None) -> DType:
-    if dtype is None:
-        raise DTypeError("dtype must be given")
-    return dtype
-
-
-def common_dtype(*tensors: TensorMeta) -> DType:
-    for other in tensors[1:]:
-        if other.dtype is not tensors[0].dtype:
+def common_dtype(first: TensorMeta, *others: TensorMeta | None) -> DType:
+    """The element type that all the operands must have. Absent ones do not count."""
+    for other in filter(None, others):
+        if other.dtype is not first.dtype:
             raise DTypeError(
                 f"the operands must have one element type, "
-                f"not {tensors[0].dtype.label} and {other.dtype.label}",
+                f"not {first.dtype.label} and {other.dtype.label}",
                 hint="convert one with .astype(...)",
             )
-    return tensors[0].dtype
+    return first.dtype
 
 
 def broadcast_shapes(dims: Solver, a: Shape, b: Shape) -> Shape:
@@ -88,14 +60,6 @@ def broadcast_shapes(dims: Solver, a: Shape, b: Shape) -> Shape:
     a, b = ((1,) * (rank - len(shape)) + shape for shape in (a, b))
     message = "sizes {} and {} do not broadcast: they must be equal, or one must be 1"
     return tuple([dims.broadcast(m, n, message) for m, n in zip(a, b)])
-
-
-def require_stretches_to(dims: Solver, size: Dim, target: Dim) -> None:
-    message = "size {} cannot be broadcast to size {}: it must be that size, or 1"
-    if dims.proves_equal(target, 1):
-        dims.equal(size, target, message)
-    elif not dims.proves_equal(size, 1):
-        dims.equal(dims.broadcast(size, target, message), target, message)
 
 
 def same_shape(dims: Solver, shapes: Sequence[Shape]) -> Shape:
@@ -123,56 +87,3 @@ def as_shape(dims: Solver, sizes: Sizes) -> Shape:
 
 def ceil_divide(size: Dim, divisor: int) -> Dim:
     return (size + (divisor - 1)) // divisor
-
-
-def exact_divide(x: Array, y: Any) -> Array:
-    """`x / y`, correctly rounded.
-
-    XLA turns division by a broadcast number into multiplication by its reciprocal, after which
-    `ceil(21 / 7)` is 4. A divisor that appears to depend on `x` is left alone.
-    """
-    return x / jnp.where(x == x, y, x)
-
-
-def rounded(x: Array) -> Array:
-    """`x` itself, but never fused with a following addition into one multiply-add."""
-    return jnp.where(x == x, x, jnp.nan)
-
-
-@jax.custom_jvp
-def scale_gradient(x: Array, factor: Array) -> Array:
-    """`x` itself, for the ops whose gradient is by design a multiple of the true one."""
-    return x
-
-
-scale_gradient.defjvps(lambda tangent, _, x, factor: tangent * factor, None)
-
-
-def accumulator(dtype: Any) -> Any:
-    """The type in which to add up values of a floating-point type."""
-    return jnp.promote_types(dtype, jnp.float32) if dtype.itemsize > 1 else jnp.float32
-
-
-def check_indices(ctx: Context, name: str, index: Array, size: Any, *, wraps: bool) -> None:
-    """JAX would clamp a bad index; Paddle raises."""
-    ok = (index >= (-size if wraps else 0)) & (index < size)
-    ctx.check(ok, index, OutOfRangeError, f"{name} {{}} is out of range for an axis of size {size}")
-
-
-def converted(x: Array, dtype: Any) -> Array:
-    """`cast`. XLA's own saturates a float that does not fit an integer type.
-
-    Paddle on x86 gives the lowest int32 or int64, and narrower types the low bits of an int32.
-    """
-    if dtype == jnp.bool_:
-        return subnormals.is_nonzero(x)
-    if jnp.issubdtype(dtype, jnp.complexfloating):
-        return x.astype(dtype)
-    x = x.real if jnp.iscomplexobj(x) else x
-    if not jnp.issubdtype(dtype, jnp.integer):
-        return subnormals.widened(x, dtype)
-    if not jnp.issubdtype(x.dtype, jnp.floating):
-        return x.astype(dtype)
-    whole, x = jnp.iinfo(jnp.promote_types(dtype, jnp.int32)), x.astype(accumulator(x.dtype))
-    fits = jnp.abs(x) < -float(whole.min)
-    return jnp.where(fits, x.astype(whole.dtype), whole.min).astype(dtype)

@@ -11,14 +11,8 @@ from jax import Array, lax
 
 from pirjax.compiler.ops.context import Context
 from pirjax.compiler.ops.families import cpu_windows
-from pirjax.compiler.ops.families.common import (
-    Sizes,
-    as_size,
-    ceil_divide,
-    common_dtype,
-    require_positive,
-    require_rank,
-)
+from pirjax.compiler.ops.families.checks import require_positive, require_rank
+from pirjax.compiler.ops.families.common import Sizes, as_size, ceil_divide, common_dtype
 from pirjax.compiler.ops.families.windows import Layout, Window, require_space, windows
 from pirjax.compiler.ops.registry import lowering, rule
 from pirjax.compiler.symbolic import Dim, Solver, TensorMeta, format_shape
@@ -32,7 +26,6 @@ def _convolve(
     x: Array,
     filter: Array,
     found: Sequence[Window],
-    padding: Sequence[tuple[Any, Any]],
     groups: int,
     data_format: str,
     is_transposed: bool,
@@ -40,6 +33,7 @@ def _convolve(
     """The windows' strides step over the input or, if transposed, spread it out."""
     layout = Layout.of(data_format, x.ndim)
     strides, ones = [window.stride for window in found], [1] * len(found)
+    padding = [window.padding for window in found]
     steps, spread = (ones, strides) if is_transposed else (strides, ones)
     if not all(isinstance(size, int) for pair in padding for size in pair):
         # A convolution's own padding cannot be symbolic.
@@ -88,23 +82,36 @@ def conv_rule(
     return TensorMeta(layout.arrange(batch, filter.shape[0], out), common_dtype(x, filter))
 
 
+def _conv_windows(
+    ctx: Context, x: Array, filter: Array, layout: Layout, **attrs: Any
+) -> list[Window]:
+    """The windows, each with the padding that its last place needs."""
+    sizes, counts = layout.sizes(x.shape), layout.sizes(ctx.shape)
+    return [
+        w._replace(padding=w.reach(ctx.dims, size, count)) if isinstance(size, int) else w
+        for w, size, count in zip(
+            windows(ctx.dims, sizes, filter.shape[2:], **attrs), sizes, counts
+        )
+    ]
+
+
 @lowering("pd_op.conv2d", "pd_op.depthwise_conv2d", "pd_op.conv3d")
 def conv(
     ctx: Context, x: Array, filter: Array, *, groups: int, data_format: str, **attrs: Any
 ) -> Array:
-    layout = Layout.of(data_format, x.ndim)
-    sizes, counts = layout.sizes(x.shape), layout.sizes(ctx.shape)
-    found = windows(ctx.dims, sizes, filter.shape[2:], **attrs)
-    padding = [
-        w.reach(ctx.dims, size, count) if isinstance(size, int) else w.padding
-        for w, size, count in zip(found, sizes, counts)
-    ]
-    if not cpu_windows.is_tuned(ctx.platform, x, filter):
-        return _convolve(ctx, x, filter, found, padding, groups, data_format, is_transposed=False)
-    found = [window._replace(padding=pair) for window, pair in zip(found, padding)]
+    found = _conv_windows(ctx, x, filter, Layout.of(data_format, x.ndim), **attrs)
+    return _convolve(ctx, x, filter, found, groups, data_format, is_transposed=False)
+
+
+@lowering("pd_op.conv2d", "pd_op.depthwise_conv2d", platform="cpu")
+def conv_on_cpu(ctx: Context, x: Array, filter: Array, **attrs: Any) -> Array:
+    if not cpu_windows.applies_to(x, filter):
+        return conv(ctx, x, filter, **attrs)
+    layout = Layout.of(attrs["data_format"], x.ndim)
+    found = _conv_windows(ctx, x, filter, layout, **attrs)
     # XLA cancels these transpositions against those around the op.
     packed = lax.transpose(filter, (2, 3, 1, 0))
-    out = cpu_windows.convolve(layout.to_channels_last(x), packed, found, groups)
+    out = cpu_windows.convolve(layout.to_channels_last(x), packed, found, attrs["groups"])
     return layout.from_channels_last(out)
 
 
@@ -117,7 +124,7 @@ def packed_conv_rule(dims: Solver, x: TensorMeta, filter: TensorMeta, **attrs: A
 
 @lowering("cpu.conv2d")
 def packed_conv(ctx: Context, x: Array, filter: Array, **attrs: Any) -> Array:
-    return conv(ctx, x, lax.transpose(filter, _UNPACKING), data_format="NHWC", **attrs)
+    return conv_on_cpu(ctx, x, lax.transpose(filter, _UNPACKING), data_format="NHWC", **attrs)
 
 
 @rule("conv_transpose")
@@ -166,10 +173,6 @@ def conv_transpose(
     layout = Layout.of(data_format, x.ndim)
     sizes, (inputs, outputs, *kernel) = layout.sizes(x.shape), filter.shape
     found = windows(ctx.dims, sizes, tuple(kernel), **attrs)
-    is_plain = groups == 1 and all(window.dilation == 1 for window in found)
-    if is_plain and cpu_windows.is_tuned(ctx.platform, x, filter):
-        out = cpu_windows.spread(layout.to_channels_last(x), filter, found, layout.sizes(ctx.shape))
-        return layout.from_channels_last(out)
     # Convolve the input, spread out by the strides, with each group's mirrored, transposed filters.
     grouped = jnp.flip(filter, range(2, x.ndim)).reshape(groups, inputs // groups, outputs, *kernel)
     mirrored = grouped.swapaxes(1, 2).reshape(groups * outputs, inputs // groups, *kernel)
@@ -177,7 +180,19 @@ def conv_transpose(
         (w.extent - 1 - w.padding[0], out - (size - 1) * w.stride - 1 + w.padding[0])
         for w, size, out in zip(found, sizes, layout.sizes(ctx.shape))
     ]
-    return _convolve(ctx, x, mirrored, found, padding, groups, data_format, is_transposed=True)
+    found = [window._replace(padding=pair) for window, pair in zip(found, padding)]
+    return _convolve(ctx, x, mirrored, found, groups, data_format, is_transposed=True)
+
+
+@lowering("pd_op.conv2d_transpose", "pd_op.depthwise_conv2d_transpose", platform="cpu")
+def conv_transpose_on_cpu(ctx: Context, x: Array, filter: Array, **attrs: Any) -> Array:
+    layout = Layout.of(attrs["data_format"], x.ndim)
+    found = windows(ctx.dims, layout.sizes(x.shape), filter.shape[2:], **attrs)
+    is_plain = attrs["groups"] == 1 and all(window.dilation == 1 for window in found)
+    if not (is_plain and cpu_windows.applies_to(x, filter)):
+        return conv_transpose(ctx, x, filter, **attrs)
+    out = cpu_windows.spread(layout.to_channels_last(x), filter, found, layout.sizes(ctx.shape))
+    return layout.from_channels_last(out)
 
 
 rule("conv3d")(partial(conv_rule, rank=5))

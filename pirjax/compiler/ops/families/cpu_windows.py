@@ -24,16 +24,11 @@ _MOST_POOLED = 9
 _DIMENSIONS = "NHWC", "HWIO", "NHWC"
 
 
-def is_tuned(platform: str, x: Array, *others: Array) -> bool:
+def applies_to(x: Array, *others: Array) -> bool:
     """Whether these forms apply: to images of fixed sizes, in a type that the CPU computes in."""
     sizes = (size for array in (x, *others) for size in array.shape)
     is_native = x.dtype in (jnp.float32, jnp.float64)
-    return (
-        platform == "cpu"
-        and x.ndim == 4
-        and is_native
-        and all(isinstance(size, int) and size > 0 for size in sizes)
-    )
+    return x.ndim == 4 and is_native and all(isinstance(size, int) and size > 0 for size in sizes)
 
 
 def convolve(x: Array, filter: Array, found: Sequence[Window], groups: int) -> Array:

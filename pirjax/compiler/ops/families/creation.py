@@ -14,13 +14,9 @@ from pirjax.compiler import dtypes
 from pirjax.compiler.dtypes import DType
 from pirjax.compiler.ops.context import Context
 from pirjax.compiler.ops.elements import is_small, with_data
-from pirjax.compiler.ops.families.common import (
-    Sizes,
-    as_shape,
-    converted,
-    normalize_axis,
-    require_dtype,
-)
+from pirjax.compiler.ops.families.checks import require_dtype, require_size
+from pirjax.compiler.ops.families.common import Sizes, as_shape, normalize_axis
+from pirjax.compiler.ops.families.numerics import converted
 from pirjax.compiler.ops.registry import lowering, rule
 from pirjax.compiler.symbolic import Solver, TensorMeta
 from pirjax.errors import ShapeError
@@ -80,7 +76,7 @@ def full(ctx: Context, *_: Array, value: complex = 0, **__: Any) -> Array:
 
 @rule("full_with_tensor")
 def full_with_tensor_rule(dims: Solver, value: TensorMeta, **attrs: Any) -> TensorMeta:
-    dims.equal(value.size, 1, "value has {} elements, but must have {}")
+    require_size(dims, 1, value=value)
     return full_rule(dims, value=value.data[0] if value.data else None, **attrs)
 
 

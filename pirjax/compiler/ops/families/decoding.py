@@ -9,15 +9,12 @@ from jax import Array, lax
 
 from pirjax.compiler import dtypes
 from pirjax.compiler.ops.context import Context, index_dtype
-from pirjax.compiler.ops.families.common import (
-    check_indices,
-    common_dtype,
-    require_rank,
-    require_shape,
-)
+from pirjax.compiler.ops.families.checks import require_rank, require_shape, require_size
+from pirjax.compiler.ops.families.common import common_dtype
+from pirjax.compiler.ops.families.numerics import check_indices
 from pirjax.compiler.ops.families.packing import Packing, sequence_count, within_lengths
 from pirjax.compiler.ops.registry import lowering, rule
-from pirjax.compiler.symbolic import Dim, Solver, TensorMeta, product
+from pirjax.compiler.symbolic import Solver, TensorMeta, product
 
 # Viterbi
 
@@ -60,11 +57,6 @@ def _padded_viterbi(
     return scores.sum(0, where=is_last), path.T
 
 
-def _require_count(dims: Solver, x: TensorMeta | None, name: str, count: Dim) -> None:
-    if x is not None:
-        dims.equal(x.size, count, f"{name} has {{}} elements, but must have {{}}")
-
-
 @rule("viterbi_decode")
 def viterbi_decode_rule(
     dims: Solver,
@@ -101,7 +93,7 @@ def _check_crf(
     tags = emission.shape[-1]
     dims.at_least(tags, 1, "there are {} tags, but must be {} or more")
     require_shape(dims, transition, "transition", [tags + 2, tags])
-    _require_count(dims, label, "label", product(emission.shape[:-1]))
+    require_size(dims, product(emission.shape[:-1]), label=label)
     common_dtype(emission, transition)
 
 
@@ -119,7 +111,7 @@ def crf_decoding_rule(
 ) -> TensorMeta:
     require_rank(emission, "emission", 3)
     _check_crf(dims, emission, transition, label)
-    _require_count(dims, length, "length", emission.shape[0])
+    require_size(dims, emission.shape[0], length=length)
     return TensorMeta(emission.shape[:2], dtypes.int64)
 
 
@@ -174,7 +166,7 @@ def ctc_align_rule(
     dims: Solver, tokens: TensorMeta, input_length: TensorMeta, **_: Any
 ) -> tuple[TensorMeta, TensorMeta]:
     require_rank(tokens, "input", 2)
-    _require_count(dims, input_length, "input_length", tokens.shape[0])
+    require_size(dims, tokens.shape[0], input_length=input_length)
     return tokens.like(), tokens.like([tokens.shape[0], 1])
 
 
@@ -193,7 +185,7 @@ def packed_ctc_align_rule(
     dims: Solver, tokens: TensorMeta, lengths: TensorMeta, **_: Any
 ) -> tuple[TensorMeta, TensorMeta]:
     batch = sequence_count(tokens, lengths)
-    _require_count(dims, tokens, "input", tokens.shape[0])
+    require_size(dims, tokens.shape[0], input=tokens)
     rows = dims.fresh(at_most=dims.max(tokens.shape[0], 1))
     return tokens.like([rows, 1]), TensorMeta((batch,), dtypes.int32)
 

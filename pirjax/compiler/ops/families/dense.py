@@ -9,14 +9,10 @@ import jax.numpy as jnp
 from jax import Array, lax
 
 from pirjax.compiler.ops.context import Context
-from pirjax.compiler.ops.families.common import (
-    check_indices,
-    common_dtype,
-    require_rank,
-    require_shape,
-    require_stretches_to,
-)
+from pirjax.compiler.ops.families.checks import require_rank, require_shape, require_stretches_to
+from pirjax.compiler.ops.families.common import common_dtype
 from pirjax.compiler.ops.families.linalg import matmul, matmul_rule
+from pirjax.compiler.ops.families.numerics import check_indices
 from pirjax.compiler.ops.families.packing import rows_at
 from pirjax.compiler.ops.registry import lowering, rule
 from pirjax.compiler.symbolic import Solver, TensorMeta
@@ -50,9 +46,8 @@ def bilinear_rule(
     batch, (outputs, first, second) = x.shape[0], weight.shape
     require_shape(dims, x, "x", [batch, first])
     require_shape(dims, y, "y", [batch, second])
-    if bias is not None:
-        require_shape(dims, bias, "bias", [1, outputs])
-    return TensorMeta((batch, outputs), common_dtype(x, y, weight, bias or x))
+    require_shape(dims, bias, "bias", [1, outputs])
+    return TensorMeta((batch, outputs), common_dtype(x, y, weight, bias))
 
 
 @lowering("pd_op.bilinear")
@@ -83,7 +78,7 @@ def hsigmoid_loss_rule(
     batch, nodes = x.shape[0], w.shape[0]
     require_shape(dims, w, "w", [nodes, x.shape[1]])
     dims.equal(label.size, batch, "there are {} labels for {} rows")
-    common_dtype(x, w, bias or x)
+    common_dtype(x, w, bias)
     if bias is not None:
         dims.equal(bias.size, nodes, "bias has {} elements for {} nodes")
     if path is None and code is None:

@@ -10,16 +10,13 @@ from jax import Array
 
 from pirjax.compiler.dtypes import DType
 from pirjax.compiler.ops.context import Context
-from pirjax.compiler.ops.families.common import (
-    as_shape,
-    as_size,
-    common_dtype,
-    normalize_axes,
+from pirjax.compiler.ops.families.checks import (
     require_dtype,
     require_least_rank,
     require_rank,
     require_shape,
 )
+from pirjax.compiler.ops.families.common import as_shape, as_size, common_dtype, normalize_axes
 from pirjax.compiler.ops.families.creation import literal
 from pirjax.compiler.ops.registry import lowering, rule
 from pirjax.compiler.symbolic import Dim, Solver, TensorMeta

@@ -8,7 +8,8 @@ import jax.numpy as jnp
 from jax import Array
 
 from pirjax.compiler.ops.context import Context
-from pirjax.compiler.ops.families.common import check_indices, require_rank, scale_gradient
+from pirjax.compiler.ops.families.checks import require_rank
+from pirjax.compiler.ops.families.numerics import check_indices, scale_gradient
 from pirjax.compiler.ops.families.packing import rows_at
 from pirjax.compiler.ops.registry import lowering, rule
 from pirjax.compiler.symbolic import Solver, TensorMeta

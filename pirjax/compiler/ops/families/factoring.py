@@ -10,7 +10,7 @@ from jax import Array, lax
 from pirjax.compiler import dtypes
 from pirjax.compiler.ops.context import Context
 from pirjax.compiler.ops.families.builtin import overwrite
-from pirjax.compiler.ops.families.common import require_least_rank, require_shape
+from pirjax.compiler.ops.families.checks import require_least_rank, require_shape
 from pirjax.compiler.ops.families.precisions import precision_of
 from pirjax.compiler.ops.registry import lowering, rule
 from pirjax.compiler.symbolic import Dim, Shape, Solver, TensorMeta

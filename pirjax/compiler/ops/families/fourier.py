@@ -10,7 +10,8 @@ from jax import Array
 
 from pirjax.compiler.dtypes import Kind
 from pirjax.compiler.ops.context import Context
-from pirjax.compiler.ops.families.common import normalize_axes, require_least_rank, require_positive
+from pirjax.compiler.ops.families.checks import require_least_rank, require_positive
+from pirjax.compiler.ops.families.common import normalize_axes
 from pirjax.compiler.ops.families.precisions import complex_of, real_of
 from pirjax.compiler.ops.registry import lowering, rule
 from pirjax.compiler.symbolic import Dim, Shape, Solver, TensorMeta

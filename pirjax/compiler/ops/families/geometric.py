@@ -10,15 +10,9 @@ from jax import Array, lax
 
 from pirjax.compiler import dtypes
 from pirjax.compiler.ops.context import Context
-from pirjax.compiler.ops.families.common import (
-    Sizes,
-    as_size,
-    broadcast_shapes,
-    check_indices,
-    common_dtype,
-    require_least_rank,
-    require_rank,
-)
+from pirjax.compiler.ops.families.checks import require_least_rank, require_rank
+from pirjax.compiler.ops.families.common import Sizes, as_size, broadcast_shapes, common_dtype
+from pirjax.compiler.ops.families.numerics import check_indices
 from pirjax.compiler.ops.registry import lowering, rule
 from pirjax.compiler.symbolic import Dim, Solver, TensorMeta
 from pirjax.errors import OutOfRangeError, ShapeError

@@ -8,17 +8,17 @@ from __future__ import annotations
 import jax.numpy as jnp
 from jax import Array
 
-from pirjax.compiler.ops.families.common import require_rank, rounded
+from pirjax.compiler.ops.families.checks import require_least_rank, require_rank
+from pirjax.compiler.ops.families.numerics import rounded
 from pirjax.compiler.symbolic import Dim, Solver, TensorMeta
-from pirjax.errors import ShapeError
 
 
 def require_boxes(dims: Solver, boxes: TensorMeta, name: str, *ranks: int) -> None:
     """Without `ranks`, the boxes may be arranged in any number of axes."""
     if ranks:
         require_rank(boxes, name, *ranks)
-    elif boxes.rank < 2:
-        raise ShapeError(f"{name} must have rank 2 or more, not {boxes.rank}")
+    else:
+        require_least_rank(boxes, name, 2)
     message = f"a row of {name} has {{}} numbers, but must have {{}}, one for each side of a box"
     dims.equal(boxes.shape[-1], 4, message)
 

@@ -11,14 +11,9 @@ from jax import Array
 from pirjax.compiler import dtypes
 from pirjax.compiler.dtypes import DType
 from pirjax.compiler.ops.context import Context, index_dtype
-from pirjax.compiler.ops.families.common import (
-    accumulator,
-    as_size,
-    exact_divide,
-    require_positive,
-    require_rank,
-    require_shape,
-)
+from pirjax.compiler.ops.families.checks import require_positive, require_rank, require_shape
+from pirjax.compiler.ops.families.common import as_size
+from pirjax.compiler.ops.families.numerics import accumulator, exact_divide
 from pirjax.compiler.ops.registry import lowering, rule
 from pirjax.compiler.symbolic import Dim, Solver, TensorMeta
 from pirjax.errors import ArgumentError
@@ -34,8 +29,7 @@ def bincount_rule(
     dims: Solver, x: TensorMeta, weights: TensorMeta | None, *, minlength: Dim | None
 ) -> TensorMeta:
     require_rank(x, "x", 1)
-    if weights is not None:
-        require_shape(dims, weights, "weights", x.shape)
+    require_shape(dims, weights, "weights", x.shape)
     values: Any = x.data
     if x.is_known and minlength is not None:
         minlength = reduce(dims.max, (value + 1 for value in values), as_size(dims, minlength))
@@ -70,8 +64,7 @@ def histogram_rule(
     require_positive("bins", [bins])
     if min > max:
         raise ArgumentError(f"min ({min}) must not exceed max ({max})")
-    if weight is not None:
-        require_shape(dims, weight, "weight", input.shape)
+    require_shape(dims, weight, "weight", input.shape)
     return TensorMeta((bins,), dtypes.float32 if density or weight is not None else dtypes.int64)
 
 

@@ -14,20 +14,18 @@ from pirjax.compiler import dtypes
 from pirjax.compiler.dtypes import DType
 from pirjax.compiler.ops.context import Context, index_dtype
 from pirjax.compiler.ops.elements import Elements
-from pirjax.compiler.ops.families.common import (
-    as_size,
-    check_indices,
-    common_dtype,
-    normalize_axis,
+from pirjax.compiler.ops.families.checks import (
+    fixed_size,
     require_dtype,
     require_least_rank,
     require_positive,
     require_rank,
-    same_shape,
 )
+from pirjax.compiler.ops.families.common import as_size, common_dtype, existing_axis, same_shape
+from pirjax.compiler.ops.families.numerics import check_indices
 from pirjax.compiler.ops.registry import data_rule, lowering, rule
 from pirjax.compiler.symbolic import Dim, Shape, Solver, TensorMeta, VectorMeta
-from pirjax.errors import ArgumentError, ShapeError, UnknownSizeError
+from pirjax.errors import ArgumentError, ShapeError
 
 
 def wrapped_index(ctx: Context, index: Array, size: Any) -> Array:
@@ -41,9 +39,7 @@ def gather_rule(dims: Solver, x: TensorMeta, index: TensorMeta, *, axis: int) ->
     require_rank(index, "index", 0, 1, 2)
     if index.rank == 2:
         dims.equal(index.shape[1], 1, "a 2-D index has {} columns, but must have {}")
-    if x.rank == 0:
-        raise ShapeError("a 0-D tensor has no axis to gather along")
-    axis = normalize_axis(axis, x.rank)
+    axis = existing_axis(x, axis, "has no axis to gather along")
     return x.like([*x.shape[:axis], *index.shape[:1], *x.shape[axis + 1 :]])
 
 
@@ -64,12 +60,7 @@ def gather(ctx: Context, x: Array, index: Array, *, axis: int) -> Array:
 
 def trailing_shape(x: TensorMeta, count: Dim) -> Shape:
     """What is left of the shape once `count` coordinates are given."""
-    if not isinstance(count, int):
-        raise UnknownSizeError(
-            f"the result's rank depends on the size {count}",
-            hint="fix the last size of the index",
-            symbols=getattr(count, "symbols", frozenset()),
-        )
+    count = fixed_size(count, "the result's rank", hint="fix the last size of the index")
     if count > x.rank:
         raise ShapeError(f"{count} coordinates cannot index a tensor of rank {x.rank}")
     return x.shape[count:]
@@ -102,10 +93,9 @@ def gather_nd(ctx: Context, x: Array, index: Array) -> Array:
 def take_along_axis_rule(
     dims: Solver, arr: TensorMeta, indices: TensorMeta, *, axis: int
 ) -> TensorMeta:
-    if arr.rank == 0:
-        raise ShapeError("a 0-D tensor has no axis to index along")
+    axis = existing_axis(arr, axis, "has no axis to index along")
     require_rank(indices, "indices", arr.rank)
-    for other in sorted(set(range(arr.rank)) - {normalize_axis(axis, arr.rank)}):
+    for other in sorted(set(range(arr.rank)) - {axis}):
         message = f"axis {other} has size {{}}, which is less than the indices' {{}}"
         dims.at_least(arr.shape[other], indices.shape[other], message)
     return arr.like(indices.shape)

@@ -12,14 +12,9 @@ import numpy as np
 from jax import Array
 
 from pirjax.compiler.ops.context import Context
-from pirjax.compiler.ops.families.common import (
-    Sizes,
-    accumulator,
-    as_shape,
-    exact_divide,
-    require_rank,
-    rounded,
-)
+from pirjax.compiler.ops.families.checks import require_rank
+from pirjax.compiler.ops.families.common import Sizes, as_shape
+from pirjax.compiler.ops.families.numerics import accumulator, exact_divide, rounded
 from pirjax.compiler.ops.families.windows import Layout
 from pirjax.compiler.ops.registry import lowering, rule
 from pirjax.compiler.symbolic import Dim, Solver, TensorMeta, format_shape

@@ -10,11 +10,11 @@ import jax.numpy as jnp
 from jax import Array
 
 from pirjax.compiler.ops.context import Context
+from pirjax.compiler.ops.families.checks import require_rank
 from pirjax.compiler.ops.families.common import (
     broadcast_shapes,
     common_dtype,
     normalize_axis,
-    require_rank,
     same_shape,
 )
 from pirjax.compiler.ops.families.scattering import assigned

@@ -9,7 +9,8 @@ import jax.numpy as jnp
 from jax import Array
 
 from pirjax.compiler.ops.context import Context
-from pirjax.compiler.ops.families.common import accumulator, common_dtype, same_shape
+from pirjax.compiler.ops.families.common import common_dtype, same_shape
+from pirjax.compiler.ops.families.numerics import accumulator
 from pirjax.compiler.ops.registry import lowering, rule
 from pirjax.compiler.symbolic import Solver, TensorMeta
 from pirjax.errors import ArgumentError

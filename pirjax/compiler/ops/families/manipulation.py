@@ -12,13 +12,14 @@ from jax import Array, lax
 
 from pirjax.compiler.ops.context import Context
 from pirjax.compiler.ops.elements import Elements
+from pirjax.compiler.ops.families.checks import fixed_size, require_positive
 from pirjax.compiler.ops.families.common import (
     Sizes,
     as_size,
     common_dtype,
+    existing_axis,
     normalize_axes,
     normalize_axis,
-    require_positive,
     same_shape,
 )
 from pirjax.compiler.ops.infer import require_listable
@@ -146,12 +147,6 @@ data_rule("pd_op.concat")(lambda dims, x, axis: np.concatenate(x, axis))
 data_rule("pd_op.stack")(lambda dims, x, axis: np.stack(x, axis))
 
 
-def _axis_to_split(x: TensorMeta, axis: int) -> int:
-    if x.rank == 0:
-        raise ShapeError("a 0-D tensor cannot be split")
-    return normalize_axis(axis, x.rank)
-
-
 def _part_sizes(dims: Solver, total: Dim, sections: Sizes) -> list[Dim]:
     free = _free_position(sections, "sections")
     sizes = [0 if i == free else as_size(dims, size) for i, size in enumerate(sections)]
@@ -166,7 +161,7 @@ def _part_sizes(dims: Solver, total: Dim, sections: Sizes) -> list[Dim]:
 
 @rule("split")
 def split_rule(dims: Solver, x: TensorMeta, *, sections: Sizes, axis: int) -> list[TensorMeta]:
-    axis = _axis_to_split(x, axis)
+    axis = existing_axis(x, axis, "cannot be split")
     sizes = _part_sizes(dims, x.shape[axis], sections)
     return [x.like([*x.shape[:axis], size, *x.shape[axis + 1 :]]) for size in sizes]
 
@@ -174,11 +169,10 @@ def split_rule(dims: Solver, x: TensorMeta, *, sections: Sizes, axis: int) -> li
 @rule("split_with_num")
 def split_with_num_rule(dims: Solver, x: TensorMeta, *, num: int, axis: int) -> list[TensorMeta]:
     require_positive("num", [num])
-    axis = _axis_to_split(x, axis)
+    axis = existing_axis(x, axis, "cannot be split")
     size = dims.divide(x.shape[axis], num, "an axis of size {} cannot be cut into {} equal parts")
-    return [x.like([*x.shape[:axis], size, *x.shape[axis + 1 :]])] * require_listable(
-        num, "the result"
-    )
+    part = x.like([*x.shape[:axis], size, *x.shape[axis + 1 :]])
+    return [part] * require_listable(num, "the result")
 
 
 @lowering("pd_op.split", "pd_op.split_with_num")
@@ -198,16 +192,11 @@ data_rule("pd_op.split_with_num")(lambda dims, x, num, axis: np.split(x, num, ax
 
 @rule("unstack")
 def unstack_rule(dims: Solver, x: TensorMeta, *, axis: int, num: int = 0) -> list[TensorMeta]:
-    axis = _axis_to_split(x, axis)
+    axis = existing_axis(x, axis, "cannot be split")
     count = x.shape[axis]
     if num > 0:
         count = dims.equal(count, num, "the axis has size {}, but num is {}")
-    if not isinstance(count, int):
-        raise UnknownSizeError(
-            f"the number of results depends on the size {count}",
-            hint="fix the size of that axis",
-            symbols=getattr(count, "symbols", frozenset()),
-        )
+    count = fixed_size(count, "the number of results", hint="fix the size of that axis")
     return [x.like(x.shape[:axis] + x.shape[axis + 1 :])] * require_listable(count, "the result")
 
 

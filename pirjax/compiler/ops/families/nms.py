@@ -10,8 +10,10 @@ from jax import Array, lax
 
 from pirjax.compiler import dtypes
 from pirjax.compiler.ops.context import Context, index_dtype
-from pirjax.compiler.ops.families.common import accumulator, common_dtype, require_rank
+from pirjax.compiler.ops.families.checks import require_rank
+from pirjax.compiler.ops.families.common import common_dtype
 from pirjax.compiler.ops.families.geometry import count_images, require_boxes
+from pirjax.compiler.ops.families.numerics import accumulator
 from pirjax.compiler.ops.families.roi import image_numbers
 from pirjax.compiler.ops.families.suppression import concatenation, decay_scores, limited, suppress
 from pirjax.compiler.ops.registry import lowering, rule

@@ -12,13 +12,9 @@ from jax import Array, lax
 from pirjax.compiler import dtypes
 from pirjax.compiler.dtypes import DType
 from pirjax.compiler.ops.context import Context
-from pirjax.compiler.ops.families.common import (
-    accumulator,
-    normalize_axis,
-    require_positive,
-    require_rank,
-    same_shape,
-)
+from pirjax.compiler.ops.families.checks import require_positive, require_rank
+from pirjax.compiler.ops.families.common import normalize_axis, same_shape
+from pirjax.compiler.ops.families.numerics import accumulator
 from pirjax.compiler.ops.families.windows import Layout, require_elements
 from pirjax.compiler.ops.registry import lowering, rule
 from pirjax.compiler.symbolic import Solver, TensorMeta, product

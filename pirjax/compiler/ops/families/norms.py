@@ -11,7 +11,8 @@ from jax import Array
 
 from pirjax.compiler.ops.families.binary import broadcast_rule
 from pirjax.compiler.ops.families.builtin import overwrite
-from pirjax.compiler.ops.families.common import accumulator, exact_divide, normalize_axis
+from pirjax.compiler.ops.families.common import normalize_axis
+from pirjax.compiler.ops.families.numerics import accumulator, exact_divide
 from pirjax.compiler.ops.families.reduction import extremum, reduce_rule, reduced_axes
 from pirjax.compiler.ops.families.unary import magnitude
 from pirjax.compiler.ops.registry import lowering, rule

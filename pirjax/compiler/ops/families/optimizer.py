@@ -11,7 +11,8 @@ from typing import Any
 import jax.numpy as jnp
 from jax import Array
 
-from pirjax.compiler.ops.families.common import accumulator, require_shape
+from pirjax.compiler.ops.families.checks import require_shape, require_size
+from pirjax.compiler.ops.families.numerics import accumulator
 from pirjax.compiler.ops.registry import lowering, rule
 from pirjax.compiler.symbolic import Solver, TensorMeta
 from pirjax.errors import ArgumentError
@@ -19,14 +20,7 @@ from pirjax.errors import ArgumentError
 
 def _require_like(dims: Solver, param: TensorMeta, **operands: TensorMeta | None) -> None:
     for name, operand in operands.items():
-        if operand is not None:
-            require_shape(dims, operand, name, param.shape)
-
-
-def _require_numbers(dims: Solver, **operands: TensorMeta | None) -> None:
-    for name, operand in operands.items():
-        if operand is not None:
-            dims.equal(operand.size, 1, f"{name} has {{}} elements, but must have {{}}")
+        require_shape(dims, operand, name, param.shape)
 
 
 def _updated(*operands: TensorMeta | None) -> tuple[TensorMeta | None, ...]:
@@ -74,7 +68,7 @@ def sgd_rule(
     **_: Any,
 ) -> tuple[TensorMeta | None, ...]:
     _require_like(dims, param, grad=grad, master_param=master_param)
-    _require_numbers(dims, learning_rate=learning_rate)
+    require_size(dims, 1, learning_rate=learning_rate)
     return _updated(param, master_param)
 
 
@@ -98,7 +92,7 @@ def momentum_rule(
     **_: Any,
 ) -> tuple[TensorMeta | None, ...]:
     _require_like(dims, param, grad=grad, velocity=velocity, master_param=master_param)
-    _require_numbers(dims, learning_rate=learning_rate)
+    require_size(dims, 1, learning_rate=learning_rate)
     return _updated(param, velocity, master_param)
 
 
@@ -148,8 +142,8 @@ def adam_rule(
         raise ArgumentError("amsgrad needs moment2_max")
     _require_like(dims, param, grad=grad, master_param=master_param)
     _require_like(dims, param, moment1=moment1, moment2=moment2, moment2_max=moment2_max)
-    _require_numbers(dims, learning_rate=learning_rate, skip_update=skip_update)
-    _require_numbers(dims, beta1_pow=beta1_pow, beta2_pow=beta2_pow)
+    require_size(dims, 1, learning_rate=learning_rate, skip_update=skip_update)
+    require_size(dims, 1, beta1_pow=beta1_pow, beta2_pow=beta2_pow)
     return _updated(param, moment1, moment2, moment2_max, beta1_pow, beta2_pow, master_param)
 
 

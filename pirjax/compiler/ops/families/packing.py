@@ -13,7 +13,7 @@ import jax.numpy as jnp
 from jax import Array
 
 from pirjax.compiler.ops.context import Context
-from pirjax.compiler.ops.families.common import require_least_rank, require_rank
+from pirjax.compiler.ops.families.checks import require_least_rank, require_rank
 from pirjax.compiler.symbolic import Dim, TensorMeta
 from pirjax.errors import ArgumentError
 

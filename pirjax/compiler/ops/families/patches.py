@@ -11,7 +11,7 @@ import jax.numpy as jnp
 from jax import Array
 
 from pirjax.compiler.ops.context import Context
-from pirjax.compiler.ops.families.common import require_positive, require_rank
+from pirjax.compiler.ops.families.checks import require_positive, require_rank
 from pirjax.compiler.ops.families.windows import Layout, Window, windows
 from pirjax.compiler.ops.registry import lowering, rule
 from pirjax.compiler.symbolic import Dim, Shape, Solver, TensorMeta, format_shape, product

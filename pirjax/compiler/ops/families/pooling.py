@@ -13,15 +13,9 @@ from jax import Array, lax
 from pirjax.compiler import dtypes
 from pirjax.compiler.ops.context import Context
 from pirjax.compiler.ops.families import cpu_windows
-from pirjax.compiler.ops.families.common import (
-    Sizes,
-    accumulator,
-    as_shape,
-    check_indices,
-    exact_divide,
-    require_positive,
-    same_shape,
-)
+from pirjax.compiler.ops.families.checks import require_positive
+from pirjax.compiler.ops.families.common import Sizes, as_shape, same_shape
+from pirjax.compiler.ops.families.numerics import accumulator, check_indices, exact_divide
 from pirjax.compiler.ops.families.windows import Layout, Window, require_space, windows
 from pirjax.compiler.ops.registry import lowering, rule
 from pirjax.compiler.symbolic import Solver, TensorMeta, format_shape, product
@@ -95,19 +89,14 @@ def pool(ctx: Context, x: Array, *, data_format: str, pooling_type: str, **attrs
     sizes, counts = layout.sizes(x.shape), layout.sizes(ctx.shape)
     found = windows(ctx.dims, sizes, attrs["kernel_size"], **attrs)
     padding = [w.reach(ctx.dims, size, count) for w, size, count in zip(found, sizes, counts)]
-    if is_max and cpu_windows.is_tuned(ctx.platform, x) and cpu_windows.can_pool(found):
-        padded = tuple([window._replace(padding=pair) for window, pair in zip(found, padding)])
-        images = x if layout.channels == 3 else x.reshape(-1, *sizes, 1)
-        pooled = cpu_windows.max_pool(padded, images).reshape(ctx.shape)
-    else:
-        pooled = lax.reduce_window(
-            wide,
-            -jnp.inf if is_max else 0.0,
-            lax.max if is_max else lax.add,
-            layout.arrange(1, 1, [window.size for window in found]),
-            layout.arrange(1, 1, [window.stride for window in found]),
-            layout.arrange((0, 0), (0, 0), padding),
-        )
+    pooled: Array = lax.reduce_window(
+        wide,
+        -jnp.inf if is_max else 0.0,
+        lax.max if is_max else lax.add,
+        layout.arrange(1, 1, [window.size for window in found]),
+        layout.arrange(1, 1, [window.stride for window in found]),
+        layout.arrange((0, 0), (0, 0), padding),
+    )
     if is_max:
         return jnp.maximum(pooled, jnp.finfo(x.dtype).min) if attrs["ceil_mode"] else pooled
     if pooling_type == "avg":
@@ -115,6 +104,23 @@ def pool(ctx: Context, x: Array, *, data_format: str, pooling_type: str, **attrs
         divisor = reduce(jnp.outer, covered).reshape(layout.arrange(1, 1, counts))
         pooled /= jnp.maximum(divisor, 1).astype(wide.dtype)
     return pooled.astype(x.dtype)
+
+
+@lowering("pd_op.pool2d", platform="cpu")
+def pool_on_cpu(ctx: Context, x: Array, **attrs: Any) -> Array:
+    if attrs["pooling_type"] != "max" or _is_binned(attrs) or not cpu_windows.applies_to(x):
+        return pool(ctx, x, **attrs)
+    layout = Layout.of(attrs["data_format"], x.ndim)
+    sizes, counts = layout.sizes(x.shape), layout.sizes(ctx.shape)
+    found = windows(ctx.dims, sizes, attrs["kernel_size"], **attrs)
+    if not cpu_windows.can_pool(found):
+        return pool(ctx, x, **attrs)
+    padded = [
+        w._replace(padding=w.reach(ctx.dims, *axis)) for w, *axis in zip(found, sizes, counts)
+    ]
+    images = x if layout.channels == 3 else x.reshape(-1, *sizes, 1)
+    pooled = cpu_windows.max_pool(tuple(padded), images).reshape(ctx.shape)
+    return jnp.maximum(pooled, jnp.finfo(x.dtype).min) if attrs["ceil_mode"] else pooled
 
 
 @lowering("pd_op.lp_pool2d")

@@ -11,13 +11,9 @@ import jax.numpy as jnp
 from jax import Array, lax
 
 from pirjax.compiler.ops.context import Context
-from pirjax.compiler.ops.families.common import (
-    accumulator,
-    exact_divide,
-    require_positive,
-    require_rank,
-)
+from pirjax.compiler.ops.families.checks import require_positive, require_rank
 from pirjax.compiler.ops.families.geometry import cells, corners
+from pirjax.compiler.ops.families.numerics import accumulator, exact_divide
 from pirjax.compiler.ops.registry import lowering, rule
 from pirjax.compiler.symbolic import Solver, TensorMeta
 from pirjax.errors import ArgumentError

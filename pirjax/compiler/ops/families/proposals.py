@@ -12,15 +12,10 @@ from jax import Array, lax
 from pirjax.compiler import dtypes
 from pirjax.compiler.ops.context import Context, index_dtype
 from pirjax.compiler.ops.families import geometry
-from pirjax.compiler.ops.families.common import (
-    accumulator,
-    common_dtype,
-    exact_divide,
-    require_positive,
-    require_rank,
-    same_shape,
-)
+from pirjax.compiler.ops.families.checks import require_positive, require_rank
+from pirjax.compiler.ops.families.common import common_dtype, same_shape
 from pirjax.compiler.ops.families.geometry import count_images, require_boxes, require_per_image
+from pirjax.compiler.ops.families.numerics import accumulator, exact_divide
 from pirjax.compiler.ops.families.roi import image_numbers, of_boxes
 from pirjax.compiler.ops.families.suppression import concatenation, limited, suppress
 from pirjax.compiler.ops.infer import require_listable

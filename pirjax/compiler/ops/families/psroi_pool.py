@@ -11,7 +11,8 @@ from jax import Array, lax
 
 from pirjax.compiler.ops.context import Context, index_dtype
 from pirjax.compiler.ops.families import roi
-from pirjax.compiler.ops.families.common import accumulator, exact_divide, require_positive, rounded
+from pirjax.compiler.ops.families.checks import require_positive
+from pirjax.compiler.ops.families.numerics import accumulator, exact_divide, rounded
 from pirjax.compiler.ops.registry import lowering, rule
 from pirjax.compiler.symbolic import Solver, TensorMeta
 

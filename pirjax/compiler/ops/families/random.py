@@ -12,15 +12,9 @@ from jax import Array
 from pirjax.compiler import dtypes
 from pirjax.compiler.dtypes import DType
 from pirjax.compiler.ops.context import Context, index_dtype
-from pirjax.compiler.ops.families.common import (
-    Sizes,
-    accumulator,
-    as_shape,
-    as_size,
-    require_dtype,
-    require_rank,
-    same_shape,
-)
+from pirjax.compiler.ops.families.checks import require_dtype, require_rank
+from pirjax.compiler.ops.families.common import Sizes, as_shape, as_size, same_shape
+from pirjax.compiler.ops.families.numerics import accumulator
 from pirjax.compiler.ops.registry import lowering, rule
 from pirjax.compiler.symbolic import Dim, Solver, TensorMeta
 from pirjax.errors import ArgumentError, DTypeError, OutOfRangeError

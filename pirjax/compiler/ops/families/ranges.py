@@ -15,13 +15,9 @@ from pirjax.compiler import dtypes
 from pirjax.compiler.dtypes import DType
 from pirjax.compiler.ops.context import Context, index_dtype, jax_dtype
 from pirjax.compiler.ops.elements import is_small, with_data
-from pirjax.compiler.ops.families.common import (
-    as_size,
-    ceil_divide,
-    exact_divide,
-    require_dtype,
-    rounded,
-)
+from pirjax.compiler.ops.families.checks import require_dtype, require_size
+from pirjax.compiler.ops.families.common import as_size, ceil_divide
+from pirjax.compiler.ops.families.numerics import exact_divide, rounded
 from pirjax.compiler.ops.registry import lowering, rule
 from pirjax.compiler.symbolic import Dim, Element, Solver, TensorMeta
 from pirjax.errors import ArgumentError, ShapeError
@@ -88,7 +84,7 @@ def linspace_rule(
 def logspace_rule(
     dims: Solver, start: TensorMeta, stop: TensorMeta, num: Any, base: TensorMeta, **attrs: Any
 ) -> TensorMeta:
-    dims.equal(base.size, 1, "base has {} elements, but must have {}")
+    require_size(dims, 1, base=base)
     return linspace_rule(dims, start, stop, num, **attrs)
 
 

@@ -11,13 +11,8 @@ from jax import Array, lax
 
 from pirjax.compiler import dtypes
 from pirjax.compiler.ops.context import Context, index_dtype
-from pirjax.compiler.ops.families.common import (
-    as_size,
-    normalize_axis,
-    require_least_rank,
-    require_positive,
-    same_shape,
-)
+from pirjax.compiler.ops.families.checks import require_least_rank, require_positive
+from pirjax.compiler.ops.families.common import as_size, normalize_axis, same_shape
 from pirjax.compiler.ops.families.reduction import extremum_rule, reduce_rule, reduced_axes
 from pirjax.compiler.ops.families.subnormals import compare, sort_key
 from pirjax.compiler.ops.registry import lowering, rule

@@ -11,7 +11,8 @@ import jax.numpy as jnp
 from jax import Array, lax
 
 from pirjax.compiler.ops.context import Context
-from pirjax.compiler.ops.families.common import common_dtype, require_rank, require_shape
+from pirjax.compiler.ops.families.checks import require_rank, require_shape
+from pirjax.compiler.ops.families.common import common_dtype
 from pirjax.compiler.ops.families.packing import Packing, rows_at, sequence_count
 from pirjax.compiler.ops.registry import lowering, rule
 from pirjax.compiler.symbolic import Dim, Solver, TensorMeta
@@ -44,11 +45,10 @@ def _hidden_size(
     size = weight.shape[0]
     require_shape(dims, weight, "weight", [size, gates * size])
     require_shape(dims, x, "input", [x.shape[0], gates * size])
-    if bias is not None:
-        require_shape(dims, bias, "bias", [1, (gates + peepholes) * size])
-    for state in filter(None, states):
+    require_shape(dims, bias, "bias", [1, (gates + peepholes) * size])
+    for state in states:
         require_shape(dims, state, "the initial state", [batch, size])
-    common_dtype(x, weight, *filter(None, (bias, *states)))
+    common_dtype(x, weight, bias, *states)
     return size
 
 

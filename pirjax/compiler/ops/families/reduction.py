@@ -15,13 +15,9 @@ from pirjax.compiler import dtypes
 from pirjax.compiler.dtypes import DType
 from pirjax.compiler.ops.context import Context, index_dtype
 from pirjax.compiler.ops.elements import Elements
-from pirjax.compiler.ops.families.common import (
-    accumulator,
-    converted,
-    exact_divide,
-    normalize_axes,
-    require_stretches_to,
-)
+from pirjax.compiler.ops.families.checks import require_stretches_to
+from pirjax.compiler.ops.families.common import normalize_axes
+from pirjax.compiler.ops.families.numerics import accumulator, converted, exact_divide
 from pirjax.compiler.ops.families.subnormals import is_nonzero
 from pirjax.compiler.ops.registry import data_rule, lowering, rule
 from pirjax.compiler.symbolic import Ratio, Solver, TensorMeta, product

@@ -14,16 +14,13 @@ from jax import Array
 
 from pirjax.compiler import dtypes
 from pirjax.compiler.ops.context import Context, index_dtype
-from pirjax.compiler.ops.families.common import (
-    Sizes,
-    as_size,
-    common_dtype,
+from pirjax.compiler.ops.families.checks import (
     require_least_rank,
     require_positive,
     require_rank,
     require_shape,
-    same_shape,
 )
+from pirjax.compiler.ops.families.common import Sizes, as_size, common_dtype, same_shape
 from pirjax.compiler.ops.families.packing import (
     Packing,
     leading,

@@ -12,15 +12,14 @@ from jax import Array
 from pirjax.compiler import dtypes
 from pirjax.compiler.ops.context import Context
 from pirjax.compiler.ops.elements import Elements
+from pirjax.compiler.ops.families.checks import require_rank, require_stretches_to
 from pirjax.compiler.ops.families.common import (
     Sizes,
     as_shape,
     as_size,
     broadcast_shapes,
     common_dtype,
-    normalize_axis,
-    require_rank,
-    require_stretches_to,
+    existing_axis,
 )
 from pirjax.compiler.ops.registry import data_rule, lowering, rule
 from pirjax.compiler.symbolic import Dim, Shape, Solver, TensorMeta, VectorMeta, format_shape
@@ -107,17 +106,11 @@ def _repeated(dims: Solver, x: TensorMeta, total: Dim | None, axis: int, stated:
     return x.like([*x.shape[:axis], as_size(dims, total), *x.shape[axis + 1 :]])
 
 
-def _axis_to_repeat(x: TensorMeta, axis: int) -> int:
-    if x.rank == 0:
-        raise ShapeError("a 0-D tensor has no axis to repeat along")
-    return normalize_axis(axis, x.rank)
-
-
 @rule("repeat_interleave")
 def repeat_interleave_rule(
     dims: Solver, x: TensorMeta, *, repeats: int, axis: int, output_size: int
 ) -> TensorMeta:
-    axis = _axis_to_repeat(x, axis)
+    axis = existing_axis(x, axis, "has no axis to repeat along")
     return _repeated(dims, x, x.shape[axis] * as_size(dims, repeats), axis, output_size)
 
 
@@ -130,7 +123,7 @@ def repeat_interleave(x: Array, *, repeats: int, axis: int, **_: Any) -> Array:
 def repeat_each_rule(
     dims: Solver, x: TensorMeta, repeats: TensorMeta, *, axis: int, output_size: int
 ) -> TensorMeta:
-    axis = _axis_to_repeat(x, axis)
+    axis = existing_axis(x, axis, "has no axis to repeat along")
     require_rank(repeats, "repeats", 1)
     dims.equal(repeats.shape[0], x.shape[axis], "there are {} repeats for {} entries")
     counts: Any = repeats.data

@@ -14,13 +14,9 @@ import jax.numpy as jnp
 from jax import Array, lax
 
 from pirjax.compiler import dtypes
-from pirjax.compiler.ops.context import Context, Run
-from pirjax.compiler.ops.families.common import (
-    common_dtype,
-    require_positive,
-    require_rank,
-    require_shape,
-)
+from pirjax.compiler.ops.context import Context, LoweringState
+from pirjax.compiler.ops.families.checks import require_positive, require_rank, require_shape
+from pirjax.compiler.ops.families.common import common_dtype
 from pirjax.compiler.ops.families.packing import within_lengths
 from pirjax.compiler.ops.lower import pull_back
 from pirjax.compiler.ops.registry import lowering, rule
@@ -96,8 +92,7 @@ def rnn_rule(
         require_shape(dims, w_hh, "a hidden weight", [width, hidden_size])
         for bias in biases:
             require_shape(dims, bias, "a bias", [width])
-    if sequence_length is not None:
-        require_shape(dims, sequence_length, "sequence_length", [batch])
+    require_shape(dims, sequence_length, "sequence_length", [batch])
     out = x.like([steps, batch, directions * hidden_size])
     masks = num_layers - 1 if dropout_prob and not is_test else 0
     return (
@@ -203,8 +198,7 @@ def rnn_grad_rule(
     *_, reserve, out_grad, _ = saved_and_gradients
     out, _, state, masks = rnn_rule(dims, x, pre_state, weight_list, sequence_length, None, **attrs)
     require_shape(dims, reserve, "reserve", masks.shape)
-    if out_grad is not None:
-        require_shape(dims, out_grad, "out_grad", out.shape)
+    require_shape(dims, out_grad, "out_grad", out.shape)
     return x.like(), state, [weight.like() for weight in weight_list]
 
 
@@ -219,8 +213,8 @@ def rnn_grad(
     **attrs: Any,
 ) -> list[Any]:
     *_, masks, out_grad, state_grad = saved_and_gradients
-    # A run of its own: the forward op has already checked the lengths.
-    inner = Context(Run(ctx.dims, ctx.run.options), ())
+    # A state of its own: the forward op has already checked the lengths.
+    inner = Context(LoweringState(ctx.dims, ctx.state.options), ())
 
     def forward(varied: list[Any]) -> Sequence[Any]:
         x, pre_state, weight_list = varied

@@ -14,11 +14,15 @@ import jax.numpy as jnp
 from jax import Array, lax
 
 from pirjax.compiler.ops.context import Context, index_dtype
-from pirjax.compiler.ops.families.common import common_dtype, require_positive, require_rank
+from pirjax.compiler.ops.families.checks import require_positive, require_rank
+from pirjax.compiler.ops.families.common import common_dtype
 from pirjax.compiler.symbolic import Solver, TensorMeta
 from pirjax.errors import ArgumentError
 
 T = TypeVar("T")
+
+BOXES_PER_STEP, BOXES_PER_CPU_STEP = 64, 4
+"""A GPU wants few steps, and a CPU wants each step to fit in its cache."""
 
 
 def pooled_meta(
@@ -81,11 +85,6 @@ def from_table(table: Array, shape: tuple[int, ...]) -> Array:
 
 def take_rows(table: Array, rows: Array) -> Array:
     return table.at[rows].get(mode="promise_in_bounds", wrap_negative_indices=False)
-
-
-def boxes_per_step(ctx: Context) -> int:
-    """A CPU wants a step to fit in its cache; a GPU wants few steps."""
-    return 4 if ctx.platform == "cpu" else 64
 
 
 def _steps(count: Any, size: int) -> Any:

@@ -18,7 +18,7 @@ from jax import Array, lax
 
 from pirjax.compiler.ops.context import Context
 from pirjax.compiler.ops.families import roi
-from pirjax.compiler.ops.families.common import accumulator, exact_divide, rounded
+from pirjax.compiler.ops.families.numerics import accumulator, exact_divide, rounded
 from pirjax.compiler.ops.registry import lowering, rule
 
 T = TypeVar("T")
@@ -202,6 +202,7 @@ def roi_align(
     spatial_scale: float,
     sampling_ratio: int,
     aligned: bool,
+    step: int = roi.BOXES_PER_STEP,
     **_: Any,
 ) -> Array:
     first_rows = roi.first_rows(ctx, x, boxes, boxes_num)
@@ -209,6 +210,8 @@ def roi_align(
         return jnp.zeros(ctx.shape, x.dtype)
     wide = accumulator(x.dtype)
     corners = rounded(boxes.astype(wide) * spatial_scale) - (0.5 if aligned else 0)
-    step = roi.boxes_per_step(ctx)
     sampler = _Sampler(x.shape, ctx.shape[2:], sampling_ratio, aligned, step, ctx.precision)
     return _apply(sampler, False, x.astype(wide), corners, first_rows).astype(x.dtype)
+
+
+lowering("pd_op.roi_align", platform="cpu")(partial(roi_align, step=roi.BOXES_PER_CPU_STEP))

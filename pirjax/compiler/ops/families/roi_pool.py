@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
@@ -14,7 +15,7 @@ from jax import Array, lax
 from pirjax.compiler import dtypes
 from pirjax.compiler.ops.context import Context, index_dtype
 from pirjax.compiler.ops.families import roi
-from pirjax.compiler.ops.families.common import accumulator, exact_divide
+from pirjax.compiler.ops.families.numerics import accumulator, exact_divide
 from pirjax.compiler.ops.registry import lowering, rule
 from pirjax.compiler.symbolic import Solver, TensorMeta
 
@@ -77,12 +78,7 @@ def _search(
 class _Pooler:
     map_shape: tuple[int, ...]
     bins: tuple[int, ...]
-    step: int
-    platform: str
-
-    @staticmethod
-    def of(ctx: Context, x: Array, pooled_shape: tuple[int, ...]) -> _Pooler:
-        return _Pooler(x.shape, pooled_shape[2:], roi.boxes_per_step(ctx), ctx.platform)
+    step: int = roi.BOXES_PER_STEP
 
     def gather(self, x: Array, corners: Array, first_rows: Array) -> Any:
         table = roi.to_table(x)
@@ -104,18 +100,27 @@ class _Pooler:
             plane = jnp.zeros(pixels, values.dtype).at[target]
             return plane.add(shares, mode="drop", wrap_negative_indices=False)
 
-        def one_block(start: Array) -> Array:
-            parts = [lax.dynamic_slice_in_dim(x, start, block, 1) for x in (where, values)]
-            planes: Array = lax.map(one_channel, tuple(part.swapaxes(0, 1) for part in parts))
-            return planes
-
-        if self.platform == "cpu":
-            # One plane at a time stays in the cache, and a block of them is transposed at once.
-            block = math.gcd(channels, _CHANNELS_PER_BLOCK) if isinstance(channels, int) else 1
-            planes: Array = lax.map(one_block, jnp.arange(channels // block) * block)
-        else:
-            planes = jax.vmap(one_channel, 1)((where, values))
+        planes = self.map_channels(one_channel, where, values)
         return planes.reshape(channels, images, height, width).swapaxes(0, 1)
+
+    def map_channels(self, function: Callable[..., Array], *arrays: Array) -> Array:
+        return jax.vmap(function, 1)(arrays)
+
+
+@dataclass(frozen=True)
+class _CpuPooler(_Pooler):
+    step: int = roi.BOXES_PER_CPU_STEP
+
+    def map_channels(self, function: Callable[..., Array], *arrays: Array) -> Any:
+        """One plane at a time stays in the cache, and a block of them is transposed at once."""
+        channels = self.map_shape[1]
+        block = math.gcd(channels, _CHANNELS_PER_BLOCK) if isinstance(channels, int) else 1
+
+        def one_block(start: Array) -> Any:
+            parts = [lax.dynamic_slice_in_dim(x, start, block, 1) for x in arrays]
+            return lax.map(function, tuple(part.swapaxes(0, 1) for part in parts))
+
+        return lax.map(one_block, jnp.arange(channels // block) * block)
 
 
 # Reverse mode cannot cross the search, whose length depends on the boxes.
@@ -138,14 +143,20 @@ _pool.defvjp(_pool_forward, _pool_backward)
 
 @lowering("pd_op.roi_pool")
 def roi_pool(
-    ctx: Context, x: Array, boxes: Array, boxes_num: Array | None, *, spatial_scale: float, **_: Any
+    ctx: Context,
+    x: Array,
+    boxes: Array,
+    boxes_num: Array | None,
+    *,
+    pooler: type[_Pooler] = _Pooler,
+    **attrs: Any,
 ) -> tuple[Array, Array]:
     first_rows = roi.first_rows(ctx, x, boxes, boxes_num)
     if 0 in (*x.shape, boxes.shape[0]):
         return jnp.zeros(ctx.shape, x.dtype), jnp.full(ctx.shape, -1, index_dtype())
-    scaled = boxes.astype(accumulator(x.dtype)) * spatial_scale
+    scaled = boxes.astype(accumulator(x.dtype)) * attrs["spatial_scale"]
     corners = lax.round(scaled, lax.RoundingMethod.AWAY_FROM_ZERO)
-    out, where = _pool(_Pooler.of(ctx, x, ctx.shape), x, corners, first_rows)
+    out, where = _pool(pooler(x.shape, ctx.shape[2:]), x, corners, first_rows)
     return out, where.astype(index_dtype())
 
 
@@ -157,6 +168,7 @@ def roi_pool_grad(
     boxes_num: Array | None,
     arg_max: Array,
     out_grad: Array,
+    pooler: type[_Pooler] = _Pooler,
     **_: Any,
 ) -> Array:
     if 0 in (*x.shape, boxes.shape[0]):
@@ -164,4 +176,8 @@ def roi_pool_grad(
     first_rows = roi.first_rows(ctx, x, boxes, boxes_num)
     # Narrowed here, so that XLA never has to store the wide form between the two ops.
     where = arg_max.astype(first_rows.dtype)
-    return _Pooler.of(ctx, x, where.shape).scatter(first_rows, where, out_grad)
+    return pooler(x.shape, where.shape[2:]).scatter(first_rows, where, out_grad)
+
+
+lowering("pd_op.roi_pool", platform="cpu")(partial(roi_pool, pooler=_CpuPooler))
+lowering("pd_op.roi_pool_grad", platform="cpu")(partial(roi_pool_grad, pooler=_CpuPooler))

@@ -12,16 +12,10 @@ import jax.numpy as jnp
 from jax import Array, lax
 
 from pirjax.compiler.ops.context import Context
-from pirjax.compiler.ops.families.common import (
-    Sizes,
-    accumulator,
-    as_shape,
-    common_dtype,
-    require_positive,
-    require_rank,
-    rounded,
-)
+from pirjax.compiler.ops.families.checks import require_positive, require_rank
+from pirjax.compiler.ops.families.common import Sizes, as_shape, common_dtype
 from pirjax.compiler.ops.families.convolution import conv_rule
+from pirjax.compiler.ops.families.numerics import accumulator, rounded
 from pirjax.compiler.ops.families.windows import windows
 from pirjax.compiler.ops.registry import lowering, rule
 from pirjax.compiler.symbolic import Solver, TensorMeta, format_shape, product

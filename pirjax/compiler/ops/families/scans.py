@@ -11,7 +11,8 @@ from jax import Array, lax
 
 from pirjax.compiler.dtypes import DType
 from pirjax.compiler.ops.context import Context, jax_dtype
-from pirjax.compiler.ops.families.common import accumulator, normalize_axis
+from pirjax.compiler.ops.families.common import normalize_axis
+from pirjax.compiler.ops.families.numerics import accumulator
 from pirjax.compiler.ops.registry import lowering, rule
 from pirjax.compiler.symbolic import Solver, TensorMeta
 

@@ -12,15 +12,12 @@ from jax import Array, lax
 
 from pirjax.compiler import dtypes
 from pirjax.compiler.ops.context import Context, index_dtype
-from pirjax.compiler.ops.families.common import (
-    broadcast_shapes,
-    common_dtype,
-    exact_divide,
+from pirjax.compiler.ops.families.checks import (
     require_least_rank,
     require_rank,
     require_stretches_to,
-    same_shape,
 )
+from pirjax.compiler.ops.families.common import broadcast_shapes, common_dtype, same_shape
 from pirjax.compiler.ops.families.indexing import (
     coordinates_along,
     gather_nd_rule,
@@ -30,6 +27,7 @@ from pirjax.compiler.ops.families.indexing import (
     wrapped_coordinates,
     wrapped_index,
 )
+from pirjax.compiler.ops.families.numerics import exact_divide, highest, lowest
 from pirjax.compiler.ops.registry import lowering, rule
 from pirjax.compiler.symbolic import Shape, Solver, TensorMeta, VectorMeta
 from pirjax.errors import ShapeError
@@ -144,7 +142,7 @@ def _merged(x: Array, index: Array, values: Array, *, reduce: str, include_self:
         return _overwritten(x, index, values)
     if reduce in ("amax", "amin"):
         if not include_self:
-            x = x.at[index].set(_never_chosen(x.dtype, reduce))
+            x = x.at[index].set(lowest(x.dtype) if reduce == "amax" else highest(x.dtype))
         return x.at[index].max(values) if reduce == "amax" else x.at[index].min(values)
     if reduce in ("mul", "multiply"):
         return _products(x if include_self else x.at[index].set(1), index, values)
@@ -153,12 +151,6 @@ def _merged(x: Array, index: Array, values: Array, *, reduce: str, include_self:
         return total
     count = jnp.maximum(jnp.full_like(x, include_self).at[index].add(1), 1)
     return exact_divide(total, count) if jnp.issubdtype(x.dtype, jnp.inexact) else total // count
-
-
-def _never_chosen(dtype: Any, reduce: str) -> Any:
-    if jnp.issubdtype(dtype, jnp.integer):
-        return jnp.iinfo(dtype).min if reduce == "amax" else jnp.iinfo(dtype).max
-    return -jnp.inf if reduce == "amax" else jnp.inf
 
 
 def _products(x: Array, index: Array, values: Array) -> Array:

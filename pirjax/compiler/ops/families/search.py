@@ -15,14 +15,10 @@ from jax import Array, lax
 from pirjax.compiler import dtypes
 from pirjax.compiler.dtypes import DType
 from pirjax.compiler.ops.context import Context, index_dtype, jax_dtype
-from pirjax.compiler.ops.families.common import (
-    accumulator,
-    broadcast_shapes,
-    exact_divide,
-    normalize_axis,
-    require_rank,
-    rounded,
-)
+from pirjax.compiler.ops.families.checks import require_rank
+from pirjax.compiler.ops.families.common import broadcast_shapes, normalize_axis
+from pirjax.compiler.ops.families.numerics import accumulator, exact_divide, rounded
+from pirjax.compiler.ops.families.packing import rows_at
 from pirjax.compiler.ops.families.subnormals import compare, is_nonzero, sort_key
 from pirjax.compiler.ops.registry import lowering, rule
 from pirjax.compiler.symbolic import Solver, TensorMeta, product
@@ -51,10 +47,6 @@ def _positions(ctx: Context, mask: Array) -> Array:
     return jnp.zeros_like(everywhere).at[target].set(everywhere, mode="drop")
 
 
-def _take(x: Array, positions: Array) -> Array:
-    return x if x.shape[0] == 0 else jnp.take(x, positions, 0, mode="clip")
-
-
 @rule("nonzero")
 def nonzero_rule(dims: Solver, condition: TensorMeta) -> TensorMeta:
     return TensorMeta((dims.fresh(at_most=condition.size), condition.rank), dtypes.int64)
@@ -77,7 +69,7 @@ def masked_select_rule(dims: Solver, x: TensorMeta, mask: TensorMeta) -> TensorM
 @lowering("pd_op.masked_select")
 def masked_select(ctx: Context, x: Array, mask: Array) -> Array:
     x, mask = jnp.broadcast_arrays(x, mask)
-    return _take(x.ravel(), _positions(ctx, mask.ravel()))
+    return rows_at(x.ravel(), _positions(ctx, mask.ravel()))
 
 
 @rule("unique")
@@ -112,16 +104,16 @@ def _distinct(
     total = items.shape[0]
     rows: Any = items.reshape(total, product(items.shape[1:]))
     order = jnp.lexsort(sort_key(rows).T[::-1]) if sorts and rows.size != 0 else jnp.arange(total)
-    rows = _take(rows, order)
+    rows = rows_at(rows, order)
     is_first = compare(jnp.not_equal, rows, jnp.roll(rows, 1, 0)).any(1) | (jnp.arange(total) == 0)
     run = jnp.cumsum(is_first) - 1
-    first = _take(order, _positions(ctx, is_first))
+    first = rows_at(order, _positions(ctx, is_first))
     extras = {
         "return_index": first,
         "return_inverse": jnp.zeros_like(run).at[order].set(run),
         "return_counts": jnp.zeros_like(run).at[run].add(1),
     }
-    out = jnp.moveaxis(_take(items, first), 0, along)
+    out = jnp.moveaxis(rows_at(items, first), 0, along)
     return out, *(
         v.astype(jax_dtype(dtype)) if flags.get(name) else None for name, v in extras.items()
     )

@@ -8,14 +8,9 @@ import jax.numpy as jnp
 from jax import Array, lax
 
 from pirjax.compiler.ops.context import Context
-from pirjax.compiler.ops.families.common import (
-    accumulator,
-    common_dtype,
-    exact_divide,
-    require_positive,
-    require_rank,
-    require_shape,
-)
+from pirjax.compiler.ops.families.checks import require_positive, require_rank, require_shape
+from pirjax.compiler.ops.families.common import common_dtype
+from pirjax.compiler.ops.families.numerics import accumulator, exact_divide
 from pirjax.compiler.ops.families.packing import Packing, leading, rows_at, sequence_count
 from pirjax.compiler.ops.registry import lowering, rule
 from pirjax.compiler.symbolic import Solver, TensorMeta

@@ -11,12 +11,7 @@ from jax import Array, lax
 
 from pirjax.compiler.ops.context import Context, index_dtype
 from pirjax.compiler.ops.elements import Elements
-from pirjax.compiler.ops.families.common import (
-    Sizes,
-    as_size,
-    ceil_divide,
-    normalize_axes,
-)
+from pirjax.compiler.ops.families.common import Sizes, as_size, ceil_divide, normalize_axes
 from pirjax.compiler.ops.families.creation import assign_value_rule, literal
 from pirjax.compiler.ops.families.indexing import wrapped_index
 from pirjax.compiler.ops.families.scattering import assigned, without_leading_ones
@@ -180,7 +175,7 @@ def _target_shape(ranges: Sequence[_Range], none_axes: Sequence[int]) -> Shape:
 
 
 def _spread(xp: Any, values: Any, ranges: Sequence[_Range], none_axes: Sequence[int]) -> Any:
-    """One value for each position in the ranges. `xp` is NumPy or its JAX twin."""
+    """One value for each position in the ranges. `xp` is `numpy` or `jax.numpy`."""
     target = _target_shape(ranges, none_axes)
     values = xp.broadcast_to(without_leading_ones(values, len(target)), target)
     return values.reshape([taken.length for taken in ranges])

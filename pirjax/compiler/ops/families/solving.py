@@ -10,12 +10,7 @@ from jax import Array, lax
 
 from pirjax.compiler import dtypes
 from pirjax.compiler.ops.context import Context
-from pirjax.compiler.ops.families.common import (
-    accumulator,
-    broadcast_shapes,
-    common_dtype,
-    same_shape,
-)
+from pirjax.compiler.ops.families.common import broadcast_shapes, common_dtype, same_shape
 from pirjax.compiler.ops.families.factoring import (
     adjoint,
     check_each,
@@ -25,6 +20,7 @@ from pirjax.compiler.ops.families.factoring import (
     swaps_of,
 )
 from pirjax.compiler.ops.families.linalg import matmul
+from pirjax.compiler.ops.families.numerics import accumulator
 from pirjax.compiler.ops.families.spectra import svd
 from pirjax.compiler.ops.registry import lowering, rule
 from pirjax.compiler.symbolic import Dim, Solver, TensorMeta, symbols_of

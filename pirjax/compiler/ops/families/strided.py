@@ -10,13 +10,8 @@ from jax import Array
 
 from pirjax.compiler.dtypes import DType
 from pirjax.compiler.ops.context import Context
-from pirjax.compiler.ops.families.common import (
-    as_shape,
-    as_size,
-    normalize_axis,
-    require_dtype,
-    require_positive,
-)
+from pirjax.compiler.ops.families.checks import require_dtype, require_positive
+from pirjax.compiler.ops.families.common import as_shape, as_size, normalize_axis
 from pirjax.compiler.ops.registry import lowering, rule
 from pirjax.compiler.symbolic import Solver, TensorMeta
 from pirjax.errors import ArgumentError, OutOfRangeError, ShapeError

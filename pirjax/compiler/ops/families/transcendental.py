@@ -9,7 +9,7 @@ from jax import Array, lax
 
 from pirjax.compiler.ops.context import Context
 from pirjax.compiler.ops.families import subnormals
-from pirjax.compiler.ops.families.common import rounded
+from pirjax.compiler.ops.families.numerics import rounded
 from pirjax.compiler.ops.families.unary import clip, magnitude
 from pirjax.compiler.ops.registry import lowering
 from pirjax.errors import ArgumentError

@@ -15,7 +15,8 @@ from pirjax.compiler.dtypes import DType, Kind
 from pirjax.compiler.ops.context import Context
 from pirjax.compiler.ops.elements import Elements, each
 from pirjax.compiler.ops.families import subnormals
-from pirjax.compiler.ops.families.common import converted, exact_divide, require_dtype
+from pirjax.compiler.ops.families.checks import require_dtype, require_size
+from pirjax.compiler.ops.families.numerics import converted, exact_divide
 from pirjax.compiler.ops.registry import data_rule, lowering, rule
 from pirjax.compiler.symbolic import Ratio, Solver, TensorMeta
 from pirjax.errors import ArgumentError
@@ -137,7 +138,7 @@ def scale_data(
 
 @rule("increment")
 def increment_rule(dims: Solver, x: TensorMeta, *, value: float) -> TensorMeta:
-    dims.equal(x.size, 1, "x has {} elements, but must have {}")
+    require_size(dims, 1, x=x)
     return x.like()
 
 

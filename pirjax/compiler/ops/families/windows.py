@@ -8,7 +8,8 @@ from typing import Any, NamedTuple
 import jax.numpy as jnp
 from jax import Array
 
-from pirjax.compiler.ops.families.common import ceil_divide, require_positive, require_rank
+from pirjax.compiler.ops.families.checks import require_positive, require_rank
+from pirjax.compiler.ops.families.common import ceil_divide
 from pirjax.compiler.ops.infer import require_addressable
 from pirjax.compiler.symbolic import Dim, Shape, Solver, TensorMeta, format_shape
 from pirjax.errors import ArgumentError

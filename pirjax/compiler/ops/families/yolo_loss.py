@@ -13,12 +13,8 @@ from jax import Array, lax
 
 from pirjax.compiler.ops.context import Context
 from pirjax.compiler.ops.families import geometry
-from pirjax.compiler.ops.families.common import (
-    common_dtype,
-    require_positive,
-    require_rank,
-    require_shape,
-)
+from pirjax.compiler.ops.families.checks import require_positive, require_rank, require_shape
+from pirjax.compiler.ops.families.common import common_dtype
 from pirjax.compiler.ops.registry import lowering, rule
 from pirjax.compiler.symbolic import Solver, TensorMeta
 from pirjax.errors import ArgumentError, OutOfRangeError

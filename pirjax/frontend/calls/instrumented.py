@@ -1,9 +1,9 @@
-"""Running a program so that every value, in regions too, can be looked at."""
+"""Running a program while an observer is shown every value, including those in regions."""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Any, TypeAlias
 
 import jax
@@ -16,14 +16,14 @@ from pirjax.frontend.calls.calling import Convention, require_dtype, weights_of
 from pirjax.frontend.calls.compiled import require_program
 from pirjax.frontend.state import GENERATOR
 from pirjax.runtime import Compiler, Executable, Status
-from pirjax.runtime.kernel import Env
-from pirjax.runtime.plan import Call, Plan, Segment
+from pirjax.runtime.plan import KernelRunner, Plan, Segment
+from pirjax.runtime.values import Env
 
-Watcher: TypeAlias = Callable[[Operation, Sequence[Value], Env], None]
-"""It is told of an op, and of the values which that op has just given or bound."""
+Observer: TypeAlias = Callable[[Operation, Sequence[Value], Env], None]
+"""Is called with an op, and the values which that op has just given or bound."""
 
 
-class WatchedCall:
+class InstrumentedCall:
     """A call of a copy of the program. No pass runs, and the program's writes are dropped."""
 
     def __init__(
@@ -41,23 +41,23 @@ class WatchedCall:
         tensors = [*inputs, *weights_of(program, executable.weights)]
         self.program = executable.program
         self.sizes = executable.solve_symbols(tuple(tensor.meta.shape for tensor in inputs))
-        self.env = executable.plain.bind([tensor.payload for tensor in tensors])
+        self.env = executable.unoptimized.bind([tensor.payload for tensor in tensors])
 
-    def run(self, watcher: Watcher) -> None:
+    def run(self, observer: Observer) -> None:
         key, report = GENERATOR.next_key(), Status.raise_if_failed
-        driver = _Showing(self._compiler, lambda _: None, key, report, watcher=watcher)
+        runner = _ObservedRunner(self._compiler, lambda _: None, key, report, observer)
         with jax.enable_x64(True):
-            Plan(self.program.global_block(), [], shows_all=True).run(driver, self.env)
+            Plan(self.program.global_block(), [], keeps_all=True).run(runner, self.env)
 
 
 @dataclass
-class _Showing(Call):
-    watcher: Watcher = field(kw_only=True)
+class _ObservedRunner(KernelRunner):
+    observer: Observer
 
     def run_segment(self, segment: Segment, env: Env) -> None:
         super().run_segment(segment, env)
         for op in segment.ops:
-            self.watcher(op, op.outputs, env)
+            self.observer(op, op.outputs, env)
 
     def after_binding(self, maker: Operation, values: Sequence[Value], env: Env) -> None:
-        self.watcher(maker, values, env)
+        self.observer(maker, values, env)

@@ -15,10 +15,9 @@ from jax import Array, lax
 
 from pirjax.compiler.ir import Operation, Value
 from pirjax.compiler.ops import Program
-from pirjax.compiler.ops.context import Context, Run, index_dtype, jax_dtype
+from pirjax.compiler.ops.context import Context, LoweringState, index_dtype, jax_dtype
 from pirjax.compiler.ops.infer import infer, tensors_in
 from pirjax.compiler.ops.program import opdef_of
-from pirjax.compiler.passes.activity import NO_GRAD
 from pirjax.compiler.symbolic import (
     Constraints,
     Dim,
@@ -32,18 +31,26 @@ from pirjax.compiler.symbolic import (
 )
 from pirjax.compiler.symbolic.functions import compute
 from pirjax.errors import ArgumentError, ShapeError, TracingError
-from pirjax.runtime.evaluate import blaming, evaluate, interpret, operands_of, without_gradients
-from pirjax.runtime.kernel import Datum, Env
+from pirjax.runtime.evaluate import blaming, evaluate, honour_no_grad, operands_of
+from pirjax.runtime.interpreter import interpret
 from pirjax.runtime.padding.ragged import COMPILE_INSTEAD, Ragged
 from pirjax.runtime.padding.rules import rule_for
-from pirjax.runtime.plan import Driver, Segment, unknown_sizes
+from pirjax.runtime.plan import Runner, Segment, unknown_sizes
+from pirjax.runtime.values import Env, RuntimeValue
 
 
-class PaddedCall(Driver):
-    """`sizes` are those of the inputs' symbols, and `bounds` the user's limits on the others."""
+class PaddedRunner(Runner):
+    """Lowers a plan with padding into the JAX function that is being traced.
+
+    `sizes` are those of the inputs' symbols, and `bounds` the user's limits on the others.
+    """
 
     def __init__(
-        self, program: Program, run: Run, sizes: Mapping[str, Any], bounds: Mapping[str, int]
+        self,
+        program: Program,
+        state: LoweringState,
+        sizes: Mapping[str, Any],
+        bounds: Mapping[str, int],
     ) -> None:
         self._facts = program.constraints
         if unknown := bounds.keys() - self._facts.ceilings.keys():
@@ -51,7 +58,7 @@ class PaddedCall(Driver):
             raise ArgumentError(
                 f"{min(unknown)} is not a size that depends on data; those are: {known}"
             )
-        self.run = run
+        self.state = state
         self._bounds = bounds
         self._capacities = dict(sizes)
         self._sizes = dict(sizes)
@@ -77,31 +84,33 @@ class PaddedCall(Driver):
 
     def _capacity(self, dim: Dim) -> Any:
         return compute(
-            self._facts.simplify(dim), self._capacities, self.run.dims.min, self.run.dims.max
+            self._facts.simplify(dim), self._capacities, self.state.dims.min, self.state.dims.max
         )
 
     def check(self, ok: Array, culprit: Array, error: Any, message: str) -> None:
-        Context(self.run, ()).check(ok, culprit, error, message)
+        Context(self.state, ()).check(ok, culprit, error, message)
 
-    def filled(self, meta: Meta | None, datum: Datum, fill: Callable[[Any], Any]) -> Datum:
+    def filled(
+        self, meta: Meta | None, actual: RuntimeValue, fill: Callable[[Any], Any]
+    ) -> RuntimeValue:
         """Set the padding of a value to `fill(dtype)`."""
         if isinstance(meta, VectorMeta):
-            items = map(Datum, datum.meta, datum.array)  # type: ignore[arg-type]
-            return Datum(
-                datum.meta, [self.filled(m, item, fill).array for m, item in zip(meta, items)]
+            items = map(RuntimeValue, actual.meta, actual.array)  # type: ignore[arg-type]
+            return RuntimeValue(
+                actual.meta, [self.filled(m, item, fill).array for m, item in zip(meta, items)]
             )
-        array = datum.array
+        array = actual.array
         for axis, dim in enumerate(meta.shape if isinstance(meta, TensorMeta) else ()):
             if self.is_padded(dim):
                 counts = lax.broadcasted_iota(index_dtype(), array.shape, axis) < self.length(dim)
                 array = jnp.where(counts, array, jnp.asarray(fill(array.dtype), array.dtype))
-        return Datum(datum.meta, array)
+        return RuntimeValue(actual.meta, array)
 
     def _touches_padding(self, values: Sequence[Value | None]) -> bool:
         metas = tensors_in(*(value.meta for value in values if value))
         return any(self.is_padded(dim) for meta in metas for dim in meta.shape)
 
-    # Driving
+    # Running
 
     def before_host_op(self, op: Operation) -> None:
         inside = list(op.walk())
@@ -117,7 +126,7 @@ class PaddedCall(Driver):
         for op in segment.ops:
             if op.regions:
                 self.before_host_op(op)
-                interpret(self.run, [op], env)
+                interpret(self.state, [op], env)
                 continue
             with blaming(op):
                 results = self._from_sizes(op) or self._evaluate(op, operands_of(op, env))
@@ -133,7 +142,7 @@ class PaddedCall(Driver):
                 self._sizes |= found
                 self._capacities |= found
 
-    def finish(self, values: Sequence[Value], results: Sequence[Datum]) -> list[Any]:
+    def finish(self, values: Sequence[Value], results: Sequence[RuntimeValue]) -> list[Any]:
         """Check what ops demanded of the padded sizes, and zero the results' padding."""
         self._check_requirements(self._facts)
         return [
@@ -150,7 +159,7 @@ class PaddedCall(Driver):
                 )
                 self.check(holds, left, ShapeError, fact.rule.format("{}", fact.right))
 
-    def _from_sizes(self, op: Operation) -> list[Datum]:
+    def _from_sizes(self, op: Operation) -> list[RuntimeValue]:
         """A result that is made of padded sizes, such as a shape, must hold their true values."""
         meta: Any = op.outputs[0].meta if len(op.outputs) == 1 else None
         if not isinstance(meta, TensorMeta) or not meta.is_known or meta.dtype.is_inexact:
@@ -158,9 +167,9 @@ class PaddedCall(Driver):
         if not any(map(self.is_padded, meta.data or ())):
             return []
         items = jnp.stack([self.length(item) for item in meta.data or ()])  # type: ignore[arg-type]
-        return [Datum(meta.like(), items.astype(jax_dtype(meta.dtype)).reshape(meta.shape))]
+        return [RuntimeValue(meta.like(), items.astype(jax_dtype(meta.dtype)).reshape(meta.shape))]
 
-    def _evaluate(self, op: Operation, operands: list[Datum]) -> list[Datum]:
+    def _evaluate(self, op: Operation, operands: list[RuntimeValue]) -> list[RuntimeValue]:
         for position, (slot, value) in enumerate(zip(opdef_of(op).operands, op.inputs)):
             if slot.is_read_on_host and value:
                 self._require_only_a_size(op, value)
@@ -173,14 +182,14 @@ class PaddedCall(Driver):
         results = (
             rule_for(op)(Ragged(self, op, operands))
             if is_padded
-            else evaluate(self.run, op, operands)
+            else evaluate(self.state, op, operands)
         )
         if op.has("sized"):
             for name, count in zip(self._facts.makers[op], results[0].array.counts, strict=True):
                 self._bind(name, count)
-            results = [Datum(meta, padded and padded.array) for meta, padded in results]
+            results = [RuntimeValue(meta, padded and padded.array) for meta, padded in results]
         results = [self._resized(value.meta, result) for value, result in zip(op.outputs, results)]
-        return without_gradients(results) if op.has_attr(NO_GRAD) else results
+        return honour_no_grad(op, results)
 
     def _require_only_a_size(self, op: Operation, operand: Value) -> None:
         """A capacity can stand for a size of the result, but not for a position or a shift."""
@@ -191,17 +200,17 @@ class PaddedCall(Driver):
                 hint=COMPILE_INSTEAD,
             )
 
-    def _at_capacity(self, meta: Any, datum: Datum) -> Datum:
+    def _at_capacity(self, meta: Any, actual: RuntimeValue) -> RuntimeValue:
         """An operand that gives a result's shape says how large the padded result is."""
-        actual: Any = datum.meta
+        known: Any = actual.meta
         if isinstance(meta, VectorMeta):
-            items: Any = map(self._at_capacity, meta, map(Datum, actual, datum.array))
-            return Datum(VectorMeta(item.meta for item in items), datum.array)
-        if meta.data is None or actual.is_known:
-            return datum
-        return Datum(actual._replace(data=meta.map_dims(self._capacity).data), datum.array)
+            items: Any = map(self._at_capacity, meta, map(RuntimeValue, known, actual.array))
+            return RuntimeValue(VectorMeta(item.meta for item in items), actual.array)
+        if meta.data is None or known.is_known:
+            return actual
+        return RuntimeValue(known._replace(data=meta.map_dims(self._capacity).data), actual.array)
 
-    def _take_sizes(self, op: Operation, position: int, operand: Datum) -> Datum:
+    def _take_sizes(self, op: Operation, position: int, operand: RuntimeValue) -> RuntimeValue:
         """Bind the sizes that `op` takes from this operand's elements, and put in their bounds.
 
         The op's own rule says how the sizes follow, when it is given a symbol for each element.
@@ -242,7 +251,7 @@ class PaddedCall(Driver):
                 element >= 0, element, ShapeError, f"the tensor that gives {name} is {{}}, below 0"
             )
             self._check_bound(name, element)
-        return Datum(operand.meta._replace(data=tuple(data)), operand.array)  # type: ignore[union-attr]
+        return RuntimeValue(operand.meta._replace(data=tuple(data)), operand.array)  # type: ignore[union-attr]
 
     def _bind(self, name: str, count: Array) -> None:
         limit = self._facts.solved.get(name, self._bounds.get(name, self._facts.ceilings[name]))
@@ -265,19 +274,19 @@ class PaddedCall(Driver):
                 count <= bound, count, ShapeError, f"{name} is {{}}, over its bound of {bound}"
             )
 
-    def _resized(self, meta: Any, datum: Datum) -> Datum:
+    def _resized(self, meta: Any, actual: Any) -> RuntimeValue:
         """Pad or cut a result to the capacities. Its elements are then no longer known."""
         if isinstance(meta, VectorMeta):
-            items: Any = list(map(self._resized, meta, map(Datum, datum.meta, datum.array)))  # type: ignore[arg-type]
-            return Datum(VectorMeta(item.meta for item in items), [item.array for item in items])
+            items: Any = list(map(self._resized, meta, map(RuntimeValue, *actual)))
+            return RuntimeValue(VectorMeta(x.meta for x in items), [x.array for x in items])
         if not isinstance(meta, TensorMeta) or self.counts.keys().isdisjoint(
             symbols_of(*meta.shape)
         ):
-            return datum
-        array = datum.array
+            return RuntimeValue(*actual)
+        array = actual.array
         sizes = zip(meta.shape, array.shape)
         shape = [
             self._capacity(dim) if symbols_of(dim) & self.counts.keys() else n for dim, n in sizes
         ]
         growth = [(0, new - old, 0) for new, old in zip(shape, array.shape)]
-        return Datum(meta.like(shape), lax.pad(array, jnp.zeros((), array.dtype), growth))
+        return RuntimeValue(meta.like(shape), lax.pad(array, jnp.zeros((), array.dtype), growth))

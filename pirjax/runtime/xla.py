@@ -1,0 +1,72 @@
+"""Calling XLA's compiler with the flags that suit a platform, and loading serialized code."""
+
+from __future__ import annotations
+
+import math
+import os
+from typing import Any
+
+import jax
+from jax.experimental import serialize_executable
+
+_TUNED: dict[str, dict[str, Any]] = {
+    "cpu": {
+        # YNNPACK's reductions beat XLA's own, but its convolutions and products lose to Eigen's.
+        "xla_cpu_experimental_ynn_fusion_type": "LIBRARY_FUSION_TYPE_REDUCE",
+        "xla_cpu_prefer_vector_width": 512,
+    }
+}
+_QUICK: dict[str, dict[str, Any]] = {
+    "cpu": {
+        "xla_backend_optimization_level": 0,
+        "xla_llvm_disable_expensive_passes": True,
+        "xla_cpu_use_fusion_emitters": False,
+        "xla_cpu_parallel_codegen_split_count": 1,
+    }
+}
+_SMALL = 1024
+"""Up to this many elements, unoptimized code takes about as long as the call itself."""
+_SALT = "xla_gpu_algorithm_denylist_path"
+"""CPU code that JAX has read from its own cache loses its functions when it is serialized again.
+This flag does nothing on a CPU, so a new value for it each time only makes that cache miss."""
+_REFUSED: set[str] = set()
+"""The flags that this version of XLA does not know. None changes what is computed."""
+
+
+def compile_lowered(lowered: Any, platform: str, may_be_quick: bool, will_serialize: bool) -> Any:
+    """With `may_be_quick`, code whose arguments and results are all small is not optimized."""
+    is_quick = may_be_quick and _largest_array(lowered) <= _SMALL
+    flags = _TUNED.get(platform, {}) | (_QUICK.get(platform, {}) if is_quick else {})
+    if will_serialize and _needs_salt(platform):
+        flags[_SALT] = os.urandom(8).hex()
+    flags = {name: flags[name] for name in flags if name not in os.environ.get("XLA_FLAGS", "")}
+    while True:
+        given = {name: value for name, value in flags.items() if name not in _REFUSED}
+        try:
+            return lowered.compile(given)
+        except jax.errors.JaxRuntimeError as error:
+            if not (refused := {name for name in given if name in str(error)}):
+                raise
+            _REFUSED.update(refused)
+
+
+def can_serialize(platform: str) -> bool:
+    """Whether the code that was compiled with `will_serialize` is sure to load again."""
+    return _SALT not in _REFUSED or not _needs_salt(platform)
+
+
+def deserialize(serialized: Any, device: Any) -> Any:
+    """Load what `serialize_executable.serialize` gave."""
+    content, arguments, results = serialized
+    return serialize_executable.deserialize_and_load(
+        content, arguments, results, device.client, [device]
+    )
+
+
+def _needs_salt(platform: str) -> bool:
+    return platform == "cpu" and bool(jax.config.jax_compilation_cache_dir)  # type: ignore[attr-defined]
+
+
+def _largest_array(lowered: Any) -> int:
+    arrays = jax.tree.leaves([lowered.args_info, lowered.out_info])
+    return max((math.prod(array.shape) for array in arrays), default=0)
