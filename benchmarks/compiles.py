@@ -45,7 +45,7 @@ def calls(corpus):
     tensor = pirjax.to_tensor(array)
     jitted = jax.jit(lambda x: jax.numpy.tanh(x) + x)
     compiled = pirjax.jit.compile(pirjax.jit.trace(function, tensor))
-    entrants = {
+    contenders = {
         "`jax.jit`": (jitted, tensor.payload),
         "`jit.compile`": (compiled, tensor),
         "`jit.to_static`": (pirjax.jit.to_static(function), tensor),
@@ -55,7 +55,7 @@ def calls(corpus):
         return f"{min(timeit.repeat(lambda: call(x), number=2000, repeat=7)) / 2000 * 1e6:.0f}"
 
     print_head("Call", "On a device array, µs", "On a NumPy array, µs")
-    for name, (call, x) in entrants.items():
+    for name, (call, x) in contenders.items():
         print_row(name, microseconds(call, x), microseconds(call, array))
 
 
@@ -84,13 +84,13 @@ def _read_pages(job):
     from importlib import util
 
     # By its path, so that Paddle's process does not import pirjax.
-    spec = util.spec_from_file_location("entrant", job["script"])
-    spec.loader.exec_module(entrant := util.module_from_spec(spec))
+    spec = util.spec_from_file_location("timed_run", job["script"])
+    spec.loader.exec_module(timed_run := util.module_from_spec(spec))
     sizes = [(height, width) for height in range(480, 961, 32) for width in range(480, 961, 32)]
     chosen = np.random.default_rng(0).permutation(sizes)[:50].tolist()
     images = [networks.normal(1, 3, *size) for size in chosen]
     start = time.perf_counter()
-    predict = entrant.open_model(job)
+    predict = timed_run.open_model(job)
     for image in images:
         assert predict({"x": image})[0].shape[2:] == image.shape[2:]
     return time.perf_counter() - start
@@ -101,14 +101,13 @@ def pages(corpus):
 
     The time is that of importing the library, loading the model and all the calls.
     """
-    from pirjax.cli import bench
-    from pirjax.cli import timed_run as entrant
+    from pirjax.cli import bench, timed_run
     from pirjax.compiler.formats import find_model
     from pirjax.runtime import find_device
 
     files = find_model(Path(corpus, "ppocrv3_det"))
     jobs = bench.jobs_for(files, find_device(), "float32", has_paddle(), None)
-    jobs = {name: job | {"script": entrant.__file__} for name, job in jobs.items()}
+    jobs = {name: job | {"script": timed_run.__file__} for name, job in jobs.items()}
     ours = jobs.pop("pirjax")
     print_head("50 pages", "Total, s")
     for name, job in jobs.items():

@@ -59,17 +59,17 @@ def to_onnx(files, target):
 
 
 def measure(name, corpus, scratch):
-    """The model's FLOPs, and the standings of pirjax, Paddle and ONNX Runtime, or None."""
+    """The model's FLOPs, and the figures of pirjax, Paddle and ONNX Runtime, or None."""
     files = files_of(name, corpus, scratch)
     program = read_graph(files.graph)[0]
     (image,) = program.inputs
     onnx = to_onnx(files, scratch / f"{name}.onnx")
     jobs = jobs_for(files, find_device(), "float32", has_paddle(), onnx)
-    standings = race(jobs, {image.name: networks.normal(*SHAPES[name])}, CALLS, ROUNDS)
-    assert not standings["pirjax"].error, standings["pirjax"].error
-    ran = {entrant: each for entrant, each in standings.items() if not each.error}
+    figures = race(jobs, {image.name: networks.normal(*SHAPES[name])}, CALLS, ROUNDS)
+    assert not figures["pirjax"].error, figures["pirjax"].error
+    ran = {library: each for library, each in figures.items() if not each.error}
     assert all(each.difference <= MOST_DIFFERENCE for each in ran.values()), ran
-    paddles = [each for entrant, each in ran.items() if entrant.startswith("Paddle")]
+    paddles = [each for library, each in ran.items() if library.startswith("Paddle")]
     flops = count_flops(pirjax.pir.with_input_shapes(program, {image.name: SHAPES[name]}))
     best = min(paddles, key=lambda each: each.warm, default=None)
     return flops, ran["pirjax"], best, ran.get("ONNX Runtime")

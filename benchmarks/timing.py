@@ -9,7 +9,7 @@ from pathlib import Path
 os.environ["OMP_NUM_THREADS"] = str(os.cpu_count())  # Or Paddle's eager mode takes one core.
 
 ROUNDS = 3
-"""Entrants take turns, and each counts with its best round, since other work disturbs the times."""
+"""Contenders take turns, and the best round of each counts, since other work disturbs timing."""
 
 
 def median_seconds(function, repeats=5):
@@ -23,10 +23,10 @@ def median_seconds(function, repeats=5):
     return statistics.median(times)
 
 
-def in_turns(*entrants, rounds=ROUNDS):
-    """The least time that each gives. An entrant is a function that returns seconds, or None."""
-    times = [[entrant and entrant() for entrant in entrants] for _ in range(rounds)]
-    return [entrant and min(own) for entrant, own in zip(entrants, zip(*times))]
+def in_turns(*contenders, rounds=ROUNDS):
+    """The least time that each gives. A contender is a function that returns seconds, or None."""
+    times = [[contender and contender() for contender in contenders] for _ in range(rounds)]
+    return [contender and min(own) for contender, own in zip(contenders, zip(*times))]
 
 
 def machine():

@@ -11,8 +11,7 @@ from pirjax.compiler.dtypes import DTypeLike, Kind, default_float
 from pirjax.compiler.ops.families.common import normalize_axes
 from pirjax.compiler.ops.families.precisions import complex_of
 from pirjax.errors import ArgumentError
-from pirjax.frontend import Tensor, TensorLike, as_tensor
-from pirjax.frontend.docstrings import args_from
+from pirjax.frontend import Tensor, TensorLike, args_from, as_tensor
 from pirjax.tensor import arange
 from pirjax.tensor.arguments import as_ints, sizes
 from pirjax.tensor.checks import require

@@ -6,8 +6,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from pirjax import _C_ops
-from pirjax.frontend import Tensor, TensorLike, as_tensor
-from pirjax.frontend.docstrings import args_from
+from pirjax.frontend import Tensor, TensorLike, args_from, as_tensor
 from pirjax.tensor import concat
 from pirjax.tensor.arguments import as_ints
 from pirjax.tensor.checks import require_choice

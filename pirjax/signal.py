@@ -6,8 +6,7 @@ from pirjax import _C_ops, fft
 from pirjax.compiler.dtypes import DType, Kind
 from pirjax.compiler.ops.families.precisions import real_of
 from pirjax.errors import ArgumentError, DTypeError
-from pirjax.frontend import Tensor, TensorLike, as_tensor
-from pirjax.frontend.docstrings import args_from
+from pirjax.frontend import Tensor, TensorLike, args_from, as_tensor
 from pirjax.tensor import ones
 from pirjax.tensor.arguments import sizes
 from pirjax.tensor.checks import require, require_choice, require_rank

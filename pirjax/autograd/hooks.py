@@ -7,10 +7,8 @@ from contextlib import contextmanager
 from typing import Any, NamedTuple
 
 from pirjax.errors import GradientError
-from pirjax.frontend import STATE, Tensor, as_tensor, current_mode
+from pirjax.frontend import STATE, NDArray, Tensor, as_tensor, current_mode, user_line
 from pirjax.frontend.autodiff.api import require_fit
-from pirjax.frontend.state import user_line
-from pirjax.frontend.tensor import NDArray
 
 
 class GradientHookHandle(NamedTuple):

@@ -8,10 +8,9 @@ from typing import Any, ClassVar, NamedTuple
 
 from pirjax.compiler.nests import leaves, unflatten
 from pirjax.errors import ArgumentError
-from pirjax.frontend import Tensor, current_mode, grad_mode
+from pirjax.frontend import Tensor, current_mode, grad_mode, user_line
 from pirjax.frontend.autodiff import tape
 from pirjax.frontend.autodiff.api import require_fit
-from pirjax.frontend.state import user_line
 from pirjax.tensor import zeros_like
 
 

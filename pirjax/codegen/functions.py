@@ -10,7 +10,8 @@ from typing import NamedTuple
 from pirjax.codegen import source
 from pirjax.compiler.dtypes import DType
 from pirjax.compiler.ir import Attribute, Place
-from pirjax.compiler.ops.opdef import NO_DEFAULT, Attr, OpDef, Slot
+from pirjax.compiler.ops import Attr, OpDef, Slot
+from pirjax.compiler.ops.opdef import NO_DEFAULT
 
 _PYTHON_TYPES = {
     "int64": "int",

@@ -115,8 +115,8 @@ class _LayerWriter:
 
     def __init__(self, row: Row, sources: Sources, written: Mapping[str, Definition]) -> None:
         self.row, self.sources = row, sources
-        homes = (module for module in _BASES if sources.origin(module, row.base))
-        self.model = self.base = written.get(row.base) or sources.find(next(homes), row.base)
+        origins = (module for module in _BASES if sources.origin(module, row.base))
+        self.model = self.base = written.get(row.base) or sources.find(next(origins), row.base)
         if row.function:
             self.model = sources.find(f"pirjax.{row.package}", row.function)
         signature = self.model.node if row.function else _methods(self.base)["__init__"]

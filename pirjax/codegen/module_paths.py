@@ -31,12 +31,12 @@ def inner_modules(generated: Mapping[str, str]) -> dict[str, str]:
     return files
 
 
-def _module(path: str, homes: Mapping[str, str], layers: LayerModule | None) -> str:
-    exports = {(home, name) for home, names in homes.items() for name in names.split()}
+def _module(path: str, origins: Mapping[str, str], layers: LayerModule | None) -> str:
+    exports = {(origin, name) for origin, names in origins.items() for name in names.split()}
     origin = f"layers.yaml and {_TABLE}" if layers else _TABLE
     docstring = f'"""What Paddle has in `paddle.{path}`.\n\n{source.notice(origin)}\n"""\n'
     if layers is None:
-        lines = (_import(home, [f"{name} as {name}"]) for home, name in _sorted(exports))
+        lines = (_import(origin, [f"{name} as {name}"]) for origin, name in _sorted(exports))
         return f"{docstring}\n{''.join(lines)}"
     names = sorted([*layers.names, *(name for _, name in exports)], key=_order)
     head = [

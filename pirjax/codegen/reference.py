@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 
 from pirjax.codegen.functions import literal
-from pirjax.compiler.ops.opdef import NO_DEFAULT, Attr, OpDef, Slot
+from pirjax.compiler.ops import Attr, OpDef, Slot
+from pirjax.compiler.ops.opdef import NO_DEFAULT
 
 _INTRODUCTION = """\
 # Ops

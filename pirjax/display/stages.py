@@ -7,8 +7,7 @@ from typing import Any
 import jax
 
 from pirjax import jit
-from pirjax.compiler.ops import Program
-from pirjax.compiler.ops.program import draws
+from pirjax.compiler.ops import Program, draws
 from pirjax.display.listing import listing
 from pirjax.display.view import View, folded, joined, tag
 from pirjax.frontend.calls.calling import Convention, Shapes

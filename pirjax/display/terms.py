@@ -6,8 +6,7 @@ from contextlib import suppress
 
 from pirjax.compiler.ir import Operation, Value
 from pirjax.compiler.ir.printer import Printer, format_attribute
-from pirjax.compiler.ops import OpDef, Program
-from pirjax.compiler.ops.infer import without_data
+from pirjax.compiler.ops import OpDef, Program, without_data
 from pirjax.compiler.passes.shapes import LITERALS
 from pirjax.compiler.symbolic import Constraints, Meta, TensorMeta, VectorMeta, format_shape
 from pirjax.errors import PirjaxError

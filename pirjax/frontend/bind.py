@@ -5,16 +5,15 @@ from __future__ import annotations
 from typing import Any
 
 from pirjax.compiler import dtypes
-from pirjax.compiler.ops import OpDef, require
+from pirjax.compiler.ops import OpDef, Slot, require
 from pirjax.compiler.ops.builder import check_arguments
 from pirjax.compiler.ops.infer import blame
-from pirjax.compiler.ops.opdef import Slot
 from pirjax.errors import PirjaxError
 from pirjax.frontend import views
+from pirjax.frontend.call_site import user_line
 from pirjax.frontend.convert import as_tensor
 from pirjax.frontend.interpreter import interpret
 from pirjax.frontend.promotion import common_type, wider
-from pirjax.frontend.state import user_line
 from pirjax.frontend.tensor import snapshots
 from pirjax.frontend.writes import write
 

@@ -7,15 +7,15 @@ from typing import Any
 import numpy as np
 
 from pirjax.compiler import dtypes
-from pirjax.compiler.ops import OpDef
+from pirjax.compiler.ops import Attr, OpDef, Slot
 from pirjax.compiler.ops.builder import scalar_dtype
 from pirjax.compiler.ops.families.slicing import as_block
 from pirjax.compiler.ops.infer import blame, unpack
-from pirjax.compiler.ops.opdef import Attr, Slot
 from pirjax.compiler.ops.registry import is_replaced
 from pirjax.compiler.symbolic import TensorMeta, VectorMeta
 from pirjax.errors import PirjaxError
-from pirjax.frontend.state import GENERATOR, user_line
+from pirjax.frontend.call_site import user_line
+from pirjax.frontend.generator import GENERATOR
 from pirjax.frontend.tensor import Tensor
 from pirjax.frontend.traced_tensor import TracedTensor, leaked
 from pirjax.runtime.single_op import run_op

@@ -10,7 +10,7 @@ from typing import Any, Self
 import numpy as np
 
 from pirjax.compiler.symbolic import TensorMeta
-from pirjax.frontend.state import unique_name
+from pirjax.frontend.names import unique_name
 from pirjax.frontend.tensor import Tensor, to_device
 from pirjax.runtime import DeviceLike
 

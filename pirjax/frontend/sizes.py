@@ -8,12 +8,12 @@ from numbers import Integral, Real
 from typing import Any
 
 from pirjax.compiler.ir import Block, Value
-from pirjax.compiler.ops.infer import tensors_in
+from pirjax.compiler.ops import tensors_in
 from pirjax.compiler.symbolic import Constraints, Dim, symbols_of
 from pirjax.errors import UnknownSizeError
+from pirjax.frontend.call_site import user_line
 from pirjax.frontend.interpreter import current_mode
 from pirjax.frontend.shape import CallableCount, VaryingSize
-from pirjax.frontend.state import user_line
 from pirjax.frontend.tensor import Tensor
 
 _SHAPE_OPS = ("pd_op.shape", "pd_op.shape64", "pd_op.numel")

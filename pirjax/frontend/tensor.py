@@ -19,9 +19,10 @@ from pirjax.compiler.nests import map_listed
 from pirjax.compiler.ops.families.numerics import converted
 from pirjax.compiler.symbolic import Dim, TensorMeta, format_shape
 from pirjax.errors import DTypeError, OutOfRangeError, ShapeError
+from pirjax.frontend.names import unique_name
 from pirjax.frontend.printing import format_elements
 from pirjax.frontend.shape import Size, element_count
-from pirjax.frontend.state import STATE, unique_name
+from pirjax.frontend.state import STATE
 from pirjax.frontend.tensor_methods import TensorMethods
 from pirjax.runtime import Backend, DeviceLike, chosen_device, find_device, place_of
 from pirjax.runtime.forking import require_readable

@@ -10,9 +10,10 @@ from pirjax.compiler.autodiff.graph import Edge, Node
 from pirjax.compiler.ir import Place, Value
 from pirjax.compiler.symbolic import Meta, TensorMeta, VectorMeta
 from pirjax.errors import DTypeError, TracingError, UnknownSizeError
+from pirjax.frontend.call_site import user_line
 from pirjax.frontend.interpreter import current_mode
+from pirjax.frontend.names import unique_name
 from pirjax.frontend.sizes import symbols_behind
-from pirjax.frontend.state import unique_name, user_line
 from pirjax.frontend.tensor import NDArray, Tensor
 
 _COMPUTED = Edge(Node(), 0)

@@ -12,9 +12,10 @@ from typing import Any
 from pirjax.compiler.ops import OpDef
 from pirjax.compiler.symbolic import Dim, Shape
 from pirjax.errors import UnsupportedError
+from pirjax.frontend.call_site import user_line
 from pirjax.frontend.convert import as_tensor
 from pirjax.frontend.interpreter import call_op
-from pirjax.frontend.state import STATE, grad_mode, user_line
+from pirjax.frontend.state import STATE, grad_mode
 from pirjax.frontend.tensor import Strides, Tensor, View
 from pirjax.frontend.traced_tensor import TracedTensor
 from pirjax.frontend.writes import link, move_out, write

@@ -5,8 +5,9 @@ from __future__ import annotations
 import weakref
 
 from pirjax.errors import GradientError
+from pirjax.frontend.call_site import user_line
 from pirjax.frontend.interpreter import current_mode
-from pirjax.frontend.state import STATE, grad_mode, user_line
+from pirjax.frontend.state import STATE, grad_mode
 from pirjax.frontend.tensor import Tensor, View
 
 

@@ -13,7 +13,7 @@ import numpy as np
 from pirjax import frontend
 from pirjax.compiler.dtypes import DType
 from pirjax.errors import ArgumentError, DTypeError
-from pirjax.frontend.tensor import NDArray
+from pirjax.frontend import NDArray
 
 
 class DataType(enum.Enum):

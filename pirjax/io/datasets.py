@@ -12,9 +12,9 @@ from typing import Any, Generic, TypeVar
 import numpy as np
 
 from pirjax.errors import OutOfRangeError, UsageError
-from pirjax.frontend import Tensor
+from pirjax.frontend import GENERATOR, Tensor
+from pirjax.frontend.generator import Generator
 from pirjax.frontend.interpreter import ops_are_intercepted
-from pirjax.frontend.state import GENERATOR, Generator
 
 __all__ = [
     "ChainDataset",

@@ -15,13 +15,12 @@ from pirjax.compiler.dtypes import default_float
 from pirjax.compiler.ops import Program, registry
 from pirjax.compiler.symbolic import format_shape, symbols_of
 from pirjax.errors import ArgumentError, PirjaxError, ShapeError, TracingError, UnknownSizeError
-from pirjax.frontend import Tensor, as_tensor, structure
+from pirjax.frontend import InputSpec, Tensor, as_tensor, structure
 from pirjax.frontend.calls.calling import require_dtype
 from pirjax.frontend.capture.concrete import ConcreteProgram
 from pirjax.frontend.capture.effects import Effects, kept_tensors
 from pirjax.frontend.interpreter import ops_are_intercepted
 from pirjax.frontend.modes import FunctionTrace, ToStaticTrace
-from pirjax.frontend.spec import InputSpec
 from pirjax.jit.tracer import argument_names, record
 from pirjax.nn import Layer
 from pirjax.runtime import BoundedCache, find_device
@@ -37,7 +36,12 @@ class StaticFunction:
 
     A trace is reused while the tensors' shapes and types, the other arguments, the variables that
     its code reads and the layers that it called stay the same.
-    Sizes that `input_spec` leaves open do not count.
+
+    Args:
+        function: The function or method to trace.
+        input_spec: An `InputSpec` for each argument, or None. A size that it leaves open does not
+            cause a new trace.
+        full_graph: Raise where the Python needs a tensor's value, rather than run it eagerly.
     """
 
     is_enabled = True

@@ -8,9 +8,8 @@ from typing import Any
 
 from pirjax.compiler.ops import Program
 from pirjax.errors import ArgumentError
-from pirjax.frontend import Tensor, as_tensor, grad_mode, structure
+from pirjax.frontend import InputSpec, Tensor, as_tensor, grad_mode, structure
 from pirjax.frontend.modes import FunctionTrace
-from pirjax.frontend.spec import InputSpec
 from pirjax.nn import Layer
 from pirjax.runtime.executable import require_tensors
 

@@ -8,8 +8,7 @@ from typing import Any, TypeAlias
 from pirjax import _C_ops
 from pirjax.compiler import dtypes
 from pirjax.errors import UnsupportedError, UsageError
-from pirjax.frontend import Tensor, grad_mode, write
-from pirjax.frontend.interpreter import in_static_mode
+from pirjax.frontend import Tensor, grad_mode, in_static_mode, write
 from pirjax.nn.guards import GuardedOnRead
 
 __all__ = ["ClipGradByGlobalNorm", "ClipGradByNorm", "ClipGradByValue"]

@@ -5,10 +5,9 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from typing import Any, Self, TypeAlias
 
-from pirjax.compiler.nests import listed
 from pirjax.compiler.dtypes import DTypeLike, Kind, as_dtype
-from pirjax.frontend import Tensor
-from pirjax.frontend.tensor import to_device
+from pirjax.compiler.nests import listed
+from pirjax.frontend import Tensor, to_device
 from pirjax.nn.members import Members
 from pirjax.runtime import DeviceLike
 

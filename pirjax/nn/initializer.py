@@ -12,9 +12,7 @@ import numpy as np
 from pirjax.compiler.dtypes import Kind, default_float
 from pirjax.compiler.symbolic import TensorMeta
 from pirjax.errors import ArgumentError, DTypeError, ShapeError, TracingError, UnsupportedError
-from pirjax.frontend import Tensor, current_mode, grad_mode, write
-from pirjax.frontend.state import GENERATOR
-from pirjax.frontend.tensor import to_device
+from pirjax.frontend import GENERATOR, Tensor, current_mode, grad_mode, to_device, write
 
 __all__ = [
     "Assign",

@@ -11,8 +11,7 @@ from typing import Any, TypeAlias
 from pirjax.compiler.dtypes import DTypeLike, as_dtype, default_float
 from pirjax.compiler.symbolic import TensorMeta
 from pirjax.errors import ArgumentError, DTypeError, ShapeError
-from pirjax.frontend import EAGER, Parameter, current_mode, grad_mode, unique_name
-from pirjax.frontend.tensor import to_device
+from pirjax.frontend import EAGER, Parameter, current_mode, grad_mode, to_device, unique_name
 from pirjax.nn.initializer import GLOBAL_INITIALIZERS, Constant, Initializer, XavierUniform
 from pirjax.regularizer import WeightDecayRegularizer
 from pirjax.runtime import DeviceLike

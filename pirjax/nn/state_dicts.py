@@ -9,8 +9,7 @@ from typing import Any, NamedTuple, TypeAlias
 
 from pirjax.compiler.symbolic import format_shape
 from pirjax.errors import PirjaxError, StateDictError, UnsupportedError
-from pirjax.frontend import Tensor
-from pirjax.frontend.tensor import to_device
+from pirjax.frontend import Tensor, to_device
 from pirjax.nn.hooks import Hook, Hooks
 from pirjax.nn.members import Members
 

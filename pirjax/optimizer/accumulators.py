@@ -16,8 +16,7 @@ from pirjax.compiler import dtypes
 from pirjax.compiler.dtypes import DType, DTypeLike, as_dtype
 from pirjax.compiler.ir import Place
 from pirjax.errors import UsageError
-from pirjax.frontend import EAGER, Tensor, unique_name
-from pirjax.frontend.tensor import NDArray, to_device, to_numpy
+from pirjax.frontend import EAGER, NDArray, Tensor, to_device, to_numpy, unique_name
 
 _MASTERS = "master_weights"
 _SERIAL_NUMBERS = re.compile(r"(?<=_fp32_master)_\d+|_\d+$")

@@ -11,9 +11,8 @@ from typing import Any
 from pirjax.compiler.ir import Block, Operation
 from pirjax.compiler.ops import Program
 from pirjax.errors import UnsupportedError, UsageError
-from pirjax.frontend import EAGER, Parameter, Tensor, current_mode, grad_mode
+from pirjax.frontend import EAGER, Parameter, Tensor, current_mode, grad_mode, in_static_mode
 from pirjax.frontend.autodiff import api
-from pirjax.frontend.interpreter import in_static_mode
 from pirjax.nn.clip import ClipGradBase, Pairs
 from pirjax.nn.guards import Guarded, fingerprint
 from pirjax.optimizer.accumulators import Accumulators, abridged

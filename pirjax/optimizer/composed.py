@@ -12,8 +12,7 @@ from pirjax import _C_ops
 from pirjax.compiler import dtypes
 from pirjax.compiler.ir import Block
 from pirjax.errors import UsageError
-from pirjax.frontend import Tensor, write
-from pirjax.frontend.docstrings import args_from
+from pirjax.frontend import Tensor, args_from, write
 from pirjax.nn.clip import ClipGradBase
 from pirjax.optimizer.accumulators import working_dtype
 from pirjax.optimizer.groups import Decay, Parameters, attributes

@@ -8,8 +8,7 @@ from typing import Any
 
 from pirjax import _C_ops
 from pirjax.compiler.ir import Block
-from pirjax.frontend import Tensor, write
-from pirjax.frontend.docstrings import args_from
+from pirjax.frontend import Tensor, args_from, write
 from pirjax.nn.clip import ClipGradBase
 from pirjax.optimizer.accumulators import working_dtype
 from pirjax.optimizer.composed import Composed, moving_average

@@ -8,8 +8,7 @@ from typing import Any
 from pirjax.compiler.dtypes import DType, default_float
 from pirjax.compiler.ops import Program
 from pirjax.errors import UsageError
-from pirjax.frontend import EAGER, Tensor, current_mode, unique_name
-from pirjax.frontend.tensor import to_device
+from pirjax.frontend import EAGER, Tensor, current_mode, to_device, unique_name
 from pirjax.optimizer.accumulators import Accumulators, working_dtype
 from pirjax.optimizer.lr import LRScheduler
 

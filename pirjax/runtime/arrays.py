@@ -8,9 +8,9 @@ from typing import Any
 import jax.numpy as jnp
 
 from pirjax.compiler import dtypes
+from pirjax.compiler.ops import tensors_in
 from pirjax.compiler.ops.context import jax_dtype
 from pirjax.compiler.ops.families.manipulation import concat_rule, stack_rule
-from pirjax.compiler.ops.infer import tensors_in
 from pirjax.compiler.symbolic import TensorMeta, VectorMeta
 from pirjax.errors import OutOfRangeError
 from pirjax.runtime.solver import ActualSizes

@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 import jax
 from jax.experimental import serialize_executable
 
-from pirjax.compiler.ops.context import Options
+from pirjax.compiler.ops import Options
 from pirjax.runtime import xla
 from pirjax.runtime.cache import BoundedCache
 from pirjax.runtime.disk_cache import CacheKey, DiskCache, default_cache

@@ -10,7 +10,7 @@ import jax
 from jax import lax
 
 from pirjax.compiler.ir import Place
-from pirjax.compiler.ops.context import Options
+from pirjax.compiler.ops import Options
 from pirjax.errors import ArgumentError, DeviceError
 
 DeviceLike: TypeAlias = "str | Place | Any | None"
@@ -28,7 +28,12 @@ _chosen: Any | None = None
 
 
 class Device(str):
-    """A device's name in PyTorch's manner: `"cpu"` or `"cuda:0"`. It need not be present."""
+    """A device's name in PyTorch's manner: `"cpu"` or `"cuda:0"`. It need not be present.
+
+    Args:
+        device: A place, or a name such as "cpu", "gpu" or "cuda:1".
+        index: The device's number, in place of any that `device` has.
+    """
 
     type: str
     index: int | None  # type: ignore[assignment]

@@ -18,13 +18,12 @@ from jax import lax
 
 from pirjax.compiler.ir import Operation
 from pirjax.compiler.ir.location import at
-from pirjax.compiler.ops.context import Context, LoweringState, jax_dtype
+from pirjax.compiler.ops import Context, LoweringState, OpDef, opdef_of, require
+from pirjax.compiler.ops.context import jax_dtype
 from pirjax.compiler.ops.families.numerics import rounded
 from pirjax.compiler.ops.infer import Metas, blame, infer
 from pirjax.compiler.ops.lower import lower
-from pirjax.compiler.ops.opdef import OpDef
-from pirjax.compiler.ops.program import opdef_of
-from pirjax.compiler.ops.registry import is_replaced, require
+from pirjax.compiler.ops.registry import is_replaced
 from pirjax.compiler.passes.activity import NO_GRAD
 from pirjax.compiler.symbolic import Meta, TensorMeta
 from pirjax.errors import PirjaxError

@@ -10,11 +10,9 @@ from typing import Any, NamedTuple, TypeAlias
 
 from pirjax.compiler.ir import TensorType, Value
 from pirjax.compiler.ir.verifier import verify_structure
-from pirjax.compiler.ops import Program, registry
-from pirjax.compiler.ops.context import LoweringState
-from pirjax.compiler.ops.infer import tensors_in
+from pirjax.compiler.ops import LoweringState, Program, draws, registry, tensors_in
 from pirjax.compiler.ops.lower import pull_back
-from pirjax.compiler.ops.program import draws, require_known_ops
+from pirjax.compiler.ops.program import require_known_ops
 from pirjax.compiler.passes import PassManager, differentiable_values, products, remove_dead_code
 from pirjax.compiler.passes.activity import influential_values
 from pirjax.errors import TracingError

@@ -12,10 +12,9 @@ import jax.numpy as jnp
 from jax import Array, lax
 
 from pirjax.compiler.ir import Block, Operation
-from pirjax.compiler.ops.context import Context, LoweringState, as_key, verbatim
-from pirjax.compiler.ops.infer import tensors_in, without_data
+from pirjax.compiler.ops import Context, LoweringState, body_of, tensors_in, without_data, yielded
+from pirjax.compiler.ops.context import as_key, verbatim
 from pirjax.compiler.ops.lower import conjugate, pull_back
-from pirjax.compiler.ops.regions import body_of, yielded
 from pirjax.compiler.symbolic.join import join
 from pirjax.errors import OutOfRangeError, PirjaxError, ShapeError
 from pirjax.runtime import loops

@@ -13,7 +13,8 @@ import jax
 import numpy as np
 from jax import Array
 
-from pirjax.compiler.ops.context import Failure, LoweringState
+from pirjax.compiler.ops import LoweringState
+from pirjax.compiler.ops.context import Failure
 from pirjax.compiler.ops.infer import require_addressable
 from pirjax.compiler.symbolic import Meta, format_shape
 from pirjax.runtime import devices, forking

@@ -9,10 +9,8 @@ import jax
 import jax.numpy as jnp
 
 from pirjax.compiler import dtypes
-from pirjax.compiler.ops.context import Context, LoweringState
-from pirjax.compiler.ops.infer import tensors_in
+from pirjax.compiler.ops import Context, LoweringState, OpDef, tensors_in
 from pirjax.compiler.ops.lower import lower
-from pirjax.compiler.ops.opdef import OpDef
 from pirjax.errors import OutOfRangeError
 from pirjax.runtime.values import RuntimeValue
 

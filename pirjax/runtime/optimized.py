@@ -9,9 +9,7 @@ from typing import Any
 import jax.numpy as jnp
 
 from pirjax.compiler.ir import Operation, Value
-from pirjax.compiler.ops import Program
-from pirjax.compiler.ops.context import LoweringState
-from pirjax.compiler.ops.program import opdef_of
+from pirjax.compiler.ops import LoweringState, Program, opdef_of
 from pirjax.compiler.ops.registry import is_built_in, is_replaced
 from pirjax.compiler.passes import PassManager, products
 from pirjax.compiler.passes.manager import STANDARD

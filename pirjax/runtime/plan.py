@@ -15,10 +15,17 @@ from typing import Any
 import jax
 
 from pirjax.compiler.ir import ArrayType, Block, Operation, Value
-from pirjax.compiler.ops.context import LoweringState, as_key
-from pirjax.compiler.ops.infer import host_value, tensors_in, without_data
-from pirjax.compiler.ops.program import draws, opdef_of
-from pirjax.compiler.ops.regions import body_of, yielded
+from pirjax.compiler.ops import (
+    LoweringState,
+    body_of,
+    draws,
+    opdef_of,
+    tensors_in,
+    without_data,
+    yielded,
+)
+from pirjax.compiler.ops.context import as_key
+from pirjax.compiler.ops.infer import host_value
 from pirjax.compiler.symbolic import Meta
 from pirjax.runtime.arrays import ARRAY_OPS
 from pirjax.runtime.compiler import Compiler

@@ -17,8 +17,7 @@ from typing import Any, TypeVar
 
 import jax
 
-from pirjax.compiler.ops import Program
-from pirjax.compiler.ops.infer import tensors_in
+from pirjax.compiler.ops import Program, tensors_in
 from pirjax.compiler.symbolic import Constraints, Dim, Requirement, substitute, symbol, symbols_of
 from pirjax.compiler.symbolic.expr import linear_atoms, terms_of
 from pirjax.compiler.symbolic.functions import compute

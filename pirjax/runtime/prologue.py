@@ -11,9 +11,7 @@ import jax.numpy as jnp
 import numpy as np
 
 from pirjax.compiler.ir import Operation, Value
-from pirjax.compiler.ops import Program
-from pirjax.compiler.ops.context import LoweringState
-from pirjax.compiler.ops.regions import body_of
+from pirjax.compiler.ops import LoweringState, Program, body_of
 from pirjax.compiler.passes.weights import evaluate, is_on_host
 from pirjax.runtime.bundles import Bundles
 from pirjax.runtime.compiler import Compiler

@@ -1,8 +1,8 @@
 """Building programs statement by statement, and running them with feeds and fetches."""
 
 from pirjax.compiler.ops import Program as Program
+from pirjax.frontend import InputSpec as InputSpec
 from pirjax.frontend import Tensor as Variable  # noqa: F401
-from pirjax.frontend.spec import InputSpec as InputSpec
 from pirjax.nn.parameters import create_parameter as create_parameter
 from pirjax.static import nn as nn
 from pirjax.static.backward import *

@@ -11,10 +11,9 @@ from pirjax.compiler.dtypes import DTypeLike, default_float
 from pirjax.compiler.ops import Program
 from pirjax.device import set_device
 from pirjax.errors import RetiredError, TracingError, UnsupportedError
-from pirjax.frontend import EAGER, STATE, TracedTensor, current_mode
+from pirjax.frontend import EAGER, STATE, InputSpec, TracedTensor, current_mode
 from pirjax.frontend.calls.compiled import require_program
 from pirjax.frontend.modes import StaticTrace
-from pirjax.frontend.spec import InputSpec
 from pirjax.frontend.tracing.recorder import Recorder
 from pirjax.runtime import DeviceLike
 

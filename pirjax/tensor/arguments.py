@@ -9,10 +9,8 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from pirjax.errors import ArgumentError, DTypeError
-from pirjax.frontend import Tensor, TensorLike, TracedTensor, as_tensor
-from pirjax.frontend.convert import scalar
+from pirjax.frontend import SymbolicSize, Tensor, TensorLike, TracedTensor, as_tensor, scalar
 from pirjax.frontend.promotion import type_with_number
-from pirjax.frontend.sizes import SymbolicSize
 
 Ints: TypeAlias = "Sequence[TensorLike] | TensorLike"
 """Sizes or axes: one, a list that may hold tensors, or a tensor of them."""

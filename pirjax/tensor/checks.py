@@ -7,8 +7,7 @@ from typing import Any
 
 from pirjax import _C_ops
 from pirjax.errors import ArgumentError, PirjaxError, ShapeError
-from pirjax.frontend import Tensor, TensorLike, TracedTensor, as_tensor, bind
-from pirjax.frontend.state import user_line
+from pirjax.frontend import Tensor, TensorLike, TracedTensor, as_tensor, bind, user_line
 from pirjax.tensor.arguments import sizes
 
 

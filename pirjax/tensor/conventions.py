@@ -8,9 +8,8 @@ from typing import Any, ParamSpec, TypeVar, cast
 
 from pirjax.compiler.symbolic import format_shape, shapes_differ
 from pirjax.errors import ArgumentError, DTypeError, ShapeError
-from pirjax.frontend import STATE, Tensor, write
+from pirjax.frontend import STATE, Tensor, user_line, write
 from pirjax.frontend.docstrings import parameter_names
-from pirjax.frontend.state import user_line
 
 F = TypeVar("F", bound=Callable[..., Any])
 P = ParamSpec("P")

@@ -5,8 +5,7 @@ from __future__ import annotations
 from pirjax import _C_ops
 from pirjax.compiler.dtypes import DTypeLike, default_float
 from pirjax.errors import ArgumentError
-from pirjax.frontend import Tensor, TensorLike, as_tensor
-from pirjax.frontend.docstrings import args_from
+from pirjax.frontend import Tensor, TensorLike, args_from, as_tensor
 from pirjax.tensor.arguments import sizes
 from pirjax.tensor.checks import require_rank
 from pirjax.tensor.conventions import aliased, public

@@ -11,8 +11,7 @@ import jax
 import numpy as np
 
 from pirjax.errors import DTypeError, ExchangeError
-from pirjax.frontend import Tensor
-from pirjax.frontend.tensor import View
+from pirjax.frontend import Tensor, View
 from pirjax.frontend.writes import link
 from pirjax.runtime import DeviceLike
 from pirjax.tensor.conversion import moved

@@ -8,8 +8,7 @@ from pirjax import _C_ops
 from pirjax.compiler import dtypes
 from pirjax.compiler.dtypes import DTypeLike, Kind, as_dtype
 from pirjax.errors import DTypeError
-from pirjax.frontend import Tensor, TensorLike, as_tensor, bind
-from pirjax.frontend.convert import scalar
+from pirjax.frontend import Tensor, TensorLike, as_tensor, bind, scalar
 from pirjax.tensor.arguments import operands
 from pirjax.tensor.checks import require
 from pirjax.tensor.conventions import aliased, in_place, public

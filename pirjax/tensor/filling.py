@@ -11,13 +11,14 @@ from pirjax.compiler import dtypes
 from pirjax.compiler.dtypes import DTypeLike, default_float
 from pirjax.compiler.nests import leaves
 from pirjax.frontend import (
+    TENSORS,
     Tensor,
     TensorLike,
     constant,
     current_mode,
     grad_mode,
+    scalar,
 )
-from pirjax.frontend.convert import TENSORS, scalar
 from pirjax.tensor.arguments import Ints, as_ints
 from pirjax.tensor.checks import require_choice
 from pirjax.tensor.elementwise import cast

@@ -12,15 +12,16 @@ from pirjax.compiler.ir import Value
 from pirjax.compiler.nests import leaves
 from pirjax.errors import DTypeError, UnsupportedError
 from pirjax.frontend import (
+    TENSORS,
+    NDArray,
     SymbolicSize,
     Tensor,
     TracedTensor,
     constant,
     current_mode,
+    to_numpy,
     write,
 )
-from pirjax.frontend.convert import TENSORS
-from pirjax.frontend.tensor import NDArray, to_numpy
 from pirjax.runtime import DeviceLike
 from pirjax.tensor.conventions import aliased
 from pirjax.tensor.elementwise import cast

@@ -8,8 +8,7 @@ from typing import Any
 from pirjax import _C_ops
 from pirjax.compiler.dtypes import Kind
 from pirjax.errors import DTypeError, OutOfRangeError
-from pirjax.frontend import SymbolicSize, Tensor, TensorLike, as_tensor, constant, write
-from pirjax.frontend.convert import TENSORS
+from pirjax.frontend import TENSORS, SymbolicSize, Tensor, TensorLike, as_tensor, constant, write
 from pirjax.tensor.elementwise import cast
 from pirjax.tensor.from_data import to_tensor
 from pirjax.tensor.selection import Selection, axes_used, check_mask, is_array_index, is_mask
@@ -110,7 +109,13 @@ def values_for(x: Tensor, value: Any) -> Tensor:
 
 
 def setitem(x: Tensor, index: Any, value: TensorLike) -> Tensor:
-    """Do `x[index] = value`, and return x."""
+    """Do `x[index] = value`, and return x.
+
+    Args:
+        x: The tensor to update.
+        index: Anything that may stand in brackets: ints, slices, None, `...`, masks and indices.
+        value: A number, or a tensor that broadcasts to the shape of `x[index]`.
+    """
     items = _expanded(index, x.ndim)
     values = values_for(x, value)
     if len(items) == 1 and is_mask(items[0]) and items[0].ndim == x.ndim and not values.ndim:

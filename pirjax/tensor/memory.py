@@ -11,14 +11,15 @@ from pirjax.compiler.symbolic import format_shape, shapes_differ, symbols_of
 from pirjax.errors import DTypeError, GradientError, ShapeError, UnknownSizeError
 from pirjax.frontend import (
     EAGER,
+    NDArray,
     Tensor,
+    View,
     constant,
     current_mode,
     grad_mode,
     views,
     write,
 )
-from pirjax.frontend.tensor import NDArray, View
 from pirjax.frontend.writes import link, move_out
 from pirjax.tensor.filling import zeros
 from pirjax.tensor.strided import as_strided

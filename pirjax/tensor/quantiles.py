@@ -10,8 +10,7 @@ from typing import Any
 from pirjax import _C_ops
 from pirjax.compiler import dtypes
 from pirjax.errors import ArgumentError, ShapeError
-from pirjax.frontend import Tensor, TensorLike, as_tensor
-from pirjax.frontend.docstrings import args_from
+from pirjax.frontend import Tensor, TensorLike, args_from, as_tensor
 from pirjax.tensor.arguments import Ints, as_ints, sizes
 from pirjax.tensor.checks import require, require_choice
 from pirjax.tensor.conventions import public

@@ -9,8 +9,7 @@ from pirjax import _C_ops
 from pirjax.compiler import dtypes
 from pirjax.compiler.dtypes import DTypeLike
 from pirjax.errors import ArgumentError
-from pirjax.frontend import Tensor, TensorLike, as_tensor
-from pirjax.frontend.docstrings import args_from
+from pirjax.frontend import Tensor, TensorLike, args_from, as_tensor
 from pirjax.tensor.arguments import Ints, as_ints, axis_of, sizes
 from pirjax.tensor.conventions import public
 from pirjax.tensor.elementwise import cast, converted

@@ -12,8 +12,8 @@ from pirjax import _C_ops
 from pirjax.compiler import dtypes
 from pirjax.compiler.dtypes import DTypeLike, default_float
 from pirjax.errors import ArgumentError
-from pirjax.frontend import Tensor, TensorLike, as_tensor
-from pirjax.frontend.state import GENERATOR, Generator
+from pirjax.frontend import GENERATOR, Tensor, TensorLike, as_tensor
+from pirjax.frontend.generator import Generator
 from pirjax.tensor.arguments import Ints, as_ints, sizes
 from pirjax.tensor.conventions import aliased, public, store
 from pirjax.tensor.elementwise import cast

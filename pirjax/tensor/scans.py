@@ -6,8 +6,7 @@ from pirjax import _C_ops
 from pirjax.compiler import dtypes
 from pirjax.compiler.dtypes import DTypeLike, Kind
 from pirjax.errors import ArgumentError, DTypeError, ShapeError
-from pirjax.frontend import Tensor, TensorLike, as_tensor
-from pirjax.frontend.docstrings import args_from
+from pirjax.frontend import Tensor, TensorLike, args_from, as_tensor
 from pirjax.tensor.arguments import axis_of
 from pirjax.tensor.conventions import aliased, public
 from pirjax.tensor.elementwise import cast, cast_, converted

@@ -8,8 +8,7 @@ from typing import Any
 from pirjax import _C_ops
 from pirjax.compiler.symbolic import format_shape, shapes_differ
 from pirjax.errors import DTypeError, ShapeError
-from pirjax.frontend import Tensor, TensorLike, as_tensor
-from pirjax.frontend.docstrings import args_from
+from pirjax.frontend import Tensor, TensorLike, args_from, as_tensor
 from pirjax.tensor.arguments import Ints, as_ints, axis_of, sizes
 from pirjax.tensor.conventions import aliased, in_place, public
 from pirjax.tensor.filling import zeros, zeros_like

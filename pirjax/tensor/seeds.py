@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from pirjax.errors import ArgumentError
-from pirjax.frontend import state
+from pirjax.frontend import generator
 from pirjax.runtime import DeviceLike, find_device
 
 __all__ = [
@@ -19,27 +19,29 @@ __all__ = [
 ]
 
 
-def seed(seed: int) -> state.Generator:
+def seed(seed: int) -> generator.Generator:
     """Seed the random generator. The same seed gives the same numbers, though not Paddle's."""
-    return state.GENERATOR.manual_seed(seed)
+    return generator.GENERATOR.manual_seed(seed)
 
 
-def Generator(device: DeviceLike = None) -> state.Generator:
+def Generator(device: DeviceLike = None) -> generator.Generator:
     """The generator that a device draws from. As in Paddle, this makes no new one."""
     find_device(device)
-    return state.GENERATOR
+    return generator.GENERATOR
 
 
-def get_rng_state(device: DeviceLike = None) -> list[state.GeneratorState]:
+def get_rng_state(device: DeviceLike = None) -> list[generator.GeneratorState]:
     """The state of the random generator, in a list for `set_rng_state`."""
     return [Generator(device).get_state()]
 
 
-def set_rng_state(state_list: Sequence[state.GeneratorState], device: DeviceLike = None) -> None:
+def set_rng_state(
+    state_list: Sequence[generator.GeneratorState], device: DeviceLike = None
+) -> None:
     """Restore the random generator to a state that `get_rng_state` gave.
 
     Args:
-        state_list: The list that it returned, which holds one state.
+        state_list: The list that it returned, which holds one generator.
         device: A device that exists, or None. All devices share one generator.
     """
     if len(state_list) != 1:

@@ -12,8 +12,7 @@ from pirjax import _C_ops
 from pirjax.compiler.dtypes import Kind
 from pirjax.compiler.symbolic import format_shape, symbols_of
 from pirjax.errors import OutOfRangeError
-from pirjax.frontend import Tensor, as_tensor
-from pirjax.frontend.state import user_line
+from pirjax.frontend import Tensor, as_tensor, user_line
 
 
 def is_mask(item: Any) -> bool:

@@ -10,8 +10,7 @@ import numpy as np
 
 from pirjax import _C_ops
 from pirjax.compiler.dtypes import DType, as_dtype
-from pirjax.frontend import Tensor, TensorLike, as_tensor
-from pirjax.frontend.tensor import View
+from pirjax.frontend import Tensor, TensorLike, View, as_tensor
 from pirjax.frontend.views import memory_of
 from pirjax.frontend.writes import link
 from pirjax.tensor.arguments import from_varargs, sizes

@@ -11,11 +11,8 @@ import numpy as np
 
 from pirjax import jit
 from pirjax.compiler.ir import Operation
-from pirjax.compiler.ops import Program
-from pirjax.compiler.ops.context import Context, LoweringState, Options
-from pirjax.compiler.ops.infer import tensors_in
+from pirjax.compiler.ops import Context, LoweringState, Options, Program, Slot, tensors_in
 from pirjax.compiler.ops.lower import lower
-from pirjax.compiler.ops.opdef import Slot
 from pirjax.compiler.symbolic import Ratio, substitute
 from pirjax.errors import ShapeError, UnknownSizeError
 from pirjax.frontend import constant

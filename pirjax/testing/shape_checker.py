@@ -10,8 +10,7 @@ import jax
 import numpy as np
 
 from pirjax.compiler.ir import Operation, Value, locate
-from pirjax.compiler.ops import Program
-from pirjax.compiler.ops.infer import tensors_in
+from pirjax.compiler.ops import Program, tensors_in
 from pirjax.compiler.symbolic import TensorMeta, format_shape, substitute
 from pirjax.frontend.calls.instrumented import InstrumentedCall
 from pirjax.runtime import default_options

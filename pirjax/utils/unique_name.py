@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from pirjax.frontend.state import NameGenerator, unique_name
+from pirjax.frontend import unique_name
+from pirjax.frontend.names import NameGenerator
 
 __all__ = ["generate", "guard", "switch"]
 

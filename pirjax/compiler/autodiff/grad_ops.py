@@ -10,8 +10,7 @@ from typing import Any, TypeAlias, TypeVar
 
 from pirjax.compiler.autodiff.graph import Gradients
 from pirjax.compiler.nests import listed
-from pirjax.compiler.ops import OpDef, require
-from pirjax.compiler.ops.opdef import Slot
+from pirjax.compiler.ops import OpDef, Slot, require
 from pirjax.compiler.ops.registry import backward_of
 
 T = TypeVar("T")

@@ -10,9 +10,7 @@ from pirjax.compiler.autodiff.backward import backpropagate
 from pirjax.compiler.autodiff.grad_ops import Emit, call_grad_op, differentiable, flat, or_zeros
 from pirjax.compiler.autodiff.graph import Backward, Edge, Gradients, Node
 from pirjax.compiler.ir import ArrayType, Block, Operation, Region, Value, VectorType, locate
-from pirjax.compiler.ops import Builder, OpDef
-from pirjax.compiler.ops.program import draws, opdef_of
-from pirjax.compiler.ops.regions import body_of, yielded
+from pirjax.compiler.ops import Builder, OpDef, body_of, draws, opdef_of, yielded
 from pirjax.compiler.passes.activity import active_operands, active_values
 from pirjax.errors import TracingError
 

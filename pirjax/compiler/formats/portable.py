@@ -9,9 +9,9 @@ from pirjax.compiler.formats.gradient_flags import flag_results
 from pirjax.compiler.formats.substitutes import SUBSTITUTES
 from pirjax.compiler.ir import UNKNOWN, ArrayType, Operation, TensorType, Value, locate
 from pirjax.compiler.ir.rewriter import is_dead
-from pirjax.compiler.ops import Builder, Program
+from pirjax.compiler.ops import Builder, Program, opdef_of
 from pirjax.compiler.ops.builder import input_attributes
-from pirjax.compiler.ops.program import opdef_of, require_known_ops, retype
+from pirjax.compiler.ops.program import require_known_ops, retype
 from pirjax.compiler.passes.activity import NO_GRAD
 from pirjax.compiler.passes.modes import FOLLOWS_MODE, has_mode
 from pirjax.errors import UnsupportedError

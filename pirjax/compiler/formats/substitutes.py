@@ -10,9 +10,8 @@ from typing import Any
 from pirjax.compiler import dtypes
 from pirjax.compiler.formats.legacy.control_flow import add_if
 from pirjax.compiler.ir import Operation, Value, locate
-from pirjax.compiler.ops import Builder
+from pirjax.compiler.ops import Builder, opdef_of
 from pirjax.compiler.ops.families.einsum import parse_equation
-from pirjax.compiler.ops.program import opdef_of
 from pirjax.errors import UnsupportedError
 
 Substitute = Callable[[Builder, Operation], Sequence[Value | None] | None]

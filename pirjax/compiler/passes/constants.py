@@ -8,9 +8,7 @@ import jax
 import numpy as np
 
 from pirjax.compiler.ir import Operation, Value
-from pirjax.compiler.ops import OpDef, Program
-from pirjax.compiler.ops.context import Context, LoweringState, Options
-from pirjax.compiler.ops.infer import tensors_in
+from pirjax.compiler.ops import Context, LoweringState, OpDef, Options, Program, tensors_in
 from pirjax.compiler.ops.lower import lower
 from pirjax.compiler.passes.patterns import Rewriter, apply_patterns, meta_of, pattern
 from pirjax.compiler.passes.shapes import LITERALS, literal

@@ -11,8 +11,7 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from pirjax.compiler.ir import Operation, Value
-from pirjax.compiler.ops import OpDef, Program
-from pirjax.compiler.ops.program import opdef_of
+from pirjax.compiler.ops import OpDef, Program, opdef_of
 from pirjax.compiler.passes import chains
 from pirjax.compiler.passes.patterns import Rewriter, apply_patterns, attribute, meta_of, pattern
 from pirjax.compiler.symbolic import TensorMeta, VectorMeta

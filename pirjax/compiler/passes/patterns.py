@@ -6,10 +6,9 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from pirjax.compiler.ir import Operation, Value, erase_dead, locate, replace_op
-from pirjax.compiler.ops import OpDef, Program
+from pirjax.compiler.ops import OpDef, Program, opdef_of
 from pirjax.compiler.ops.builder import RecordingBuilder
 from pirjax.compiler.ops.infer import host_value
-from pirjax.compiler.ops.program import opdef_of
 from pirjax.compiler.passes.activity import NO_GRAD
 from pirjax.errors import IRError, PirjaxError
 

@@ -9,7 +9,7 @@ from typing import Any
 
 from pirjax.compiler import dtypes
 from pirjax.compiler.ir import Operation, Value
-from pirjax.compiler.ops.program import opdef_of
+from pirjax.compiler.ops import opdef_of
 from pirjax.compiler.passes.patterns import Rewriter, attribute, meta_of, pattern
 from pirjax.compiler.passes.weights import is_from_weights
 

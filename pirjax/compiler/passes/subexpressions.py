@@ -6,8 +6,7 @@ from collections import ChainMap
 from collections.abc import Hashable
 
 from pirjax.compiler.ir import Block, Operation
-from pirjax.compiler.ops import OpDef, Program
-from pirjax.compiler.ops.program import draws
+from pirjax.compiler.ops import OpDef, Program, draws
 from pirjax.compiler.passes.activity import NO_GRAD
 from pirjax.compiler.passes.patterns import plain_name
 

@@ -8,9 +8,10 @@ from typing import Any
 from pirjax.compiler.nests import listed
 from pirjax.compiler.symbolic import format_shape, shapes_differ
 from pirjax.errors import ArgumentError, GradientError, ShapeError
+from pirjax.frontend.call_site import user_line
 from pirjax.frontend.convert import as_tensor
 from pirjax.frontend.interpreter import call_op, current_mode
-from pirjax.frontend.state import grad_mode, user_line
+from pirjax.frontend.state import grad_mode
 from pirjax.frontend.tensor import Tensor
 from pirjax.frontend.traced_tensor import TracedTensor, leaked
 

@@ -14,8 +14,9 @@ from pirjax.compiler.ops import OpDef
 from pirjax.compiler.passes.activity import NO_GRAD
 from pirjax.errors import TracingError
 from pirjax.frontend.autodiff import tape
+from pirjax.frontend.call_site import user_line, user_location
 from pirjax.frontend.interpreter import Autodiff, Seeds, call_op, interpret
-from pirjax.frontend.state import STATE, grad_mode, user_line, user_location
+from pirjax.frontend.state import STATE, grad_mode
 from pirjax.frontend.tensor import Tensor
 from pirjax.frontend.traced_tensor import TracedTensor, mark_computed
 from pirjax.frontend.tracing.recorder import Recorder

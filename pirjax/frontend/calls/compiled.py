@@ -30,9 +30,9 @@ from pirjax.frontend import (
 from pirjax.frontend.calls.buckets import Buckets, InputBuckets, by_axis
 from pirjax.frontend.calls.calling import Convention, Shapes, require_dtype, weights_of
 from pirjax.frontend.calls.donation import DonatingStep, is_training_step
+from pirjax.frontend.calls.recorded import call_function
 from pirjax.frontend.convert import TENSORS
-from pirjax.frontend.programs import call_function
-from pirjax.frontend.state import GENERATOR
+from pirjax.frontend.generator import GENERATOR
 from pirjax.frontend.tensor import to_numpy
 from pirjax.frontend.traced_tensor import leaked
 from pirjax.frontend.tracing.recorder import Recorder

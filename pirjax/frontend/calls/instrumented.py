@@ -9,12 +9,11 @@ from typing import Any, TypeAlias
 import jax
 
 from pirjax.compiler.ir import Operation, Value
-from pirjax.compiler.ops import Program
-from pirjax.compiler.ops.context import Options
+from pirjax.compiler.ops import Options, Program
 from pirjax.frontend import Tensor
 from pirjax.frontend.calls.calling import Convention, require_dtype, weights_of
 from pirjax.frontend.calls.compiled import require_program
-from pirjax.frontend.state import GENERATOR
+from pirjax.frontend.generator import GENERATOR
 from pirjax.runtime import Compiler, Executable, Status
 from pirjax.runtime.plan import KernelRunner, Plan, Segment
 from pirjax.runtime.values import Env

@@ -6,10 +6,10 @@ from typing import Any
 
 from pirjax.compiler.ops import Program
 from pirjax.errors import TracingError
+from pirjax.frontend.call_site import user_line
 from pirjax.frontend.modes.trace import Trace
 from pirjax.frontend.shape import Size
 from pirjax.frontend.sizes import SymbolicSize
-from pirjax.frontend.state import user_line
 from pirjax.frontend.tensor import Tensor
 from pirjax.frontend.traced_tensor import TracedTensor, WriteBack, needs_value
 

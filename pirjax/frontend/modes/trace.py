@@ -12,9 +12,10 @@ from pirjax.compiler.nests import listed, map_listed
 from pirjax.compiler.ops import OpDef, require
 from pirjax.errors import TracingError
 from pirjax.frontend.autodiff.traced import TracedAutodiff, annotate_op
+from pirjax.frontend.call_site import user_line
 from pirjax.frontend.convert import TENSORS, as_tensor
 from pirjax.frontend.interpreter import LoopBody, Mode, T, call_op
-from pirjax.frontend.state import STATE, user_line
+from pirjax.frontend.state import STATE
 from pirjax.frontend.tensor import Tensor, to_numpy
 from pirjax.frontend.traced_tensor import TracedTensor
 from pirjax.frontend.tracing import control_flow, regions

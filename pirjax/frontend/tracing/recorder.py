@@ -8,7 +8,7 @@ from pirjax.compiler.ir import Block, Operation, Value
 from pirjax.compiler.nests import map_listed
 from pirjax.compiler.ops import Builder, OpDef, Program
 from pirjax.errors import ShapeError
-from pirjax.frontend.state import user_location
+from pirjax.frontend.call_site import user_location
 from pirjax.frontend.tensor import Tensor
 from pirjax.frontend.traced_tensor import (
     TracedTensor,

@@ -12,14 +12,14 @@ from typing import Any
 
 from pirjax.compiler.ir import Block, Region, TensorType, Value, type_of
 from pirjax.compiler.ir.rewriter import discard
-from pirjax.compiler.ops import regions
-from pirjax.compiler.ops.infer import without_data
+from pirjax.compiler.ops import regions, without_data
 from pirjax.compiler.ops.program import current_metas
 from pirjax.compiler.ops.regions import Metas
 from pirjax.compiler.passes.activity import NO_GRAD
 from pirjax.errors import PirjaxError, TracingError
+from pirjax.frontend.call_site import user_line, user_location
 from pirjax.frontend.interpreter import LoopBody
-from pirjax.frontend.state import STATE, user_line, user_location
+from pirjax.frontend.state import STATE
 from pirjax.frontend.tensor import Tensor
 from pirjax.frontend.traced_tensor import TracedTensor, mark_computed
 from pirjax.frontend.tracing.recorder import OpenRegion, Recorder

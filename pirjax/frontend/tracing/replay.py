@@ -8,7 +8,7 @@ from typing import Any
 
 from pirjax.compiler.autodiff.program_graph import call_of
 from pirjax.compiler.ir import Block, Operation, Value
-from pirjax.compiler.ops.regions import body_of, yielded
+from pirjax.compiler.ops import body_of, yielded
 from pirjax.compiler.passes.activity import NO_GRAD
 from pirjax.frontend.interpreter import interpret
 from pirjax.frontend.state import STATE, grad_mode

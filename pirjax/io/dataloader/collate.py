@@ -10,8 +10,7 @@ import jax
 import numpy as np
 
 from pirjax.errors import UsageError
-from pirjax.frontend import Tensor
-from pirjax.frontend.tensor import to_numpy
+from pirjax.frontend import Tensor, to_numpy
 from pirjax.runtime import DeviceLike, chosen_device, find_device
 
 

@@ -11,8 +11,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from pirjax.errors import UnsupportedError, UsageError
-from pirjax.frontend import EAGER, Tensor
-from pirjax.frontend.interpreter import in_static_mode
+from pirjax.frontend import EAGER, Tensor, in_static_mode
 from pirjax.frontend.structure import tensors as tensors_in
 from pirjax.io.dataloader.collate import as_tensors, into_tensors
 from pirjax.io.dataloader.fetcher import Fetcher

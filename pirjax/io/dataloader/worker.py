@@ -8,7 +8,8 @@ from typing import Any, NamedTuple
 import jax
 import numpy as np
 
-from pirjax.frontend.state import GENERATOR, Generator
+from pirjax.frontend import GENERATOR
+from pirjax.frontend.generator import Generator
 
 
 class WorkerInfo(NamedTuple):

@@ -5,8 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 from pirjax.errors import ArgumentError
-from pirjax.frontend import Tensor, TensorLike, as_tensor, bind
-from pirjax.frontend.docstrings import args_from
+from pirjax.frontend import Tensor, TensorLike, args_from, as_tensor, bind
 from pirjax.nn.functional.windows import Padding, PerAxis, Space, two_way_format
 from pirjax.tensor import reshape
 from pirjax.tensor.arguments import Ints

@@ -8,8 +8,7 @@ from typing import Any
 
 from pirjax import _C_ops
 from pirjax.errors import ArgumentError, DTypeError
-from pirjax.frontend import Tensor, TensorLike, as_tensor, bind
-from pirjax.frontend.docstrings import args_from
+from pirjax.frontend import Tensor, TensorLike, args_from, as_tensor, bind
 from pirjax.nn.functional.bins import average_bins
 from pirjax.nn.functional.overloads import reordered
 from pirjax.nn.functional.windows import PerAxis, Space, per_axis, two_way_format

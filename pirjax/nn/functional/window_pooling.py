@@ -6,8 +6,7 @@ import math
 from typing import Any, TypeAlias
 
 from pirjax.errors import ArgumentError
-from pirjax.frontend import Tensor, TensorLike, bind
-from pirjax.frontend.docstrings import args_from
+from pirjax.frontend import Tensor, TensorLike, args_from, bind
 from pirjax.nn.functional.overloads import reordered
 from pirjax.nn.functional.windows import Padding, PerAxis, Space
 from pirjax.tensor.arguments import Ints

@@ -6,8 +6,7 @@ from typing import ClassVar
 
 from pirjax.compiler import dtypes
 from pirjax.compiler.dtypes import DTypeLike, as_dtype, default_float
-from pirjax.frontend import Tensor, TensorLike
-from pirjax.frontend.docstrings import args_from
+from pirjax.frontend import Tensor, TensorLike, args_from
 from pirjax.nn import functional as F
 from pirjax.nn.base import Layer
 from pirjax.nn.functional.normalization import normalize_batch

@@ -8,8 +8,7 @@ from typing import Any
 
 from pirjax.compiler.dtypes import default_float
 from pirjax.errors import ArgumentError, UnsupportedError
-from pirjax.frontend import Tensor
-from pirjax.frontend.docstrings import args_from
+from pirjax.frontend import Tensor, args_from
 from pirjax.nn import functional as F
 from pirjax.nn.base import Layer
 from pirjax.nn.initializer import Constant, Uniform

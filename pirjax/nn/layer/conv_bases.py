@@ -8,8 +8,7 @@ from typing import Any, ClassVar
 
 from pirjax.compiler.dtypes import DTypeLike
 from pirjax.errors import ArgumentError, DTypeError, UnsupportedError
-from pirjax.frontend import Tensor, TensorLike
-from pirjax.frontend.docstrings import args_from
+from pirjax.frontend import Tensor, TensorLike, args_from
 from pirjax.nn import functional as F
 from pirjax.nn.base import Layer
 from pirjax.nn.functional.windows import Padding, PerAxis, Space, per_axis

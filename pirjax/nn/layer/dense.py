@@ -5,8 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 from pirjax.compiler.dtypes import DTypeLike
-from pirjax.frontend import EAGER, Tensor, TensorLike, grad_mode
-from pirjax.frontend.docstrings import args_from
+from pirjax.frontend import EAGER, Tensor, TensorLike, args_from, grad_mode
 from pirjax.nn import functional as F
 from pirjax.nn.base import Layer
 from pirjax.nn.functional.dense import padding_row

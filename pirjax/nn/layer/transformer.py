@@ -8,8 +8,7 @@ from typing import Any, ClassVar, TypeAlias
 
 from pirjax.compiler.dtypes import default_float
 from pirjax.errors import ArgumentError
-from pirjax.frontend import Tensor
-from pirjax.frontend.docstrings import args_from
+from pirjax.frontend import Tensor, args_from
 from pirjax.nn import functional as F
 from pirjax.nn.base import Layer
 from pirjax.nn.containers import LayerList

@@ -8,8 +8,7 @@ from typing import Any
 
 from pirjax import _C_ops
 from pirjax.errors import GradientError, UsageError
-from pirjax.frontend import Tensor, constant, grad_mode, write
-from pirjax.frontend.interpreter import in_static_mode
+from pirjax.frontend import Tensor, constant, grad_mode, in_static_mode, write
 from pirjax.tensor.checks import require_choice
 
 __all__ = ["clip_grad_norm_", "clip_grad_value_"]

@@ -17,9 +17,7 @@ import jax.numpy as jnp
 import numpy as np
 
 from pirjax.compiler.ir import Operation, Value
-from pirjax.compiler.ops import Program
-from pirjax.compiler.ops.context import LoweringState
-from pirjax.compiler.ops.infer import tensors_in
+from pirjax.compiler.ops import LoweringState, Program, tensors_in
 from pirjax.compiler.symbolic import Dim, DimExpr, Meta, Ratio, TensorMeta, substitute, symbols_of
 from pirjax.errors import PirjaxError, TracingError
 from pirjax.runtime.kernel import Kernel

@@ -9,9 +9,8 @@ from typing import Any, NoReturn, Protocol
 from jax import Array
 
 from pirjax.compiler.ir import Operation
-from pirjax.compiler.ops.context import LoweringState
-from pirjax.compiler.ops.infer import host_value, tensors_in
-from pirjax.compiler.ops.program import opdef_of
+from pirjax.compiler.ops import LoweringState, opdef_of, tensors_in
+from pirjax.compiler.ops.infer import host_value
 from pirjax.compiler.symbolic import Constraints, Dim, Meta
 from pirjax.errors import TracingError
 from pirjax.runtime.evaluate import evaluate

@@ -10,10 +10,9 @@ import jax.numpy as jnp
 from jax import lax
 
 from pirjax.compiler.ir import Operation
+from pirjax.compiler.ops import opdef_of, tensors_in
 from pirjax.compiler.ops.families.numerics import exact_divide, highest, lowest
 from pirjax.compiler.ops.families.reduction import reduced_axes
-from pirjax.compiler.ops.infer import tensors_in
-from pirjax.compiler.ops.program import opdef_of
 from pirjax.compiler.ops.registry import is_replaced
 from pirjax.compiler.symbolic import Dim, product
 from pirjax.errors import OutOfRangeError

@@ -14,10 +14,9 @@ import jax.numpy as jnp
 from jax import Array, lax
 
 from pirjax.compiler.ir import Operation, Value
-from pirjax.compiler.ops import Program
-from pirjax.compiler.ops.context import Context, LoweringState, index_dtype, jax_dtype
-from pirjax.compiler.ops.infer import infer, tensors_in
-from pirjax.compiler.ops.program import opdef_of
+from pirjax.compiler.ops import Context, LoweringState, Program, opdef_of, tensors_in
+from pirjax.compiler.ops.context import index_dtype, jax_dtype
+from pirjax.compiler.ops.infer import infer
 from pirjax.compiler.symbolic import (
     Constraints,
     Dim,

@@ -9,8 +9,7 @@ from typing import Any
 
 from pirjax import nn
 from pirjax.errors import ArgumentError, ShapeError, TracingError
-from pirjax.frontend import Tensor, unique_name
-from pirjax.frontend.docstrings import args_from
+from pirjax.frontend import Tensor, args_from, unique_name
 from pirjax.nn.layer.special_activations import activated
 from pirjax.nn.parameters import AttrLike, new_parameter
 from pirjax.static.graph import in_dynamic_mode

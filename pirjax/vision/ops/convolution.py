@@ -6,8 +6,7 @@ from collections.abc import Callable
 from typing import Any
 
 from pirjax import _C_ops
-from pirjax.frontend import Tensor, TensorLike
-from pirjax.frontend.docstrings import args_from
+from pirjax.frontend import Tensor, TensorLike, args_from
 from pirjax.nn import BatchNorm2D, Conv2D, Layer, ReLU, Sequential
 from pirjax.nn.functional.convolution import with_bias
 from pirjax.nn.functional.windows import Padding, PerAxis, per_axis

@@ -5,8 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from pirjax import _C_ops
-from pirjax.frontend import Tensor, TensorLike
-from pirjax.frontend.docstrings import args_from
+from pirjax.frontend import Tensor, TensorLike, args_from
 from pirjax.nn import Layer
 from pirjax.nn.functional.windows import Space
 from pirjax.tensor.arguments import repeated

@@ -10,8 +10,7 @@ from pirjax.compiler.formats.legacy.state import State
 from pirjax.compiler.formats.legacy.statements import ControlFlow, Statement
 from pirjax.compiler.ir import Block, Region, TensorType, Value
 from pirjax.compiler.ir.rewriter import discard
-from pirjax.compiler.ops import Builder
-from pirjax.compiler.ops.infer import without_data
+from pirjax.compiler.ops import Builder, without_data
 
 Translate = Callable[[Sequence[Statement]], None]
 

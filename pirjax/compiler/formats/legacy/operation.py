@@ -14,8 +14,8 @@ from pirjax.compiler.formats.legacy.state import State
 from pirjax.compiler.formats.messages import ELEMENT_TYPES
 from pirjax.compiler.ir import TensorType, Value
 from pirjax.compiler.nests import listed, map_listed
-from pirjax.compiler.ops import OpDef, compat, lookup, require
-from pirjax.compiler.ops.opdef import NO_DEFAULT, Attr, Slot
+from pirjax.compiler.ops import Attr, OpDef, Slot, compat, lookup, require
+from pirjax.compiler.ops.opdef import NO_DEFAULT
 from pirjax.errors import FormatError, PirjaxError, UnsupportedError
 
 F = TypeVar("F", bound=Callable[["LegacyOp"], object])

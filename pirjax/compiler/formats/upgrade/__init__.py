@@ -11,8 +11,9 @@ from pirjax.compiler.formats.upgrade.onednn import normalize_onednn_ops
 from pirjax.compiler.formats.upgrade.synonyms import replace_synonyms
 from pirjax.compiler.ir import Operation, Program, TensorType, locate
 from pirjax.compiler.ir.rewriter import erase_with_producers
+from pirjax.compiler.ops import Attr, OpDef
 from pirjax.compiler.ops.builder import scalar_dtype
-from pirjax.compiler.ops.opdef import NO_DEFAULT, Attr, OpDef
+from pirjax.compiler.ops.opdef import NO_DEFAULT
 from pirjax.compiler.ops.regions import check_form
 from pirjax.errors import PirjaxError
 

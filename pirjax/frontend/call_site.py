@@ -1,0 +1,23 @@
+"""Finding the line of the user's code that has called pirjax."""
+
+from __future__ import annotations
+
+import os
+import sys
+from types import FrameType
+
+from pirjax.compiler.ir.location import Location, at
+
+_PACKAGE = os.path.dirname(os.path.dirname(__file__)) + os.sep
+
+
+def user_location() -> Location | None:
+    """The innermost line of the call stack that is not pirjax's own."""
+    frame: FrameType | None = sys._getframe(1)
+    while frame is not None and frame.f_code.co_filename.startswith(_PACKAGE):
+        frame = frame.f_back
+    return frame and Location(frame.f_code.co_filename, frame.f_lineno, frame.f_code.co_qualname)
+
+
+def user_line() -> str:
+    return at(user_location())
