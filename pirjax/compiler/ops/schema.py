@@ -1,4 +1,4 @@
-"""Reads op declarations from YAML and validates them. `docs/architecture.md` has the schema."""
+"""Reads op declarations from YAML and validates them. `docs/extending.md` has the schema."""
 
 from __future__ import annotations
 
