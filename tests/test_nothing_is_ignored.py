@@ -24,7 +24,7 @@ UNREAD_ARGUMENTS = {
     "a callback is given what others of its kind need": """
         _Call.backward(wanted) _same_paddings(_) _SpectralNorm.refine(inputs)
         _write_back(base) Assign.values(shape) CyclicLR._triangular_scale_fn(x)
-        Stateful._add_state(param)""",
+        Stateful._add_state(param) _WorkerBackend.load(arguments) _refuse_plain_jax(value)""",
     "it is there for a subclass that overrides the method": """
         Decoder.finalize(sequence_lengths) BeamSearchDecoder.finalize(sequence_lengths)
         BeamSearchDecoder._beam_search_step(time) Layer._build_once(inputs, kwargs)

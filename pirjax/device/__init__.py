@@ -1,4 +1,11 @@
-"""Choosing and describing devices, by Paddle's names. The GPUs are those that JAX has."""
+"""Choosing and describing devices, by Paddle's names. The GPUs are those that JAX has.
+
+As in Paddle, this package can also be called: `paddle.device("cuda:0")` names a device.
+
+Args:
+    device: A place, or a name such as "cpu", "gpu" or "cuda:1". It need not be present.
+    index: The device's number, in place of any that `device` has.
+"""
 
 from __future__ import annotations
 
@@ -99,7 +106,6 @@ is_compiled_with_rocm = is_compiled_with_xpu = _absent
 
 class _CallableModule(ModuleType):
     def __call__(self, device: str | Place, index: int | None = None) -> Device:
-        """`paddle.device("cuda:0")` names a device."""
         return Device(device, index)
 
 
