@@ -10,7 +10,7 @@ from jax import Array
 
 from pirjax.compiler.ops.context import Context
 from pirjax.compiler.ops.families.common import common_dtype, normalize_axis, same_shape
-from pirjax.compiler.ops.families.numerics import accumulator
+from pirjax.compiler.ops.families.numerics import accumulator, upcast
 from pirjax.compiler.ops.registry import lowering, rule
 from pirjax.compiler.symbolic import Solver, TensorMeta
 from pirjax.errors import ArgumentError, ShapeError
@@ -165,11 +165,11 @@ def along_axis_rule(dims: Solver, x: TensorMeta, *, axis: int) -> TensorMeta:
 
 @lowering("pd_op.softmax")
 def softmax(x: Array, *, axis: int) -> Array:
-    wide = x.astype(accumulator(x.dtype))
+    wide = upcast(x)
     return jax.nn.softmax(wide, axis=axis if x.ndim else None).astype(x.dtype)
 
 
 @lowering("pd_op.log_softmax")
 def log_softmax(x: Array, *, axis: int) -> Array:
-    wide = x.astype(accumulator(x.dtype))
+    wide = upcast(x)
     return jax.nn.log_softmax(wide, axis=axis if x.ndim else None).astype(x.dtype)

@@ -11,13 +11,13 @@ from jax import Array, lax
 
 from pirjax.compiler.ops.context import Context
 from pirjax.compiler.ops.families.checks import require_rank, require_shape
-from pirjax.compiler.ops.families.numerics import accumulator, check_indices, scale_gradient
+from pirjax.compiler.ops.families.numerics import check_indices, scale_gradient, upcast
 from pirjax.compiler.ops.registry import lowering, rule
 from pirjax.compiler.symbolic import Dim, Solver, TensorMeta
 from pirjax.errors import ArgumentError, OutOfRangeError
 
 _NEVER = -1e30
-"""The log-probability of the impossible. An infinity would make gradients NaN."""
+"""Stands for log(0), since an infinity would make gradients NaN."""
 
 
 def _require_batch(
@@ -56,8 +56,8 @@ def _at_start(batch: Any, states: Any, dtype: Any) -> Array:
 
 
 def _with_gradient(losses_of: Callable[[Array], Array], x: Array) -> tuple[Array, Array]:
-    """Paddle's ops also give the gradient of each sequence's loss."""
-    losses, pull_back = jax.vjp(losses_of, x.astype(accumulator(x.dtype)))
+    """Each sequence's loss and its gradient, which Paddle's ops give as a second result."""
+    losses, pull_back = jax.vjp(losses_of, upcast(x))
     return losses.astype(x.dtype), pull_back(jnp.ones_like(losses))[0].astype(x.dtype)
 
 

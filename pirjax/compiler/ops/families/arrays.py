@@ -11,7 +11,7 @@ from pirjax.compiler.ops.families.checks import require_dtype, require_size
 from pirjax.compiler.ops.families.common import Sizes, normalize_axis
 from pirjax.compiler.ops.infer import require_listable
 from pirjax.compiler.ops.registry import rule
-from pirjax.compiler.symbolic import ArrayMeta, Dim, Solver, TensorMeta
+from pirjax.compiler.symbolic import ArrayMeta, Solver, TensorMeta
 from pirjax.compiler.symbolic.join import common_item
 from pirjax.errors import DTypeError, OutOfRangeError
 
@@ -21,15 +21,15 @@ def _index(dims: Solver, i: TensorMeta) -> Any:
     return i.data[0] if i.data else None
 
 
-def _item_shape(dims: Solver, array: ArrayMeta) -> list[Dim]:
+def _item(dims: Solver, array: ArrayMeta) -> TensorMeta:
     if array.item is None:
         raise OutOfRangeError("nothing has been written to the array yet")
-    return [dims.fresh() if size is None else size for size in array.item]
+    return TensorMeta(tuple(dims.fresh() if n is None else n for n in array.item), array.dtype)
 
 
 @rule("any_rank")
 def any_rank_rule(dims: Solver, x: TensorMeta, *, rank: int) -> TensorMeta:
-    """Only inference sees this shape. The rules of later ops run again on the true one."""
+    """A shape of unknown sizes. At run time, the rules of later ops run again on the true one."""
     return x.like(dims.fresh() for _ in range(require_listable(rank, "the shape")))
 
 
@@ -50,13 +50,13 @@ def write_rule(dims: Solver, array: ArrayMeta, x: TensorMeta, i: TensorMeta) -> 
 @rule("array_read")
 def read_rule(dims: Solver, array: ArrayMeta, i: TensorMeta) -> TensorMeta:
     _index(dims, i)
-    return TensorMeta(tuple(_item_shape(dims, array)), array.dtype)
+    return _item(dims, array)
 
 
 @rule("array_item")
 def item_rule(dims: Solver, array: ArrayMeta, *, starts: Sizes) -> TensorMeta:
     dims.equal(len(starts), 1, "starts has {} elements, but must have {}")
-    return TensorMeta(tuple(_item_shape(dims, array)), array.dtype)
+    return _item(dims, array)
 
 
 @rule("array_range")
@@ -68,7 +68,7 @@ def range_rule(dims: Solver, array: ArrayMeta, *, starts: Sizes, ends: Sizes) ->
 @rule("array_pop")
 def pop_rule(dims: Solver, array: ArrayMeta, **_: Any) -> tuple[ArrayMeta, TensorMeta]:
     shorter = replace(array, length=None if array.length is None else array.length - 1)
-    return shorter, TensorMeta(tuple(_item_shape(dims, array)), array.dtype)
+    return shorter, _item(dims, array)
 
 
 @rule("array_length")
@@ -80,7 +80,7 @@ def length_rule(dims: Solver, x: ArrayMeta) -> TensorMeta:
 def to_tensor_rule(
     dims: Solver, x: ArrayMeta, *, axis: int, use_stack: bool
 ) -> tuple[TensorMeta, ...]:
-    shape = _item_shape(dims, x)
+    shape = list(_item(dims, x).shape)
     length = dims.fresh() if x.length is None else x.length
     axis = normalize_axis(axis, len(shape) + use_stack)
     if use_stack:

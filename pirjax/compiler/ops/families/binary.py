@@ -142,7 +142,7 @@ def remainder(ctx: Context, x: Array, y: Array) -> Array:
     return (x % y).astype(x.dtype)
 
 
-# The same functions on known elements
+# Data rules: the same functions, on the elements that shape inference knows
 
 
 def _at_least(dims: Solver, a: Dim, b: Dim) -> bool | None:

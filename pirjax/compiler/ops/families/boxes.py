@@ -83,8 +83,7 @@ def box_clip_rule(
     return boxes.like(dtype=common_dtype(boxes, im_info))
 
 
-@lowering("pd_op.box_clip")
-@lowering("legacy.box_clip")
+@lowering("pd_op.box_clip", "legacy.box_clip")
 def box_clip(ctx: Context, boxes: Array, im_info: Array, lengths: Array | None = None) -> Array:
     images = image_numbers(ctx, "lengths", lengths, boxes.shape[0])
     if im_info.shape[0] == 0:

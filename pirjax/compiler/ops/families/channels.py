@@ -6,8 +6,8 @@ import jax.numpy as jnp
 from jax import Array
 
 from pirjax.compiler.ops.families.checks import require_positive
-from pirjax.compiler.ops.families.common import common_dtype
-from pirjax.compiler.ops.families.windows import Layout, require_elements
+from pirjax.compiler.ops.families.common import common_dtype, resized
+from pirjax.compiler.ops.families.windows import Layout, group_size, require_elements
 from pirjax.compiler.ops.registry import lowering, rule
 from pirjax.compiler.symbolic import Dim, Solver, TensorMeta, product
 from pirjax.errors import ArgumentError, ShapeError
@@ -58,22 +58,17 @@ def prelu(x: Array, alpha: Array, *, data_format: str, mode: str) -> Array:
     return jnp.where(x > 0, x, alpha * x)
 
 
-def _group_size(dims: Solver, channels: Dim, groups: int) -> Dim:
-    require_positive("groups", [groups])
-    return dims.divide(channels, groups, "{} channels cannot form {} equal groups")
-
-
 @rule("maxout")
 def maxout_rule(dims: Solver, x: TensorMeta, *, groups: int, axis: int) -> TensorMeta:
     layout = Layout.of("NCHW" if axis == 1 else "NHWC")
     batch, channels, sizes = layout.take_apart(x)
-    return x.like(layout.arrange(batch, _group_size(dims, channels, groups), sizes))
+    return x.like(layout.arrange(batch, group_size(dims, channels, groups), sizes))
 
 
 @lowering("pd_op.maxout")
 def maxout(x: Array, *, groups: int, axis: int) -> Array:
     axis %= x.ndim
-    runs = x.reshape(*x.shape[:axis], x.shape[axis] // groups, groups, *x.shape[axis + 1 :])
+    runs = x.reshape(resized(x.shape, axis, x.shape[axis] // groups, groups))
     first = runs.argmax(axis + 1, keepdims=True)  # It gets the whole gradient of a tie.
     return jnp.take_along_axis(runs, first, axis + 1).squeeze(axis + 1)
 
@@ -82,14 +77,14 @@ def maxout(x: Array, *, groups: int, axis: int) -> Array:
 def channel_shuffle_rule(
     dims: Solver, x: TensorMeta, *, groups: int, data_format: str
 ) -> TensorMeta:
-    _group_size(dims, Layout.of(data_format).take_apart(x)[1], groups)
+    group_size(dims, Layout.of(data_format).take_apart(x)[1], groups)
     return x.like()
 
 
 @lowering("pd_op.channel_shuffle")
 def channel_shuffle(x: Array, *, groups: int, data_format: str) -> Array:
     axis = Layout.of(data_format).channels
-    grouped = x.reshape(*x.shape[:axis], groups, x.shape[axis] // groups, *x.shape[axis + 1 :])
+    grouped = x.reshape(resized(x.shape, axis, groups, x.shape[axis] // groups))
     return grouped.swapaxes(axis, axis + 1).reshape(x.shape)
 
 

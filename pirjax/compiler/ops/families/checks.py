@@ -1,11 +1,11 @@
-"""The demands that shape rules make of operands and attributes. Each raises if it is not met."""
+"""Checks that shape rules make of operands and attributes. Each raises an error if it fails."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
 
 from pirjax.compiler.dtypes import DType
-from pirjax.compiler.symbolic import Dim, Solver, TensorMeta
+from pirjax.compiler.symbolic import Dim, Solver, TensorMeta, format_shape
 from pirjax.errors import ArgumentError, DTypeError, ShapeError, UnknownSizeError
 
 
@@ -20,7 +20,7 @@ def require_least_rank(x: TensorMeta, name: str, least: int) -> None:
 
 
 def require_shape(dims: Solver, x: TensorMeta | None, name: str, shape: Sequence[Dim]) -> None:
-    """An optional operand that is absent passes."""
+    """Check that `x` has this shape. An optional operand that is absent passes."""
     if x is None:
         return
     require_rank(x, name, len(shape))
@@ -29,7 +29,7 @@ def require_shape(dims: Solver, x: TensorMeta | None, name: str, shape: Sequence
 
 
 def require_size(dims: Solver, count: Dim, **operands: TensorMeta | None) -> None:
-    """Each operand that is present has `count` elements."""
+    """Check that each operand that is present has `count` elements."""
     for name, operand in operands.items():
         if operand is not None:
             dims.equal(operand.size, count, f"{name} has {{}} elements, but must have {{}}")
@@ -49,6 +49,13 @@ def require_positive(name: str, values: Sequence[int], count: int = 1) -> None:
         raise ArgumentError(
             f"{name} must be {wanted}, not {', '.join(map(str, values)) or 'empty'}"
         )
+
+
+def require_length(name: str, sizes: Sequence[object], *counts: int) -> None:
+    """Check that the length of an attribute's list of sizes is one of `counts`."""
+    if len(sizes) not in counts:
+        wanted = " or ".join(map(str, counts))
+        raise ArgumentError(f"{name} must be {wanted} sizes, not {format_shape(sizes)}")
 
 
 def require_dtype(dtype: DType | None) -> DType:

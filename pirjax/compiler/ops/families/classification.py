@@ -12,15 +12,15 @@ from pirjax.compiler import dtypes
 from pirjax.compiler.dtypes import Kind
 from pirjax.compiler.ops.context import Context
 from pirjax.compiler.ops.families.checks import require_rank, require_shape
-from pirjax.compiler.ops.families.common import common_dtype, existing_axis
-from pirjax.compiler.ops.families.numerics import accumulator, check_indices, exact_divide
+from pirjax.compiler.ops.families.common import common_dtype, existing_axis, resized
+from pirjax.compiler.ops.families.numerics import accumulator, check_indices, exact_divide, upcast
 from pirjax.compiler.ops.registry import lowering, rule
 from pirjax.compiler.symbolic import Solver, TensorMeta
 from pirjax.errors import DTypeError
 
 _NO_CLASSES = "has no axis of classes"
 _LOG_OF_ZERO = -1e20
-"""Paddle's stand-in, which a label of 0 can still cancel."""
+"""Paddle's value for log(0). It is finite, so that a soft label of 0 times it is 0."""
 
 
 def _at_labels(ctx: Context, x: Array, label: Array, axis: int, ignore_index: int) -> Array:
@@ -35,7 +35,7 @@ def _at_labels(ctx: Context, x: Array, label: Array, axis: int, ignore_index: in
 
 
 def _finite_log(x: Array) -> Array:
-    x = x.astype(accumulator(x.dtype))
+    x = upcast(x)
     return jnp.where(x == 0, _LOG_OF_ZERO, jnp.log(jnp.where(x == 0, 1, x)))
 
 
@@ -43,7 +43,7 @@ def _entropy_meta(
     dims: Solver, x: TensorMeta, label: TensorMeta, axis: int, soft_label: bool
 ) -> TensorMeta:
     axis = existing_axis(x, axis, _NO_CLASSES)
-    loss = x.like([*x.shape[:axis], 1, *x.shape[axis + 1 :]])
+    loss = x.like(resized(x.shape, axis, 1))
     require_shape(dims, label, "label", x.shape if soft_label else loss.shape)
     if soft_label:
         common_dtype(x, label)
@@ -80,7 +80,7 @@ def cross_entropy_with_softmax(
 ) -> tuple[Array, Array]:
     """The stable formula is used whatever `numeric_stable_mode` says."""
     if use_softmax:
-        logs = jax.nn.log_softmax(x.astype(accumulator(x.dtype)), axis)
+        logs = jax.nn.log_softmax(upcast(x), axis)
         x = jnp.exp(logs).astype(x.dtype)
     else:
         logs = _finite_log(x)
@@ -91,7 +91,7 @@ def cross_entropy_with_softmax(
 def cross_entropy_rule(
     dims: Solver, x: TensorMeta, label: TensorMeta, *, soft_label: bool, **_: Any
 ) -> TensorMeta:
-    """Classes may lack the last axis, and then so does the loss."""
+    """Integer labels may lack the last axis of size 1, and then so does the loss."""
     is_flat = label.rank == x.rank - 1 and not soft_label
     loss = _entropy_meta(dims, x, label.like([*label.shape, *[1] * is_flat]), -1, soft_label)
     return loss.like(loss.shape[: label.rank])

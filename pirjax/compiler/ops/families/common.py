@@ -41,6 +41,11 @@ def normalize_axes(axes: Iterable[int], rank: int) -> tuple[int, ...]:
     return normalized if rank else ()
 
 
+def resized(shape: Sequence[Any], axis: int, *sizes: Any) -> tuple[Any, ...]:
+    """`shape` with any number of sizes in place of one axis, which is counted from the front."""
+    return *shape[:axis], *sizes, *shape[axis + 1 :]
+
+
 def common_dtype(first: TensorMeta, *others: TensorMeta | None) -> DType:
     """The element type that all the operands must have. Absent ones do not count."""
     for other in filter(None, others):

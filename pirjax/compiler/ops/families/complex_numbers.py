@@ -7,12 +7,11 @@ from jax import Array, lax
 
 from pirjax.compiler import dtypes
 from pirjax.compiler.ops.families.binary import broadcast_rule
+from pirjax.compiler.ops.families.precisions import complex_of
 from pirjax.compiler.ops.families.unary import magnitude_rule
 from pirjax.compiler.ops.registry import lowering, rule
 from pirjax.compiler.symbolic import Solver, TensorMeta
 from pirjax.errors import DTypeError, ShapeError
-
-_COMPLEX_OF = {dtypes.float32: dtypes.complex64, dtypes.float64: dtypes.complex128}
 
 lowering("pd_op.real")(jnp.real)
 lowering("pd_op.imag")(jnp.imag)
@@ -20,9 +19,9 @@ lowering("pd_op.conj")(jnp.conj)
 
 
 def _made_of(part: TensorMeta) -> TensorMeta:
-    if part.dtype not in _COMPLEX_OF:
+    if part.dtype not in (dtypes.float32, dtypes.float64):
         raise DTypeError(f"the parts must be float32 or float64, not {part.dtype.label}")
-    return part.like(dtype=_COMPLEX_OF[part.dtype])
+    return part.like(dtype=complex_of(part.dtype))
 
 
 @rule("complex")

@@ -1,4 +1,4 @@
-"""Convolutions."""
+"""Convolutions and transposed convolutions of images and volumes."""
 
 from __future__ import annotations
 
@@ -11,12 +11,11 @@ from jax import Array, lax
 
 from pirjax.compiler.ops.context import Context
 from pirjax.compiler.ops.families import cpu_windows
-from pirjax.compiler.ops.families.checks import require_positive, require_rank
+from pirjax.compiler.ops.families.checks import require_length, require_positive, require_rank
 from pirjax.compiler.ops.families.common import Sizes, as_size, ceil_divide, common_dtype
-from pirjax.compiler.ops.families.windows import Layout, Window, require_space, windows
+from pirjax.compiler.ops.families.windows import Layout, Window, group_size, require_space, windows
 from pirjax.compiler.ops.registry import lowering, rule
-from pirjax.compiler.symbolic import Dim, Solver, TensorMeta, format_shape
-from pirjax.errors import ArgumentError
+from pirjax.compiler.symbolic import Dim, Solver, TensorMeta
 
 _UNPACKING = 3, 2, 0, 1
 
@@ -87,11 +86,10 @@ def _conv_windows(
 ) -> list[Window]:
     """The windows, each with the padding that its last place needs."""
     sizes, counts = layout.sizes(x.shape), layout.sizes(ctx.shape)
+    found = windows(ctx.dims, sizes, filter.shape[2:], **attrs)
     return [
-        w._replace(padding=w.reach(ctx.dims, size, count)) if isinstance(size, int) else w
-        for w, size, count in zip(
-            windows(ctx.dims, sizes, filter.shape[2:], **attrs), sizes, counts
-        )
+        window.reaching(ctx.dims, size, count) if isinstance(size, int) else window
+        for window, size, count in zip(found, sizes, counts)
     ]
 
 
@@ -143,15 +141,11 @@ def conv_transpose_rule(
     layout = Layout.of(data_format, rank)
     batch, channels, sizes = layout.take_apart(x)
     require_rank(filter, "the filter", rank)
-    require_positive("groups", [groups])
     dims.equal(channels, filter.shape[0], "the input has {} channels, but the filter takes {}")
-    dims.divide(channels, groups, "{} channels cannot form {} equal groups")
+    group_size(dims, channels, groups)
     require_space(dims, sizes)
-    for name, given in (("output_padding", output_padding), ("output_size", output_size)):
-        if len(given) not in (0, len(sizes)):
-            raise ArgumentError(
-                f"{name} must be empty or {len(sizes)} sizes, not {format_shape(given)}"
-            )
+    require_length("output_padding", output_padding, 0, len(sizes))
+    require_length("output_size", output_size, 0, len(sizes))
     out = []
     for axis, window in enumerate(windows(dims, sizes, filter.shape[2:], **attrs)):
         least = (sizes[axis] - 1) * window.stride + window.extent - sum(window.padding)

@@ -19,7 +19,7 @@ from jax.custom_derivatives import SymbolicZero
 from pirjax.compiler.ops.families.windows import Window
 
 _MOST_TAPS = 49
-"""Each is several ops for XLA to compile."""
+"""The largest window that is unrolled, since each tap is several ops for XLA to compile."""
 _MOST_POOLED = 9
 _DIMENSIONS = "NHWC", "HWIO", "NHWC"
 

@@ -87,8 +87,8 @@ def hsigmoid_loss_rule(
     if path is None or code is None:
         raise ArgumentError("path and code must be given together")
     require_rank(path, "path", 2)
-    for name, table in {"path": path, "code": code}.items():
-        require_shape(dims, table, name, [batch, path.shape[1]])
+    require_shape(dims, path, "path", [batch, path.shape[1]])
+    require_shape(dims, code, "code", [batch, path.shape[1]])
     return x.like([batch, 1]), x.like(path.shape), w.like()
 
 

@@ -1,4 +1,4 @@
-"""Factoring matrices into triangles, and what the ops that call LAPACK share."""
+"""Cholesky, QR and LU factorisations, and the helpers that all ops which call LAPACK share."""
 
 from __future__ import annotations
 
@@ -11,6 +11,7 @@ from pirjax.compiler import dtypes
 from pirjax.compiler.ops.context import Context
 from pirjax.compiler.ops.families.builtin import overwrite
 from pirjax.compiler.ops.families.checks import require_least_rank, require_shape
+from pirjax.compiler.ops.families.numerics import check_all
 from pirjax.compiler.ops.families.precisions import precision_of
 from pirjax.compiler.ops.registry import lowering, rule
 from pirjax.compiler.symbolic import Dim, Shape, Solver, TensorMeta
@@ -35,11 +36,6 @@ def square_matrices_rule(dims: Solver, x: TensorMeta, **_: Any) -> TensorMeta:
     return x.like([*batch, n, n])
 
 
-def check_each(ctx: Context, ok: Array, fault: str) -> None:
-    """Make the call raise unless `ok` holds for each matrix of a batch."""
-    ctx.check(ok.ravel(), jnp.arange(ok.size), ArgumentError, f"matrix {{}} {fault}")
-
-
 def is_finite(x: Array) -> Array:
     return jnp.isfinite(x).all((-2, -1))
 
@@ -58,7 +54,7 @@ def mirrored(x: Array, upper: bool) -> Array:
 def cholesky(ctx: Context, x: Array, *, upper: bool) -> Array:
     x = mirrored(x, upper)
     lower = lax.linalg.cholesky(x, symmetrize_input=False)
-    check_each(ctx, is_finite(lower) | ~is_finite(x), "is not positive definite")
+    check_all(ctx, is_finite(lower) | ~is_finite(x), "matrix {} is not positive definite")
     return adjoint(lower) if upper else lower
 
 
@@ -84,7 +80,7 @@ def lu_rule(dims: Solver, x: TensorMeta, *, pivot: bool) -> tuple[TensorMeta, ..
 
 
 def first_zero_pivot(packed: Array) -> Array:
-    """Its position counted from 1, or 0 if there is none, as LAPACK reports it."""
+    """The position of the first zero on the diagonal, counted from 1, or 0 if there is none."""
     is_zero = jnp.diagonal(packed, 0, -2, -1) == 0
     before = (is_zero.cumsum(-1) == 0).sum(-1)
     return jnp.where(is_zero.any(-1), before + 1, 0).astype(jnp.int32)

@@ -11,26 +11,22 @@ from jax import Array
 from pirjax.compiler.dtypes import Kind
 from pirjax.compiler.ops.context import Context
 from pirjax.compiler.ops.families.checks import require_least_rank, require_positive
-from pirjax.compiler.ops.families.common import normalize_axes
+from pirjax.compiler.ops.families.common import normalize_axes, resized
 from pirjax.compiler.ops.families.precisions import complex_of, real_of
 from pirjax.compiler.ops.registry import lowering, rule
-from pirjax.compiler.symbolic import Dim, Shape, Solver, TensorMeta
+from pirjax.compiler.symbolic import Solver, TensorMeta
 from pirjax.errors import ArgumentError, DTypeError
 
 _OPPOSITE = {"backward": "forward", "forward": "backward", "ortho": "ortho"}
 """The normalization that scales the other direction's transform alike."""
 _MOST_AXES = 3
-"""Of one transform in XLA."""
+"""The most axes that XLA transforms in one op."""
 
 
 def _last_axis(x: TensorMeta, axes: Sequence[int]) -> int:
     if not (listed := normalize_axes(axes, x.rank)):
         raise ArgumentError("a transform needs at least one axis")
     return listed[-1]
-
-
-def _resized(shape: Shape, axis: int, size: Dim) -> Shape:
-    return *shape[:axis], size, *shape[axis + 1 :]
 
 
 @rule("fft_c2c")
@@ -55,7 +51,7 @@ def fft_r2c_rule(
 ) -> TensorMeta:
     axis = _last_axis(x, axes)
     size = x.shape[axis] // 2 + 1 if onesided else x.shape[axis]
-    return x.like(_resized(x.shape, axis, size), complex_of(x.dtype))
+    return x.like(resized(x.shape, axis, size), complex_of(x.dtype))
 
 
 @lowering("pd_op.fft_r2c")
@@ -84,7 +80,7 @@ def fft_c2r_rule(
     axis = _last_axis(fft_c2c_rule(dims, x, axes=axes), axes)
     size = last_dim_size or 2 * (x.shape[axis] - 1)
     dims.at_least(size, 0, "the result would have {} points, but needs {} or more")
-    return x.like(_resized(x.shape, axis, size), real_of(x.dtype))
+    return x.like(resized(x.shape, axis, size), real_of(x.dtype))
 
 
 @lowering("pd_op.fft_c2r")

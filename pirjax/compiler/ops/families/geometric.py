@@ -13,6 +13,7 @@ from pirjax.compiler.ops.context import Context
 from pirjax.compiler.ops.families.checks import require_least_rank, require_rank
 from pirjax.compiler.ops.families.common import Sizes, as_size, broadcast_shapes, common_dtype
 from pirjax.compiler.ops.families.numerics import check_indices
+from pirjax.compiler.ops.families.packing import leading, rows_at
 from pirjax.compiler.ops.registry import lowering, rule
 from pirjax.compiler.symbolic import Dim, Solver, TensorMeta
 from pirjax.errors import OutOfRangeError, ShapeError
@@ -23,9 +24,8 @@ _MESSAGES = {"ADD": jnp.add, "MUL": jnp.multiply}
 def length_of(dims: Solver, index: TensorMeta, name: str) -> Dim:
     """The length of a vector, which may come as a column."""
     require_rank(index, name, 1, 2)
-    return dims.equal(
-        index.size, index.shape[0], f"{name} has {{}} elements in {{}} rows, not one each"
-    )
+    message = f"{name} has {{}} elements in {{}} rows, not one each"
+    return dims.equal(index.size, index.shape[0], message)
 
 
 def _edges(dims: Solver, src: TensorMeta, dst: TensorMeta) -> Dim:
@@ -42,8 +42,7 @@ def _combined(dims: Solver, x: TensorMeta, y: TensorMeta, rows: Dim) -> TensorMe
 def _rows(ctx: Context, x: Array, index: Array, name: str) -> Array:
     """The rows of `x` at `index`, with as many axes as the result."""
     check_indices(ctx, name, index, x.shape[0], wraps=False)
-    rows = x[index.ravel()] if x.shape[0] != 0 else jnp.zeros((index.size, *x.shape[1:]), x.dtype)
-    return _widened(ctx, rows)
+    return _widened(ctx, rows_at(x, index.ravel()))
 
 
 def _widened(ctx: Context, x: Array) -> Array:
@@ -59,6 +58,7 @@ def send_u_recv_rule(
     *,
     reduce_op: str,
     out_size: Sizes,
+    **_: Any,
 ) -> tuple[TensorMeta, TensorMeta | None]:
     if x.rank == 0 or len(out_size) != 1:
         raise ShapeError("x must have rank 1 or more, and out_size must be one number")
@@ -88,7 +88,7 @@ def _receive(
     if reduce_op == "SUM":
         return jax.ops.segment_sum(messages, dst, rows), None
     counts = jax.ops.segment_sum(jnp.ones_like(dst, jnp.int32), dst, rows)
-    per_row = counts.reshape(rows, *[1] * (messages.ndim - 1))
+    per_row = leading(counts, messages)
     if reduce_op == "MEAN":
         total = jax.ops.segment_sum(messages, dst, rows)
         divisor = jnp.broadcast_to(jnp.maximum(per_row, 1), total.shape).astype(dtype)
@@ -106,14 +106,7 @@ def _receive(
 
 @rule("send_ue_recv")
 def send_ue_recv_rule(
-    dims: Solver,
-    x: TensorMeta,
-    y: TensorMeta,
-    src: TensorMeta,
-    dst: TensorMeta,
-    *,
-    message_op: str,
-    **attrs: Any,
+    dims: Solver, x: TensorMeta, y: TensorMeta, src: TensorMeta, dst: TensorMeta, **attrs: Any
 ) -> tuple[TensorMeta, TensorMeta | None]:
     out, counts = send_u_recv_rule(dims, x, src, dst, **attrs)
     out = _combined(dims, x, y, out.shape[0])

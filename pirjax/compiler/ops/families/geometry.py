@@ -1,4 +1,4 @@
-"""What the detection ops know about boxes, which are x1, y1, x2, y2.
+"""Checks and arithmetic on boxes, which are x1, y1, x2, y2. The detection ops share them.
 
 Where coordinates number pixels, both ends belong to a box, so its sides are longer by an `extra` 1.
 """
@@ -24,7 +24,7 @@ def require_boxes(dims: Solver, boxes: TensorMeta, name: str, *ranks: int) -> No
 
 
 def count_images(lengths: TensorMeta | None, name: str) -> Dim:
-    """Boxes that come without the number in each image belong to one."""
+    """The number of images, given the number of boxes in each. Without `lengths` it is 1."""
     if lengths is None:
         return 1
     require_rank(lengths, name, 1)
@@ -63,7 +63,7 @@ def cells(height: int, width: int, dtype: jnp.dtype) -> Array:
 
 
 def area(boxes: Array, extra: int) -> Array:
-    """0 for an inverted box. The coordinates are on the first axis, so that long rows vectorise."""
+    """Each box's area, or 0 if it is inverted. Coordinates are on the first axis, to vectorise."""
     x1, y1, x2, y2 = boxes
     return rounded(jnp.where((x2 < x1) | (y2 < y1), 0, (x2 - x1 + extra) * (y2 - y1 + extra)))
 

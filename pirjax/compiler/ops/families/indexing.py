@@ -21,7 +21,13 @@ from pirjax.compiler.ops.families.checks import (
     require_positive,
     require_rank,
 )
-from pirjax.compiler.ops.families.common import as_size, common_dtype, existing_axis, same_shape
+from pirjax.compiler.ops.families.common import (
+    as_size,
+    common_dtype,
+    existing_axis,
+    resized,
+    same_shape,
+)
 from pirjax.compiler.ops.families.numerics import check_indices
 from pirjax.compiler.ops.registry import data_rule, lowering, rule
 from pirjax.compiler.symbolic import Dim, Shape, Solver, TensorMeta, VectorMeta
@@ -40,7 +46,7 @@ def gather_rule(dims: Solver, x: TensorMeta, index: TensorMeta, *, axis: int) ->
     if index.rank == 2:
         dims.equal(index.shape[1], 1, "a 2-D index has {} columns, but must have {}")
     axis = existing_axis(x, axis, "has no axis to gather along")
-    return x.like([*x.shape[:axis], *index.shape[:1], *x.shape[axis + 1 :]])
+    return x.like(resized(x.shape, axis, *index.shape[:1]))
 
 
 @data_rule("pd_op.gather", "pd_op.index_select")

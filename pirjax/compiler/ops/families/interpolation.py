@@ -14,7 +14,7 @@ from jax import Array
 from pirjax.compiler.ops.context import Context
 from pirjax.compiler.ops.families.checks import require_rank
 from pirjax.compiler.ops.families.common import Sizes, as_shape
-from pirjax.compiler.ops.families.numerics import accumulator, exact_divide, rounded
+from pirjax.compiler.ops.families.numerics import exact_divide, rounded, upcast
 from pirjax.compiler.ops.families.windows import Layout
 from pirjax.compiler.ops.registry import lowering, rule
 from pirjax.compiler.symbolic import Dim, Solver, TensorMeta, format_shape
@@ -162,7 +162,7 @@ def interpolate(ctx: Context, x: Array, *sizes: Any, interp_method: str, **attrs
         for axis in _axes(ctx, x, sizes, jnp.float32, **attrs):
             x = _nearest(x, axis, attrs["align_corners"])
         return x
-    out, is_cubic = x.astype(accumulator(x.dtype)), interp_method == "bicubic"
+    out, is_cubic = upcast(x), interp_method == "bicubic"
     is_half_pixel = not attrs["align_corners"] and (is_cubic or attrs["align_mode"] == 0)
     for axis in _axes(ctx, x, sizes, out.dtype, **attrs):
         out = _blend(out, axis, is_cubic, 0.5 if is_half_pixel else 0)
@@ -176,7 +176,7 @@ def legacy_interpolate(ctx: Context, x: Array, *_: Any, scale: Any, **attrs: Any
 
 @lowering("pd_op.interp_antialias")
 def antialias(ctx: Context, x: Array, *sizes: Any, interp_method: str, **attrs: Any) -> Array:
-    out = x.astype(accumulator(x.dtype))
+    out = upcast(x)
     for number, positions, step in _axes(ctx, x, sizes, out.dtype, **attrs):
         pixels = jnp.arange(x.shape[number]).astype(out.dtype) + 0.5
         distance = (pixels[:, None] - (positions + 0.5) * step) / jnp.maximum(step, 1)

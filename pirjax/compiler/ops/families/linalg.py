@@ -144,7 +144,7 @@ def kron_rule(dims: Solver, x: TensorMeta, y: TensorMeta) -> TensorMeta:
     return TensorMeta(tuple(m * n for m, n in pairs)[::-1], common_dtype(x, y))
 
 
-lowering("pd_op.kron")(lambda x, y: jnp.kron(x, y))
+lowering("pd_op.kron")(jnp.kron)
 
 
 @rule("cross")

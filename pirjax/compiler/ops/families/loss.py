@@ -10,7 +10,7 @@ from jax import Array
 
 from pirjax.compiler.ops.context import Context
 from pirjax.compiler.ops.families.common import common_dtype, same_shape
-from pirjax.compiler.ops.families.numerics import accumulator
+from pirjax.compiler.ops.families.numerics import accumulator, upcast
 from pirjax.compiler.ops.registry import lowering, rule
 from pirjax.compiler.symbolic import Solver, TensorMeta
 from pirjax.errors import ArgumentError
@@ -29,7 +29,7 @@ def sigmoid_cross_entropy_with_logits(
     x: Array, label: Array, pos_weight: Array | None, *, normalize: bool, ignore_index: int
 ) -> Array:
     """`pos_weight` scales `-log(sigmoid(x))` whatever the label; its callers allow for that."""
-    counts, wide = label != ignore_index, x.astype(accumulator(x.dtype))
+    counts, wide = label != ignore_index, upcast(x)
     weight = 1 if pos_weight is None else pos_weight
     # Each term is small when the prediction is right, so that nothing large cancels.
     losses = (1 - label) * jax.nn.softplus(wide) + (weight - 1 + label) * jax.nn.softplus(-wide)

@@ -20,6 +20,7 @@ from pirjax.compiler.ops.families.common import (
     existing_axis,
     normalize_axes,
     normalize_axis,
+    resized,
     same_shape,
 )
 from pirjax.compiler.ops.infer import require_listable
@@ -129,7 +130,7 @@ def concat_rule(dims: Solver, x: VectorMeta, *, axis: int) -> TensorMeta:
     if any(item.rank == 0 for item in x):
         raise ShapeError("0-D tensors cannot be concatenated", hint="use stack")
     axes = [normalize_axis(axis, item.rank) for item in x]
-    others = same_shape(dims, [t.shape[:i] + t.shape[i + 1 :] for t, i in zip(x, axes)])
+    others = same_shape(dims, [resized(t.shape, i) for t, i in zip(x, axes)])
     length = total([item.shape[axes[0]] for item in x])
     return TensorMeta((*others[: axes[0]], length, *others[axes[0] :]), common_dtype(*x))
 
@@ -163,7 +164,7 @@ def _part_sizes(dims: Solver, total: Dim, sections: Sizes) -> list[Dim]:
 def split_rule(dims: Solver, x: TensorMeta, *, sections: Sizes, axis: int) -> list[TensorMeta]:
     axis = existing_axis(x, axis, "cannot be split")
     sizes = _part_sizes(dims, x.shape[axis], sections)
-    return [x.like([*x.shape[:axis], size, *x.shape[axis + 1 :]]) for size in sizes]
+    return [x.like(resized(x.shape, axis, size)) for size in sizes]
 
 
 @rule("split_with_num")
@@ -171,8 +172,7 @@ def split_with_num_rule(dims: Solver, x: TensorMeta, *, num: int, axis: int) -> 
     require_positive("num", [num])
     axis = existing_axis(x, axis, "cannot be split")
     size = dims.divide(x.shape[axis], num, "an axis of size {} cannot be cut into {} equal parts")
-    part = x.like([*x.shape[:axis], size, *x.shape[axis + 1 :]])
-    return [part] * require_listable(num, "the result")
+    return [x.like(resized(x.shape, axis, size))] * require_listable(num, "the result")
 
 
 @lowering("pd_op.split", "pd_op.split_with_num")
@@ -197,7 +197,7 @@ def unstack_rule(dims: Solver, x: TensorMeta, *, axis: int, num: int = 0) -> lis
     if num > 0:
         count = dims.equal(count, num, "the axis has size {}, but num is {}")
     count = fixed_size(count, "the number of results", hint="fix the size of that axis")
-    return [x.like(x.shape[:axis] + x.shape[axis + 1 :])] * require_listable(count, "the result")
+    return [x.like(resized(x.shape, axis))] * require_listable(count, "the result")
 
 
 @lowering("pd_op.unstack", "pd_op.unbind")

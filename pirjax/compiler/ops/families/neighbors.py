@@ -102,6 +102,7 @@ def weighted_sample(
     *,
     sample_size: int,
     return_eids: bool,
+    **_: Any,
 ) -> tuple[Array | None, ...]:
     """Each edge arrives after an exponential wait whose rate is its weight, and the first win.
 
@@ -124,14 +125,6 @@ def weighted_sample(
 
 @lowering("pd_op.graph_sample_neighbors")
 def sample(
-    ctx: Context,
-    row: Array,
-    colptr: Array,
-    nodes: Array,
-    eids: Array | None,
-    _: Any,
-    *,
-    flag_perm_buffer: bool,
-    **attrs: Any,
+    ctx: Context, row: Array, colptr: Array, nodes: Array, eids: Array | None, _: Any, **attrs: Any
 ) -> tuple[Array | None, ...]:
     return weighted_sample(ctx, row, colptr, jnp.ones(row.size), nodes, eids, **attrs)

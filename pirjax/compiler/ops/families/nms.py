@@ -1,4 +1,4 @@
-"""The ops that turn each class's scored boxes into detections: rows of label, score and box."""
+"""Non-maximum suppression over several classes. A detection is a row of label, score and box."""
 
 from __future__ import annotations
 
@@ -13,7 +13,7 @@ from pirjax.compiler.ops.context import Context, index_dtype
 from pirjax.compiler.ops.families.checks import require_rank
 from pirjax.compiler.ops.families.common import common_dtype
 from pirjax.compiler.ops.families.geometry import count_images, require_boxes
-from pirjax.compiler.ops.families.numerics import accumulator
+from pirjax.compiler.ops.families.numerics import upcast
 from pirjax.compiler.ops.families.roi import image_numbers
 from pirjax.compiler.ops.families.suppression import concatenation, decay_scores, limited, suppress
 from pirjax.compiler.ops.registry import lowering, rule
@@ -21,9 +21,9 @@ from pirjax.compiler.symbolic import Dim, Solver, TensorMeta
 
 _COLUMNS = 6
 _SHORTLISTS = {128: 2**17, 1024: 0}
-"""Seldom do more boxes of a class pass the score threshold, and a search of so few is faster.
+"""Lengths of shortlists, which are searched instead when no class has more candidates.
 
-Each length has the number of scores from which it is worth its compile time.
+Each maps to the least number of scores at which it is worth its compile time.
 """
 
 
@@ -74,8 +74,8 @@ def _nothing(ctx: Context, images: Any) -> tuple[Array, Array, Array]:
 
 
 def _candidates(scores: Array, threshold: float, background_label: int) -> Array:
-    """`scores` is [classes, n]."""
-    scores = scores.astype(accumulator(scores.dtype))
+    """`scores`, [classes, n], with -inf for the background and for any not above the threshold."""
+    scores = upcast(scores)
     is_object = jnp.arange(scores.shape[0])[:, None] != background_label
     return jnp.where(is_object & (scores > threshold), scores, -jnp.inf)
 
@@ -105,7 +105,7 @@ def _detect(
     classes, count = scores.shape
     # Paddle compares scores in float32 whatever their type, which decides what counts as a tie.
     scores = _candidates(scores, score_threshold, background_label).astype(jnp.float32)
-    boxes, extra = boxes.astype(accumulator(boxes.dtype)), int(not normalized)
+    boxes, extra = upcast(boxes), int(not normalized)
     most = limited(dims, count, nms_top_k)
     rows = limited(dims, classes * most, keep_top_k)
 
@@ -220,7 +220,7 @@ def matrix_nms(
         return (1 - overlap) / (1 - crowding)
 
     def in_image(image: Array) -> tuple[Array, ...]:
-        own = boxes[image].T.astype(accumulator(boxes.dtype))
+        own = upcast(boxes[image].T)
         decayed, positions = lax.map(
             lambda row: decay_scores(own, row, limit=limit, decay=decay, extra=extra),
             _candidates(scores[image], score_threshold, background_label),

@@ -12,10 +12,10 @@ from jax import Array, lax
 from pirjax.compiler import dtypes
 from pirjax.compiler.dtypes import DType
 from pirjax.compiler.ops.context import Context
-from pirjax.compiler.ops.families.checks import require_positive, require_rank
-from pirjax.compiler.ops.families.common import normalize_axis, same_shape
-from pirjax.compiler.ops.families.numerics import accumulator
-from pirjax.compiler.ops.families.windows import Layout, require_elements
+from pirjax.compiler.ops.families.checks import require_rank
+from pirjax.compiler.ops.families.common import normalize_axis, resized, same_shape
+from pirjax.compiler.ops.families.numerics import upcast
+from pirjax.compiler.ops.families.windows import Layout, group_size, require_elements
 from pirjax.compiler.ops.registry import lowering, rule
 from pirjax.compiler.symbolic import Solver, TensorMeta, product
 from pirjax.errors import ArgumentError, ShapeError
@@ -66,7 +66,7 @@ def batch_norm(
     use_global_stats: bool,
     trainable_statistics: bool,
 ) -> tuple[Array | None, ...]:
-    wide, channel = x.astype(accumulator(x.dtype)), Layout.of(data_format, x.ndim).channels
+    wide, channel = upcast(x), Layout.of(data_format, x.ndim).channels
     uses_batch = not use_global_stats and (trainable_statistics or not is_test)
     others = tuple(axis for axis in range(x.ndim) if axis != channel)
     if uses_batch:
@@ -108,7 +108,7 @@ def layer_norm_rule(
 def layer_norm(
     x: Array, scale: Array | None, bias: Array | None, *, epsilon: float, begin_norm_axis: int
 ) -> tuple[Array, ...]:
-    wide, axes = x.astype(accumulator(x.dtype)), tuple(range(x.ndim)[begin_norm_axis:])
+    wide, axes = upcast(x), tuple(range(x.ndim)[begin_norm_axis:])
     mean, variance = wide.mean(axes, keepdims=True), wide.var(axes, keepdims=True)
     normalized = (wide - mean) * lax.rsqrt(variance + epsilon)
     out = _affine(normalized, scale, bias, x.shape[begin_norm_axis:]).astype(x.dtype)
@@ -127,9 +127,8 @@ def group_norm_rule(
     **_: Any,
 ) -> tuple[TensorMeta, ...]:
     require_rank(x, "x", 2, 3, 4, 5)
-    require_positive("groups", [groups])
     batch, channels, _sizes = Layout.of(data_format, x.rank).take_apart(x)
-    dims.divide(channels, groups, "{} channels cannot form {} equal groups")
+    group_size(dims, channels, groups)
     require_elements(dims, channels, scale=scale, bias=bias)
     statistics = TensorMeta((batch, groups), _statistics_dtype(x))
     return x.like(), statistics, statistics
@@ -146,7 +145,7 @@ def group_norm(
     data_format: str,
 ) -> tuple[Array, ...]:
     layout = Layout.of(data_format, x.ndim)
-    wide = layout.to_channels_first(x).astype(accumulator(x.dtype))
+    wide = upcast(layout.to_channels_first(x))
     batch, channels, *sizes = wide.shape
     grouped = wide.reshape(batch, groups, channels // groups, *sizes)
     out, mean, variance = layer_norm(grouped, None, None, epsilon=epsilon, begin_norm_axis=2)
@@ -186,7 +185,7 @@ def lrn_rule(dims: Solver, x: TensorMeta, *, n: int, **_: Any) -> tuple[TensorMe
 def lrn(
     x: Array, *, n: int, k: float, alpha: float, beta: float, data_format: str
 ) -> tuple[Array, ...]:
-    layout, wide = Layout.of(data_format), x.astype(accumulator(x.dtype))
+    layout, wide = Layout.of(data_format), upcast(x)
     padding = layout.arrange((0, 0), (n // 2, n // 2), [(0, 0)] * 2)
     squares = lax.reduce_window(
         wide**2, 0.0, lax.add, layout.arrange(1, n, [1, 1]), [1] * 4, padding
@@ -211,7 +210,7 @@ def rms_norm_rule(
 def rms_norm(
     x: Array, scale: Array | None, *, normalized_shape: Sequence[int], epsilon: float
 ) -> tuple[Array, Array]:
-    wide, axes = x.astype(accumulator(x.dtype)), tuple(range(-len(normalized_shape), 0))
+    wide, axes = upcast(x), tuple(range(-len(normalized_shape), 0))
     inverse = lax.rsqrt((wide * wide).mean(axes, keepdims=True) + epsilon)
     out = _affine(wide * inverse, scale, None, normalized_shape)
     return out.astype(x.dtype), inverse.squeeze(axes)
@@ -225,7 +224,7 @@ def spectral_norm_rule(
     if attrs["power_iters"] < 0:
         raise ArgumentError(f"power_iters must be 0 or more, not {attrs['power_iters']}")
     require_elements(dims, weight.shape[dim], u=u)
-    require_elements(dims, product([*weight.shape[:dim], *weight.shape[dim + 1 :]]), v=v)
+    require_elements(dims, product(resized(weight.shape, dim)), v=v)
     return weight.like()
 
 
@@ -233,7 +232,7 @@ def spectral_norm_rule(
 def spectral_norm(
     ctx: Context, weight: Array, u: Array, v: Array, *, dim: int, power_iters: int, eps: float
 ) -> Array:
-    matrix = jnp.moveaxis(weight, dim, 0).reshape(u.size, v.size).astype(accumulator(weight.dtype))
+    matrix = upcast(jnp.moveaxis(weight, dim, 0).reshape(u.size, v.size))
     dot = partial(jnp.matmul, precision=ctx.precision)
 
     def unit(vector: Array) -> Array:

@@ -12,7 +12,7 @@ from jax import Array
 from pirjax.compiler.ops.families.binary import broadcast_rule
 from pirjax.compiler.ops.families.builtin import overwrite
 from pirjax.compiler.ops.families.common import normalize_axis
-from pirjax.compiler.ops.families.numerics import accumulator, exact_divide
+from pirjax.compiler.ops.families.numerics import exact_divide, upcast
 from pirjax.compiler.ops.families.reduction import extremum, reduce_rule, reduced_axes
 from pirjax.compiler.ops.families.unary import magnitude
 from pirjax.compiler.ops.registry import lowering, rule
@@ -27,7 +27,7 @@ def _power(x: Array, exponent: float) -> Array:
 
 
 def _norm(x: Array, order: float, axis: Sequence[int] = (), keepdim: bool = False) -> Array:
-    axes, wide = reduced_axes(x.ndim, axis), x.astype(accumulator(x.dtype))
+    axes, wide = reduced_axes(x.ndim, axis), upcast(x)
     if order == 0 or x.size == 0:
         return (x != 0).sum(axes, keepdims=keepdim).astype(x.dtype)
     if math.isinf(order):
@@ -72,7 +72,7 @@ def squared_l2_norm_rule(dims: Solver, x: TensorMeta) -> TensorMeta:
 
 @lowering("pd_op.squared_l2_norm")
 def squared_l2_norm(x: Array) -> Array:
-    return jnp.square(x.astype(accumulator(x.dtype))).sum().astype(x.dtype).reshape(1)
+    return jnp.square(upcast(x)).sum().astype(x.dtype).reshape(1)
 
 
 @rule("dist")
@@ -107,6 +107,6 @@ def norm_rule(dims: Solver, x: TensorMeta, *, axis: int, **_: Any) -> tuple[Tens
 
 @lowering("pd_op.norm")
 def norm(x: Array, *, axis: int, epsilon: float, **_: Any) -> tuple[Array, Array]:
-    wide = x.astype(accumulator(x.dtype))
+    wide = upcast(x)
     length = jnp.sqrt(jnp.square(wide).sum(reduced_axes(x.ndim, [axis]), keepdims=True) + epsilon)
     return exact_divide(wide, length).astype(x.dtype), length.astype(x.dtype)

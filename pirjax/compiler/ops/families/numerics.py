@@ -10,7 +10,7 @@ from jax import Array
 
 from pirjax.compiler.ops.context import Context
 from pirjax.compiler.ops.families import subnormals
-from pirjax.errors import OutOfRangeError
+from pirjax.errors import ArgumentError, OutOfRangeError
 
 
 def exact_divide(x: Array, y: Any) -> Array:
@@ -41,8 +41,13 @@ def accumulator(dtype: Any) -> Any:
     return jnp.promote_types(dtype, jnp.float32) if dtype.itemsize > 1 else jnp.float32
 
 
+def upcast(x: Array) -> Array:
+    """`x` in its `accumulator` type, which is float32 or wider."""
+    return x.astype(accumulator(x.dtype))
+
+
 def lowest(dtype: Any) -> Any:
-    """The value that no maximum prefers to another."""
+    """The least value of a type, which is the identity of a maximum."""
     if jnp.issubdtype(dtype, jnp.integer):
         return jnp.iinfo(dtype).min
     return -jnp.inf if jnp.issubdtype(dtype, jnp.floating) else False
@@ -53,13 +58,18 @@ def highest(dtype: Any) -> Any:
 
 
 def check_indices(ctx: Context, name: str, index: Array, size: Any, *, wraps: bool) -> None:
-    """JAX would clamp a bad index; Paddle raises."""
+    """Make the call raise for an index out of range, as Paddle does. JAX would clamp it."""
     ok = (index >= (-size if wraps else 0)) & (index < size)
     ctx.check(ok, index, OutOfRangeError, f"{name} {{}} is out of range for an axis of size {size}")
 
 
+def check_all(ctx: Context, ok: Array, message: str) -> None:
+    """Make the call raise unless all of `ok` holds. The `{}` gets the first failing position."""
+    ctx.check(ok.ravel(), jnp.arange(ok.size), ArgumentError, message)
+
+
 def converted(x: Array, dtype: Any) -> Array:
-    """`cast`. XLA's own saturates a float that does not fit an integer type.
+    """Convert as Paddle's `cast` does. XLA would saturate a float that does not fit an integer.
 
     Paddle on x86 gives the lowest int32 or int64, and narrower types the low bits of an int32.
     """
@@ -72,6 +82,6 @@ def converted(x: Array, dtype: Any) -> Array:
         return subnormals.widened(x, dtype)
     if not jnp.issubdtype(x.dtype, jnp.floating):
         return x.astype(dtype)
-    whole, x = jnp.iinfo(jnp.promote_types(dtype, jnp.int32)), x.astype(accumulator(x.dtype))
+    whole, x = jnp.iinfo(jnp.promote_types(dtype, jnp.int32)), upcast(x)
     fits = jnp.abs(x) < -float(whole.min)
     return jnp.where(fits, x.astype(whole.dtype), whole.min).astype(dtype)

@@ -12,7 +12,7 @@ import jax.numpy as jnp
 from jax import Array
 
 from pirjax.compiler.ops.families.checks import require_shape, require_size
-from pirjax.compiler.ops.families.numerics import accumulator
+from pirjax.compiler.ops.families.numerics import upcast
 from pirjax.compiler.ops.registry import lowering, rule
 from pirjax.compiler.symbolic import Solver, TensorMeta
 from pirjax.errors import ArgumentError
@@ -29,7 +29,7 @@ def _updated(*operands: TensorMeta | None) -> tuple[TensorMeta | None, ...]:
 
 def _working_copy(param: Array, master: Array | None, multi_precision: bool) -> Array:
     value = master if multi_precision and master is not None else param
-    return value.astype(accumulator(value.dtype))
+    return upcast(value)
 
 
 def _stored(
@@ -53,7 +53,7 @@ def clip_by_norm_rule(dims: Solver, x: TensorMeta, *, max_norm: float) -> Tensor
 
 @lowering("pd_op.clip_by_norm")
 def clip_by_norm(x: Array, *, max_norm: float) -> Array:
-    wide = x.astype(accumulator(x.dtype))
+    wide = upcast(x)
     norm = jnp.sqrt(jnp.sum(wide * wide))
     return jnp.where(norm <= max_norm, wide, wide * (max_norm / norm)).astype(x.dtype)
 

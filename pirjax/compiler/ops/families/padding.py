@@ -9,16 +9,15 @@ import jax.numpy as jnp
 from jax import Array, lax
 
 from pirjax.compiler.ops.context import Context
+from pirjax.compiler.ops.families.checks import require_length
 from pirjax.compiler.ops.families.common import Sizes, as_size
 from pirjax.compiler.ops.families.windows import Layout
 from pirjax.compiler.ops.registry import lowering, rule
-from pirjax.compiler.symbolic import Dim, Solver, TensorMeta, format_shape
-from pirjax.errors import ArgumentError
+from pirjax.compiler.symbolic import Dim, Solver, TensorMeta
 
 
 def _pairs(paddings: Sequence[Any], axes: int) -> list[tuple[Any, Any]]:
-    if len(paddings) != 2 * axes:
-        raise ArgumentError(f"paddings must be {2 * axes} sizes, not {format_shape(paddings)}")
+    require_length("paddings", paddings, 2 * axes)
     return list(zip(paddings[::2], paddings[1::2]))
 
 

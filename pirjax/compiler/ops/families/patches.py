@@ -11,20 +11,18 @@ import jax.numpy as jnp
 from jax import Array
 
 from pirjax.compiler.ops.context import Context
-from pirjax.compiler.ops.families.checks import require_positive, require_rank
+from pirjax.compiler.ops.families.checks import require_length, require_positive, require_rank
 from pirjax.compiler.ops.families.windows import Layout, Window, windows
 from pirjax.compiler.ops.registry import lowering, rule
-from pirjax.compiler.symbolic import Dim, Shape, Solver, TensorMeta, format_shape, product
-from pirjax.errors import ArgumentError
+from pirjax.compiler.symbolic import Dim, Shape, Solver, TensorMeta, product
 
 
-def _windows(
+def patch_windows(
     dims: Solver, sizes: Shape, *, kernel_sizes: Any, paddings: Sequence[int], **attrs: Any
 ) -> tuple[list[Window], list[Dim]]:
     """The window along each axis, and how many places it takes."""
     require_positive("kernel_sizes", kernel_sizes, 2)
-    if len(paddings) != 4:
-        raise ArgumentError(f"paddings must be 4 sizes, not {format_shape(paddings)}")
+    require_length("paddings", paddings, 4)
     top, left, bottom, right = paddings
     found = windows(dims, sizes, kernel_sizes, paddings=(top, bottom, left, right), **attrs)
     return found, [window.places(dims, size) for window, size in zip(found, sizes)]
@@ -33,15 +31,15 @@ def _windows(
 @rule("unfold")
 def unfold_rule(dims: Solver, x: TensorMeta, **attrs: Any) -> TensorMeta:
     batch, channels, sizes = Layout.of("NCHW").take_apart(x)
-    _, counts = _windows(dims, sizes, **attrs)
+    _, counts = patch_windows(dims, sizes, **attrs)
     return x.like([batch, channels * product(attrs["kernel_sizes"]), product(counts)])
 
 
 @lowering("pd_op.unfold")
 def unfold(ctx: Context, x: Array, **attrs: Any) -> Array:
     batch, channels, *sizes = x.shape
-    found, counts = _windows(ctx.dims, tuple(sizes), **attrs)
-    padding = [w.reach(ctx.dims, size, count) for w, size, count in zip(found, sizes, counts)]
+    found, counts = patch_windows(ctx.dims, tuple(sizes), **attrs)
+    padding = [w.reaching(ctx.dims, *axis).padding for w, *axis in zip(found, sizes, counts)]
     x = jnp.pad(x, [(0, 0), (0, 0), *padding])
     for axis, window, count in reversed(list(zip((2, 3), found, counts))):
         x = jnp.take(x, window.positions(count) + window.padding[0], axis, mode="clip")
@@ -54,7 +52,7 @@ def fold_rule(dims: Solver, x: TensorMeta, *, output_sizes: Any, **attrs: Any) -
     require_rank(x, "x", 3)
     require_positive("output_sizes", output_sizes, 2)
     batch, rows, columns = x.shape
-    _, counts = _windows(dims, output_sizes, **attrs)
+    _, counts = patch_windows(dims, output_sizes, **attrs)
     dims.equal(columns, product(counts), "x has {} columns, but the output has {} windows")
     message = "columns of {} elements do not fill windows of {}"
     return x.like(

@@ -1,4 +1,4 @@
-"""Pooling."""
+"""Max, average and Lp pooling over sliding windows or adaptive bins, and unpooling."""
 
 from __future__ import annotations
 
@@ -13,12 +13,12 @@ from jax import Array, lax
 from pirjax.compiler import dtypes
 from pirjax.compiler.ops.context import Context
 from pirjax.compiler.ops.families import cpu_windows
-from pirjax.compiler.ops.families.checks import require_positive
-from pirjax.compiler.ops.families.common import Sizes, as_shape, same_shape
-from pirjax.compiler.ops.families.numerics import accumulator, check_indices, exact_divide
+from pirjax.compiler.ops.families.checks import require_length, require_positive
+from pirjax.compiler.ops.families.common import Sizes, as_shape, resized, same_shape
+from pirjax.compiler.ops.families.numerics import check_indices, exact_divide, upcast
 from pirjax.compiler.ops.families.windows import Layout, Window, require_space, windows
 from pirjax.compiler.ops.registry import lowering, rule
-from pirjax.compiler.symbolic import Solver, TensorMeta, format_shape, product
+from pirjax.compiler.symbolic import Shape, Solver, TensorMeta, format_shape, product
 from pirjax.errors import ArgumentError, UnsupportedError
 
 _REDUCTIONS: dict[str, Callable[..., Array]] = {
@@ -40,10 +40,7 @@ def pool_rule(
 ) -> TensorMeta:
     layout = Layout.of(data_format, rank)
     batch, channels, sizes = layout.take_apart(x)
-    if len(kernel_size) != len(sizes):
-        raise ArgumentError(
-            f"kernel_size must be {len(sizes)} sizes, not {format_shape(kernel_size)}"
-        )
+    require_length("kernel_size", kernel_size, len(sizes))
     if attrs["global_pooling"]:
         # Paddle makes the kernel the input's size, and an adaptive kernel is the output's size.
         kernel_size = sizes if attrs["adaptive"] else (1,) * len(sizes)
@@ -77,25 +74,30 @@ def _is_binned(attrs: Any) -> bool:
     return bool(attrs["global_pooling"] or attrs["adaptive"])
 
 
+def _padded_windows(ctx: Context, sizes: Shape, counts: Shape, **attrs: Any) -> list[Window]:
+    """The windows, each with the padding that its last place needs."""
+    found = windows(ctx.dims, sizes, attrs["kernel_size"], **attrs)
+    return [w.reaching(ctx.dims, size, count) for w, size, count in zip(found, sizes, counts)]
+
+
 @lowering("pd_op.pool2d", "pd_op.pool3d")
 def pool(ctx: Context, x: Array, *, data_format: str, pooling_type: str, **attrs: Any) -> Array:
     """Besides the ops' `max` and `avg`, `pooling_type` can be `sum`."""
     layout, is_max = Layout.of(data_format, x.ndim), pooling_type == "max"
-    wide = x if is_max else x.astype(accumulator(x.dtype))
+    wide = x if is_max else upcast(x)
     if _is_binned(attrs):
         for axis in reversed(layout.spatial):
             wide = _adaptive(wide, axis, ctx.shape[axis], _REDUCTIONS[pooling_type])
         return wide.astype(x.dtype)
     sizes, counts = layout.sizes(x.shape), layout.sizes(ctx.shape)
-    found = windows(ctx.dims, sizes, attrs["kernel_size"], **attrs)
-    padding = [w.reach(ctx.dims, size, count) for w, size, count in zip(found, sizes, counts)]
+    found = _padded_windows(ctx, sizes, counts, **attrs)
     pooled: Array = lax.reduce_window(
         wide,
         -jnp.inf if is_max else 0.0,
         lax.max if is_max else lax.add,
         layout.arrange(1, 1, [window.size for window in found]),
         layout.arrange(1, 1, [window.stride for window in found]),
-        layout.arrange((0, 0), (0, 0), padding),
+        layout.arrange((0, 0), (0, 0), [window.padding for window in found]),
     )
     if is_max:
         return jnp.maximum(pooled, jnp.finfo(x.dtype).min) if attrs["ceil_mode"] else pooled
@@ -112,14 +114,11 @@ def pool_on_cpu(ctx: Context, x: Array, **attrs: Any) -> Array:
         return pool(ctx, x, **attrs)
     layout = Layout.of(attrs["data_format"], x.ndim)
     sizes, counts = layout.sizes(x.shape), layout.sizes(ctx.shape)
-    found = windows(ctx.dims, sizes, attrs["kernel_size"], **attrs)
+    found = _padded_windows(ctx, sizes, counts, **attrs)
     if not cpu_windows.can_pool(found):
         return pool(ctx, x, **attrs)
-    padded = [
-        w._replace(padding=w.reach(ctx.dims, *axis)) for w, *axis in zip(found, sizes, counts)
-    ]
     images = x if layout.channels == 3 else x.reshape(-1, *sizes, 1)
-    pooled = cpu_windows.max_pool(tuple(padded), images).reshape(ctx.shape)
+    pooled = cpu_windows.max_pool(tuple(found), images).reshape(ctx.shape)
     return jnp.maximum(pooled, jnp.finfo(x.dtype).min) if attrs["ceil_mode"] else pooled
 
 
@@ -128,7 +127,7 @@ def lp_pool(ctx: Context, x: Array, *, pooling_type: str, norm_type: float, **at
     """As in Paddle, the elements keep their signs."""
     if norm_type == jnp.inf:
         return pool(ctx, x, pooling_type="max", **attrs)
-    total = pool(ctx, x.astype(accumulator(x.dtype)) ** norm_type, pooling_type="sum", **attrs)
+    total = pool(ctx, upcast(x) ** norm_type, pooling_type="sum", **attrs)
     is_flat = (total == 0) & (norm_type > 0)  # The root's slope there is infinite.
     return jnp.where(is_flat, 0, jnp.where(is_flat, 1, total) ** (1 / norm_type)).astype(x.dtype)
 
@@ -156,8 +155,7 @@ def _bins(size: Any, count: Any) -> tuple[Array, Array]:
 def _adaptive(x: Array, axis: int, count: Any, reduction: Callable[..., Array]) -> Array:
     size = x.shape[axis]
     if size % count == 0:
-        binned = x.reshape(*x.shape[:axis], count, size // count, *x.shape[axis + 1 :])
-        return reduction(binned, axis + 1)
+        return reduction(x.reshape(resized(x.shape, axis, count, size // count)), axis + 1)
     positions, is_inside = _bins(size, count)
     is_inside = jnp.expand_dims(is_inside, range(2, x.ndim - axis + 1))
     return reduction(jnp.take(x, positions, axis, mode="clip"), axis + 1, where=is_inside)
@@ -207,10 +205,9 @@ def fractional_pool_rule(
 ) -> tuple[TensorMeta, ...]:
     batch, channels, sizes = Layout.of("NCHW", rank).take_apart(x)
     require_positive("output_size", output_size, len(sizes))
-    if len(kernel_size) != len(sizes) or min(kernel_size) < 0:
-        raise ArgumentError(
-            f"kernel_size must be {len(sizes)} sizes, not {format_shape(kernel_size)}"
-        )
+    require_length("kernel_size", kernel_size, len(sizes))
+    if min(kernel_size) < 0:
+        raise ArgumentError(f"kernel_size must not be negative, not {format_shape(kernel_size)}")
     for size, count, kernel in zip(sizes, output_size, kernel_size):
         needed = count + max(kernel - 1, 0)
         dims.at_least(size, needed, "the input has size {}, but the bins need {}")
@@ -257,10 +254,7 @@ def unpool_rule(
 ) -> TensorMeta:
     batch, channels, sizes = Layout.of("NCHW", rank).take_apart(x)
     same_shape(dims, [x.shape, indices.shape])
-    if len(output_size) != len(sizes):
-        raise ArgumentError(
-            f"output_size must be {len(sizes)} sizes, not {format_shape(output_size)}"
-        )
+    require_length("output_size", output_size, len(sizes))
     return x.like([batch, channels, *as_shape(dims, output_size)])
 
 

@@ -1,4 +1,4 @@
-"""Boxes that are laid over each cell of a feature map. They depend on its shape alone."""
+"""Prior boxes and anchors for each cell of a feature map. They depend on its shape alone."""
 
 from __future__ import annotations
 
@@ -42,7 +42,7 @@ def _results(ctx: Context, boxes: Array, variances: Floats) -> tuple[Array, Arra
 
 
 def _grid(
-    x: Array, image: Array, *, step_w: float, step_h: float, offset: float
+    x: Array, image: Array, *, step_w: float, step_h: float, offset: float, **_: Any
 ) -> tuple[Array, Array, Array]:
     """In pixels, x before y: the centres of the cells, their size, and the image's size twice."""
     dtype = accumulator(x.dtype)
@@ -95,18 +95,9 @@ def prior_box_rule(
 
 @lowering("pd_op.prior_box")
 def prior_box(
-    ctx: Context,
-    x: Array,
-    image: Array,
-    *,
-    variances: Floats,
-    clip: bool,
-    step_w: float,
-    step_h: float,
-    offset: float,
-    **attrs: Any,
+    ctx: Context, x: Array, image: Array, *, variances: Floats, clip: bool, **attrs: Any
 ) -> tuple[Array, Array]:
-    centres, _, pixels = _grid(x, image, step_w=step_w, step_h=step_h, offset=offset)
+    centres, _, pixels = _grid(x, image, **attrs)
     boxes = exact_divide(corners(centres, jnp.array(_prior_sides(**attrs), centres.dtype)), pixels)
     return _results(ctx, boxes.clip(0, 1) if clip else boxes, variances)
 
@@ -140,14 +131,13 @@ def density_prior_box(
     *,
     variances: Floats,
     clip: bool,
-    flatten_to_2d: bool,
     fixed_sizes: Floats,
     fixed_ratios: Floats,
     densities: Sequence[int],
-    **spacing: float,
+    **attrs: Any,
 ) -> tuple[Array, Array]:
     """The boxes of a cell are a whole number of pixels apart."""
-    centres, step, pixels = _grid(x, image, **spacing)
+    centres, step, pixels = _grid(x, image, **attrs)
     layout = [
         (column, row, density, *_stretched(size, ratio))
         for size, density in zip(fixed_sizes, densities)

@@ -1,4 +1,4 @@
-"""The boxes that a two-stage detector proposes, and their way through a feature pyramid."""
+"""Generating region proposals, and moving them to and from the levels of a feature pyramid."""
 
 from __future__ import annotations
 

@@ -14,7 +14,7 @@ from pirjax.compiler.dtypes import DType
 from pirjax.compiler.ops.context import Context, index_dtype
 from pirjax.compiler.ops.families.checks import require_dtype, require_rank
 from pirjax.compiler.ops.families.common import Sizes, as_shape, as_size, same_shape
-from pirjax.compiler.ops.families.numerics import accumulator
+from pirjax.compiler.ops.families.numerics import accumulator, check_all, upcast
 from pirjax.compiler.ops.registry import lowering, rule
 from pirjax.compiler.symbolic import Dim, Solver, TensorMeta
 from pirjax.errors import ArgumentError, DTypeError, OutOfRangeError
@@ -94,7 +94,7 @@ def randperm(ctx: Context, *, n: int, **_: Any) -> Array:
 def bernoulli(ctx: Context, x: Array) -> Array:
     message = "element {} is not a probability from 0 to 1"
     ctx.check(((x >= 0) & (x <= 1)).ravel(), jnp.arange(x.size), OutOfRangeError, message)
-    return jax.random.bernoulli(ctx.key(), x.astype(accumulator(x.dtype))).astype(x.dtype)
+    return jax.random.bernoulli(ctx.key(), upcast(x)).astype(x.dtype)
 
 
 @rule("binomial")
@@ -103,8 +103,8 @@ def binomial_rule(dims: Solver, count: TensorMeta, prob: TensorMeta) -> TensorMe
 
 
 def _parameter(x: Array) -> Array:
-    """As in Paddle, a negative one counts as 0."""
-    return jnp.maximum(x.astype(accumulator(x.dtype)), 0)
+    """A distribution's parameter, in float32 or wider. As in Paddle, a negative one counts as 0."""
+    return jnp.maximum(upcast(x), 0)
 
 
 @lowering("pd_op.binomial")
@@ -142,16 +142,12 @@ def multinomial_rule(
     return TensorMeta((*x.shape[:-1], count), dtypes.int64)
 
 
-def _require_all(ctx: Context, ok: Array, message: str) -> None:
-    ctx.check(ok.ravel(), jnp.arange(ok.size), ArgumentError, message)
-
-
 @lowering("pd_op.multinomial")
 def multinomial(ctx: Context, x: Array, *, num_samples: int, replacement: bool) -> Array:
-    _require_all(ctx, (x >= 0).all(-1), "row {} has a weight that is negative or NaN")
+    check_all(ctx, (x >= 0).all(-1), "row {} has a weight that is negative or NaN")
     is_enough = (x > 0).sum(-1) >= (1 if replacement else num_samples)
-    _require_all(ctx, is_enough, "row {} has too few positive weights")
-    logits = jnp.log(x.astype(accumulator(x.dtype)))
+    check_all(ctx, is_enough, "row {} has too few positive weights")
+    logits = jnp.log(upcast(x))
     shape = (num_samples, *x.shape[:-1])
     drawn = jax.random.categorical(ctx.key(), logits, shape=shape, replace=replacement)
     return drawn.T.astype(ctx.dtype)

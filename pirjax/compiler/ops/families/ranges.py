@@ -89,7 +89,7 @@ def logspace_rule(
 
 
 def _spaced(ctx: Context, start: Array, stop: Array) -> Array:
-    """In double precision. Each half is counted from its own end, so that both ends are exact."""
+    """Evenly spaced float64 values. Each half is counted from its own end, so both are exact."""
     (count,), wide = ctx.shape, jnp.promote_types(ctx.dtype, jax_dtype(dtypes.float64))
     start, stop = (end.reshape(()).astype(ctx.dtype) for end in (start, stop))
     step = exact_divide((stop - start).astype(wide), jnp.asarray(ctx.dims.max(count - 1, 1), wide))

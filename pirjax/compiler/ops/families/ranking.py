@@ -1,4 +1,4 @@
-"""Ops that go by the order of elements. NaN is the largest, and the first of equals comes first."""
+"""Top-k, modes, medians and binary search. NaN is the largest value, and ties keep their order."""
 
 from __future__ import annotations
 
@@ -54,8 +54,7 @@ def kthvalue_rule(
 ) -> tuple[TensorMeta, TensorMeta]:
     require_positive("k", [k])
     topk_rule(dims, x, k=k, axis=axis)
-    axis = normalize_axis(axis, x.rank)
-    out = x.like(1 if i == axis else n for i, n in enumerate(x.shape) if keepdim or i != axis)
+    out = reduce_rule(dims, x, axis=[axis], keepdim=keepdim)
     return out, out.like(dtype=dtypes.int64)
 
 

@@ -17,7 +17,7 @@ from pirjax.compiler.ops.context import Context, index_dtype
 from pirjax.compiler.ops.elements import Elements
 from pirjax.compiler.ops.families.checks import require_stretches_to
 from pirjax.compiler.ops.families.common import normalize_axes
-from pirjax.compiler.ops.families.numerics import accumulator, converted, exact_divide
+from pirjax.compiler.ops.families.numerics import accumulator, converted, exact_divide, upcast
 from pirjax.compiler.ops.families.subnormals import is_nonzero
 from pirjax.compiler.ops.registry import data_rule, lowering, rule
 from pirjax.compiler.symbolic import Ratio, Solver, TensorMeta, product
@@ -71,9 +71,8 @@ def reduce_to_bool_rule(dims: Solver, x: TensorMeta, **attrs: Any) -> TensorMeta
 @rule("extremum")
 def extremum_rule(dims: Solver, x: TensorMeta, *, axis: Sequence[int], keepdim: bool) -> TensorMeta:
     for i in reduced_axes(x.rank, axis):
-        dims.at_least(
-            x.shape[i], 1, f"axis {i} has {{}} elements, but an extremum needs {{}} or more"
-        )
+        message = f"axis {i} has {{}} elements, but an extremum needs {{}} or more"
+        dims.at_least(x.shape[i], 1, message)
     return reduce_rule(dims, x, axis=axis, keepdim=keepdim)
 
 
@@ -81,9 +80,8 @@ def extremum_rule(dims: Solver, x: TensorMeta, *, axis: Sequence[int], keepdim: 
 def arg_extremum_rule(
     dims: Solver, x: TensorMeta, *, axis: int, keepdims: bool, flatten: bool, dtype: DType
 ) -> TensorMeta:
-    return extremum_rule(dims, x, axis=[] if flatten else [axis], keepdim=keepdims).like(
-        dtype=dtype
-    )
+    out = extremum_rule(dims, x, axis=[] if flatten else [axis], keepdim=keepdims)
+    return out.like(dtype=dtype)
 
 
 @lowering("pd_op.sum")
@@ -120,7 +118,7 @@ def _variance(
     x: Array, *, axis: Sequence[int], keepdim: bool, correction: float, **_: Any
 ) -> Array:
     """As in Paddle, `unbiased` only notes where `correction` came from."""
-    axes, wide = reduced_axes(x.ndim, axis), x.astype(accumulator(x.dtype))
+    axes, wide = reduced_axes(x.ndim, axis), upcast(x)
     total = jnp.sum((wide - mean(wide, axis=axis, keepdim=True)) ** 2, axes, keepdims=keepdim)
     freedom = jnp.asarray(product(x.shape[i] for i in axes)).astype(wide.dtype) - correction
     return total / jnp.where(freedom < 0, jnp.inf, freedom)
@@ -144,7 +142,7 @@ def prod(x: Array, *, axis: Sequence[int], keepdim: bool, reduce_all: bool) -> A
 @lowering("pd_op.logsumexp")
 def logsumexp(x: Array, *, axis: Sequence[int], keepdim: bool, reduce_all: bool) -> Array:
     axes = reduced_axes(x.ndim, axis, reduce_all)
-    return jax.nn.logsumexp(x.astype(accumulator(x.dtype)), axes, keepdims=keepdim).astype(x.dtype)
+    return jax.nn.logsumexp(upcast(x), axes, keepdims=keepdim).astype(x.dtype)
 
 
 def extremum(

@@ -14,12 +14,7 @@ from jax import Array
 
 from pirjax.compiler import dtypes
 from pirjax.compiler.ops.context import Context, index_dtype
-from pirjax.compiler.ops.families.checks import (
-    require_least_rank,
-    require_positive,
-    require_rank,
-    require_shape,
-)
+from pirjax.compiler.ops.families.checks import require_least_rank, require_positive, require_shape
 from pirjax.compiler.ops.families.common import Sizes, as_size, common_dtype, same_shape
 from pirjax.compiler.ops.families.packing import (
     Packing,
@@ -28,9 +23,9 @@ from pirjax.compiler.ops.families.packing import (
     sequence_count,
     within_lengths,
 )
-from pirjax.compiler.ops.families.windows import Window
+from pirjax.compiler.ops.families.patches import patch_windows, unfold_rule
 from pirjax.compiler.ops.registry import lowering, rule
-from pirjax.compiler.symbolic import Dim, Solver, TensorMeta, VectorMeta, format_shape, product
+from pirjax.compiler.symbolic import Dim, Solver, TensorMeta, VectorMeta, product
 from pirjax.errors import ArgumentError
 
 
@@ -150,39 +145,31 @@ def sequence_unpad_rule(
 def sequence_unpad(ctx: Context, x: Array, length: Array) -> tuple[Array, Array]:
     ctx.counts = within_lengths(ctx, length, x.shape[1]).sum(dtype=index_dtype())[None]
     packing = Packing.of(length.ravel(), ctx.shape[0])
-    return rows_at(
-        x.reshape(ctx.shape), packing.sequence * x.shape[1] + packing.before
-    ), packing.lengths
-
-
-def _windows(
-    kernels: Sequence[int], strides: Sequence[int], paddings: Sequence[int]
-) -> list[Window]:
-    require_positive("kernels", kernels, 2)
-    require_positive("strides", strides, 2)
-    if len(paddings) != 4 or min(paddings) < 0:
-        raise ArgumentError(f"paddings must be 4 sizes, not {format_shape(paddings)}")
-    return list(map(Window, kernels, strides, (1, 1), zip(paddings[:2], paddings[2:])))
+    sources = packing.sequence * x.shape[1] + packing.before
+    return rows_at(x.reshape(ctx.shape), sources), packing.lengths
 
 
 @rule("im2sequence")
-def im2sequence_rule(dims: Solver, x: TensorMeta, **attrs: Any) -> tuple[TensorMeta, TensorMeta]:
-    require_rank(x, "x", 4)
-    rows = x.shape[0]
-    for window, size in zip(_windows(**attrs), x.shape[2:]):
-        rows *= window.places(dims, size)
-    width = x.shape[1] * product(attrs["kernels"])
-    return x.like([rows, width]), TensorMeta(x.shape[:1], dtypes.int32)
+def im2sequence_rule(
+    dims: Solver, x: TensorMeta, *, kernels: Sequence[int], **attrs: Any
+) -> tuple[TensorMeta, TensorMeta]:
+    require_positive("kernels", kernels, 2)
+    batch, width, count = unfold_rule(dims, x, kernel_sizes=kernels, **attrs).shape
+    return x.like([batch * count, width]), TensorMeta((batch,), dtypes.int32)
 
 
 @lowering("legacy.im2sequence")
-def im2sequence(ctx: Context, x: Array, **attrs: Any) -> tuple[Array, Array]:
-    patches, windows = x, _windows(**attrs)
-    for axis, window in (3, windows[1]), (2, windows[0]):
-        positions = window.positions(window.places(ctx.dims, x.shape[axis]))
+def im2sequence(
+    ctx: Context, x: Array, *, kernels: Sequence[int], **attrs: Any
+) -> tuple[Array, Array]:
+    """Transposing the result of `unfold` would give the same rows, more slowly."""
+    found, counts = patch_windows(ctx.dims, x.shape[2:], kernel_sizes=kernels, **attrs)
+    lengths = jnp.full(x.shape[0], jnp.asarray(product(counts)), jnp.int32)
+    if 0 in x.shape:
+        return jnp.zeros(ctx.shape, x.dtype), lengths
+    for axis, window, count in reversed(list(zip((2, 3), found, counts))):
+        positions = window.positions(count)
         # A negative position would wrap round; one past the end reads as 0.
         positions = jnp.where(positions < 0, x.shape[axis], positions)
-        patches = jnp.take(patches, positions, axis, mode="fill", fill_value=0)
-    batch, _, down, _, across, _ = patches.shape
-    out = patches.transpose(0, 2, 4, 1, 3, 5).reshape(ctx.shape)
-    return out, jnp.full(batch, down * across, jnp.int32)
+        x = jnp.take(x, positions, axis, mode="fill", fill_value=0)
+    return x.transpose(0, 2, 4, 1, 3, 5).reshape(ctx.shape), lengths

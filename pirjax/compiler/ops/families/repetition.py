@@ -20,6 +20,7 @@ from pirjax.compiler.ops.families.common import (
     broadcast_shapes,
     common_dtype,
     existing_axis,
+    resized,
 )
 from pirjax.compiler.ops.registry import data_rule, lowering, rule
 from pirjax.compiler.symbolic import Dim, Shape, Solver, TensorMeta, VectorMeta, format_shape
@@ -103,7 +104,7 @@ def _repeated(dims: Solver, x: TensorMeta, total: Dim | None, axis: int, stated:
     if stated >= 0:
         message = "the repeats add up to {}, but output_size is {}"
         total = stated if total is None else dims.equal(total, stated, message)
-    return x.like([*x.shape[:axis], as_size(dims, total), *x.shape[axis + 1 :]])
+    return x.like(resized(x.shape, axis, as_size(dims, total)))
 
 
 @rule("repeat_interleave")

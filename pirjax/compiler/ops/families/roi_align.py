@@ -1,4 +1,4 @@
-"""RoI Align.
+"""RoI Align: the mean of bilinear samples in each bin of each box.
 
 Bilinear sampling is separable: along each axis, a bin reads a few pixels with a weight each, its
 *taps*. A bin's value is the sum over all pairs of a row tap and a column tap. Taps are taken a tile
@@ -87,9 +87,8 @@ def _taps_by_pixel(axis: _Axis) -> _Taps:
     spacing = jnp.maximum(axis.bin_size / jnp.maximum(axis.samples, 1), 0.5)
 
     def tile(number: Any) -> tuple[Array, Array]:
-        pixel = first + (number * _PIXELS_PER_TILE + jnp.arange(_PIXELS_PER_TILE)).astype(
-            first.dtype
-        )
+        offsets = number * _PIXELS_PER_TILE + jnp.arange(_PIXELS_PER_TILE)
+        pixel = first + offsets.astype(first.dtype)
         earliest = jnp.maximum(jnp.floor((pixel - 1 - lowest) / spacing), 0)
         nearby = jnp.arange(_SAMPLES_NEAR_A_PIXEL, dtype=first.dtype).reshape(-1, 1, 1, 1)
         weight = axis.weight(earliest + nearby, pixel).sum(0)
@@ -134,11 +133,8 @@ class _Sampler:
             return visit(rows.reshape(shape), (y_weight * x_weight).reshape(shape), state)
 
         tiles = down.tiles * across.tiles
-        return (
-            body(0, state)
-            if isinstance(tiles, int) and tiles == 1
-            else lax.fori_loop(0, tiles, body, state)
-        )
+        is_single = isinstance(tiles, int) and tiles == 1
+        return body(0, state) if is_single else lax.fori_loop(0, tiles, body, state)
 
     def gather(self, x: Array, boxes: Array, first_rows: Array) -> Array:
         table = roi.to_table(x)
@@ -160,9 +156,8 @@ class _Sampler:
         pooled = roi.with_a_spare(pooled)
 
         def spread(numbers: Array, table: Array) -> Array:
-            values = jnp.take(pooled, numbers, axis=0, mode="fill", fill_value=0).transpose(
-                0, 2, 3, 1
-            )
+            values = jnp.take(pooled, numbers, axis=0, mode="fill", fill_value=0)
+            values = values.transpose(0, 2, 3, 1)
 
             def add(rows: Array, weights: Array, table: Array) -> Array:
                 shares = weights[..., None] * values[:, :, :, None]
@@ -174,9 +169,8 @@ class _Sampler:
             return self._fold_tiles(add, *chosen, table)
 
         table = jnp.zeros((images * height * width, channels), pooled.dtype)
-        return roi.from_table(
-            roi.fold_boxes(spread, boxes.shape[0], self.step, table), self.map_shape
-        )
+        table = roi.fold_boxes(spread, boxes.shape[0], self.step, table)
+        return roi.from_table(table, self.map_shape)
 
 
 # Reverse mode cannot cross a loop whose length depends on data. Since the map is linear, each

@@ -1,4 +1,4 @@
-"""RoI Pool."""
+"""RoI Pool: the maximum in each bin of each box, and the position that gets its gradient."""
 
 from __future__ import annotations
 
@@ -60,10 +60,8 @@ def _search(
             pixel = (y * width + jnp.maximum(jnp.minimum(x, right - 1), 0)).astype(jnp.int32)
             value = roi.take_rows(table, first_rows[:, None, None] + pixel)
             is_better = value > best
-            best, where = (
-                jnp.where(is_better, value, best),
-                jnp.where(is_better, pixel[..., None], where),
-            )
+            best = jnp.where(is_better, value, best)
+            where = jnp.where(is_better, pixel[..., None], where)
         return best, where
 
     pooled = (*is_empty.shape, channels)

@@ -12,14 +12,13 @@ import jax.numpy as jnp
 from jax import Array, lax
 
 from pirjax.compiler.ops.context import Context
-from pirjax.compiler.ops.families.checks import require_positive, require_rank
+from pirjax.compiler.ops.families.checks import require_length, require_positive, require_rank
 from pirjax.compiler.ops.families.common import Sizes, as_shape, common_dtype
 from pirjax.compiler.ops.families.convolution import conv_rule
-from pirjax.compiler.ops.families.numerics import accumulator, rounded
+from pirjax.compiler.ops.families.numerics import accumulator, rounded, upcast
 from pirjax.compiler.ops.families.windows import windows
 from pirjax.compiler.ops.registry import lowering, rule
-from pirjax.compiler.symbolic import Solver, TensorMeta, format_shape, product
-from pirjax.errors import ArgumentError
+from pirjax.compiler.symbolic import Solver, TensorMeta, product
 
 
 def _taps(position: Array, is_nearest: bool) -> list[tuple[Array, Any]]:
@@ -85,7 +84,7 @@ def _in_pixels(coordinate: Array, size: Any, padding_mode: str, align_corners: b
 
 @lowering("pd_op.grid_sample")
 def grid_sample(x: Array, grid: Array, *, mode: str, **attrs: Any) -> Array:
-    coordinates = jnp.unstack(grid.astype(accumulator(grid.dtype)), axis=-1)[::-1]
+    coordinates = jnp.unstack(upcast(grid), axis=-1)[::-1]
     positions = [_in_pixels(*axis, **attrs) for axis in zip(coordinates, x.shape[2:])]
     return jnp.moveaxis(_sample(x, positions, mode == "nearest"), -1, 1).astype(x.dtype)
 
@@ -95,8 +94,7 @@ def affine_grid_rule(
     dims: Solver, theta: TensorMeta, *, output_shape: Sizes, **_: Any
 ) -> TensorMeta:
     require_rank(theta, "the input", 3)
-    if len(output_shape) not in (4, 5):
-        raise ArgumentError(f"output_shape must be 4 or 5 sizes, not {format_shape(output_shape)}")
+    require_length("output_shape", output_shape, 4, 5)
     sizes = as_shape(dims, output_shape[2:])
     dims.equal(theta.shape[1], len(sizes), "the matrices have {} rows, but need {}")
     dims.equal(theta.shape[2], len(sizes) + 1, "the matrices have {} columns, but need {}")
@@ -164,9 +162,8 @@ def deformable_conv(
     # A tap at exactly -1, as in the padding while offsets are 0, has no gradient in Paddle.
     weight = jnp.where((ys > -1) & (xs > -1), 1 if mask is None else mask.reshape(ys.shape), 0)
     taps = _sample(x.reshape(images, depth, *sizes), [ys, xs]) * weight[..., None].astype(dtype)
-    taps = jnp.moveaxis(taps.astype(x.dtype), -1, 1).reshape(
-        batch, groups, inputs, *kernel, *counts
-    )
+    taps = jnp.moveaxis(taps.astype(x.dtype), -1, 1)
+    taps = taps.reshape(batch, groups, inputs, *kernel, *counts)
     grouped = filter.reshape(groups, outputs // groups, inputs, *kernel)
     out = jnp.einsum("gocij,ngcijhw->ngohw", grouped, taps, precision=ctx.precision)
     return out.reshape(ctx.shape)

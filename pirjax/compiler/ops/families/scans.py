@@ -12,21 +12,9 @@ from jax import Array, lax
 from pirjax.compiler.dtypes import DType
 from pirjax.compiler.ops.context import Context, jax_dtype
 from pirjax.compiler.ops.families.common import normalize_axis
-from pirjax.compiler.ops.families.numerics import accumulator
+from pirjax.compiler.ops.families.numerics import upcast
 from pirjax.compiler.ops.registry import lowering, rule
 from pirjax.compiler.symbolic import Solver, TensorMeta
-
-
-def _scan(
-    function: Callable[..., Array], unit: float, x: Array, axis: int, exclusive: bool, reverse: bool
-) -> Array:
-    axis %= x.ndim
-    if exclusive and x.size != 0:
-        shift = (-1, 1, 0) if reverse else (1, -1, 0)
-        edges = [shift if i == axis else (0, 0, 0) for i in range(x.ndim)]
-        x = lax.pad(x, jnp.asarray(unit, x.dtype), edges)
-    wide = accumulator(x.dtype) if jnp.issubdtype(x.dtype, jnp.floating) else x.dtype
-    return function(x.astype(wide), axis, reverse).astype(x.dtype)
 
 
 @rule("cumsum")
@@ -36,7 +24,7 @@ def cumsum_rule(dims: Solver, x: TensorMeta, *, axis: int, flatten: bool, **_: A
     return out
 
 
-def _total(
+def _scan(
     function: Callable[..., Array],
     unit: float,
     ctx: Context,
@@ -44,14 +32,22 @@ def _total(
     *,
     axis: int,
     flatten: bool,
-    **flags: bool,
+    exclusive: bool,
+    reverse: bool,
 ) -> Array:
+    """Accumulate along an axis. `unit` is what an `exclusive` scan gives at its first place."""
     x = x.ravel() if flatten else jnp.atleast_1d(x)
-    return _scan(function, unit, x, axis, **flags).reshape(ctx.shape)
+    axis %= x.ndim
+    if exclusive and x.size != 0:
+        shift = (-1, 1, 0) if reverse else (1, -1, 0)
+        edges = [shift if i == axis else (0, 0, 0) for i in range(x.ndim)]
+        x = lax.pad(x, jnp.asarray(unit, x.dtype), edges)
+    wide = upcast(x) if jnp.issubdtype(x.dtype, jnp.floating) else x
+    return function(wide, axis, reverse).astype(x.dtype).reshape(ctx.shape)
 
 
-lowering("pd_op.cumsum")(partial(_total, lax.cumsum, 0))
-lowering("pd_op.logcumsumexp")(partial(_total, lax.cumlogsumexp, -jnp.inf))
+lowering("pd_op.cumsum")(partial(_scan, lax.cumsum, 0))
+lowering("pd_op.logcumsumexp")(partial(_scan, lax.cumlogsumexp, -jnp.inf))
 
 
 @rule("cumprod")
@@ -60,8 +56,8 @@ def cumprod_rule(dims: Solver, x: TensorMeta, *, dim: int, **_: Any) -> TensorMe
 
 
 @lowering("pd_op.cumprod")
-def cumprod(x: Array, *, dim: int, **flags: bool) -> Array:
-    return _scan(lax.cumprod, 1, jnp.atleast_1d(x), dim, **flags).reshape(x.shape)
+def cumprod(ctx: Context, x: Array, *, dim: int, **flags: bool) -> Array:
+    return _scan(lax.cumprod, 1, ctx, x, axis=dim, flatten=False, **flags)
 
 
 @rule("running_extremum")

@@ -16,8 +16,8 @@ from pirjax.compiler import dtypes
 from pirjax.compiler.dtypes import DType
 from pirjax.compiler.ops.context import Context, index_dtype, jax_dtype
 from pirjax.compiler.ops.families.checks import require_rank
-from pirjax.compiler.ops.families.common import broadcast_shapes, normalize_axis
-from pirjax.compiler.ops.families.numerics import accumulator, exact_divide, rounded
+from pirjax.compiler.ops.families.common import broadcast_shapes, normalize_axis, resized
+from pirjax.compiler.ops.families.numerics import exact_divide, rounded, upcast
 from pirjax.compiler.ops.families.packing import rows_at
 from pirjax.compiler.ops.families.subnormals import compare, is_nonzero, sort_key
 from pirjax.compiler.ops.registry import lowering, rule
@@ -82,7 +82,7 @@ def unique_rule(
     along = normalize_axis(axis[0], x.rank) if axis else 0
     count = dims.fresh(at_most=shape[along])
     extras = {"return_index": count, "return_inverse": shape[along], "return_counts": count}
-    out = x.like([*shape[:along], count, *shape[along + 1 :]])
+    out = x.like(resized(shape, along, count))
     return out, *(
         TensorMeta((n,), dtype) if flags.get(name) else None for name, n in extras.items()
     )
@@ -142,7 +142,7 @@ def nms(ctx: Context, x: Array, *, threshold: float) -> Array:
     """One step for each box that is kept, in memory that is linear in the number of boxes."""
     if x.shape[0] == 0:
         return _positions(ctx, jnp.zeros(0, bool))
-    boxes = lax.stop_gradient(x).astype(accumulator(x.dtype))
+    boxes = upcast(lax.stop_gradient(x))
     positions = jnp.arange(x.shape[0], dtype=jnp.int32)
     # A row for each coordinate, so that XLA's loops run along the boxes.
     low, high = lax.optimization_barrier((boxes.T[:2], boxes.T[2:]))
@@ -160,6 +160,5 @@ def nms(ctx: Context, x: Array, *, threshold: float) -> Array:
         return (undecided & ~(overlap > threshold)).at[best].set(False), kept.at[best].set(True)
 
     everything = jnp.ones(x.shape[0], bool)
-    return _positions(
-        ctx, lax.while_loop(lambda state: state[0].any(), keep_next, (everything, ~everything))[1]
-    )
+    _, kept = lax.while_loop(lambda state: state[0].any(), keep_next, (everything, ~everything))
+    return _positions(ctx, kept)

@@ -10,7 +10,7 @@ from jax import Array, lax
 from pirjax.compiler.ops.context import Context
 from pirjax.compiler.ops.families.checks import require_positive, require_rank, require_shape
 from pirjax.compiler.ops.families.common import common_dtype
-from pirjax.compiler.ops.families.numerics import accumulator, exact_divide
+from pirjax.compiler.ops.families.numerics import exact_divide, upcast
 from pirjax.compiler.ops.families.packing import Packing, leading, rows_at, sequence_count
 from pirjax.compiler.ops.registry import lowering, rule
 from pirjax.compiler.symbolic import Solver, TensorMeta
@@ -41,7 +41,7 @@ def sequence_pool(
     elif pooltype in ("FIRST", "LAST"):
         pooled = rows_at(x, packing.starts + (lengths - 1 if pooltype == "LAST" else 0))
     else:
-        pooled = packing.sum(x.astype(accumulator(x.dtype)))
+        pooled = packing.sum(upcast(x))
         if pooltype != "SUM":
             divisor = jnp.maximum(counts, 1).astype(pooled.dtype)
             pooled = exact_divide(pooled, jnp.sqrt(divisor) if pooltype == "SQRT" else divisor)
@@ -57,7 +57,7 @@ def sequence_softmax_rule(dims: Solver, x: TensorMeta, lengths: TensorMeta) -> T
 
 @lowering("legacy.sequence_softmax")
 def sequence_softmax(ctx: Context, x: Array, lengths: Array) -> Array:
-    packing, wide = Packing.checked(ctx, lengths, x.shape[0]), x.astype(accumulator(x.dtype))
+    packing, wide = Packing.checked(ctx, lengths, x.shape[0]), upcast(x)
     weights = jnp.exp(wide - packing.spread(packing.max(lax.stop_gradient(wide))))
     return (weights / packing.spread(packing.sum(weights))).astype(x.dtype)
 
@@ -81,8 +81,7 @@ def sequence_conv_rule(
     if padding_data is not None:
         reach = max(-context_start, 0) + max(context_start + context_length - 1, 0)
         require_shape(dims, padding_data, "padding_data", [reach, x.shape[1]])
-        common_dtype(x, padding_data)
-    return TensorMeta((x.shape[0], filter.shape[1]), common_dtype(x, filter))
+    return TensorMeta((x.shape[0], filter.shape[1]), common_dtype(x, padding_data, filter))
 
 
 @lowering("legacy.sequence_conv")

@@ -13,14 +13,13 @@ from pirjax.compiler.ops.context import Context
 from pirjax.compiler.ops.families.common import broadcast_shapes, common_dtype, same_shape
 from pirjax.compiler.ops.families.factoring import (
     adjoint,
-    check_each,
     first_zero_pivot,
     matrices,
     squares,
     swaps_of,
 )
 from pirjax.compiler.ops.families.linalg import matmul
-from pirjax.compiler.ops.families.numerics import accumulator
+from pirjax.compiler.ops.families.numerics import check_all, upcast
 from pirjax.compiler.ops.families.spectra import svd
 from pirjax.compiler.ops.registry import lowering, rule
 from pirjax.compiler.symbolic import Dim, Solver, TensorMeta, symbols_of
@@ -76,7 +75,7 @@ def solve_rule(dims: Solver, x: TensorMeta, y: TensorMeta) -> TensorMeta:
 def _solve(ctx: Context, a: Array, b: Array) -> Array:
     """Each matrix is factored once: for its check, for its systems and for their gradients."""
     packed, swaps, _ = lax.linalg.lu(lax.stop_gradient(a))
-    check_each(ctx, first_zero_pivot(packed) == 0, "is singular")
+    check_all(ctx, first_zero_pivot(packed) == 0, "matrix {} is singular")
     batch = jnp.broadcast_shapes(a.shape[:-2], b.shape[:-2])
     factors = _batched(packed, batch), _batched(swaps, batch, 1)
     solution: Array = lax.custom_linear_solve(
@@ -180,7 +179,7 @@ def lstsq(ctx: Context, x: Array, y: Array, *, rcond: Array, driver: str) -> tup
     is_given = (rcond >= 0) & (driver != "gels")
     is_kept = s > jnp.where(is_given, rcond, jnp.finfo(s.dtype).eps) * s[..., :1]
     if driver == "gels":
-        check_each(ctx, is_kept.all(-1), "does not have full rank")
+        check_all(ctx, is_kept.all(-1), "matrix {} does not have full rank")
     solution = matmul(ctx, vh.mT, jnp.where(is_kept, 1 / s, 0)[..., None] * matmul(ctx, u.mT, y))
     residuals = jnp.zeros(0, x.dtype)
     if _has_residuals(ctx.dims, x.shape[-2], x.shape[-1], driver):
@@ -190,13 +189,13 @@ def lstsq(ctx: Context, x: Array, y: Array, *, rcond: Array, driver: str) -> tup
 
 @rule("det")
 def det_rule(dims: Solver, x: TensorMeta) -> TensorMeta:
-    """Alone among these ops, it also takes 16-bit floats."""
+    """Unlike the other ops that factor a matrix, `det` also takes 16-bit floats."""
     return x.like(squares(dims, x.like(dtype=dtypes.float32))[0])
 
 
 @lowering("pd_op.det")
 def det(x: Array) -> Array:
-    out: Array = jnp.linalg.det(x.astype(accumulator(x.dtype)))
+    out: Array = jnp.linalg.det(upcast(x))
     return out.astype(x.dtype)
 
 

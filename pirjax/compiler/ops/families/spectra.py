@@ -11,21 +11,16 @@ from pirjax.compiler import dtypes
 from pirjax.compiler.ops.context import Context
 from pirjax.compiler.ops.families.builtin import overwrite
 from pirjax.compiler.ops.families.common import broadcast_shapes
-from pirjax.compiler.ops.families.factoring import (
-    check_each,
-    is_finite,
-    matrices,
-    mirrored,
-    squares,
-)
+from pirjax.compiler.ops.families.factoring import is_finite, matrices, mirrored, squares
+from pirjax.compiler.ops.families.numerics import check_all
 from pirjax.compiler.ops.families.precisions import complex_of, real_of
 from pirjax.compiler.ops.registry import lowering, rule
 from pirjax.compiler.symbolic import Solver, TensorMeta
 
 
 def _finite(ctx: Context, x: Array) -> Array:
-    """The call raises only once it has run, and LAPACK might never finish with an infinity."""
-    check_each(ctx, is_finite(x), "has an element that is not finite")
+    """Report NaN and infinities, and replace them by 0, since LAPACK might never finish on them."""
+    check_all(ctx, is_finite(x), "matrix {} has an element that is not finite")
     return jnp.where(jnp.isfinite(x), x, 0)
 
 

@@ -1,4 +1,4 @@
-"""Looking at floats by their bits, since a CPU under XLA reads a subnormal number as 0.
+"""Reads subnormal floats by their bits, since XLA on a CPU treats them as 0.
 
 Arithmetic gives no such number there, but data can have them. The ops that test, order or convert
 data use these functions, so that they see it as it is.
@@ -15,7 +15,7 @@ from jax import Array, lax
 
 
 def is_flushed(x: Array) -> bool:
-    """The subnormal numbers of narrower types are normal ones of float32, which XLA computes in."""
+    """Whether x's subnormals count as 0. Narrower types' are normal in float32, which XLA uses."""
     return x.dtype in (jnp.bfloat16, jnp.float32, jnp.float64)
 
 

@@ -1,4 +1,4 @@
-"""Choosing among scored boxes. A score of -inf marks a box that is no candidate.
+"""Greedy and matrix non-maximum suppression. A score of -inf marks a box that is no candidate.
 
 Nothing here sorts all the boxes or compares all pairs: the work follows the number of boxes that
 are kept, or that are candidates, and the memory is linear in the number of boxes.
@@ -21,7 +21,7 @@ _TILE = 128
 
 
 def limited(dims: Solver, count: Dim, limit: int) -> Any:
-    """A negative limit is none."""
+    """The smaller of `count` and `limit`. A negative limit means that there is none."""
     return count if limit < 0 else dims.min(count, limit)
 
 

@@ -17,6 +17,7 @@ from pirjax.compiler.ops.elements import Elements, each
 from pirjax.compiler.ops.families import subnormals
 from pirjax.compiler.ops.families.checks import require_dtype, require_size
 from pirjax.compiler.ops.families.numerics import converted, exact_divide
+from pirjax.compiler.ops.families.precisions import real_of
 from pirjax.compiler.ops.registry import data_rule, lowering, rule
 from pirjax.compiler.symbolic import Ratio, Solver, TensorMeta
 from pirjax.errors import ArgumentError
@@ -61,8 +62,7 @@ def predicate_rule(dims: Solver, x: TensorMeta) -> TensorMeta:
 
 @rule("magnitude")
 def magnitude_rule(dims: Solver, x: TensorMeta) -> TensorMeta:
-    real = {dtypes.complex64: dtypes.float32, dtypes.complex128: dtypes.float64}
-    return x.like(dtype=real.get(x.dtype))
+    return x.like(dtype=real_of(x.dtype) if x.dtype.kind == Kind.COMPLEX else None)
 
 
 @lowering("pd_op.abs")
@@ -92,7 +92,7 @@ def power(x: Array, y: Array) -> Array:
 
 
 def _wrapped_power(x: Array, y: Array) -> Array:
-    """By squaring. JAX's own looks at only 6 bits of the exponent, so that `2 ** 64` is 1."""
+    """An integer power that wraps on overflow. JAX's reads 6 bits of the exponent: 2 ** 64 is 1."""
 
     def step(_: int, state: tuple[Array, Array, Array]) -> tuple[Array, Array, Array]:
         out, base, rest = state

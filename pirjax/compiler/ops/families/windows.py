@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import jax.numpy as jnp
 from jax import Array
 
-from pirjax.compiler.ops.families.checks import require_positive, require_rank
+from pirjax.compiler.ops.families.checks import require_length, require_positive, require_rank
 from pirjax.compiler.ops.families.common import ceil_divide
 from pirjax.compiler.ops.infer import require_addressable
 from pirjax.compiler.symbolic import Dim, Shape, Solver, TensorMeta, format_shape
@@ -65,6 +65,12 @@ def require_elements(dims: Solver, count: Dim, **weights: TensorMeta | None) -> 
             dims.equal(tensor.size, count, f"{name} has {{}} elements, but x needs {{}}")
 
 
+def group_size(dims: Solver, channels: Dim, groups: int) -> Dim:
+    """The number of channels in each of `groups` equal groups."""
+    require_positive("groups", [groups])
+    return dims.divide(channels, groups, "{} channels cannot form {} equal groups")
+
+
 def require_space(dims: Solver, sizes: Sequence[Dim]) -> None:
     for size in sizes:
         dims.at_least(size, 1, "a height or width is {}, but must be {} or more")
@@ -98,10 +104,10 @@ class Window(NamedTuple):
         )
         return slack // self.stride + 1
 
-    def reach(self, dims: Solver, input_size: Dim, count: Dim) -> tuple[Any, Any]:
-        """The padding, with whatever the last of `count` windows needs beyond it."""
+    def reaching(self, dims: Solver, input_size: Dim, count: Dim) -> Window:
+        """This window, with any further padding that the last of `count` places needs."""
         overhang = dims.max((count - 1) * self.stride - self.slack(input_size), 0)
-        return self.padding[0], self.padding[1] + overhang
+        return self._replace(padding=(self.padding[0], self.padding[1] + overhang))
 
     def positions(self, count: Any) -> Array:
         """For each of `count` windows, a row of the positions that it reads, inside or not."""
@@ -124,10 +130,9 @@ def windows(
     dilations = (1,) * count if dilations is None else dilations
     require_positive("strides", strides, count)
     require_positive("dilations", dilations, count)
-    if len(paddings) not in (count, 2 * count) or min(paddings) < 0:
-        raise ArgumentError(
-            f"paddings must be {count} or {2 * count} sizes, not {format_shape(paddings)}"
-        )
+    require_length("paddings", paddings, count, 2 * count)
+    if min(paddings) < 0:
+        raise ArgumentError(f"paddings must not be negative, not {format_shape(paddings)}")
     pairs: list[tuple[Dim, Dim]] = list(
         zip(paddings, paddings) if len(paddings) == count else zip(paddings[::2], paddings[1::2])
     )

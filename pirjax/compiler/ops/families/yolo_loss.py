@@ -36,18 +36,15 @@ def yolo_loss_rule(
     require_rank(x, "x", 4)
     require_rank(boxes, "gt_box", 3)
     require_positive("class_num", [class_num])
-    if (
-        len(anchors) % 2
-        or not anchor_mask
-        or not all(0 <= 2 * n < len(anchors) for n in anchor_mask)
-    ):
+    is_mask_valid = anchor_mask and all(0 <= 2 * n < len(anchors) for n in anchor_mask)
+    if len(anchors) % 2 or not is_mask_valid:
         raise ArgumentError("anchors must be widths and heights, and anchor_mask must number some")
     batch, side, truths = x.shape[0], x.shape[2], boxes.shape[1]
     require_shape(dims, x, "x", [batch, len(anchor_mask) * (5 + class_num), side, side])
     require_shape(dims, boxes, "gt_box", [batch, truths, 4])
-    for name, operand in (("gt_label", labels), ("gt_score", scores or labels)):
-        require_shape(dims, operand, name, [batch, truths])
-    common_dtype(x, boxes, scores or x)
+    require_shape(dims, labels, "gt_label", [batch, truths])
+    require_shape(dims, scores, "gt_score", [batch, truths])
+    common_dtype(x, boxes, scores)
     return x.like([batch]), x.like([batch, len(anchor_mask), side, side]), x.like([batch, truths])
 
 
@@ -64,7 +61,7 @@ def yolo_loss(
 
 
 def _is_box(boxes: Array) -> Array:
-    """The others only fill up an image's list."""
+    """Whether each row is a true box, and not padding in its image's list."""
     return (boxes[..., 2:] >= 1e-6).all(-1)
 
 
