@@ -175,5 +175,5 @@ def identity(emit: Emitter, x: Value) -> Value:
 
 @expands("depend", lists="dep")
 def depend(emit: Emitter, x: Value, dep: Sequence[Value] = ()) -> Value:
-    """It only orders Paddle's executor."""
+    """x unchanged: the op only sets the order in which Paddle's executor runs others."""
     return x

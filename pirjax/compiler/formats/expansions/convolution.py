@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from typing import Any
 
 from pirjax.compiler import dtypes
 from pirjax.compiler.formats.expansions import onednn
@@ -10,6 +11,8 @@ from pirjax.compiler.formats.expansions.activations import activate
 from pirjax.compiler.formats.expansions.registry import Emitter, expands, refuse
 from pirjax.compiler.ir import Value
 from pirjax.errors import FormatError, UnsupportedError
+
+_WINDOW = "strides paddings padding_algorithm dilations groups"
 
 
 def _channel_axis(x: Value, data_format: str) -> int:
@@ -93,7 +96,13 @@ def convolution(
     return emit.cast(out, dtype) if (out.dtype, dtype) == (dtypes.int8, dtypes.uint8) else out
 
 
-@expands("conv2d_transpose", results="output")
+@expands("conv2d_transpose", results="output", forwards=f"{_WINDOW} output_padding")
+@expands(
+    "conv2d_transpose_bias",
+    results="output",
+    order="x filter bias output_size",
+    forwards=f"{_WINDOW} output_padding",
+)
 def transposed(
     emit: Emitter,
     x: Value,
@@ -101,33 +110,19 @@ def transposed(
     output_size: Value | Sequence[int] = (),
     bias: Value | None = None,
     *,
-    strides: Sequence[int] = (1, 1),
-    paddings: Sequence[int] = (0, 0),
-    output_padding: Sequence[int] = (),
-    padding_algorithm: str = "EXPLICIT",
-    groups: int = 1,
-    dilations: Sequence[int] = (1, 1),
     data_format: str = "NCHW",
     fuse_activation: str = "",
     fuse_alpha: float = 0,
     fuse_beta: float = 0,
     fuse_relu: bool = False,
     force_fp32_output: bool = False,
+    **window: Any,
 ) -> Value:
     if onednn.is_quantized(x):
         raise UnsupportedError("a transposed convolution of integers is not supported")
+    operands = onednn.widened(emit, x), onednn.rounded_weights(emit, filter, x, (), 1)
     out = emit(
-        "conv2d_transpose",
-        onednn.widened(emit, x),
-        onednn.rounded_weights(emit, filter, x, (), 1),
-        strides=strides,
-        paddings=paddings,
-        output_padding=output_padding,
-        output_size=output_size,
-        padding_algorithm=padding_algorithm,
-        groups=groups,
-        dilations=dilations,
-        data_format=data_format,
+        "conv2d_transpose", *operands, output_size=output_size, data_format=data_format, **window
     )
     name = fuse_activation or ("relu" if fuse_relu else "")
     out = activate(emit, _with_bias(emit, out, bias, data_format), name, fuse_alpha, fuse_beta)
@@ -135,10 +130,7 @@ def transposed(
     return emit.cast(out, dtype)
 
 
-expands("conv2d_transpose_bias", results="output", order="x filter bias output_size")(transposed)
-
-
-@expands("fused_conv2d_add_act", results="output")
+@expands("fused_conv2d_add_act", results="output", forwards=_WINDOW)
 def with_bias_and_activation(
     emit: Emitter,
     input: Value,
@@ -146,54 +138,21 @@ def with_bias_and_activation(
     bias: Value | None = None,
     residual_data: Value | None = None,
     *,
-    strides: Sequence[int] = (1, 1),
-    paddings: Sequence[int] = (0, 0),
-    padding_algorithm: str = "EXPLICIT",
-    dilations: Sequence[int] = (1, 1),
-    groups: int = 1,
     data_format: str = "NCHW",
     activation: str = "relu",
     split_channels: Sequence[int] = (),
     fuse_alpha: float = 0,
+    **window: Any,
 ) -> Value:
     """Unlike that of `conv2d`, its filter has its channels last if the input does."""
     refuse(split_channels=split_channels)
-    out = emit(
-        "conv2d",
-        input,
-        emit("transpose", filter, perm=[0, 3, 1, 2]) if data_format == "NHWC" else filter,
-        strides=strides,
-        paddings=paddings,
-        padding_algorithm=padding_algorithm,
-        dilations=dilations,
-        groups=groups,
-        data_format=data_format,
-    )
+    filter = emit("transpose", filter, perm=[0, 3, 1, 2]) if data_format == "NHWC" else filter
+    out = emit("conv2d", input, filter, data_format=data_format, **window)
     out = emit.plus(_with_bias(emit, out, bias, data_format), residual_data)
     alpha = {"leaky_relu": fuse_alpha, "swish": 1}.get(activation, 0)
     return activate(emit, out, activation, alpha)
 
 
-@expands("max_pool2d_v2")
-def max_pool(
-    emit: Emitter,
-    x: Value,
-    *,
-    kernel_size: Sequence[int],
-    strides: Sequence[int] = (1, 1),
-    paddings: Sequence[int] = (0, 0),
-    data_format: str = "NCHW",
-    global_pooling: bool = False,
-    adaptive: bool = False,
-) -> Value:
-    return emit(
-        "pool2d",
-        x,
-        kernel_size=kernel_size,
-        strides=strides,
-        paddings=paddings,
-        data_format=data_format,
-        pooling_type="max",
-        global_pooling=global_pooling,
-        adaptive=adaptive,
-    )
+@expands("max_pool2d_v2", forwards="strides paddings data_format global_pooling adaptive")
+def max_pool(emit: Emitter, x: Value, *, kernel_size: Sequence[int], **attrs: Any) -> Value:
+    return emit("pool2d", x, kernel_size=kernel_size, pooling_type="max", **attrs)

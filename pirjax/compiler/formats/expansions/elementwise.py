@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from functools import partial
+from typing import Any
 
 from pirjax.compiler import dtypes
 from pirjax.compiler.formats.expansions import onednn
@@ -97,7 +98,7 @@ def compound(
     return [unary(outer, middle := binary(inner, y)), middle]
 
 
-@expands("fused_dropout_add")
+@expands("fused_dropout_add", forwards="is_test seed fix_seed")
 def dropout_add(
     emit: Emitter,
     x: Value,
@@ -106,13 +107,10 @@ def dropout_add(
     p_tensor: Value | None = None,
     *,
     p: float = 0.5,
-    is_test: bool = False,
     mode: str = "upscale_in_train",
-    seed: int = 0,
-    fix_seed: bool = False,
+    **attrs: Any,
 ) -> Value:
-    attrs = {"is_test": is_test, "mode": mode, "seed": seed, "fix_seed": fix_seed}
-    return emit("add", emit("dropout", x, seed_tensor, p=p_tensor or p, **attrs), y)
+    return emit("add", emit("dropout", x, seed_tensor, p=p_tensor or p, mode=mode, **attrs), y)
 
 
 @expands("fused_bias_act", ignores="compute_dtype quant_round_type quant_max_bound quant_min_bound")
@@ -132,19 +130,17 @@ def bias_and_activation(
     return emit("multiply", emit("silu" if act_method == "swiglu" else "gelu", gate), value)
 
 
-@expands("fused_softplus")
+@expands("fused_softplus", forwards="beta threshold")
 def softplus(
     emit: Emitter,
     x: Value,
     *,
-    beta: float = 1,
-    threshold: float = 20,
     fuse_activation: str = "",
     fuse_alpha: float = 0,
     fuse_beta: float = 0,
+    **attrs: Any,
 ) -> Value:
-    out = emit("softplus", x, beta=beta, threshold=threshold)
-    return activate(emit, out, fuse_activation, fuse_alpha, fuse_beta)
+    return activate(emit, emit("softplus", x, **attrs), fuse_activation, fuse_alpha, fuse_beta)
 
 
 @expands("fused_transpose")
@@ -160,7 +156,7 @@ def transpose(
     shift: float = 0,
     output_data_type: str = "",
 ) -> Value:
-    """It may also quantise or dequantise."""
+    """A transposition between optional reshapes, which may also quantise or dequantise."""
     x = emit("squeeze", x, axis=fused_squeeze2_axes) if fused_squeeze2_axes else x
     out, dtype = emit("transpose", x, perm=axis), _STORAGE.get(output_data_type, x.dtype)
     if (scale, shift, dtype) != (1, 0, x.dtype):

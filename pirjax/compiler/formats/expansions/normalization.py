@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from functools import reduce
+from typing import Any
 
 from pirjax.compiler.formats.expansions.activations import activate
 from pirjax.compiler.formats.expansions.dense import fully_connected
@@ -23,7 +24,7 @@ def layer_norm(
     *,
     epsilon: float = 1e-5,
 ) -> Value:
-    """Over the last axis."""
+    """Layer normalisation over the last axis."""
     return emit("layer_norm", x, scale, bias, epsilon=epsilon, begin_norm_axis=len(x.shape) - 1)
 
 
@@ -55,7 +56,11 @@ def embeddings(
     return layer_norm(emit, reduce(emit.plus, rows), scale, bias, epsilon=epsilon)
 
 
-@expands("fused_fc_elementwise_layernorm", results="out mean variance")
+@expands(
+    "fused_fc_elementwise_layernorm",
+    results="out mean variance",
+    forwards="epsilon begin_norm_axis",
+)
 def fc_sum_layer_norm(
     emit: Emitter,
     x: Value,
@@ -67,13 +72,11 @@ def fc_sum_layer_norm(
     *,
     x_num_col_dims: int = 1,
     activation_type: str = "",
-    epsilon: float = 1e-5,
-    begin_norm_axis: int = 1,
+    **attrs: Any,
 ) -> list[Value]:
     out = fully_connected(
         emit, x, w, bias0, in_num_col_dims=x_num_col_dims, activation_type=activation_type
     )
-    attrs = {"epsilon": epsilon, "begin_norm_axis": begin_norm_axis}
     return emit.all("layer_norm", emit("add", out, y), scale, bias1, **attrs)
 
 
@@ -172,20 +175,13 @@ def batch_norm(
     act_type: str = "relu",
 ) -> list[Value]:
     """These exist only for training, and only with the channels last."""
-    out, *statistics = emit.all(
-        "batch_norm",
-        *(x, mean, variance, scale, bias),
-        is_test=False,
-        momentum=momentum,
-        epsilon=epsilon,
-        data_format="NHWC",
-        use_global_stats=False,
-        trainable_statistics=True,
-    )
+    attrs = {"momentum": momentum, "epsilon": epsilon, "data_format": "NHWC"}
+    operands = x, mean, variance, scale, bias
+    out, *statistics = emit.all("batch_norm", *operands, trainable_statistics=True, **attrs)
     return [activate(emit, emit.plus(out, z), act_type), *statistics[:2]]
 
 
-@expands("add_group_norm_silu", results="y residual_out")
+@expands("add_group_norm_silu", results="y residual_out", forwards="epsilon groups data_format")
 def group_norm(
     emit: Emitter,
     x: Value,
@@ -193,11 +189,8 @@ def group_norm(
     scale: Value | None = None,
     bias: Value | None = None,
     *,
-    epsilon: float = 1e-5,
-    groups: int = -1,
-    data_format: str = "NCHW",
     activation: str = "",
+    **attrs: Any,
 ) -> list[Value]:
     total = emit.plus(x, residual)
-    attrs = {"epsilon": epsilon, "groups": groups, "data_format": data_format}
     return [activate(emit, emit("group_norm", total, scale, bias, **attrs), activation), total]

@@ -62,6 +62,8 @@ class Expansion:
     """The attributes that have no effect on the results."""
     order: tuple[str, ...]
     """The operands, if the op has them in another order than the function."""
+    forwards: tuple[str, ...]
+    """The attributes that the function takes as `**attrs`, and hands to the op that it adds."""
 
     @cached_property
     def _signature(self) -> inspect.Signature:
@@ -75,7 +77,7 @@ class Expansion:
     @cached_property
     def attrs(self) -> tuple[str, ...]:
         parameters = self._signature.parameters.values()
-        return tuple(p.name for p in parameters if p.kind is p.KEYWORD_ONLY)
+        return *(p.name for p in parameters if p.kind is p.KEYWORD_ONLY), *self.forwards
 
     def apply(
         self, emit: Emitter, operands: Sequence[Any], attrs: Mapping[str, Any]
@@ -84,8 +86,8 @@ class Expansion:
             raise UnsupportedError(f"only the operands {', '.join(self.operands)} are supported")
         given = {name: x for name, x in zip(self.operands, operands) if x} | dict(attrs)
         for name in (*self.operands, *self.attrs):
-            parameter = self._signature.parameters[name]
-            if name not in given and parameter.default is parameter.empty:
+            parameter = self._signature.parameters.get(name)
+            if name not in given and parameter and parameter.default is parameter.empty:
                 raise FormatError(f"{name} is missing")
         return listed(self.function(emit, **given))
 
@@ -95,12 +97,17 @@ EXPANSIONS: dict[str, Expansion] = {}
 
 
 def expands(
-    *names: str, results: str = "out", lists: str = "", ignores: str = "", order: str = ""
+    *names: str,
+    results: str = "out",
+    lists: str = "",
+    ignores: str = "",
+    order: str = "",
+    forwards: str = "",
 ) -> Callable[[F], F]:
     """Register an expansion. The keywords each list names, with spaces between them."""
 
     def register(function: F) -> F:
-        fields = (tuple(text.split()) for text in (results, lists, ignores, order))
+        fields = (tuple(text.split()) for text in (results, lists, ignores, order, forwards))
         EXPANSIONS.update(dict.fromkeys(names, Expansion(function, *fields)))
         return function
 

@@ -97,7 +97,7 @@ class _Reader:
     def __init__(self, blocks: Any) -> None:
         self._unread = dict(enumerate(blocks))
         self.persistables: dict[bytes, Variable] = {}
-        """These live in one scope, whichever blocks declare them."""
+        """Persistable variables share one scope, whichever blocks declare them."""
 
     def block(self, index: int, outer: ChainMap[bytes, Variable], loops: int) -> BlockDesc:
         if index not in self._unread:

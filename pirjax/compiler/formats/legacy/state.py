@@ -80,7 +80,7 @@ class State:
         return self._lengths[value]() if value in self._lengths else None
 
     def computed_lengths(self, value: Value) -> Value | None:
-        """The same, unless they would have to be fed."""
+        """`lengths`, but None where they would have to become an input of the program."""
         getter = self._lengths.get(value)
         return getter() if isinstance(getter, partial) else None
 

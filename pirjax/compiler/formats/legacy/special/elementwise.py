@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from pirjax.compiler.dtypes import Kind
+from pirjax.compiler.formats.expansions.activations import activate
 from pirjax.compiler.formats.expansions.elementwise import BINARY, aligned
 from pirjax.compiler.formats.expansions.onednn import is_quantized
 from pirjax.compiler.formats.legacy.operation import LegacyOp, special_case
@@ -23,7 +24,7 @@ def _aligned(op: LegacyOp) -> tuple[Value, Value]:
 
 @special_case(*(f"elementwise_{name}" for name in _ARITHMETIC + _CHOICES), *_COMPARISONS)
 def binary(op: LegacyOp) -> None:
-    """Before there were `fused_elementwise_` ops, four of these took their part."""
+    """In older files, add, sub, mul and div may have the attributes of `fused_elementwise_` ops."""
     is_saturating = op.is_for_onednn() and is_quantized(op.input("X"))
     if op.desc.type.removeprefix("elementwise_") in BINARY and (op.is_fused() or is_saturating):
         op.expand(f"fused_{op.desc.type}")
@@ -82,7 +83,7 @@ def swish(op: LegacyOp) -> None:
     if beta == 1:
         op.by_table()
     else:
-        op.give("Out", op.emit("multiply", x, op.emit("sigmoid", op.emit("scale", x, scale=beta))))
+        op.give("Out", activate(op.emit, x, "swish", beta))
 
 
 @special_case("hard_swish")

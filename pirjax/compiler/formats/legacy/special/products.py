@@ -32,7 +32,7 @@ def mul(op: LegacyOp) -> None:
 
 @special_case("matmul", "matmul_v2")
 def matmul(op: LegacyOp) -> None:
-    """The first version has a factor. Before there was `fused_matmul`, both took its part."""
+    """`matmul` has a factor, `alpha`. In older files, either op may stand for `fused_matmul`."""
     x, y, alpha = op.input("X"), op.input("Y"), op.attr("alpha", 1)
     is_narrowed = op.is_for_onednn() and (is_narrow(x) or is_narrow(y))
     if op.is_fused() or is_narrowed or op.optional("ResidualData"):

@@ -7,7 +7,6 @@ import itertools
 from pirjax.compiler import dtypes
 from pirjax.compiler.formats.legacy.control_flow import add_if
 from pirjax.compiler.formats.legacy.operation import LegacyOp, special_case
-from pirjax.compiler.ir import Value
 from pirjax.errors import FormatError, UnsupportedError
 
 
@@ -45,15 +44,12 @@ def sequence_conv(op: LegacyOp) -> None:
     op.by_table(padding_data=padding if op.attr("paddingTrainable", False) else None)
 
 
-def _projected(op: LegacyOp) -> Value:
-    """The input of a recurrent op that has the product before it fused in."""
-    op.ignore("use_seq")
-    return op.emit("matmul", op.input("X"), op.input("WeightX"))
-
-
 @special_case("fusion_gru", "fusion_lstm")
 def fused_recurrence(op: LegacyOp) -> None:
-    op.by_table(input=_projected(op), lengths=op.lengths("X"))
+    """A recurrent op that has the projection of its input fused in."""
+    op.ignore("use_seq")
+    projected = op.emit("matmul", op.input("X"), op.input("WeightX"))
+    op.by_table(input=projected, lengths=op.lengths("X"))
 
 
 @special_case("fusion_seqconv_eltadd_relu")
@@ -98,7 +94,7 @@ def assertion(op: LegacyOp) -> None:
 
 @special_case("select_input")
 def select_input(op: LegacyOp) -> None:
-    """One that does not belong to the branch just before it."""
+    """A `select_input` that was not folded into the branch before it becomes a chain of `if`s."""
     mask, choices = op.emit("cast", op.input("Mask"), dtype=dtypes.int32), op.inputs("X")
     if not choices:
         raise FormatError("select_input has nothing to select from")
