@@ -91,7 +91,7 @@ def docstring(opdef: OpDef, function: str, given: Mapping[str, Parameter]) -> st
     arguments = [f"{name}: {doc[own]}" for own, name in names.items() if own in doc]
     results = [name for name in opdef.result_names if name in doc and not opdef.updates]
     returns = [f"{name}: " * (len(results) > 1) + doc[name] for name in results]
-    return source.docstring(summary, {"Args": arguments, "Returns": returns})
+    return source.docstring(f"{summary}.", {"Args": arguments, "Returns": returns})
 
 
 def literal(value: Attribute) -> str:

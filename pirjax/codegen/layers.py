@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import ast
 import json
-import textwrap
+from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -79,8 +79,8 @@ class Parameter(NamedTuple):
 class LayerModule(NamedTuple):
     classes: list[str]
     names: list[str]
-    imports: set[tuple[str, str]]
-    """Pairs of a module and a name."""
+    imports: defaultdict[str, set[str]]
+    """The names that the classes use, by the module that they come from."""
 
 
 def layer_modules(generated: Mapping[str, str]) -> dict[str, LayerModule]:
@@ -88,7 +88,7 @@ def layer_modules(generated: Mapping[str, str]) -> dict[str, LayerModule]:
     table = yaml.safe_load(Path(__file__).with_suffix(".yaml").read_text(encoding="utf-8"))
     sources, modules = Sources(generated), {}
     for family, rows in table.items():
-        module = modules[f"nn.layer.{family}"] = LayerModule([], [], set())
+        module = modules[f"nn.layer.{family}"] = LayerModule([], [], defaultdict(set))
         written: dict[str, Definition] = {}
         for row in _for_each_rank(rows):
             layer = _LayerWriter(row, sources, written)
@@ -97,7 +97,8 @@ def layer_modules(generated: Mapping[str, str]) -> dict[str, LayerModule]:
             written[row.name] = Definition(layer.model.module, tree.body[0])
             module.classes.append(text)
             module.names.extend(filter(None, [row.name, row.also]))
-            module.imports.update(layer.imports(tree))
+            for origin, name in layer.imports(tree):
+                module.imports[origin].add(name)
     return modules
 
 
@@ -105,9 +106,8 @@ def _for_each_rank(rows: Mapping[str, dict[str, Any]]) -> Iterator[Row]:
     for name, row in rows.items():
         for rank in row.pop("ranks", _FORMATS if "<n>" in name else [1]):
             text = json.dumps({"name": name, **row})
-            yield Row(
-                **json.loads(text.replace("<n>", str(rank)).replace("<format>", _FORMATS[rank]))
-            )
+            text = text.replace("<n>", str(rank)).replace("<format>", _FORMATS[rank])
+            yield Row(**json.loads(text))
 
 
 class _LayerWriter:
@@ -240,10 +240,5 @@ def _statement(head: str, arguments: Sequence[str], keywords: Mapping[str, str])
 def _docstring(
     depth: int, summary: str, parameters: Sequence[Parameter], entries: Mapping[str, str]
 ) -> str:
-    wrapper = textwrap.TextWrapper(100 - 4 * depth, break_on_hyphens=False)
-    paragraphs = [wrapper.fill(each) for each in f'"""{summary}'.split("\n\n")]
-    wrapper.initial_indent, wrapper.subsequent_indent = " " * 4, " " * 8
-    if explained := [f"{p.name}: {entries[p.name]}" for p in parameters if p.name in entries]:
-        paragraphs.append("\n".join(["Args:", *map(wrapper.fill, explained)]))
-    text = "\n\n".join(paragraphs)
-    return textwrap.indent(text + ('\n"""\n' if "\n" in text else '"""\n'), "    " * depth)
+    explained = [f"{p.name}: {entries[p.name]}" for p in parameters if p.name in entries]
+    return source.docstring(summary, {"Args": explained}, depth)

@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-import itertools
-import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping
+from functools import partial
 
 import yaml
 
@@ -32,39 +31,18 @@ def inner_modules(generated: Mapping[str, str]) -> dict[str, str]:
 
 
 def _module(path: str, origins: Mapping[str, str], layers: LayerModule | None) -> str:
-    exports = {(origin, name) for origin, names in origins.items() for name in names.split()}
+    exports = {origin: names.split() for origin, names in origins.items()}
     origin = f"layers.yaml and {_TABLE}" if layers else _TABLE
     docstring = f'"""What Paddle has in `paddle.{path}`.\n\n{source.notice(origin)}\n"""\n'
     if layers is None:
-        lines = (_import(origin, [f"{name} as {name}"]) for origin, name in _sorted(exports))
+        lines = (
+            source.import_line(module, [f"{name} as {name}"])
+            for module in sorted(exports)
+            for name in sorted(exports[module], key=partial(source.sort_key, fold_case=True))
+        )
         return f"{docstring}\n{''.join(lines)}"
-    names = sorted([*layers.names, *(name for _, name in exports)], key=_order)
-    head = [
-        docstring,
-        "from __future__ import annotations\n",
-        _imports(pair for pair in layers.imports if not pair[0].startswith("pirjax")),
-        _imports(pair for pair in layers.imports | exports if pair[0].startswith("pirjax")),
-        "__all__ = [\n" + "".join(f'    "{name}",\n' for name in names) + "]\n",
-    ]
-    return "\n\n".join(["\n".join(filter(None, head)), *layers.classes])
-
-
-def _imports(pairs: Iterable[tuple[str, str]]) -> str:
-    by_module = itertools.groupby(_sorted(pairs), key=lambda pair: pair[0])
-    return "".join(_import(module, [name for _, name in group]) for module, group in by_module)
-
-
-def _import(module: str, names: Sequence[str]) -> str:
-    line = f"from {module} import {', '.join(names)}"
-    listed = "".join(f"    {name},\n" for name in names)
-    return f"{line}\n" if len(line) <= 100 else f"from {module} import (\n{listed})\n"
-
-
-def _sorted(imports: Iterable[tuple[str, str]]) -> list[tuple[str, str]]:
-    return sorted(imports, key=lambda pair: (pair[0], _order(pair[1], fold_case=True)))
-
-
-def _order(name: str, fold_case: bool = False) -> tuple[bool, bool, str]:
-    """As ruff sorts names: constants, then classes, then the rest, with log2 before log10."""
-    padded = re.sub(r"\d+", lambda digits: digits[0].zfill(8), name)
-    return not name.isupper(), not name[0].isupper(), padded.lower() if fold_case else padded
+    for module, names in exports.items():
+        layers.imports[module].update(names)
+        layers.names.extend(names)
+    head = [docstring, "from __future__ import annotations\n", source.imports(layers.imports)]
+    return "\n\n".join(["\n".join([*head, source.exports(layers.names)]), *layers.classes])

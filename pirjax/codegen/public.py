@@ -50,9 +50,8 @@ def _forwarder(opdef: OpDef, entry: str) -> Forwarder:
     assert isinstance(definition, ast.FunctionDef)
     listed, defaults = definition.args.args, list(map(ast.unparse, definition.args.defaults))
     by_name, arguments = {parameter.name: parameter for parameter in own}, {}
-    for position, (arg, default) in enumerate(
-        zip(listed, [""] * (len(listed) - len(defaults)) + defaults)
-    ):
+    defaults = [""] * (len(listed) - len(defaults)) + defaults
+    for position, (arg, default) in enumerate(zip(listed, defaults)):
         target = by_name.get(arg.arg) or own[position]
         arguments[target.name] = target._replace(name=arg.arg, default=default.replace("'", '"'))
     return Forwarder(package, name, opdef, arguments)

@@ -25,18 +25,25 @@ def module(origin: str, offered: Mapping[str, Sequence[str]], functions: Mapping
     return f"{header}\n{imports(used)}\n{exports(functions)}\n\n{body}"
 
 
-def imports(offered: Mapping[str, Sequence[str]]) -> str:
-    text = ""
-    for package in sorted(filter(offered.get, offered)):
-        names = sorted(offered[package], key=_natural_order)
-        line = f"from {package} import {', '.join(names)}\n"
-        text += line if len(line) <= _WIDTH + 1 else call("", f"from {package} import ", names, "")
-        text += "\n" * ("pirjax" not in package)
-    return text
+def imports(offered: Mapping[str, Iterable[str]]) -> str:
+    """Import these names from each module. pirjax's modules come last, after a blank line."""
+    foreign, own = "", ""
+    for module in sorted(filter(offered.get, offered)):
+        names = sorted(offered[module], key=lambda name: sort_key(name, fold_case=True))
+        if module.startswith("pirjax"):
+            own += import_line(module, names)
+        else:
+            foreign += import_line(module, names)
+    return "\n".join(filter(None, [foreign, own]))
+
+
+def import_line(module: str, names: Sequence[str]) -> str:
+    line = f"from {module} import {', '.join(names)}"
+    return f"{line}\n" if len(line) <= _WIDTH else call("", f"from {module} import ", names, "")
 
 
 def exports(names: Iterable[str]) -> str:
-    listed = "".join(f'    "{name}",\n' for name in sorted(names, key=_natural_order))
+    listed = "".join(f'    "{name}",\n' for name in sorted(names, key=sort_key))
     return f"__all__ = [\n{listed}]\n"
 
 
@@ -48,16 +55,19 @@ def call(indent: str, head: str, items: Sequence[str], tail: str) -> str:
     return f"{indent}{head}(\n{listed}{indent}){tail}\n"
 
 
-def docstring(summary: str, sections: Mapping[str, Sequence[str]]) -> str:
-    """A function's docstring. Sections without entries are left out."""
-    text = ""
+def docstring(summary: str, sections: Mapping[str, Sequence[str]], depth: int = 1) -> str:
+    """A docstring, indented by `depth` levels. Sections without entries are left out."""
+    wrapper = textwrap.TextWrapper(_WIDTH - 4 * depth, break_on_hyphens=False)
+    paragraphs = [wrapper.fill(each) for each in f'"""{summary}'.split("\n\n")]
+    wrapper.initial_indent, wrapper.subsequent_indent = " " * 4, " " * 8
     for heading, entries in sections.items():
-        text += f"\n    {heading}:\n" * bool(entries)
-        for entry in entries:
-            text += textwrap.fill(" " * 8 + entry, _WIDTH, subsequent_indent=" " * 12) + "\n"
-    return f'    """{summary}.\n{text}    """\n' if text else f'    """{summary}."""\n'
+        if entries:
+            paragraphs.append("\n".join([f"{heading}:", *map(wrapper.fill, entries)]))
+    text = "\n\n".join(paragraphs)
+    return textwrap.indent(text + ('\n"""\n' if "\n" in text else '"""\n'), "    " * depth)
 
 
-def _natural_order(name: str) -> str:
-    """As ruff sorts `__all__`: log2 comes before log10."""
-    return re.sub(r"\d+", lambda digits: digits[0].zfill(8), name)
+def sort_key(name: str, fold_case: bool = False) -> tuple[bool, bool, str]:
+    """As ruff sorts names: constants, then classes, then the rest, with log2 before log10."""
+    padded = re.sub(r"\d+", lambda digits: digits[0].zfill(8), name)
+    return not name.isupper(), not name[0].isupper(), padded.lower() if fold_case else padded
