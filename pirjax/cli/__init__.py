@@ -15,7 +15,7 @@ import jax
 import pirjax
 from pirjax.cli import bench, check, convert, demo, opt, run, show
 from pirjax.cli.common import Exit
-from pirjax.display.view import printable
+from pirjax.display.view import printable_lines
 from pirjax.errors import FormatError, PirjaxError, UnsupportedError
 
 _COMMANDS = (show, check, run, convert, opt, bench, demo)
@@ -65,4 +65,4 @@ def _parse(argv: Sequence[str]) -> argparse.Namespace:
 
 
 def _complain(message: str) -> None:
-    print("pirjax:", "\n".join(map(printable, message.split("\n"))), file=sys.stderr)
+    print("pirjax:", printable_lines(message), file=sys.stderr)

@@ -13,7 +13,7 @@ from pirjax.compiler.ir import Value
 from pirjax.compiler.ops import Program
 from pirjax.compiler.passes import extract, with_input_shapes
 from pirjax.compiler.symbolic import TensorMeta
-from pirjax.display.view import printable
+from pirjax.display.view import printable, printable_lines
 from pirjax.errors import ArgumentError
 
 
@@ -117,7 +117,7 @@ def print_tensors(title: str, tensors: Iterable[dict[str, Any]]) -> None:
 
 
 def print_ir(text: str) -> None:
-    print(*map(printable, text.split("\n")), sep="\n", end="")
+    print(printable_lines(text), end="")
 
 
 def print_json(report: dict[str, Any]) -> None:

@@ -63,10 +63,13 @@ def write(
 ) -> list[Path]:
     """`is_cut` says that the program may lack some of the source's weights."""
     kind = _FORMATS[target.suffix]
-    if kind not in ("json", "text"):
-        return _export(program, target, kind, platforms)
-    _refuse_to_overwrite_source(source, target, is_cut=is_cut)
-    return write_model(target, program)
+    if kind in ("json", "text"):
+        _refuse_to_overwrite_source(source, target, is_cut=is_cut)
+        return write_model(target, program)
+    exported = jit.export(program, platforms=platforms)
+    content = exported.mlir_module().encode() if kind == "stablehlo" else exported.serialize()
+    write_together({target: lambda stream: stream.write(content)})
+    return [target]
 
 
 def target_for(given: str, kind: str | None) -> Path:
@@ -90,10 +93,3 @@ def _refuse_to_overwrite_source(files: ModelFiles, target: Path, *, is_cut: bool
         raise ArgumentError(
             f"writing {target} would overwrite the model itself", hint="choose another name"
         )
-
-
-def _export(program: Program, target: Path, kind: str, platforms: list[str] | None) -> list[Path]:
-    exported = jit.export(program, platforms=platforms)
-    content = exported.mlir_module().encode() if kind == "stablehlo" else exported.serialize()
-    write_together({target: lambda stream: stream.write(content)})
-    return [target]

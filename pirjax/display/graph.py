@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import shutil
 import subprocess
-from collections.abc import Iterator
 from typing import Any
 
 from pirjax.compiler.ir import Operation
@@ -88,19 +87,15 @@ def _is_constant(op: Operation) -> bool:
 
 def _near(centre: Operation, ops: list[Operation], radius: int) -> list[Operation]:
     neighbours: dict[Any, list[Any]] = {op: [] for op in ops}
-    for user, maker in _links(ops):
-        neighbours[user].append(maker)
-        neighbours[maker].append(user)
+    for user in ops:
+        for maker in (value.owner for value in user.reads() if value.owner in neighbours):
+            neighbours[user].append(maker)
+            neighbours[maker].append(user)
     seen = edge = {centre}
     for _ in range(min(radius, len(ops))):
         edge = {other for op in edge for other in neighbours[op]} - seen
         seen = seen | edge
     return [op for op in ops if op in seen]
-
-
-def _links(ops: list[Operation]) -> Iterator[tuple[Operation, Any]]:
-    drawn = set(ops)
-    return ((op, value.owner) for op in ops for value in op.reads() if value.owner in drawn)
 
 
 def _quoted(text: str) -> str:

@@ -28,7 +28,7 @@ def listing(program: Program) -> View:
 
 
 class Lines:
-    """Two programs in one view need different `namespace`s, or their values light up together."""
+    """Renders ops as lines of HTML. Two programs in one view need different `namespace`s."""
 
     def __init__(self, program: Program, namespace: str = "") -> None:
         self._terms, self._namespace = Terms(program), namespace

@@ -1,4 +1,4 @@
-"""A program at a glance, and the choice between that and its listing."""
+"""A summary of a program, and `show`, which picks the summary or the listing by its length."""
 
 from __future__ import annotations
 

@@ -19,7 +19,7 @@ _LONGEST = 48
 
 
 class Terms:
-    """Values have the numbers of `str(program)`. If inference fails, types stand in for shapes."""
+    """Names values as `str(program)` does, and gives their shapes, or types if inference fails."""
 
     def __init__(self, program: Program) -> None:
         require_program(program)

@@ -113,9 +113,9 @@ def divergence(
         given = ("data", "feed", "parameter")
         return Values([r for r in run.records if r.op.partition(" ")[0] not in given])
 
-    return (
-        Divergence(a, b, tolerance) if inputs else Divergence(computed(a), computed(b), tolerance)
-    )
+    if not inputs:
+        a, b = computed(a), computed(b)
+    return Divergence(a, b, tolerance)
 
 
 def _real(array: Any) -> Any:

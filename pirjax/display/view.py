@@ -22,11 +22,14 @@ def printable(text: str) -> str:
     return "".join(c if c.isprintable() else ascii(c)[1:-1] for c in text)
 
 
+def printable_lines(text: str) -> str:
+    """`printable`, except that line breaks stay."""
+    return "\n".join(map(printable, text.split("\n")))
+
+
 def joined(parts: Iterable[object], separator: str = "") -> Html:
     def markup(part: object) -> str:
-        if isinstance(part, Html):
-            return part
-        return html.escape("\n".join(map(printable, str(part).split("\n"))))
+        return part if isinstance(part, Html) else html.escape(printable_lines(str(part)))
 
     return Html(markup(separator).join([markup(part) for part in parts]))
 

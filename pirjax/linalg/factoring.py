@@ -9,7 +9,7 @@ from pirjax.frontend import Tensor, TensorLike, as_tensor, constant
 from pirjax.linalg.common import adjoint, as_matrices
 from pirjax.tensor import matmul, matrix_transpose, randn
 from pirjax.tensor.arguments import sizes
-from pirjax.tensor.checks import require, require_rank
+from pirjax.tensor.checks import require, require_at_least, require_rank
 
 __all__ = [
     "eigvalsh",
@@ -101,9 +101,8 @@ def matrix_rank(
     if tol is not None:
         raise ArgumentError("tol cannot be given together with atol or rtol")
     relative = None if rtol is None else tolerance(rtol)
-    return _C_ops.matrix_rank_atol_rtol(
-        x, tolerance(0 if atol is None else atol), relative, hermitian
-    )
+    absolute = tolerance(0 if atol is None else atol)
+    return _C_ops.matrix_rank_atol_rtol(x, absolute, relative, hermitian)
 
 
 def householder_product(x: TensorLike, tau: TensorLike, name: str | None = None) -> Tensor:
@@ -173,8 +172,7 @@ def svd_lowrank(
     q = min(6, m, n) if q is None else q
     for holds in q >= 0, q <= m, q <= n:
         require(holds, f"q must be from 0 to the smaller of {m} and {n}, not {q}")
-    if niter < 0:
-        raise ArgumentError(f"niter must be 0 or more, not {niter}")
+    require_at_least("niter", niter, 0)
 
     def basis(a: Tensor, b: Tensor) -> Tensor:
         return _C_ops.qr(matmul(a, b))[0]

@@ -42,9 +42,8 @@ def cov(
         require(counts == counts.round(), "fweights must be whole numbers")
     if fweights is not None or aweights is not None:
         require(total != 0, "the weights must not add up to 0")
-    freedom = total - (
-        (weights * importance).sum() / total if aweights is not None and ddof else ddof
-    )
+    correction = (weights * importance).sum() / total if aweights is not None and ddof else ddof
+    freedom = total - correction
     deviations = x - (x * weights).sum(1, keepdim=True) / total
     out = matmul(deviations, adjoint(deviations * weights)) / freedom.clip(min=0)
     return out[0, 0] if x.shape[0] == 1 else out

@@ -93,8 +93,6 @@ def tensor_array_to_tensor(
 
 
 def _position(i: Any, limit: int, array: Sequence[Any]) -> int:
-    if not 0 <= int(i) < limit:
-        raise OutOfRangeError(
-            f"index {int(i)} is out of range for an array of {len(array)} tensors"
-        )
-    return int(i)
+    if not 0 <= (index := int(i)) < limit:
+        raise OutOfRangeError(f"index {index} is out of range for an array of {len(array)} tensors")
+    return index

@@ -26,6 +26,11 @@ def require_choice(name: str, given: object, choices: Collection[object]) -> Non
         raise ArgumentError(f"{name} must be one of {listed}, not {given!r}").within(user_line())
 
 
+def require_at_least(name: str, given: Any, least: int) -> None:
+    if given < least:
+        raise ArgumentError(f"{name} must be {least} or more, not {given}").within(user_line())
+
+
 def require_share(name: str, given: float) -> None:
     require(0 <= given <= 1, f"{name} must lie between 0 and 1, not {given}")
 

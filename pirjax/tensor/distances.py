@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from pirjax import _C_ops
 from pirjax.compiler.symbolic import format_shape
-from pirjax.errors import ArgumentError, ShapeError
+from pirjax.errors import ShapeError
 from pirjax.frontend import Tensor, TensorLike, as_tensor
-from pirjax.tensor.checks import require_choice, require_rank
+from pirjax.tensor.checks import require_at_least, require_choice, require_rank
 
 __all__ = ["cdist", "pdist"]
 
@@ -40,8 +40,7 @@ def cdist(
     """
     x, y = as_tensor(x), as_tensor(y)
     require_choice("compute_mode", compute_mode, _ROWS_FOR_MATMUL)
-    if p < 0:
-        raise ArgumentError(f"p must be 0 or more, not {p}")
+    require_at_least("p", p, 0)
     shapes = x.meta.shape, y.meta.shape
     if min(x.ndim, y.ndim) < 2 or len({s[-1] for s in shapes if isinstance(s[-1], int)}) > 1:
         message = "x and y must be matrices with equally long rows, but have the shapes {} and {}"

@@ -1,4 +1,4 @@
-"""The parts of a floating-point number, and its special values."""
+"""Functions on the sign, mantissa and exponent of floats, and on NaN and the infinities."""
 
 from __future__ import annotations
 

@@ -183,6 +183,5 @@ def crop(
         offsets: Where the block starts along each axis. With None, at 0.
     """
     shape = sizes(x) if shape is None else shape
-    return _C_ops.crop(
-        x, as_ints(shape), [0] * len(sizes(x)) if offsets is None else as_ints(offsets)
-    )
+    offsets = [0] * as_tensor(x).ndim if offsets is None else offsets
+    return _C_ops.crop(x, as_ints(shape), as_ints(offsets))

@@ -190,10 +190,8 @@ def apply_(x: Tensor, func: Callable[[Tensor], Tensor]) -> Tensor:
 def get_strides(x: Tensor) -> list[Any]:
     """The steps between neighbours along each axis, in elements, as Paddle would lay x out."""
     strides = views.strides_of(x)
-    if symbols_of(*strides):
-        raise UnknownSizeError(
-            "the strides depend on sizes that vary", symbols=symbols_of(*strides)
-        )
+    if symbols := symbols_of(*strides):
+        raise UnknownSizeError("the strides depend on sizes that vary", symbols=symbols)
     return list(strides)
 
 

@@ -15,6 +15,7 @@ from pirjax.errors import ArgumentError
 from pirjax.frontend import Tensor, TensorLike, as_tensor
 from pirjax.frontend.promotion import wider
 from pirjax.tensor.arguments import sizes
+from pirjax.tensor.checks import require_at_least
 from pirjax.tensor.conventions import aliased, public
 
 __all__ = [
@@ -203,8 +204,7 @@ def tensordot(
 def _paired_axes(axes: Any) -> tuple[list[int], list[int]]:
     """The axes of x and of y. A shorter list is completed from the end of the longer one."""
     if isinstance(axes, Integral):
-        if axes < 0:
-            raise ArgumentError(f"a count of axes must be 0 or more, not {axes}")
+        require_at_least("a count of axes", axes, 0)
         return list(range(-int(axes), 0)), list(range(axes))
     items = [item.tolist() if hasattr(item, "tolist") else item for item in axes]
     lists = [items] if all(isinstance(item, Integral) for item in items) else items

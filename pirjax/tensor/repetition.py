@@ -9,9 +9,10 @@ from numbers import Integral
 from typing import Any
 
 from pirjax import _C_ops
-from pirjax.errors import ArgumentError, DTypeError, ShapeError
+from pirjax.errors import DTypeError, ShapeError
 from pirjax.frontend import Tensor, TensorLike, as_tensor
 from pirjax.tensor.arguments import axis_of, sizes
+from pirjax.tensor.checks import require_at_least
 from pirjax.tensor.conventions import aliased
 from pirjax.tensor.filling import arange, full, zeros
 
@@ -103,8 +104,7 @@ def combinations(
     x = as_tensor(x)
     if x.ndim != 1:
         raise DTypeError(f"x must be a vector, not of rank {x.ndim}")
-    if r < 0:
-        raise ArgumentError(f"r must be 0 or more, not {r}")
+    require_at_least("r", r, 0)
     if r < 2:
         return _C_ops.assign(x.unsqueeze(1)) if r else zeros([0], x.dtype)
     precedes = _C_ops.less_equal if with_replacement else _C_ops.less_than

@@ -116,10 +116,8 @@ def unflatten(x: TensorLike, axis: int, shape: Ints, name: str | None = None) ->
     if isinstance(shape, (list, tuple)):
         old = sizes(x)
         return view(x, [*old[:axis], *shape, *old[axis + 1 :]])
-    whole = _C_ops.shape64(x)
-    return view(
-        x, _C_ops.concat([whole[:axis], as_tensor(shape).astype("int64"), whole[axis + 1 :]])
-    )
+    whole, parts = _C_ops.shape64(x), as_tensor(shape).astype("int64")
+    return view(x, _C_ops.concat([whole[:axis], parts, whole[axis + 1 :]]))
 
 
 @aliased()

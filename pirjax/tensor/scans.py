@@ -8,6 +8,7 @@ from pirjax.compiler.dtypes import DTypeLike, Kind
 from pirjax.errors import ArgumentError, DTypeError, ShapeError
 from pirjax.frontend import Tensor, TensorLike, args_from, as_tensor
 from pirjax.tensor.arguments import axis_of
+from pirjax.tensor.checks import require_at_least
 from pirjax.tensor.conventions import aliased, public
 from pirjax.tensor.elementwise import cast, cast_, converted
 from pirjax.tensor.from_data import to_tensor
@@ -168,8 +169,7 @@ def diff(
         prepend: A tensor to join before x along the axis first, or None.
         append: A tensor to join after x along the axis first, or None.
     """
-    if n < 1:
-        raise ArgumentError(f"diff: n must be 1 or more, not {n}")
+    require_at_least("diff: n", n, 1)
     parts = [part for part in (prepend, x, append) if part is not None]
     x = _C_ops.concat(parts, axis) if len(parts) > 1 else as_tensor(x)
     subtract = _C_ops.logical_xor if x.dtype is dtypes.bool_ else _C_ops.subtract

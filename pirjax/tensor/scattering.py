@@ -321,9 +321,8 @@ def fill_diagonal_tensor(
         dim2: The axis that counts as the columns.
     """
     x, y = as_tensor(x), as_tensor(y)
-    return _C_ops.fill_diagonal_tensor(
-        x, y[None] if y.ndim == 1 else y, offset, axis_of(x, dim1), axis_of(x, dim2)
-    )
+    y = y[None] if y.ndim == 1 else y
+    return _C_ops.fill_diagonal_tensor(x, y, offset, axis_of(x, dim1), axis_of(x, dim2))
 
 
 def diagonal_scatter(

@@ -5,9 +5,10 @@ from __future__ import annotations
 import math
 
 from pirjax import _C_ops
-from pirjax.errors import ArgumentError, DTypeError
+from pirjax.errors import DTypeError
 from pirjax.frontend import Tensor, TensorLike, constant
 from pirjax.tensor.arguments import operands
+from pirjax.tensor.checks import require_at_least
 from pirjax.tensor.conventions import in_place, public
 from pirjax.tensor.elementwise import inexact, replaced
 
@@ -56,9 +57,8 @@ def logit(x: TensorLike, eps: float | None = None, name: str | None = None) -> T
 def sinc(x: TensorLike, name: str | None = None) -> Tensor:
     """`sin(pi * x) / (pi * x)`. As in Paddle it is 1 wherever that is NaN, not only at 0."""
     angle = inexact(x, "sinc") * math.pi
-    is_singular = _C_ops.logical_not(
-        _C_ops.logical_and(angle.astype("bool"), _C_ops.isfinite(angle))
-    )
+    is_regular = _C_ops.logical_and(angle.astype("bool"), _C_ops.isfinite(angle))
+    is_singular = _C_ops.logical_not(is_regular)
     angle = replaced(angle, is_singular, 1)
     return replaced(_C_ops.sin(angle) / angle, is_singular, 1)
 
@@ -82,8 +82,7 @@ def multigammaln(x: TensorLike, p: int, name: str | None = None) -> Tensor:
         x: Floats above (p - 1) / 2.
         p: The dimension, 1 or more. With 1, this is `lgamma`.
     """
-    if p < 1:
-        raise ArgumentError(f"p must be 1 or more, not {p}")
+    require_at_least("p", p, 1)
     x = inexact(x, "multigammaln")
     shifted = _C_ops.unsqueeze(x, [-1]) - constant([k / 2 for k in range(p)], x.dtype)
     return _C_ops.sum(_C_ops.lgamma(shifted), [-1]) + math.log(math.pi) * p * (p - 1) / 4
@@ -99,8 +98,7 @@ def polygamma(x: TensorLike, n: int, name: str | None = None) -> Tensor:
     """
     if not isinstance(n, int):
         raise DTypeError(f"n must be an int, not {type(n).__name__}")
-    if n < 0:
-        raise ArgumentError(f"n must be 0 or more, not {n}")
+    require_at_least("n", n, 0)
     return _C_ops.polygamma(x, n) if n else _C_ops.digamma(x)
 
 

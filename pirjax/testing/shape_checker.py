@@ -15,7 +15,7 @@ from pirjax.compiler.symbolic import TensorMeta, format_shape, substitute
 from pirjax.frontend.calls.instrumented import InstrumentedCall
 from pirjax.runtime import default_options
 from pirjax.runtime.signature import solve_for
-from pirjax.runtime.values import Env, RuntimeValue
+from pirjax.runtime.values import Env
 
 
 def check_shapes(program: Program, /, *args: Any, **kwargs: Any) -> int:
@@ -45,12 +45,11 @@ class _Checker:
         for name in maker.get_parent_block().program.constraints.makers.get(maker, ()):
             self.sizes.pop(name, None)  # The op has chosen these sizes anew.
         for value in values:
-            for inferred, array in _pairs(value, env[value]):
+            for inferred, array in zip(tensors_in(value.meta), jax.tree.leaves(env[value].array)):
                 self.compared += 1
                 if problem := self._difference(inferred, array):
-                    raise AssertionError(
-                        "\n  ".join([f"{inferred} was inferred, but {problem}", *locate(maker)])
-                    )
+                    lines = f"{inferred} was inferred, but {problem}", *locate(maker)
+                    raise AssertionError("\n  ".join(lines))
 
     def _difference(self, inferred: TensorMeta, array: Any) -> str | None:
         for dim, size in zip(inferred.shape, array.shape):
@@ -66,7 +65,3 @@ class _Checker:
                     f"the elements are {format_shape(elements)}, not {format_shape(expected.data)}"
                 )
         return None
-
-
-def _pairs(value: Value, actual: RuntimeValue) -> list[tuple[TensorMeta, Any]]:
-    return list(zip(tensors_in(value.meta), jax.tree.leaves(actual.array)))

@@ -176,15 +176,12 @@ class RNNBase(LayerList):
         """Whether the stack runs as one op, which takes only the weights from the cells."""
         # Checkpoints have each parameter under a flat name too. Paddle assigns those names in
         # order, so they do not describe their parameters if a bias is off or there is a projection.
-        kinds = [
-            *_WEIGHTS[:2],
-            *(k for k, attr in zip(_WEIGHTS[2:], attrs[2:]) if attr is not False),
-        ]
+        biases = [kind for kind, attr in zip(_WEIGHTS[2:], attrs[2:]) if attr is not False]
         self._flat_names = [
             f"{kind}_l{layer}{suffix}"
             for layer in range(num_layers)
             for suffix in ("", "_reverse")[: self.num_directions]
-            for kind in kinds
+            for kind in (*_WEIGHTS[:2], *biases)
         ]
         for name, parameter in zip(self._flat_names, self.parameters()):
             self.add_parameter(name, parameter)

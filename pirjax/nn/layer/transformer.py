@@ -18,6 +18,7 @@ from pirjax.nn.layer.dense import Linear
 from pirjax.nn.layer.normalization import LayerNorm
 from pirjax.nn.parameters import AttrLike, as_attr
 from pirjax.tensor import full
+from pirjax.tensor.checks import require_at_least
 
 __all__ = [
     "MultiHeadAttention",
@@ -97,13 +98,11 @@ class _Block(Layer):
     ) -> None:
         arguments = {k: v for k, v in locals().items() if k not in ("self", "__class__")}
         super().__init__()
-        if dim_feedforward < 1:
-            raise ArgumentError(f"dim_feedforward must be positive, not {dim_feedforward}")
+        require_at_least("dim_feedforward", dim_feedforward, 1)
         self._config, self.normalize_before = arguments, normalize_before
         parts = range(1, len(self._attentions) + 2)
-        attrs = list(
-            zip(*(_for_each_part(given, len(parts)) for given in (weight_attr, bias_attr)))
-        )
+        weight_attrs = _for_each_part(weight_attr, len(parts))
+        attrs = list(zip(weight_attrs, _for_each_part(bias_attr, len(parts))))
         rate = dropout if attn_dropout is None else attn_dropout
         for name, (weight, bias) in zip(self._attentions, attrs):
             attention = MultiHeadAttention(d_model, nhead, rate, weight_attr=weight, bias_attr=bias)
