@@ -67,8 +67,8 @@ def test_mistakes(tmp_path):
         paddle.jit.save(nn.ReLU(), tmp_path / "model")
     with pytest.raises(ArgumentError, match="names no file"):
         paddle.jit.save(nn.ReLU(), f"{tmp_path}/", [X])
-    with pytest.raises(UnsupportedError, match="no op that works like pd_op.exp_grad"):
-        paddle.jit.save(lambda x: paddle.grad(x.exp(), x), tmp_path / "model", [X])
+    with pytest.raises(UnsupportedError, match="no op that works like pd_op.cumprod_grad"):
+        paddle.jit.save(lambda x: paddle.grad(x.cumprod(0), x), tmp_path / "model", [X])
     assert not list(tmp_path.iterdir())
 
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from pirjax.compiler import dtypes
+from pirjax.compiler.formats.derivatives import rewrite_grad_op
 from pirjax.compiler.formats.gradient_flags import flag_results
 from pirjax.compiler.formats.substitutes import SUBSTITUTES
 from pirjax.compiler.ir import UNKNOWN, ArrayType, Operation, TensorType, Value, locate
@@ -14,11 +15,14 @@ from pirjax.compiler.ops.builder import input_attributes
 from pirjax.compiler.ops.program import require_known_ops, retype
 from pirjax.compiler.passes.activity import NO_GRAD
 from pirjax.compiler.passes.modes import FOLLOWS_MODE, has_mode
-from pirjax.errors import UnsupportedError
+from pirjax.compiler.passes.subexpressions import merge_common_subexpressions
+from pirjax.errors import PirjaxError, UnsupportedError
 
 _PLACEHOLDER = TensorType((UNKNOWN,), dtypes.uint8)
 EAGER_ONLY = ("pd_op.as_strided", "pd_op.tensor_unfold", "pd_op.view_dtype")
 """Paddle cannot run these in a program."""
+_WRITE_THROUGH = ("pd_op.set_value", "pd_op.set_value_with_tensor")
+"""Paddle's kernels can overwrite the operand even in the variant that is not in place."""
 
 
 def for_paddle(program: Program, *, prunes: bool = True) -> Program:
@@ -27,11 +31,11 @@ def for_paddle(program: Program, *, prunes: bool = True) -> Program:
     for op in clone.walk():
         if op.has("custom_gradient"):
             _make_forward_differentiable(op)
-    for op in reversed(list(clone.walk())):
-        if prunes and is_dead(op) and not op.has("parameter"):
-            op.erase()
+    if prunes:
+        _prune(clone)
     require_known_ops(clone)
     retype(clone)
+    _rewrite_grad_ops(clone, prunes)
     for op in list(clone.walk()):
         if substitute := SUBSTITUTES.get(op.op_name):
             if values := substitute(Builder(op.get_parent_block(), op), op):
@@ -48,6 +52,12 @@ def for_paddle(program: Program, *, prunes: bool = True) -> Program:
     return clone
 
 
+def _prune(program: Program) -> None:
+    for op in reversed(list(program.walk())):
+        if is_dead(op) and not op.has("parameter"):
+            op.erase()
+
+
 def _make_forward_differentiable(custom: Operation) -> None:
     """Paddle never sees the backward function, so let it differentiate the forward one."""
     count = len(custom.outputs)
@@ -56,6 +66,23 @@ def _make_forward_differentiable(custom: Operation) -> None:
         op = value.get_defining_op() if value and value not in sources else None
         if op and op.attributes.pop(NO_GRAD, False):
             pending += op.reads()
+
+
+def _rewrite_grad_ops(program: Program, prunes: bool) -> None:
+    """It takes rounds, since the gradient of a branch gives those of the branches inside it."""
+    while pending := {op for op in _seen_by_paddle(program) if op.has("gradient")}:
+        if any(op.has_attr(FOLLOWS_MODE) for op in pending):  # A rewrite cannot switch its mode.
+            for op in program.walk():
+                op.attributes.pop(FOLLOWS_MODE, None)
+        for op in [op for op in program.walk() if pending.intersection(op.walk()) == {op}]:
+            try:
+                rewrite_grad_op(op)
+            except UnsupportedError as error:
+                raise _refusal(error.message, op) from None
+        merge_common_subexpressions(program)
+        if prunes:
+            _prune(program)
+        retype(program)
 
 
 def _inherit_marks(op: Operation, values: Sequence[Value | None]) -> None:
@@ -67,23 +94,28 @@ def _inherit_marks(op: Operation, values: Sequence[Value | None]) -> None:
             new.attributes[FOLLOWS_MODE] = True
 
 
-def _reject_ops_that_paddle_lacks(program: Program) -> None:
+def _seen_by_paddle(program: Program) -> list[Operation]:
+    """All ops but those of custom backward functions."""
     custom = (op for op in program.walk() if op.has("custom_gradient"))
     unseen = {nested for op in custom for nested in op.walk()}
-    lacking = [op for op in program.walk() if op not in unseen and _paddle_lacks(op)]
-    if lacking:
-        names = ", ".join(sorted({op.op_name for op in lacking}))
-        raise UnsupportedError(
-            f"Paddle 3 has no op that works like {names}, so it could not load this program",
-            hint="PIR text holds every op: save with `pirjax convert --to text`",
-        ).within(*locate(lacking[0]))
+    return [op for op in program.walk() if op not in unseen]
+
+
+def _reject_ops_that_paddle_lacks(program: Program) -> None:
+    if lacking := list(filter(_paddle_lacks, _seen_by_paddle(program))):
+        raise _refusal(", ".join(sorted({op.op_name for op in lacking})), lacking[0])
+
+
+def _refusal(what: str, op: Operation) -> PirjaxError:
+    return UnsupportedError(
+        f"Paddle 3 has no op that works like {what}, so it could not load this program",
+        hint="PIR text holds every op: save with `pirjax convert --to text`",
+    ).within(*locate(op))
 
 
 def _paddle_lacks(op: Operation) -> bool:
-    """Grad ops count, since ours take other operands than Paddle's."""
     is_built_in = opdef_of(op).source.startswith("opdefs/")
-    is_only_ours = op.op_name.startswith(("legacy.", "cpu.")) or op.has("gradient")
-    return not is_built_in or is_only_ours or op.op_name in EAGER_ONLY
+    return not is_built_in or op.op_name.startswith(("legacy.", "cpu.")) or op.op_name in EAGER_ONLY
 
 
 def _type_absent_results(program: Program) -> None:
@@ -141,7 +173,7 @@ def _copy_overwritten_operands(program: Program) -> None:
         opdef, builder = opdef_of(op), Builder(op.get_parent_block(), op)
         if op.attributes.get("is_test"):
             continue
-        for position in opdef.updates:
+        for position in opdef.inplace if op.op_name in _WRITE_THROUGH else opdef.updates:
             value = op.inputs[position]
             if value is not None and not _can_overwrite(value, op):
                 op.set_operand(position, _copied(builder, value))

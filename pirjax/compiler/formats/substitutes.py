@@ -102,8 +102,7 @@ def _with_small_letters_and_two_operands(builder: Builder, op: Operation) -> lis
 
 @_replaces("pd_op.strided_slice", "pd_op.take_along_axis", "pd_op.layer_norm")
 @_replaces("pd_op.fft_c2c", "pd_op.fft_r2c", "pd_op.fft_c2r")
-@_replaces(*_and_in_place("set_value", "set_value_with_tensor", "put_along_axis"))
-@_replaces(*_and_in_place("fill_diagonal_tensor", "renorm"))
+@_replaces(*_and_in_place("put_along_axis", "fill_diagonal_tensor", "renorm"))
 def _with_axes_from_the_front(builder: Builder, op: Operation) -> None:
     """These kernels crash on a negative axis, or read the wrong elements."""
     rank = max(len(_tensors(op)[0].shape), 1)
@@ -114,9 +113,27 @@ def _with_axes_from_the_front(builder: Builder, op: Operation) -> None:
         )
 
 
+@_replaces(*_and_in_place("set_value", "set_value_with_tensor"))
+def _with_an_end_for_each_index(builder: Builder, op: Operation) -> None:
+    """An index that turns out to be -1 ends at 0, which Paddle takes for an empty range."""
+    _with_axes_from_the_front(builder, op)
+    attrs, position = _attrs(op), opdef_of(op).operand_names.index("ends")
+    dropped = attrs.get("decrease_axis") or attrs.get("decrease_axes") or ()
+    stack: Any = op.inputs[position]
+    if not dropped or not stack.defined_by("pd_op.stack") or stack.meta.is_known:
+        return
+    ends = builder.split(stack.owner.inputs[0])
+    for i in (i for i, axis in enumerate(attrs["axes"]) if axis in dropped):
+        zero, far = (builder.one("pd_op.full_like", ends[i], value=n) for n in (0, 2**31 - 1))
+        ends[i] = builder.one(
+            "pd_op.where", builder.one("pd_op.equal", ends[i], zero), far, ends[i]
+        )
+    op.set_operand(position, builder.one("pd_op.stack", ends))
+
+
 @_replaces("pd_op.slice")
 def _along_some_axis(builder: Builder, op: Operation) -> list[Value] | None:
-    _with_axes_from_the_front(builder, op)
+    _with_an_end_for_each_index(builder, op)
     return None if op.attributes["axes"] else _tensors(op)
 
 
