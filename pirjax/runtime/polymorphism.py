@@ -28,7 +28,11 @@ T = TypeVar("T")
 
 _LARGEST_MULTIPLE = 4096
 _SHAPE_FAILURES = (jax.errors.InconclusiveDimensionOperation, TypeError, ValueError, IndexError)
-_OPEN_QUESTION = re.compile(r"comparison '([^']+)' >= '([01])' is inconclusive")
+_LEMMAS = {
+    re.compile(r"comparison '([^']+)' >= '([01])' is inconclusive"): r"\1 >= \2",
+    re.compile(r"Possible division by 0 in division by (.+)"): r"\1 >= 1",
+}
+"""For each question that JAX can get stuck on, the constraint that answers it."""
 
 
 class Polymorphism:
@@ -83,8 +87,9 @@ class Polymorphism:
             try:
                 return attempt(self._sizes((), lemmas))
             except jax.errors.InconclusiveDimensionOperation as error:
-                found = _OPEN_QUESTION.search(str(error))
-                if not found or (lemma := found.expand(r"\1 >= \2")) in lemmas:
+                matches = ((q.search(str(error)), answer) for q, answer in _LEMMAS.items())
+                lemma = next((found.expand(answer) for found, answer in matches if found), None)
+                if lemma is None or lemma in lemmas:
                     raise
                 lemmas.append(lemma)
 

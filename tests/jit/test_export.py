@@ -310,6 +310,12 @@ def test_a_tensor_as_a_size_needs_a_bound_unless_one_follows():
     assert [call(prefix, f32([1, 2, 4]), i64(n)) for n in (0, 2, 9)] == [0, 3, 7]
 
 
+def test_padded_sizes_broadcast_against_each_other():
+    exported = jit.export(jit.trace(lambda x: (x[x > 0] * x[x < 0]).sum(), InputSpec([5])))
+    rows = [1, 2, -3, -4, 0], [1, 2, 3, -4, 0], [0, 0, 0, 0, -1], [1, 2, 3, -4, -5]
+    check(f32([call(exported, f32(row)) for row in rows]), f32([-11, -24, 0, np.nan]))
+
+
 def test_an_empty_selection_that_an_op_cannot_take_is_reported():
     assert np.isnan(
         call(jit.export(jit.trace(lambda x: x[x > 0].max(), InputSpec([3]))), f32([-1, -1, -1]))
@@ -323,7 +329,7 @@ def test_an_empty_selection_that_an_op_cannot_take_is_reported():
         lambda x: x[x > 0][-1],
         lambda x: x[x > 0].tile([2]),
         lambda x: (lambda n: cond(x[0] > 0, lambda: x[:n].sum(), lambda: x[0]))(x[x > 0].numel()),
-        lambda x: x[x > 0] + x[x < 0],
+        lambda x: x[x > 0].expand_as(x[x < 0]),
         lambda x: cond(x[0] > 0, lambda: x[x > 0].sum(), lambda: x[0]),
     ],
 )

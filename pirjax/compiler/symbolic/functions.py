@@ -81,15 +81,23 @@ def substitute(dim: Dim, values: Mapping[str, Dim], ranges: Ranges = NO_RANGES) 
 
 
 def compute(
-    dim: Dim, values: Mapping[str, Any], smaller: Callable[..., Any], larger: Callable[..., Any]
+    dim: Dim,
+    values: Mapping[str, Any],
+    smaller: Callable[..., Any],
+    larger: Callable[..., Any],
+    joined: Callable[..., Any] | None = None,
 ) -> Any:
-    """Evaluate `dim` in another arithmetic, such as JAX's. Sizes that broadcast must be equal."""
+    """Evaluate `dim` in another arithmetic, such as JAX's.
+
+    `joined` broadcasts two sizes. Without it, sizes that broadcast must be equal.
+    """
+    functions = {"floordiv": operator.floordiv, "min": smaller, "broadcast": joined}
 
     def of_atom(atom: Atom) -> Any:
         if atom.function == "symbol":
             return values[atom.text]
-        combine = {"floordiv": operator.floordiv, "min": smaller}.get(atom.function, larger)
-        return reduce(combine, (compute(arg, values, smaller, larger) for arg in atom.args))
+        arguments = (compute(arg, values, smaller, larger, joined) for arg in atom.args)
+        return reduce(functions.get(atom.function) or larger, arguments)
 
     return sum(
         math.prod(map(of_atom, monomial), start=factor) for monomial, factor in terms_of(dim)

@@ -14,7 +14,7 @@ from pirjax.compiler.ops import opdef_of, tensors_in
 from pirjax.compiler.ops.families.numerics import exact_divide, highest, lowest
 from pirjax.compiler.ops.families.reduction import reduced_axes
 from pirjax.compiler.ops.registry import is_replaced
-from pirjax.compiler.symbolic import Dim, product
+from pirjax.compiler.symbolic import Dim, TensorMeta, product
 from pirjax.errors import OutOfRangeError
 from pirjax.runtime.evaluate import evaluate
 from pirjax.runtime.padding import boxes
@@ -30,11 +30,28 @@ def _require_aligned(call: Ragged, shapes: Iterable[tuple[Dim, ...]]) -> None:
         call.require(len(sizes) < 2 or not any(map(call.padding.is_padded, sizes)))
 
 
-def _broadcasting(fill: Fill, call: Ragged) -> list[RuntimeValue]:
+def _elementwise(call: Ragged) -> list[RuntimeValue]:
+    """Where sizes may differ, an operand is first stretched to the result's, if its own is 1."""
+    operands = call.filled(lambda _: 1)  # 1 is safe to divide by, and to take the log of.
+    padding, (result, *_) = call.padding, tensors_in(call.op.outputs[0].meta)
+    for position in range(len(opdef_of(call.op).tensors)):
+        if not isinstance(meta := call.meta(position), TensorMeta):
+            _require_aligned(call, (tensor.shape for tensor in tensors_in(meta, result)))
+            continue
+        for axis in range(-meta.rank, 0):
+            own, whole = (call.facts.simplify(each.shape[axis]) for each in (meta, result))
+            if own not in (1, whole) and (padding.is_padded(own) or padding.is_padded(whole)):
+                index = jnp.arange(padding.capacity(whole)) * (padding.length(own) != 1)
+                x = jnp.take(operands[position].array, index, axis, mode="fill", fill_value=1)
+                operands[position] = RuntimeValue(meta.like(x.shape), x)
+    return evaluate(padding.state, call.op, operands)
+
+
+def _broadcasting(call: Ragged) -> list[RuntimeValue]:
     metas = list(map(call.meta, range(len(opdef_of(call.op).tensors))))
     results = [] if call.op.has("sized") else [call.op.outputs[0].meta]
     _require_aligned(call, (tensor.shape for tensor in tensors_in(*metas, *results)))
-    return call.evaluate(fill)
+    return call.evaluate()
 
 
 def _matmul(call: Ragged) -> list[RuntimeValue]:
@@ -161,6 +178,13 @@ def _gather_nd(call: Ragged) -> list[RuntimeValue]:
     return call.evaluate()
 
 
+def _searchsorted(call: Ragged) -> list[RuntimeValue]:
+    """NaN sorts last. A value may still land behind the padding, if it equals it."""
+    (found,) = call.evaluate((lambda _: jnp.nan) if call.meta(0).dtype.is_inexact else highest)
+    end = call.padding.length(call.meta(0).shape[-1]).astype(found.array.dtype)
+    return [found._replace(array=jnp.minimum(found.array, end))]
+
+
 def _nms(call: Ragged) -> list[RuntimeValue]:
     """Boxes in the padding come last, so they suppress none that count."""
     ((meta, kept),) = call.evaluate()
@@ -189,7 +213,7 @@ _RULES: dict[str, Rule] = {
     **dict.fromkeys(["sum", "any"], Ragged.evaluate),
     **dict.fromkeys(["prod", "all"], _filling(lambda _: 1)),
     **dict.fromkeys(["softmax", "log_softmax"], _filling(_least_finite)),
-    **dict.fromkeys(["expand", "masked_select"], partial(_broadcasting, lambda _: 0)),
+    **dict.fromkeys(["expand", "masked_select"], _broadcasting),
     **dict.fromkeys(
         ["reshape", "flatten", "linear_v2", "pool2d", "nearest_interp", "bilinear_interp"], _by_rows
     ),
@@ -212,14 +236,15 @@ _RULES: dict[str, Rule] = {
     "matmul": _matmul,
     "mean": _mean,
     "nms": _nms,
+    "searchsorted": _searchsorted,
     "topk": _topk,
 }
 
 
 def rule_for(op: Operation) -> Rule:
     opdef = opdef_of(op).variant_of or opdef_of(op)
-    if op.has("elementwise"):  # 1 is safe to divide by, and to take the log of.
-        return partial(_broadcasting, lambda _: 1)
+    if op.has("elementwise"):
+        return _elementwise
     if opdef.name.startswith("builtin."):
         return Ragged.evaluate
     if is_replaced(opdef):  # The rules rely on what the built-in ops compute.

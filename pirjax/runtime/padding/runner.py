@@ -17,6 +17,7 @@ from pirjax.compiler.ir import Operation, Value
 from pirjax.compiler.ops import Context, LoweringState, Program, opdef_of, tensors_in
 from pirjax.compiler.ops.context import index_dtype, jax_dtype
 from pirjax.compiler.ops.infer import infer
+from pirjax.compiler.ops.registry import is_replaced
 from pirjax.compiler.symbolic import (
     Constraints,
     Dim,
@@ -34,6 +35,7 @@ from pirjax.runtime.evaluate import blaming, evaluate, honour_no_grad, operands_
 from pirjax.runtime.interpreter import interpret
 from pirjax.runtime.padding.ragged import COMPILE_INSTEAD, Ragged
 from pirjax.runtime.padding.rules import rule_for
+from pirjax.runtime.padding.slices import SLICES
 from pirjax.runtime.plan import Runner, Segment, unknown_sizes
 from pirjax.runtime.values import Env, RuntimeValue
 
@@ -77,11 +79,10 @@ class PaddedRunner(Runner):
 
     def length(self, dim: Dim) -> Array:
         values = {name: jnp.asarray(size, index_dtype()) for name, size in self._sizes.items()}
-        return jnp.asarray(
-            compute(dim, values | self.counts, jnp.minimum, jnp.maximum), index_dtype()
-        )
+        arithmetic = jnp.minimum, jnp.maximum, lambda a, b: jnp.where(a == 1, b, a)
+        return jnp.asarray(compute(dim, values | self.counts, *arithmetic), index_dtype())
 
-    def _capacity(self, dim: Dim) -> Any:
+    def capacity(self, dim: Dim) -> Any:
         return compute(
             self._facts.simplify(dim), self._capacities, self.state.dims.min, self.state.dims.max
         )
@@ -153,9 +154,12 @@ class PaddedRunner(Runner):
             needs = symbols_of(fact.left, fact.right)
             if needs & self.counts.keys() and needs <= {*self.counts, *self._sizes}:
                 left, right = self.length(fact.left), self.length(fact.right)
-                holds = {">=": left >= right, "multiple of": left % right == 0}.get(
-                    fact.relation, left == right
-                )
+                holds = {
+                    "==": left == right,
+                    ">=": left >= right,
+                    "multiple of": left % right == 0,
+                    "broadcasts with": (left == right) | (left == 1) | (right == 1),
+                }[fact.relation]
                 self.check(holds, left, ShapeError, fact.rule.format("{}", fact.right))
 
     def _from_sizes(self, op: Operation) -> list[RuntimeValue]:
@@ -169,6 +173,9 @@ class PaddedRunner(Runner):
         return [RuntimeValue(meta.like(), items.astype(jax_dtype(meta.dtype)).reshape(meta.shape))]
 
     def _evaluate(self, op: Operation, operands: list[RuntimeValue]) -> list[RuntimeValue]:
+        rule = SLICES.get(opdef_of(op).origin.name)
+        if rule and self._has_bounds_on_device(op, operands):
+            return honour_no_grad(op, rule(Ragged(self, op, operands)))
         for position, (slot, value) in enumerate(zip(opdef_of(op).operands, op.inputs)):
             if slot.is_read_on_host and value:
                 self._require_only_a_size(op, value)
@@ -185,10 +192,15 @@ class PaddedRunner(Runner):
         )
         if op.has("sized"):
             for name, count in zip(self._facts.makers[op], results[0].array.counts, strict=True):
-                self._bind(name, count)
+                self.bind(name, count)
             results = [RuntimeValue(meta, padded and padded.array) for meta, padded in results]
         results = [self._resized(value.meta, result) for value, result in zip(op.outputs, results)]
         return honour_no_grad(op, results)
+
+    def _has_bounds_on_device(self, op: Operation, operands: list[RuntimeValue]) -> bool:
+        metas = tensors_in(*(operands[op.inputs.index(x)].meta for x in unknown_sizes(op)))
+        is_plain = not op.has("gradient") and not is_replaced(opdef_of(op))
+        return is_plain and not all(meta.is_known for meta in metas)
 
     def _require_only_a_size(self, op: Operation, operand: Value) -> None:
         """A capacity can stand for a size of the result, but not for a position or a shift."""
@@ -207,7 +219,7 @@ class PaddedRunner(Runner):
             return RuntimeValue(VectorMeta(item.meta for item in items), actual.array)
         if meta.data is None or known.is_known:
             return actual
-        return RuntimeValue(known._replace(data=meta.map_dims(self._capacity).data), actual.array)
+        return RuntimeValue(known._replace(data=meta.map_dims(self.capacity).data), actual.array)
 
     def _take_sizes(self, op: Operation, position: int, operand: RuntimeValue) -> RuntimeValue:
         """Bind the sizes that `op` takes from this operand's elements, and put in their bounds.
@@ -244,7 +256,7 @@ class PaddedRunner(Runner):
         self._check_requirements(facts)
         data = list(operand.meta.data or [None] * len(elements))  # type: ignore[union-attr]
         for index, name in zip(unknown, names):
-            self._bind(name, self.length(sizes[name]))
+            self.bind(name, self.length(sizes[name]))
             element, data[index] = self.counts.pop(f"{name}_given"), self._capacities[name]
             self.check(
                 element >= 0, element, ShapeError, f"the tensor that gives {name} is {{}}, below 0"
@@ -252,7 +264,7 @@ class PaddedRunner(Runner):
             self._check_bound(name, element)
         return RuntimeValue(operand.meta._replace(data=tuple(data)), operand.array)  # type: ignore[union-attr]
 
-    def _bind(self, name: str, count: Array) -> None:
+    def bind(self, name: str, count: Array) -> None:
         limit = self._facts.solved.get(name, self._bounds.get(name, self._facts.ceilings[name]))
         if limit is None:
             raise TracingError(
@@ -263,7 +275,7 @@ class PaddedRunner(Runner):
             raise TracingError(
                 f"the size {name} is tied to {limit}, which is found later", hint=COMPILE_INSTEAD
             )
-        self.assume(name, self._capacity(limit), count)
+        self.assume(name, self.capacity(limit), count)
         self._check_bound(name, count)
 
     def _check_bound(self, name: str, count: Array) -> None:
@@ -285,7 +297,7 @@ class PaddedRunner(Runner):
         array = actual.array
         sizes = zip(meta.shape, array.shape)
         shape = [
-            self._capacity(dim) if symbols_of(dim) & self.counts.keys() else n for dim, n in sizes
+            self.capacity(dim) if symbols_of(dim) & self.counts.keys() else n for dim, n in sizes
         ]
         growth = [(0, new - old, 0) for new, old in zip(shape, array.shape)]
         return RuntimeValue(meta.like(shape), lax.pad(array, jnp.zeros((), array.dtype), growth))

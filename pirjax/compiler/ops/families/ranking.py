@@ -143,11 +143,34 @@ def searchsorted_rule(
     return values.like(dtype=dtypes.int32 if out_int32 else dtypes.int64)
 
 
+def _bisect(sequence: Array, values: Array, side: str) -> Array:
+    """`jnp.searchsorted` for a symbolic length, from which JAX cannot tell the number of steps."""
+    length = jnp.asarray(sequence.size, index_dtype())
+    count = jnp.zeros(values.shape, index_dtype())
+    sequence, values = (
+        sort_key(x.astype(jnp.result_type(sequence, values))) for x in (sequence, values)
+    )
+
+    def advance(state: tuple[Array, Array]) -> tuple[Array, Array]:
+        count, step = state
+        last = jnp.take(sequence, count + step - 1, mode="clip")
+        is_before = (count + step <= length) & (
+            last <= values if side == "right" else last < values
+        )
+        return count + step * is_before, step // 2
+
+    largest_step = jnp.where(length > 0, 1 << (8 * length.itemsize - 1 - lax.clz(length)), 0)
+    return lax.while_loop(lambda state: state[1] > 0, advance, (count, largest_step))[0]
+
+
 @lowering("pd_op.searchsorted")
 def searchsorted(
     ctx: Context, sorted_sequence: Array, values: Array, *, right: bool, **_: Any
 ) -> Array:
-    search: Any = partial(jnp.searchsorted, side="right" if right else "left")
+    is_fixed = isinstance(sorted_sequence.shape[-1], int)
+    search: Any = partial(
+        jnp.searchsorted if is_fixed else _bisect, side="right" if right else "left"
+    )
     if sorted_sequence.ndim > 1:
         search = jnp.vectorize(search, signature="(n),(m)->(m)")
     return jnp.astype(search(sorted_sequence, values), ctx.dtype)
