@@ -9,6 +9,7 @@ import numpy as np
 
 from pirjax import _C_ops
 from pirjax.frontend import Tensor, TensorLike, as_tensor
+from pirjax.nn.functional.open_windows import padded
 from pirjax.nn.functional.windows import FORMATS, Space
 from pirjax.tensor import assign
 from pirjax.tensor.arguments import Ints, sizes
@@ -48,7 +49,7 @@ def pad(
         return assign(x)
     if mode == "constant" and len(amounts) != 2 * (x.ndim - 2):
         if len(amounts) == 2 * x.ndim and pad_from_left_axis:
-            return _C_ops.pad(x, amounts, value)
+            return padded(x, amounts, value)
         return _fill_from_last_axis(x, amounts, value)
     require_rank(x, "x", 3, 4, 5)
     layout = data_format.upper() if data_format else None
@@ -73,9 +74,9 @@ def _amounts(pad: Any) -> list[Any]:
 
 def _fill_from_last_axis(x: Tensor, amounts: Sequence[Any], value: float | Tensor) -> Tensor:
     require(len(amounts) <= 2 * x.ndim, f"{len(amounts)} amounts are too many for rank {x.ndim}")
-    padded = [*amounts, *[0] * (2 * x.ndim - len(amounts))]
-    pairs = list(zip(padded[::2], padded[1::2]))
-    return _C_ops.pad(x, [amount for pair in reversed(pairs) for amount in pair], value)
+    every = [*amounts, *[0] * (2 * x.ndim - len(amounts))]
+    pairs = list(zip(every[::2], every[1::2]))
+    return padded(x, [amount for pair in reversed(pairs) for amount in pair], value)
 
 
 def zeropad2d(

@@ -7,9 +7,11 @@ from typing import Any, TypeAlias
 
 from pirjax.errors import ArgumentError
 from pirjax.frontend import Tensor, TensorLike, args_from, bind
+from pirjax.nn.functional.open_windows import any_open, maxima, pooled
 from pirjax.nn.functional.overloads import reordered
 from pirjax.nn.functional.windows import Padding, PerAxis, Space
-from pirjax.tensor.arguments import Ints
+from pirjax.tensor import arange
+from pirjax.tensor.arguments import Ints, sizes
 from pirjax.tensor.conventions import aliased
 
 __all__ = [
@@ -72,9 +74,17 @@ def _attributes(space: Space, window: Window) -> dict[str, Any]:
     }
 
 
+def _is_open(attrs: dict[str, Any]) -> bool:
+    """Whether the window is only known when the program runs. Adaptive pooling has none."""
+    amounts = *attrs["kernel_size"], *attrs["strides"], *attrs["paddings"]
+    return not attrs.get("adaptive") and any_open(amounts)
+
+
 def pool(space: Space, x: TensorLike, window: Window, op: str = "pool", **attrs: Any) -> Tensor:
     """Call the 2-D or 3-D pooling op, whichever suits `space`."""
     attrs |= _attributes(space, window) | {"data_format": space.op_format}
+    if _is_open(attrs):
+        return space.lower(pooled(space.lift(x), space.op_axes, **attrs))
     return space.lower(*bind(f"pd_op.{op}{space.op_rank}d", space.lift(x), **attrs))
 
 
@@ -83,6 +93,10 @@ def pool_with_mask(space: Space, x: TensorLike, window: Window, **attrs: Any) ->
     if space.is_channels_last:
         raise ArgumentError("return_mask needs a data_format with the channels first")
     x, attrs = space.lift(x), attrs | _attributes(space, window)
+    if _is_open(attrs):
+        spatial = sizes(x)[2:]
+        index = arange(math.prod(spatial), dtype="int32").reshape(spatial)
+        return tuple(map(space.lower, maxima(x, space.op_axes, index, **attrs)))
     if (algorithm := attrs.pop("padding_algorithm")) == "SAME":  # This op takes only sizes.
         attrs["paddings"] = _same_paddings(Space(space.op_rank), x, **attrs)
     elif algorithm not in ("EXPLICIT", "VALID"):

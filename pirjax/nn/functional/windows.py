@@ -9,6 +9,7 @@ import numpy as np
 
 from pirjax.errors import ArgumentError
 from pirjax.frontend import Tensor, TensorLike, as_tensor
+from pirjax.nn.functional.open_windows import any_open
 from pirjax.tensor.arguments import repeated, sizes
 from pirjax.tensor.checks import require_choice, require_rank
 
@@ -51,6 +52,7 @@ class Space:
         self.is_channels_last = data_format == last
         self.op_format = FORMATS[self.op_rank][self.is_channels_last]
         self._first_axis = 1 if self.is_channels_last else 2
+        self.op_axes = range(self._first_axis, self._first_axis + self.op_rank)
 
     def sizes(self, x: TensorLike) -> list[Any]:
         """The spatial sizes of `x`."""
@@ -78,7 +80,7 @@ class Space:
         if isinstance(given, str):
             return {"paddings": [0] * self.op_rank, "padding_algorithm": given.upper()}
         pairs = [(0, 0)] * (self.op_rank - self.rank) + self._pairs(given)
-        is_even = all(before == after for before, after in pairs)
+        is_even = not any(any_open(pair) or pair[0] != pair[1] for pair in pairs)
         paddings = [size for pair in pairs for size in (pair[:1] if is_even else pair)]
         return {"paddings": paddings, "padding_algorithm": "EXPLICIT"}
 
