@@ -43,6 +43,7 @@ fuzz: .venv/has-dev
 	for reader in pickle text json desc weights; do $(BIN)/python -m tests.compiler.formats.fuzz $$reader 30000 $(SEED) || exit; done
 	$(BIN)/python -m tests.compiler.formats.fuzz size 5000 $(SEED)
 	$(BIN)/python -m tests.compiler.formats.fuzz inference 500 $(SEED)
+	$(BIN)/python -m tests.frontend.conversion.grammar 2000 $(SEED)
 
 lint: .venv/has-dev
 	$(BIN)/ruff check .

@@ -53,7 +53,6 @@ UNREAD_ARGUMENTS = {
         Executor.run(feed_var_name, fetch_var_name, use_program_cache, use_prune)
         Accumulators._add_accumulator(type) Identity.__init__(args, kwargs)""",
     "it only labels ops": "name_scope(prefix)",
-    "no source is rewritten, so every module is left alone": "ignore_module(modules)",
     "no device of any such type can be used": "is_compiled_with_custom_device(device_type)",
     "without it Paddle leaves the new elements undefined, and zeros will do": "resize_(fill_zero)",
     "a saved op has nothing extra to clip": "save(clip_extra) save_inference_model(clip_extra)",

@@ -7,7 +7,7 @@ import inspect
 from collections.abc import Callable
 from typing import Any, TypeVar, cast
 
-from pirjax.frontend import STATE, grad_mode
+from pirjax.frontend import STATE, current_mode, grad_mode
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -34,7 +34,7 @@ class _GradMode:
         @functools.wraps(function)
         def in_mode(*args: Any, **kwargs: Any) -> Any:
             with grad_mode(self._enabled):
-                return function(*args, **kwargs)
+                return current_mode().convert(function)(*args, **kwargs)
 
         @functools.wraps(function)
         def generate_in_mode(*args: Any, **kwargs: Any) -> Any:

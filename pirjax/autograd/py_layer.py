@@ -56,7 +56,7 @@ class PyLayer:
         arguments = list(filter(_holds_tensors, (*args, *kwargs.values())))
         inputs = [tensor.snapshot() for tensor in leaves(arguments)]
         with grad_mode(False):
-            result = cls.forward(context, *args, **kwargs)
+            result = current_mode().convert(cls.forward)(context, *args, **kwargs)
         is_several = isinstance(result, (list, tuple))
         items = result if is_several else [result]
         returned = list(filter(_holds_tensors, items))

@@ -210,6 +210,10 @@ class Mode(Interpreter, ABC):
 
     # Control flow
 
+    def convert(self, function: T) -> T:
+        """What to call in place of the user's function, so that its control flow is captured."""
+        return function
+
     def cond(self, pred: Any, true_fn: Callable[[], T], false_fn: Callable[[], T]) -> T:
         return true_fn() if pred else false_fn()
 
@@ -250,6 +254,10 @@ class Mode(Interpreter, ABC):
 
     def forbid_side_effect(self, what: str) -> None:
         """Raise if `what` would happen once, where the user expects it at each call."""
+
+    def keeps_until_end(self, owner: object) -> bool:
+        """Whether an attribute may hold a traced tensor. If so, the mode resets it at its end."""
+        return False
 
     def is_temporary(self, value: object) -> bool:
         """Whether this is a tensor that has no meaning once the traced function has returned."""

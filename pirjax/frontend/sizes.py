@@ -12,7 +12,7 @@ from pirjax.compiler.ops import tensors_in
 from pirjax.compiler.symbolic import Constraints, Dim, symbols_of
 from pirjax.errors import UnknownSizeError
 from pirjax.frontend.call_site import user_line
-from pirjax.frontend.interpreter import current_mode
+from pirjax.frontend.interpreter import call_op, current_mode
 from pirjax.frontend.shape import CallableCount, VaryingSize
 from pirjax.frontend.tensor import Tensor
 
@@ -49,6 +49,19 @@ class SymbolicSize(VaryingSize):
         constraints = tensor.payload.block.program.constraints
         dim = tensor.payload.meta.shape[axis]
         return _size(dim, constraints, lambda: tensor._shape_tensor()[axis])
+
+    @staticmethod
+    def combine(of_dims: Callable[[Dim, Dim], Dim], op: str, a: Any, b: Any) -> Any:
+        """The size that `of_dims` gives for two sizes, and the op `pd_op.<op>` computes."""
+        constraints = (a if isinstance(a, SymbolicSize) else b)._constraints
+        dims: Any = _dim(a), _dim(b)
+
+        def compute() -> Tensor:
+            constant = current_mode().constant
+            pair = (constant(x, None) if isinstance(x, int) else x.as_tensor() for x in (a, b))
+            return call_op(op, *pair)
+
+        return _size(of_dims(*dims), constraints, compute)
 
     @property
     def dim(self) -> Dim:

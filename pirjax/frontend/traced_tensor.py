@@ -18,8 +18,8 @@ from pirjax.frontend.tensor import NDArray, Tensor
 
 _COMPUTED = Edge(Node(), 0)
 _CONTROL_FLOW_HINT = (
-    "keep it a tensor: use paddle.where or paddle.static.nn.cond instead of `if`, "
-    "and paddle.static.nn.while_loop instead of `while`"
+    "keep it a tensor: use paddle.where, or paddle.static.nn.cond and while_loop. "
+    "jit.trace, jit.save and full_graph=True also convert a plain `if` or loop"
 )
 
 

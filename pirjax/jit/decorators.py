@@ -8,6 +8,8 @@ from types import ModuleType
 from typing import Any
 
 from pirjax.errors import ArgumentError
+from pirjax.frontend.conversion.context import IGNORED_PACKAGES
+from pirjax.frontend.conversion.operators import NOT_CONVERTED
 from pirjax.jit.static_function import StaticFunction
 from pirjax.nn import Layer
 
@@ -29,8 +31,8 @@ def to_static(
             leaves open. Python that needs such a size is traced again for each value of it.
         build_strategy: Has no effect: it tunes Paddle's own compiler.
         backend: Has no effect: XLA always compiles.
-        full_graph: Raise if Python needs a tensor's value. Otherwise such a function runs eagerly,
-            with a warning.
+        full_graph: Convert branches and loops on tensors into the program, and raise if Python
+            still needs a tensor's value. Otherwise such a function runs eagerly, with a warning.
     """
     if function is None:
         return functools.partial(to_static, input_spec=input_spec, full_graph=full_graph)
@@ -48,9 +50,13 @@ def enable_to_static(enable_to_static_bool: bool) -> None:
 
 
 def not_to_static(func: Callable[..., Any] | None = None) -> Any:
-    """Return the function unchanged, since pirjax traces functions and never converts source."""
-    return not_to_static if func is None else func
+    """Mark a function whose control flow is not converted. Its ops are traced all the same."""
+    if func is None:
+        return not_to_static
+    setattr(getattr(func, "__func__", func), NOT_CONVERTED, True)
+    return func
 
 
 def ignore_module(modules: Sequence[ModuleType]) -> None:
-    """Has no effect, since pirjax never converts the source of any module."""
+    """`not_to_static` for every function of some modules, or of whole top-level packages."""
+    IGNORED_PACKAGES.update(module.__name__ for module in modules)

@@ -15,7 +15,7 @@ from pirjax.compiler.dtypes import default_float
 from pirjax.compiler.ops import Program, registry
 from pirjax.compiler.symbolic import format_shape, symbols_of
 from pirjax.errors import ArgumentError, PirjaxError, ShapeError, TracingError, UnknownSizeError
-from pirjax.frontend import InputSpec, Tensor, as_tensor, structure
+from pirjax.frontend import InputSpec, Tensor, as_tensor, current_mode, structure
 from pirjax.frontend.calls.calling import require_dtype
 from pirjax.frontend.capture.concrete import ConcreteProgram
 from pirjax.frontend.capture.effects import Effects, kept_tensors
@@ -124,10 +124,10 @@ class StaticFunction:
         owner = getattr(self.dygraph_function, "__self__", None)
         if isinstance(owner, Layer):
             owner.guard_trace()
-        return self.dygraph_function(*args, **kwargs)
+        return current_mode().convert(self.dygraph_function)(*args, **kwargs)
 
     def _trace(self, args: Sequence[Any], kwargs: dict[str, Any]) -> ConcreteProgram:
-        trace, effects = ToStaticTrace(), Effects()
+        trace, effects = ToStaticTrace(converts=self._full_graph), Effects()
 
         @functools.wraps(self.dygraph_function)
         def function(*args: Any, **kwargs: Any) -> Any:
@@ -160,6 +160,8 @@ class StaticFunction:
             except UnknownSizeError as error:
                 if not self._fix_axes(specs, error.symbols):
                     break
+            except TracingError:  # With exact sizes, some branches and loops are Python's again.
+                break
             except PirjaxError:
                 raise
             except Exception:  # Perhaps it took a size for an int. If not, it will raise again.

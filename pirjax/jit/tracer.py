@@ -43,8 +43,10 @@ def record(
             for path, spec in specs
         ]
         filled = list(structure.fill(arguments, inputs).values())
-        result = function(*filled[: len(args)], **dict(zip(kwargs, filled[len(args) :])))
-        outputs = structure.tensors(result) + recorder.autodiff.finish()
+        result = recorder.convert(function)(
+            *filled[: len(args)], **dict(zip(kwargs, filled[len(args) :]))
+        )
+        outputs = recorder.outputs_of(result)
         for position, leaf in enumerate(outputs):
             recorder.builder.output(f"output_{position}", recorder.lift(as_tensor(leaf)).payload)
     require_tensors(recorder.program.outputs)

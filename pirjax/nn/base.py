@@ -11,7 +11,7 @@ from typing import Any, Self
 
 from pirjax.compiler.dtypes import DTypeLike, get_default_dtype
 from pirjax.errors import ArgumentError, UnsupportedError
-from pirjax.frontend import Tensor, unique_name
+from pirjax.frontend import Tensor, current_mode, unique_name
 from pirjax.nn.conversions import Conversions
 from pirjax.nn.hooks import Hook, Hooks, call_with_hooks
 from pirjax.nn.initializer import Initializer
@@ -109,7 +109,7 @@ class Layer(StateDicts, Conversions):
         self.guard_trace()
         if self._forward_pre_hooks or self._forward_post_hooks or self._needs_building():
             return self._dygraph_call_func(*inputs, **kwargs)
-        return self.forward(*inputs, **kwargs)
+        return current_mode().convert(self.forward)(*inputs, **kwargs)
 
     def _dygraph_call_func(self, /, *inputs: Any, **kwargs: Any) -> Any:
         """The slow path of a call, which runs the hooks. A subclass may override it."""

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from typing import Any, TypeAlias
 
 from pirjax.errors import ArgumentError
+from pirjax.frontend import current_mode
 from pirjax.nn.members import Members
 
 Hooks: TypeAlias = "OrderedDict[Hook, Callable[..., Any]]"
@@ -36,15 +37,16 @@ class Hook:
 
 def call_with_hooks(layer: Any, inputs: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
     """Call `forward`. A hook that returns something replaces the inputs or the outputs."""
+    convert = current_mode().convert
     outputs, pending = None, list(layer._forward_post_hooks.items())
 
     def call_after(hook: Hook, function: Callable[..., Any]) -> Any:
-        result = function(layer, inputs, *[kwargs] * hook.with_kwargs, outputs)
+        result = convert(function)(layer, inputs, *[kwargs] * hook.with_kwargs, outputs)
         return outputs if result is None else result
 
     try:
         for hook, function in list(layer._forward_pre_hooks.items()):
-            result = function(layer, inputs, *[kwargs] * hook.with_kwargs)
+            result = convert(function)(layer, inputs, *[kwargs] * hook.with_kwargs)
             if result is not None and hook.with_kwargs:
                 if not isinstance(result, tuple) or len(result) != 2:
                     raise ArgumentError("a hook with_kwargs must return None or (inputs, kwargs)")
@@ -54,7 +56,7 @@ def call_with_hooks(layer: Any, inputs: tuple[Any, ...], kwargs: dict[str, Any])
         if layer._needs_building():
             layer._build_once(*inputs, **kwargs)
             vars(layer)["_built"] = True
-        outputs = layer.forward(*inputs, **kwargs)
+        outputs = convert(layer.forward)(*inputs, **kwargs)
         while pending:
             outputs = call_after(*pending.pop(0))
     except Exception:

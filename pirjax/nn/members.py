@@ -150,12 +150,20 @@ class Members:
     def _store_traced(self, name: str, value: TracedTensor) -> None:
         """Turn an assignment in a traced `forward` into a write to the buffer of that name."""
         target = self._buffers.get(name)
-        if target is None or target.wants_gradient or target.meta.like() != value.meta.like():
+        fits = target is not None and target.meta.like() == value.meta.like()
+        if target is not None and fits and not (target.wants_gradient or name in vars(self)):
+            write(target, value)
+        elif self._is_scratch(name) and current_mode().keeps_until_end(self):
+            vars(self)[name] = value
+        else:
             raise TracingError(
                 f"a program cannot assign to the attribute {name} of a layer",
                 hint="return the value, or register a buffer of its shape and type to hold it",
             )
-        write(target, value)
+
+    def _is_scratch(self, name: str) -> bool:
+        """Whether the attribute is no part of the layer's state dict."""
+        return self._registry_of(name) is None or name in self._non_persistable_buffer_names_set
 
     def __getattr__(self, name: str) -> Any:
         if registry := self._registry_of(name):

@@ -135,7 +135,7 @@ def _lower_while(state: LoweringState, op: Operation, env: Env) -> list[RuntimeV
     holds, known_failures = condition.array.reshape(()), len(state.failures)
     start = [holds & (state.current_status()[0] == 0), jnp.uint32(0), state.current_status()]
     try:
-        _, _, status, *arrays = loops.while_loop(step, start + [s.array for s in starts], constants)
+        _, _, status, *arrays = loops.run(step, start + [s.array for s in starts], constants)
     except (ShapeError, OutOfRangeError) as error:
         _fail_if(state, holds, error)
         return starts

@@ -17,10 +17,16 @@ Step = Callable[[State, list[Array]], State]
 _CHECKPOINTS = 16
 
 
+def run(step: Step, start: State, constants: list[Array]) -> State:
+    """The final state. Its bools and integers lose their tangents, which some ops cannot take."""
+    final = _while_loop(step, start, constants)
+    return [x if _is_inexact(x) else lax.stop_gradient(x) for x in final]
+
+
 # JAX cannot transpose `lax.while_loop`, since it cannot keep an unknown number of states. The
 # backward pass here keeps a few and recomputes the others, which takes n log n steps for n.
 @partial(jax.custom_vjp, nondiff_argnums=(0,))
-def while_loop(step: Step, start: State, constants: list[Array]) -> State:
+def _while_loop(step: Step, start: State, constants: list[Array]) -> State:
     return _forward(step, start, constants)[0]
 
 
@@ -75,7 +81,7 @@ def _backward(step: Step, saved: Any, cotangents: State) -> Any:
     )
 
 
-while_loop.defvjp(_forward, _backward)
+_while_loop.defvjp(_forward, _backward)
 
 
 def _is_inexact(x: Array) -> bool:

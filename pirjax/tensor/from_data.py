@@ -22,6 +22,8 @@ from pirjax.frontend import (
     to_numpy,
     write,
 )
+from pirjax.frontend.conversion.sequences import as_array, has_run
+from pirjax.frontend.interpreter import call_op
 from pirjax.runtime import DeviceLike
 from pirjax.tensor.conventions import aliased
 from pirjax.tensor.elementwise import cast
@@ -46,6 +48,8 @@ def to_tensor(
         place: Where to put the tensor, such as "cpu" or "gpu:0". With None, the current device.
         stop_gradient: With False, gradients are computed for the tensor.
     """
+    if has_run(data):
+        data = call_op("array_to_tensor", as_array(data), use_stack=True)
     is_uint16 = isinstance(data, (np.ndarray, np.generic)) and data.dtype == np.uint16
     if is_uint16 and dtype and as_dtype(dtype) is not bfloat16:
         data = data.astype(np.int32)  # Only without another type are they bfloat16's bits.

@@ -9,6 +9,7 @@ from typing import Any
 from pirjax import _C_ops
 from pirjax.errors import ArgumentError, OutOfRangeError
 from pirjax.frontend import Tensor, TensorLike, as_tensor
+from pirjax.frontend.conversion.sequences import as_array
 from pirjax.tensor.arguments import Ints, as_ints, axis_of, sizes
 from pirjax.tensor.array import is_array, tensor_array_to_tensor
 from pirjax.tensor.conventions import aliased, public
@@ -39,6 +40,7 @@ def concat(x: Sequence[TensorLike], axis: TensorLike = 0, name: str | None = Non
         x: A list of tensors whose shapes differ only along the axis, or a tensor array.
         axis: The existing axis to join along, an int or a tensor with one element.
     """
+    x = as_array(x)
     return _C_ops.concat(x, axis) if not is_array(x) else tensor_array_to_tensor(x, axis)[0]
 
 
@@ -54,7 +56,7 @@ def stack(x: Sequence[TensorLike], axis: int | None = 0, name: str | None = None
         x: A list of tensors of one shape and type, or a tensor array.
         axis: The position of the new axis in the result. With -1, it comes last.
     """
-    axis = axis or 0
+    x, axis = as_array(x), axis or 0
     return _C_ops.stack(x, axis) if not is_array(x) else tensor_array_to_tensor(x, axis, True)[0]
 
 

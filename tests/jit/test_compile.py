@@ -104,7 +104,7 @@ def test_reading_a_traced_value_says_what_to_write_instead(read):
     with pytest.raises(
         TracingError, match=r"(?s)needs a tensor's value.*test_compile.py.*cond.*while_loop"
     ):
-        jit.trace(lambda x: read(x.sum()), InputSpec([2]))
+        jit.trace(jit.not_to_static(lambda x: read(x.sum())), InputSpec([2]))
     assert paddle.in_dynamic_mode()
 
 

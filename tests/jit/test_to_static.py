@@ -69,8 +69,9 @@ def test_python_that_needs_a_value_runs_eagerly_with_one_warning():
         results = [function(f32(values)) for values in ([1], [-2], [-3, 1])]
     check(results, [f32([1]), f32([2]), f32([3, -1])])
     assert [warning.filename for warning in caught] == [__file__]
+    check(to_static(absolute, full_graph=True)(f32([-1])), f32([1]))
     with pytest.raises(TracingError):
-        to_static(absolute, full_graph=True)(f32([1]))
+        to_static(lambda x: x * np.asarray(x), full_graph=True)(f32([1]))
 
 
 def test_a_captured_tensors_value_is_never_frozen():

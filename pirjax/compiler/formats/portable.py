@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from pirjax.compiler import dtypes
 from pirjax.compiler.formats.derivatives import rewrite_grad_op
 from pirjax.compiler.formats.gradient_flags import flag_results
+from pirjax.compiler.formats.region_limits import work_around_region_limits
 from pirjax.compiler.formats.substitutes import SUBSTITUTES
 from pirjax.compiler.ir import UNKNOWN, ArrayType, Operation, TensorType, Value, locate
 from pirjax.compiler.ir.rewriter import is_dead
@@ -36,6 +37,7 @@ def for_paddle(program: Program, *, prunes: bool = True) -> Program:
     require_known_ops(clone)
     retype(clone)
     _rewrite_grad_ops(clone, prunes)
+    work_around_region_limits(clone)
     for op in list(clone.walk()):
         if substitute := SUBSTITUTES.get(op.op_name):
             if values := substitute(Builder(op.get_parent_block(), op), op):

@@ -20,7 +20,7 @@ from pirjax.frontend.traced_tensor import needs_value
 class ToStaticTrace(FunctionTrace):
     """Notes what the function depends on and what it leaves behind, for later calls to check."""
 
-    def __init__(self) -> None:
+    def __init__(self, converts: bool) -> None:
         self.guards: dict[int, Callable[[], Any]] = {}
         """Functions of Python state. The program is valid only while they return the same."""
         self.live_tensors: weakref.WeakValueDictionary[int, Any] = weakref.WeakValueDictionary()
@@ -28,7 +28,7 @@ class ToStaticTrace(FunctionTrace):
         """The first `stop_gradient` of each eager tensor for which the function has changed it."""
         self._uncut: dict[Value, Value] = {}
         """For the value of a weight that has been frozen, the one that passes gradients."""
-        super().__init__()
+        super().__init__(converts)
 
     @cached_property
     def autodiff(self) -> ToStaticAutodiff:  # type: ignore[override]
@@ -69,6 +69,10 @@ class ToStaticTrace(FunctionTrace):
         else:
             super()._freeze_weight(tensor, stop)
         return None
+
+    def keeps_until_end(self, owner: object) -> bool:
+        """After the call the attribute would not have the value that eager code leaves."""
+        return False
 
     def can_unroll(self, condition: Any, count: Any) -> bool:
         """A count that depends on sizes makes `to_static` trace again for each of them."""

@@ -9,6 +9,7 @@ from typing import Any
 from pirjax.errors import ArgumentError
 from pirjax.frontend import structure
 from pirjax.frontend.convert import as_tensor
+from pirjax.frontend.interpreter import current_mode
 from pirjax.frontend.tensor import Tensor
 from pirjax.frontend.tracing.recorder import Recorder
 from pirjax.frontend.tracing.regions import trace_if, trace_while
@@ -18,7 +19,7 @@ def trace_cond(trace: Recorder, pred: Any, *branches: Callable[[], Any]) -> Any:
     templates: list[Any] = []
 
     def run(branch: Callable[[], Any]) -> list[Tensor]:
-        result = _numbers_as_tensors(branch())
+        result = _numbers_as_tensors(current_mode().convert(branch)())
         templates.append(structure.hollow(result))
         return _tensors_like(templates[0], result, "the branches return")
 

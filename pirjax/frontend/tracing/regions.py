@@ -31,8 +31,12 @@ def trace_if(
     condition: Tensor,
     then: Callable[[], Sequence[Tensor]],
     otherwise: Callable[[], Sequence[Tensor]],
+    align: Callable[[int], Sequence[Tensor]] = lambda side: (),
 ) -> list[Tensor]:
-    """Add a `pd_op.if`. Both functions must return equally many tensors."""
+    """Add a `pd_op.if`. Both functions must return equally many tensors.
+
+    Once both are traced, `align` is called at the end of each, and may give further results.
+    """
     predicate = _predicate(trace, condition)
     constraints = trace.program.constraints
     since, blocks = set(constraints.ceilings), [Block(trace.program), Block(trace.program)]
@@ -43,6 +47,9 @@ def trace_if(
             with constraints.hypothetically(), _region(trace, block) as written:
                 returned.append([trace.lift(tensor).snapshot() for tensor in function()])
             writes.append(written)
+        for side, block in enumerate(blocks):
+            with constraints.hypothetically(), _region(trace, block):
+                returned[side] += [trace.lift(tensor) for tensor in align(side)]
         targets = list(writes[0] | writes[1])
         for block, tensors, written in zip(blocks, returned, writes):
             tensors += [written.get(target, target) for target in targets]
@@ -53,15 +60,20 @@ def trace_if(
 
 
 def trace_while(
-    trace: Recorder, condition: Tensor, start: Sequence[Tensor], step: LoopBody
+    trace: Recorder,
+    condition: Tensor,
+    start: Sequence[Tensor],
+    step: LoopBody,
+    written: Sequence[TracedTensor] = (),
 ) -> list[Tensor]:
     """Add a `pd_op.while`. `step` returns the next condition, and then the next loop variables.
 
-    It is called again whenever it turns out to change a size, or to write to an outer tensor.
+    It is called again whenever it turns out to change a size, or to write to an outer tensor
+    that `written` does not list.
     """
     predicate = _predicate(trace, condition)
     starts, count = [trace.lift(tensor) for tensor in start], len(start)
-    targets: list[TracedTensor] = []
+    targets = list(written)
     blocks: list[Block] = []
     returned: list[Tensor] = []
 

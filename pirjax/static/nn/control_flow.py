@@ -100,13 +100,13 @@ def while_loop(
     _callable(cond), _callable(body)
 
     def advance(*variables: Any) -> list[Any]:
-        result, count = body(*variables), len(variables)
+        result, count = current_mode().convert(body)(*variables), len(variables)
         is_single = not isinstance(result, (list, tuple)) or (count == 1 and len(result) != 1)
         if len(following := [result] if is_single else list(result)) != count:
             raise ArgumentError(f"the body takes {count} variables, but returns {len(following)}")
         return following
 
-    return current_mode().while_loop(cond, advance, list(loop_vars))
+    return current_mode().while_loop(current_mode().convert(cond), advance, list(loop_vars))
 
 
 def _callable(function: Callable[..., Any] | None) -> Callable[..., Any]:

@@ -58,3 +58,9 @@ def test_a_master_copy_keeps_steps_too_small_for_the_parameter():
         paddle._C_ops.sgd_(param, f32(2**-13), np.float16([1]), master, True)
     check(master, f32([1 - 2**-11]))
     check(param, np.float16([1 - 2**-11]))
+
+
+def test_im2sequence_of_an_empty_image_gives_its_padding():
+    attrs = {"kernels": [2, 3], "strides": [2, 1], "paddings": [1, 0, 2, 3]}
+    out, _ = bind("legacy.im2sequence", np.zeros((1, 1, 0, 3), np.float32), **attrs)
+    assert out.tolist() == [[0] * 6] * 4
