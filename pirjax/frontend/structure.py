@@ -35,13 +35,12 @@ class Structure(NamedTuple):
 
 def items(node: Any) -> nests.Items:
     """`nests.items`, and the fields of a dataclass that holds a tensor."""
-    if is_tensor(node):
+    if (found := nests.items(node)) is not None or isinstance(node, _TENSORS):
+        return found
+    if not dataclasses.is_dataclass(node) or isinstance(node, type):
         return None
-    if dataclasses.is_dataclass(node) and not isinstance(node, type):
-        fields = {field.name: getattr(node, field.name) for field in dataclasses.fields(node)}
-        if tensors(fields):
-            return fields.items()
-    return nests.items(node)
+    fields = {field.name: getattr(node, field.name) for field in dataclasses.fields(node)}
+    return fields.items() if tensors(fields) else None
 
 
 def children(node: Any) -> dict[Any, Any]:

@@ -7,7 +7,7 @@ from typing import Any, NoReturn
 
 from pirjax.compiler.autodiff import grad_ops
 from pirjax.compiler.autodiff.graph import Backward, Gradients
-from pirjax.compiler.autodiff.program_graph import ProgramGraph
+from pirjax.compiler.autodiff.program_graph import ProgramGraph, emit_with
 from pirjax.compiler.ir import Operation, Value
 from pirjax.compiler.nests import map_listed
 from pirjax.compiler.ops import OpDef
@@ -164,7 +164,8 @@ class TracedAutodiff(Autodiff):
         if any(v.block is not block for v in wanted) and any(v.dtype.is_inexact for v in carried):
             _refuse("a gradient taken in a loop cannot go back through the earlier iterations")
         trace.builder.location = user_location()
-        graph = ProgramGraph(trace.builder, _emit, ops, wanted, blocked)
+        emit = _emit if STATE.interpreters else emit_with(trace.builder)
+        graph = ProgramGraph(trace.builder, emit, ops, wanted, blocked)
         found = graph.gradients(pairs, sources, retain_graph)
         self._freed += [op for op, node in graph.nodes.items() if node.backward is None]
         for op in () if STATE.records_gradients else block.ops[count:]:
@@ -177,7 +178,7 @@ def has_hooks(tensor: Tensor) -> bool:
 
 
 def _emit(opdef: OpDef, operands: list[Any], attrs: dict[str, Any]) -> list[Any]:
-    """`interpret` for values, so that interpreters see grad ops as they do in eager code."""
+    """`interpret` for values, so that interpreters see grad ops. It is slower than a builder."""
     tensors = map_listed(TracedTensor.holding, operands)
     mark_computed(grad_ops.flat(tensors))  # A later pass may want the gradient of any of them.
     return list(map_listed(TracedTensor.as_value, interpret(opdef, tensors, attrs)))

@@ -24,9 +24,11 @@ _STANDARD_LIBRARY = sysconfig.get_path("stdlib") + os.sep
 
 def is_users(function: FunctionType) -> bool:
     """Whether the function is neither one of those packages' nor the standard library's."""
-    module, path = function.__globals__.get("__name__") or "", function.__code__.co_filename
-    is_standard = path.startswith((_STANDARD_LIBRARY, "<frozen")) and "-packages" not in path
-    return not is_standard and IGNORED_PACKAGES.isdisjoint([module, module.partition(".")[0]])
+    module = function.__globals__.get("__name__") or ""
+    if module.partition(".")[0] in IGNORED_PACKAGES or module in IGNORED_PACKAGES:
+        return False
+    path = function.__code__.co_filename
+    return "-packages" in path or not path.startswith((_STANDARD_LIBRARY, "<frozen"))
 
 
 class Conversion:
@@ -56,7 +58,7 @@ class Conversion:
 
     def require_usable(self, nest: Any) -> None:
         """Check the tensors that an op is given. The program raises where one would be None."""
-        values = list(leaves(nest)) if self.optionals or self.aliases.stale else []
+        values = list(leaves(nest))
         self.aliases.require_current(values)
         for value in values:
             if isinstance(present := self.presence(value), Tensor):

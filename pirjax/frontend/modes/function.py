@@ -38,7 +38,7 @@ class FunctionTrace(Trace):
             raise reason from exception[1]
 
     def apply(self, opdef: OpDef, operands: list[Any], attrs: dict[str, Any]) -> list[Any]:
-        if self.conversion:
+        if self.conversion and (self.conversion.optionals or self.conversion.aliases.stale):
             self.conversion.require_usable([operands, attrs])
         return super().apply(opdef, operands, attrs)
 

@@ -12,7 +12,6 @@ from typing import Any
 
 import jax
 import numpy as np
-from jax.extend.core import Literal
 
 from pirjax.compiler import dtypes
 from pirjax.compiler.autodiff.grad_ops import differentiable
@@ -113,7 +112,7 @@ def _translated(emit: Emitter, closed: Any, arguments: Sequence[Lazy]) -> list[L
         env[variable] = partial(_literal, emit, number, variable.aval)
 
     def read(atom: Any) -> Lazy:
-        is_literal = isinstance(atom, Literal)
+        is_literal = hasattr(atom, "val")  # Importing `jax.extend` for the class takes 20 ms.
         return partial(_literal, emit, atom.val, atom.aval) if is_literal else env[atom]
 
     for eqn in jaxpr.eqns:
