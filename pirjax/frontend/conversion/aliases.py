@@ -1,9 +1,10 @@
-"""Tensors that are one object in eager code on some paths, but two values in the program."""
+"""Values that are one object in eager code on some paths, but two in the trace."""
 
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from functools import partial
 from typing import Any, NoReturn
 
 from pirjax.errors import TracingError
@@ -18,6 +19,20 @@ class Aliases:
         self._sources: defaultdict[Tensor, set[Tensor]] = defaultdict(set)
         self._merged: defaultdict[Tensor, set[Tensor]] = defaultdict(set)
         self.stale: set[Tensor] = set()
+        self._frozen: list[tuple[Callable[[], Any], Any, str]] = []
+
+    def freeze(self, node: Any, contents: Callable[[Any], Any]) -> None:
+        """A branch has chosen among lists, dicts or objects, and the result is only a copy."""
+        self._frozen.append((partial(contents, node), contents(node), user_line()))
+
+    def require_unchanged(self) -> None:
+        for read, before, where in self._frozen:
+            now = read()
+            if now.keys() != before.keys() or any(now[key] is not before[key] for key in now):
+                raise TracingError(
+                    "a program cannot change a list, a dict or an object that a branch has chosen",
+                    hint="change it inside the branch, or choose among copies",
+                ).within(where)
 
     def note_merge(self, result: Tensor, sources: Iterable[Tensor]) -> None:
         for root in map(_root, sources):

@@ -95,7 +95,23 @@ class Merger:
         if not is_alike or parts.count(None) != len(values) - len(given):
             raise _mismatch(given)
         children = self.merge_contents(model, *parts)
-        return lambda: _rebuilt(model, children())
+        shared = [x for x in given if not isinstance(x, tuple) and self._has_other_holder(x)]
+
+        def rebuilt() -> Any:
+            result = _rebuilt(model, children())
+            for each in [result, *shared] if shared else ():
+                conversion().aliases.freeze(each, contents)
+            return result
+
+        return rebuilt
+
+    def _has_other_holder(self, node: Any) -> bool:
+        """Whether a container from before the region stays in use beside its merged copy."""
+        rebound = {key for path in self._paths for key in path.changes}
+        return id(node) in self._snapshot.saved and any(
+            key not in rebound and any(item is node for item in items.values())
+            for key, (_, items) in self._snapshot.saved.items()
+        )
 
     def _is_lasting(self, value: Any) -> bool:
         """Whether a value that only one path gives holds nothing of that path's region."""

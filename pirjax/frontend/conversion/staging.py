@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import contextmanager
-from functools import partial
+from functools import cache, partial
 from types import CellType
 from typing import Any, NamedTuple
 
@@ -12,7 +12,7 @@ from pirjax.errors import TracingError
 from pirjax.frontend.call_site import user_line
 from pirjax.frontend.conversion.context import check, conversion, implied
 from pirjax.frontend.conversion.jumps import RESULT, RETURNED
-from pirjax.frontend.conversion.merging import UNDEFINED, MergeError, Merger, Path
+from pirjax.frontend.conversion.merging import UNDEFINED, MergeError, Merger, Path, Phi
 from pirjax.frontend.conversion.state import Contents, Global, Snapshot, fill
 from pirjax.frontend.conversion.syntax import PREFIX
 from pirjax.frontend.convert import as_tensor
@@ -64,6 +64,7 @@ class _Region:
         context.snapshots.append(self.snapshot)
         try:
             value = function()
+            context.aliases.require_unchanged()
         except Exception as error:
             context.escaped = error
             if error is not context.raised:
@@ -80,9 +81,18 @@ class _Region:
         written = {tensor: tensor.snapshot() for tensor in self.trace.regions[-1].written}
         return _Outcome(Path(changes, written, facts), value, has_raised)
 
-    def merge(self, outcomes: Sequence[_Outcome]) -> tuple[Merger, Callable[[], None]]:
-        """The phi nodes for all that either path has changed, and a function that stores them."""
+    def merge(
+        self, outcomes: Sequence[_Outcome], values: Sequence[Any] = (None, None)
+    ) -> tuple[list[Phi], Callable[[], Any]]:
+        """The phi nodes for the paths' `values`, and for all that either path has changed.
+
+        Once they have results, the function stores the merged state and gives the merged value.
+        """
         merger = Merger(self.trace, self.snapshot, [each.path for each in outcomes])
+        try:
+            value = merger.merge(*values)
+        except MergeError as problem:
+            raise self._error(None, str(problem)) from None
         builds: dict[int, Callable[[], Contents]] = {}
         for key in {key: None for each in outcomes for key in each.path.changes}:
             node, count = self.snapshot.saved[key][0], len(merger.phis)
@@ -96,14 +106,15 @@ class _Region:
                 name, error = self.snapshot.names[key], self._error(key, str(problem))
                 conversion().unusable[key], builds[key] = (node, name, error), dict
 
-        def store() -> None:
+        def store() -> Any:
             for phi in merger.phis:
                 conversion().aliases.note_merge(phi.results[0], phi.originals)
             for key, items in [(key, build()) for key, build in builds.items()]:
                 self.trace.change_until_end(self.snapshot.saved[key][0])
                 fill(self.snapshot.saved[key][0], items)
+            return value()
 
-        return merger, store
+        return merger.phis, store
 
     def _part(self, outcome: _Outcome, node: Any) -> Contents | None:
         """What a container holds at the end of a path, or None if that does not matter."""
@@ -164,40 +175,36 @@ def stage_if(
     `functions` are the converted code that they call, unless they are that themselves.
     """
     region, outcomes = _Region(functions or branches, variables), list[_Outcome]()
-    merged: list[Any] = []
 
     def run(branch: Callable[[], Any]) -> list[Tensor]:
         given = implied(region.trace.lift(condition).payload, holds=not outcomes)
         outcomes.append(region.run(branch, *given))
         return []
 
+    @cache
+    def merged() -> tuple[list[Phi], Callable[[], Any]]:
+        if all(each.has_raised for each in outcomes):
+            raise conversion().raised  # type: ignore[misc]
+        return region.merge(outcomes, [each.value for each in outcomes])
+
     def align(side: int) -> list[Tensor]:
-        if not merged:
-            if all(each.has_raised for each in outcomes):
-                raise conversion().raised  # type: ignore[misc]
-            merger, store = region.merge(outcomes)
-            try:
-                merged.extend([merger, store, merger.merge(*(each.value for each in outcomes))])
-            except MergeError as problem:
-                raise region._error(None, str(problem)) from None
-        given = [phi.tensors(side) for phi in merged[0].phis]
-        merged[3:] = [list(map(len, given))]
-        return [tensor for tensors in given for tensor in tensors]
+        for phi in merged()[0]:
+            phi.results = phi.tensors(side)
+        return [tensor for phi in merged()[0] for tensor in phi.results]
 
     then, otherwise = (partial(run, branch) for branch in branches)
     results = iter(trace_if(region.trace, condition, then, otherwise, align))
-    merger, store, value, counts = merged
-    for phi, count in zip(merger.phis, counts):
-        phi.results = [next(results) for _ in range(count)]
-    store()
-    return value()
+    phis, store = merged()
+    for phi in phis:
+        phi.results = [next(results) for _ in phi.results]
+    return store()
 
 
 class _Widen(Exception):
     """The body changes something that the loop did not carry."""
 
-    def __init__(self, merger: Merger, store: Callable[[], None]) -> None:
-        self.merger, self.store = merger, store
+    def __init__(self, phis: list[Phi], store: Callable[[], Any]) -> None:
+        self.phis, self.store = phis, store
 
 
 def stage_while(
@@ -220,7 +227,7 @@ def stage_while(
             trace_while(region.trace, as_tensor(condition), [], step, list(carried))
         except _Widen as found:
             carried = {}
-            for phi in found.merger.phis:
+            for phi in found.phis:
                 phi.results = phi.tensors(0)
                 carried |= dict.fromkeys(phi.results)
             found.store()
@@ -239,17 +246,17 @@ def _iteration(
 ) -> list[Tensor]:
     unusable = set(conversion().unusable)
     outcome = region.run(iterate)
-    merger, store = region.merge([_Outcome(Path(), UNDEFINED), outcome])
-    for phi in merger.phis:
+    phis, store = region.merge([_Outcome(Path(), UNDEFINED), outcome])
+    for phi in phis:
         phi.results = phi.carriers()
     has_lost = any(
         region.snapshot.saved[key][1]
         for key in (conversion().unusable.keys() - unusable) & region.snapshot.saved.keys()
     )
-    if has_lost or not all(phi.results and phi.results[0] in carried for phi in merger.phis):
-        raise _Widen(merger, store)
+    if has_lost or not all(phi.results and phi.results[0] in carried for phi in phis):
+        raise _Widen(phis, store)
     again = as_tensor(False if outcome.has_raised else outcome.value).snapshot()
-    updates = [pair for phi in merger.phis for pair in zip(phi.results, phi.tensors(1))]
+    updates = [pair for phi in phis for pair in zip(phi.results, phi.tensors(1))]
     for target, value in updates:
         region.trace.rebind(target, value.payload)
         target.edge, target._stop_gradient = value.edge, value.stop_gradient

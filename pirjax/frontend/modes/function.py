@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from types import CellType
 from typing import Any
 
 from pirjax.compiler.nests import leaves
@@ -55,6 +54,7 @@ class FunctionTrace(Trace):
                 hint="return paddle.stack or paddle.concat of it",
             )
         if self.conversion:
+            self.conversion.aliases.require_unchanged()
             self.conversion.require_usable(structure.tensors(result))
         return structure.tensors(result) + self.autodiff.finish()
 
@@ -64,8 +64,7 @@ class FunctionTrace(Trace):
 
     def change_until_end(self, node: Any) -> None:
         """A container is about to get traced tensors, which must not outlast the trace."""
-        if not isinstance(node, CellType):
-            self._originals.setdefault(id(node), (node, contents(node) or {}))
+        self._originals.setdefault(id(node), (node, contents(node) or {}))
 
     def keeps_until_end(self, owner: object) -> bool:
         self.change_until_end(owner)

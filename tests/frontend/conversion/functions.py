@@ -322,6 +322,15 @@ def comprehensions(x, n):
 
 
 @example
+def replaces_a_list(x, n):
+    rows = []
+    if n > 1:
+        rows = [x[0] * round(float(x[0, 0]) + 1.5)]
+    rows.append(x[-1])
+    return paddle.stack(rows)
+
+
+@example
 def pops(x, n):
     stack = list(x)
     total = paddle.zeros([3])

@@ -65,6 +65,22 @@ def advances_an_iterator(x):
     return x * next(scales)
 
 
+def appends_to_a_chosen_list(x):
+    large, small = [x[0]], [x[0]]
+    for each in x:
+        (large if each > 1 else small).append(each)
+    return paddle.stack(large)
+
+
+def changes_a_chosen_dict(x):
+    first, second = {"a": x}, {"a": -x}
+    chosen = first
+    if x.sum() > 0:
+        chosen = second
+    chosen["a"] = x * 2
+    return first["a"]
+
+
 def catches(x):
     try:
         if x.sum() > 0:
@@ -112,6 +128,8 @@ def iterates_unconverted(x):
         (changes_a_set, "`seen`: it is a set that is changed"),
         (changes_an_array, "`counts`: it is a ndarray that is changed"),
         (advances_an_iterator, "`scales`"),
+        (appends_to_a_chosen_list, "cannot change a list, a dict"),
+        (changes_a_chosen_dict, "cannot change a list, a dict"),
         (catches, "cannot catch the KeyError"),
         (suppresses, "needs a tensor's value"),
         (suppresses_a_raise, "cannot catch the KeyError"),
@@ -188,6 +206,18 @@ def test_a_write_to_a_chosen_tensor_is_refused_only_where_it_would_show_elsewher
     for options in (kept_copy, True), (lambda x: x, False):
         with pytest.raises(TracingError, match="cannot write"):
             jit.trace(traced, SPEC, *options)
+
+
+def test_a_variable_from_outside_keeps_no_traced_value():
+    def function(x):
+        nonlocal count
+        if x.sum() > 0:
+            count += 1
+        return x * count
+
+    count = 2
+    run = jit.compile(jit.trace(function, SPEC))
+    assert (count, run([1.0]).item(), run([-1.0]).item()) == (2, 3, -2)
 
 
 def test_to_static_falls_back_to_exact_sizes_where_ranks_differ():
