@@ -160,10 +160,10 @@ class StaticFunction:
             except UnknownSizeError as error:
                 if not self._fix_axes(specs, error.symbols):
                     break
-            except TracingError:  # With exact sizes, some branches and loops are Python's again.
-                break
             except PirjaxError:
-                raise
+                if not self._full_graph:
+                    raise
+                break  # With exact sizes, what was converted for open ones is plain Python again.
             except Exception:  # Perhaps it took a size for an int. If not, it will raise again.
                 concrete = self._cached(call, exact, gives_up=lambda error: True)
                 self._fixed_axes |= {(i, a) for i, t in enumerate(tensors) for a in range(t.ndim)}

@@ -178,6 +178,7 @@ NEEDS_THE_SIZE = {
     "range": lambda x: sum(x[i] for i in range(x.shape[0])),
     "len": lambda x: x * len(x),
     "float": lambda x: x[: int(x.shape[0] * 0.7)],
+    "attribute": lambda x: paddle.stack(x.tile([1, len(x)]).chunk(len(x), 1)),
     "squeeze": lambda x: x.squeeze(),
 }
 
@@ -185,10 +186,11 @@ NEEDS_THE_SIZE = {
 @pytest.mark.parametrize("function", NEEDS_THE_SIZE.values(), ids=NEEDS_THE_SIZE)
 def test_python_that_needs_a_size(function):
     with pytest.raises(UnknownSizeError, match="rows"):
-        jit.trace(function, InputSpec(["rows", 2]))
-    static = jit.to_static(function, [InputSpec(["rows", 2])], full_graph=True)
-    for rows in (1, 3, 4, 3):
-        check(static(normal(rows, 2)), function(paddle.to_tensor(normal(rows, 2))).numpy())
+        jit.trace(jit.not_to_static(lambda x: function(x)), InputSpec(["rows", 2]))
+    for full_graph in False, True:
+        static = jit.to_static(function, [InputSpec(["rows", 2])], full_graph=full_graph)
+        for rows in (1, 3, 4, 3):
+            check(static(normal(rows, 2)), function(paddle.to_tensor(normal(rows, 2))).numpy())
 
 
 def test_only_the_needed_size_is_specialised():
