@@ -62,7 +62,9 @@ class PyLayer:
         returned = list(filter(_holds_tensors, items))
         known = set(map(id, leaves(arguments)))
         outputs = [
-            type(y.snapshot()).holding(y.payload) if id(y) in known or y.wants_gradient else y
+            type(y.snapshot()).holding(y.contents, y.meta)
+            if id(y) in known or y.wants_gradient
+            else y
             for y in leaves(returned)
         ]
         constant = set(map(id, context._constant))

@@ -11,6 +11,10 @@ from pirjax.compiler.ir.location import Location, at
 _PACKAGE = os.path.dirname(os.path.dirname(__file__)) + os.sep
 
 
+def is_ours(frame: FrameType) -> bool:
+    return frame.f_code.co_filename.startswith(_PACKAGE)
+
+
 def user_location() -> Location | None:
     """The innermost line of the call stack that is not pirjax's own."""
     frame: FrameType | None = sys._getframe(1)

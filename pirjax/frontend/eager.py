@@ -16,29 +16,47 @@ from pirjax.compiler.symbolic import TensorMeta, VectorMeta
 from pirjax.errors import PirjaxError
 from pirjax.frontend.call_site import user_line
 from pirjax.frontend.generator import GENERATOR
+from pirjax.frontend.state import STATE
 from pirjax.frontend.tensor import Tensor
 from pirjax.frontend.traced_tensor import TracedTensor, leaked
 from pirjax.runtime.single_op import run_op
 from pirjax.runtime.solver import ActualSizes
-from pirjax.runtime.values import ABSENT, RuntimeValue, read_elements
+from pirjax.runtime.values import ABSENT, RuntimeValue
 
 
 def run(opdef: OpDef, tensors: list[Any], attrs: dict[str, Any]) -> list[Any]:
     """The op's results: for each, a tensor, a list of tensors or None."""
+    operands, attrs = prepare(opdef, tensors, attrs)
+    key = GENERATOR.key_for_op() if "random" in opdef.traits else None
+    try:
+        return list(map(_result, launch(opdef, operands, attrs, key)))
+    except PirjaxError as error:
+        blame(error, opdef, [operand.meta for operand in operands], user_line())
+        raise
+
+
+def prepare(
+    opdef: OpDef, tensors: list[Any], attrs: dict[str, Any]
+) -> tuple[list[RuntimeValue], dict[str, Any]]:
+    """The op's operands and attributes as the IR has them. One read on the host has no array."""
     operands: list[RuntimeValue] = []
     try:
         operands += map(_operand, opdef.tensors, tensors)
         for slot in opdef.operands[len(tensors) :]:
             assert slot.attr
             operands.append(_mutable(slot, slot.attr, attrs.get(slot.name, slot.attr.default)))
-        attrs = opdef.convert_attrs(attrs)
-        if "ranged" in opdef.origin.traits and not is_replaced(opdef):
-            operands = _with_starts_on_device(opdef, operands, attrs)
-        key = GENERATOR.next_key() if "random" in opdef.traits else None
-        return list(map(_result, run_op(opdef, operands, attrs, key)))
+        return operands, opdef.convert_attrs(attrs)
     except PirjaxError as error:
         blame(error, opdef, [operand.meta for operand in operands], user_line())
         raise
+
+
+def launch(
+    opdef: OpDef, operands: list[RuntimeValue], attrs: dict[str, Any], key: Any
+) -> list[RuntimeValue]:
+    if "ranged" in opdef.origin.traits and not is_replaced(opdef):
+        operands = _with_starts_on_device(opdef, operands, attrs)
+    return run_op(opdef, operands, attrs, key)
 
 
 def _with_starts_on_device(
@@ -66,10 +84,11 @@ def _operand(slot: Slot, given: Any) -> RuntimeValue:
         return RuntimeValue(VectorMeta(item.meta for item in items), [item.array for item in items])  # type: ignore[misc]
     if isinstance(given, TracedTensor):
         raise leaked(given)
-    value = RuntimeValue(given.meta, given.payload)
-    if slot.holds_counts:
-        return value._replace(meta=read_elements(value))
-    return RuntimeValue(read_elements(value), None) if slot.is_read_on_host else value
+    if not (slot.is_read_on_host or slot.holds_counts):
+        return RuntimeValue(given.meta, STATE.mode.contents_of(given))
+    elements = given.read(f"the tensor given as `{slot.name}`")
+    meta = given.meta._replace(data=tuple(elements.ravel().tolist()))
+    return RuntimeValue(meta, given.contents if slot.holds_counts else None)
 
 
 def _mutable(slot: Slot, attr: Attr, given: Any) -> RuntimeValue:

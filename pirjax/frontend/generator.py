@@ -9,6 +9,8 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
+from pirjax.frontend.state import STATE
+
 GeneratorState: TypeAlias = tuple[int, int]
 """The seed and the number of draws so far: plain data, which a checkpoint can hold."""
 
@@ -18,7 +20,7 @@ class Generator:
 
     def __init__(self) -> None:
         self._lock = threading.Lock()
-        self.seed()
+        self._state = int.from_bytes(os.urandom(8)), 0
 
     def manual_seed(self, seed: int) -> Generator:
         self.set_state((seed, 0))
@@ -29,17 +31,24 @@ class Generator:
         return self.manual_seed(int.from_bytes(os.urandom(8))).initial_seed()
 
     def initial_seed(self) -> int:
-        return self._state[0]
+        return self.get_state()[0]
 
     def get_state(self) -> GeneratorState:
+        STATE.mode.prevent_replay("it reads the random generator's state")
         return self._state
 
     def set_state(self, state: GeneratorState) -> None:
+        STATE.mode.prevent_replay("it seeds the random generator")
         seed, draws = map(operator.index, state)
         with self._lock:
             self._state = seed % 2**128, draws
 
     def next_key(self) -> np.ndarray[Any, np.dtype[np.uint32]]:
+        STATE.mode.prevent_replay("it draws random numbers outside its ops")
+        return self.key_for_op()
+
+    def key_for_op(self) -> np.ndarray[Any, np.dtype[np.uint32]]:
+        """`next_key`, for a draw that a replay makes again."""
         with self._lock:
             seed, draws = self._state
             self._state = seed, draws + 1

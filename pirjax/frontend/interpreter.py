@@ -11,12 +11,13 @@ from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from typing import Any, Self, TypeAlias, TypeVar
 
-from pirjax.compiler.autodiff.graph import Backward, Gradients
+from pirjax.compiler.autodiff.graph import Backward, Gradients, Scope
 from pirjax.compiler.dtypes import DTypeLike
 from pirjax.compiler.ir import Block
 from pirjax.compiler.ops import OpDef, Program, require
 from pirjax.frontend.state import STATE
 from pirjax.frontend.tensor import NDArray, Tensor
+from pirjax.runtime import DeviceLike
 
 T = TypeVar("T")
 Seeds: TypeAlias = Sequence[tuple[Tensor, Tensor]]
@@ -68,8 +69,8 @@ def call_op(name: str, /, *operands: Any, **attrs: Any) -> Tensor:
 
 
 def ops_are_intercepted() -> bool:
-    """Whether an interpreter or a trace would miss the ops that a shortcut leaves out."""
-    return bool(STATE.interpreters) or not STATE.mode.has_values
+    """Whether an interpreter or a recording would miss the ops that a shortcut leaves out."""
+    return bool(STATE.interpreters) or current_mode().records_ops
 
 
 def in_static_mode() -> bool:
@@ -130,7 +131,10 @@ class Mode(Interpreter, ABC):
 
     autodiff: Autodiff
     has_values = True
-    """Whether ops give their elements at once, so that Python can work on those directly."""
+    """Whether Python can have the elements of any tensor, and work on those directly."""
+    records_ops = False
+    backward_scope: Scope | None = None
+    """The context in which the backward steps of the present calls will run."""
     static_program: Program | None = None
     """The program under construction in Paddle's static mode, where its API has other rules."""
 
@@ -156,6 +160,10 @@ class Mode(Interpreter, ABC):
     def constant(self, data: Any, dtype: DTypeLike | None) -> Tensor:
         """A new tensor of Python, NumPy or JAX data."""
 
+    def copy(self, data: Any, dtype: DTypeLike | None, place: DeviceLike) -> Tensor:
+        """A new tensor in some place, with the elements of data or of another tensor."""
+        return Tensor(data.payload if isinstance(data, Tensor) else data, dtype, place)
+
     def scalar(self, number: Any, dtype: DTypeLike) -> Tensor:
         """A 0-D operand for one op."""
         return self.constant(number, dtype)
@@ -170,7 +178,7 @@ class Mode(Interpreter, ABC):
 
     def detach(self, tensor: Tensor) -> Tensor:
         """The same elements, without a gradient."""
-        return Tensor.holding(self.lift(tensor).payload, tensor.meta)
+        return Tensor.holding(self.lift(tensor).contents, tensor.meta)
 
     # Using and changing tensors
 
@@ -182,9 +190,12 @@ class Mode(Interpreter, ABC):
     def lift(self, tensor: Tensor) -> Tensor:
         """What stands for the tensor in this mode. It raises unless `can_use`."""
 
+    def contents_of(self, tensor: Tensor) -> Any:
+        return tensor.payload
+
     def assign(self, target: Tensor, value: Tensor) -> None:
         """Give a lifted tensor the elements of another."""
-        target.hold(value.payload, value.meta)
+        target.hold(value.contents, value.meta)
 
     def loading_weights(self, *tensors: Any) -> AbstractContextManager[object]:
         """The context in which an initializer or `set_value` writes to a weight."""
@@ -251,6 +262,9 @@ class Mode(Interpreter, ABC):
 
     def note_mutation(self, key: object) -> None:
         """The code has changed the state that is guarded under `key`, as a program would not."""
+
+    def prevent_replay(self, reason: str) -> None:
+        """The code uses state that no guard covers, so its Python must run at each call."""
 
     def forbid_side_effect(self, what: str) -> None:
         """Raise if `what` would happen once, where the user expects it at each call."""

@@ -7,6 +7,8 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import ClassVar
 
+from pirjax.frontend.state import STATE
+
 
 class NameGenerator:
     """Numbers the names that are made from each key, and starts them all with a prefix."""
@@ -25,4 +27,5 @@ NameGenerator.current = NameGenerator()
 
 
 def unique_name(key: str) -> str:
+    STATE.mode.prevent_replay("it makes a new layer, parameter or name")
     return NameGenerator.current(key)

@@ -59,7 +59,7 @@ class Parameter(Tensor):
             fill(self)
 
     def _is_initialized(self) -> bool:
-        return "payload" in vars(self) or self.exclusive is not None
+        return "payload" in vars(self) or self.exclusive is not None or self.deferred is not None
 
     def _reveal_payload(self) -> Any:
         self.initialize()

@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from pirjax.errors import DTypeError
+from pirjax.frontend.state import STATE
 
 
 @dataclass
@@ -43,6 +44,7 @@ def set_printoptions(
     for name, value in given.items():
         if not isinstance(value, int):
             raise DTypeError(f"{name} must be an integer or a bool, not {value!r}")
+    STATE.mode.prevent_replay("it calls set_printoptions")
     vars(_OPTIONS).update(given)
 
 

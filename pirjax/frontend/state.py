@@ -9,10 +9,12 @@ from typing import Any, Protocol
 
 
 class TensorObserver(Protocol):
-    """As much of `interpreter.Mode` as a tensor itself needs."""
+    """As much of `interpreter.Mode` as the modules below that one need."""
 
     has_values: bool
 
+    def contents_of(self, tensor: Any) -> Any: ...
+    def prevent_replay(self, reason: str) -> None: ...
     def before_read(self, tensor: Any, how: str) -> None: ...
     def before_freezing(self, tensor: Any, stop: bool) -> None: ...
 

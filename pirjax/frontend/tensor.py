@@ -19,6 +19,7 @@ from pirjax.compiler.nests import map_listed
 from pirjax.compiler.ops.families.numerics import converted
 from pirjax.compiler.symbolic import Dim, TensorMeta, format_shape
 from pirjax.errors import DTypeError, OutOfRangeError, ShapeError
+from pirjax.frontend.deferred import Deferred
 from pirjax.frontend.names import unique_name
 from pirjax.frontend.printing import format_elements
 from pirjax.frontend.shape import Size, element_count
@@ -54,6 +55,8 @@ class _FirstRead:
     def __get__(self, tensor: Tensor | None, owner: type | None = None) -> Any:
         if tensor is None:
             return self
+        if (deferred := tensor.deferred) is not None:
+            deferred.resolve()  # This may compile, which must keep no other thread waiting.
         with PAYLOAD_LOCK:
             return tensor._reveal_payload()
 
@@ -74,6 +77,8 @@ class Tensor(TensorMethods):
     """A JAX array or, in a TracedTensor, a value of the program."""
     exclusive: jax.Array | None = None
     """The array, for as long as nothing else has had it. Only then may XLA write over it."""
+    deferred: Deferred | None = None
+    """What stands for the array under `to_static`, until `payload` is read."""
     meta: TensorMeta
     edge: Edge | None = None
     """Where the tape takes this tensor's gradient."""
@@ -111,22 +116,35 @@ class Tensor(TensorMethods):
             payload: A JAX array or, for a traced tensor, a value of the program.
             meta: Its shape and element type, if the caller has them at hand.
         """
-        self.payload, self.exclusive = payload, None
+        if type(payload) is Deferred:
+            self.deferred, self.exclusive = payload, None
+            vars(self).pop("payload", None)
+        else:
+            self.payload, self.deferred, self.exclusive = payload, None, None
         self.meta = meta or TensorMeta(payload.shape, as_dtype(payload.dtype))
 
     def hold_exclusively(self, array: jax.Array) -> None:
         """Take new elements that nothing else refers to. Reading `payload` shares them again."""
-        self.exclusive = array
+        self.exclusive, self.deferred = array, None
         vars(self).pop("payload", None)
 
     def _reveal_payload(self) -> Any:
         if self.exclusive is not None:
             self.hold(self.exclusive, self.meta)
+        elif (deferred := self.deferred) is not None:
+            array = deferred.resolve()
+            is_on_host = isinstance(array, np.ndarray)
+            self.hold(to_device(array, place=deferred.device) if is_on_host else array, self.meta)
         return vars(self)["payload"]
+
+    @property
+    def contents(self) -> Any:
+        """What another tensor can `hold` to have these elements. No pending op runs for it."""
+        return STATE.mode.contents_of(self)
 
     def snapshot(self) -> Tensor:
         """The present value and gradient edge, safe from later writes to this tensor."""
-        copy = self._plain_class().holding(self.payload, self.meta)
+        copy = self._plain_class().holding(self.contents, self.meta)
         copy.edge, copy._stop_gradient = self.gradient_edge() or self.edge, self._stop_gradient
         return copy
 
@@ -163,6 +181,8 @@ class Tensor(TensorMethods):
 
     @property
     def place(self) -> Place:
+        if (deferred := self.deferred) is not None:
+            return place_of(find_device(deferred.device))
         return place_of(next(iter(self.payload.devices())))
 
     @property
@@ -196,8 +216,10 @@ class Tensor(TensorMethods):
         return self._on_host()
 
     def _on_host(self) -> NDArray:
-        require_readable(self.payload)
-        return np.asarray(self.payload)
+        deferred = self.deferred
+        array = deferred.resolve() if deferred and deferred.is_known else self.payload
+        require_readable(array)
+        return np.asarray(array)
 
     def numpy(self) -> NDArray:
         """A copy of the elements."""
@@ -228,10 +250,14 @@ class Tensor(TensorMethods):
         return np.array(self.read("np.asarray()"), dtype, copy=copy)
 
     def __jax_array__(self) -> jax.Array:
-        return self.payload if self._is_at_hand() else to_device(self.read("a conversion to JAX"))
+        if not self._is_at_hand():
+            return to_device(self.read("a conversion to JAX"))
+        STATE.mode.before_read(self, "a conversion to JAX")
+        array: jax.Array = self.payload
+        return array
 
     def _is_at_hand(self) -> bool:
-        return STATE.mode.has_values and isinstance(self.payload, jax.Array)
+        return STATE.mode.has_values and bool(self.deferred or isinstance(self.payload, jax.Array))
 
     def __bool__(self) -> bool:
         return bool(self._only_element("bool()"))
@@ -259,7 +285,7 @@ class Tensor(TensorMethods):
 
     def __getstate__(self) -> dict[str, Any]:
         """A copy or a pickle has the value, but no gradient and no link to another tensor."""
-        left_out = "edge", "viewing", "views", "meta", "_grad", "exclusive"
+        left_out = "edge", "viewing", "views", "meta", "_grad", "exclusive", "deferred"
         state = {k: v for k, v in vars(self).items() if k not in left_out}
         return state | {"payload": self.read("a copy")}
 
@@ -269,7 +295,8 @@ class Tensor(TensorMethods):
 
     def __repr__(self) -> str:
         indent = len("Tensor(")
-        elements = format_elements(self._on_host(), indent)
+        array = self.read("printing") if STATE.mode.has_values else self._on_host()
+        elements = format_elements(array, indent)
         return (
             f"Tensor(shape={list(self.shape)}, dtype={self.dtype.label}, place={self.place}, "
             f"stop_gradient={self.stop_gradient},\n{' ' * indent}{elements})"

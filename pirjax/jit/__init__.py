@@ -6,7 +6,7 @@ from pirjax.jit.exporting import export
 from pirjax.jit.jax_function import to_jax
 from pirjax.jit.loading import TranslatedLayer, load
 from pirjax.jit.saving import save
-from pirjax.jit.static_function import StaticFunction
+from pirjax.jit.static_function import StaticFunction, explain
 from pirjax.jit.tracer import trace
 from pirjax.runtime.disk_cache import set_cache_dir
 
@@ -16,6 +16,7 @@ __all__ = [
     "TranslatedLayer",
     "compile",
     "enable_to_static",
+    "explain",
     "export",
     "ignore_module",
     "load",

@@ -27,12 +27,12 @@ def to_static(
     Args:
         function: What to compile. A layer is changed in place, and returned. With None, the result
             is a decorator.
-        input_spec: An `InputSpec` for each argument, so that one trace serves all the sizes that it
-            leaves open. Python that needs such a size is traced again for each value of it.
+        input_spec: An `InputSpec` for each argument, which calls are checked against. `jit.save`
+            and `full_graph` make one program for all the sizes that it leaves open.
         build_strategy: Has no effect: it tunes Paddle's own compiler.
         backend: Has no effect: XLA always compiles.
-        full_graph: Convert branches and loops on tensors into the program, and raise if Python
-            still needs a tensor's value. Otherwise such a function runs eagerly, with a warning.
+        full_graph: Trace it into one program, in which branches and loops on tensors are regions
+            and Python's own values are fixed. By default it does all that eager code does.
     """
     if function is None:
         return functools.partial(to_static, input_spec=input_spec, full_graph=full_graph)

@@ -1,4 +1,4 @@
-"""A function that traces and compiles itself for each kind of call."""
+"""What `to_static` returns: a function that compiles itself for each kind of call."""
 
 from __future__ import annotations
 
@@ -6,45 +6,32 @@ import copy
 import functools
 import inspect
 import threading
-import warnings
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Sequence
 from types import MethodType
 from typing import Any
 
-from pirjax.compiler.dtypes import default_float
-from pirjax.compiler.ops import Program, registry
-from pirjax.compiler.symbolic import format_shape, symbols_of
-from pirjax.errors import ArgumentError, PirjaxError, ShapeError, TracingError, UnknownSizeError
-from pirjax.frontend import InputSpec, Tensor, as_tensor, current_mode, structure
-from pirjax.frontend.calls.calling import require_dtype
+from pirjax.compiler.ops import Program
+from pirjax.errors import ArgumentError
+from pirjax.frontend import Tensor, as_tensor, structure
 from pirjax.frontend.capture.concrete import ConcreteProgram
-from pirjax.frontend.capture.effects import Effects, kept_tensors
+from pirjax.frontend.explanation import Explanation
 from pirjax.frontend.interpreter import ops_are_intercepted
-from pirjax.frontend.modes import FunctionTrace, ToStaticTrace
-from pirjax.jit.tracer import argument_names, record
-from pirjax.nn import Layer
-from pirjax.runtime import BoundedCache, find_device
-from pirjax.runtime.signature import solve_symbols
-
-_SIGNATURES_KEPT = 64
-_STATES_KEPT = 8
-"""For one signature: how many modes and versions of the layers involved."""
+from pirjax.frontend.lazy.function import LazyFunction
+from pirjax.jit.full_graph import Traces, call_inline
+from pirjax.jit.input_specs import declared_specs, exact_spec, require_consistent, with_specs
 
 
 class StaticFunction:
-    """What `to_static` returns.
-
-    A trace is reused while the tensors' shapes and types, the other arguments, the variables that
-    its code reads and the layers that it called stay the same.
+    """What `to_static` returns. `jit.explain` tells how it runs.
 
     Args:
-        function: The function or method to trace.
-        input_spec: An `InputSpec` for each argument, or None. A size that it leaves open does not
-            cause a new trace.
-        full_graph: Raise where the Python needs a tensor's value, rather than run it eagerly.
+        function: The function or method to compile.
+        input_spec: An `InputSpec` for each argument, or None.
+        full_graph: Trace it into one program, in which Python's own values are fixed.
     """
 
     is_enabled = True
+    _stands_for = "dygraph_function"
 
     def __init__(
         self, function: Callable[..., Any], input_spec: Sequence[Any] | None, full_graph: bool
@@ -53,13 +40,11 @@ class StaticFunction:
         self.dygraph_function = function
         self._input_spec = input_spec
         self._full_graph = full_graph
-        self._traces: BoundedCache[list[ConcreteProgram | None]] = BoundedCache(_SIGNATURES_KEPT)
-        """A None in a list marks a signature that has to run eagerly."""
-        self._lock = threading.RLock()
-        self._fixed_axes: set[tuple[int, int]] = set()
-        """The (input, axis) pairs whose size Python code has been found to need."""
+        self._explanation = Explanation(getattr(function, "__qualname__", type(function).__name__))
+        self._lazy = LazyFunction(function, self._explanation, self._describe)
+        self._traces = Traces(function, self._explanation if full_graph else Explanation(""))
+        self._lock = threading.Lock()
         self._latest: ConcreteProgram | None = None
-        self._has_warned = False
 
     def __get__(self, instance: Any, owner: type | None = None) -> StaticFunction:
         """As a method, each instance gets traces of its own."""
@@ -81,29 +66,30 @@ class StaticFunction:
 
     def __call__(self, /, *args: Any, **kwargs: Any) -> Any:
         if ops_are_intercepted() or not StaticFunction.is_enabled:
-            return self._run_python(*args, **kwargs)
-        if kwargs and self._input_spec is not None:
-            bound = inspect.signature(self.dygraph_function).bind(*args, **kwargs)
-            args, kwargs = bound.args, bound.kwargs
-        call = given = args, kwargs
+            return call_inline(self.dygraph_function, *args, **kwargs)
+        self._explanation.calls += 1
+        if not self._full_graph:
+            return self._lazy(args, kwargs)
+        call = given = self._bound(args, kwargs)
         tensors = structure.tensors(given)
         if not all(isinstance(leaf, Tensor) for leaf in tensors):
             call = structure.fill(given, tensors := list(map(as_tensor, tensors)))
-        concrete = self._concrete_for(call, tensors)
-        if concrete is None:
-            return self.dygraph_function(*call[0], **call[1])
-        self._latest = concrete
+        self._latest = concrete = self._trace_for(call)
+        self._explanation.way = "trace"
         return structure.fill(concrete.main_program.structure.result, concrete.run(given, tensors))
 
     @property
     def concrete_program(self) -> ConcreteProgram:
-        """The trace that ran last or, before any call, the one that `input_spec` gives."""
+        """The function as one program: for the latest call or, before any, for `input_spec`."""
+        if self._lazy.inputs is not None:
+            return self._trace_for(self._lazy.inputs)
         if self._latest is None:
             if self._input_spec is None:
                 raise ArgumentError(
                     "there is no program yet", hint="call the function, or give an input_spec"
                 )
-            self._latest = self._trace(tuple(self._input_spec), {})
+            call: Any = tuple(self._input_spec), {}
+            self._latest = self._traces.cached(call, structure.tensors(call))
         return self._latest
 
     @property
@@ -112,162 +98,48 @@ class StaticFunction:
 
     @property
     def knows_inputs(self) -> bool:
-        return self._input_spec is not None or self._latest is not None
+        return any(x is not None for x in (self._input_spec, self._latest, self._lazy.inputs))
 
     def signature(self) -> tuple[Sequence[Any], dict[str, Any]]:
         """Arguments to trace it with: its `input_spec` or else the latest call's, as specs."""
-        if self._input_spec is None:
-            return self.concrete_program.arguments
-        return self._input_spec, {}
+        if self._input_spec is not None:
+            return self._input_spec, {}
+        return self._lazy.inputs or self.concrete_program.arguments
 
-    def _run_python(self, /, *args: Any, **kwargs: Any) -> Any:
-        owner = getattr(self.dygraph_function, "__self__", None)
-        if isinstance(owner, Layer):
-            owner.guard_trace()
-        return current_mode().convert(self.dygraph_function)(*args, **kwargs)
+    def _bound(self, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
+        """The arguments, by position where they can be, so that they line up with the specs."""
+        if not kwargs or self._input_spec is None:
+            return args, kwargs
+        bound = inspect.signature(self.dygraph_function).bind(*args, **kwargs)
+        return bound.args, bound.kwargs
 
-    def _trace(self, args: Sequence[Any], kwargs: dict[str, Any]) -> ConcreteProgram:
-        trace, effects = ToStaticTrace(converts=self._full_graph), Effects()
+    def _describe(self, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
+        """The arguments with specs for their tensors, once those are known to fit `input_spec`."""
+        call = with_specs(self._bound(args, kwargs))
+        if self._input_spec is not None:
+            declared = declared_specs(self.dygraph_function, self._input_spec, call)
+            given = [exact_spec(x) for x, spec in zip(structure.tensors(call), declared) if spec]
+            require_consistent(list(filter(None, declared)), given)
+        return call
 
-        @functools.wraps(self.dygraph_function)
-        def function(*args: Any, **kwargs: Any) -> Any:
-            with effects.observing(trace, self.dygraph_function, (args, kwargs)):
-                return self._run_python(*args, **kwargs)
-
-        record(trace, function, args, kwargs)
-        concrete = ConcreteProgram(trace, (args, kwargs), effects)
-        effects.add_outputs(trace.program, [] if self._full_graph else kept_tensors(trace))
-        if self._full_graph:  # As in Paddle, its Python runs once, whatever it does.
-            effects.obstacle = None
-        return concrete
-
-    def _concrete_for(self, call: Any, tensors: list[Tensor]) -> ConcreteProgram | None:
-        declared = self._declared_specs(call[0], len(tensors))
-        exact = [
-            _spec_for(tensor, spec, range(tensor.ndim)) for tensor, spec in zip(tensors, declared)
-        ]
-        while True:
-            specs = [
-                _spec_for(tensor, spec, [axis for i, axis in self._fixed_axes if i == position])
-                for position, (tensor, spec) in enumerate(zip(tensors, declared))
-            ]
-            if specs == exact:
-                break
-            try:
-                concrete = self._cached(
-                    call, specs, gives_up=lambda e: not isinstance(e, UnknownSizeError)
-                )
-            except UnknownSizeError as error:
-                if not self._fix_axes(specs, error.symbols):
-                    break
-            except PirjaxError:
-                if not self._full_graph:
-                    raise
-                break  # With exact sizes, what was converted for open ones is plain Python again.
-            except Exception:  # Perhaps it took a size for an int. If not, it will raise again.
-                concrete = self._cached(call, exact, gives_up=lambda error: True)
-                self._fixed_axes |= {(i, a) for i, t in enumerate(tensors) for a in range(t.ndim)}
-                return concrete
-            else:
-                if concrete is None or concrete.compiled.accepts([t.shape for t in tensors]):
-                    return concrete
-                _require_consistent(specs, tensors)
-                break  # The trace assumed something about sizes that these inputs do not have.
-        return self._cached(call, exact, gives_up=lambda error: True)
-
-    def _cached(
-        self, call: Any, specs: list[InputSpec], gives_up: Callable[[TracingError], bool]
-    ) -> ConcreteProgram | None:
-        key: Hashable = structure.fingerprint(call), tuple(specs), default_float(), find_device()
-        known = self._traces.get((key, registry.revision), list)
-        for concrete in filter(_serves, known):
-            return concrete
-        with self._lock:
-            for concrete in filter(_serves, known):  # Another thread may have traced it meanwhile.
-                return concrete
-            return self._add_trace(known, call, specs, gives_up)
-
-    def _add_trace(
-        self,
-        known: list[ConcreteProgram | None],
-        call: Any,
-        specs: list[InputSpec],
-        gives_up: Callable[[TracingError], bool],
-    ) -> ConcreteProgram | None:
-        try:
-            concrete = self._trace(*structure.fill(call, specs))
-        except TracingError as error:
-            if self._full_graph or not gives_up(error):
-                raise
-            concrete = None
-            self._warn(error)
-        obstacles = [each and each.effects.obstacle for each in (concrete, *known[:1])]
-        if len(obstacles) > 1 and all(obstacles):  # Once is no habit: it may have filled a cache.
-            self._warn(f"{obstacles[0]} at each call")
-            known[:] = [None]
-        else:
-            known[:] = [concrete, *known][:_STATES_KEPT]
-        return concrete
-
-    def _declared_specs(self, args: Sequence[Any], count: int) -> list[InputSpec | None]:
-        """For each tensor of the call, the spec that `input_spec` has in its place."""
-        declared: list[InputSpec | None] = []
-        names = argument_names(self.dygraph_function, len(args)) if self._input_spec else ()
-        for name, template, given in zip(names, self._input_spec or (), args):
-            specs = {
-                path: spec
-                for path, spec in structure.paths(template)
-                if isinstance(spec, InputSpec)
-            }
-            for path, tensor in structure.paths(given):
-                declared.append(spec := specs.get(path))
-                if spec is not None:
-                    _require_fit(spec.name or name, spec, tensor)
-        return declared + [None] * (count - len(declared))
-
-    def _fix_axes(self, specs: list[InputSpec], symbols: frozenset[str]) -> bool:
-        """Stop treating the axes behind `symbols` as open, and say whether there were any."""
-        before = len(self._fixed_axes)
-        for position, value in enumerate(_inputs_only(specs).inputs):
-            shape = value.meta.shape  # type: ignore[union-attr]
-            self._fixed_axes |= {
-                (position, i) for i, dim in enumerate(shape) if symbols_of(dim) & symbols
-            }
-        return len(self._fixed_axes) > before
-
-    def _warn(self, reason: TracingError | str) -> None:
-        if not self._has_warned:
-            self._has_warned = True
-            name = getattr(self.dygraph_function, "__qualname__", "the function")
-            warnings.warn(f"to_static runs {name} eagerly: {reason}", stacklevel=6)
+    def _trace_for(self, call: Any) -> ConcreteProgram:
+        declared = declared_specs(self.dygraph_function, self._input_spec, call)
+        return self._traces.find(call, list(map(exact_spec, structure.tensors(call))), declared)
 
 
-def _serves(concrete: ConcreteProgram | None) -> bool:
-    return concrete is None or concrete.is_current()
+def explain(function: Any) -> Explanation:
+    """Tell which way a static function runs, where it splits, and why it was traced again.
 
+    Args:
+        function: What `to_static` has returned: a function, a method or a layer.
 
-def _spec_for(tensor: Tensor, declared: InputSpec | None, fixed_axes: Sequence[int]) -> InputSpec:
-    if declared is None:
-        return InputSpec(tensor.shape, tensor.dtype, None, tensor.stop_gradient)
-    shape = [tensor.shape[i] if i in fixed_axes else size for i, size in enumerate(declared.shape)]
-    return InputSpec(shape, tensor.dtype, declared.name, tensor.stop_gradient)
-
-
-def _require_fit(name: str, spec: InputSpec, tensor: Tensor) -> None:
-    require_dtype(name, tensor.dtype, spec.dtype)
-    sizes = zip(spec.dims, tensor.shape)
-    if len(spec.dims) != tensor.ndim or any(isinstance(a, int) and a != b for a, b in sizes):
-        raise ShapeError(
-            f"`{name}` has shape {format_shape(tensor.shape)}, "
-            f"but its InputSpec says {format_shape(spec.shape)}"
+    Returns:
+        The account of its calls so far, which prints as a report with the user's lines.
+    """
+    found = getattr(function, "forward", function)
+    if not isinstance(found, StaticFunction):
+        raise ArgumentError(
+            f"expected a static function or layer, not {type(function).__name__}",
+            hint="pass what to_static has returned",
         )
-
-
-def _inputs_only(specs: list[InputSpec]) -> Program:
-    """A program that takes these inputs, with the symbols that any such program gives them."""
-    return record(FunctionTrace(), lambda *inputs: None, specs, {})
-
-
-def _require_consistent(specs: list[InputSpec], tensors: list[Tensor]) -> None:
-    """Raise if the inputs break what the specs themselves say, such as one name with two sizes."""
-    solve_symbols(_inputs_only(specs), [tensor.shape for tensor in tensors])
+    return copy.deepcopy(found._explanation)

@@ -104,6 +104,7 @@ def set_global_initializer(
     for given in (weight_init, bias_init):
         if not isinstance(given, Initializer | None):
             raise DTypeError(f"expected an Initializer or None, not {type(given).__name__}")
+    current_mode().prevent_replay("it calls set_global_initializer")
     GLOBAL_INITIALIZERS[:] = weight_init, bias_init
 
 

@@ -7,6 +7,7 @@ from typing import Any
 
 from pirjax.compiler.dtypes import DType, default_float
 from pirjax.compiler.ops import Program
+from pirjax.compiler.symbolic import TensorMeta
 from pirjax.errors import UsageError
 from pirjax.frontend import EAGER, Tensor, current_mode, to_device, unique_name
 from pirjax.optimizer.accumulators import Accumulators, working_dtype
@@ -17,6 +18,7 @@ class Rate(Tensor):
     """The learning rate as a tensor. Each read gives the present value of its `source`."""
 
     persistable = True
+    _unguarded = frozenset({"source", "_number", "_array"})
     _number: float | None
     """The source's value when the array was last set."""
 
@@ -24,6 +26,10 @@ class Rate(Tensor):
         self.source = source
         self.name = unique_name("learning_rate")
         super().__init__(value_of(source), dtype)
+
+    def hold(self, payload: Any, meta: TensorMeta | None = None) -> None:
+        """It never holds a deferred value, since reading it must consult the source."""
+        super().hold(Tensor.holding(payload, meta).payload, meta)
 
     @property
     def payload(self) -> Any:
@@ -41,6 +47,8 @@ class Rate(Tensor):
 class LearningRate(Accumulators):
     """The part of `Optimizer` that keeps the rate: a number or a schedule, and its tensor."""
 
+    _unguarded = frozenset({"_rate_source"})
+    """A replay reads the rate anew, as a weight."""
     _rate: Rate | None
     _dtype: DType | None
 
@@ -48,6 +56,7 @@ class LearningRate(Accumulators):
     def _learning_rate(self) -> float | LRScheduler:
         """The number or schedule. A trace that reads it depends on it, so updates read `_rate`."""
         current_mode().guard(self._keys, lambda: self._rate_source)
+        current_mode().prevent_replay("it reads the learning rate")
         return self._rate_source
 
     @_learning_rate.setter

@@ -32,6 +32,9 @@ from pirjax.runtime.reassociation import needs_guard
 from pirjax.runtime.solver import ActualSizes
 from pirjax.runtime.values import ABSENT, Env, Padded, RuntimeValue
 
+DRAW = "draw"
+"""An attribute of a random op whose program is given a table of keys: the op's row in it."""
+
 
 def apply(
     opdef: OpDef, attrs: Mapping[str, Any], state: LoweringState, operands: Sequence[RuntimeValue]
@@ -65,7 +68,7 @@ def evaluate(
             x._replace(array=rounded(x.array)) if value and needs_guard(op, value) else x
             for value, x in zip(op.inputs, operands)
         ]
-    with blaming(op, operands):
+    with blaming(op, operands), _own_key(state, op):
         results = apply(opdef, opdef.convert_attrs(op.attributes), state, operands)
     for position in range(known_failures, len(state.failures)):
         state.failures[position] = state.failures[position]._replace(
@@ -86,6 +89,16 @@ def blaming(op: Operation, operands: Sequence[RuntimeValue] = ()) -> Iterator[No
     except PirjaxError as error:
         blame(error, opdef_of(op), [operand.meta for operand in operands], at(op.location))
         raise
+
+
+@contextmanager
+def _own_key(state: LoweringState, op: Operation) -> Iterator[None]:
+    shared = state.key, state.draws
+    if has_own_key := state.key is not None and op.has_attr(DRAW):
+        state.key, state.draws = state.key[op.attributes[DRAW]], 0
+    yield
+    if has_own_key:
+        state.key, state.draws = shared
 
 
 def honour_no_grad(op: Operation, results: list[RuntimeValue]) -> list[RuntimeValue]:

@@ -70,7 +70,7 @@ class KernelRunner(Runner):
         if not segment.draws:
             return None
         self.keys_given += 1
-        if self.keys_given == 1:
+        if self.keys_given == 1 or self.key.ndim > 1:  # In a table, each op has its own.
             return self.key
         # Counting down keeps clear of the numbers that ops fold in.
         return jax.random.key_data(jax.random.fold_in(as_key(self.key), 2**32 - self.keys_given))

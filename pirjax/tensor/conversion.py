@@ -16,7 +16,7 @@ from pirjax.errors import DTypeError
 from pirjax.frontend import Tensor, TensorLike, as_tensor, current_mode
 from pirjax.frontend.printing import set_printoptions
 from pirjax.frontend.shape import Size
-from pirjax.runtime import DeviceLike, find_device
+from pirjax.runtime import DeviceLike, find_device, place_of
 from pirjax.tensor.conventions import aliased
 from pirjax.tensor.elementwise import cast
 from pirjax.tensor.filling import zeros
@@ -137,7 +137,7 @@ def to(
 def moved(x: Tensor, device: DeviceLike, blocking: bool = False) -> Tensor:
     """x, or its copy on another device. A program runs on one device, so there it is always x."""
     target = find_device(device)
-    if not current_mode().has_values or x.payload.devices() == {target}:
+    if not current_mode().has_values or x.place == place_of(target):
         return x
     copy = _C_ops.assign(x)
     with jax.enable_x64(True):

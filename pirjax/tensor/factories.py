@@ -9,7 +9,7 @@ from typing import Any, TypeAlias, TypeVar, cast
 import numpy as np
 
 from pirjax.errors import UnsupportedError
-from pirjax.frontend import SymbolicSize, Tensor, TensorLike, TracedTensor
+from pirjax.frontend import SymbolicSize, Tensor, TensorLike, TracedTensor, current_mode
 from pirjax.runtime import DeviceLike, find_device
 from pirjax.tensor.conventions import aliased, store
 
@@ -52,4 +52,4 @@ def _placed(tensor: Tensor, device: DeviceLike) -> Tensor:
     if device is None:
         return tensor
     found = find_device(device)
-    return tensor if isinstance(tensor, TracedTensor) else Tensor(tensor.payload, place=found)
+    return tensor if isinstance(tensor, TracedTensor) else current_mode().copy(tensor, None, found)

@@ -55,7 +55,7 @@ def to_tensor(
         data = data.astype(np.int32)  # Only without another type are they bfloat16's bits.
     if current_mode().has_values and not isinstance(data, TracedTensor):
         dtype = dtype or (type_of_data(data) if _lists_a_tensor(data) else None)
-        tensor = Tensor(data.payload if isinstance(data, Tensor) else data, dtype, place)
+        tensor = current_mode().copy(data, dtype, place)
     elif holds_tensors(data):
         tensor = _C_ops.share_data_(_stacked(data, dtype or type_of_data(data)))
     else:

@@ -38,10 +38,12 @@ class Storage:
         return list(self._weight.shape)
 
     def set(self, array: Any, place: object = None) -> None:
+        current_mode().prevent_replay("it writes to a weight's storage")
         with EAGER:
             self._weight.set_value(array)
 
     def __array__(self, dtype: Any = None, copy: bool | None = None) -> NDArray:
+        current_mode().prevent_replay("it reads a weight's storage")
         with EAGER:
             return self._weight.__array__(dtype)
 

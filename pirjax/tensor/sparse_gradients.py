@@ -33,7 +33,7 @@ def note_lookup(table: Tensor, ids: Tensor, padding: int, rows: Tensor) -> Tenso
             forget_lookups(table)
         return gradients[0], _looked_up(table, ids, padding).astype(dtypes.float32)
 
-    result = Tensor.holding(rows.payload, rows.meta)
+    result = Tensor.holding(rows.contents, rows.meta)
     tape.record([rows.gradient_edge(), counter.gradient_edge()], [result], backward)
     return result
 
@@ -41,6 +41,7 @@ def note_lookup(table: Tensor, ids: Tensor, padding: int, rows: Tensor) -> Tenso
 def forget_lookups(table: Tensor) -> None:
     """The table's gradient has been cleared."""
     if is_sparse_table(table):
+        current_mode().prevent_replay("it clears a sparse gradient")
         vars(table)[_COUNTER]._grad = None
 
 

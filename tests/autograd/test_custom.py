@@ -5,7 +5,7 @@ import pytest
 
 import pirjax as paddle
 from pirjax.autograd import PyLayer, hessian, jacobian
-from pirjax.errors import ArgumentError, GradientError, ShapeError
+from pirjax.errors import ArgumentError, GradientError, ShapeError, TracingError
 from tests.helpers import RUNNERS, check, f32, leaf
 
 X = f32([0.4, -1.6, 2.5])
@@ -119,7 +119,7 @@ def test_hooks_run_in_order_and_can_be_removed():
         paddle.to_tensor(X).register_hook(print)
 
 
-def test_to_static_runs_eagerly_for_a_hook_that_only_looks():
+def test_to_static_calls_a_hook_that_only_looks():
     seen = []
 
     @paddle.jit.to_static
@@ -128,11 +128,10 @@ def test_to_static_runs_eagerly_for_a_hook_that_only_looks():
         y.register_hook(lambda gradient: seen.append(gradient.shape))
         return y
 
-    with pytest.warns(UserWarning, match="only looks at the gradient"):
-        y = watched(leaf(X))
-    seen.clear()
-    y.backward()
+    watched(leaf(X)).backward()
     assert seen == [[3]]
+    with pytest.raises(TracingError, match="only looks at the gradient"):
+        paddle.jit.trace(watched, leaf(X))
 
 
 def test_saved_tensors_go_through_the_hooks():

@@ -1,237 +1,233 @@
-import argparse
-import copy
-import random
+"""Default `to_static`, which gives eager's results and compiles as little as it can."""
+
+import gc
+import inspect
+import threading
+import weakref
 
 import numpy as np
 import pytest
 
 import pirjax as paddle
 from pirjax import nn
-from pirjax.errors import ShapeError, TracingError
-from pirjax.jit import to_static
+from pirjax.compiler import nests
+from pirjax.errors import ArgumentError, DTypeError, OutOfRangeError, ShapeError
+from pirjax.jit import explain, to_static
 from pirjax.static import InputSpec
-from tests.helpers import check, f32, normal, op_names
+from tests.helpers import check, f32, leaf, op_names
+from tests.jit.scenarios import REPLAYED, SCENARIOS, batches, network, tensor
 
 
-def counted(function, **options):
-    """A static function, and a list that grows whenever its Python runs."""
-    runs = []
+def observe(name, static):
+    """What a scenario yields, with each tensor's elements and flags as they were at the time."""
 
-    def noting(*args, **kwargs):
-        runs.append(1)
-        return function(*args, **kwargs)
+    def facts(x):
+        if isinstance(x, paddle.Tensor):
+            return [x.numpy(), x.stop_gradient, x.is_leaf]
+        return [x]
 
-    return to_static(noting, **options), runs
-
-
-def test_one_trace_for_each_signature():
-    function, runs = counted(lambda x, scale=1: x * scale)
-    for x, scale in (
-        (normal(2), 1),
-        (normal(2, seed=1), 1),
-        (normal(3), 1),
-        (normal(2), 2),
-        (normal(2), 2.0),
-        (normal(2), 1),
-    ):
-        check(function(x, scale=scale), x * scale)
-    assert len(runs) == 4
+    paddle.seed(0)
+    return [
+        fact for seen in SCENARIOS[name](static) for x in nests.leaves(seen) for fact in facts(x)
+    ]
 
 
-def test_an_input_spec_shares_one_trace_among_sizes():
-    function, runs = counted(paddle.exp, input_spec=[InputSpec([None, 2], name="rows")])
-    assert op_names(function.main_program) == ["data", "exp", "builtin.shadow_output"]
-    runs.clear()
-    for rows in (1, 2, 3):
-        check(function(normal(rows, 2)), np.exp(normal(rows, 2)))
-    assert len(runs) == 1
-    assert [value.name for value in function.concrete_program.inputs] == ["rows"]
-    with pytest.raises(
-        ShapeError, match=r"`rows` has shape \[2,3\], but its InputSpec says \[-1,2\]"
-    ):
-        function(normal(2, 3))
+@pytest.mark.parametrize("name", SCENARIOS)
+def test_like_eager(name):
+    made = []
+    want = observe(name, lambda function: function)
+    got = observe(name, lambda function: made.append(to_static(function)) or made[-1])
+    assert list(map(type, got)) == list(map(type, want))
+    for ours, eager in zip(got, want):
+        if isinstance(eager, (np.ndarray, float)):
+            np.testing.assert_allclose(ours, eager, 1e-4, 1e-6, strict=True)
+        else:
+            assert ours == eager
+    if name in REPLAYED:
+        report = explain(made[-1])
+        assert report.python_runs < report.calls, report
+        assert not report.splits
 
 
-def test_nested_inputs_and_outputs():
-    function = to_static(
-        lambda batch: {"sum": batch["xs"][0] + batch["xs"][1], "tag": batch["tag"]}
+def texts(reasons):
+    return {(reason.location.line, reason.text) for reason in reasons}
+
+
+def here():
+    return inspect.currentframe().f_back.f_lineno
+
+
+def test_explain_gives_the_lines_of_splits():
+    @to_static
+    def function(x):
+        peak = (x * 2).max().item()
+        return (x / peak).nonzero()
+
+    line = here() - 3
+    assert "has not been called" in str(explain(function))
+    function(tensor(1)), function(tensor(2))
+    report = explain(function)
+    assert (report.way, report.calls, report.python_runs, report.programs) == ("record", 2, 2, 3)
+    assert texts(report.splits) == {
+        (line, ".item() needs a tensor's elements"),
+        (line + 1, "nonzero must see its operands' elements"),
+    }
+    assert f"{__file__}:{line}" in str(report)
+    assert (line + 1, "a number varies, so it has become an input of the program") in texts(
+        report.retraces
     )
-    result = function({"xs": (f32(1), f32(2)), "tag": "a"})
-    assert (result["sum"].item(), result["tag"]) == (3, "a")
 
 
-def test_python_that_needs_a_value_runs_eagerly_with_one_warning():
-    def absolute(x):
-        return x if x.sum() > 0 else -x
-
-    function = to_static(absolute)
-    with pytest.warns(UserWarning, match=r"(?s)test_to_static.py:\d+.*cond.*while_loop") as caught:
-        results = [function(f32(values)) for values in ([1], [-2], [-3, 1])]
-    check(results, [f32([1]), f32([2]), f32([3, -1])])
-    assert [warning.filename for warning in caught] == [__file__]
-    check(to_static(absolute, full_graph=True)(f32([-1])), f32([1]))
-    with pytest.raises(TracingError):
-        to_static(lambda x: x * np.asarray(x), full_graph=True)(f32([1]))
-
-
-def test_a_captured_tensors_value_is_never_frozen():
-    gate = paddle.to_tensor(1.0)
-    function = to_static(lambda x: x * float(gate))
-    with pytest.warns(UserWarning, match="eagerly"):
-        function(f32(2))
-    gate.set_value(f32(5))
-    assert function(f32(2)).item() == 10
+def test_explain_names_what_has_changed_and_what_prevents_a_replay():
+    settings, line = {"gains": [1]}, here()
+    function = to_static(lambda x: x * settings["gains"][0])
+    function(tensor(1))
+    settings["gains"][0] = 2
+    function(tensor(1))
+    assert (line + 1, "`settings['gains']` has changed") in texts(explain(function).retraces)
+    assert explain(function).way == "replay"
+    noisy = to_static(lambda x: print(end=""))
+    noisy(tensor(1))
+    assert texts(explain(noisy).obstacles) == {
+        (here() - 3, "it may call `print`, whose effects cannot be seen")
+    }
+    with pytest.raises(ArgumentError, match="expected a static function or layer, not Linear"):
+        explain(nn.Linear(1, 1))
 
 
-def test_a_layer_sees_new_weights_without_a_new_trace():
-    layer = to_static(nn.Linear(2, 1))
-    layer(normal(2))
-    program = layer.forward.main_program
-    layer.set_state_dict({"weight": f32([[1], [2]]), "bias": f32([10])})
-    check(layer(f32([1, 1])), f32([13]))
-    assert layer.forward.main_program is program
+def test_a_number_that_varies_costs_one_more_program():
+    function = to_static(lambda x, n: x * n + paddle.full([1], n))
+    assert [function(tensor(1), n + 0.5).item() for n in range(20)] == list(range(1, 41, 2))
+    assert explain(function).programs == 2
 
 
-def test_modes_statistics_and_masks():
-    eager = nn.Sequential(nn.Conv2D(1, 2, 1), nn.BatchNorm2D(2))
-    static, x = to_static(copy.deepcopy(eager)), normal(3, 1, 2, 2)
-    for mode in ("train", "train", "eval", "train"):
-        check(getattr(static, mode)()(x), getattr(eager, mode)()(x).numpy())
-    check(static[1]._variance, eager[1]._variance.numpy())
-    dropout = to_static(nn.Dropout())
-    assert (dropout(normal(50)) != dropout(normal(50))).any()
+def test_ops_that_keep_changing_are_compiled_only_if_they_come_back():
+    function, x = (
+        to_static(lambda x, row: x[row] * paddle.rand([]) * 0 + x[row]),
+        paddle.arange(30.0),
+    )
+    assert [function(x, row).item() for row in range(30)] == list(range(30))
+    assert explain(function).programs == 8
+    assert (function(x, 29).item(), explain(function).programs) == (29, 9)
 
 
-class Counter(nn.Layer):
-    def __init__(self):
-        super().__init__()
-        self.step = 1
-        self.register_buffer("count", paddle.zeros([]))
+def test_the_stretches_of_a_long_loop_share_a_program(monkeypatch):
+    def function(x):
+        for _ in range(200):
+            x = x + 1
+        return x
+
+    monkeypatch.setattr("pirjax.frontend.lazy.graph.MOST_REPEATS", 20)
+    function = to_static(function)
+    assert (function(tensor(0)).item(), explain(function).programs) == (200, 1)
+
+
+def test_a_training_step_compiles_once_and_donates_its_weights():
+    model, _, optimizer = network()
 
     @to_static
-    def forward(self, x):
-        self.count = self.count + self.step
-        return x * self.count
+    def step(x, labels):
+        nn.functional.cross_entropy(model(x), labels).backward()
+        optimizer.step()
+        optimizer.clear_grad()
+
+    addresses = []
+    for batch in batches():
+        step(*batch)
+        array = model[0].weight.exclusive
+        addresses += [] if array is None else [array.unsafe_buffer_pointer()]
+    assert (len(addresses), len(set(addresses))) == (4, 1)
+    assert (explain(step).programs, explain(step).python_runs) == (1, 2)
 
 
-def test_a_method_keeps_state_for_each_instance_and_follows_its_attributes():
-    first, second = Counter(), Counter()
-    assert [layer(f32(1)).item() for layer in (first, first, second)] == [1, 2, 1]
-    first.step = 10
-    assert first(f32(1)).item() == 12
-    assert (copy.deepcopy(first)(f32(1)).item(), first.count.item()) == (22, 12)
-
-
-def test_a_write_to_an_input_reaches_the_caller():
-    x = paddle.ones([2])
-    to_static(lambda x: x[0].scale_(5))(x)
-    check(x, f32([5, 1]))
-
-
-def test_edits_to_the_arguments_containers_reach_the_caller():
-    def note(x, state):
-        state["total"] = state["total"] + x
-        state["last"][:] = [x * 2, "seen"]
-        state.pop("stale", None)
-
-    function, runs = counted(note)
-    last, x = [None], paddle.ones([2])
-    state = {"total": x, "last": last, "stale": 1}
+def test_the_backward_pass_of_a_recorded_call_is_one_program():
+    seen, x = [], leaf([1.0])
+    function = to_static(lambda x: seen.append(1) or (x * x).sin().exp())
     for _ in range(3):
-        function(x, state)
-    assert list(state) == ["total", "last"]
-    assert state["last"] is last
-    assert state["total"].tolist() == [4, 4]
-    assert (last[0].tolist(), last[1], len(runs)) == ([2, 2], "seen", 2)
+        function(x).backward()
+    assert explain(function).programs == 2
+    check(x.grad, f32([6 * np.cos(1) * np.exp(np.sin(1))]))
 
 
-def test_a_tensor_that_is_stored_at_each_call_is_real_and_has_its_gradient():
-    seen, x = [], paddle.to_tensor([1.0], stop_gradient=False)
-    function = to_static(lambda x: seen.append(x * 3) or x + 1)
-    with pytest.warns(UserWarning, match="stores a tensor"):
-        assert [function(x * n).item() for n in (1, 2, 3)] == [2, 3, 4]
-    sum(seen).backward()
-    assert ([tensor.item() for tensor in seen], x.grad.item()) == ([3, 6, 9], 18)
+def test_a_failure_names_its_line_and_undoes_the_writes_of_its_program():
+    total, seen = tensor(0), []
+
+    @to_static
+    def function(x, index):
+        total.add_(x)
+        seen.append(paddle.gather(x, index))
+
+    with pytest.raises(OutOfRangeError, match=f"test_to_static.py:{here() - 2}"):
+        function(tensor(1), paddle.to_tensor([3]))
+    assert total.item() == 0
+    with pytest.raises(OutOfRangeError):
+        seen[0] + 1
 
 
-def test_filling_a_cache_costs_one_more_trace():
-    cache = {}
-    function, runs = counted(lambda x: x * cache.setdefault("ramp", paddle.arange(2.0)))
-    assert [function(paddle.ones([2])).tolist() for _ in range(4)] == [[0, 1]] * 4
-    assert len(runs) == 2
+def test_an_interrupt_loses_no_write():
+    total = tensor(0)
+
+    @to_static
+    def function(x):
+        total.add_(x)
+        raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        function(tensor(2))
+    assert total.item() == 2
 
 
-@pytest.mark.parametrize("backward_inside", [False, True])
-def test_freezing_is_repeated_at_each_call(backward_inside):
-    w = paddle.nn.Parameter(f32([2]))
+def test_another_thread_can_read_a_tensor_that_is_not_computed_yet():
+    seen = []
 
-    def step(x):
-        w.stop_gradient = False
-        loss = w * x
-        w.stop_gradient = True
-        loss = loss + w * 10
-        w.stop_gradient = False
-        loss = loss + w * 100
-        w.stop_gradient = True
-        if backward_inside:
-            loss.backward()
-        return loss
+    @to_static
+    def function(x):
+        y = x * 2
+        reader = threading.Thread(target=lambda: seen.append(y.item()))
+        reader.start()
+        reader.join()
+        return y + 1
 
-    function, runs = counted(step)
-    for _ in range(3):
-        w.stop_gradient, w.grad = False, None
-        loss = function(paddle.ones([1]))
-        if not backward_inside:
-            loss.backward()
-        assert w.stop_gradient
-        assert w.grad.item() == 101
-    assert len(runs) == 1
+    assert ([function(tensor(n)).item() for n in (1, 2)], seen) == ([3, 5], [2, 4])
 
 
-@pytest.mark.parametrize("scale", [np.sqrt, {4: 2, 9: 3}.__getitem__])
-def test_python_that_fails_on_an_open_size_gets_the_number(scale):
-    function = to_static(lambda x: x * scale(x.shape[0]), [InputSpec([None])])
-    assert [function(paddle.ones([n]))[0].item() for n in (4, 9)] == [2, 3]
+@pytest.mark.parametrize("effect", [int, print])
+def test_no_argument_or_result_is_kept(effect):
+    function = to_static(lambda x: [effect(), x.sin()][1])
+    gc.disable()
+    try:
+        for _ in range(3):
+            y = function(x := tensor(1, 2))
+            refs = list(map(weakref.ref, (x, y, x.payload, y.payload)))
+            del x, y
+            assert [ref() for ref in refs] == [None] * 4
+    finally:
+        gc.enable()
 
 
-def test_variables_that_the_function_reads_count():
-    x, weight, settings = paddle.ones([1]), 2, argparse.Namespace(shift=0, epoch=0)
-    runs = []
-    function = to_static(lambda settings: runs.append(1) or x * weight + settings.shift)
-    results = [function(settings)]
-    settings.epoch += 1
-    results += [function(settings)]
-    x = x + 1
-    results += [function(settings)]
-    weight = 3
-    results += [function(settings)]
-    settings.shift = 1
-    results += [function(settings)]
-    assert ([y.item() for y in results], len(runs)) == ([2, 2, 4, 6, 7], 4)
+def test_a_large_container_is_not_guarded():
+    rows = list(range(200_000))
+    function = to_static(lambda x: x * rows[-1])
+    function(tensor(1))
+    rows[-1] = 2
+    assert function(tensor(1)).item() == 2
+    assert "over 100000 objects" in str(explain(function))
 
 
-def test_a_counter_on_a_plain_object_counts_every_call():
-    class Trainer:
-        steps = None
-
-        @to_static
-        def step(self, x):
-            self.steps = (self.steps or 0) + 1
-            return x * self.steps
-
-    trainer = Trainer()
-    with pytest.warns(UserWarning, match="attribute at each call"):
-        assert [trainer.step(paddle.ones([1])).item() for _ in range(3)] == [1, 2, 3]
+def test_calls_are_checked_against_the_input_spec():
+    function = to_static(paddle.add, [InputSpec(["n"], name="a"), InputSpec(["n"])])
+    assert function(tensor(1), y=tensor(2)).item() == 3
+    with pytest.raises(ShapeError, match=r"`a` has shape \[1,1\]"):
+        function(paddle.ones([1, 1]), tensor(1))
+    with pytest.raises(ShapeError, match="`n` is 2"):
+        function(tensor(1, 2), tensor(1))
+    with pytest.raises(DTypeError, match="int64"):
+        function(paddle.to_tensor([1]), tensor(1))
 
 
-def test_python_draws_anew_at_each_call():
-    function = to_static(lambda x: x * random.random())
-    with pytest.warns(UserWarning, match="random numbers"):
-        assert len({function(paddle.ones([1])).item() for _ in range(4)}) == 4
-
-
-def test_storing_only_the_inputs_costs_no_trace():
-    stored = {}
-    function, runs = counted(lambda x: stored.update(x=x) or stored["x"] + 1)
-    assert [function(f32([n])).item() for n in range(3)] == [1, 2, 3]
-    assert len(runs) == 1
+def test_the_program_has_the_branches_and_the_open_sizes():
+    function = to_static(lambda x: x if x.sum() > 0 else -x, [InputSpec([None])])
+    assert function(tensor(-1, -2)).tolist() == [1, 2]
+    assert "if" in op_names(function.main_program)
+    assert function.main_program.inputs[0].shape == [-1]
+    assert function.main_program is function.main_program

@@ -84,7 +84,9 @@ def test_a_clip_may_be_made_inside_a_compiled_function():
 def test_a_schedule_advances_without_another_trace():
     p, traces, schedule = parameter(), [], lr.StepDecay(1.0, 1, 0.5)
     optimizer = Momentum(schedule, 0.0, [p], grad_clip=nn.ClipGradByValue(0.5))
-    step = paddle.jit.to_static(lambda unread: traces.append(stepper(optimizer, p)()))
+    step = paddle.jit.to_static(
+        lambda unread: traces.append(stepper(optimizer, p)()), full_graph=True
+    )
     for _ in range(3):
         step(schedule)
         schedule.step()

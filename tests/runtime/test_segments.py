@@ -92,11 +92,16 @@ def test_gradients_cross_segments(values):
 
 def test_a_float_that_is_read_as_a_size_keeps_its_gradient():
     n = leaf(3.0)
-    check(paddle.grad(jit.to_static(lambda n: paddle.arange(n).sum() + n * 2)(n), n), [f32(2)])
+    check(
+        paddle.grad(jit.to_static(lambda n: paddle.arange(n).sum() + n * 2, full_graph=True)(n), n),
+        [f32(2)],
+    )
 
 
 def test_segments_draw_different_numbers():
-    first, second = jit.to_static(lambda n: (paddle.rand([4]), paddle.rand([n])))(i64(4))
+    first, second = jit.to_static(lambda n: (paddle.rand([4]), paddle.rand([n])), full_graph=True)(
+        i64(4)
+    )
     assert (first != second).all()
 
 

@@ -162,7 +162,8 @@ def test_the_text_has_paddles_form():
 def test_the_gradient_of_a_loop_longer_than_its_checkpoints_allow_for():
     steps = 40_000
     power = jit.to_static(
-        lambda x, n: while_loop(lambda i, y: i < n, lambda i, y: [i + 1, y * x], [0, x])[1]
+        lambda x, n: while_loop(lambda i, y: i < n, lambda i, y: [i + 1, y * x], [0, x])[1],
+        full_graph=True,
     )
     x = leaf(np.float64(1.00001))
     check(paddle.grad(power(x, i64(steps)), x), [np.float64((steps + 1) * 1.00001**steps)])
@@ -223,7 +224,7 @@ def test_each_iteration_draws_anew_and_backward_does_not():
         )[1]
 
     x = leaf(np.ones(800, np.float32))
-    out = jit.to_static(function)(x, i64(3))
+    out = jit.to_static(function, full_graph=True)(x, i64(3))
     assert 60 < np.count_nonzero(out.numpy()) < 140
     check(paddle.grad(out, x), [out.numpy()])
 

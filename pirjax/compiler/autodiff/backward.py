@@ -3,6 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Iterable, Sequence
+from contextlib import nullcontext
+from itertools import groupby
+from operator import attrgetter
 from typing import Any
 
 from pirjax.compiler.autodiff.grad_ops import Emit
@@ -22,7 +25,7 @@ def backpropagate(
     retain_graph: bool = False,
 ) -> dict[Edge, Any]:
     """From the outputs' gradients, those at `targets` or, if that is None, at every leaf."""
-    nodes = _ancestors(edge.node for edge, _ in seeds if edge)
+    nodes = ancestors(edge.node for edge, _ in seeds if edge)
     if targets is None:
         targets = {Edge(node, 0) for node in nodes if node.leaf is not None}
     useful: set[Node] = set()
@@ -40,22 +43,28 @@ def backpropagate(
             is_first = edge not in found
             found[edge] = gradient if is_first else emit(_ADD, [found[edge], gradient], {})[0]
 
-    for edge, gradient in seeds:
-        accumulate(edge, gradient)
-    for node in reversed(nodes):
+    def step_back(node: Node) -> None:
         edges = [Edge(node, position) for position in range(node.outputs)]
-        if node.hooks and node.leaf is None:
-            found |= {edge: call_hooks(edge, found[edge]) for edge in edges if edge in found}
+        if node.hooks:
+            found.update({edge: call_hooks(edge, found[edge]) for edge in edges if edge in found})
         if node not in useful:
-            continue
+            return
         cotangents = [found.get(e) if e in targets else found.pop(e, None) for e in edges]
         if all(cotangent is None for cotangent in cotangents):
-            continue
+            return
         wanted = list(map(leads_to_target, node.inputs))
         for source, is_wanted, result in zip(node.inputs, wanted, _run(node, cotangents, wanted)):
             accumulate(source if is_wanted else None, result)
         if not retain_graph:
             node.backward = None  # This frees the saved operands.
+
+    for edge, gradient in seeds:
+        accumulate(edge, gradient)
+    calls = (node for node in reversed(nodes) if node.leaf is None)
+    for scope, group in groupby(calls, attrgetter("scope")):
+        with (scope or nullcontext)():
+            for node in group:
+                step_back(node)
     return {edge: gradient for edge, gradient in found.items() if edge in targets}
 
 
@@ -75,13 +84,13 @@ def _run(node: Node, cotangents: Gradients, wanted: Sequence[bool]) -> Gradients
     return node.backward(cotangents, wanted)
 
 
-def _ancestors(roots: Iterable[Node]) -> list[Node]:
-    """Oldest first, which puts every node after its inputs."""
-    pending = list(roots)
+def ancestors(roots: Iterable[Node], since: int = 0) -> list[Node]:
+    """The nodes from the time `since` on. Oldest first, which puts each after its inputs."""
+    pending = [node for node in roots if node.time >= since]
     seen = set(pending)
     while pending:
         for edge in pending.pop().inputs:
-            if edge and edge.node not in seen:
+            if edge and edge.node not in seen and edge.node.time >= since:
                 seen.add(edge.node)
                 pending.append(edge.node)
     return sorted(seen, key=lambda node: node.time)

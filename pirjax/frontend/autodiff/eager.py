@@ -6,16 +6,17 @@ import weakref
 from collections.abc import Callable, Sequence
 from typing import Any
 
+import numpy as np
+
 from pirjax.compiler.autodiff import grad_ops
 from pirjax.compiler.autodiff.backward import backpropagate, call_hooks
 from pirjax.compiler.autodiff.graph import Backward, Edge, Gradients
 from pirjax.compiler.nests import map_listed
-from pirjax.compiler.ops import OpDef, require
-from pirjax.frontend import eager
+from pirjax.compiler.ops import OpDef
 from pirjax.frontend.autodiff import tape
 from pirjax.frontend.interpreter import Autodiff, Seeds, call_op, interpret
 from pirjax.frontend.state import grad_mode
-from pirjax.frontend.tensor import Tensor, snapshots
+from pirjax.frontend.tensor import Tensor, snapshots, to_device
 
 
 def record_op(opdef: OpDef, operands: list[Any], attrs: dict[str, Any], results: list[Any]) -> None:
@@ -42,18 +43,18 @@ def _outline(result: Any) -> Any:
 class Gradient(Tensor):
     """What `.grad` gives. Cleared, it holds no memory until its zeros are read."""
 
-    _array: Any = None
-
     @property
-    def payload(self) -> Any:
-        if self._array is None:
-            attrs = {"shape": self.meta.shape, "value": 0, "dtype": self.meta.dtype}
-            self._array = eager.run(require("pd_op.full"), [], attrs)[0].payload
-        return self._array
+    def is_cleared(self) -> bool:
+        return self.deferred is None and "payload" not in vars(self)
 
-    @payload.setter
-    def payload(self, array: Any) -> None:
-        self._array = array
+    def clear(self) -> None:
+        self.deferred = None
+        vars(self).pop("payload", None)
+
+    def _reveal_payload(self) -> Any:
+        if self.is_cleared:
+            self.hold(to_device(np.zeros(self.shape, self.dtype.numpy)), self.meta)
+        return super()._reveal_payload()
 
 
 class EagerAutodiff(Autodiff):
@@ -66,13 +67,13 @@ class EagerAutodiff(Autodiff):
     def set(self, tensor: Tensor, gradient: Tensor | None) -> None:
         if gradient is not tensor._grad:
             tensor._grad = (
-                None if gradient is None else Gradient.holding(gradient.payload, gradient.meta)
+                None if gradient is None else Gradient.holding(gradient.contents, gradient.meta)
             )
 
     def zero(self, tensor: Tensor) -> None:
         if tensor._grad is None:
             tensor._grad = Gradient.holding(None, tensor.meta)
-        tensor._grad.payload = None
+        tensor._grad.clear()
 
     def add(self, tensor: Tensor, gradient: Tensor) -> None:
         total = call_op("add", tensor._grad, gradient) if has_gradient(tensor) else gradient
@@ -82,7 +83,7 @@ class EagerAutodiff(Autodiff):
         if tensor._grad is None:
             self.set(tensor, gradient)
         else:
-            tensor._grad.hold(gradient.payload, gradient.meta)
+            tensor._grad.hold(gradient.contents, gradient.meta)
 
     def retain(self, tensor: Tensor) -> None:
         owner = weakref.ref(tensor)
@@ -131,7 +132,7 @@ EAGER_AUTODIFF = EagerAutodiff()
 
 def has_gradient(tensor: Tensor) -> bool:
     """Whether `.grad` is neither None nor cleared."""
-    return tensor._grad is not None and tensor._grad._array is not None
+    return tensor._grad is not None and not tensor._grad.is_cleared
 
 
 def _at_edges(seeds: Seeds) -> list[tuple[Edge | None, Tensor]]:

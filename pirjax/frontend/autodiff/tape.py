@@ -11,6 +11,7 @@ from pirjax.compiler.autodiff.graph import Edge, Node
 from pirjax.compiler.autodiff.graph import Gradients as Gradients
 from pirjax.compiler.dtypes import Kind
 from pirjax.compiler.ops import OpDef
+from pirjax.frontend.interpreter import current_mode
 from pirjax.frontend.state import STATE, grad_mode
 from pirjax.frontend.tensor import Tensor
 
@@ -21,7 +22,7 @@ def is_recorded(inputs: Iterable[Tensor]) -> bool:
 
 def record(edges: Sequence[Edge | None], outputs: Gradients, backward: Backward) -> None:
     """Note a call. `outputs` has None for a result that no gradient comes from."""
-    node = Node(edges, len(outputs), backward)
+    node = Node(edges, len(outputs), backward, scope=current_mode().backward_scope)
     for position, output in enumerate(outputs):
         if output is not None:
             output.edge = Edge(node, position)

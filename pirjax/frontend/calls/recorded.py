@@ -27,11 +27,11 @@ def call_function(
         carries = function.differentiable_results(tuple(i for i, edge in enumerate(edges) if edge))
         saved = [tensor.snapshot() for tensor in tensors]
         outputs = [result if is_carrier else None for result, is_carrier in zip(results, carries)]
-        tape.record(edges, outputs, partial(_backward, function, saved, arrays, key))
+        tape.record(edges, outputs, partial(backward_of_call, function, saved, arrays, key))
     return results
 
 
-def _backward(
+def backward_of_call(
     function: Executable | Pullback,
     saved: list[Tensor],
     arrays: Sequence[Any],
@@ -39,6 +39,7 @@ def _backward(
     gradients: tape.Gradients,
     wanted: Sequence[bool],
 ) -> tape.Gradients:
+    """The `backward` of a call's node, given what the call has saved."""
     seeded = tuple(gradient is not None for gradient in gradients)
     # The others get None rather than zeros, or an optimizer would decay them.
     positions = function.reached_arguments(tuple(compress(range(len(wanted)), wanted)), seeded)

@@ -10,6 +10,7 @@ from pirjax.compiler.ops import Program
 from pirjax.frontend import Tensor
 from pirjax.frontend.calls.compiled import CompiledProgram, compile
 from pirjax.frontend.capture.effects import Effects
+from pirjax.frontend.explanation import Reason
 from pirjax.frontend.modes import ToStaticTrace
 from pirjax.runtime.cache import ComputedOnce
 
@@ -26,7 +27,7 @@ class ConcreteProgram:
         self.arguments = arguments
         self.effects = effects
         self.main_program: Program = trace.program
-        self._guards = [(guard, guard()) for guard in trace.guards.values()]
+        self._guards = [(guard, guard(), reason) for guard, reason in trace.guards.values()]
         self._transfer = trace.autodiff.transfer
 
     @property
@@ -52,4 +53,7 @@ class ConcreteProgram:
         return self._transfer.after_call(inputs, outputs)
 
     def is_current(self) -> bool:
-        return not self.effects.obstacle and all(guard() == seen for guard, seen in self._guards)
+        return self.first_change() is None
+
+    def first_change(self) -> Reason | None:
+        return next((reason for guard, seen, reason in self._guards if guard() != seen), None)

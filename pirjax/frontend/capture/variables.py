@@ -2,26 +2,27 @@
 
 from __future__ import annotations
 
-import dis
 import inspect
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from functools import partial
-from types import CellType, CodeType
 from typing import Any
 
+from pirjax.compiler.ir import Location
 from pirjax.frontend import Tensor
+from pirjax.frontend.explanation import Reason
+from pirjax.frontend.guards.bytecode import free_variable, names_in
+from pirjax.frontend.guards.purity import are_same
 
 
 class Variable:
     """A global, a variable of an enclosing function or an attribute, with its value when found."""
 
-    def __init__(self, read: Callable[[], Any], is_attribute: bool = False) -> None:
-        self._read, self._value, self.is_attribute = read, read(), is_attribute
+    def __init__(self, read: Callable[[], Any], name: str, location: Location) -> None:
+        self._read, self._value = read, read()
+        self.change = Reason(f"`{name}` has changed", location)
 
     def is_unchanged(self) -> bool:
-        old, new = self._value, self._read()
-        is_plain = type(old) is type(new) and isinstance(old, (int, float, str))
-        return old is new or (is_plain and old == new)
+        return are_same(self._value, self._read())
 
 
 def variables_of(function: Callable[..., Any], arguments: Iterable[Any]) -> list[Variable]:
@@ -35,25 +36,15 @@ def variables_of(function: Callable[..., Any], arguments: Iterable[Any]) -> list
         if hasattr(item, "__dict__")
         and not (isinstance(item, Tensor) or hasattr(type(item), "guard_trace"))
     ]
-    found = [Variable(partial(_contents, cell)) for cell in plain.__closure__ or ()]
-    for kind, name in set(_names(plain.__code__)):
-        if kind == "LOAD_GLOBAL":
-            found.append(Variable(partial(plain.__globals__.get, name)))
-        elif kind in ("LOAD_ATTR", "LOAD_METHOD"):
-            found += [Variable(partial(fields.get, name), True) for fields in objects]
-    return found
-
-
-def _names(code: CodeType) -> Iterator[tuple[str, str]]:
-    for instruction in dis.get_instructions(code):
-        if isinstance(instruction.argval, CodeType):
-            yield from _names(instruction.argval)
-        elif instruction.opcode in dis.hasname:
-            yield instruction.opname, instruction.argval
-
-
-def _contents(cell: CellType) -> Any:
-    try:
-        return cell.cell_contents
-    except ValueError:  # It has not been assigned yet.
-        return None
+    names = names_in(plain.__code__)
+    found = {
+        (is_global, name): Variable(partial(read, name), name, location)
+        for is_global, (name, *_), location in reversed(names.variables)
+        for read in [plain.__globals__.get if is_global else partial(free_variable, plain)]
+    }
+    attributes = [
+        Variable(partial(fields.get, name), f".{name}", location)
+        for name, location in names.attributes.items()
+        for fields in objects
+    ]
+    return [*found.values(), *attributes]

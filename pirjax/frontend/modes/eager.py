@@ -8,14 +8,14 @@ from pirjax.compiler.dtypes import DTypeLike
 from pirjax.compiler.ops import OpDef
 from pirjax.frontend import eager
 from pirjax.frontend.autodiff.eager import EAGER_AUTODIFF, record_op
-from pirjax.frontend.interpreter import Mode
+from pirjax.frontend.interpreter import Autodiff, Mode
 from pirjax.frontend.state import STATE
 from pirjax.frontend.tensor import Tensor, to_numpy
 from pirjax.frontend.traced_tensor import TracedTensor, leaked
 
 
 class Eager(Mode):
-    autodiff = EAGER_AUTODIFF
+    autodiff: Autodiff = EAGER_AUTODIFF
 
     def apply(self, opdef: OpDef, operands: list[Any], attrs: dict[str, Any]) -> list[Any]:
         results = eager.run(opdef, operands, attrs)

@@ -24,26 +24,25 @@ from pirjax.frontend.traced_tensor import TracedTensor, WriteBack, needs_value
 class FunctionTrace(Trace):
     """Python's own values are fixed in the program, and sizes that vary are symbolic."""
 
-    def __init__(self, converts: bool = True) -> None:
+    def __init__(self) -> None:
         super().__init__(Program())
-        self.conversion = Conversion() if converts else None
+        self.conversion = Conversion()
         self._originals: dict[int, tuple[Any, Contents]] = {}
 
     def __exit__(self, *exception: Any) -> None:
         super().__exit__()
         for node, before in self._originals.values():
             restore_traced(node, before)
-        if self.conversion and (reason := self.conversion.explain(exception[1])):
+        if reason := self.conversion.explain(exception[1]):
             raise reason from exception[1]
 
     def apply(self, opdef: OpDef, operands: list[Any], attrs: dict[str, Any]) -> list[Any]:
-        if self.conversion and (self.conversion.optionals or self.conversion.aliases.stale):
+        if self.conversion.optionals or self.conversion.aliases.stale:
             self.conversion.require_usable([operands, attrs])
         return super().apply(opdef, operands, attrs)
 
     def assign(self, target: Tensor, value: Tensor) -> None:
-        if self.conversion:
-            self.conversion.aliases.note_write(target)
+        self.conversion.aliases.note_write(target)
         super().assign(target, value)
 
     def outputs_of(self, result: Any) -> list[Any]:
@@ -53,13 +52,12 @@ class FunctionTrace(Trace):
                 "a program cannot return a list whose length depends on its inputs",
                 hint="return paddle.stack or paddle.concat of it",
             )
-        if self.conversion:
-            self.conversion.aliases.require_unchanged()
-            self.conversion.require_usable(structure.tensors(result))
+        self.conversion.aliases.require_unchanged()
+        self.conversion.require_usable(structure.tensors(result))
         return structure.tensors(result) + self.autodiff.finish()
 
     def convert(self, function: T) -> T:
-        converted: T = operators.convert(function) if self.conversion else function
+        converted: T = operators.convert(function)
         return converted
 
     def change_until_end(self, node: Any) -> None:

@@ -1,8 +1,7 @@
-"""The mode of `to_static`, whose program must go on giving what the Python would."""
+"""The mode of `to_static(full_graph=True)`, whose program serves many calls."""
 
 from __future__ import annotations
 
-import weakref
 from collections.abc import Callable
 from functools import cached_property
 from typing import Any
@@ -12,36 +11,28 @@ import numpy as np
 from pirjax.compiler.ir import Value
 from pirjax.compiler.symbolic import TensorMeta
 from pirjax.frontend.autodiff.transfer import ToStaticAutodiff
+from pirjax.frontend.call_site import user_location
+from pirjax.frontend.explanation import Reason
 from pirjax.frontend.modes.function import FunctionTrace
 from pirjax.frontend.tensor import NDArray, Tensor
 from pirjax.frontend.traced_tensor import needs_value
 
 
 class ToStaticTrace(FunctionTrace):
-    """Notes what the function depends on and what it leaves behind, for later calls to check."""
+    """Notes what the function depends on, for later calls to check."""
 
-    def __init__(self, converts: bool) -> None:
-        self.guards: dict[int, Callable[[], Any]] = {}
+    def __init__(self) -> None:
+        self.guards: dict[int, tuple[Callable[[], Any], Reason]] = {}
         """Functions of Python state. The program is valid only while they return the same."""
-        self.live_tensors: weakref.WeakValueDictionary[int, Any] = weakref.WeakValueDictionary()
         self.original_flags: dict[Tensor, bool] = {}
         """The first `stop_gradient` of each eager tensor for which the function has changed it."""
         self._uncut: dict[Value, Value] = {}
         """For the value of a weight that has been frozen, the one that passes gradients."""
-        super().__init__(converts)
+        super().__init__()
 
     @cached_property
     def autodiff(self) -> ToStaticAutodiff:  # type: ignore[override]
         return ToStaticAutodiff(self, self.guard, self.original_flags)
-
-    def release(self) -> None:
-        """Let go of the traced tensors, so that only those that others refer to stay alive."""
-        self.lifted, self.inputs, self.retained = {}, [], {}
-        del self.autodiff
-
-    def track(self, tensor: Tensor) -> None:
-        super().track(tensor)
-        self.live_tensors[id(tensor)] = tensor
 
     def before_read(self, tensor: Tensor, how: str) -> None:
         """The tensor may have other elements at the next call."""
@@ -79,10 +70,12 @@ class ToStaticTrace(FunctionTrace):
         return condition is True
 
     def guard(self, key: object, state: Callable[[], Any]) -> bool:
-        is_new = id(key) not in self.guards
-        self.guards.setdefault(id(key), state)
+        if is_new := id(key) not in self.guards:
+            what = "a tensor's gradient" if key is state else f"a `{type(key).__name__}`"
+            self.guards[id(key)] = state, Reason(f"{what} has changed", user_location())
         return is_new
 
     def note_mutation(self, key: object) -> None:
         if id(key) in self.guards:
-            self.guard(object, object)  # Each call gives a new object, so it always fails.
+            reason = Reason(f"it changes a `{type(key).__name__}`", user_location())
+            self.guards[id(object)] = object, reason  # Each call gives a new one, so it fails.

@@ -28,7 +28,7 @@ _LARGEST_LITERAL = 256
 class Trace(Recorder, Mode):
     """Adds each op to a program, and gives traced tensors for its results."""
 
-    has_values = False
+    has_values, records_ops = False, True
 
     @cached_property
     def autodiff(self) -> TracedAutodiff:  # type: ignore[override]

@@ -12,7 +12,7 @@ from pirjax.frontend import bind
 from pirjax.static import InputSpec
 from pirjax.testing import check_shapes
 from tests.helpers import check, normal
-from tests.jit.test_to_static import counted
+from tests.jit.test_full_graph import counted
 
 
 def sizes(x):
@@ -190,7 +190,8 @@ def test_python_that_needs_a_size(function):
     for full_graph in False, True:
         static = jit.to_static(function, [InputSpec(["rows", 2])], full_graph=full_graph)
         for rows in (1, 3, 4, 3):
-            check(static(normal(rows, 2)), function(paddle.to_tensor(normal(rows, 2))).numpy())
+            x = paddle.to_tensor(normal(rows, 2))
+            check(static(x), function(x).numpy())
 
 
 def test_only_the_needed_size_is_specialised():
@@ -215,7 +216,7 @@ def test_what_the_constraints_decide_needs_no_specialising():
 
 
 def test_to_static_retraces_when_an_assumption_fails():
-    static = jit.to_static(lambda x: x.squeeze(0), [InputSpec([None, 2])])
+    static = jit.to_static(lambda x: x.squeeze(0), [InputSpec([None, 2])], full_graph=True)
     assert [static(normal(rows, 2)).shape for rows in (1, 3)] == [[2], [3, 2]]
 
 

@@ -8,7 +8,6 @@ import random
 import sys
 import tempfile
 import textwrap
-import warnings
 
 import numpy as np
 
@@ -107,9 +106,8 @@ def compare(seed, folder):
         for inputs in INPUTS:
             want = value_and_gradient(function, *inputs)
             for way in ways:
-                with warnings.catch_warnings(action="ignore"):  # The last may run eagerly.
-                    for got, wanted in zip(value_and_gradient(way, *inputs), want):
-                        np.testing.assert_allclose(got, wanted, rtol=2e-3, atol=2e-3, strict=True)
+                for got, wanted in zip(value_and_gradient(way, *inputs), want):
+                    np.testing.assert_allclose(got, wanted, rtol=2e-3, atol=2e-3, strict=True)
     except Exception as error:
         error.add_note(text)
         raise

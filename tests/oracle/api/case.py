@@ -70,7 +70,7 @@ class Case(NamedTuple):
         layer = self.layer and _filled(paddle, eval(self.layer, scope))
         source = f"layer({self.call})" if self.layer else self.call
         scope["layer"] = layer
-        return lambda *tensors: eval(source, scope | dict(zip(self.arrays, tensors))), layer
+        return eval(f"lambda {', '.join(self.arrays)}: ({source})", scope), layer
 
 
 def marked(*marks, why=""):

@@ -49,8 +49,9 @@ def outcome_of(result, layer):
     return Outcome(list(map(observe, flatten(result))), {k: observe(v) for k, v in state.items()})
 
 
-def run_eagerly(paddle, case):
+def run_eagerly(paddle, case, wrap=lambda function: function):
     function, layer = case.prepare(paddle)
+    function = wrap(function)
     with_gradients = not case.marks & {"raises", "types", "values"}
     leaves = {name: paddle.to_tensor(array) for name, array in case.arrays.items()}
     for name, array in case.arrays.items():

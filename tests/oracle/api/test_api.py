@@ -1,6 +1,7 @@
 """The public API against Paddle's: each case runs under both, and under ours also traced."""
 
 import functools
+import os
 
 import numpy as np
 import pytest
@@ -125,3 +126,19 @@ def test_raises(name, under_paddle):
         with pytest.raises(PirjaxError) as caught:
             run(case)
         assert failure_of(caught.value).classes >= want.classes, f"under Paddle: {want.text}"
+
+
+@pytest.mark.parametrize(
+    "name", cases(raising=False)[:: 1 if "PIRJAX_ALL_CASES" in os.environ else 5]
+)
+def test_default_to_static_is_eager(name):
+    """A fifth of the cases, unless PIRJAX_ALL_CASES is set. Random numbers must be equal too."""
+    case = CASES[name]
+    pirjax.seed(1)
+    want = run_eagerly(pirjax, case)
+    pirjax.seed(1)
+    got = run_eagerly(pirjax, case, pirjax.jit.to_static)
+    compare_outcomes(got, want, "to_static", case)
+    assert (got.gradients or {}).keys() == (want.gradients or {}).keys()
+    for source, gradient in (want.gradients or {}).items():
+        compare(got.gradients[source], gradient, f"the gradient of {source}", case)
