@@ -68,6 +68,7 @@ bench: .venv/has-oracle .venv/has-training .venv/has-bench .venv-onnx/has-conver
 	$(BIN)/python -m benchmarks.ops
 	$(BIN)/python -m benchmarks.roi
 	$(BIN)/python -m benchmarks.tracing
+	$(BIN)/python -m benchmarks.capture
 	$(BIN)/python -m benchmarks.scaling
 
 $(BIN)/python:

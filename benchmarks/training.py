@@ -20,14 +20,13 @@ BATCHES = {
 }
 
 
-def training_step(paddle, name, compiles):
-    """`compiles` is "step", "network" or None."""
+def training_step(paddle, name, of_network=None, of_step=None):
+    """`of_network` and `of_step` make a static function of that part."""
     network = networks.seeded(getattr(networks, name)(paddle))
     optimizer = paddle.optimizer.Adam(RATE, parameters=network.parameters())
     x, target = map(paddle.to_tensor, BATCHES[name])
     criterion = paddle.nn.CrossEntropyLoss() if target.ndim == 1 else paddle.nn.MSELoss()
-    if compiles == "network":
-        network = paddle.jit.to_static(network, full_graph=True)
+    network = of_network(network) if of_network else network
 
     def step(x, target):
         loss = criterion(network(x), target)
@@ -36,13 +35,13 @@ def training_step(paddle, name, compiles):
         optimizer.clear_grad()
         return loss
 
-    if compiles == "step":
-        step = paddle.jit.to_static(step, full_graph=True)
+    step = of_step(step) if of_step else step
     return lambda: float(step(x, target))
 
 
 def measure_paddle(paddle, name):
-    steps = [training_step(paddle, name, compiles) for compiles in (None, "network")]
+    static = partial(paddle.jit.to_static, full_graph=True)
+    steps = [training_step(paddle, name), training_step(paddle, name, of_network=static)]
     losses = [steps[0]() for _ in range(3)]
     return min(median_seconds(step, REPEATS // 2) for step in steps), losses
 
@@ -51,7 +50,7 @@ def compare(name):
     import pirjax
     from benchmarks import by_hand
 
-    ours = training_step(pirjax, name, "step")
+    ours = training_step(pirjax, name, of_step=pirjax.jit.to_static)
     weights = by_hand.weights_of(networks.seeded(getattr(networks, name)(pirjax)))
     plain = by_hand.training_step(getattr(by_hand, name), weights, *BATCHES[name], RATE)
     losses = [ours() for _ in range(3)]

@@ -27,7 +27,7 @@ from pirjax.runtime.values import ABSENT, RuntimeValue
 def run(opdef: OpDef, tensors: list[Any], attrs: dict[str, Any]) -> list[Any]:
     """The op's results: for each, a tensor, a list of tensors or None."""
     operands, attrs = prepare(opdef, tensors, attrs)
-    key = GENERATOR.key_for_op() if "random" in opdef.traits else None
+    key = GENERATOR.next_key() if "random" in opdef.traits else None
     try:
         return list(map(_result, launch(opdef, operands, attrs, key)))
     except PirjaxError as error:

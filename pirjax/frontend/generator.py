@@ -11,6 +11,7 @@ import numpy as np
 
 from pirjax.frontend.state import STATE
 
+Key: TypeAlias = np.ndarray[Any, np.dtype[np.uint32]]
 GeneratorState: TypeAlias = tuple[int, int]
 """The seed and the number of draws so far: plain data, which a checkpoint can hold."""
 
@@ -43,16 +44,21 @@ class Generator:
         with self._lock:
             self._state = seed % 2**128, draws
 
-    def next_key(self) -> np.ndarray[Any, np.dtype[np.uint32]]:
+    def next_key(self) -> Key:
         STATE.mode.prevent_replay("it draws random numbers outside its ops")
-        return self.key_for_op()
+        return key_at(*self.reserve(1))
 
-    def key_for_op(self) -> np.ndarray[Any, np.dtype[np.uint32]]:
-        """`next_key`, for a draw that a replay makes again."""
+    def reserve(self, count: int) -> list[GeneratorState]:
+        """Move on by so many draws, and return the state before each. A replay can repeat this."""
         with self._lock:
             seed, draws = self._state
-            self._state = seed, draws + 1
-        return np.random.SeedSequence(seed, spawn_key=[draws]).generate_state(2)  # type: ignore[return-value]
+            self._state = seed, draws + count
+        return [(seed, draw) for draw in range(draws, draws + count)]
+
+
+def key_at(state: GeneratorState) -> Key:
+    seed, draws = state
+    return np.random.SeedSequence(seed, spawn_key=[draws]).generate_state(2)  # type: ignore[return-value]
 
 
 GENERATOR = Generator()

@@ -82,6 +82,7 @@ class _Walk:
         while self._pending:
             while self._pending:
                 self._visit(*self._pending.popleft())
+            self._namespaces = [namespace for namespace in self._namespaces if namespace.left]
             for namespace in self._namespaces:
                 uses_all = self._uses_any_name and not namespace.is_pure
                 self._follow_fields(namespace, namespace.left if uses_all else self._names)
@@ -192,7 +193,7 @@ class _Walk:
             is_pure = purity.is_pure_class(base)
             if not purity.is_native(base) and (not is_pure or self._is_new((base, "members"))):
                 named = Origin(base.__qualname__, origin.location)
-                self.snapshot.add_reader(vars(base).__len__, named)
+                self.snapshot.add_length(vars(base), named)
                 members = _Namespace(vars(base), classes.members_of(base), named, is_pure)
                 self._namespaces.append(members)
                 self._follow_fields(members, classes.implied_members(base, cls))
@@ -208,7 +209,8 @@ class _Walk:
         if issubclass(kind, dict):
             mapping: Any = natives[0]
             self._add_items(keys := mapping.keys(value), origin)
-            self._add_items(mapping.values(value), origin, keys)
+            if keys:
+                self._add_items(mapping.values(value), origin, keys)
             if hasattr(mapping, "default_factory"):
                 self.add(value.default_factory, origin)
         elif issubclass(kind, purity.COLLECTIONS):

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import operator
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterator, Sized
 from itertools import chain
 from typing import Any, NamedTuple
 
@@ -72,8 +72,9 @@ class Snapshot:
         self._states: list[tuple[Any, ...]] = []
         self._readers: list[Callable[[], Any]] = []
         self._values: list[Any] = []
-        self._collections: list[Collection[Any]] = []
+        self._sized: list[Sized] = []
         self._lengths: list[int] = []
+        self._collections: list[Collection[Any]] = []
         self._items: list[Any] = []
         self._origins: dict[int, Origin] = {}
 
@@ -87,12 +88,17 @@ class Snapshot:
         self._origins[id(read)] = origin
         return value
 
+    def add_length(self, container: Sized, origin: Origin) -> None:
+        self._sized.append(container)
+        self._lengths.append(len(container))
+        self._origins[id(container)] = origin
+
     def add_collection(self, items: Collection[Any], origin: Origin) -> None:
         """Guard the items of a container, or of a live view of one."""
-        self._collections.append(items)
-        self._lengths.append(len(items))
-        self._items += items
-        self._origins[id(items)] = origin
+        self.add_length(items, origin)
+        if len(items):
+            self._collections.append(items)
+            self._items += items
 
     def add_tensor(self, tensor: Tensor, origin: Origin) -> None:
         self.tensors.append(tensor)
@@ -103,22 +109,21 @@ class Snapshot:
         values = list(map(operator.call, self._readers))
         return (
             _all_same(values, self._values)
-            and list(map(len, self._collections)) == self._lengths
+            and list(map(len, self._sized)) == self._lengths
             and _all_same(list(chain.from_iterable(self._collections)), self._items)
             and list(map(state_of, self.tensors)) == self._states
         )
 
     def first_change(self) -> Origin | None:
         """Where the state differs, if it does."""
-        changed: list[Any] = [
-            read for read, old in zip(self._readers, self._values) if not are_same(read(), old)
-        ]
-        start = 0
-        for items, length in zip(self._collections, self._lengths):
-            old = self._items[start : (start := start + length)]
-            changed += [] if len(items) == length and _all_same(list(items), old) else [items]
-        changed += [x for x, old in zip(self.tensors, self._states) if state_of(x) != old]
-        return self._origins[id(changed[0])] if changed else None
+        return next((self._origins[id(source)] for source in self._changed()), None)
+
+    def _changed(self) -> Iterator[object]:
+        yield from (x for x, old in zip(self._readers, self._values) if not are_same(x(), old))
+        yield from (x for x, old in zip(self._sized, self._lengths) if len(x) != old)
+        before = iter(self._items)
+        yield from (x for x in self._collections if not all(map(are_same, x, before)))
+        yield from (x for x, old in zip(self.tensors, self._states) if state_of(x) != old)
 
 
 def _all_same(now: list[Any], before: list[Any]) -> bool:

@@ -19,6 +19,7 @@ from pirjax.compiler.ops.infer import Metas, blame, infer
 from pirjax.compiler.symbolic import TensorMeta
 from pirjax.errors import PirjaxError
 from pirjax.frontend import eager
+from pirjax.frontend.generator import GeneratorState, key_at
 from pirjax.runtime.devices import default_options
 from pirjax.runtime.evaluate import apply
 from pirjax.runtime.solver import ActualSizes
@@ -102,7 +103,7 @@ class Computation(NamedTuple):
             yield step, slots, draws if is_random else None
             draws += is_random
 
-    def evaluate(self, arrays: Sequence[Any], keys: Any) -> list[Any]:
+    def evaluate(self, arrays: Sequence[Any], draws: Sequence[GeneratorState]) -> list[Any]:
         """Run op by op, as eager code does. Returns an array for each of `results`."""
         values = {~position: array for position, array in enumerate(arrays)}
         last_use = {slot: step for step in self.steps for slot in leaves(step.operands)}
@@ -110,7 +111,7 @@ class Computation(NamedTuple):
         for step, slots, draw in self.numbered_steps():
             call, given = step.call, map_listed(values.__getitem__, step.operands)
             operands = list(map(RuntimeValue, call.operands, given))
-            key = None if draw is None else keys[draw]
+            key = None if draw is None else key_at(draws[draw])
             try:
                 results = eager.launch(call.opdef, operands, call.attrs, key)
             except PirjaxError as error:

@@ -7,7 +7,7 @@ from typing import Any
 
 from pirjax.frontend.call_site import user_location
 from pirjax.frontend.explanation import Explanation, Reason
-from pirjax.frontend.generator import GENERATOR
+from pirjax.frontend.generator import GENERATOR, GeneratorState
 from pirjax.frontend.guards.reach import Unguardable
 from pirjax.frontend.lazy.arguments import Arguments
 from pirjax.frontend.lazy.cache import ComputationCache
@@ -50,16 +50,16 @@ class LazyFunction:
         for replay in replays:
             if replay.applies_to(arguments.tensors):
                 replay.misses.count = 0
-                keys = [GENERATOR.key_for_op() for _ in range(replay.draws)]
-                return self._replay(replay, arguments, keys)
+                draws = GENERATOR.reserve(replay.draws) if replay.draws else []
+                return self._replay(replay, arguments, draws)
         self.inputs = self._describe(args, kwargs)
         self._explanation.python_runs += 1
         self._explanation.way = "record"
         return self._record(arguments, replays)
 
-    def _replay(self, replay: Replay, arguments: Arguments, keys: list[Any]) -> Any:
+    def _replay(self, replay: Replay, arguments: Arguments, draws: list[GeneratorState]) -> Any:
         self._latest, self.inputs, self._explanation.way = replay, replay.inputs, "replay"
-        return replay.run(arguments.tensors, keys)
+        return replay.run(arguments.tensors, draws)
 
     def _record(self, arguments: Arguments, replays: list[Replay]) -> Any:
         mode, inputs = Lazy(self._cache), self.inputs
@@ -82,7 +82,7 @@ class LazyFunction:
         del result
         replay.inputs, replay.misses = inputs, misses
         replays[:] = [replay, *replays][:_REPLAYS_KEPT]
-        return self._replay(replay, arguments, graph.keys)
+        return self._replay(replay, arguments, graph.draws)
 
     def _prepare(self, mode: Lazy, arguments: Arguments, replays: list[Replay]) -> Summary | None:
         if replays:

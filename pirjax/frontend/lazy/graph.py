@@ -8,8 +8,6 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-import numpy as np
-
 from pirjax.compiler.autodiff.grad_ops import flat
 from pirjax.compiler.autodiff.graph import Edge
 from pirjax.compiler.ir import Location
@@ -17,7 +15,7 @@ from pirjax.compiler.ops import tensors_in
 from pirjax.frontend.call_site import user_location
 from pirjax.frontend.deferred import Deferred
 from pirjax.frontend.explanation import Reason
-from pirjax.frontend.generator import GENERATOR
+from pirjax.frontend.generator import GENERATOR, GeneratorState
 from pirjax.frontend.lazy.cache import ComputationCache
 from pirjax.frontend.lazy.computation import Computation, Input, OpCall, Slot, Step
 from pirjax.frontend.lazy.journal import Journal
@@ -49,7 +47,7 @@ class Graph:
         """The arrays that the steps read, with their positions."""
         self.lifted: dict[int, tuple[Tensor, Deferred]] = {}
         """By its id, each tensor from outside that has been used, and the value that it had."""
-        self.keys: list[Any] = []
+        self.draws: list[GeneratorState] = []
         self.journal = Journal()
         self._results: list[weakref.ref[Deferred]] = []
         self._repeats: Counter[tuple[OpCall, Location | None]] = Counter()
@@ -84,7 +82,7 @@ class Graph:
             self.steps.append(Step(call, slots, STATE.records_gradients, location))
             self._device = device
             if "random" in call.opdef.traits:
-                self.keys.append(GENERATOR.key_for_op())
+                self.draws += GENERATOR.reserve(1)
             results = []
             for meta in tensors_in(*call.results):
                 known = meta if meta.data is None or not meta.dtype.is_inexact else meta.like()
@@ -157,12 +155,11 @@ class Graph:
         return found
 
     def _compute(self, computation: Computation) -> dict[Slot, Any]:
-        keys = np.stack(self.keys) if self.keys else None
         arrays = [value.array for value in self.inputs]
         if (compiled := self.compiled(computation)) is None:
-            return dict(zip(computation.results, computation.evaluate(arrays, keys)))
+            return dict(zip(computation.results, computation.evaluate(arrays, self.draws)))
         tensors = [Tensor.holding(x, each.meta) for x, each in zip(arrays, computation.inputs)]
-        results = compiled.run([tensors[i] for i in compiled.positions], keys)
+        results = compiled.run([tensors[i] for i in compiled.positions], compiled.keys(self.draws))
         for number, (position, _) in enumerate(computation.updates, len(computation.outputs)):
             if results[number] is None:
                 results[number] = tensors[position]

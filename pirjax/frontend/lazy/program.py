@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 import jax
+import numpy as np
 
 from pirjax.compiler.ir import Value
 from pirjax.compiler.nests import map_listed
@@ -13,6 +14,7 @@ from pirjax.compiler.ops import Builder, Program
 from pirjax.compiler.passes.activity import NO_GRAD
 from pirjax.compiler.symbolic import TensorMeta, VectorMeta
 from pirjax.frontend.calls.donation import DonatingStep, is_training_step
+from pirjax.frontend.generator import GeneratorState, key_at
 from pirjax.frontend.lazy.computation import Computation, Slot
 from pirjax.frontend.tensor import NDArray, Tensor
 from pirjax.runtime import Compiler, Executable, find_device, options_for
@@ -32,6 +34,10 @@ class CompiledComputation:
         self.positions = [int(value.name) for value in (*executable.inputs, *executable.weights)]
         """For each of the executable's arguments, its position among the computation's inputs."""
         self._step = DonatingStep(executable) if is_training_step(executable) else None
+
+    def keys(self, draws: Sequence[GeneratorState]) -> NDArray | None:
+        """The table of random keys, if an op needs one. Dropout at inference does not."""
+        return np.stack(list(map(key_at, draws))) if self.executable.draws else None
 
     def run(self, arguments: Sequence[Tensor], keys: Any) -> list[Tensor | None]:
         """The results, with None for an update that has gone straight into its weight."""

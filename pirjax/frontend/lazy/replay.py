@@ -7,14 +7,13 @@ from dataclasses import dataclass, field
 from functools import partial
 from typing import Any, Literal, NamedTuple
 
-import numpy as np
-
 from pirjax.compiler.autodiff.graph import Edge, Node
 from pirjax.compiler.nests import map_leaves
 from pirjax.frontend.autodiff import tape
 from pirjax.frontend.autodiff.eager import EAGER_AUTODIFF
 from pirjax.frontend.calls.recorded import backward_of_call
 from pirjax.frontend.explanation import Reason
+from pirjax.frontend.generator import GeneratorState
 from pirjax.frontend.guards.snapshot import Snapshot
 from pirjax.frontend.lazy.arguments import plain_items
 from pirjax.frontend.lazy.journal import GradientState
@@ -123,12 +122,11 @@ class Replay:
             return "a `.grad` has been set or cleared"
         return None
 
-    def run(self, tensors: list[Tensor], keys: list[Any]) -> Any:
-        """The function's result. `keys` has one for each of the `draws`."""
+    def run(self, tensors: list[Tensor], draws: list[GeneratorState]) -> Any:
+        """The function's result, given the generator's state at each random op."""
         known = tensors + self.held
         known += [known[position]._grad for position in self.gradients_read]
-        table = np.stack(keys) if keys else None
-        results = [] if self.compiled is None else self._compute(self.compiled, known, table)
+        results = [] if self.compiled is None else self._compute(self.compiled, known, draws)
         for position, number in self.writes.items():
             if (value := results[number]) is not None:
                 known[position].hold(value.payload, value.meta)
@@ -152,7 +150,10 @@ class Replay:
             link(results[-1], view._replace(base=base))
         return map_leaves(fill, self.result, plain_items)
 
-    def _compute(self, compiled: CompiledComputation, known: list[Tensor], keys: Any) -> list[Any]:
+    def _compute(
+        self, compiled: CompiledComputation, known: list[Tensor], draws: list[GeneratorState]
+    ) -> list[Any]:
+        keys = compiled.keys(draws)
         arguments = [known[position] for position in self.arguments]
         if not (self.taped or self.freed):
             return compiled.run(arguments, keys)

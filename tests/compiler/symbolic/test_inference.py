@@ -195,7 +195,9 @@ def test_python_that_needs_a_size(function):
 
 
 def test_only_the_needed_size_is_specialised():
-    static, runs = counted(lambda x: x * int(x.shape[1]), input_spec=[InputSpec([None, None])])
+    static, runs = counted(
+        jit.not_to_static(lambda x: x * int(x.shape[1])), input_spec=[InputSpec([None, None])]
+    )
     for rows in (1, 2, 3):
         check(static(normal(rows, 5)), normal(rows, 5) * 5)
     assert len(runs) == 2
