@@ -65,7 +65,7 @@ class Explanation:
             f"Programs: {self.programs}.",
         ]
         for title, reasons in (
-            ("Its Python must run because:", self.obstacles),
+            ("Calls could not be replayed because:", self.obstacles),
             ("The graph splits at:", self.splits),
             ("It was traced again because:", self.retraces),
         ):

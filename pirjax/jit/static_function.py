@@ -31,7 +31,8 @@ class StaticFunction:
     """
 
     is_enabled = True
-    _stands_for = "dygraph_function"
+    _guarded_parts = ("dygraph_function",)
+    _unguarded = frozenset({"_explanation", "_lazy", "_traces", "_lock", "_latest"})
 
     def __init__(
         self, function: Callable[..., Any], input_spec: Sequence[Any] | None, full_graph: bool

@@ -271,6 +271,33 @@ def counters(static):
 
 
 @scenario
+def a_counter_on_the_static_function(static):
+    @static
+    def function(x):
+        function.calls += 1
+        return x * function.calls
+
+    function.calls = 0
+    yield from after_each(function, tensor(1))
+
+
+@scenario
+def callees_that_are_found_at_run_time(static):
+    settings, module = {"gain": 1}, types.ModuleType("computed")
+    module.__getattr__ = lambda name: settings["gain"]
+    dispatched = functools.singledispatch(lambda x: x)
+    dispatched.register(paddle.Tensor, lambda x: x * settings["gain"])
+    cached = functools.cache(lambda: settings["gain"])
+
+    def change():
+        settings["gain"] += 1
+        cached.cache_clear()
+
+    for function in dispatched, lambda x: x * module.gain, lambda x: x * cached():
+        yield from after_each(static(function), tensor(1), change)
+
+
+@scenario
 def generators_of_python_and_numpy(static):
     random.seed(0)
     np.random.seed(0)

@@ -16,6 +16,7 @@ def members_of(base: type) -> set[str]:
         name
         for name, member in vars(base).items()
         if hasattr(type(member), "__get__") or not name.startswith(("__", "_abc_"))
+        if not name.startswith("__annotate")
     }
 
 

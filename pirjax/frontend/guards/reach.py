@@ -2,6 +2,9 @@
 
 The walk follows variables and containers. Of an object's attributes, it follows those whose names
 occur in any code that it has met. It gives up at anything whose behaviour it cannot see.
+
+A class of ours may list attributes that need no guard in `_unguarded`. If it only wraps some
+of its attributes, as a static function does, it names those in `_guarded_parts`.
 """
 
 from __future__ import annotations
@@ -91,9 +94,11 @@ class _Walk:
         kind = type(value)
         if issubclass(kind, purity.IMMUTABLE) or kind.__module__ == "typing":
             return
-        if kind in _PARTS:
-            for part in _PARTS[kind]:
+        if parts := _PARTS.get(kind) or getattr(kind, "_guarded_parts", None):
+            for part in parts:
                 self.add(getattr(value, part), origin)
+            if kind.__dictoffset__:
+                self._add_fields(vars(value), origin, getattr(kind, "_unguarded", ()))
         elif kind is FunctionType:
             self._visit_function(value, origin)
         elif issubclass(kind, type):
@@ -101,8 +106,6 @@ class _Walk:
         elif kind is np.ndarray and value.nbytes <= LARGEST_ARRAY and not value.dtype.hasobject:
             self.snapshot.add_reader(lambda: f"{value.shape} {value.dtype.str}", origin)
             self.snapshot.add_reader(value.tobytes, origin)
-        elif hasattr(kind, "_stands_for"):  # As a static function does for its Python.
-            self.add(getattr(value, kind._stands_for), origin)
         elif purity.is_native(kind) and callable(value):
             self._visit_native_function(value, origin)
         else:
@@ -113,8 +116,10 @@ class _Walk:
     def _visit_function(self, function: FunctionType, origin: Origin) -> None:
         if purity.is_pure_function(function):
             self._note_use(function.__name__)
-            for name in function.__code__.co_freevars:  # It may be a decorator's wrapper.
-                if callable(inner := free_variable(function, name)):
+            # It may be a decorator's wrapper. Ours keep nothing else of the user's.
+            is_ours = function.__globals__["__name__"].startswith("pirjax.")
+            for name in function.__code__.co_freevars:
+                if callable(inner := free_variable(function, name)) or not is_ours:
                     self.add(inner, origin)
             return
         names = names_in(function.__code__)
@@ -147,8 +152,9 @@ class _Walk:
             if not isinstance(value, ModuleType):
                 break
             getattr(value, attribute, None)  # A module may import its attributes on demand.
-            origin = origin.then(f".{attribute}")
-            value = self._read_global(vars(value), attribute, origin)
+            origin, scope = origin.then(f".{attribute}"), vars(value)
+            if (value := self._read_global(scope, attribute, origin)) is ABSENT:
+                self.add(scope.get("__getattr__"), origin)
         self.add(value, origin)
 
     def _read_global(self, scope: dict[str, Any], name: str, origin: Origin) -> Any:
@@ -226,8 +232,7 @@ class _Walk:
             self._follow_fields(fields, fields.left)
         elif kind.__dictoffset__:
             read = partial(object.__getattribute__, value, "__dict__")
-            fields = self._add_fields(self.snapshot.add_reader(read, origin), origin)
-            fields.left.difference_update(skipped)
+            fields = self._add_fields(self.snapshot.add_reader(read, origin), origin, skipped)
             is_pure = purity.is_pure_class(kind) and kind is not ModuleType
             self._follow_fields(fields, fields.left if is_pure else classes.library_names(kind))
 
@@ -239,9 +244,12 @@ class _Walk:
             if type(item) not in purity.SCALARS:
                 self.add(item, origin.then(f"[{key!r}]" if type(key) in (int, str) else "[...]"))
 
-    def _add_fields(self, fields: Mapping[str, Any], origin: Origin) -> _Namespace:
+    def _add_fields(
+        self, fields: Mapping[str, Any], origin: Origin, skipped: Iterable[str] = ()
+    ) -> _Namespace:
         self.snapshot.add_collection(fields.keys(), origin)
-        self._namespaces.append(namespace := _Namespace(fields, set(fields), origin, False))
+        namespace = _Namespace(fields, fields.keys() - skipped, origin, False)
+        self._namespaces.append(namespace)
         return namespace
 
     def _follow_fields(self, namespace: _Namespace, names: Container[str]) -> None:
