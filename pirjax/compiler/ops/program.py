@@ -12,7 +12,7 @@ from pirjax.compiler.ir.types import are_compatible
 from pirjax.compiler.ops import regions, registry
 from pirjax.compiler.ops.infer import Metas, blame, infer, without_data
 from pirjax.compiler.ops.opdef import OpDef
-from pirjax.compiler.symbolic import Constraints, Dim, Meta, TensorMeta, parse_dim
+from pirjax.compiler.symbolic import ArrayMeta, Constraints, Dim, Meta, TensorMeta, parse_dim
 from pirjax.errors import IRError, MissingOpsError, PirjaxError, UnsupportedError
 
 LENGTHS_OF = "lengths_of"
@@ -110,6 +110,8 @@ def _infer_op(op: Operation, constraints: Constraints) -> Iterable[Meta | None]:
     if not isinstance(opdef, OpDef) or (op.has("structural") and not (opdef.infer or has_regions)):
         return _infer_from_types(op, constraints)
     operands = current_metas(op.inputs, constraints)
+    if _reads_later_write(op, operands):
+        return _infer_from_types(op, constraints)
     try:
         if has_regions:
             return _infer_regions(op, operands, constraints)
@@ -121,6 +123,15 @@ def _infer_op(op: Operation, constraints: Constraints) -> Iterable[Meta | None]:
         blame(error, opdef, operands, *locate(op))
         raise
     return results
+
+
+def _reads_later_write(op: Operation, operands: Metas) -> bool:
+    """In a loop's first round, an op may take an item of an array that only later rounds fill."""
+    if not (operands and isinstance(array := operands[0], ArrayMeta) and array.item is None):
+        return False
+    gives_item = any(isinstance(value.ir_type, ir.TensorType) for value in op.outputs)
+    is_read = op.has("array") and gives_item and op.op_name != "pd_op.array_length"
+    return is_read and regions.loop_depth(op) > 0
 
 
 def _infer_regions(op: Operation, operands: Metas, constraints: Constraints) -> Metas:

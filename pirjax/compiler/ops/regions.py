@@ -53,7 +53,7 @@ def check_form(op: Operation) -> None:
         return
     if len(op.inputs) != carried + 1 or None in op.inputs:
         raise IRError(f"{op.op_name} needs {carried + 1} operands, the first being its condition")
-    if is_loop and _loop_depth(op) > MAX_LOOP_NESTING:
+    if is_loop and loop_depth(op) > MAX_LOOP_NESTING:
         raise IRError(f"loops are nested more than {MAX_LOOP_NESTING} deep")
     for block in op.blocks():
         if (len(block.arguments), len(yielded(block))) != (carried, count + is_loop):
@@ -62,10 +62,10 @@ def check_form(op: Operation) -> None:
             )
 
 
-def _loop_depth(op: Operation | None) -> int:
+def loop_depth(op: Operation | None) -> int:
     if op is None:
         return 0
-    return op.has("loop") + _loop_depth(op.parent.parent_op if op.parent else None)
+    return op.has("loop") + loop_depth(op.parent.parent_op if op.parent else None)
 
 
 def check_condition(constraints: Constraints, meta: Meta | None) -> None:

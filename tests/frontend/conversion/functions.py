@@ -467,3 +467,15 @@ def inside_try_and_with(x, n):
     finally:
         x = x + n
     return -x
+
+
+@example
+def list_read_before_the_loop_fills_it(x, n):
+    kept, total = [], x[0]
+    for row in x:
+        if kept:
+            total = total + sum(kept) + kept[-1] + paddle.stack(kept).mean(0)
+            if len(kept) > n:
+                total = total - kept.pop()
+        kept.append(row * total.tanh())
+    return total
