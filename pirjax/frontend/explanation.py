@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from pirjax.compiler.ir import Location
+from pirjax.runtime.progress import Compilation
 
 _REASONS_KEPT = 100
 _WAYS = {
@@ -47,6 +48,7 @@ class Explanation:
         obstacles: Why calls cannot be replayed. Each key has a `text` and a `location`.
         splits: Where the ops recorded so far had to run before Python could go on.
         retraces: Why a call could not use what an earlier one left.
+        compile_log: XLA's compilations, each with its `cause` and its `seconds`.
     """
 
     name: str
@@ -57,6 +59,7 @@ class Explanation:
     obstacles: Reasons = field(default_factory=Reasons)
     splits: Reasons = field(default_factory=Reasons)
     retraces: Reasons = field(default_factory=Reasons)
+    compile_log: list[Compilation] = field(default_factory=list)
 
     def __repr__(self) -> str:
         lines = [

@@ -17,9 +17,10 @@ from pirjax.inference.config import Config
 from pirjax.inference.handle import Tensor
 from pirjax.jit.loading import Runner, load_program
 from pirjax.runtime import find_device
+from pirjax.runtime.progress import ReportsCompilations
 
 
-class Predictor:
+class Predictor(ReportsCompilations):
     """Runs a model for one thread. Give each other thread a `clone`."""
 
     def __init__(self, config: Config) -> None:
@@ -36,6 +37,7 @@ class Predictor:
             builder.create("builtin.shadow_output", [program.aliases[name]], attributes)
         options = {"precision": config.precision(), "cache_dir": config.cache_dir}
         self._runner = Runner(program, config.buckets, device=self._device, **options)
+        self.compile_log = self._runner.compile_log
         self._runner.compiled()  # An op that is missing shows now, not at the first run.
         self._make_handles()
 

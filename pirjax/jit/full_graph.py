@@ -107,7 +107,7 @@ class Traces:
         record(trace, function, args, kwargs)
         self._explanation.programs += 1
         effects.add_outputs(trace.program)
-        return ConcreteProgram(trace, (args, kwargs), effects)
+        return ConcreteProgram(trace, (args, kwargs), effects, self._explanation.compile_log)
 
     def _fix_axes(self, specs: list[InputSpec], symbols: frozenset[str]) -> bool:
         """Stop treating the axes behind `symbols` as open, and say whether there were any."""

@@ -18,11 +18,12 @@ from pirjax.frontend.calls.calling import Convention, Shapes
 from pirjax.frontend.calls.compiled import CompiledProgram, compile
 from pirjax.nn import Layer
 from pirjax.runtime import BoundedCache, DeviceLike
+from pirjax.runtime.progress import ReportsCompilations
 
 _VARIANTS_KEPT = 8
 
 
-class Runner:
+class Runner(ReportsCompilations):
     """Calls a saved program. As in Paddle, inputs may have other sizes than it declares.
 
     `options` are those of `compile`. Without `buckets`, PIRJAX_BUCKETS gives them.
@@ -34,6 +35,7 @@ class Runner:
         buckets = from_environment(program) if buckets is None else by_axis(program, buckets)
         self._program, self._buckets, self._options = program, buckets, options
         self._declared = {value.name: value.shape for value in program.inputs}
+        self.compile_log = []
         self._variants: BoundedCache[CompiledProgram] = BoundedCache(_VARIANTS_KEPT)
 
     def compiled(self, shapes: Sequence[Sequence[Any] | None] = ()) -> CompiledProgram:
@@ -55,7 +57,9 @@ class Runner:
 
     def _compile(self, shapes: dict[str, tuple[int, ...]]) -> CompiledProgram:
         program = with_input_shapes(self._program, shapes) if shapes else self._program
-        return compile(program, buckets=self._buckets, **self._options)
+        compiled = compile(program, buckets=self._buckets, **self._options)
+        compiled.report_to(self.compile_log)
+        return compiled
 
 
 def _opened(declared: Sequence[int], shape: Sequence[Any]) -> tuple[int, ...]:
@@ -66,7 +70,7 @@ def _differs(declared: Sequence[int], shape: Sequence[Any]) -> bool:
     return any(m != UNKNOWN and isinstance(n, int) and m != n for m, n in zip(declared, shape))
 
 
-class TranslatedLayer(Layer):
+class TranslatedLayer(Layer, ReportsCompilations):
     """Programs as a layer's methods, with their weights as parameters. It starts in eval mode.
 
     Args:
@@ -82,6 +86,7 @@ class TranslatedLayer(Layer):
             for name, weight in each.weights.items():
                 if isinstance(weight, Parameter):
                     self.add_parameter(name, weight)
+        self.compile_log = []
         self._runners: dict[tuple[str, bool], tuple[int, Runner]] = {}
 
     @property
@@ -115,12 +120,13 @@ class TranslatedLayer(Layer):
             self._runners.pop(key, None)
             known = None
         if known is None:
-            new = Runner(for_training(program), buckets={}) if self.training else Runner(program)
+            new = Runner(for_training(program) if self.training else program)
+            new.compile_log = self.compile_log
             known = self._runners.setdefault(key, (program.revision, new))  # Threads share one.
         return known[1]
 
     def __getstate__(self) -> dict[str, Any]:
-        return vars(self) | {"_runners": {}}
+        return vars(self) | {"_runners": {}, "compile_log": []}
 
 
 def load(

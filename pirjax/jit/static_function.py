@@ -19,9 +19,10 @@ from pirjax.frontend.interpreter import ops_are_intercepted
 from pirjax.frontend.lazy.function import LazyFunction
 from pirjax.jit.full_graph import Traces, call_inline
 from pirjax.jit.input_specs import declared_specs, exact_spec, require_consistent, with_specs
+from pirjax.runtime.progress import ReportsCompilations
 
 
-class StaticFunction:
+class StaticFunction(ReportsCompilations):
     """What `to_static` returns. `jit.explain` tells how it runs.
 
     Args:
@@ -32,7 +33,7 @@ class StaticFunction:
 
     is_enabled = True
     _guarded_parts = ("dygraph_function",)
-    _unguarded = frozenset({"_explanation", "_lazy", "_traces", "_lock", "_latest"})
+    _unguarded = frozenset({"_explanation", "_lazy", "_traces", "_lock", "_latest", "compile_log"})
 
     def __init__(
         self, function: Callable[..., Any], input_spec: Sequence[Any] | None, full_graph: bool
@@ -42,6 +43,7 @@ class StaticFunction:
         self._input_spec = input_spec
         self._full_graph = full_graph
         self._explanation = Explanation(getattr(function, "__qualname__", type(function).__name__))
+        self.compile_log = self._explanation.compile_log
         self._lazy = LazyFunction(function, self._explanation, self._describe)
         self._traces = Traces(function, self._explanation if full_graph else Explanation(""))
         self._lock = threading.Lock()

@@ -15,6 +15,7 @@ from pirjax.compiler.ops.lower import pull_back
 from pirjax.compiler.ops.program import require_known_ops
 from pirjax.compiler.passes import PassManager, differentiable_values, products, remove_dead_code
 from pirjax.compiler.passes.activity import influential_values
+from pirjax.compiler.symbolic import format_shape
 from pirjax.errors import TracingError
 from pirjax.runtime.cache import ComputedOnce
 from pirjax.runtime.compiler import Compiler
@@ -22,7 +23,7 @@ from pirjax.runtime.devices import has_choice
 from pirjax.runtime.forking import require_live_backend
 from pirjax.runtime.kernel import Kernel, Report, Status
 from pirjax.runtime.optimized import OptimizedProgram, last_writes, results_of
-from pirjax.runtime.padding import PaddedRunner
+from pirjax.runtime.padding import Buckets, PaddedRunner
 from pirjax.runtime.signature import solve_symbols
 from pirjax.runtime.solver import ActualSizes
 from pirjax.runtime.values import RuntimeValue
@@ -38,11 +39,18 @@ class Executable:
     says what a call may be given, and is what gets exported. Calls run `optimized`.
     """
 
-    def __init__(self, program: Program, compiler: Compiler, *, optimize: bool = True) -> None:
+    def __init__(
+        self,
+        program: Program,
+        compiler: Compiler,
+        *,
+        optimize: bool = True,
+        buckets: Buckets | None = None,
+    ) -> None:
         require_live_backend()
         verify_structure(program)
         self.program = program = program.clone()
-        self.compiler, self._optimize = compiler, optimize
+        self.compiler, self._optimize, self._buckets = compiler, optimize, buckets
         if compiler.options.narrows_products:
             PassManager(products.in_bfloat16, verify=False).run(program)
         program.infer_shapes()  # First, so that the symbols keep the names that the user has seen.
@@ -92,7 +100,7 @@ class Executable:
     @ComputedOnce
     def optimized(self) -> OptimizedProgram:
         """The passes run when this is first needed."""
-        return OptimizedProgram(self.program, self.compiler, self._optimize)
+        return OptimizedProgram(self.program, self.compiler, self._optimize, buckets=self._buckets)
 
     @ComputedOnce
     def with_host_loops(self) -> OptimizedProgram:
@@ -157,16 +165,24 @@ class Pullback(NamedTuple):
         program = forward.optimized if len(self.derivatives) == 1 else forward.with_host_loops
         if not program.plan.is_one_kernel:
             return forward.on_devices(partial(self._gradients, program, key), arrays)
-        make = partial(self._as_kernel, program)
-        kernel = forward.compiler.kernel((program, self.derivatives, shapes), make)
-        return forward.on_devices(lambda placed: kernel.launch(placed, key), arrays)
+        return forward.on_devices(partial(self._launch, program, shapes, key), arrays)
 
-    def _as_kernel(self, program: OptimizedProgram) -> Kernel:
+    def _launch(self, program: OptimizedProgram, shapes: Any, key: Any, arrays: Any) -> list[Any]:
+        first, *higher = self.derivatives
+        if not higher and (found := program.padded_gradients(arrays, *first)) is not None:
+            return found
+        make = partial(self._as_kernel, program, shapes)
+        kernel = self.forward.compiler.kernel((program, self.derivatives, shapes), make)
+        return kernel.launch(arrays, key)
+
+    def _as_kernel(self, program: OptimizedProgram, shapes: Any) -> Kernel:
         def body(state: LoweringState, arguments: list[RuntimeValue]) -> list[RuntimeValue]:
             results = self._gradients(program, state.key, [x.array for x in arguments])
             return [RuntimeValue(None, result) for result in results]
 
-        return Kernel(self.forward.compiler, body, partial(program.cache_key, self.derivatives))
+        key = partial(program.cache_key, self.derivatives)
+        given = ", ".join(map(format_shape, shapes[: len(self.forward.inputs)][:2]))
+        return Kernel(self.forward.compiler, body, key, cause=f"gradients for {given}")
 
     def _gradients(self, program: OptimizedProgram, key: Any, arrays: Sequence[Any]) -> list[Any]:
         function = partial(_run_unchecked, program, key)

@@ -70,6 +70,7 @@ class Kernel:
         metas: What `body` is told about each argument, if it needs to be told.
         donated: The positions of the arguments that XLA may write over.
         may_be_quick: Whether small arrays may get unoptimized code, which compiles sooner.
+        cause: Why it is needed, for the user. With None, the arguments' shapes are given.
     """
 
     def __init__(
@@ -81,8 +82,9 @@ class Kernel:
         *,
         donated: Sequence[int] = (),
         may_be_quick: bool = False,
+        cause: str | None = None,
     ) -> None:
-        self.compiler, self.may_be_quick = compiler, may_be_quick
+        self.compiler, self.may_be_quick, self.cause = compiler, may_be_quick, cause
         self._body, self._body_key, self._metas = body, body_key, metas
         self._donated = tuple([position + 1 for position in donated])
         self._launchers: dict[Backend, Launcher] = {}
@@ -182,7 +184,8 @@ class Backend:
             return kernel.jitted
         shapes = (format_shape(x.shape) for x in jax.tree.leaves(arguments[1:])[:2])
         lower, cache_key = partial(_lower, kernel, arguments), partial(kernel.cache_key, arguments)
-        code = compiler.compile(lower, cache_key, f"for {', '.join(shapes)}", kernel.may_be_quick)
+        cause = kernel.cause or f"for {', '.join(shapes)}"
+        code = compiler.compile(lower, cache_key, cause, kernel.may_be_quick)
         if compiler.options.platform == "cpu":
             keep_scratch_of(code)
         return code  # type: ignore[no-any-return]

@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from functools import cached_property, lru_cache, partial
+from functools import cache, cached_property, lru_cache, partial
 from typing import Any
 
 import jax.numpy as jnp
 
 from pirjax.compiler.ir import Operation, Value
-from pirjax.compiler.ops import LoweringState, Program, opdef_of
+from pirjax.compiler.ops import LoweringState, Program, draws, opdef_of
 from pirjax.compiler.ops.registry import is_built_in, is_replaced
 from pirjax.compiler.passes import PassManager, products
 from pirjax.compiler.passes.manager import STANDARD
@@ -18,28 +18,34 @@ from pirjax.runtime.bundles import Bundles
 from pirjax.runtime.compiler import Compiler
 from pirjax.runtime.disk_cache import CacheKey, digest
 from pirjax.runtime.kernel import Kernel, Report
-from pirjax.runtime.padding import BucketedRunner, CountBuckets
+from pirjax.runtime.padding import BucketedRunner, Buckets, Capacities, CountBuckets, PaddedProgram
 from pirjax.runtime.plan import Plan, Segment
 from pirjax.runtime.prologue import Prologue
 from pirjax.runtime.signature import bind_symbols
-from pirjax.runtime.values import Env, RuntimeValue
+from pirjax.runtime.values import Env, RuntimeValue, is_tracer
 
 
 class OptimizedProgram:
     """Runs a program on a call's arrays: the inputs, and then the weights in the program's order.
 
     With `optimize`, a copy of the program goes through the passes, and what depends on the weights
-    alone moves to a prologue. `keeps_all` is as for `Plan`.
+    alone moves to a prologue. That copy may run padded, to `buckets` or to capacities of its own
+    choice. `keeps_all` is as for `Plan`.
     """
 
     def __init__(
-        self, program: Program, compiler: Compiler, optimize: bool, keeps_all: bool = False
+        self,
+        program: Program,
+        compiler: Compiler,
+        optimize: bool,
+        keeps_all: bool = False,
+        buckets: Buckets | None = None,
     ) -> None:
-        self._compiler, self._keeps_all = compiler, keeps_all
+        self.compiler, self._keeps_all = compiler, keeps_all
         self._input_count = len(program.inputs)
         weights = {v.name: i for i, v in enumerate(program.all_parameters(), self._input_count)}
         optimized = _after_passes(program, compiler.options.platform) if optimize else None
-        self._program = program = optimized or program
+        self.program = program = optimized or program
         writes = last_writes(program)
         written = {op.label for op in writes}
         self._positions = {value: i for i, value in enumerate(program.inputs)}
@@ -54,18 +60,60 @@ class OptimizedProgram:
         results = results_of(program, writes)
         self.plan = Plan(program.global_block(), results, keeps_all, prologue.left_out)
         self._bundles = Bundles(prologue.gives, shares=self.plan.is_one_kernel)
-        pads = optimized and len(compiler.devices) == 1 and program.constraints.ceilings
-        self._buckets = {s: CountBuckets(program, s) for s in self.plan.segments if pads}
         self._sizes = lru_cache(compiler.capacity)(lambda shapes: bind_symbols(program, shapes)[0])
+        self._pads = optimized is not None and len(compiler.devices) == 1
+        self._segment_buckets = cache(self._buckets_of)
+        self._padded: PaddedProgram | None = None
+        self._capacities: Capacities | None = None
+        if self._pads and any(-1 in value.shape for value in program.inputs):
+            ops = [op for segment in self.plan.segments for op in segment.ops]
+            if not self.plan.is_one_kernel:
+                self._capacities = Capacities(program, ops, buckets or {})
+            elif not draws(ops):  # A seed must give the same numbers whichever code runs.
+                self._padded = PaddedProgram(self, buckets or {})
+                self._capacities = self._padded.capacities
 
     def run(self, shapes: tuple[Any, ...], key: Any, report: Report, arrays: Any) -> list[Any]:
         """The results for `arrays`, which have these shapes."""
-        arguments = self.arguments(arrays)
-        if self.plan.is_one_kernel:
-            return self.kernel(shapes).launch(arguments, key, report)
-        sizes = dict(self._sizes(shapes[: self._input_count])) if self._buckets else {}
-        runner = BucketedRunner(self._compiler, self.cache_key, key, report, self._buckets, sizes)
-        return [result.array for result in self.plan.run(runner, self.bind(arguments))]
+        if not self.plan.is_one_kernel:
+            return self._run_segments(shapes, key, report, arrays)
+        sizes = self._padded and self._sizes_to_pad(shapes, arrays)
+        if self._padded and sizes and (results := self._padded.run(sizes, arrays)) is not None:
+            return results
+        return self.kernel(shapes).launch(self.arguments(arrays), key, report)
+
+    def _run_segments(self, shapes: Any, key: Any, report: Report, arrays: Any) -> list[Any]:
+        sizes = dict(self._sizes(shapes[: self._input_count])) if self._pads else {}
+        may_pad = self._capacities is not None and self._sizes_to_pad(shapes, arrays)
+        choice = self._capacities.choose(sizes) if self._capacities and may_pad else None
+        buckets = self._segment_buckets
+        runner = BucketedRunner(self.compiler, self.cache_key, key, report, buckets, sizes, choice)
+        return [result.array for result in self.plan.run(runner, self.bind(self.arguments(arrays)))]
+
+    def padded_gradients(
+        self, arrays: Sequence[Any], wanted: tuple[int, ...], seeded: tuple[bool, ...]
+    ) -> list[Any] | None:
+        """First derivatives from code for a range of sizes, or None if exact code must run."""
+        if self._padded is None:
+            return None
+        sizes = self._sizes_to_pad(tuple([array.shape for array in arrays]), arrays)
+        return self._padded.gradients(sizes, arrays, wanted, seeded) if sizes else None
+
+    def expect(self, shapes: tuple[Any, ...]) -> None:
+        """Calls with inputs of these shapes are to come."""
+        if self._capacities is not None:
+            self._capacities.expect(self._sizes(shapes))
+
+    def _sizes_to_pad(self, shapes: tuple[Any, ...], arrays: Sequence[Any]) -> dict[str, int]:
+        """The sizes of the inputs' symbols. Inside a caller's JAX trace, none is padded."""
+        is_traced = any(map(is_tracer, arrays))
+        return {} if is_traced else self._sizes(shapes[: self._input_count])
+
+    def _buckets_of(self, segment: Segment, inputs: frozenset[str]) -> CountBuckets | None:
+        """In a loop a symbol has a size for each round, so only the top level is padded."""
+        is_padded = self._pads and (inputs or self.program.constraints.ceilings)
+        is_on_top = segment in self.plan.segments
+        return CountBuckets(self.program, segment, inputs) if is_padded and is_on_top else None
 
     def arguments(self, arrays: Sequence[Any]) -> Sequence[Any]:
         """A call's arrays, with None for those that the prologue replaces, and then its results."""
@@ -74,7 +122,7 @@ class OptimizedProgram:
         weights = [arrays[i] for i in self._prologue_reads]
         key = partial(self.cache_key, "prologue")
         kept = [array if i in self._passed_on else None for i, array in enumerate(arrays)]
-        return kept + self._prologue.results(weights, self._bundles, self._compiler, key)
+        return kept + self._prologue.results(weights, self._bundles, self.compiler, key)
 
     def bind(self, arguments: Sequence[Any]) -> Env:
         """The values that the plan starts from, given the result of `arguments`."""
@@ -88,7 +136,7 @@ class OptimizedProgram:
         `updates` maps the positions of donated arguments to those of the results written over them.
         """
         make = partial(self._as_kernel, updates or {})
-        return self._compiler.kernel((self, shapes, not updates), make)
+        return self.compiler.kernel((self, shapes, not updates), make)
 
     def _as_kernel(self, updates: Mapping[int, int]) -> Kernel:
         def body(state: LoweringState, arguments: list[RuntimeValue]) -> list[RuntimeValue]:
@@ -99,7 +147,7 @@ class OptimizedProgram:
                     results[result] = new._replace(array=jnp.where(state.status[0], old, new.array))
             return results
 
-        return Kernel(self._compiler, body, partial(self.cache_key, updates), donated=list(updates))
+        return Kernel(self.compiler, body, partial(self.cache_key, updates), donated=list(updates))
 
     def cache_key(self, part: object, *details: object) -> CacheKey | None:
         """Identifies a segment of this program, or another kernel that `part` describes."""
@@ -109,7 +157,7 @@ class OptimizedProgram:
 
     @cached_property
     def _numbers(self) -> dict[Operation, int]:
-        return {op: number for number, op in enumerate(self._program.walk())}
+        return {op: number for number, op in enumerate(self.program.walk())}
 
     @cached_property
     def _key(self) -> CacheKey | None:
@@ -118,7 +166,7 @@ class OptimizedProgram:
             return None
         layout = list(self._positions.values()), len(self._prologue.left_out)
         locations = [op.location for op in self._numbers]
-        return CacheKey(digest(f"{self._program} {layout}"), digest(repr(locations)))
+        return CacheKey(digest(f"{self.program} {layout}"), digest(repr(locations)))
 
 
 def last_writes(program: Program) -> list[Operation]:

@@ -164,7 +164,7 @@ class Plan:
         keeps_all: bool = False,
         left_out: Container[Operation] = (),
     ) -> None:
-        self._results = results
+        self.results = results
         self._steps: list[Segment | HostOp] = []
         needed = set(results)
         ops = [op for op in body_of(block) if op not in left_out]
@@ -181,12 +181,12 @@ class Plan:
     def run(self, runner: Runner, env: Env) -> list[RuntimeValue]:
         for step in self._steps:
             step.run(runner, env)
-        return [env[value] for value in self._results]
+        return [env[value] for value in self.results]
 
     def inline(self, state: LoweringState, env: Env) -> list[RuntimeValue]:
         """Lower a plan that needs no host into the kernel that is being traced."""
         interpret(state, (op for segment in self.segments for op in segment.ops), env)
-        return [env[value] for value in self._results]
+        return [env[value] for value in self.results]
 
 
 def unknown_sizes(op: Operation) -> Iterator[Value]:

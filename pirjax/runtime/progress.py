@@ -9,7 +9,7 @@ import threading
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import TextIO
+from typing import NamedTuple, TextIO
 
 _LOG = logging.getLogger("pirjax")
 PATIENCE = 1.0
@@ -18,12 +18,36 @@ _TOO_MANY, _TOO_LONG = 8, 15.0
 _ERASE_LINE = "\r\x1b[K"
 
 
+class Compilation(NamedTuple):
+    cause: str
+    seconds: float
+
+
+class ReportsCompilations:
+    """What compiled programs, static functions, loaded layers and predictors tell of compiling."""
+
+    compile_log: list[Compilation]
+    """Each of XLA's compilations, backward passes included. Code from disk is not among them."""
+
+    @property
+    def compilations(self) -> int:
+        """How often XLA has compiled for it."""
+        return len(self.compile_log)
+
+    @property
+    def compile_seconds(self) -> float:
+        """The time that those compilations took."""
+        return sum(entry.seconds for entry in self.compile_log)
+
+
 class Progress:
     """Counts and times one program's compilations."""
 
     def __init__(self, gives_advice: bool = True) -> None:
         self.count = 0
         self.seconds = 0.0
+        self.logs: list[list[Compilation]] = []
+        """Each of these gets an entry for each compilation."""
         self._gives_advice = gives_advice
         self._first: float | None = None
         self._lock = threading.Lock()
@@ -36,7 +60,9 @@ class Progress:
         with self._lock:
             self._first = self._first or start
             self.count += 1
-            self.seconds += time.perf_counter() - start
+            self.seconds += (seconds := time.perf_counter() - start)
+            for log in self.logs:
+                log.append(Compilation(what, seconds))
             self._advise(time.perf_counter() - self._first)
 
     def _advise(self, elapsed: float) -> None:
@@ -44,9 +70,8 @@ class Progress:
         if is_costly and self._gives_advice:
             self._gives_advice = False
             _LOG.warning(
-                "pirjax: %d compilations of one program took %.0f of the last %.0f s, since each "
-                "new shape needs one. PIRJAX_CACHE_DIR keeps them for the next run, and "
-                "PIRJAX_BUCKETS pads inputs to fewer shapes.",
+                "pirjax: %d compilations of one program took %.0f of the last %.0f s, since its "
+                "code cannot serve a range of sizes. Its compile_log gives the causes.",
                 *(self.count, self.seconds, elapsed),
             )
 

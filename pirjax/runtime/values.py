@@ -48,13 +48,13 @@ def resized(array: Any, meta: Any) -> Any:
         return list(map(resized, array, meta))
     if array is None or array.shape == meta.shape:
         return array
-    if is_tracer(array) or not _is_near_host(array):
+    if is_tracer(array) or not (isinstance(array, np.ndarray) or _is_near_host(array)):
         growth = [(0, new - old, 0) for new, old in zip(meta.shape, array.shape)]
         return lax.pad(array, np.zeros((), array.dtype), growth)
     shared = tuple([slice(min(sizes)) for sizes in zip(meta.shape, array.shape)])
     result = np.zeros(meta.shape, array.dtype)
     result[shared] = np.asarray(array)[shared]
-    return jax.device_put(result, array.sharding)
+    return result if isinstance(array, np.ndarray) else jax.device_put(result, array.sharding)
 
 
 def _is_near_host(array: Any) -> bool:

@@ -1,4 +1,4 @@
-"""Inputs that are padded to a few sizes, and compiling ahead."""
+"""Capacities that the user chooses, and compiling ahead."""
 
 import numpy as np
 import pytest
@@ -18,11 +18,11 @@ def program():
 
 
 @pytest.mark.parametrize("buckets", [4, {"n": 4}, {"y:0": [8, 4]}, {1: np.int64(4)}], ids=str)
-def test_outputs_are_cut_back_and_only_new_buckets_compile(buckets):
+def test_results_are_exact_and_only_new_buckets_compile(buckets):
     run, counts = jit.compile(program(), buckets=buckets), []
-    for size, padded in (3, 4), (4, 4), (1, 4), (5, 8), (7, 8):
+    for size in 3, 4, 1, 5, 7:
         x, y = normal(2, size), normal(size)
-        check(run(x, y), [(x + y)[:, ::2], x.sum(1) / padded])
+        check(run(x, y), [(x + y)[:, ::2], x.mean(1)])
         counts.append(run.compilations)
     assert counts == [1, 1, 1, 2, 2]
 
@@ -48,10 +48,9 @@ def test_wrong_buckets_are_refused(buckets, message):
         jit.compile(program(), buckets=buckets)
 
 
-def test_inputs_must_fit_a_bucket_and_each_other():
+def test_inputs_need_not_fit_a_bucket_but_must_fit_each_other():
     run = jit.compile(program(), buckets={"n": [4]})
-    with pytest.raises(ShapeError, match="size 5 on axis 1, but the largest bucket is 4"):
-        run(normal(1, 5), normal(5))
+    check(run(normal(1, 5), normal(5))[1], normal(1, 5).mean(1))
     with pytest.raises(ShapeError, match="`y` has 2 rows, but `n` is 3"):
         run(normal(1, 3), normal(2))
 
@@ -87,13 +86,15 @@ def model(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("text", "width"),
-    [("", 3), ("4", 4), (" 1=8, x:2=5/9, image:3=2,", 5), ("1=8", 3), ("2=6/", 6)],
+    ("text", "compilations"),
+    [("", 2), ("4", 1), (" 1=8, x:2=5/9, image:3=2,", 1), ("1=8", 2), ("2=6/", 1), ("2=3/9", 2)],
 )
-def test_the_variable_pads_what_a_file_leaves_open(model, monkeypatch, text, width):
+def test_the_variable_pads_what_a_file_leaves_open(model, monkeypatch, text, compilations):
     monkeypatch.setenv("PIRJAX_BUCKETS", text)
-    x = normal(1, 2, 3)
-    check(jit.load(model)(x), x * width)
+    layer = jit.load(model)
+    for width in 3, 4:
+        check(layer(x := normal(1, 2, width)), x * width)
+    assert layer.compilations == compilations
 
 
 def test_a_wrong_variable_is_named(model, monkeypatch):
@@ -108,5 +109,24 @@ def test_a_predictor_warms_its_buckets_into_its_cache(model, tmp_path):
     config.set_optim_cache_dir(tmp_path / "cache")
     predictor = create_predictor(config)
     predictor.warm_up([1, 2, 4], [1, 2, 8])
-    check(predictor.run([x := normal(1, 2, 5)]), [x * 8])
+    check(predictor.run([x := normal(1, 2, 5)]), [x * 5])
     assert len(list((tmp_path / "cache").iterdir())) == 2
+
+
+def test_layers_predictors_and_functions_report_their_compilations(model):
+    layer, predictor = jit.load(model), create_predictor(Config(model))
+    static = jit.to_static(lambda x: x.exp())
+    for width in 3, 5, 4:
+        paddle.grad(layer(x := leaf(normal(1, 2, width))), x)
+        predictor.run([x.numpy()])
+    static(x)
+    causes = [
+        "for [1,2,3]",
+        "gradients for [1,2,3]",
+        "for S1 up to 64",
+        "gradients for S1 up to 64",
+    ]
+    assert [entry.cause for entry in layer.compile_log] == causes
+    assert [entry.cause for entry in predictor.compile_log] == causes[::2]
+    assert [entry.cause for entry in static.compile_log] == ["for [1,2,4]"]
+    assert min(each.compile_seconds for each in (layer, predictor, static)) > 0

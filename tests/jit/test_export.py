@@ -322,11 +322,15 @@ def test_an_empty_selection_that_an_op_cannot_take_is_reported():
     )
 
 
+def test_a_padded_axis_is_read_from_its_true_end():
+    exported = jit.export(jit.trace(lambda x: x[x > 0][::-1][0] + x[x > 0][-2], InputSpec([4])))
+    assert call(exported, f32([1, 20, 300, -1])) == 320
+
+
 @pytest.mark.parametrize(
     "function",
     [
-        lambda x: x[x > 0][::-1],
-        lambda x: x[x > 0][-1],
+        lambda x: x[x > 0].roll(1),
         lambda x: x[x > 0].tile([2]),
         lambda x: (lambda n: cond(x[0] > 0, lambda: x[:n].sum(), lambda: x[0]))(x[x > 0].numel()),
         lambda x: x[x > 0].expand_as(x[x < 0]),

@@ -50,7 +50,7 @@ def test_one_kernel_serves_every_count_up_to_its_capacity(tail):
 
 def test_what_padding_would_change_runs_at_the_true_size():
     calls = [(X, threshold_for(count)) for count in (5, 3, 5)]
-    assert compare(lambda x, t: [above(x, t).flip(0)], calls) == [2, 3, 3]
+    assert compare(lambda x, t: [above(x, t).roll(1, 0)], calls) == [2, 3, 3]
 
 
 def test_of_a_size_from_a_tensor_only_the_op_that_takes_it_compiles_again():

@@ -33,7 +33,7 @@ def test_advice_comes_once_and_only_if_compiling_dominates(monkeypatch, caplog):
             with counter.compiling("it"):
                 now[0] += 2
             now[0] += pause
-        return counter.count, counter.seconds, caplog.text.count("PIRJAX_BUCKETS")
+        return counter.count, counter.seconds, caplog.text.count("compile_log")
 
     assert compile_often(pause=9) == (20, 40, 0)
     assert compile_often(pause=0.1)[2] == 1

@@ -1,22 +1,17 @@
-"""Padding inputs to a few sizes, so that few shapes need compiling."""
+"""The capacities that a user chooses for the sizes of a program's inputs."""
 
 from __future__ import annotations
 
 import operator
 import os
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial
 from typing import Any, TypeAlias
 
-import jax
-
 from pirjax.compiler.ops import Program
-from pirjax.compiler.symbolic import Dim, substitute, symbols_of
-from pirjax.errors import ArgumentError, ShapeError
-from pirjax.frontend import Tensor
-from pirjax.frontend.autodiff import tape
-from pirjax.runtime.signature import bind_symbols
-from pirjax.runtime.values import resized
+from pirjax.compiler.symbolic import Dim, substitute
+from pirjax.errors import ArgumentError
+from pirjax.runtime.signature import solve_for
 
 Sizes: TypeAlias = int | Sequence[int]
 """A step, whose multiples are the sizes, or the sizes themselves."""
@@ -27,44 +22,24 @@ VARIABLE = "PIRJAX_BUCKETS"
 _FORMS = 'a step such as "320", or entries such as "2=64,x:3=320/640/960"'
 
 
-class InputBuckets:
-    """Adds zeros at the end of some axes of the inputs, and cuts the outputs to match."""
+def by_symbol(program: Program, buckets: Buckets) -> dict[str, Callable[[int], int | None]]:
+    """The buckets as the runtime takes them: for a symbol, a function from its size to its room."""
+    axes = by_axis(program, buckets)
+    return {
+        symbol: partial(_capacity, dim, symbol, axes[f"{name}:{axis}"])
+        for name, axis, dim in _open_axes(program)
+        if f"{name}:{axis}" in axes
+        for symbol in solve_for(dim, 0)
+    }
 
-    def __init__(self, program: Program, axes: Mapping[str | int, Sizes]) -> None:
-        self._program, self._axes = program, axes
-        self._outputs: list[Any] = [value.symbolic_shape for value in program.outputs]
-        if any(op.op_name == "builtin.set_input" for op in program.ops_with("write")):
-            raise ArgumentError("the inputs cannot be padded, since the program writes to one")
 
-    def pad(self, inputs: Sequence[Tensor]) -> list[Tensor]:
-        return [
-            _resized(x, [self._bucket(value.name, *axis) for axis in enumerate(x.meta.shape)])
-            for value, x in zip(self._program.inputs, inputs)
-        ]
-
-    def _bucket(self, name: str, axis: int, size: Any) -> Any:
-        sizes = self._axes.get(f"{name}:{axis}", 1)
-        if isinstance(sizes, int):
-            return -(-size // sizes) * sizes
-        if size > max(sizes):
-            raise ShapeError(
-                f"`{name}` has size {size} on axis {axis}, but the largest bucket is {max(sizes)}",
-                hint="add a larger one, or give a step in place of the sizes",
-            )
-        return min(bucket for bucket in sizes if bucket >= size)
-
-    def crop(self, inputs: Sequence[Tensor], outputs: Sequence[Tensor]) -> list[Tensor]:
-        """An axis is cut if its size follows from one of the inputs' sizes alone."""
-        sizes = bind_symbols(self._program, [x.shape for x in inputs])[0]
-
-        def cut(dim: Dim, size: Any) -> Any:
-            true = substitute(dim, sizes) if len(symbols_of(dim)) == 1 else None
-            return true if isinstance(true, int) and 0 <= true < size else size
-
-        return [
-            _resized(output, list(map(cut, meta.shape, output.meta.shape)))
-            for meta, output in zip(self._outputs, outputs)
-        ]
+def _capacity(dim: Dim, symbol: str, sizes: Sizes, size: int) -> int | None:
+    length: Any = substitute(dim, {symbol: size})
+    if isinstance(sizes, int):
+        room: int | None = -(-length // sizes) * sizes
+    else:
+        room = min((bucket for bucket in sizes if bucket >= length), default=None)
+    return room and solve_for(dim, room)[symbol]
 
 
 def by_axis(program: Program, buckets: Buckets, *, strict: bool = True) -> dict[str | int, Sizes]:
@@ -121,18 +96,3 @@ def _checked(sizes: Any) -> Sizes:
     if not listed or min(listed) < 1:
         raise ArgumentError(f"buckets are a positive step or a list of sizes, not {sizes!r}")
     return listed if hasattr(sizes, "__iter__") else listed[0]
-
-
-def _resized(tensor: Tensor, shape: Sequence[Dim]) -> Tensor:
-    meta = tensor.meta.like(shape)
-    if meta.shape == tensor.meta.shape:
-        return tensor
-    with jax.enable_x64(True):
-        result = Tensor.holding(resized(tensor.payload, meta), meta)
-    if tape.is_recorded([tensor]):
-        tape.record([tensor.gradient_edge()], [result], partial(_backward, tensor.meta.shape))
-    return result
-
-
-def _backward(shape: Sequence[Dim], gradients: tape.Gradients, _: object) -> tape.Gradients:
-    return [None if each is None else _resized(each, shape) for each in gradients]

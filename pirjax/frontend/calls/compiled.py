@@ -27,7 +27,7 @@ from pirjax.frontend import (
     grad_mode,
     write,
 )
-from pirjax.frontend.calls.buckets import Buckets, InputBuckets, by_axis
+from pirjax.frontend.calls.buckets import Buckets, by_symbol
 from pirjax.frontend.calls.calling import Convention, Shapes, require_dtype, weights_of
 from pirjax.frontend.calls.donation import DonatingStep, is_training_step
 from pirjax.frontend.calls.recorded import call_function
@@ -40,10 +40,11 @@ from pirjax.frontend.tracing.replay import replay
 from pirjax.runtime import Compiler, DeviceLike, Executable, find_device, options_for
 from pirjax.runtime.disk_cache import DiskCache, default_cache
 from pirjax.runtime.placement import MeshPlacement, Placement
+from pirjax.runtime.progress import Compilation, ReportsCompilations
 
 
-class CompiledProgram:
-    """Call it with the inputs, by position or by name. XLA compiles once for each set of shapes.
+class CompiledProgram(ReportsCompilations):
+    """Call it with the inputs, by position or by name. Its code serves ranges of sizes.
 
     It reads the weights at every call, takes part in the gradient tape, and can be called inside
     another trace. `jit.compile` makes one.
@@ -51,13 +52,12 @@ class CompiledProgram:
     Args:
         program: Gives the names and nesting of the inputs and outputs, and the weights.
         executable: The runtime's form of that program.
-        buckets: The sizes to pad inputs to, as for `jit.compile`, or None.
     """
 
-    def __init__(self, program: Program, executable: Executable, buckets: Buckets | None) -> None:
+    def __init__(self, program: Program, executable: Executable) -> None:
         self._executable = executable
-        axes = None if buckets is None else by_axis(executable.program, buckets)
-        self._buckets = InputBuckets(executable.program, axes) if axes else None
+        self.compile_log = []
+        self.report_to(self.compile_log)
         self._convention = Convention(program)
         self._dtypes = [value.dtype for value in executable.inputs]
         self._weights = weights_of(program, executable.weights)
@@ -69,15 +69,9 @@ class CompiledProgram:
         ]
         self._step = DonatingStep(executable) if is_training_step(executable) else None
 
-    @property
-    def compilations(self) -> int:
-        """How often XLA has compiled for it, backward passes included. Code from disk is free."""
-        return self._executable.compiler.progress.count
-
-    @property
-    def compile_seconds(self) -> float:
-        """The time that those compilations took."""
-        return self._executable.compiler.progress.seconds
+    def report_to(self, log: list[Compilation]) -> None:
+        """Add its later compilations to this list too."""
+        self._executable.compiler.progress.logs.append(log)
 
     def __call__(self, /, *args: Any, **kwargs: Any) -> Any:
         return self._convention.result(self.run(self._convention.inputs(args, kwargs)))
@@ -105,8 +99,8 @@ class CompiledProgram:
             sizes = self._convention.shapes(each)
             with EAGER, grad_mode(False):
                 inputs = [Tensor(np.zeros(s, t.numpy)) for s, t in zip(sizes, self._dtypes)]
-                inputs = self._buckets.pad(inputs) if self._buckets else inputs
-                self._executable.solve_symbols(tuple([x.meta.shape for x in inputs]))
+                self._executable.solve_symbols(given := tuple([x.meta.shape for x in inputs]))
+                self._executable.optimized.expect(given)
                 with suppress(PirjaxError):  # Zeros need not be valid data.
                     self._execute(inputs + [weight.snapshot() for weight in self._weights], key)
 
@@ -120,7 +114,7 @@ class CompiledProgram:
 
     @property
     def _takes_numpy(self) -> bool:
-        return not (self._buckets or self._targets) and self._executable.is_one_kernel
+        return not self._targets and self._executable.is_one_kernel
 
     def _as_input(self, name: str, dtype: Any, given: Any) -> Tensor:
         if type(given) is Tensor and given.meta.dtype is dtype:
@@ -142,11 +136,7 @@ class CompiledProgram:
 
     def _call(self, inputs: list[Tensor]) -> list[Any]:
         key = GENERATOR.next_key() if self._executable.draws else None
-        if self._buckets is None:
-            return self._execute(inputs + self._weights, key)
-        results = self._execute(self._buckets.pad(inputs) + self._weights, key)
-        outputs = self._buckets.crop(inputs, results)
-        return outputs + results[len(outputs) :]
+        return self._execute(inputs + self._weights, key)
 
     def _execute(self, tensors: list[Tensor], key: Any) -> list[Any]:
         if self._step is None or self._is_recorded(tensors) or not self._executable.is_one_kernel:
@@ -191,9 +181,9 @@ def compile(
         cache_size: How many compiled computations are kept in memory.
         cache_dir: A folder that keeps them for later processes. With None, that of
             `set_cache_dir`, and with False none.
-        buckets: Pads inputs with zeros to a few sizes, which can change results. `{"h": 64}` pads
-            the dimension `h` to a multiple of 64, and `{"x:3": [320, 640]}` pads axis 3 of `x` to
-            one of two sizes.
+        buckets: The capacities to compile for, in place of those that it would choose. They do not
+            change results. `{"h": 64}` takes multiples of 64 for the dimension `h`, and
+            `{"x:3": [320, 640]}` one of two sizes for axis 3 of `x`.
     """
     require_program(program)
     if mesh is not None and device is not None:
@@ -204,7 +194,8 @@ def compile(
         default_cache if cache_dir is None else lambda: DiskCache(cache_dir) if cache_dir else None
     )
     compiler = Compiler(options, placement, cache_size, disk)
-    return CompiledProgram(program, Executable(program, compiler, optimize=optimize), buckets)
+    rooms = None if buckets is None else by_symbol(program, buckets)
+    return CompiledProgram(program, Executable(program, compiler, optimize=optimize, buckets=rooms))
 
 
 def require_program(program: object) -> None:

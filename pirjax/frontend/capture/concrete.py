@@ -13,6 +13,7 @@ from pirjax.frontend.capture.effects import Effects
 from pirjax.frontend.explanation import Reason
 from pirjax.frontend.modes import ToStaticTrace
 from pirjax.runtime.cache import ComputedOnce
+from pirjax.runtime.progress import Compilation
 
 
 class ConcreteProgram:
@@ -23,9 +24,10 @@ class ConcreteProgram:
         trace: ToStaticTrace,
         arguments: tuple[Sequence[Any], dict[str, Any]],
         effects: Effects,
+        compile_log: list[Compilation],
     ) -> None:
         self.arguments = arguments
-        self.effects = effects
+        self.effects, self._compile_log = effects, compile_log
         self.main_program: Program = trace.program
         self._guards = [(guard, guard(), reason) for guard, reason in trace.guards.values()]
         self._transfer = trace.autodiff.transfer
@@ -44,7 +46,9 @@ class ConcreteProgram:
 
     @ComputedOnce
     def compiled(self) -> CompiledProgram:
-        return compile(self.main_program)
+        compiled = compile(self.main_program)
+        compiled.report_to(self._compile_log)
+        return compiled
 
     def run(self, arguments: Any, inputs: list[Tensor]) -> list[Tensor]:
         self._transfer.before_call()

@@ -52,6 +52,7 @@ class ComputationCache:
                     return entry.compiled
             self._note_program(computation, entry.compiled, numbers)
             entry.compiled = CompiledComputation(computation, numbers)
+            entry.compiled.executable.compiler.progress.logs.append(self.explanation.compile_log)
             return entry.compiled
 
     def _note_program(

@@ -6,11 +6,11 @@ as an argument. Whatever cannot be padded exactly, and any call that fails, runs
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
-from typing import Any, TypeAlias
+from typing import Any
 
 import jax
 import jax.numpy as jnp
@@ -21,11 +21,11 @@ from pirjax.compiler.ops import LoweringState, Program, tensors_in
 from pirjax.compiler.symbolic import Dim, DimExpr, Meta, Ratio, TensorMeta, substitute, symbols_of
 from pirjax.errors import PirjaxError, TracingError
 from pirjax.runtime.kernel import Kernel
+from pirjax.runtime.padding.capacities import Choice, Sizes
 from pirjax.runtime.padding.runner import PaddedRunner
 from pirjax.runtime.plan import KernelRunner, Segment, unknown_sizes
 from pirjax.runtime.values import Env, RuntimeValue, is_tracer, resized
 
-Sizes: TypeAlias = dict[str, int]
 _LEAST = 8
 _SHARE = 16
 """No count gets less room than this fraction of the largest, so the small ones can vary freely."""
@@ -34,16 +34,20 @@ _WASTE = 2
 
 
 class CountBuckets:
-    """How one segment is padded, and to which capacities it has been."""
+    """How one segment is padded, and to which capacities it has been.
 
-    def __init__(self, program: Program, segment: Segment) -> None:
+    `inputs` are the inputs' symbols that are padded too. Each call brings their capacities.
+    """
+
+    def __init__(self, program: Program, segment: Segment, inputs: frozenset[str]) -> None:
         self._program, self._segment = program, segment
         facts, last = program.constraints, segment.ops[-1]
         values = [*segment.reads, *(value for op in segment.ops for value in op.outputs)]
         metas = list(tensors_in(*(value.meta for value in values)))
         self.found = facts.makers[last] if last.has("sized") else []
         self.symbols = sorted(_symbols(metas) - {*self.found})
-        self.counts = [name for name in self.symbols if name in facts.ceilings]
+        self._of_data = [name for name in self.symbols if name in facts.ceilings]
+        self.counts = [name for name in self.symbols if name in facts.ceilings or name in inputs]
         self._axes = {dim for meta in metas for dim in meta.shape if self._is_counted(dim)}
         inside = set(segment.ops)
         self._requirements = [each for each in facts.requirements if each.origin in inside]
@@ -62,12 +66,14 @@ class CountBuckets:
             if symbols_of(requirement.left, requirement.right) <= sizes.keys():
                 requirement.check(sizes)
 
-    def capacities(self, sizes: Sizes) -> Sizes | None:
+    def capacities(self, sizes: Sizes, given: Sizes) -> Sizes | None:
         """For each of `symbols`, the size to compile for."""
-        least = max(_LEAST, max(sizes[name] for name in self.counts) // _SHARE)
+        least = max([_LEAST, *(sizes[name] // _SHARE for name in self._of_data)])
         own = {name: sizes[name] for name in self.symbols}
-        fresh = own | {n: 1 << (max(own[n], least) - 1).bit_length() for n in self.counts}
-        alike = [c for c in self._compiled if all(c[n] == own[n] for n in own.keys() - self.counts)]
+        fresh = own | {name: given[name] for name in self.counts if name in given}
+        fresh |= {name: 1 << (max(own[name], least) - 1).bit_length() for name in self._of_data}
+        fixed = own.keys() - self._of_data
+        alike = [c for c in self._compiled if all(c[name] == fresh[name] for name in fixed)]
         grown = [{name: max(c[name], fresh[name]) for name in own} for c in alike[-1:]]
         most = _WASTE * self._room(fresh)
         for candidate in (*sorted(alike, key=self._room), *grown, fresh):
@@ -86,7 +92,7 @@ class CountBuckets:
     def padded_meta(self, value: Value, capacities: Sizes) -> Any:
         def pad(meta: TensorMeta) -> TensorMeta:
             is_fixed = _symbols([meta]).isdisjoint(self.counts)
-            return _at(meta if is_fixed else meta.like(), capacities)  # type: ignore[no-any-return]
+            return meta_at(meta if is_fixed else meta.like(), capacities)  # type: ignore[no-any-return]
 
         meta: Any = value.meta
         return pad(meta) if isinstance(meta, TensorMeta) else meta and type(meta)(map(pad, meta))
@@ -97,6 +103,7 @@ class CountBuckets:
         """Takes the counts and what the segment reads. Gives the new counts and its results."""
         fixed = {name: size for name, size in capacities.items() if name not in self.counts}
         runner = PaddedRunner(self._program, state, fixed, {})
+        runner.is_differentiable = False
         for name, count in zip(self.counts, arguments[0].array):
             runner.assume(name, capacities[name], count)
         env = dict(zip(self._segment.reads, arguments[1:]))
@@ -112,14 +119,18 @@ class BucketedRunner(KernelRunner):
     `sizes` starts with those of the inputs' symbols, and learns the others along the way.
     """
 
-    buckets: Mapping[Segment, CountBuckets]
+    buckets: Callable[[Segment, frozenset[str]], CountBuckets | None]
     sizes: Sizes
+    choice: Choice | None
+    """The capacities for the inputs' sizes."""
 
     def run_segment(self, segment: Segment, env: Env) -> None:
-        buckets, results = self.buckets.get(segment), None
-        if buckets and buckets.is_possible:
-            with suppress(PirjaxError):  # The exact run raises it again, with the true sizes.
-                results = self._run_padded(segment, buckets, env)
+        results = None
+        for inputs in [self.choice.padded, frozenset()] if self.choice else [frozenset[str]()]:
+            buckets = self.buckets(segment, inputs)
+            if results is None and buckets and buckets.is_possible:
+                with suppress(PirjaxError):  # The exact run raises it again, with the true sizes.
+                    results = self._run_padded(segment, buckets, env)
         if results is None:
             super().run_segment(segment, env)
         else:
@@ -143,12 +154,14 @@ class BucketedRunner(KernelRunner):
         if not self.sizes.keys() >= {*buckets.symbols}:
             return None
         buckets.check(self.sizes)
-        if (capacities := buckets.capacities(self.sizes)) is None:
+        given = dict(self.choice.capacities) if self.choice else {}
+        if (capacities := buckets.capacities(self.sizes, given)) is None:
             return None
         metas = [buckets.padded_meta(value, capacities) for value in segment.reads]
         counts = np.array([self.sizes[name] for name in buckets.counts], np.int64)
         kernel = self.compiler.kernel(
-            (buckets, *capacities.values()), partial(self._kernel, segment, capacities, metas)
+            (buckets, *capacities.values()),
+            partial(self._kernel, segment, buckets, capacities, metas),
         )
         try:
             arguments = [counts, *map(resized, arrays, metas)]
@@ -158,16 +171,19 @@ class BucketedRunner(KernelRunner):
             raise
         self.sizes.update(zip(buckets.found, np.asarray(found).tolist()))
         buckets.check(self.sizes)
-        exact = [_at(value.meta, self.sizes) for value in segment.gives]
+        exact = [meta_at(value.meta, self.sizes) for value in segment.gives]
         return list(map(RuntimeValue, exact, map(resized, results, exact)))
 
-    def _kernel(self, segment: Segment, capacities: Sizes, metas: list[Meta | None]) -> Kernel:
-        body = partial(self.buckets[segment].body, capacities)
-        key = partial(self.cache_key, segment, capacities)
-        return Kernel(self.compiler, body, key, [None, *metas])
+    def _kernel(
+        self, segment: Segment, buckets: CountBuckets, capacities: Sizes, metas: list[Meta | None]
+    ) -> Kernel:
+        body = partial(buckets.body, capacities)
+        key = partial(self.cache_key, segment, capacities, buckets.counts)
+        rooms = " and ".join(f"{name} up to {capacities[name]}" for name in buckets.counts)
+        return Kernel(self.compiler, body, key, [None, *metas], cause=f"a segment for {rooms}")
 
 
-def _at(meta: Meta | None, sizes: Sizes) -> Any:
+def meta_at(meta: Meta | None, sizes: Sizes) -> Any:
     return meta and meta.map_dims(lambda dim: substitute(dim, sizes))
 
 

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from functools import cached_property
+from itertools import zip_longest
 from typing import Any, NoReturn, Protocol
 
 from jax import Array
@@ -11,13 +13,31 @@ from jax import Array
 from pirjax.compiler.ir import Operation
 from pirjax.compiler.ops import LoweringState, opdef_of, tensors_in
 from pirjax.compiler.ops.infer import host_value
-from pirjax.compiler.symbolic import Constraints, Dim, Meta
+from pirjax.compiler.symbolic import Constraints, Dim, Meta, symbols_of
 from pirjax.errors import TracingError
 from pirjax.runtime.evaluate import evaluate
 from pirjax.runtime.values import RuntimeValue
 
 COMPILE_INSTEAD = "jit.compile runs any program exactly, by reading such sizes on the host"
 Fill = Callable[[Any], Any]
+"""From an element type to the value that the padding gets."""
+Axes = Iterable[int]
+
+
+def zero(dtype: Any) -> int:
+    return 0
+
+
+def one(dtype: Any) -> int:
+    return 1
+
+
+class PaddingError(TracingError):
+    """An op has no exact way to run with these symbols padded."""
+
+    def __init__(self, message: str, symbols: frozenset[str] = frozenset()) -> None:
+        super().__init__(message, hint=COMPILE_INSTEAD)
+        self.symbols = symbols
 
 
 class Padding(Protocol):
@@ -27,13 +47,16 @@ class Padding(Protocol):
     def length(self, dim: Dim) -> Array: ...
     def capacity(self, dim: Dim) -> Any: ...
     def bind(self, name: str, count: Array) -> None: ...
-    def filled(self, meta: Meta | None, actual: RuntimeValue, fill: Fill) -> RuntimeValue: ...
     def check(self, ok: Array, culprit: Array, error: Any, message: str) -> None: ...
+    def sanitized(self, meta: Meta | None, actual: RuntimeValue, fill: Fill) -> RuntimeValue: ...
+    def filled(
+        self, meta: Meta | None, actual: RuntimeValue, fill: Fill, axes: Axes | None = None
+    ) -> RuntimeValue: ...
 
 
 @dataclass
 class Ragged:
-    """One op, some of whose operands or results are padded."""
+    """One op, some of whose operands or results are padded. The padding may hold anything."""
 
     padding: Padding
     op: Operation
@@ -42,6 +65,11 @@ class Ragged:
     @property
     def facts(self) -> Constraints:
         return self.op.get_parent_block().program.constraints
+
+    @property
+    def result(self) -> Any:
+        """The first result's meta."""
+        return self.op.outputs[0].meta
 
     def meta(self, position: int) -> Any:
         value = self.op.inputs[position]
@@ -56,24 +84,77 @@ class Ragged:
             if self.padding.is_padded(dim)
         }
 
+    @cached_property
+    def attrs(self) -> dict[str, Any]:
+        """The fixed attributes."""
+        return opdef_of(self.op).convert_attrs(self.op.attributes)
+
     def attr(self, name: str, default: Any = None) -> Any:
         """An attribute, mutable or not, in terms of the program's symbols."""
         opdef = opdef_of(self.op)
         if name not in opdef.operand_names:
-            return self.op.attributes.get(name, default)
+            return self.attrs.get(name, default)
         position = opdef.operand_names.index(name)
-        return host_value(opdef.operands[position], self.meta(position))
+        return self.meta(position) and host_value(opdef.operands[position], self.meta(position))
+
+    def axis(self, name: str = "axis") -> int:
+        """An attribute that names an axis of the first operand, counted from the front."""
+        first = next(tensors_in(self.meta(0)))
+        self.require(isinstance(axis := self.attr(name), int))
+        return int(axis) % max(first.rank, 1)
 
     def filled(self, fill: Fill) -> list[RuntimeValue]:
+        """The operands, with `fill` in all their padding."""
         return [
             self.padding.filled(self.meta(i), actual, fill)
             for i, actual in enumerate(self.operands)
         ]
 
-    def evaluate(self, fill: Fill = lambda _: 0) -> list[RuntimeValue]:
-        return evaluate(self.padding.state, self.op, self.filled(fill))
+    def masked(self, fill: Fill, *mixed: Axes) -> list[RuntimeValue]:
+        """The operands, with `fill` along the axes that the op mixes: some for each operand."""
+        padding, operands = self.padding, []
+        for i, (actual, axes) in enumerate(zip_longest(self.operands, mixed, fillvalue=())):
+            safe = padding.sanitized(self.meta(i), actual, zero)  # type: ignore[arg-type]
+            operands.append(padding.filled(self.meta(i), safe, fill, axes))
+        return operands
 
-    def require(self, holds: bool) -> None:
+    def run(self, operands: list[RuntimeValue]) -> list[RuntimeValue]:
+        """The op itself, at the capacities."""
+        return evaluate(self.padding.state, self.op, operands)
+
+    def evaluate(self, fill: Fill = zero) -> list[RuntimeValue]:
+        return self.run(self.filled(fill))
+
+    def mixing(self, fill: Fill, *mixed: Axes) -> list[RuntimeValue]:
+        """Run an op for which `fill` is neutral along the `mixed` axes."""
+        return self.run(self.masked(fill, *mixed))
+
+    def apart(self, *mixed: Axes) -> list[RuntimeValue]:
+        """Run an op that treats the entries along each axis apart, except for the `mixed` axes."""
+        for position, axes in enumerate(mixed):
+            self.require_unpadded(position, axes)
+        return self.mixing(zero)
+
+    def uses_positions(self, *dims: Dim) -> None:
+        """Say that an entry's result depends on where it lies along axes of these sizes."""
+        for dim in filter(self.padding.is_padded, dims):
+            self.padding.length(dim)
+
+    def require_unpadded(self, position: int, axes: Axes | None = None) -> None:
+        """With None, no axis of that operand may be padded."""
+        for meta in tensors_in(self.meta(position)):
+            dims = [meta.shape[i] for i in axes] if axes is not None and meta.rank else meta.shape
+            if padded := list(filter(self.padding.is_padded, dims)):
+                refuse(self, padded)
+
+    def require_aligned(self, shapes: Iterable[tuple[Dim, ...]]) -> None:
+        """A padded size may broadcast against 1 or itself, but no other size."""
+        simplify, shapes = self.facts.simplify, list(shapes)
+        for back in range(1, max(map(len, shapes)) + 1):
+            sizes = {simplify(shape[-back]) for shape in shapes if len(shape) >= back} - {1}
+            self.require(len(sizes) < 2 or not any(map(self.padding.is_padded, sizes)))
+
+    def require(self, holds: object) -> None:
         if not holds:
             refuse(self)
 
@@ -81,12 +162,11 @@ class Ragged:
 Rule = Callable[[Ragged], list[RuntimeValue]]
 
 
-def refuse(call: Ragged) -> NoReturn:
+def refuse(call: Ragged, dims: Iterable[Dim] | None = None) -> NoReturn:
     metas = tensors_in(*(value.meta for value in (*call.op.inputs, *call.op.outputs) if value))
-    sizes = sorted(
-        {str(dim) for meta in metas for dim in meta.shape if call.padding.is_padded(dim)}
-    )
-    raise TracingError(
-        f"the size {', '.join(sizes)} depends on data, and padding it would change the result",
-        hint=COMPILE_INSTEAD,
+    padded = set(filter(call.padding.is_padded, dims or (d for meta in metas for d in meta.shape)))
+    sizes = ", ".join(sorted(map(str, padded)))
+    raise PaddingError(
+        f"the size {sizes} depends on data, and padding it would change the result",
+        symbols_of(*map(call.facts.simplify, padded)),
     )

@@ -1,18 +1,21 @@
-"""Running a whole program inside one JAX trace, where no size can be read from the device.
+"""Lowering ops for sizes that are known only when they run: counts of data, or inputs' sizes.
 
-A size that depends on data is padded to a bound, its capacity. Along such an axis, the entries that
-count come first. Before each op the rest are set to a value that cannot affect its result, and an
-op for which there is no such value is refused, so a result is exact or there is none.
+Such a size is padded to a bound, its capacity. Along its axis the entries that count come first,
+and the rest may hold anything. An op that would look at the rest first sets it to a value that
+cannot affect its result. An op for which there is no such value is refused, so a result is exact or
+there is none.
 """
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
+from functools import reduce
 from typing import Any
 
 import jax.numpy as jnp
 from jax import Array, lax
 
+from pirjax.compiler.dtypes import Kind
 from pirjax.compiler.ir import Operation, Value
 from pirjax.compiler.ops import Context, LoweringState, Program, opdef_of, tensors_in
 from pirjax.compiler.ops.context import index_dtype, jax_dtype
@@ -33,11 +36,20 @@ from pirjax.compiler.symbolic.functions import compute
 from pirjax.errors import ArgumentError, ShapeError, TracingError
 from pirjax.runtime.evaluate import blaming, evaluate, honour_no_grad, operands_of
 from pirjax.runtime.interpreter import interpret
-from pirjax.runtime.padding.ragged import COMPILE_INSTEAD, Ragged
+from pirjax.runtime.padding.ragged import COMPILE_INSTEAD, Axes, Fill, PaddingError, Ragged
 from pirjax.runtime.padding.rules import rule_for
 from pirjax.runtime.padding.slices import SLICES
 from pirjax.runtime.plan import Runner, Segment, unknown_sizes
 from pirjax.runtime.values import Env, RuntimeValue
+
+_SIZES = frozenset({"shape", "end", "repeat_times", "out_size", "size_tensor"})
+"""The operands read on the host for which a capacity can stand, since they size the result."""
+_BOUNDS = frozenset({"starts", "ends"})
+"""Those whose rules look at the true value."""
+
+
+class RowsAreMixed(TracingError):
+    """The size that was taken to be `independent` is not."""
 
 
 class PaddedRunner(Runner):
@@ -45,6 +57,11 @@ class PaddedRunner(Runner):
 
     `sizes` are those of the inputs' symbols, and `bounds` the user's limits on the others.
     """
+
+    is_differentiable = True
+    """Whether the padding is kept finite everywhere, as it must be to give no gradient."""
+    independent: str | None = None
+    """A padded size whose rows are all valid. No op may mix them, or ask how many there are."""
 
     def __init__(
         self,
@@ -64,12 +81,14 @@ class PaddedRunner(Runner):
         self._capacities = dict(sizes)
         self._sizes = dict(sizes)
         self.counts: dict[str, Array] = {}
+        self._lengths: dict[Dim, Array] = {}
 
     # Sizes
 
     def assume(self, name: str, capacity: int, count: Array) -> None:
         """The operands come with this size padded."""
         self._capacities[name], self.counts[name] = capacity, count
+        self._lengths.clear()
 
     def is_padded(self, dim: Any) -> bool:
         dim = dim.numerator if isinstance(dim, Ratio) else dim
@@ -78,33 +97,61 @@ class PaddedRunner(Runner):
         )
 
     def length(self, dim: Dim) -> Array:
-        values = {name: jnp.asarray(size, index_dtype()) for name, size in self._sizes.items()}
-        arithmetic = jnp.minimum, jnp.maximum, lambda a, b: jnp.where(a == 1, b, a)
-        return jnp.asarray(compute(dim, values | self.counts, *arithmetic), index_dtype())
+        if self._is_independent(dim):
+            raise RowsAreMixed(f"the rows along {dim} depend on each other")
+        return self._length(dim)
+
+    def _length(self, dim: Dim) -> Array:
+        if dim not in self._lengths:
+            known = {name: jnp.asarray(size, index_dtype()) for name, size in self._sizes.items()}
+            values = known | self.counts
+            arithmetic = jnp.minimum, jnp.maximum, lambda a, b: jnp.where(a == 1, b, a)
+            simple = dim if symbols_of(dim) <= values.keys() else self._facts.simplify(dim)
+            self._lengths[dim] = jnp.asarray(compute(simple, values, *arithmetic), index_dtype())
+        return self._lengths[dim]
+
+    def _is_independent(self, dim: Dim) -> bool:
+        return self.independent in symbols_of(self._facts.simplify(dim))
 
     def capacity(self, dim: Dim) -> Any:
-        return compute(
-            self._facts.simplify(dim), self._capacities, self.state.dims.min, self.state.dims.max
-        )
+        dims = self.state.dims
+        return compute(self._facts.simplify(dim), self._capacities, dims.min, dims.max)
 
     def check(self, ok: Array, culprit: Array, error: Any, message: str) -> None:
         Context(self.state, ()).check(ok, culprit, error, message)
 
     def filled(
-        self, meta: Meta | None, actual: RuntimeValue, fill: Callable[[Any], Any]
+        self, meta: Meta | None, actual: RuntimeValue, fill: Fill, axes: Axes | None = None
     ) -> RuntimeValue:
-        """Set the padding of a value to `fill(dtype)`."""
+        """Set the padding of a value to `fill(dtype)`, along some axes or along all."""
         if isinstance(meta, VectorMeta):
             items = map(RuntimeValue, actual.meta, actual.array)  # type: ignore[arg-type]
-            return RuntimeValue(
-                actual.meta, [self.filled(m, item, fill).array for m, item in zip(meta, items)]
-            )
-        array = actual.array
-        for axis, dim in enumerate(meta.shape if isinstance(meta, TensorMeta) else ()):
-            if self.is_padded(dim):
-                counts = lax.broadcasted_iota(index_dtype(), array.shape, axis) < self.length(dim)
-                array = jnp.where(counts, array, jnp.asarray(fill(array.dtype), array.dtype))
-        return RuntimeValue(actual.meta, array)
+            arrays = [self.filled(m, item, fill, axes).array for m, item in zip(meta, items)]
+            return RuntimeValue(actual.meta, arrays)
+        if not isinstance(meta, TensorMeta) or not meta.rank:
+            return actual
+        array, masks = actual.array, []
+        for axis in range(meta.rank) if axes is None else [axis % meta.rank for axis in axes]:
+            if self.is_padded(dim := meta.shape[axis]):
+                line = [size if i == axis else 1 for i, size in enumerate(array.shape)]
+                masks.append(lax.broadcasted_iota(index_dtype(), line, axis) < self.length(dim))
+        if not masks:
+            return actual
+        padding = jnp.asarray(fill(array.dtype), array.dtype)
+        return RuntimeValue(actual.meta, jnp.where(reduce(jnp.logical_and, masks), array, padding))
+
+    def sanitized(self, meta: Meta | None, actual: RuntimeValue, fill: Fill) -> RuntimeValue:
+        """`filled`, where stray values could do harm: in gradients, or in an op's checks."""
+        if isinstance(meta, VectorMeta):
+            items = map(RuntimeValue, actual.meta, actual.array)  # type: ignore[arg-type]
+            arrays = [self.sanitized(m, item, fill).array for m, item in zip(meta, items)]
+            return RuntimeValue(actual.meta, arrays)
+        if not isinstance(meta, TensorMeta) or meta.dtype.kind is Kind.BOOL:
+            return actual
+        if meta.dtype.is_inexact and not self.is_differentiable:
+            return actual
+        axes = [axis for axis, dim in enumerate(meta.shape) if not self._is_independent(dim)]
+        return self.filled(meta, actual, fill, axes)
 
     def _touches_padding(self, values: Sequence[Value | None]) -> bool:
         metas = tensors_in(*(value.meta for value in values if value))
@@ -167,9 +214,10 @@ class PaddedRunner(Runner):
         meta: Any = op.outputs[0].meta if len(op.outputs) == 1 else None
         if not isinstance(meta, TensorMeta) or not meta.is_known or meta.dtype.is_inexact:
             return []
-        if not any(map(self.is_padded, meta.data or ())):
+        is_of_padded = self._touches_padding(op.inputs) and not self._touches_padding(op.outputs)
+        if not (is_of_padded or any(map(self.is_padded, meta.data or ()))):
             return []
-        items = jnp.stack([self.length(item) for item in meta.data or ()])  # type: ignore[arg-type]
+        items = jnp.stack([self._length(item) for item in meta.data or ()])  # type: ignore[arg-type]
         return [RuntimeValue(meta.like(), items.astype(jax_dtype(meta.dtype)).reshape(meta.shape))]
 
     def _evaluate(self, op: Operation, operands: list[RuntimeValue]) -> list[RuntimeValue]:
@@ -178,13 +226,13 @@ class PaddedRunner(Runner):
             return honour_no_grad(op, rule(Ragged(self, op, operands)))
         for position, (slot, value) in enumerate(zip(opdef_of(op).operands, op.inputs)):
             if slot.is_read_on_host and value:
-                self._require_only_a_size(op, value)
+                self._require_only_a_size(op, slot.name, value)
                 operands[position] = self._at_capacity(value.meta, operands[position])
         for value in unknown_sizes(op):
             position = op.inputs.index(value)
             if not all(meta.is_known for meta in tensors_in(operands[position].meta)):
                 operands[position] = self._take_sizes(op, position, operands[position])
-        is_padded = self._touches_padding([*op.inputs, *op.outputs])
+        is_padded = self._touches_padding([*op.inputs, *op.outputs]) or self._has_padded_bounds(op)
         results = (
             rule_for(op)(Ragged(self, op, operands))
             if is_padded
@@ -202,13 +250,19 @@ class PaddedRunner(Runner):
         is_plain = not op.has("gradient") and not is_replaced(opdef_of(op))
         return is_plain and not all(meta.is_known for meta in metas)
 
-    def _require_only_a_size(self, op: Operation, operand: Value) -> None:
+    def _has_padded_bounds(self, op: Operation) -> bool:
+        given = (x for slot, x in zip(opdef_of(op).operands, op.inputs) if slot.name in _BOUNDS)
+        metas = tensors_in(*(value.meta for value in given if value))
+        return any(self.is_padded(item) for meta in metas for item in meta.data or ())
+
+    def _require_only_a_size(self, op: Operation, slot: str, operand: Value) -> None:
         """A capacity can stand for a size of the result, but not for a position or a shift."""
         items = (item for meta in tensors_in(operand.meta) for item in meta.data or ())
-        if any(map(self.is_padded, items)) and not self._touches_padding(op.outputs):
-            raise TracingError(
+        is_size = slot in _SIZES and self._touches_padding(op.outputs)
+        if (padded := list(filter(self.is_padded, items))) and not (is_size or slot in _BOUNDS):
+            raise PaddingError(
                 "it takes a size that depends on data as a number, which cannot be padded",
-                hint=COMPILE_INSTEAD,
+                symbols_of(*(dim for dim in padded if isinstance(dim, DimExpr))),
             )
 
     def _at_capacity(self, meta: Any, actual: RuntimeValue) -> RuntimeValue:
@@ -299,5 +353,7 @@ class PaddedRunner(Runner):
         shape = [
             self.capacity(dim) if symbols_of(dim) & self.counts.keys() else n for dim, n in sizes
         ]
-        growth = [(0, new - old, 0) for new, old in zip(shape, array.shape)]
-        return RuntimeValue(meta.like(shape), lax.pad(array, jnp.zeros((), array.dtype), growth))
+        if tuple(shape) != array.shape:
+            growth = [(0, new - old, 0) for new, old in zip(shape, array.shape)]
+            array = lax.pad(array, jnp.zeros((), array.dtype), growth)
+        return RuntimeValue(meta.like(shape), array)

@@ -12,7 +12,7 @@ from pirjax.compiler.ops import opdef_of
 from pirjax.compiler.ops.context import index_dtype
 from pirjax.compiler.ops.families.creation import literal
 from pirjax.errors import OutOfRangeError, ShapeError
-from pirjax.runtime.padding.ragged import Ragged, Rule
+from pirjax.runtime.padding.ragged import Ragged, Rule, zero
 from pirjax.runtime.values import RuntimeValue
 
 
@@ -42,7 +42,10 @@ def _ranges(call: Ragged) -> dict[int, _Range]:
     axes = [axis % x.rank for axis in call.attr("axes")]
     steps = call.attr("strides") or call.attr("steps") or [1] * len(axes)
     dropped = {a % x.rank for a in call.attr("decrease_axis") or call.attr("decrease_axes") or ()}
-    names, known = iter(call.facts.makers[call.op]), zip(call.attr("starts"), call.attr("ends"))
+    names, known = (
+        iter(call.facts.makers.get(call.op, ())),
+        zip(call.attr("starts"), call.attr("ends")),
+    )
     bounds = zip(_bounds(call, "starts"), _bounds(call, "ends"))
     for axis, step, pair, inferred in zip(axes, steps, bounds, known):
         size = padding.length(x.shape[axis])
@@ -60,8 +63,8 @@ def _ranges(call: Ragged) -> dict[int, _Range]:
     return ranges
 
 
-def _read(call: Ragged) -> list[RuntimeValue]:
-    x, ranges, meta = call.operands[0].array, _ranges(call), call.op.outputs[0].meta
+def read(call: Ragged) -> list[RuntimeValue]:
+    x, ranges, meta = call.masked(zero)[0].array, _ranges(call), call.op.outputs[0].meta
     kept = [axis for axis in range(x.ndim) if axis not in ranges or not ranges[axis].is_dropped]
     sizes = dict(zip(kept, meta.shape))  # type: ignore[union-attr]
     for axis, taken in sorted(ranges.items(), reverse=True):
@@ -75,15 +78,16 @@ def _read(call: Ragged) -> list[RuntimeValue]:
     return [RuntimeValue(call.meta(0).like(x.shape), x)]
 
 
-def _write(call: Ragged) -> list[RuntimeValue]:
+def write(call: Ragged) -> list[RuntimeValue]:
     """Each element of x looks up whether it is in the ranges, and which value is then its own."""
-    (meta, x), ranges, padding = call.operands[0], _ranges(call), call.padding
+    (meta, x), *others = call.masked(zero)
+    ranges, padding = _ranges(call), call.padding
     shape: Any
     if "values" in call.op.attributes:
         shape = call.attr("shape")
         values = literal(call.attr("values"), x.dtype).reshape(shape)
     else:
-        shape, values = call.meta(1).shape, call.operands[1].array
+        shape, values = call.meta(1).shape, others[0].array
     targets: list[int | None] = []  # The axis of x for each axis of `x[...]`.
     for axis in range(x.ndim + 1):
         targets += [None] * call.attr("none_axes").count(axis)
@@ -92,6 +96,8 @@ def _write(call: Ragged) -> list[RuntimeValue]:
     values = values.reshape([given.get(axis, (1, 1))[1] for axis in range(x.ndim)])
     is_written: Any = True
     for axis, dim in enumerate(call.meta(0).shape):
+        if axis not in ranges and given.get(axis, (1, 1))[0] in (1, dim):
+            continue
         taken = ranges.get(axis) or _Range(padding.length(0), padding.length(dim))
         index, rest = jnp.divmod(jnp.arange(x.shape[axis]) - taken.first, taken.step)
         is_taken = (index >= 0) & (index < taken.length) & (rest == 0)
@@ -105,6 +111,6 @@ def _write(call: Ragged) -> list[RuntimeValue]:
 
 
 SLICES: dict[str, Rule] = {
-    **dict.fromkeys(["pd_op.slice", "pd_op.strided_slice"], _read),
-    **dict.fromkeys(["pd_op.set_value", "pd_op.set_value_with_tensor"], _write),
+    **dict.fromkeys(["pd_op.slice", "pd_op.strided_slice"], read),
+    **dict.fromkeys(["pd_op.set_value", "pd_op.set_value_with_tensor"], write),
 }

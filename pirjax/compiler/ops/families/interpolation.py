@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
 from functools import partial
 from typing import Any, NamedTuple
@@ -23,7 +23,9 @@ from pirjax.errors import ArgumentError
 _RANKS = {"nearest": (4, 5), "linear": (3,), "bilinear": (4,), "bicubic": (4,), "trilinear": (5,)}
 
 
-def _factors(count: int, size_tensor: Any, scale_tensor: Any, scale: Any) -> Sequence[Any] | None:
+def scale_factors(
+    count: int, size_tensor: Any, scale_tensor: Any, scale: Any
+) -> Sequence[Any] | None:
     """A scale factor for each axis. They set the spacing even if `out_size` sets the size."""
     factors = scale_tensor or scale
     if size_tensor or not factors:
@@ -66,7 +68,7 @@ def interpolate_rule(
     require_rank(x, f"the input of {interp_method} interpolation", *_RANKS[interp_method])
     layout = Layout.of(data_format, x.rank)
     batch, channels, sizes = layout.take_apart(x)
-    factors = _factors(len(sizes), size_tensor, scale_tensor, attrs["scale"])
+    factors = scale_factors(len(sizes), size_tensor, scale_tensor, attrs["scale"])
     if factors and not out_size:
         out = tuple(_scaled(dims, size, factor, real) for size, factor in zip(sizes, factors))
     else:
@@ -89,7 +91,7 @@ def antialias_rule(dims: Solver, x: TensorMeta, *sizes: Any, **attrs: Any) -> Te
     return interpolate_rule(dims, x, *sizes, **attrs)
 
 
-class _Axis(NamedTuple):
+class Axis(NamedTuple):
     """An axis to resize."""
 
     number: int
@@ -99,25 +101,29 @@ class _Axis(NamedTuple):
     """How far apart they are in the input."""
 
 
-def _axes(
-    ctx: Context, x: Array, sizes: Sequence[Any], dtype: Any, **attrs: Any
-) -> Iterator[_Axis]:
+def _axes(ctx: Context, x: Array, sizes: Sequence[Any], dtype: Any, **attrs: Any) -> Iterator[Axis]:
     if x.shape == ctx.shape:
         return  # Paddle copies an image whose size stays, even if the scale is not quite 1.
     spatial = Layout.of(attrs["data_format"], x.ndim).spatial
-    factors = _factors(len(spatial), sizes[1], sizes[2], attrs["scale"]) or [None] * len(spatial)
+    factors = scale_factors(len(spatial), sizes[1], sizes[2], attrs["scale"]) or [None] * len(
+        spatial
+    )
     for axis, factor in zip(spatial, factors):
         # XLA folds what follows from constants. The rest it would work out anew for each element.
         is_fixed = isinstance(x.shape[axis], int) and isinstance(ctx.shape[axis], int)
         xp: Any = np if is_fixed else jnp
-        divide: Any = np.divide if is_fixed else exact_divide
         old, new = (xp.asarray(shape[axis]).astype(dtype) for shape in (x.shape, ctx.shape))
-        if attrs["align_corners"]:
-            step = xp.where(new > 1, divide(old - 1, xp.maximum(new - 1, 1)), 0)
-        else:
-            step = divide(old, new) if factor is None else 1 / factor
+        step = spacing(old, new, factor, attrs["align_corners"])
         positions = jnp.asarray(xp.arange(ctx.shape[axis]).astype(dtype))
-        yield _Axis(axis, positions, jnp.asarray(step, dtype))
+        yield Axis(axis, positions, jnp.asarray(step, dtype))
+
+
+def spacing(old: Any, new: Any, factor: float | None, align_corners: bool) -> Any:
+    """An axis's `step`, from its sizes as floats of NumPy or of JAX."""
+    xp, divide = (jnp, exact_divide) if isinstance(old, Array) else (np, np.divide)
+    if align_corners:
+        return xp.where(new > 1, divide(old - 1, xp.maximum(new - 1, 1)), 0)
+    return divide(old, new) if factor is None else 1 / factor
 
 
 def _triangle(distance: Array) -> Array:
@@ -131,12 +137,12 @@ def _cubic(distance: Array, a: float) -> Array:
     return jnp.where(d < 1, near, jnp.where(d < 2, far, 0))
 
 
-def _nearest(x: Array, axis: _Axis, align_corners: bool) -> Array:
+def _nearest(x: Array, axis: Axis, align_corners: bool) -> Array:
     source = rounded(axis.positions * axis.step) + (0.5 if align_corners else 0)
     return jnp.take(x, source.astype(jnp.int32), axis.number, mode="clip")
 
 
-def _blend(x: Array, axis: _Axis, is_cubic: bool, offset: float) -> Array:
+def _blend(x: Array, axis: Axis, is_cubic: bool, offset: float) -> Array:
     """Weigh the two or four neighbours of each position. The edge's pixels repeat beyond it."""
     # Only in images does Paddle put a lone output at the start, rather than at the centre.
     step = jnp.where((axis.positions[-1] == 0) & (x.ndim == 4), 0, axis.step)
@@ -157,14 +163,19 @@ def _blend(x: Array, axis: _Axis, is_cubic: bool, offset: float) -> Array:
 
 
 @lowering(*(f"pd_op.{method}_interp" for method in _RANKS))
-def interpolate(ctx: Context, x: Array, *sizes: Any, interp_method: str, **attrs: Any) -> Array:
+def interpolate(ctx: Context, x: Array, *sizes: Any, **attrs: Any) -> Array:
+    real = jnp.float32 if attrs["interp_method"] == "nearest" else upcast(x).dtype
+    return resample(x, _axes(ctx, x, sizes, real, **attrs), **attrs)
+
+
+def resample(x: Array, axes: Iterable[Axis], *, interp_method: str, **attrs: Any) -> Array:
     if interp_method == "nearest":
-        for axis in _axes(ctx, x, sizes, jnp.float32, **attrs):
+        for axis in axes:
             x = _nearest(x, axis, attrs["align_corners"])
         return x
     out, is_cubic = upcast(x), interp_method == "bicubic"
     is_half_pixel = not attrs["align_corners"] and (is_cubic or attrs["align_mode"] == 0)
-    for axis in _axes(ctx, x, sizes, out.dtype, **attrs):
+    for axis in axes:
         out = _blend(out, axis, is_cubic, 0.5 if is_half_pixel else 0)
     return out.astype(x.dtype)
 

@@ -102,8 +102,8 @@ def pool(ctx: Context, x: Array, *, data_format: str, pooling_type: str, **attrs
     if is_max:
         return jnp.maximum(pooled, jnp.finfo(x.dtype).min) if attrs["ceil_mode"] else pooled
     if pooling_type == "avg":
-        covered = (_covered(*axis, attrs["exclusive"]) for axis in zip(found, sizes, counts))
-        divisor = reduce(jnp.outer, covered).reshape(layout.arrange(1, 1, counts))
+        counted = (covered(*axis, attrs["exclusive"]) for axis in zip(found, sizes, counts))
+        divisor = reduce(jnp.outer, counted).reshape(layout.arrange(1, 1, counts))
         pooled /= jnp.maximum(divisor, 1).astype(wide.dtype)
     return pooled.astype(x.dtype)
 
@@ -132,7 +132,7 @@ def lp_pool(ctx: Context, x: Array, *, pooling_type: str, norm_type: float, **at
     return jnp.where(is_flat, 0, jnp.where(is_flat, 1, total) ** (1 / norm_type)).astype(x.dtype)
 
 
-def _covered(window: Window, size: Any, count: Any, exclusive: bool) -> Array:
+def covered(window: Window, size: Any, count: Any, exclusive: bool) -> Array:
     """How many elements each window averages: never an overhang, and padding only on request.
 
     Of uneven padding, Paddle counts the leading amount at both ends.

@@ -1,0 +1,57 @@
+"""Finding the size of a program's inputs along which it may treat the rows apart."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from pirjax.compiler.ir import Operation, Value
+from pirjax.compiler.ops import Program, opdef_of, tensors_in
+from pirjax.compiler.symbolic import DimExpr, Ratio, TensorMeta, substitute, symbol, symbols_of
+
+
+def batch_symbol(
+    program: Program, ops: Sequence[Operation], results: Sequence[Value]
+) -> str | None:
+    """A size that every result has, and that no op drops, repeats or takes as a number.
+
+    That does not show the rows to be independent. The ops' padding rules decide the rest.
+    """
+    first = next(tensors_in(*(value.meta for value in program.inputs)), None)
+    name = str(first.shape[0]) if first and first.rank else ""
+    if not first or not first.rank or symbols_of(first.shape[0]) != {name}:
+        return None
+    ends = list(tensors_in(*(value.meta for value in (*program.inputs, *results))))
+    is_plain = all(_axes(meta, name) in ([], [symbol(name)]) for meta in ends)
+    reaches_all = all(_axes(meta, name) for meta in tensors_in(*(value.meta for value in results)))
+    return name if is_plain and reaches_all and all(_keeps_rows(op, name) for op in ops) else None
+
+
+def _axes(meta: TensorMeta, name: str) -> list[object]:
+    return [dim for dim in meta.shape if name in symbols_of(dim)]
+
+
+def _keeps_rows(op: Operation, name: str) -> bool:
+    results = list(tensors_in(*(value.meta for value in op.outputs)))
+    if op.regions:
+        return False
+    if results and all(meta.is_known and not _axes(meta, name) for meta in results):
+        return True  # It computes sizes.
+    operands = list(tensors_in(*(value.meta for value in op.inputs if value)))
+    sizes = {x for slot, x in zip(opdef_of(op).operands, op.inputs) if slot.is_read_on_host}
+    numbers = tensors_in(*(value.meta for value in op.inputs if value and value not in sizes))
+    if any(_counts_rows(meta, name) for meta in numbers):
+        return False
+    has_rows = any(_axes(meta, name) for meta in operands)
+    for meta in tensors_in(*(value.meta for value in op.outputs if not value.use_empty())):
+        match _axes(meta, name):
+            case [DimExpr() as dim] if dim == symbol(name) * substitute(dim, {name: 1}):
+                continue
+            case [] if not has_rows:
+                continue
+        return False
+    return True
+
+
+def _counts_rows(meta: TensorMeta, name: str) -> bool:
+    dims = (item.numerator if isinstance(item, Ratio) else item for item in meta.data or ())
+    return any(isinstance(dim, DimExpr) and name in symbols_of(dim) for dim in dims)

@@ -1,0 +1,163 @@
+"""Code that serves a range of input sizes gives the results of exact code."""
+
+from concurrent.futures import ThreadPoolExecutor
+
+import numpy as np
+import pytest
+
+import pirjax as paddle
+import pirjax.nn.functional as F
+from pirjax import jit, nn
+from pirjax.errors import OutOfRangeError
+from pirjax.static import InputSpec
+from tests.helpers import check, i64, leaf, normal
+
+
+def compiled(function, *shapes, **options):
+    return jit.compile(jit.trace(function, *map(InputSpec, shapes)), **options)
+
+
+def counts_after(run, function, shapes):
+    """The compilations so far after each call, whose results must be those of eager code."""
+    counts = []
+    for shape in shapes:
+        x = paddle.to_tensor(normal(*shape))
+        check(run(x), [y.numpy() for y in function(x)], 1e-4)
+        counts.append(run.compilations)
+    return counts
+
+
+def image_network():
+    conv, up = nn.Conv2D(2, 3, 3, 2, 1), nn.Conv2DTranspose(3, 2, 3, 2)
+
+    def network(x):
+        y = F.avg_pool2d(conv(x).exp(), 2, 2, 1, ceil_mode=True)
+        gate = F.adaptive_avg_pool2d(y, [1, 2]).mean([2, 3], keepdim=True)
+        resized = F.interpolate(up(y * gate), x.shape[2:], mode="bilinear")
+        return [resized + x, F.max_pool2d(-y, 3, 1, 1).flatten(1)]
+
+    return network
+
+
+def text_network():
+    encoder, gru = nn.TransformerEncoderLayer(4, 2, 8).eval(), nn.GRU(4, 2, 1, "bidirect").eval()
+    places = paddle.to_tensor(normal(20, 4))
+
+    def network(x):
+        length = x.shape[1]
+        mask = paddle.triu(paddle.full([length, length], -1e9), 1)
+        y, state = gru(encoder(x + places[:length], mask) / length)
+        return [y[:, -1], y.cumsum(1).flip(1), state]
+
+    return network
+
+
+@pytest.mark.parametrize(
+    ("make", "spec", "shapes"),
+    [
+        (image_network, [None, 2, None, None], [(1, 2, 6, 5), (2, 2, 13, 11), (1, 2, 7, 10)]),
+        (text_network, [None, None, 4], [(1, 2, 4), (3, 13, 4), (2, 7, 4)]),
+    ],
+)
+@pytest.mark.slow
+def test_the_second_size_brings_code_for_the_others_and_their_gradients(make, spec, shapes):
+    network = make()
+    run = compiled(network, spec)
+    with paddle.no_grad():
+        assert counts_after(run, network, shapes) == [1, 2, 2]
+    for shape in shapes:
+        x = leaf(normal(*shape))
+        got, want = (paddle.grad([y.sin() for y in f(x)], x) for f in (run, network))
+        check(got, [want[0].numpy()], 1e-4)
+    assert run.compilations == 4
+
+
+def test_a_size_that_keeps_coming_gets_exact_code():
+    function = lambda x: [x.mean() * x.shape[0], paddle.arange(x.shape[0])]  # noqa: E731
+    counts = counts_after(compiled(function, [None]), function, [(2,), *[(3,)] * 20, (4,)])
+    assert counts == [1, *[2] * 15, *[3] * 6]
+
+
+def test_compilations_level_off():
+    run = compiled(lambda x: x.sum(), [None, None])
+    for rows, columns in np.random.default_rng(0).integers(1, 200, (400, 2)):
+        assert run(np.ones((rows, columns), np.float32)).item() == rows * columns
+    assert run.compilations < 8
+
+
+def test_a_size_that_an_op_cannot_pad_stays_exact_and_the_batch_does_not():
+    function = lambda x: [paddle.roll(x, 1, 1)]  # noqa: E731
+    assert counts_after(compiled(function, [None, None]), function, [(2, 3), (3, 4)]) == [1, 2]
+    function = lambda x: [x.topk(2)[0]]  # noqa: E731
+    shapes = [(2, 3), (3, 4), (4, 4), (5, 4), (1, 4)]
+    assert counts_after(compiled(function, [None, None]), function, shapes) == [1, 2, 3, 3, 3]
+
+
+@pytest.mark.parametrize(
+    ("function", "calls"),
+    [
+        (lambda x: [(x * 2).T, F.softmax(x)], 2),
+        (lambda x: [x - x.mean(0)], 3),
+        (lambda x: [x.cumsum(0)], 3),
+        (lambda x: [x * x.shape[0]], 3),
+        (lambda x: [x + x[0]], 3),
+        (lambda x: [x + paddle.arange(x.shape[0], dtype="float32")[:, None]], 3),
+        (lambda x: [x.T.reshape([-1, 2])], 3),
+    ],
+)
+def test_only_independent_rows_are_fed_in_several_calls(function, calls, monkeypatch):
+    monkeypatch.setattr("pirjax.runtime.padding.capacities._CHUNK", 40)
+    shapes = [(2, 2), (5, 2), (71, 2)]
+    assert counts_after(compiled(function, [None, 2]), function, shapes)[-1] == calls
+
+
+def test_capacities_meet_the_requirements_of_the_ops():
+    table = paddle.to_tensor(normal(77))
+    function = lambda x: [(x + table[: x.shape[0]]).reshape([-1, 2])]  # noqa: E731
+    counts = counts_after(compiled(function, [None]), function, [(2,), (70,), (66,), (76,)])
+    assert counts[:3] == [1, 2, 2]
+
+
+def test_an_error_speaks_of_the_true_size():
+    specs = InputSpec([None]), InputSpec([None], "int64")
+    run = jit.compile(jit.trace(paddle.gather, *specs))
+    run(normal(2), i64([0])), run(normal(3), i64([0, -1]))
+    with pytest.raises(OutOfRangeError, match=r"index 5 is out of range.* 5\b"):
+        run(normal(5), i64([5]))
+
+
+def test_a_seed_gives_the_same_numbers_whatever_came_before():
+    runs = [compiled(F.dropout, [None]) for _ in range(2)]
+    runs[0](normal(2))
+    masks = [(paddle.seed(0), run(normal(9)).tolist())[1] for run in runs]
+    assert masks[0] == masks[1]
+
+
+def test_segments_are_padded_for_inputs_and_counts_alike():
+    function = lambda x: [F.softmax(x[x > 0]), x.mean()]  # noqa: E731
+    counts = counts_after(compiled(function, [None]), function, [(4,), (9,), (11,), (7,), (10,)])
+    assert len(set(counts[1:])) == 1
+
+
+def test_threads_share_the_code():
+    run = compiled(lambda x: x.mean(), [None])
+    with ThreadPoolExecutor(4) as pool:
+        means = pool.map(lambda n: run(np.arange(n, dtype="float32")).item(), range(1, 60))
+    assert list(means) == [n / 2 for n in range(59)]
+    assert run.compilations == 2
+
+
+@pytest.mark.corpus
+@pytest.mark.parametrize(
+    ("name", "draw"),
+    [
+        ("ppocrv3_det", lambda n: (n(1, 2), 3, 32 * n(1, 6), 32 * n(1, 6))),
+        ("ppocrv5_mobile_rec", lambda n: (n(1, 4), 3, 48, n(16, 200))),
+    ],
+)
+def test_a_public_model_gives_the_results_of_exact_code(corpus, name, draw):
+    program, rng = jit.load(corpus / name).program(), np.random.default_rng(0)
+    padded = jit.compile(program, buckets={0: 2, 2: 192, 3: 256} if "det" in name else {3: 256})
+    for _ in range(2):
+        x = rng.random(draw(lambda low, high: rng.integers(low, high + 1)), np.float32)
+        check(padded(x), jit.compile(program)(x).numpy(), 1e-4)

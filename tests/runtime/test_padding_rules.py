@@ -1,0 +1,141 @@
+"""Each padding rule, on the rows of the op table, with NaN and infinity in the padding."""
+
+import itertools
+from functools import partial
+
+import jax
+import numpy as np
+import pytest
+
+from pirjax.compiler.ops import LoweringState, Options
+from pirjax.compiler.ops.lower import pull_back
+from pirjax.compiler.symbolic import substitute
+from pirjax.errors import ShapeError, TracingError
+from pirjax.runtime import Compiler, Executable
+from pirjax.runtime.padding import PaddedRunner
+from pirjax.runtime.padding.rules import RULES
+from pirjax.runtime.solver import ActualSizes
+from pirjax.testing.case import OpCase
+from pirjax.testing.outputs import assert_close
+from pirjax.testing.rules import _device_operands as device_operands
+from pirjax.testing.rules import _trace as trace_resized
+from tests.compiler.ops.table import ROWS
+from tests.helpers import i32, i64, normal
+
+pytestmark = pytest.mark.slow
+
+ELEMENTWISE = "add", "divide", "floor_divide", "log", "where", "cast", "remainder", "lerp"
+"""These stand for all, which share one rule."""
+ELSEWHERE = {"uniform", "gaussian", "dropout", "arange", "full_with_tensor"}
+ELSEWHERE |= {"collect_fpn_proposals", "legacy.multiclass_nms", "legacy.sequence_expand"}
+ELSEWHERE |= {"box_clip", "legacy.box_clip"}
+"""They draw, take no tensor, or take counts that must agree. Whole programs test them."""
+GRU = {"mode": "GRU", "hidden_size": 2, "input_size": 2, "is_bidirec": True, "is_test": True}
+GRU_WEIGHTS = [normal(6, 2, seed=i) for i in range(4)] + [normal(6, seed=i) for i in range(4)]
+PATCHES = {"kernel_sizes": [2, 2], "strides": [1, 1], "paddings": [0] * 4, "dilations": [1, 1]}
+MORE_ROWS = [
+    OpCase(op=op, inputs=inputs, attrs=attrs, want=None)
+    for op, inputs, attrs in [
+        ("embedding", [i64([[0, 3, 1], [2, 2, 0]]), normal(4, 5)], {}),
+        ("take_along_axis", [normal(3, 4), i64([[0, -1], [3, 1], [2, 2]])], {"axis": 1}),
+        ("prelu", [normal(2, 3, 4, 5), normal(3)], {"mode": "channel", "data_format": "NCHW"}),
+        ("max_pool2d_with_index", [normal(5, 2, 4, 4)], {"kernel_size": [2, 2]}),
+        ("max_pool3d_with_index", [normal(5, 2, 4, 4, 4)], {"kernel_size": [2, 2, 2]}),
+        ("unbind", [normal(2, 3)], {"axis": 0}),
+        ("lrn", [normal(2, 3, 4, 5)], {"n": 3}),
+        ("unfold", [normal(5, 2, 3, 3)], PATCHES),
+        ("fold", [normal(5, 8, 4)], PATCHES | {"output_sizes": [3, 3]}),
+        ("conv3d_transpose", [normal(3, 2, 4, 5, 6), normal(2, 2, 2, 2, 2)], {"strides": [2] * 3}),
+        ("rnn", [normal(5, 3, 2), [normal(2, 3, 2)], GRU_WEIGHTS], GRU),
+        ("rnn", [normal(5, 3, 2), [normal(2, 3, 2)], GRU_WEIGHTS, i32([5, 2, 4])], GRU),
+    ]
+]
+
+
+def rows_of(name):
+    names = name, f"pd_op.{name}"
+    return [row for row in (*ROWS, *MORE_ROWS) if row.opdef.name in names]
+
+
+def garbage(shape, dtype):
+    values = [np.nan, np.inf, -np.inf, 3] if np.issubdtype(dtype, np.inexact) else [99, -99, 1]
+    return np.resize(np.array(values).astype(dtype), shape)
+
+
+def padded(array, shape, filling=garbage):
+    whole = filling(shape, array.dtype)
+    whole[tuple(map(slice, array.shape))] = array
+    return whole
+
+
+def cut(arrays, likes):
+    return [np.asarray(x)[(*map(slice, like.shape), ...)] for x, like in zip(arrays, likes)]
+
+
+def valid_rooms(program, sizes):
+    for grow in (lambda n: n + 3), (lambda n: 2 * n), (lambda n: 3 * n):
+        rooms = {name: grow(size) for name, size in sizes.items()}
+        try:
+            for requirement in program.constraints.requirements:
+                requirement.check(rooms)
+        except ShapeError:
+            continue
+        return rooms
+    return None
+
+
+def compare(row, opened):
+    """With the sizes `opened` padded. Returns whether the rule took them."""
+    arrays = list(map(np.asarray, device_operands(row)))
+    try:
+        program = trace_resized(row, lambda size: f"n{size}" if size in opened else size)
+    except TracingError:
+        return False
+    executable = Executable(program, Compiler(Options()), optimize=False)
+    program, plain = executable.program, executable.unoptimized
+    sizes = executable.solve_symbols(tuple(x.shape for x in arrays))
+    if not sizes or executable.draws or (rooms := valid_rooms(program, sizes)) is None:
+        return False
+
+    def shapes(values):
+        return [[substitute(dim, rooms) for dim in value.meta.shape] for value in values]
+
+    def run(is_differentiable, counts, arrays):
+        runner = PaddedRunner(program, LoweringState(ActualSizes(), Options()), {}, {})
+        runner.is_differentiable = is_differentiable
+        for name in sizes:
+            runner.assume(name, rooms[name], counts[name])
+        results = plain.plan.run(runner, plain.bind(arrays))
+        return [result.array for result in results], runner.state.current_status()
+
+    inputs = list(map(padded, arrays, shapes(program.inputs)))
+    try:
+        got, status = jax.jit(partial(run, False))(sizes, inputs)
+    except TracingError:
+        return False
+    want = list(map(np.asarray, executable(arrays, None)))
+    what = f"{row} with {sizes} padded to {rooms}"
+    assert not status[0], what
+    assert_close(cut(got, want), want, what)
+    wanted = [i for i, x in enumerate(arrays) if x.dtype.kind == "f"]
+    seeds = [normal(*y.shape, dtype=y.dtype) if y.dtype.kind == "f" else None for y in want]
+    if wanted and executable.is_one_kernel and any(seed is not None for seed in seeds):
+        exact = jax.jit(
+            lambda *given: pull_back(lambda x: plain.run((), None, id, x), *given), static_argnums=1
+        )
+        wide = [s if s is None else padded(s, y.shape, np.zeros) for s, y in zip(seeds, got)]
+        ours = jax.jit(lambda n, x, s: pull_back(lambda x: run(True, n, x)[0], x, wanted, s))
+        want = list(map(np.asarray, exact(arrays, tuple(wanted), seeds)))
+        assert_close(cut(ours(sizes, inputs, wide), want), want, f"the gradients of {what}")
+    return True
+
+
+@pytest.mark.parametrize("name", [*sorted(RULES.keys() - ELSEWHERE), *ELEMENTWISE])
+def test_rule(name):
+    """All of a row's sizes are padded at once or, if the rule refuses that, each by itself."""
+    taken = 0
+    with jax.enable_x64(True):
+        for row in rows_of(name):
+            sizes = {*itertools.chain(*(np.shape(x) for x in device_operands(row)))} - {0, 1}
+            taken += compare(row, sizes) or sum(compare(row, {size}) for size in sizes)
+    assert taken, "no row has a size that the rule can pad"
