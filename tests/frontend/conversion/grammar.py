@@ -94,7 +94,12 @@ def generated(seed):
     return namespace["function"], text
 
 
-def compare(seed, folder):
+def value(function, x, n):
+    return [function(paddle.to_tensor(x), paddle.to_tensor(n)).numpy()]
+
+
+def compare(seed, folder, differentiated=range(3)):
+    """Gradients are compared for the inputs at the positions `differentiated`."""
     function, text = generated(seed)
     try:
         paddle.jit.save(function, f"{folder}/model", SPECS)
@@ -103,10 +108,11 @@ def compare(seed, folder):
             paddle.jit.to_static(function, SPECS, full_graph=True),
             paddle.jit.to_static(function, SPECS),
         ]
-        for inputs in INPUTS:
-            want = value_and_gradient(function, *inputs)
+        for position, inputs in enumerate(INPUTS):
+            run = value_and_gradient if position in differentiated else value
+            want = run(function, *inputs)
             for way in ways:
-                for got, wanted in zip(value_and_gradient(way, *inputs), want):
+                for got, wanted in zip(run(way, *inputs), want):
                     np.testing.assert_allclose(got, wanted, rtol=2e-3, atol=2e-3, strict=True)
     except Exception as error:
         error.add_note(text)
@@ -118,7 +124,7 @@ def main(count, first=0):
     with tempfile.TemporaryDirectory() as folder:
         for seed in range(first, first + count):
             try:
-                compare(seed, folder)
+                compare(seed, folder, [seed % 3])  # Gradients take most of the time.
             except Exception as error:
                 refused += isinstance(error, TracingError)
                 wrong += not isinstance(error, TracingError)
