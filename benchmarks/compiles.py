@@ -19,8 +19,6 @@ from benchmarks import networks
 from benchmarks.timing import machine, print_head, print_row
 from tests.oracle.runner import has_paddle
 
-BUCKETS = "320"
-
 
 def in_new_process(function, *args, **environment):
     with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
@@ -113,12 +111,9 @@ def pages(corpus):
     for name, job in jobs.items():
         print_row(name, f"{in_new_process(_read_pages, job):.1f}")
     with tempfile.TemporaryDirectory() as cache:
-        for name, buckets in (f"`PIRJAX_BUCKETS={BUCKETS}`", BUCKETS), ("exact sizes", ""):
-            for state in "cold", "warm disk cache":
-                seconds = in_new_process(
-                    _read_pages, ours, PIRJAX_BUCKETS=buckets, PIRJAX_CACHE_DIR=cache
-                )
-                print_row(f"pirjax, {name}, {state}", f"{seconds:.1f}")
+        for state in "cold", "second process":
+            seconds = in_new_process(_read_pages, ours, PIRJAX_CACHE_DIR=cache)
+            print_row(f"pirjax, {state}", f"{seconds:.1f}")
 
 
 def proposals(corpus):

@@ -231,3 +231,35 @@ def test_the_program_has_the_branches_and_the_open_sizes():
     assert "if" in op_names(function.main_program)
     assert function.main_program.inputs[0].shape == [-1]
     assert function.main_program is function.main_program
+
+
+def test_sizes_that_vary_share_compiled_code():
+    layer, table = nn.TransformerEncoderLayer(4, 2, 4).eval(), paddle.randn([40, 4])
+
+    def function(x):
+        rows, length, _ = x.shape
+        y = layer(x + table[:length]).reshape([rows * length, 4]) / length
+        return y[length - 1 :].mean(0) + paddle.arange(length).sum()
+
+    static = to_static(function)
+    with paddle.no_grad():
+        for shape in (2, 3, 4), (3, 13, 4), (2, 9, 4), (1, 2, 4), (3, 5, 4):
+            x = paddle.randn(shape)
+            check(static(x), function(x).numpy(), 1e-4)
+    assert (explain(static).programs, static.compilations) == (2, 2)
+
+
+@pytest.mark.parametrize(
+    "function",
+    [
+        lambda x: x[: {2: 1, 5: 4}.get(len(x), 2)],
+        lambda x: x.reshape([len(x), -1]).squeeze(0) * (len(x) % 3),
+        lambda x: paddle.ones([len(x) ** 3 % 7 + 1]).sum() * x,
+    ],
+)
+def test_a_guess_about_sizes_is_checked_at_each_call(function):
+    static = to_static(function)
+    for length in 2, 5, 4, 1, 3:
+        x = leaf(np.arange(length, dtype="float32"))
+        got, want = ([y := f(x), *paddle.grad(y * y, x)] for f in (static, function))
+        check(got, [each.numpy() for each in want])

@@ -101,6 +101,8 @@ def test_a_size_that_an_op_cannot_pad_stays_exact_and_the_batch_does_not():
         (lambda x: [x.cumsum(0)], 3),
         (lambda x: [x * x.shape[0]], 3),
         (lambda x: [x + x[0]], 3),
+        (lambda x: [x + paddle.arange(200.0)[x.shape[0] - 1]], 3),
+        (lambda x: [x + paddle.arange(200.0)[: x.shape[0], None]], 3),
         (lambda x: [x + paddle.arange(x.shape[0], dtype="float32")[:, None]], 3),
         (lambda x: [x.T.reshape([-1, 2])], 3),
     ],
@@ -124,6 +126,11 @@ def test_an_error_speaks_of_the_true_size():
     run(normal(2), i64([0])), run(normal(3), i64([0, -1]))
     with pytest.raises(OutOfRangeError, match=r"index 5 is out of range.* 5\b"):
         run(normal(5), i64([5]))
+
+
+def test_an_empty_tensor_on_the_way_is_treated_as_by_exact_code():
+    function = lambda x: [x[1:].mean(), x[:0]]  # noqa: E731
+    assert counts_after(compiled(function, [None]), function, [(2,), (3,), (1,)]) == [1, 2, 3]
 
 
 def test_a_seed_gives_the_same_numbers_whatever_came_before():

@@ -5,10 +5,13 @@ from __future__ import annotations
 import threading
 from collections.abc import Container, Mapping
 from dataclasses import dataclass, field
+from functools import partial
 
 from pirjax.compiler.nests import leaves
+from pirjax.errors import PirjaxError
 from pirjax.frontend.explanation import Explanation, Reason
-from pirjax.frontend.lazy.computation import Computation
+from pirjax.frontend.lazy.computation import Computation, Step
+from pirjax.frontend.lazy.pattern import Pattern, outline, pattern_of
 from pirjax.frontend.lazy.program import CompiledComputation
 from pirjax.frontend.tensor import NDArray
 from pirjax.runtime import BoundedCache
@@ -16,6 +19,8 @@ from pirjax.runtime import BoundedCache
 _COMPUTATIONS_KEPT = 256
 _MOST_VARIANTS = 8
 """How many computations from one line on, for inputs of one type, are compiled at first sight."""
+_MOST_SAMPLES = 8
+"""How often a pattern may be guessed anew."""
 
 
 @dataclass
@@ -25,10 +30,21 @@ class _Entry:
     lock: threading.Lock = field(default_factory=threading.Lock)
 
 
+@dataclass
+class _Family:
+    """The computations with one outline."""
+
+    literals: Mapping[int, NDArray]
+    samples: list[Computation] = field(default_factory=list)
+    compiled: CompiledComputation | None = None
+    lock: threading.Lock = field(default_factory=threading.Lock)
+
+
 class ComputationCache:
     def __init__(self, explanation: Explanation) -> None:
         self.explanation = explanation
         self._entries: BoundedCache[_Entry] = BoundedCache(_COMPUTATIONS_KEPT)
+        self._families: BoundedCache[_Family] = BoundedCache(_COMPUTATIONS_KEPT)
         self._latest: BoundedCache[list[Computation]] = BoundedCache(_COMPUTATIONS_KEPT)
         """By the line that it starts at, the computation that was compiled last."""
         self._variants: BoundedCache[set[int]] = BoundedCache(_COMPUTATIONS_KEPT)
@@ -45,15 +61,55 @@ class ComputationCache:
             is_new, entry.is_new = entry.is_new, False
             if is_new and self._keeps_changing(computation):
                 return None
+            if entry.compiled is None:
+                entry.compiled = self._shared(computation, numbers)
             if entry.compiled is not None:
-                literals = entry.compiled.literals.items()
-                numbers = {i: x for i, x in literals if x.tobytes() == numbers[i].tobytes()}
-                if len(numbers) == len(literals):
+                numbers = _unchanged(entry.compiled.literals, numbers)
+                if len(numbers) == len(entry.compiled.literals):
                     return entry.compiled
-            self._note_program(computation, entry.compiled, numbers)
-            entry.compiled = CompiledComputation(computation, numbers)
-            entry.compiled.executable.compiler.progress.logs.append(self.explanation.compile_log)
+            entry.compiled = self._compile(computation, numbers, entry.compiled)
             return entry.compiled
+
+    def _shared(
+        self, computation: Computation, numbers: Mapping[int, NDArray]
+    ) -> CompiledComputation | None:
+        """Code for a range of sizes, if these steps have been seen with other sizes."""
+        if any(map(_needs_exact_sizes, computation.steps)):
+            return None
+        family = self._families.get(outline(computation), partial(_Family, numbers))
+        with family.lock:
+            family.literals = _unchanged(family.literals, numbers)
+            shared = family.compiled
+            if (
+                shared
+                and len(shared.literals) == len(family.literals)
+                and shared.serves(computation)
+            ):
+                return shared
+            if len(family.samples) == _MOST_SAMPLES:
+                return None
+            family.samples.append(computation)
+            if (pattern := pattern_of(family.samples)) is None:
+                return None
+            try:
+                shared = self._compile(computation, family.literals, None, pattern)
+            except PirjaxError:  # An op needs one of the sizes as a number.
+                return None
+            shared.executable.optimized.expect(shared.shapes_of(family.samples[0]))
+            family.compiled = shared
+            return shared if shared.serves(computation) else None
+
+    def _compile(
+        self,
+        computation: Computation,
+        literals: Mapping[int, NDArray],
+        replaced: CompiledComputation | None,
+        pattern: Pattern | None = None,
+    ) -> CompiledComputation:
+        compiled = CompiledComputation(computation, literals, pattern)
+        compiled.executable.compiler.progress.logs.append(self.explanation.compile_log)
+        self._note_program(computation, replaced, literals)
+        return compiled
 
     def _note_program(
         self, new: Computation, replaced: CompiledComputation | None, literals: Container[int]
@@ -81,3 +137,15 @@ class ComputationCache:
         reason = "the ops from here on keep changing, so new sequences run op by op"
         self.explanation.retraces.add(Reason(reason, start))
         return True
+
+
+def _unchanged(
+    literals: Mapping[int, NDArray], numbers: Mapping[int, NDArray]
+) -> dict[int, NDArray]:
+    return {i: x for i, x in literals.items() if x.tobytes() == numbers[i].tobytes()}
+
+
+def _needs_exact_sizes(step: Step) -> bool:
+    """The runtime pads neither grad ops nor draws, so open sizes would gain nothing."""
+    traits = step.call.opdef.traits
+    return "gradient" in traits or ("random" in traits and not step.call.attrs.get("is_test"))

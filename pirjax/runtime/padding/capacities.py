@@ -59,9 +59,10 @@ class Capacities:
     def __init__(
         self, program: Program, ops: Sequence[Operation], buckets: Buckets, batch: str | None = None
     ) -> None:
-        self._facts, self._buckets, self._batch = program.constraints, buckets, batch
+        self._facts, self._batch = program.constraints, batch
         inputs = list(tensors_in(*(value.meta for value in program.inputs)))
         self._symbols = sorted(symbols_of(*(dim for meta in inputs for dim in meta.shape)))
+        self._buckets = {name: buckets[name] for name in self._symbols if name in buckets}
         self._leading = symbols_of(*(dim for meta in inputs for dim in meta.shape[:1]))
         metas = [*inputs, *tensors_in(*(value.meta for op in ops for value in op.outputs))]
         shapes = (meta.shape for meta in metas if symbols_of(*meta.shape) <= {*self._symbols})
@@ -69,7 +70,7 @@ class Capacities:
         self._dims = list({dim for shape in self._shapes for dim in shape})
         self._lengths = lru_cache(_REMEMBERED)(self._evaluate)
         self._compiling = _COMPILING_AN_OP * max(len(ops), 1)
-        self._varying, self._refused = set(buckets), set[str]()
+        self._varying, self._refused = set(self._buckets), set[str]()
         self._first: Sizes | None = None
         self._largest: Sizes = {}
         self._compiled: list[Choice] = []
@@ -85,7 +86,7 @@ class Capacities:
         key = tuple(sizes.values())
         with self._lock:
             self._streak = key, self._streak[1] + 1 if self._streak[0] == key else 1
-            if key in self._exact or 0 in key:
+            if key in self._exact or self._has_empty_tensor(sizes):
                 return None
             self._first = self._first or sizes
             self._varying.update(name for name in sizes if sizes[name] != self._first[name])
@@ -174,6 +175,11 @@ class Capacities:
 
     # Measuring
 
+    def _has_empty_tensor(self, sizes: Sizes) -> bool:
+        """Some ops refuse one, and others treat it specially, so it gets exact code."""
+        lengths = self._lengths(tuple(sizes.items()))
+        return any(n <= 0 for dim, n in lengths.items() if not isinstance(dim, int))
+
     def _evaluate(self, sizes: tuple[tuple[str, int], ...]) -> dict[Dim, int]:
         try:
             return {dim: compute(dim, dict(sizes), min, max) for dim in self._dims}
@@ -196,7 +202,7 @@ class Capacities:
         if choice.batch is not None:
             sizes = sizes | {choice.batch: rooms[choice.batch]}
         have, need = self._lengths(choice.capacities), self._lengths(tuple(sizes.items()))
-        return all(0 <= need[dim] <= have[dim] for dim in self._dims)
+        return all(need[dim] <= have[dim] for dim in self._dims)
 
     def _is_valid(self, sizes: Sizes) -> bool:
         try:

@@ -8,6 +8,9 @@ from pirjax.compiler.ir import Operation, Value
 from pirjax.compiler.ops import Program, opdef_of, tensors_in
 from pirjax.compiler.symbolic import DimExpr, Ratio, TensorMeta, substitute, symbol, symbols_of
 
+_SHAPES = "shape", "repeat_times"
+"""The operands in which the number of rows only says how many rows the result has."""
+
 
 def batch_symbol(
     program: Program, ops: Sequence[Operation], results: Sequence[Value]
@@ -37,8 +40,8 @@ def _keeps_rows(op: Operation, name: str) -> bool:
     if results and all(meta.is_known and not _axes(meta, name) for meta in results):
         return True  # It computes sizes.
     operands = list(tensors_in(*(value.meta for value in op.inputs if value)))
-    sizes = {x for slot, x in zip(opdef_of(op).operands, op.inputs) if slot.is_read_on_host}
-    numbers = tensors_in(*(value.meta for value in op.inputs if value and value not in sizes))
+    shapes = {x for slot, x in zip(opdef_of(op).operand_names, op.inputs) if slot in _SHAPES}
+    numbers = tensors_in(*(value.meta for value in op.inputs if value and value not in shapes))
     if any(_counts_rows(meta, name) for meta in numbers):
         return False
     has_rows = any(_axes(meta, name) for meta in operands)

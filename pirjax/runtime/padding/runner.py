@@ -215,9 +215,9 @@ class PaddedRunner(Runner):
         if not isinstance(meta, TensorMeta) or not meta.is_known or meta.dtype.is_inexact:
             return []
         is_of_padded = self._touches_padding(op.inputs) and not self._touches_padding(op.outputs)
-        if not (is_of_padded or any(map(self.is_padded, meta.data or ()))):
+        if not meta.data or not (is_of_padded or any(map(self.is_padded, meta.data))):
             return []
-        items = jnp.stack([self._length(item) for item in meta.data or ()])  # type: ignore[arg-type]
+        items = jnp.stack([self._length(item) for item in meta.data])  # type: ignore[arg-type]
         return [RuntimeValue(meta.like(), items.astype(jax_dtype(meta.dtype)).reshape(meta.shape))]
 
     def _evaluate(self, op: Operation, operands: list[RuntimeValue]) -> list[RuntimeValue]:
