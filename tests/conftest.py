@@ -11,7 +11,9 @@ from tests import jax_cache
 ROOT = Path(__file__).parents[1]
 
 jax_cache.keep_in(ROOT / ".cache" / "jax")
-os.environ["XDG_CACHE_HOME"] = str(ROOT / ".cache")  # For the commands' compiled code.
+# Code from pirjax's own cache is not counted as compiled, and any edit outdates it. JAX's has neither
+# drawback. A test that turns pirjax's on still stays out of the user's home.
+os.environ.update(PIRJAX_CACHE_DIR="off", XDG_CACHE_HOME=str(ROOT / ".cache"))
 settings.register_profile("repeatable", derandomize=True, deadline=None, database=None)
 settings.load_profile("repeatable")
 

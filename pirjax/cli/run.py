@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import argparse
-import os
 from typing import Any
 
 import numpy as np
@@ -39,7 +38,7 @@ def main(args: argparse.Namespace) -> int:
     names = [op.label or "" for op in program.ops_with("output")]
     write = arrays.writer_for(as_path(args.output), names) if args.output else None
     buckets = args.buckets and parse_buckets(args.buckets, "--buckets")
-    cache = _cache_dir(args)
+    cache = False if args.no_cache else args.cache_dir or None
     runner = Runner(program, buckets, device=device, precision=args.precision, cache_dir=cache)
     given = gather_inputs(args, runner.convention.names)
     with grad_mode(False):
@@ -53,12 +52,6 @@ def main(args: argparse.Namespace) -> int:
         common.print_tensors("outputs", described)
         print(f"written to {args.output}" if write else "pass -o FILE.npz to keep them")
     return Exit.OK
-
-
-def _cache_dir(args: argparse.Namespace) -> str | bool:
-    home = os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache")
-    chosen = args.cache_dir or os.environ.get("PIRJAX_CACHE_DIR") or os.path.join(home, "pirjax")
-    return not args.no_cache and chosen
 
 
 def gather_inputs(args: argparse.Namespace, names: list[str]) -> dict[str, Any]:

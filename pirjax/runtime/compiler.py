@@ -3,12 +3,8 @@
 from __future__ import annotations
 
 import logging
-import pickle
 from collections.abc import Callable, Hashable
 from typing import Any, TypeVar
-
-import jax
-from jax.experimental import serialize_executable
 
 from pirjax.compiler.ops import Options
 from pirjax.runtime import xla
@@ -69,7 +65,7 @@ def _load(disk: DiskCache, key: CacheKey, device: Any) -> Any | None:
         entry = disk.read(key.text)
         is_usable = entry and entry[1] in (None, key.locations)
         return xla.deserialize(entry[0], device) if entry and is_usable else None
-    except (jax.errors.JaxRuntimeError, pickle.UnpicklingError) as error:
+    except Exception as error:  # Unpickling can raise anything.
         _LOG.info("pirjax: compiling again, since the kept code does not load: %s", error)
         return None
 
@@ -79,6 +75,6 @@ def _store(disk: DiskCache, key: CacheKey, compiled: Any) -> None:
     *_, info = compiled.out_info
     locations = key.locations if info.failures else None
     try:
-        disk.write(key.text, (serialize_executable.serialize(compiled), locations))
-    except (jax.errors.JaxRuntimeError, ValueError, NotImplementedError) as error:
+        disk.write(key.text, (xla.serialize(compiled), locations))
+    except Exception as error:  # So can pickling, and the call itself does not depend on it.
         _LOG.info("pirjax: this compiled code cannot be kept: %s", error)

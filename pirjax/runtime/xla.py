@@ -1,12 +1,15 @@
-"""Calling XLA's compiler with the flags that suit a platform, and loading serialized code."""
+"""Calling XLA's compiler with the flags that suit a platform, and serializing its code."""
 
 from __future__ import annotations
 
+import importlib
 import math
 import os
+import re
 from typing import Any
 
 import jax
+import numpy as np
 from jax.experimental import serialize_executable
 
 _TUNED: dict[str, dict[str, Any]] = {
@@ -29,6 +32,10 @@ _SMALL = 1024
 _SALT = "xla_gpu_algorithm_denylist_path"
 """CPU code that JAX has read from its own cache loses its functions when it is serialized again.
 This flag does nothing on a CPU, so a new value for it each time only makes that cache miss."""
+_LAPACK = "lapack_"
+"""How the names of calls into LAPACK begin."""
+_HYBRID_CALL = re.compile(r'custom_call_target="\w*hybrid_')
+"""A GPU's solver that works partly on the host."""
 _REFUSED: set[str] = set()
 """The flags that this version of XLA does not know. None changes what is computed."""
 
@@ -55,12 +62,33 @@ def can_serialize(platform: str) -> bool:
     return _SALT not in _REFUSED or not _needs_salt(platform)
 
 
+def serialize(compiled: Any) -> Any:
+    """Raises NotImplementedError if `deserialize` would not load a library that the code calls."""
+    text, serialized = compiled.as_text(), serialize_executable.serialize(compiled)
+    hides_lapack = text and f'"{_LAPACK}' in text and _LAPACK.encode() not in serialized[0]
+    if not text or hides_lapack or _HYBRID_CALL.search(text):
+        raise NotImplementedError("it may call a library that only its lowering loads")
+    return serialized
+
+
 def deserialize(serialized: Any, device: Any) -> Any:
-    """Load what `serialize_executable.serialize` gave."""
+    """Load what `serialize` gave."""
     content, arguments, results = serialized
+    if _LAPACK.encode() in content:
+        _load_lapack()
     return serialize_executable.deserialize_and_load(
         content, arguments, results, device.client, [device]
     )
+
+
+def _load_lapack() -> None:
+    """JAX finds LAPACK's routines when it first lowers a call. Until then, calling one crashes."""
+    try:
+        importlib.import_module("jaxlib.lapack").prepare_lapack_call("potrf_ffi", np.dtype("f4"))
+    except (ImportError, AttributeError, TypeError):  # The public way does not survive a fork.
+        jax.jit(jax.lax.linalg.cholesky).trace(np.eye(2, dtype="f4")).lower(
+            lowering_platforms=("cpu",)
+        )
 
 
 def _needs_salt(platform: str) -> bool:

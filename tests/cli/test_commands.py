@@ -138,6 +138,7 @@ def test_a_name_that_the_locale_lacks(tmp_path, monkeypatch):
 
 def test_run_keeps_compiled_code_unless_told_not_to(pirjax, tmp_path, monkeypatch):
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "home"))
+    monkeypatch.delenv("PIRJAX_CACHE_DIR")
     pirjax("run model x.npy --no-cache")
     pirjax("run model x.npy --cache-dir kept --buckets 0=8 -o y.npy")
     check(np.load("y.npy"), linear_expected(X))

@@ -1,21 +1,27 @@
 """Compiled code that is kept on disk."""
 
-import functools
+import errno
 import inspect
+import math
 import os
+import stat
 import subprocess
 import sys
 from pathlib import Path
+from types import SimpleNamespace
+from unittest.mock import Mock
 
+import jax
 import numpy as np
 import pytest
 
 import pirjax as paddle
 from pirjax import jit, nn
 from pirjax.compiler.ops import registry
+from pirjax.compiler.ops.schema import opdefs_folder
 from pirjax.compiler.passes import manager, patterns, products
 from pirjax.errors import OutOfRangeError
-from pirjax.runtime import disk_cache
+from pirjax.runtime import disk_cache, fingerprint, xla
 from pirjax.static import InputSpec
 from tests.helpers import check, f32, i64, leaf, normal
 
@@ -97,15 +103,29 @@ def test_editing_any_rule_lowering_or_pass_changes_the_key(tmp_path, monkeypatch
     passes = [*manager.PASSES.values(), *products.FOR_CPU, patterns.apply_patterns]
     files = defining_files([*lowerings, *rules, *passes])
     assert {"convolution.py", "chains.py", "layout.py", "products.py"} < {f.name for f in files}
-    cache, read = disk_cache.DiskCache(tmp_path), functools.cache(Path.read_bytes)
+    assert files | {opdefs_folder() / "activation.yaml"} <= set(
+        map(Path, fingerprint._source_files())
+    )
+    source = tmp_path / "source.py"
+    monkeypatch.setattr(fingerprint, "_source_files", lambda: [source, tmp_path / "dangling.py"])
+
+    def digest_of(text, imported_at):
+        source.write_text(text)
+        monkeypatch.setattr(fingerprint, "_IMPORTED_AT", imported_at)
+        return fingerprint._source_digest()
+
+    assert digest_of("a", math.inf) == digest_of("a", math.inf) != digest_of("b", math.inf)
+    assert digest_of("a", 0) != digest_of("a", 0)  # It was edited under the running process.
+
+
+def test_jaxs_settings_are_in_the_key(tmp_path):
+    cache = disk_cache.DiskCache(tmp_path)
     cache.write("key", "code")
-    monkeypatch.setattr(disk_cache, "_environment", disk_cache._environment.__wrapped__)
-    assert cache.read("key") == "code"
-    for edited in files:
-        monkeypatch.setattr(
-            Path, "read_bytes", lambda path, e=edited: read(path) + b"#" * (path == e)
-        )
-        assert cache.read("key") is None, edited
+    for setting in jax.default_prng_impl("rbg"), jax.softmax_custom_jvp(True), jax.enable_x64(True):
+        with setting:
+            assert cache.read("key") is None
+    with jax.log_compiles(True), jax.default_device(jax.devices()[0]):
+        assert cache.read("key") == "code"
 
 
 @pytest.mark.parametrize("damage", [lambda b: b"", lambda b: b[:-9], lambda b: b[:99] + b[:-99]])
@@ -121,9 +141,59 @@ def test_a_folder_that_cannot_be_used_costs_only_a_warning(tmp_path, caplog):
     check(call(paddle.abs, tmp_path / "file", X)[0], abs(X))
     assert "cannot be kept in" in caplog.text
     call(paddle.abs, tmp_path / "open", X)
-    (tmp_path / "open").chmod(0o777)
-    assert call(paddle.abs, tmp_path / "open", X)[1] == 1
+    for mode in 0o707, 0o770:
+        (tmp_path / "open").chmod(mode)
+        assert call(paddle.abs, tmp_path / "open", X)[1] == 1
     assert "others can write to it" in caplog.text
+
+
+def test_an_entry_counts_only_under_its_own_name_and_if_others_cannot_write_it(tmp_path):
+    cache = disk_cache.DiskCache(tmp_path)
+    for key in "ab":
+        cache.write(key, key)
+    cache._path("b").write_bytes(cache._path("a").read_bytes())
+    assert (cache.read("a"), cache.read("b")) == ("a", None)
+    cache._path("a").chmod(0o660)
+    assert cache.read("a") is None
+
+
+@pytest.fixture
+def home(tmp_path, monkeypatch):
+    """The home of a user who has made no setting."""
+    monkeypatch.setattr(disk_cache, "_chosen", [])
+    monkeypatch.setenv("HOME", str(tmp_path))
+    monkeypatch.delenv("PIRJAX_CACHE_DIR")
+    monkeypatch.delenv("XDG_CACHE_HOME")
+    return tmp_path
+
+
+def test_by_default_code_is_kept_privately_in_the_users_cache_folder(home, monkeypatch):
+    assert [call(paddle.abs, None, X)[1] for _ in range(2)] == [1, 0]
+    assert [stat.S_IMODE(path.stat().st_mode) for path in sorted(home.rglob("*"))] == [
+        0o700,
+        0o700,
+        0o600,
+    ]
+    for caches, want in (home / "other", home / "other"), ("relative", home / ".cache"):
+        monkeypatch.setenv("XDG_CACHE_HOME", str(caches))
+        assert disk_cache.default_cache().folder == want / "pirjax"
+    monkeypatch.setenv("PIRJAX_CACHE_DIR", "off")
+    assert disk_cache.default_cache() is None
+
+
+@pytest.mark.parametrize("trouble", ["no home", "blocked", "full", "unpicklable"])
+def test_trouble_with_the_default_folder_costs_only_time(home, monkeypatch, caplog, trouble):
+    if trouble == "no home":
+        monkeypatch.setenv("HOME", str(home / "missing"))
+    elif trouble == "blocked":
+        (home / ".cache").touch()
+    elif trouble == "full":
+        full = Mock(side_effect=OSError(errno.ENOSPC, "disk full"))
+        monkeypatch.setattr(disk_cache, "os", SimpleNamespace(**vars(os) | {"replace": full}))
+    else:
+        monkeypatch.setattr(xla, "serialize", lambda compiled: lambda: None)
+    check(call(paddle.abs, None, X)[0], abs(X))
+    assert (caplog.text, list(home.rglob("*.pirjax-code"))) == ("", [])
 
 
 def test_the_oldest_entries_make_room_and_other_files_stay(tmp_path, monkeypatch):
@@ -138,6 +208,17 @@ def test_the_oldest_entries_make_room_and_other_files_stay(tmp_path, monkeypatch
     cache.write("c", bytes(1000))
     assert [cache.read(key) is not None for key in "abc"] == [True, False, True]
     assert (tmp_path / "notes.txt").exists()
+
+
+def test_few_writes_scan_the_folder_and_yet_it_stays_near_its_limit(tmp_path, monkeypatch):
+    cache, scan = disk_cache.DiskCache(tmp_path), Mock(side_effect=os.scandir)
+    monkeypatch.setattr(disk_cache, "fingerprint", str)
+    monkeypatch.setattr(disk_cache, "MOST_BYTES", 64_000)
+    monkeypatch.setattr(os, "scandir", scan)
+    for number in range(1500):
+        cache.write(str(number), bytes(80))
+    assert scan.call_count < 200
+    assert 50_000 < sum(path.stat().st_size for path in tmp_path.iterdir()) <= 64_000
 
 
 def test_the_option_beats_the_setting_which_beats_the_variable(tmp_path, monkeypatch):
@@ -157,12 +238,12 @@ def test_the_option_beats_the_setting_which_beats_the_variable(tmp_path, monkeyp
     assert folders_after() == ["option", "setting"]
 
 
-def test_another_process_compiles_nothing(tmp_path):
+def test_another_process_compiles_nothing_and_can_call_lapack(home):
     script = (
-        "import pirjax as p; x = p.to_tensor([1.0, -2.0]); "
-        "run = p.jit.compile(p.jit.trace(lambda x: p.nonzero(x > 0) + 1, x)); "
+        "import pirjax as p; x = p.to_tensor([[4.0]]); "
+        "run = p.jit.compile(p.jit.trace(lambda x: p.nonzero(p.linalg.cholesky(x) == 2) + 1, x)); "
         "print((run(x) * 2).tolist(), run.compilations)"
     )
-    env = os.environ | {"PIRJAX_CACHE_DIR": str(tmp_path)}
-    printed = [subprocess.check_output([sys.executable, "-c", script], env=env) for _ in range(2)]
-    assert printed == [b"[[2]] 2\n", b"[[2]] 0\n"]
+    command = [sys.executable, "-c", script]
+    printed = [subprocess.check_output(command, stderr=subprocess.STDOUT) for _ in range(2)]
+    assert printed == [b"[[2, 2]] 2\n", b"[[2, 2]] 0\n"]
