@@ -144,7 +144,7 @@ def default_cache() -> DiskCache | None:
     if folder := os.environ.get("PIRJAX_CACHE_DIR"):
         return None if folder == _OFF else DiskCache(folder)
     caches = _user_caches()
-    return caches and DiskCache(caches / "pirjax", is_quiet=True)
+    return DiskCache(caches / "pirjax", is_quiet=True) if caches else None
 
 
 def digest(text: str) -> str:

@@ -32,6 +32,8 @@ _SMALL = 1024
 _SALT = "xla_gpu_algorithm_denylist_path"
 """CPU code that JAX has read from its own cache loses its functions when it is serialized again.
 This flag does nothing on a CPU, so a new value for it each time only makes that cache miss."""
+_LONGEST_FUSION = 5000
+"""In instructions. Parts of XLA recurse along a fusion's chain, and can overflow their stack."""
 _LAPACK = "lapack_"
 """How the names of calls into LAPACK begin."""
 _HYBRID_CALL = re.compile(r'custom_call_target="\w*hybrid_')
@@ -63,10 +65,13 @@ def can_serialize(platform: str) -> bool:
 
 
 def serialize(compiled: Any) -> Any:
-    """Raises NotImplementedError if `deserialize` would not load a library that the code calls."""
-    text, serialized = compiled.as_text(), serialize_executable.serialize(compiled)
-    hides_lapack = text and f'"{_LAPACK}' in text and _LAPACK.encode() not in serialized[0]
-    if not text or hides_lapack or _HYBRID_CALL.search(text):
+    """Raises NotImplementedError for code that could crash this process, or one that loads it."""
+    text = compiled.as_text()
+    if not text or _longest_fusion(text) > _LONGEST_FUSION:
+        raise NotImplementedError("it may have too long a chain of ops")
+    serialized = serialize_executable.serialize(compiled)
+    hides_lapack = f'"{_LAPACK}' in text and _LAPACK.encode() not in serialized[0]
+    if hides_lapack or _HYBRID_CALL.search(text):
         raise NotImplementedError("it may call a library that only its lowering loads")
     return serialized
 
@@ -79,6 +84,12 @@ def deserialize(serialized: Any, device: Any) -> Any:
     return serialize_executable.deserialize_and_load(
         content, arguments, results, device.client, [device]
     )
+
+
+def _longest_fusion(text: str) -> int:
+    """In HLO's text, a computation has a line for each instruction, and ends in a blank line."""
+    fusions = (part for part in text.split("\n\n") if part.lstrip("\n%").startswith("fused"))
+    return max((fusion.count("\n") for fusion in fusions), default=0)
 
 
 def _load_lapack() -> None:

@@ -247,3 +247,12 @@ def test_another_process_compiles_nothing_and_can_call_lapack(home):
     command = [sys.executable, "-c", script]
     printed = [subprocess.check_output(command, stderr=subprocess.STDOUT) for _ in range(2)]
     assert printed == [b"[[2, 2]] 2\n", b"[[2, 2]] 0\n"]
+
+
+def test_a_very_long_chain_runs_but_is_not_kept(tmp_path, monkeypatch):
+    monkeypatch.setattr(xla, "_LONGEST_FUSION", 20)
+    for length, kept in (30, 0), (10, 1):
+        check(
+            call(lambda x, n=length: math.prod([x] * n, start=x), tmp_path, X)[0], X ** (length + 1)
+        )
+        assert len(list(tmp_path.iterdir())) == kept
