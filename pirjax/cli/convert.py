@@ -36,6 +36,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     help_ = "lower StableHLO for this platform (repeatable); by default cpu and cuda"
     parser.add_argument("--platform", action="append", help=help_)
+    help_ = "make an export take and give its tensors by name, and not by position"
+    parser.add_argument("--by-name", action="store_true", help=help_)
     common.add_edits(parser)
 
 
@@ -46,7 +48,8 @@ def main(args: argparse.Namespace) -> int:
     files, target = common.files_of(args), target_for(args.target or args.output, args.to)
     program = common.edited(load_program(files, "cpu"), args)
     kind = _FORMATS[target.suffix]
-    written = write(program, files, target, bool(args.fetch or args.cut), args.platform)
+    is_cut = bool(args.fetch or args.cut)
+    written = write(program, files, target, is_cut, args.platform, args.by_name)
     if args.json:
         common.print_json({"ok": True, "format": kind, "files": list(map(str, written))})
     else:
@@ -60,13 +63,14 @@ def write(
     target: Path,
     is_cut: bool,
     platforms: list[str] | None = None,
+    by_name: bool = False,
 ) -> list[Path]:
     """`is_cut` says that the program may lack some of the source's weights."""
     kind = _FORMATS[target.suffix]
     if kind in ("json", "text"):
         _refuse_to_overwrite_source(source, target, is_cut=is_cut)
         return write_model(target, program)
-    exported = jit.export(program, platforms=platforms)
+    exported = jit.export(program, platforms=platforms, by_name=by_name)
     content = exported.mlir_module().encode() if kind == "stablehlo" else exported.serialize()
     write_together({target: lambda stream: stream.write(content)})
     return [target]

@@ -4,8 +4,10 @@ from __future__ import annotations
 
 import dataclasses
 import warnings
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from functools import partial
+from inspect import Parameter, Signature
 from typing import Any
 
 import jax
@@ -16,12 +18,13 @@ from jax import lax
 from pirjax.compiler.ir import Value
 from pirjax.compiler.ops import OpDef, Program, registry
 from pirjax.compiler.symbolic.functions import compute
-from pirjax.errors import ArgumentError
+from pirjax.errors import ArgumentError, PirjaxError
 from pirjax.frontend import structure
 from pirjax.frontend.calls.calling import Convention, weights_of
 from pirjax.frontend.calls.compiled import require_program
 from pirjax.runtime import Compiler, Executable, options_for
 from pirjax.runtime.devices import platform_of
+from pirjax.runtime.exportable import Exportable
 from pirjax.runtime.polymorphism import Polymorphism
 
 _PLATFORMS = {"cpu": "cpu", "cuda": "cuda", "gpu": "cuda", "rocm": "rocm", "tpu": "tpu"}
@@ -34,6 +37,7 @@ def export(
     bounds: Mapping[str, int] | None = None,
     with_status: bool = False,
     precision: str = "float32",
+    by_name: bool = False,
 ) -> jax.export.Exported:
     """Lower a program, with its weights, for all the input sizes that it admits.
 
@@ -52,50 +56,82 @@ def export(
             padded to its largest possible value.
         with_status: Return the status even if nothing is padded.
         precision: "float32", "tf32" or "bfloat16", as for `compile`.
+        by_name: Make the export take its inputs, and `key`, as keywords, and give a dict of its
+            outputs by their names.
     """
     require_program(program)
     targets = _targets(platforms)
-    executables = _executables(program, targets, precision)
-    executable = executables[targets[0]]
+    executable = Executable(program, Compiler(options_for(registry.PORTABLE, precision)))
     if written := [op.label for op in executable.writes if op.op_name == "builtin.set_parameter"]:
         raise ArgumentError(
             f"an export cannot write to its weights, as this program does to {written[0]}",
             hint="trace the layer after .eval()",
         )
-    weights = [np.asarray(weight.payload) for weight in weights_of(program, executable.weights)]
+    tensors = weights_of(program, executable.weights)
+    weights = {v.name: np.asarray(tensor.payload) for v, tensor in zip(executable.weights, tensors)}
     polymorphism, convention = Polymorphism(executable.program), Convention(program)
     for assumption in polymorphism.assumptions:
         warnings.warn(
             f"sizes that could broadcast must be equal in the export: {assumption}", stacklevel=2
         )
-    count = len(executable.inputs)
+    names = _distinct([*convention.names, *["key"] * executable.draws])
+    output_names = _distinct([op.label or "output" for op in program.ops_with("output")])
 
-    def lowered(sizes: dict[str, Any]) -> jax.export.Exported:
+    def lowered(exportable: Exportable, sizes: dict[str, Any]) -> jax.export.Exported:
         failures: list[Any] = []
+        lowerings = _lowerings(executable.program, targets, exportable.is_optimized)
 
-        def run(own: Executable, arrays: list[jax.Array], key: Any) -> Any:
-            results, padded, status = own.run_padded(arrays, key, sizes, bounds or {})
+        def run(platform: str, inputs: list[jax.Array], constants: Any, key: Any) -> Any:
+            options = options_for(platform, precision)
+            outputs, padded, status = exportable.lower(
+                inputs, constants, key, options, sizes, bounds or {}
+            )
             failures.extend(status.failures)
-            return results[: len(own.program.outputs)], padded, status.code[0] == 0
+            return outputs, padded, status.code[0] == 0
 
-        def pirjax_export(*arguments: jax.Array) -> Any:
-            key = arguments[count] if executable.draws else None
-            arrays = [*arguments[:count], *map(jnp.asarray, weights)]
-            runs: Any = {target: partial(run, own) for target, own in executables.items()}
+        def compute_outputs(arrays: list[jax.Array]) -> Any:
+            key = arrays.pop() if executable.draws else None
+            arguments = arrays, exportable.constants(), key
+            runs: Any = {t: partial(run, platform, *arguments) for t, platform in lowerings.items()}
             choose = partial(lax.platform_dependent, **runs) if len(runs) > 1 else runs[targets[0]]
-            outputs, padded, ok = choose(arrays, key)
+            outputs, padded, ok = choose()
             shown = [_poisoned_unless(ok, x) for x in outputs] if failures else outputs
             is_hidden = failures and not any(map(_can_show_failure, outputs))
             has_status = padded or bounds or with_status or is_hidden
-            result = _plain(convention, shown)
+            result = dict(zip(output_names, shown)) if by_name else _plain(convention, shown)
             return (result, {"ok": ok, **padded}) if has_status else result
 
         specs = [_spec(value, sizes) for value in executable.inputs]
         specs += [jax.ShapeDtypeStruct((2,), np.uint32)] * executable.draws
         with jax.enable_x64(True):
-            return jax.export.export(jax.jit(pirjax_export), platforms=targets)(*specs)
+            return _export(compute_outputs, dict(zip(names, specs)), targets, by_name)
 
-    return _Exported.like(polymorphism.lower(lowered))
+    # Packing weights for a CPU would store them twice if another platform shared the export.
+    passes_for = "cpu" if targets == ["cpu"] else registry.PORTABLE
+    if optimized := Exportable.optimized(executable.program, weights, passes_for):
+        with suppress(PirjaxError, NotImplementedError):  # The plain form may still serve.
+            return _Exported.like(polymorphism.lower(partial(lowered, optimized)))
+    plain = Exportable(executable.program, weights)
+    return _Exported.like(polymorphism.lower(partial(lowered, plain)))
+
+
+def _export(
+    function: Callable[[list[jax.Array]], Any],
+    specs: Mapping[str, Any],
+    targets: list[str],
+    by_name: bool,
+) -> jax.export.Exported:
+    """Export a function of a list of arrays, as one that takes them by keyword or by position."""
+
+    def pirjax_export(*arrays: jax.Array, **named: jax.Array) -> Any:
+        return function([named[name] for name in specs] if by_name else list(arrays))
+
+    if not by_name:  # JAX names the module's arguments after the function's parameters.
+        with suppress(ValueError):  # A name need not be an identifier.
+            parameters = [Parameter(name, Parameter.POSITIONAL_ONLY) for name in specs]
+            pirjax_export.__signature__ = Signature(parameters)  # type: ignore[attr-defined]
+    exporter = jax.export.export(jax.jit(pirjax_export), platforms=targets)
+    return exporter(**specs) if by_name else exporter(*specs.values())
 
 
 class _Exported(jax.export.Exported):
@@ -112,15 +148,28 @@ class _Exported(jax.export.Exported):
             return self.like(super().vjp())
 
 
-def _executables(program: Program, targets: list[str], precision: str) -> dict[str, Executable]:
-    """One for all the targets or, if the user has a lowering for some platform, one for each."""
+def _lowerings(program: Program, targets: list[str], is_tuned: bool) -> dict[str, str]:
+    """For each copy of the program, the target that it serves and the platform of its lowerings.
+
+    One copy serves all the targets, unless an op has a lowering for some particular platform.
+    The user's always count, and pirjax's own if the export `is_tuned`.
+    """
+    opdefs = {op.info.origin for op in program.walk() if isinstance(op.info, OpDef)}
+    counted = (each for each in opdefs if is_tuned or registry.is_custom_by_platform(each))
+    own = {platform for each in counted for platform in registry.LOWERINGS.get(each.name, {})}
     platforms = {target: platform_of(target) for target in targets}
-    opdefs = {op.info for op in program.walk() if isinstance(op.info, OpDef)}
-    if len(targets) > 1 and not any(map(registry.is_custom_by_platform, opdefs)):
-        platforms = {targets[0]: registry.PORTABLE}
-    return {
-        t: Executable(program, Compiler(options_for(p, precision))) for t, p in platforms.items()
-    }
+    is_shared = len(targets) > 1 and own.isdisjoint(platforms.values())
+    return {targets[0]: registry.PORTABLE} if is_shared else platforms
+
+
+def _distinct(names: list[str]) -> list[str]:
+    """A name that is already taken gets underscores at its end."""
+    taken: dict[str, None] = {}
+    for name in names:
+        while name in taken:
+            name += "_"
+        taken[name] = None
+    return list(taken)
 
 
 def _targets(platforms: Sequence[str] | None) -> list[str]:

@@ -60,8 +60,15 @@ class Polymorphism:
 
     def lower(self, attempt: Callable[[dict[str, Any]], T]) -> T:
         """Call `attempt` with each symbol as a JAX size, admitting 0 wherever that succeeds."""
+        best: T
+        zeros: list[str] = []
+        for name in self._variables():
+            if self._facts.bounds(symbol(name)).low == 0:
+                with suppress(*_SHAPE_FAILURES):
+                    best = attempt(self._sizes([*zeros, name], lemmas=[]))
+                    zeros.append(name)
         try:
-            best = self._with_lemmas(attempt)
+            return best if zeros else self._with_lemmas(attempt)
         except PirjaxError:
             raise
         except _SHAPE_FAILURES as error:
@@ -69,13 +76,6 @@ class Polymorphism:
                 f"JAX cannot follow the shapes for all sizes: {str(error).splitlines()[0]}",
                 hint='fix a size in the InputSpec, or write it as a multiple such as "32*h"',
             ) from error
-        zeros: list[str] = []
-        for name in self._variables():
-            if self._facts.bounds(symbol(name)).low == 0:
-                with suppress(*_SHAPE_FAILURES):
-                    best = attempt(self._sizes([*zeros, name], lemmas=[]))
-                    zeros.append(name)
-        return best
 
     def _with_lemmas(self, attempt: Callable[[dict[str, Any]], T]) -> T:
         """JAX cannot see that a product of sizes such as `a * (2*b - 1)` is positive.

@@ -97,6 +97,9 @@ def test_convert_to_stablehlo(pirjax, tmp_path):
     pirjax("convert model out.jaxexport")
     exported = jax.export.deserialize(bytearray((tmp_path / "out.jaxexport").read_bytes()))
     check(exported.call(X), linear_expected(X))
+    pirjax("convert model named.jaxexport --by-name")
+    named = jax.export.deserialize(bytearray((tmp_path / "named.jaxexport").read_bytes()))
+    check(list(named.call(x=X).values()), [linear_expected(X)])
 
 
 @pytest.mark.parametrize(

@@ -1,4 +1,5 @@
 import pickle
+import re
 import subprocess
 import sys
 
@@ -340,3 +341,77 @@ def test_a_padded_axis_is_read_from_its_true_end():
 def test_what_padding_would_change_is_refused(function):
     with pytest.raises(TracingError, match="jit.compile runs any program exactly"):
         jit.export(jit.trace(function, InputSpec([4])))
+
+
+def test_inputs_and_outputs_keep_their_names():
+    program = jit.trace(
+        lambda y, key: (y - key, F.dropout(y, 0.0001)), InputSpec(["n"]), InputSpec(["n"])
+    )
+    first, second = (op.label for op in program.ops_with("output"))
+    assert re.search(
+        r'loc\("y"\).*loc\("key"\).*loc\("key_"\)', jit.export(program).mlir_module(), re.S
+    )
+    exported = jax.export.deserialize(jit.export(program, by_name=True).serialize())
+    result = exported.call(y=f32([5]), key=f32([3]), key_=np.uint32([0, 0]))
+    assert (result.keys(), result[first].tolist()) == ({first, second}, [2])
+
+
+@pytest.mark.parametrize("platforms", [["cpu"], ["cpu", "cuda"]], ids=str)
+def test_the_passes_run_and_the_weights_are_folded_and_stored_once(platforms):
+    model = nn.Sequential(nn.Conv2D(40, 40, 3, 2, 1), nn.BatchNorm2D(40), nn.MaxPool2D(2)).eval()
+    program = jit.trace(model, InputSpec([None, 40, None, None]))
+    exported = jit.export(program, platforms=platforms)
+    assert "rsqrt" not in exported.mlir_module()
+    assert len(exported.mlir_module_serialized) < 1.5 * model[0].weight.numpy().nbytes
+    for shape in (2, 40, 7, 10), (0, 40, 4, 4):
+        check(call(exported, normal(*shape)), model(normal(*shape)).numpy())
+
+
+def test_the_passes_do_not_rename_sizes_that_depend_on_data():
+    program = jit.trace(lambda x: (paddle.nonzero(x), paddle.nonzero(x)), InputSpec([3]))
+    (first, second), status = call(jit.export(program, bounds={"S1": 2}), f32([0, 7, 0]))
+    assert (len(first), len(second), status) == (3, 2, {"ok": True, "S0": 1, "S1": 1})
+
+
+def test_sizes_after_strided_windows_have_one_division():
+    model = nn.Sequential(*(nn.Conv1D(1, 1, 3, 2, 1) for _ in range(3)))
+    exported = jit.export(jit.trace(model, InputSpec([1, 1, "n"])))
+    assert str(exported.out_avals[0].shape[2]) == "floordiv(n + 7, 8)"
+    check(call(exported, normal(1, 1, 17)), model(normal(1, 1, 17)).numpy())
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("padding", [1, "SAME"])
+@pytest.mark.parametrize("stride", [1, 2])
+def test_every_kind_of_window_serves_open_sizes(padding, stride):
+    model = nn.Sequential(
+        nn.Conv2D(3, 64, 3, stride, padding),
+        nn.Conv2D(64, 64, 3, 1, padding, groups=64),
+        nn.MaxPool2D(2, ceil_mode=True),
+        nn.Conv2D(64, 8, 3, 1, padding),
+        nn.Conv2DTranspose(8, 8, 3, 2, padding),
+        nn.MaxPool2D(3, 2, padding),
+        nn.Conv2D(8, 8, 3, stride, padding),
+        nn.Conv2D(8, 4, 1, stride),
+        nn.MaxPool2D(2),
+    )
+    program = jit.trace(lambda x: model(x).square().mean(), InputSpec([None, 3, None, None]))
+    exported = jit.export(program)
+    assert "[b, 0, 1, f]" in exported.mlir_module()
+    # JAX cannot differentiate a strided convolution unless the stride is known to divide the size.
+    exported = jax.export.deserialize(exported.serialize(vjp_order=int(stride == 1)))
+    for shape in (1, 3, 41, 48), (2, 3, 46, 39):
+        x = leaf(normal(*shape))
+        want = model(x).square().mean()
+        check(call(exported, normal(*shape)), want.numpy())
+        if stride == 1:
+            check(jax.grad(exported.call)(normal(*shape)), paddle.grad(want, x)[0].numpy())
+
+
+@pytest.mark.corpus
+def test_a_detector_exports_for_every_size_of_image(corpus):
+    program = jit.load(corpus / "blazeface_fluid").program()
+    exported, compiled = jit.export(program), jit.compile(program)
+    for shape in (1, 3, 128, 128), (2, 3, 75, 90):
+        result, status = call(exported, normal(*shape))
+        check(trimmed(result, status, program.outputs[0]), compiled(normal(*shape)).numpy(), 1e-4)
