@@ -19,7 +19,7 @@ from pirjax.runtime.bundles import Bundles
 from pirjax.runtime.compiler import Compiler
 from pirjax.runtime.devices import find_device, options_for
 from pirjax.runtime.kernel import Status
-from pirjax.runtime.optimized import _after_passes
+from pirjax.runtime.optimized import after_passes
 from pirjax.runtime.padding import PaddedRunner
 from pirjax.runtime.placement import Placement
 from pirjax.runtime.plan import Plan
@@ -51,7 +51,7 @@ class Exportable:
         cls, program: Program, weights: Mapping[str, Any], platform: str
     ) -> Exportable | None:
         """The program after the passes, or None if they would rename a size that the user sees."""
-        result = _after_passes(program, platform)
+        result = after_passes(program, platform)
         if result is None or _named_sizes(result) != _named_sizes(program):
             return None
         return cls(result, weights, is_optimized=True)

@@ -44,7 +44,7 @@ class OptimizedProgram:
         self.compiler, self._keeps_all = compiler, keeps_all
         self._input_count = len(program.inputs)
         weights = {v.name: i for i, v in enumerate(program.all_parameters(), self._input_count)}
-        optimized = _after_passes(program, compiler.options.platform) if optimize else None
+        optimized = after_passes(program, compiler.options.platform) if optimize else None
         self.program = program = optimized or program
         writes = last_writes(program)
         written = {op.label for op in writes}
@@ -178,7 +178,7 @@ def results_of(program: Program, writes: Sequence[Operation]) -> list[Value]:
     return [*program.outputs, *(op.reads()[0] for op in writes)]
 
 
-def _after_passes(program: Program, platform: str) -> Program | None:
+def after_passes(program: Program, platform: str) -> Program | None:
     """An optimized copy, or None if the program has or would get an op that the user replaced.
 
     The passes and the prologue rely on what the built-in ops compute.

@@ -24,11 +24,12 @@ _MOST_POOLED = 9
 _DIMENSIONS = "NHWC", "HWIO", "NHWC"
 
 
-def applies_to(x: Array, *others: Array) -> bool:
-    """Whether these forms apply: to images of fixed sizes, in a type that the CPU computes in."""
-    sizes = (size for array in (x, *others) for size in array.shape)
+def applies_to(x: Array, *filters: Array) -> bool:
+    """Whether these forms apply: to filters of fixed sizes, in a type that the CPU computes in."""
+    sizes = [size for filter in filters for size in filter.shape]
+    is_fixed = all(isinstance(size, int) for size in sizes)
     is_native = x.dtype in (jnp.float32, jnp.float64)
-    return x.ndim == 4 and is_native and all(isinstance(size, int) and size > 0 for size in sizes)
+    return x.ndim == 4 and is_native and is_fixed and 0 not in (*x.shape, *sizes)
 
 
 def convolve(x: Array, filter: Array, found: Sequence[Window], groups: int) -> Array:
@@ -60,6 +61,9 @@ def _to_few_channels(found: Sequence[Window], x: Array, filter: Array) -> Array:
 
 
 def _in_library(found: Sequence[Window], groups: int, x: Array, filter: Array) -> Array:
+    if not all(isinstance(amount, int) for window in found for amount in window.padding):
+        x = jnp.pad(x, [(0, 0), *(window.padding for window in found), (0, 0)])
+        found = [window._replace(padding=(0, 0)) for window in found]
     return lax.conv_general_dilated(
         x,
         filter,
@@ -164,7 +168,7 @@ def _max_pool_jvp(found: Sequence[Window], primals: Any, tangents: Any) -> tuple
         winner = jnp.where((tap == out) | jnp.isnan(tap), number, winner)
     winner = lax.optimization_barrier(winner)
     (batch, rows, columns, channels), sizes = out.shape, [window.size for window in found]
-    if all(w.size == w.stride and not any(w.padding) for w in found):  # The windows are tiles.
+    if all(w.size == w.stride and w.padding == (0, 0) for w in found):  # They are tiles.
         tiles = tangent[:, : rows * sizes[0], : columns * sizes[1]]
         tiles = tiles.reshape(batch, rows, sizes[0], columns, sizes[1], channels)
         numbers = jnp.arange(len(taps), dtype=jnp.int32).reshape(sizes[0], 1, sizes[1], 1)
@@ -175,6 +179,8 @@ def _max_pool_jvp(found: Sequence[Window], primals: Any, tangents: Any) -> tuple
 
 def _without_idle_taps(filter: Array, axis: int, window: Any, size: int) -> tuple[Array, Window]:
     """On an image that is lower or narrower than the filter, some taps only ever meet padding."""
+    if not isinstance(size, int):
+        return filter, window
     before, after = window.padding
     travel = window.slack(size) // window.stride * window.stride
     first = max(before - travel, 0) // window.dilation
@@ -195,7 +201,7 @@ def _weighted_sum(taps: Iterator[Array], filter: Array) -> Array:
 def _taps(x: Array, found: Sequence[Window], fill: float) -> Iterator[Array]:
     """For each place in the window, the pixels that it has under it as the window slides."""
     padding = [(0, 0, 0), *((*window.padding, 0) for window in found), (0, 0, 0)]
-    if any(map(any, padding)):
+    if any(amount != 0 for amounts in padding for amount in amounts):
         x = lax.pad(x, jnp.asarray(fill, x.dtype), padding)
     if any(window.size != 1 for window in found):
         x = lax.optimization_barrier(x)  # Or each tap would compute its operand anew.
