@@ -111,18 +111,20 @@ class Kernel:
         return self._output(arrays, key, report)[0]
 
     def _output(self, arrays: Sequence[Any], key: Any, report: Report) -> KernelOutput:
+        _, _, status, info = output = self._run(arrays, key)
+        if status is not None:
+            report(Status(info.failures, status))
+        return output
+
+    def _run(self, arrays: Sequence[Any], key: Any) -> KernelOutput:
         launcher = self._launchers.get(Backend.current) or self._load([key, *arrays])
         try:
-            output = launcher(key, *arrays)
+            return launcher(key, *arrays)
         except (TypeError, ValueError):
             if not isinstance(launcher, jax.stages.Compiled):
                 raise
             # Machine code takes no tracers, and no arrays on other devices than its first ones.
-            output = self.jitted(key, *arrays)
-        _, _, status, info = output
-        if status is not None:
-            report(Status(info.failures, status))
-        return output
+            return self.jitted(key, *arrays)
 
     def _load(self, arguments: list[Any]) -> Launcher:
         if any(map(is_tracer, jax.tree.leaves(arguments))):

@@ -16,6 +16,7 @@ from pirjax.runtime.forking import require_live_backend
 from pirjax.runtime.kernel import Backend, Kernel, Status
 from pirjax.runtime.placement import Placement
 from pirjax.runtime.progress import Progress
+from pirjax.runtime.tiering import TIER, TieredKernel, require_tier
 from pirjax.runtime.values import RuntimeValue
 
 _KERNELS_KEPT = 4096
@@ -28,13 +29,14 @@ def run_op(
     require_live_backend()
     metas = tuple([operand.meta for operand in operands])
     arrays = [operand.array for operand in operands]
-    device = device_for(arrays)
-    compiler = _compiler_for(Backend.current, device)
+    device, tier = device_for(arrays), TIER.get()
+    compiler = _compiler_for(Backend.current, device, tier)
 
     def new_kernel() -> Kernel:
         body_key = CacheKey(f"{opdef.name} {attrs!r}") if registry.is_built_in(opdef) else None
         body = partial(apply, opdef, attrs)
-        return Kernel(compiler, body, lambda: body_key, metas, may_be_quick=True)
+        kind = TieredKernel if compiler.options.platform == "cpu" and tier != "xla" else Kernel
+        return kind(compiler, body, lambda: body_key, metas, may_be_quick=True)
 
     # The text of the attributes tells 0.0 from -0.0, and lets NaN equal NaN.
     kernel = compiler.kernel((opdef, metas, repr(attrs), registry.revision), new_kernel)
@@ -47,8 +49,9 @@ def run_op(
 
 
 @cache
-def _compiler_for(backend: Backend, device: Any | None) -> Compiler:
-    """Each backend has a default device of its own."""
+def _compiler_for(backend: Backend, device: Any | None, tier: str) -> Compiler:
+    """Each backend has a default device of its own, and each tier has kernels of its own."""
+    require_tier(tier)
     device = device or find_device()
     options, progress = options_for(device.platform), Progress(gives_advice=False)
     return Compiler(options, Placement(device), _KERNELS_KEPT, progress=progress)

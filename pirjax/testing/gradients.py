@@ -13,8 +13,9 @@ from pirjax import jit
 from pirjax.autograd import grad
 from pirjax.compiler.dtypes import Kind, as_dtype
 from pirjax.frontend import Tensor
+from pirjax.runtime.tiering import Tier, eager_tier
 from pirjax.testing.case import OpCase, as_tensors
-from pirjax.testing.outputs import assert_close
+from pirjax.testing.outputs import TIERS, assert_close
 
 _STEP = 1e-6
 _TOLERANCE = 1e-6
@@ -37,6 +38,7 @@ def _differentiable_operands(case: OpCase) -> list[str]:
     ]
 
 
+@eager_tier("numpy")
 def check_grad(
     case: OpCase,
     inputs: Collection[str] | None = None,
@@ -45,7 +47,8 @@ def check_grad(
 ) -> None:
     """Check the gradients of the named or all operands, however they are taken.
 
-    That is from the tape, from outside a compiled program, and by grad ops inside a program.
+    That is from the tape on both eager tiers, from outside a compiled program, and by grad ops
+    inside a program.
     """
     flat, tree = jax.tree.flatten(case.operands)
     flat = [x.astype(np.float64) if as_dtype(x.dtype).kind == Kind.FLOAT else x for x in flat]
@@ -74,11 +77,16 @@ def check_grad(
     def gradients(function: Callable[..., list[Tensor]], *tensors: Tensor) -> list[Tensor]:
         return grad(function(*tensors), [tensors[i] for i in varied], as_tensors(seeds))
 
+    def from_the_tape(tier: Tier) -> list[Tensor]:
+        results = forward(*tensors)
+        with eager_tier(tier):
+            return grad(results, [tensors[i] for i in varied], as_tensors(seeds))
+
     tensors = as_tensors(flat)
     for position in varied:
         tensors[position].stop_gradient = False
     found = {
-        "eager": gradients(forward, *tensors),
+        **{f"eager on the {tier} tier": from_the_tape(tier) for tier in TIERS},
         "compiled": gradients(jit.compile(jit.trace(forward, *flat)), *tensors),
         "in the IR": jit.compile(jit.trace(partial(gradients, forward), *tensors))(*flat),
     }

@@ -36,7 +36,7 @@ class OpTest(unittest.TestCase):
         return self._row or OpCase(self.op_type, self.inputs, self.attrs, self.outputs)
 
     def check_output(self, atol: float | None = None, *, check_pir: bool = True) -> None:
-        """Check the values, eager and compiled; the shape rule, static and symbolic; and the text.
+        """Check the values, compiled and on both eager tiers; the shape rule; and the text.
 
         `check_pir` is accepted from Paddle's tests. The program is always checked.
         """

@@ -10,8 +10,11 @@ import numpy as np
 
 from pirjax import jit, pir
 from pirjax.compiler.dtypes import as_dtype
+from pirjax.frontend.generator import GENERATOR
+from pirjax.runtime.tiering import Tier, eager_tier
 from pirjax.testing.case import OpCase, as_arrays, as_tensors
 
+TIERS: tuple[Tier, ...] = "numpy", "xla"
 _TOLERANCES = {2: 2e-2, 4: 1e-5, 8: 1e-10}
 """By the size of a real number in bytes; both absolute and relative."""
 
@@ -49,8 +52,17 @@ def compare(
 
 
 def check_values(case: OpCase, tolerance: float | None = None) -> None:
-    """The eager op and the compiled program both give the reference's results."""
-    compare(case, case.call(*as_tensors(case.operands)), "eager", tolerance)
+    """The eager op, on both tiers, and the compiled program all give the reference's results.
+
+    The tiers also agree on the results that have no reference, such as random numbers.
+    """
+    state, by_tier = GENERATOR.get_state(), []
+    for tier in TIERS:
+        GENERATOR.set_state(state)
+        with eager_tier(tier):
+            by_tier.append(as_arrays(case.call(*as_tensors(case.operands))))
+        compare(case, by_tier[-1], f"eager on the {tier} tier", tolerance)
+    assert_close(by_tier[0], by_tier[1], f"{case}, one eager tier against the other", tolerance)
     compiled = jit.compile(case.trace(case.operands))
     results = compiled(case.operands) if jax.tree.leaves(case.operands) else compiled()
     compare(case, results, "compiled", tolerance)

@@ -1,0 +1,111 @@
+"""The primitives that rearrange elements by positions known ahead."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from pirjax.runtime.numpy_eval.rules import ANY, NUMBERS, Array, per_element, primitive
+
+Ints = Sequence[int]
+_VIEW = per_element(0, 2000)
+
+
+@primitive("copy", ANY, cost=_VIEW)
+@primitive("stop_gradient", ANY, cost=_VIEW)
+def identity(x: Array) -> Array:
+    return x
+
+
+@primitive("optimization_barrier", ANY, cost=_VIEW)
+def barrier(*operands: Array) -> Sequence[Array]:
+    return operands
+
+
+@primitive("iota", NUMBERS)
+def iota(*, dtype: np.dtype[Any], shape: Ints, dimension: int) -> Array:
+    steps = np.arange(shape[dimension]).astype(dtype)
+    return broadcast(steps, shape=shape, broadcast_dimensions=[dimension])
+
+
+@primitive("broadcast_in_dim", ANY)
+def broadcast(x: Array, *, shape: Ints, broadcast_dimensions: Ints) -> Array:
+    sizes = [1] * len(shape)
+    for axis, size in zip(broadcast_dimensions, x.shape):
+        sizes[axis] = size
+    order = sorted(range(x.ndim), key=broadcast_dimensions.__getitem__)
+    x = x.transpose(order).reshape(sizes)
+    return x if x.shape == shape else np.broadcast_to(x, shape)
+
+
+@primitive("reshape", ANY)
+def reshape(x: Array, *, new_sizes: Ints, dimensions: Ints | None) -> Array:
+    return (x if dimensions is None else x.transpose(dimensions)).reshape(new_sizes)
+
+
+@primitive("squeeze", ANY, cost=_VIEW)
+def squeeze(x: Array, *, dimensions: Ints) -> Array:
+    return x.squeeze(tuple(dimensions))
+
+
+@primitive("transpose", ANY, cost=per_element(2))
+def transpose(x: Array, *, permutation: Ints) -> Array:
+    return x.transpose(permutation)
+
+
+@primitive("rev", ANY)
+def reverse(x: Array, *, dimensions: Ints) -> Array:
+    return np.flip(x, tuple(dimensions))
+
+
+@primitive("slice", ANY, cost=_VIEW)
+def static_slice(
+    x: Array, *, start_indices: Ints, limit_indices: Ints, strides: Ints | None
+) -> Array:
+    return x[tuple(map(slice, start_indices, limit_indices, strides or [1] * x.ndim))]
+
+
+@primitive("concatenate", ANY)
+def concatenate(*parts: Array, dimension: int) -> Array:
+    return np.concatenate(parts, dimension)
+
+
+@primitive("stack", ANY)
+def stack(*parts: Array, axis: int) -> Array:
+    return np.stack(parts, axis)
+
+
+@primitive("split", ANY)
+def split(x: Array, *, sizes: Ints, axis: int) -> Sequence[Array]:
+    return np.split(x, np.cumsum(sizes)[:-1], axis)
+
+
+@primitive("unstack", ANY)
+def unstack(x: Array, *, axis: int) -> Sequence[Array]:
+    return list(np.moveaxis(x, axis, 0))
+
+
+@primitive("tile", ANY)
+def tile(x: Array, *, reps: Ints) -> Array:
+    return np.tile(x, reps)
+
+
+@primitive("pad", ANY, cost=per_element(1, 8000))
+def pad(x: Array, fill: Any, *, padding_config: Sequence[Ints]) -> Array:
+    """Each axis has its padding before, after and between the elements. A negative one cuts."""
+    if not any(map(any, padding_config)):
+        return x
+    shape, sources, targets = [], [], []
+    for size, (before, after, between) in zip(x.shape, padding_config):
+        step = between + 1
+        shape.append(before + size + max(size - 1, 0) * between + after)
+        first, cut = max(-(before // step), 0), max(-(after // step), 0)
+        count = max(size - cut - first, 0)
+        start = before + first * step
+        sources.append(slice(first, first + count))
+        targets.append(slice(start, start + count * step, step))
+    padded = np.full(shape, fill, x.dtype)
+    padded[tuple(targets)] = x[tuple(sources)]
+    return padded

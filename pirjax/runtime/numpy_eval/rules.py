@@ -1,0 +1,90 @@
+"""The registry that says how NumPy computes each of JAX's primitives, and for which types."""
+
+from __future__ import annotations
+
+import inspect
+import math
+from collections.abc import Callable, Mapping
+from functools import partial
+from typing import Any, NamedTuple, TypeAlias, TypeVar
+
+import numpy as np
+
+Array: TypeAlias = np.ndarray[Any, Any]
+Types: TypeAlias = frozenset[str]
+F = TypeVar("F", bound=Callable[..., Any])
+
+BOOL = frozenset({"bool"})
+INTEGERS = frozenset(f"{kind}{bits}" for kind in ("int", "uint") for bits in (8, 16, 32, 64))
+FLOATS = frozenset({"float32", "float64"})
+HALVES = frozenset({"float16", "bfloat16"})
+"""These are only moved and converted. XLA chooses freely where arithmetic on them is rounded."""
+KEY = frozenset({"key<fry>"})
+NUMBERS = INTEGERS | FLOATS
+ORDERED = BOOL | NUMBERS
+ANY = ORDERED | HALVES | KEY | {"complex64", "complex128"}
+
+_HINTS = frozenset({"sharding", "out_sharding", "precision", "indices_are_sorted", "unroll"})
+"""The parameters that do not change what a CPU computes."""
+
+
+class Unsupported(Exception):
+    """NumPy might not give XLA's result for this jaxpr or this data, or would take too long."""
+
+
+class Rule(NamedTuple):
+    """How to compute one primitive.
+
+    Args:
+        function: Takes the operands, and the parameters that it names as keywords. It must not
+            write to an operand. Its results are cast to the types that the jaxpr gives them.
+        parameters: Those names.
+        types: The types that operands and results may have.
+        rounds: Whether a result can be subnormal although no operand is.
+        cost: Gives a rough time in nanoseconds for an equation.
+    """
+
+    function: Callable[..., Any]
+    parameters: frozenset[str]
+    types: Types
+    rounds: bool
+    cost: Callable[[Any], float]
+
+    def bound(self, params: Mapping[str, Any]) -> Callable[..., Any]:
+        """The function of the operands alone. An unknown parameter must be unset."""
+        given = {name for name, value in params.items() if value is not None}
+        optional = getattr(self.function, "__kwdefaults__", None) or {}
+        unknown, absent = given - self.parameters - _HINTS, self.parameters - params.keys()
+        if differing := unknown | absent.difference(optional):
+            raise Unsupported(f"the parameters {sorted(differing)} are not as expected")
+        keywords = {name: params[name] for name in self.parameters - absent}
+        return partial(self.function, **keywords) if keywords else self.function
+
+
+RULES: dict[str, Rule] = {}
+
+
+def size_of(variable: Any) -> int:
+    """Empty axes count as 1, since NumPy refuses huge sizes even beside those."""
+    return math.prod([size or 1 for size in variable.aval.shape])
+
+
+def per_element(nanoseconds: float, overhead: float = 3000) -> Callable[[Any], float]:
+    """The cost of a rule whose time follows the size of its largest operand or result."""
+    return lambda eqn: overhead + nanoseconds * max(map(size_of, [*eqn.invars, *eqn.outvars]))
+
+
+_ONE_PASS = per_element(1)
+
+
+def primitive(
+    name: str, types: Types, *, rounds: bool = False, cost: Callable[[Any], float] = _ONE_PASS
+) -> Callable[[F], F]:
+    """Register the decorated function as the `Rule` for the primitive of that name."""
+
+    def register(function: F) -> F:
+        names = inspect.getfullargspec(function).kwonlyargs if inspect.isfunction(function) else ()
+        RULES[name] = Rule(function, frozenset(names), types, rounds, cost)
+        return function
+
+    return register
