@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Sequence
 from typing import Any
 
@@ -11,6 +12,8 @@ from pirjax.runtime.numpy_eval.rules import ANY, NUMBERS, Array, per_element, pr
 
 Ints = Sequence[int]
 _VIEW = per_element(0, 2000)
+_MOST_COPIED = 2048
+"""Up to this size, NumPy makes a broadcast copy sooner than a broadcast view."""
 
 
 @primitive("copy", ANY, cost=_VIEW)
@@ -35,9 +38,15 @@ def broadcast(x: Array, *, shape: Ints, broadcast_dimensions: Ints) -> Array:
     sizes = [1] * len(shape)
     for axis, size in zip(broadcast_dimensions, x.shape):
         sizes[axis] = size
-    order = sorted(range(x.ndim), key=broadcast_dimensions.__getitem__)
-    x = x.transpose(order).reshape(sizes)
-    return x if x.shape == shape else np.broadcast_to(x, shape)
+    if x.ndim > 1:
+        x = x.transpose(sorted(range(x.ndim), key=broadcast_dimensions.__getitem__))
+    if (x := x.reshape(sizes)).shape == shape:
+        return x
+    if math.prod(shape) > _MOST_COPIED:
+        return np.broadcast_to(x, shape)
+    copies = np.empty(shape, x.dtype)
+    copies[...] = x
+    return copies
 
 
 @primitive("reshape", ANY)

@@ -27,8 +27,10 @@ def sort(*operands: Array, dimension: int, is_stable: bool, num_keys: int) -> li
 
 
 @primitive("top_k", ORDERED, cost=_COST)
-def top_k(x: Array, *, k: int, axis: int) -> tuple[Array, Array]:
+def top_k(x: Array, *, k: int, axis: int, is_stable: bool = True) -> tuple[Array, Array]:
     """Of equal elements, the first comes first."""
+    if not is_stable:
+        raise Unsupported("the order of equal elements is XLA's own")
     order = np.argsort(~_total_order(x), axis, stable=True).take(np.arange(k), axis)
     return np.take_along_axis(x, order, axis), order
 

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import functools
 import math
 from collections.abc import Sequence
+from contextlib import AbstractContextManager, ExitStack, nullcontext
 from typing import Any
 
 import numpy as np
@@ -12,6 +14,9 @@ from jax import lax
 from pirjax.runtime.numpy_eval.layout import Ints
 from pirjax.runtime.numpy_eval.rules import FLOATS, NUMBERS, Array, Unsupported, primitive, size_of
 from pirjax.runtime.numpy_eval.windows import windows_of
+
+_FEWEST_SHARED_TERMS = 2**13
+"""BLAS does not share out a smaller product among threads."""
 
 
 def _product_cost(eqn: Any, terms: int) -> float:
@@ -53,8 +58,33 @@ def _grouped(x: Array, *groups: Ints) -> Array:
 
 
 def _matmul(x: Array, y: Array) -> Any:
-    """With one term, BLAS may skip a factor of 0, and so lose the NaN of `0 * inf`."""
-    return x * y if x.shape[-1] == 1 else _for_blas(x) @ _for_blas(y)
+    """The product of two stacks of matrices."""
+    if x.shape[-1] == 1:  # BLAS may skip a lone factor of 0, and so lose the NaN of `0 * inf`.
+        return x * y
+    with _on_one_thread(terms=math.prod(x.shape[1:]) * y.shape[-1]):
+        return _for_blas(x) @ _for_blas(y)
+
+
+def _on_one_thread(terms: int) -> AbstractContextManager[Any]:
+    """Keep BLAS's threads asleep. After a product they spin for a while, and take XLA's cores.
+
+    The limit holds for the process. One that another thread has set is left for it to lift.
+    """
+    if terms < _FEWEST_SHARED_TERMS:
+        return nullcontext()
+    limited = ExitStack()
+    for library in _blas_libraries():
+        if (threads := library.num_threads) and threads > 1:
+            library.set_num_threads(1)
+            limited.callback(library.set_num_threads, threads)
+    return limited
+
+
+@functools.cache
+def _blas_libraries() -> list[Any]:
+    from threadpoolctl import ThreadpoolController  # type: ignore[import-untyped]
+
+    return list(ThreadpoolController().select(user_api="blas").lib_controllers)
 
 
 def _for_blas(x: Array) -> Array:

@@ -76,6 +76,10 @@ def split(keys: Array, *, shape: Ints) -> Any:
 
 
 @primitive("random_bits", _TYPES, cost=_COST)
-def bits(keys: Array, *, bit_width: int, shape: Ints) -> Any:
+def bits(keys: Array, *, bit_width: int, shape: Ints, num_streams: int | None = None) -> Any:
+    """The versions of JAX that count streams expect a list with an array for each."""
+    if num_streams not in (None, 1):
+        raise Unsupported("it draws several streams at once")
     high, low = _stream(keys, shape)
-    return _joined(high, low) if bit_width == 64 else high ^ low
+    drawn = _joined(high, low) if bit_width == 64 else high ^ low
+    return [drawn] if num_streams else drawn
