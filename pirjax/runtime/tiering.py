@@ -30,8 +30,8 @@ Tier: TypeAlias = Literal["auto", "numpy", "xla"]
 _LOG = logging.getLogger("pirjax")
 _COMPILE_COST, _COMPILE_COST_PER_EQUATION = 30e6, 1.5e6
 """In nanoseconds, like the evaluator's costs."""
-_MOST_CALLS = 200
-"""An op that is called this often is in a loop, and gets XLA's quicker launch however cheap it is."""
+MOST_CALLS = 200
+"""An op that is called more often gets XLA's quicker launch, however cheap it is in NumPy."""
 _MOST_ELEMENTS = 2**23
 """With more in its operands, a kernel is not even traced for an estimate."""
 
@@ -94,7 +94,7 @@ class _Evaluation:
             raise Unsupported("its lowering uses a caller's tracer")
         compile_cost = _COMPILE_COST + _COMPILE_COST_PER_EQUATION * self._evaluator.length
         budget.left = compile_cost if is_limited else math.inf
-        self._calls_left = _MOST_CALLS if is_limited else math.inf
+        self._calls_left = MOST_CALLS if is_limited else math.inf
         self._types, self._output_tree = _types_of(leaves), traced.out_tree
         (self._device,) = kernel.compiler.devices
 
@@ -106,7 +106,7 @@ class _Evaluation:
             raise Unsupported("its arrays have other types than before")
         results = self._evaluator.evaluate(map(Backend.current.accept, leaves))
         arrays, counts, status, info = self._output_tree.unflatten(results)
-        # As with compiled code, results are committed to their device only if an operand is.
+        # As with `jax.jit`, results are committed to their device only if an operand is.
         device = self._device if any(getattr(x, "committed", False) for x in leaves) else None
         with jax.ensure_compile_time_eval():
             # `device_put` may share the memory that it is given, so each result gets its own.

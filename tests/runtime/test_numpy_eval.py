@@ -40,9 +40,13 @@ def agree(function, *arguments, ulps=0):
             continue
         info = jnp.finfo(want.dtype)
         got, want = got.astype(float), want.astype(float)
-        np.testing.assert_allclose(got, want, ulps * float(info.eps), ulps * float(info.tiny), err_msg=what)
+        np.testing.assert_allclose(
+            got, want, ulps * float(info.eps), ulps * float(info.tiny), err_msg=what
+        )
         if not ulps:
-            np.testing.assert_array_equal(np.signbit(got)[want == 0], np.signbit(want)[want == 0], what)
+            np.testing.assert_array_equal(
+                np.signbit(got)[want == 0], np.signbit(want)[want == 0], what
+            )
 
 
 def edges(dtype):
@@ -228,7 +232,11 @@ def test_convolutions_and_their_gradients(options):
         out, pull_back = jax.vjp(convolve, x, filter)
         return out, pull_back(out)
 
-    agree(function, counting(4, 5, 6, 4), counting(6, 4 // options.get("feature_group_count", 1), 2, 3))
+    agree(
+        function,
+        counting(4, 5, 6, 4),
+        counting(6, 4 // options.get("feature_group_count", 1), 2, 3),
+    )
 
 
 def test_pooling():

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -46,6 +46,8 @@ class LoweringState:
     failures: list[Failure] = field(default_factory=list)
     status: Array | None = None
     """0, or the first failure's position plus 1; then its offending number."""
+    dynamic_attrs: Mapping[str, Any] = field(default_factory=dict)
+    """For a function of one op, the arrays that its lowering gets in place of some attributes."""
 
     def current_status(self) -> Array:
         return jnp.zeros(2, index_dtype()) if self.status is None else self.status

@@ -38,7 +38,7 @@ def lower(
             keywords[slot.name] = argument if slot.is_read_on_host else argument.reshape(())
         else:
             tensors.append(argument)
-    lowered = entry.function(*tensors, **keywords)
+    lowered = entry.function(*tensors, **{**keywords, **ctx.state.dynamic_attrs})
     results = list(lowered) if len(opdef.results) != 1 else [lowered]
     _check_against_rule(ctx.results, results)
     return [r if s.has_gradient else lax.stop_gradient(r) for s, r in zip(opdef.results, results)]
@@ -106,7 +106,8 @@ def _lower_grad(
     def function(operands: list[Any]) -> list[Any]:
         # A state of its own: the forward op has already reported whatever is wrong with the data.
         inferred = infer(forward, state.dims, primal_metas, forward_attrs)
-        ctx = Context(LoweringState(state.dims, state.options), inferred)
+        own_state = LoweringState(state.dims, state.options, dynamic_attrs=state.dynamic_attrs)
+        ctx = Context(own_state, inferred)
         results = lower(forward, ctx, primal_metas, operands, forward_attrs)
         results = [result for slot, result in zip(forward.results, results) if slot.has_gradient]
         if ctx.counts is None:

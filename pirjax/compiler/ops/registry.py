@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import inspect
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from typing import Any, NamedTuple, TypeVar
 
@@ -22,6 +22,7 @@ _PLATFORMS = "cpu", "gpu", "tpu"
 class Lowering(NamedTuple):
     function: Callable[..., Any]
     wants_context: bool
+    dynamic: Mapping[str, Callable[[Any], bool]] = {}
 
 
 class _Meaning(NamedTuple):
@@ -130,7 +131,11 @@ def data_rule(*op_names: str) -> Callable[[F], F]:
     return register
 
 
-def lowering(*op_names: str, platform: str | None = None) -> Callable[[F], F]:
+def lowering(
+    *op_names: str,
+    platform: str | None = None,
+    dynamic: Mapping[str, Callable[[Any], bool]] | None = None,
+) -> Callable[[F], F]:
     """Register the JAX function behind ops. If its first parameter is `ctx`, it gets a Context.
 
     It replaces any earlier one, in code that is already compiled too. An op uses the first that
@@ -139,12 +144,15 @@ def lowering(*op_names: str, platform: str | None = None) -> Callable[[F], F]:
     Args:
         *op_names: Full names, such as "pd_op.gelu". In-place variants and derived gradients follow.
         platform: "cpu", "gpu" or "tpu". With None, the function is the default for all of them.
+        dynamic: The numeric attributes that the function can also take as JAX scalars, each with
+            a test of the values for which it should. An eager op shares its code among those.
     """
     if platform not in (None, *_PLATFORMS):
         raise ArgumentError(f'platform must be "cpu", "gpu", "tpu" or None, not {platform!r}')
 
     def register(function: F) -> F:
         wants_context = next(iter(inspect.signature(function).parameters), None) == "ctx"
+        entry = Lowering(function, wants_context, dict(dynamic or {}))
         for name in [_with_own_lowering(name) for name in op_names]:
             entries = LOWERINGS.get(name, {})
             _revise(bool(entries))
@@ -153,10 +161,15 @@ def lowering(*op_names: str, platform: str | None = None) -> Callable[[F], F]:
                     entries = {p: e for p, e in entries.items() if e != built_in.lowerings.get(p)}
                 if DATA_RULES.get(name) is built_in.data_rule:  # It repeats the old lowering.
                     DATA_RULES.pop(name, None)
-            LOWERINGS[name] = entries | {platform or PORTABLE: Lowering(function, wants_context)}
+            LOWERINGS[name] = entries | {platform or PORTABLE: entry}
         return function
 
     return register
+
+
+def any_value(_: Any) -> bool:
+    """The test for a `dynamic` attribute that gains nothing from being a constant."""
+    return True
 
 
 def _with_own_lowering(name: str) -> str:

@@ -1,4 +1,4 @@
-"""Evaluates a jaxpr with NumPy, which gives XLA's results on a CPU without waiting for its compiler.
+"""Evaluates a jaxpr with NumPy, to get XLA's results on a CPU without waiting for its compiler.
 
 `evaluator.py` walks the jaxpr. Each of the other modules registers the rules for one family of
 JAX's primitives. Results differ from XLA's only by rounding: whatever a rule cannot compute in that

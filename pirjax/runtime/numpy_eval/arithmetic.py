@@ -49,7 +49,7 @@ def divide(x: Array, y: Array) -> Any:
     """Integers are rounded toward 0, and dividing one by 0 sets all bits."""
     if x.dtype.kind == "f":
         return x / y
-    return np.where(y == 0, ~np.zeros((), x.dtype), (x - np.fmod(x, y)) // y)
+    return np.where(y == 0, np.invert(np.zeros_like(x)), (x - np.fmod(x, y)) // y)
 
 
 @primitive("rem", NUMBERS, rounds=True, cost=per_element(4))

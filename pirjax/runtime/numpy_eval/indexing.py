@@ -141,7 +141,10 @@ def _flat_writes(
     dropped = *numbers.inserted_window_dims, *numbers.operand_batching_dims
     extents = iter(values.shape[len(batch) :])
     sizes = [1 if axis in dropped else next(extents) for axis in range(x.ndim)]
-    indexed, batch_axes = numbers.scatter_dims_to_operand_dims, numbers.scatter_indices_batching_dims
+    indexed, batch_axes = (
+        numbers.scatter_dims_to_operand_dims,
+        numbers.scatter_indices_batching_dims,
+    )
     starts, were_moved = _window_starts(x, indices, sizes, indexed, numbers, batch_axes)
     corners, offsets = np.zeros(batch, _INT64), np.zeros(sizes, _INT64)
     for axis, (start, size) in enumerate(zip(starts, sizes)):

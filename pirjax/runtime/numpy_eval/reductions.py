@@ -9,6 +9,7 @@ from typing import Any
 
 import numpy as np
 
+from pirjax.compiler.ops.families.numerics import highest, lowest
 from pirjax.runtime.numpy_eval.arithmetic import maximum, minimum
 from pirjax.runtime.numpy_eval.layout import Ints
 from pirjax.runtime.numpy_eval.rules import (
@@ -32,11 +33,11 @@ def _accumulator(x: Array) -> Any:
 
 
 def _lowest(x: Array) -> Any:
-    return {"f": -np.inf, "b": False}[x.dtype.kind] if x.dtype.kind in "fb" else np.iinfo(x.dtype).min
+    return lowest(x.dtype)
 
 
 def _highest(x: Array) -> Any:
-    return {"f": np.inf, "b": True}[x.dtype.kind] if x.dtype.kind in "fb" else np.iinfo(x.dtype).max
+    return True if x.dtype == bool else highest(x.dtype)
 
 
 @primitive("reduce_sum", NUMBERS, rounds=True, cost=_COST)
@@ -78,12 +79,12 @@ def reduce_or(x: Array, *, axes: Ints) -> Any:
 # In both libraries, the first NaN wins, and otherwise the first of equal numbers.
 @primitive("argmax", ORDERED, cost=_COST)
 def argmax(x: Array, *, axes: Ints, index_dtype: Any) -> Any:
-    return x.argmax(*axes)
+    return x.argmax(axes[0])
 
 
 @primitive("argmin", ORDERED, cost=_COST)
 def argmin(x: Array, *, axes: Ints, index_dtype: Any) -> Any:
-    return x.argmin(*axes)
+    return x.argmin(axes[0])
 
 
 def _running(name: str, accumulate: Callable[[Array, int], Any]) -> None:

@@ -11,7 +11,7 @@ from jax import Array
 from pirjax.compiler.ops.context import Context
 from pirjax.compiler.ops.families.common import common_dtype, normalize_axis, same_shape
 from pirjax.compiler.ops.families.numerics import accumulator, upcast
-from pirjax.compiler.ops.registry import lowering, rule
+from pirjax.compiler.ops.registry import any_value, lowering, rule
 from pirjax.compiler.symbolic import Solver, TensorMeta
 from pirjax.errors import ArgumentError, ShapeError
 
@@ -32,7 +32,7 @@ def relu6(x: Array) -> Array:
     return hardtanh(x, 0, 6)
 
 
-@lowering("pd_op.leaky_relu")
+@lowering("pd_op.leaky_relu", dynamic={"negative_slope": any_value})
 def leaky_relu(x: Array, *, negative_slope: float) -> Array:
     return jnp.where(x < 0, x * negative_slope, x)
 

@@ -14,7 +14,7 @@ from pirjax.compiler.ops.context import Context
 from pirjax.compiler.ops.families.checks import require_rank, require_shape
 from pirjax.compiler.ops.families.common import common_dtype, existing_axis, resized
 from pirjax.compiler.ops.families.numerics import accumulator, check_indices, exact_divide, upcast
-from pirjax.compiler.ops.registry import lowering, rule
+from pirjax.compiler.ops.registry import any_value, lowering, rule
 from pirjax.compiler.symbolic import Solver, TensorMeta
 from pirjax.errors import DTypeError
 
@@ -148,7 +148,7 @@ def label_smooth_rule(
     return label.like()
 
 
-@lowering("pd_op.label_smooth")
+@lowering("pd_op.label_smooth", dynamic={"epsilon": any_value})
 def label_smooth(label: Array, prior_dist: Array | None, *, epsilon: float) -> Array:
     uniform = 1 / jnp.asarray(label.shape[-1]).astype(label.dtype)
     return (1 - epsilon) * label + epsilon * (uniform if prior_dist is None else prior_dist.ravel())

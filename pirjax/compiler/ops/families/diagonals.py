@@ -18,7 +18,7 @@ from pirjax.compiler.ops.families.checks import (
 )
 from pirjax.compiler.ops.families.common import as_shape, as_size, common_dtype, normalize_axes
 from pirjax.compiler.ops.families.creation import literal
-from pirjax.compiler.ops.registry import lowering, rule
+from pirjax.compiler.ops.registry import any_value, lowering, rule
 from pirjax.compiler.symbolic import Dim, Solver, TensorMeta
 
 
@@ -28,8 +28,18 @@ def matrices_rule(dims: Solver, x: TensorMeta, **_: Any) -> TensorMeta:
     return x.like()
 
 
-lowering("pd_op.tril")(lambda x, diagonal: jnp.tril(x, diagonal))
-lowering("pd_op.triu")(lambda x, diagonal: jnp.triu(x, diagonal))
+def _up_to_diagonal(x: Array, diagonal: Any) -> Array:
+    return jnp.tri(x.shape[-2], x.shape[-1], diagonal, bool)
+
+
+@lowering("pd_op.tril", dynamic={"diagonal": any_value})
+def tril(x: Array, *, diagonal: int | Array) -> Array:
+    return jnp.where(_up_to_diagonal(x, diagonal), x, jnp.zeros((), x.dtype))
+
+
+@lowering("pd_op.triu", dynamic={"diagonal": any_value})
+def triu(x: Array, *, diagonal: int | Array) -> Array:
+    return jnp.where(_up_to_diagonal(x, diagonal - 1), jnp.zeros((), x.dtype), x)
 
 
 @rule("eye")

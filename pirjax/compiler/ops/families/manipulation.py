@@ -235,7 +235,12 @@ def roll_rule(dims: Solver, x: TensorMeta, *, shifts: Sizes, axis: Sequence[int]
     return x.like()
 
 
-@lowering("pd_op.roll")
+def _fit_32_bits(shifts: Sequence[int]) -> bool:
+    """JAX cuts a shift that is an array to that width."""
+    return all(abs(shift) < 2**31 for shift in shifts)
+
+
+@lowering("pd_op.roll", dynamic={"shifts": _fit_32_bits})
 def roll(x: Array, *, shifts: Sequence[Any], axis: Sequence[int]) -> Array:
     if x.size == 0:
         return x

@@ -15,7 +15,7 @@ from pirjax.compiler.ops.context import Context, index_dtype
 from pirjax.compiler.ops.families.checks import require_dtype, require_rank
 from pirjax.compiler.ops.families.common import Sizes, as_shape, as_size, same_shape
 from pirjax.compiler.ops.families.numerics import accumulator, check_all, upcast
-from pirjax.compiler.ops.registry import lowering, rule
+from pirjax.compiler.ops.registry import any_value, lowering, rule
 from pirjax.compiler.symbolic import Dim, Solver, TensorMeta
 from pirjax.errors import ArgumentError, DTypeError, OutOfRangeError
 
@@ -37,11 +37,11 @@ def uniform(ctx: Context, *, min: Array, max: Array, seed: int, **_: Any) -> Arr
     return jax.lax.complex(parts[0], parts[1])
 
 
-@lowering("pd_op.gaussian")
+@lowering("pd_op.gaussian", dynamic={"mean": any_value, "std": any_value})
 def gaussian(ctx: Context, *, mean: float, std: float, seed: int, **_: Any) -> Array:
     # Drawn in 16 bits, the numbers would take few distinct values, and have no tails.
     noise = jax.random.normal(ctx.key(seed), ctx.shape, accumulator(ctx.dtype))
-    center = complex(mean, mean) if ctx.dtype.kind == "c" else mean
+    center = mean * (1 + 1j) if ctx.dtype.kind == "c" else mean
     return (noise * std + center).astype(ctx.dtype)
 
 
@@ -64,7 +64,7 @@ def randint_rule(
     return TensorMeta(as_shape(dims, shape), dtype)
 
 
-@lowering("pd_op.randint")
+@lowering("pd_op.randint", dynamic={"low": any_value, "high": any_value})
 def randint(ctx: Context, *, low: int, high: int, **_: Any) -> Array:
     return jax.random.randint(ctx.key(), ctx.shape, low, high, ctx.dtype)
 
@@ -74,7 +74,7 @@ def random_rule(dims: Solver, x: TensorMeta, **ends: int) -> TensorMeta:
     return randint_rule(dims, low=ends["from"], high=ends["to"], shape=x.shape, dtype=x.dtype)
 
 
-@lowering("pd_op.random")
+@lowering("pd_op.random", dynamic={"from": any_value, "to": any_value})
 def random(ctx: Context, x: Array, **ends: int) -> Array:
     drawn = jax.random.randint(ctx.key(), x.shape, ends["from"], ends["to"], index_dtype())
     return drawn.astype(x.dtype)
@@ -125,7 +125,7 @@ def standard_gamma(ctx: Context, x: Array) -> Array:
     return jnp.maximum(drawn.astype(x.dtype), jnp.finfo(x.dtype).tiny)
 
 
-@lowering("pd_op.exponential_")
+@lowering("pd_op.exponential_", dynamic={"lam": any_value})
 def exponential(ctx: Context, x: Array, *, lam: float) -> Array:
     return (jax.random.exponential(ctx.key(), x.shape, accumulator(x.dtype)) / lam).astype(x.dtype)
 

@@ -18,7 +18,7 @@ from pirjax.compiler.ops.families import subnormals
 from pirjax.compiler.ops.families.checks import require_dtype, require_size
 from pirjax.compiler.ops.families.numerics import converted, exact_divide
 from pirjax.compiler.ops.families.precisions import real_of
-from pirjax.compiler.ops.registry import data_rule, lowering, rule
+from pirjax.compiler.ops.registry import any_value, data_rule, lowering, rule
 from pirjax.compiler.symbolic import Ratio, Solver, TensorMeta
 from pirjax.errors import ArgumentError
 
@@ -103,16 +103,21 @@ def _wrapped_power(x: Array, y: Array) -> Array:
     return out
 
 
-@lowering("pd_op.pow")
-def pow_(x: Array, *, y: complex) -> Array:
+def _needs_general_power(y: float) -> bool:
+    """A small whole exponent becomes products, and a half a root, if XLA sees it as a constant."""
+    return not (abs(y) == 0.5 or (abs(y) < 64 and y == int(y)))
+
+
+@lowering("pd_op.pow", dynamic={"y": _needs_general_power})
+def pow_(x: Array, *, y: complex | Array) -> Array:
     is_integer_power = isinstance(y, int) and 0 <= y < 64
     return x**y if is_integer_power else power(x, jnp.asarray(y).astype(x.dtype))
 
 
-@lowering("pd_op.scale")
-def scale_(x: Array, *, scale: Array, bias: complex, bias_after_scale: bool) -> Array:
+@lowering("pd_op.scale", dynamic={"bias": lambda bias: bias != 0})
+def scale_(x: Array, *, scale: Array, bias: complex | Array, bias_after_scale: bool) -> Array:
     factor, offset = converted(scale, x.dtype), converted(jnp.asarray(bias), x.dtype)
-    if bias == 0:
+    if not isinstance(bias, Array) and bias == 0:
         return x * factor
     return x * factor + offset if bias_after_scale else (x + offset) * factor
 
@@ -142,7 +147,7 @@ def increment_rule(dims: Solver, x: TensorMeta, *, value: float) -> TensorMeta:
     return x.like()
 
 
-@lowering("pd_op.increment")
+@lowering("pd_op.increment", dynamic={"value": any_value})
 def increment(x: Array, *, value: float) -> Array:
     return x + jnp.asarray(value).astype(x.dtype)
 

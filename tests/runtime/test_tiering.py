@@ -1,0 +1,189 @@
+"""When eager ops are compiled, and that their results do not depend on it."""
+
+import os
+import subprocess
+import sys
+from functools import cache
+
+import jax
+import numpy as np
+import pytest
+import threadpoolctl
+
+import pirjax as paddle
+from pirjax import nn
+from pirjax.errors import ArgumentError, OutOfRangeError
+from pirjax.runtime import dynamic_attrs, single_op, tiering
+from pirjax.runtime.compiler import Compiler
+from pirjax.testing import eager_tier
+from pirjax.testing.outputs import assert_close
+from tests.helpers import check, f32, i64, leaf, normal
+
+
+@pytest.fixture
+def compilations(monkeypatch):
+    """Gets an entry for each kernel that is compiled or loaded. None is kept from other tests."""
+    titles, compile = [], Compiler.compile
+    monkeypatch.setattr(single_op, "_kernels_for", cache(single_op._kernels_for.__wrapped__))
+    monkeypatch.setattr(Compiler, "compile", lambda *args: titles.append(args) or compile(*args))
+    return titles
+
+
+def test_a_training_step_on_new_shapes_compiles_nothing(compilations):
+    body = nn.Sequential(nn.Conv2D(3, 8, 3, 2, 1), nn.BatchNorm2D(8), nn.GELU(), nn.MaxPool2D(2))
+    head = nn.Sequential(nn.Flatten(), nn.Dropout(0.1), nn.LayerNorm(32), nn.Linear(32, 4))
+    optimizer = paddle.optimizer.AdamW(parameters=body.parameters() + head.parameters())
+    boxes = paddle.to_tensor(f32([[0, 0, 3, 3], [1, 0, 2, 4], [0, 1, 4, 2]]))
+    chosen = paddle.gather(boxes, paddle.nonzero(boxes[:, 0] < 1).flatten())
+    features = body(paddle.randn([1, 3, 16, 16]))
+    scores = head(paddle.vision.ops.roi_align(features, chosen, paddle.to_tensor([2], "int32"), 2))
+    nn.functional.cross_entropy(scores, scores.topk(1)[1]).backward()
+    optimizer.step()
+    assert body[0].weight.grad.numpy().any()
+    assert not compilations
+
+
+def test_an_op_in_a_loop_is_compiled_once_at_a_fixed_call(compilations):
+    x, counts = paddle.to_tensor(f32([1, 2])), []
+    for _ in range(tiering.MOST_CALLS + 2):
+        check(x + x, f32([2, 4]))
+        counts.append(len(compilations))
+    assert counts == [0] * tiering.MOST_CALLS + [1, 1]
+
+
+def test_the_larger_an_op_is_the_sooner_it_is_compiled(compilations):
+    def calls_without_compiling(size):
+        x, calls = paddle.ones([size]), 0
+        compilations.clear()
+        while paddle.tanh(x) is not None and not compilations:
+            calls += 1
+        return calls
+
+    assert 0 == calls_without_compiling(2**23) < calls_without_compiling(2**20) < 10
+
+
+@pytest.mark.parametrize(
+    ("function", "x", "want"),
+    [
+        (paddle.lgamma, f32([1, 2]), f32([0, 0])),
+        (lambda x: x > 0, f32([2**-149]), np.array([True])),
+    ],
+    ids=["a primitive without a rule", "subnormal data"],
+)
+def test_what_numpy_cannot_do_is_compiled(function, x, want, compilations):
+    check(function(paddle.to_tensor(x)), want)
+    assert len(compilations) == 1
+
+
+def test_an_evaluated_op_checks_its_data(compilations):
+    with pytest.raises(OutOfRangeError, match="index 7 is out of range"):
+        paddle.gather(paddle.ones([3]), paddle.to_tensor(i64([0, 7])))
+    assert not compilations
+
+
+@pytest.mark.parametrize("place", [None, "cpu"])
+def test_a_result_is_an_array_of_its_own_that_is_committed_as_its_operand_is(place):
+    x = paddle.to_tensor(normal(64, 64), place=place)
+    with eager_tier("numpy"):
+        array = paddle.assign(x).payload
+    assert isinstance(array, jax.Array)
+    assert (array.committed, array.sharding) == (x.payload.committed, x.payload.sharding)
+    assert array.unsafe_buffer_pointer() != x.payload.unsafe_buffer_pointer()
+
+
+def test_under_jax_jit_only_ops_on_tracers_are_traced(compilations):
+    constant = paddle.to_tensor(f32([1, 2]))
+
+    def function(array):
+        check(constant * constant, f32([1, 4]))
+        return (paddle.to_tensor(array) * constant).payload
+
+    np.testing.assert_array_equal(jax.jit(function)(f32([3, 4])), [3, 8])
+    assert not compilations
+
+
+def test_a_product_leaves_blas_its_threads():
+    with threadpoolctl.threadpool_limits(2, "blas"), eager_tier("numpy"):
+        before = threadpoolctl.threadpool_info()
+        check(paddle.ones([64, 64]) @ paddle.ones([64, 64]), np.full((64, 64), 64, np.float32))
+        assert threadpoolctl.threadpool_info() == before
+
+
+def test_an_unknown_tier_is_refused():
+    with pytest.raises(ArgumentError, match="not 'fast'"), eager_tier("fast"):
+        pass
+
+
+@pytest.mark.slow
+def test_two_runs_give_the_same_bits_whatever_the_disk_cache_holds(tmp_path):
+    script = """
+import pirjax as paddle
+paddle.seed(0)
+x = paddle.zeros([50])
+for _ in range(210):
+    x = paddle.sin(x * 3) + paddle.randn([50])
+print(x.numpy().tobytes().hex())
+"""
+
+    def run(tier):
+        settings = os.environ | {"PIRJAX_CACHE_DIR": str(tmp_path), "PIRJAX_EAGER_TIER": tier}
+        return subprocess.check_output([sys.executable, "-c", script], env=settings, timeout=120)
+
+    assert run("auto") == run("auto") != run("xla")
+
+
+VARIED = {
+    "pow": (lambda x, n: x ** (n / 7), [1, 2, -3]),
+    "scale": (lambda x, n: paddle.scale(x, 2.0, n / 3), [1, -2]),
+    "roll": (lambda x, n: x.roll([n, -2 * n], [0, 1]) * x, [1, -7, 2**20]),
+    "triangles": (lambda x, n: x.tril(n) + 2 * x.triu(n), [0, -1, 9]),
+    "leaky_relu": (lambda x, n: nn.functional.leaky_relu(-x, n / 10), [1, 3]),
+    "label_smooth": (lambda x, n: nn.functional.label_smooth(x, epsilon=n / 10), [1, 3]),
+    "increment": (lambda x, n: paddle.increment(x.sum().detach(), n / 3) * x, [1, 3]),
+    "randint": (lambda x, n: paddle.randint(-n, 2 * n, [3]).astype("float32") * x, [1, 5, 2**29]),
+    "normal": (lambda x, n: paddle.normal(n / 2, n / 3, [3]) * x, [1, 4]),
+    "exponential": (lambda x, n: paddle.ones([3]).exponential_(n / 2) * x, [1, 4]),
+}
+
+
+@pytest.mark.parametrize("name", VARIED)
+def test_a_varying_attribute_shares_one_kernel(name, compilations, monkeypatch):
+    function, values = VARIED[name]
+
+    def results(value):
+        paddle.seed(value % 5)
+        x = leaf(f32([[1, 2, 3], [4, 5, 6]]))
+        out = function(x, value)
+        return [tensor.numpy() for tensor in (out, *paddle.grad(out, x))]
+
+    with eager_tier("xla"):
+        got, count = [results(values[0])], len(compilations)
+        got += map(results, values[1:])
+    assert len(compilations) == count
+    monkeypatch.setattr(dynamic_attrs, "LOWERINGS", {})  # Every attribute is a constant again.
+    assert_close(got, list(map(results, values)), name)
+
+
+def test_a_value_that_keeps_coming_back_is_compiled_once_as_a_constant(compilations):
+    x = paddle.to_tensor(f32([1, 2, 3]))
+    for _ in range(tiering.MOST_CALLS + 2):
+        check(x.roll(1), f32([3, 1, 2]))
+    assert len(compilations) == 1
+    check(x.roll(2), f32([2, 3, 1]))
+
+
+def test_each_value_of_a_varying_attribute_is_checked():
+    paddle.randint(0, 5, [2])
+    with pytest.raises(ArgumentError, match="must be less than"):
+        paddle.randint(5, 0, [2])
+
+
+@pytest.mark.parametrize("tier", ["numpy", "xla"])
+def test_simple_exponents_and_huge_shifts_stay_exact(tier):
+    data = np.abs(normal(99))
+    x = paddle.to_tensor(data)
+    with eager_tier(tier):
+        x**1.5
+        got = [x**2, x**2.0, x**-1, x**0.5, x.roll(2**32 + 1)]
+    want = [data * data, data * data, 1 / data, np.sqrt(data), np.roll(data, 2**32 + 1)]
+    np.testing.assert_array_equal([tensor.numpy() for tensor in got], want)
