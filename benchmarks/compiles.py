@@ -58,8 +58,11 @@ def calls(corpus):
 
 
 def eager(corpus):
-    """The first call of an op for a shape; the median of 5 shapes."""
+    """The first call of an op for a shape; the median of 5 shapes. No disk cache is used."""
     import pirjax
+    from pirjax.testing import eager_tier
+
+    pirjax.jit.set_cache_dir(None)
 
     ops = {
         "add": lambda x: x + x,
@@ -68,14 +71,19 @@ def eager(corpus):
         "randn": lambda x: pirjax.randn(x.shape),
     }
 
-    def milliseconds(op, columns):
-        tensors = [pirjax.to_tensor(networks.normal(rows, columns)) for rows in range(20, 25)]
-        times = [timeit.timeit(lambda x=x: op(x).numpy(), number=1) for x in tensors]
-        return f"{np.median(times) * 1e3:.0f}"
+    def milliseconds(op, tier, first_rows, columns):
+        # Each cell has shapes of its own, since JAX keeps parts of its traces.
+        shapes = [(rows, columns) for rows in range(first_rows, first_rows + 5)]
+        tensors = [pirjax.to_tensor(networks.normal(*shape)) for shape in shapes]
+        with eager_tier(tier):
+            times = [timeit.timeit(lambda x=x: op(x).numpy(), number=1) for x in tensors]
+        return f"{np.median(times) * 1e3:.1f}"
 
-    print_head("First eager call", "Up to 1024 elements, ms", "Larger, ms")
+    sizes = "Up to 1024 elements", "Larger"
+    print_head("First eager call, ms", *sizes, *(f"{size}, always compiled" for size in sizes))
+    cells = [("auto", 20, 32), ("auto", 20, 320), ("xla", 25, 32), ("xla", 25, 320)]
     for name, op in ops.items():
-        print_row(name, milliseconds(op, 32), milliseconds(op, 320))
+        print_row(name, *(milliseconds(op, *cell) for cell in cells))
 
 
 def _read_pages(job):

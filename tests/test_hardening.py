@@ -13,6 +13,7 @@ import pirjax as paddle
 from pirjax import jit, nn
 from pirjax.inference import Config, PredictorPool, create_predictor
 from pirjax.static import InputSpec
+from pirjax.runtime.tiering import MOST_CALLS
 from tests.helpers import check, f32, normal, op_names
 
 THREADS = 8
@@ -231,5 +232,5 @@ def test_ten_thousand_calls_leave_no_objects(kind):
         gc.collect()
         return len(gc.get_objects()) + len(jax.live_arrays())
 
-    before = alive_after(10)
+    before = alive_after(MOST_CALLS + 10)  # By then, eager ops are compiled too.
     assert alive_after(10_000) - before < 100

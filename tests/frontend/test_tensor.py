@@ -12,6 +12,7 @@ import pytest
 import pirjax as paddle
 from pirjax.errors import DTypeError, GradientError, ShapeError
 from pirjax.runtime.compiler import Compiler
+from pirjax.testing import eager_tier
 from tests.helpers import RUNNERS, check, f32, i64, leaf, normal
 
 every_mode = pytest.mark.parametrize("run", RUNNERS)
@@ -166,6 +167,7 @@ def test_a_tensor_position_compiles_once():
     ],
     ids=["row", "from the end", "batch", "block"],
 )
+@eager_tier("xla")
 def test_an_eager_loop_over_positions_compiles_once(index_at, monkeypatch):
     data = normal(9, 7)
 

@@ -13,6 +13,7 @@ from pirjax.errors import DeviceError
 from pirjax.io.dataloader.errors import WorkerError
 from pirjax.io.dataloader.worker import rank_and_world_size
 from pirjax.runtime import devices
+from pirjax.testing import eager_tier
 from tests.io.helpers import PATIENCE, loader_of, needs_workers
 
 pytestmark = needs_workers
@@ -24,6 +25,13 @@ def _device(request, monkeypatch):
     monkeypatch.setattr(devices, "_chosen", request.param and devices.find_device(request.param))
 
 
+@pytest.fixture(params=["auto", "xla"])
+def _tier(request):
+    """A worker evaluates a small op by itself, and has its parent compile the others."""
+    with eager_tier(request.param):
+        yield
+
+
 def check_same_as_in_parent(*functions):
     wanted = [np.asarray(function()) for function in functions]
     loader = loader_of(lambda i: np.asarray(functions[i]()), len(functions))
@@ -31,7 +39,7 @@ def check_same_as_in_parent(*functions):
         np.testing.assert_allclose(got.numpy(), want, rtol=1e-4, atol=1e-4, strict=True)
 
 
-@pytest.mark.usefixtures("_device")
+@pytest.mark.usefixtures("_device", "_tier")
 def test_ops_layers_and_compiled_functions_that_the_parent_has_run():
     x = paddle.to_tensor(np.random.default_rng(0).random((400, 400), "float32"))
     layer = nn.Linear(400, 2)
@@ -66,6 +74,7 @@ def test_a_tensor_that_is_still_being_computed_at_the_fork():
     assert list(loader_of(lambda _: float(product.numpy()[0, 0]), 1)) == [1e6]
 
 
+@pytest.mark.usefixtures("_tier")
 def test_tensors_in_the_dataset_and_ops_in_collate_fn():
     rows = paddle.arange(4)
 
@@ -86,6 +95,7 @@ def test_jax_arrays_become_tensors():
     check_same_as_in_parent(lambda: paddle.Tensor(table, "int32", "cpu") + 1)
 
 
+@pytest.mark.usefixtures("_tier")
 def test_an_ops_check_of_its_data_raises():
     x = paddle.arange(3)
     for _ in range(2):  # The second worker takes the code without tracing.
@@ -132,6 +142,7 @@ def test_a_tensor_on_an_accelerator_is_read_by_the_parent(monkeypatch):
         next(batches)
 
 
+@eager_tier("xla")
 def test_later_epochs_compile_nothing(monkeypatch):
     from pirjax.io.dataloader import compiling
 
@@ -142,6 +153,7 @@ def test_later_epochs_compile_nothing(monkeypatch):
     assert len(requests) == 1
 
 
+@eager_tier("xla")
 def test_a_worker_does_not_spoil_the_disk_cache(tmp_path, monkeypatch):
     monkeypatch.setenv("PIRJAX_CACHE_DIR", str(tmp_path))
     monkeypatch.setattr("pirjax.runtime.disk_cache._chosen", [])

@@ -11,6 +11,7 @@ from pirjax.compiler.ops import registry
 from pirjax.compiler.ops.families import activation
 from pirjax.errors import ArgumentError, OpDefError, ShapeError, TracingError, UnsupportedError
 from pirjax.static import InputSpec
+from pirjax.testing import eager_tier
 from tests.helpers import check, f32, i64, leaf, normal
 from tests.io.helpers import loader_of, needs_workers
 
@@ -182,6 +183,7 @@ def test_to_static_traces_again_for_the_shapes_of_a_new_rule():
 @pytest.mark.parametrize(
     ("function", "want"), [(jnp.negative, -X), (activation.relu, f32([1, 0, 3]))]
 )
+@eager_tier("xla")
 def test_the_disk_serves_no_code_for_a_function_of_jaxs_or_ours(
     tmp_path, monkeypatch, function, want
 ):
@@ -195,6 +197,7 @@ def test_the_disk_serves_no_code_for_a_function_of_jaxs_or_ours(
 
 
 @needs_workers
+@eager_tier("xla")
 def test_workers_are_not_served_the_code_of_an_earlier_epoch():
     run = compiled(paddle.exp, X)
     loader = loader_of(lambda i: (paddle.exp, run)[i](paddle.to_tensor(X)).numpy(), 2)

@@ -12,6 +12,7 @@ import threadpoolctl
 
 import pirjax as paddle
 from pirjax import nn
+from pirjax.compiler.ops import registry
 from pirjax.errors import ArgumentError, OutOfRangeError
 from pirjax.runtime import dynamic_attrs, single_op, tiering
 from pirjax.runtime.compiler import Compiler
@@ -73,6 +74,26 @@ def test_the_larger_an_op_is_the_sooner_it_is_compiled(compilations):
 def test_what_numpy_cannot_do_is_compiled(function, x, want, compilations):
     check(function(paddle.to_tensor(x)), want)
     assert len(compilations) == 1
+
+
+def test_a_lowering_with_a_callback_is_compiled(compilations, monkeypatch):
+    def through_the_host(x):
+        return jax.pure_callback(np.negative, jax.ShapeDtypeStruct(x.shape, x.dtype), x)
+
+    entries = {registry.PORTABLE: registry.Lowering(through_the_host, False)}
+    monkeypatch.setitem(registry.LOWERINGS, "pd_op.exp", entries)
+    check(paddle.exp(paddle.to_tensor(f32([1, 2]))), f32([-1, -2]))
+    assert len(compilations) == 1
+
+
+@pytest.mark.filterwarnings("error")
+def test_numpy_neither_warns_nor_raises(compilations):
+    x = paddle.to_tensor(f32([-1, 0, 1e30]))
+    with np.errstate(all="raise"):
+        got = [x.log()[:2], x * x, x / x, nn.functional.leaky_relu(x, 1e300)]
+    want = [[np.nan, -np.inf], [1, 0, np.inf], [1, np.nan, 1], [-np.inf, 0, 1e30]]
+    check(got, list(map(f32, want)))
+    assert not compilations
 
 
 def test_an_evaluated_op_checks_its_data(compilations):

@@ -81,7 +81,8 @@ class Evaluator:
         self.result_types = [(aval.shape, _storage(aval.dtype)) for aval in jaxpr.out_avals]
         self._registers: list[Any] = [None] * len(jaxpr.in_avals)
         equations: list[_Equation] = []
-        self._outputs = self._inline(jaxpr, range(len(self._registers)), equations)
+        with np.errstate(all="ignore"):  # A literal may overflow its type.
+            self._outputs = self._inline(jaxpr, range(len(self._registers)), equations)
         self._instructions: list[_Instruction] = []
         live = set(self._outputs)
         for equation in reversed(equations):
