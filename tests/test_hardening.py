@@ -12,8 +12,8 @@ import pytest
 import pirjax as paddle
 from pirjax import jit, nn
 from pirjax.inference import Config, PredictorPool, create_predictor
-from pirjax.static import InputSpec
 from pirjax.runtime.tiering import MOST_CALLS
+from pirjax.static import InputSpec
 from tests.helpers import check, f32, normal, op_names
 
 THREADS = 8

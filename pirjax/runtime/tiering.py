@@ -28,7 +28,7 @@ Tier: TypeAlias = Literal["auto", "numpy", "xla"]
 """With "numpy", only what NumPy cannot evaluate is compiled. With "xla", everything is."""
 
 _LOG = logging.getLogger("pirjax")
-_COMPILE_COST, _COMPILE_COST_PER_EQUATION = 30e6, 1.5e6
+_LEAST_COMPILE_COST = 30e6
 """In nanoseconds, like the evaluator's costs."""
 MOST_CALLS = 200
 """An op that is called more often gets XLA's quicker launch, however cheap it is in NumPy."""
@@ -92,7 +92,7 @@ class _Evaluation:
         self._evaluator = Evaluator(traced.jaxpr, budget)
         if len(traced.jaxpr.in_avals) != len(leaves):
             raise Unsupported("its lowering uses a caller's tracer")
-        compile_cost = _COMPILE_COST + _COMPILE_COST_PER_EQUATION * self._evaluator.length
+        compile_cost = _LEAST_COMPILE_COST + self._evaluator.compile_cost
         budget.left = compile_cost if is_limited else math.inf
         self._calls_left = MOST_CALLS if is_limited else math.inf
         self._types, self._output_tree = _types_of(leaves), traced.out_tree

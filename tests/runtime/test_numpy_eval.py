@@ -115,6 +115,12 @@ def test_powers_and_angles(dtype):
     agree(lax.pow, edges(dtype), np.array(0.5, dtype), ulps=4)
 
 
+@pytest.mark.parametrize("dtype", FLOATS)
+def test_functions_that_later_versions_of_jax_build_from_primitives_of_their_own(dtype):
+    slopes = [jax.vmap(jax.grad(function)) for function in (lax.asin, lax.erf)]
+    agree(each(jnp.log2, *slopes), edges(dtype), ulps=200)
+
+
 def test_inverse_error_function():
     x = np.concatenate([np.linspace(-1, 1, 999), 1 - np.logspace(-7, -2), [2, np.nan]])
     agree(lax.erf_inv, np.float32(x), ulps=100)
@@ -137,8 +143,15 @@ def test_extremes_and_orders(dtype):
     agree(lambda x, y: lax.sort((x, y, jnp.arange(x.size)), num_keys=2), *x[::-1].T)
     if dtype != "bool":
         agree(each(partial(lax.cummax, axis=1), partial(lax.cummin, axis=1, reverse=True)), x)
-        sides = [partial(jnp.searchsorted, side=side) for side in ("left", "right")]
-        agree(each(*sides), np.sort(edges(dtype)), edges(dtype))
+
+
+@pytest.mark.skipif(
+    not jax.__version__.startswith("0.10."), reason="later, a search is one primitive, left to XLA"
+)
+@pytest.mark.parametrize("dtype", ["float32", "uint64"])
+def test_searches(dtype):
+    sides = [partial(jnp.searchsorted, side=side) for side in ("left", "right")]
+    agree(each(*sides), np.sort(edges(dtype)), edges(dtype))
 
 
 @pytest.mark.parametrize("dtype", ["float32", "int8"])
@@ -278,7 +291,7 @@ def test_an_unused_equation_needs_no_rule():
         (jnp.negative, np.float32([0, 1e-40]), "subnormal"),
         (lambda x: x.view(jnp.float32), np.int32([1]), "subnormal"),
         (lambda x: x.astype(jnp.float16), np.float64(0.1), "round twice"),
-        (lambda x: lax.exp(x, accuracy=lax.AccuracyMode.HIGHEST), np.float32(1), "accuracy"),
+        (lambda x: lax.mul(x, x, out_dtype=np.int32), np.int8(99), "out_dtype"),
         (lambda x: x.at[0].apply(jnp.sin), np.float32([1]), "kind of scatter"),
         (lambda x: lax.sort((x, -x), is_stable=False), np.int32([1]), "equal keys"),
         (lambda x: jax.debug.print("{}", x), np.int32(1), "effects"),

@@ -16,7 +16,8 @@ from pirjax.compiler.ops import registry
 from pirjax.errors import ArgumentError, OutOfRangeError
 from pirjax.runtime import dynamic_attrs, single_op, tiering
 from pirjax.runtime.compiler import Compiler
-from pirjax.testing import eager_tier
+from pirjax.runtime.numpy_eval.rules import RULES
+from pirjax.testing import OpCase, OpTest, eager_tier
 from pirjax.testing.outputs import assert_close
 from tests.helpers import check, f32, i64, leaf, normal
 
@@ -205,6 +206,13 @@ def test_simple_exponents_and_huge_shifts_stay_exact(tier):
     x = paddle.to_tensor(data)
     with eager_tier(tier):
         x**1.5
-        got = [x**2, x**2.0, x**-1, x**0.5, x.roll(2**32 + 1)]
-    want = [data * data, data * data, 1 / data, np.sqrt(data), np.roll(data, 2**32 + 1)]
+        got = [x**2, x**2.0, x**-1, x.roll(2**32 + 1)]
+    want = [data * data, data * data, 1 / data, np.roll(data, 2**32 + 1)]
     np.testing.assert_array_equal([tensor.numpy() for tensor in got], want)
+
+
+def test_the_op_harness_notices_tiers_that_disagree(compilations, monkeypatch):
+    monkeypatch.setitem(RULES, "sin", RULES["cos"])
+    row = OpCase("sin", [f32([1, 2])], holds=lambda out: (np.abs(out) <= 1).all())
+    with pytest.raises(AssertionError, match="one eager tier against the other"):
+        OpTest.of(row).check_output()

@@ -73,6 +73,20 @@ def _product(x: Array, y: Array) -> Array:
     return flushed(x * y) if x.dtype.kind == "f" else x * y
 
 
+@primitive("one_minus_square", NUMBERS, cost=per_element(3))
+def one_minus_square(x: Array) -> Any:
+    return (1 + x) * (1 - x)
+
+
+@primitive("polynomial", FLOATS, rounds=True, cost=per_element(10, 20_000))
+def polynomial(x: Array, *coefficients: Array) -> Any:
+    """The lowest power comes first. Sums are in float64, since XLA fuses each with a product."""
+    total, *others = [coefficient.astype(np.float64) for coefficient in reversed(coefficients)]
+    for coefficient in others:
+        total = total * x + coefficient
+    return np.broadcast_arrays(total, x)[0]
+
+
 @primitive("max", ORDERED, cost=per_element(2))
 def maximum(x: Array, y: Array) -> Any:
     """NaN wins, and 0.0 is above -0.0. NumPy would give either zero."""

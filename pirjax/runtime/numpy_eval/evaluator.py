@@ -22,6 +22,8 @@ _CALLS = {
 """The primitives that only call a jaxpr, each with the parameter that holds it."""
 _REGIONS = "jaxpr", "cond_jaxpr", "body_jaxpr", "branches"
 """The parameters that hold the jaxprs of control flow. A rule gets them as evaluators."""
+_MOST_FOLDED_COST = 5000
+"""A costlier result could be large, and a constant is kept as long as its kernel."""
 
 
 @dataclass
@@ -58,39 +60,45 @@ class _Instruction(NamedTuple):
     gives_many: bool
     frees: set[int]
 
+    def execute(self, registers: list[Any]) -> None:
+        function, reads, results, gives_many, _ = self
+        given = function(*[registers[register] for register in reads])
+        for (register, shape, dtype, is_flushed), value in zip(
+            results, given if gives_many else [given], strict=True
+        ):
+            array = np.asarray(value).astype(dtype, copy=False)
+            if array.shape != shape:
+                raise Unsupported(f"{function} gives {array.shape}, not {shape}")
+            registers[register] = subnormals.flushed(array) if is_flushed else array
+
 
 class Evaluator:
     """A closed jaxpr as a function from NumPy arrays to a list of them.
 
-    Calls are inlined, and equations whose results are not needed are dropped. Results may share
-    memory with arguments, and a random key is one uint64.
+    Calls are inlined, and equations whose results are not needed are dropped. Small ones on
+    constants are evaluated once. Results may share memory with arguments, and a key is one uint64.
 
     Args:
         jaxpr: What to evaluate. If NumPy has no rule for a part of it, this raises `Unsupported`.
         budget: Pays for each evaluation, and for each iteration of a loop.
 
     Attributes:
-        length: The number of equations that remain, with those of loops and branches.
         cost: The estimated nanoseconds for one evaluation. A `while` loop counts as one iteration.
+        compile_cost: The estimated nanoseconds that XLA takes to compile the equations.
     """
 
     def __init__(self, jaxpr: Any, budget: Budget) -> None:
         if jaxpr.effects:
             raise Unsupported("the jaxpr has effects")
-        self.budget, self.length, self.cost, self._own_cost = budget, 0, 0.0, 0.0
+        self.budget, self.cost, self._own_cost, self.compile_cost = budget, 0.0, 0.0, 0.0
         self.result_types = [(aval.shape, _storage(aval.dtype)) for aval in jaxpr.out_avals]
         self._registers: list[Any] = [None] * len(jaxpr.in_avals)
-        equations: list[_Equation] = []
-        with np.errstate(all="ignore"):  # A literal may overflow its type.
-            self._outputs = self._inline(jaxpr, range(len(self._registers)), equations)
         self._instructions: list[_Instruction] = []
-        live = set(self._outputs)
-        for equation in reversed(equations):
-            if not live.isdisjoint(equation.writes):
-                frees = {*equation.reads, *equation.writes} - live
-                self._instructions.append(self._select(equation, frees))
-                live.update(equation.reads)
-        self._instructions.reverse()
+        equations: list[_Equation] = []
+        with np.errstate(all="ignore"):
+            self._outputs = self._inline(jaxpr, range(len(self._registers)), equations)
+            for equation, frees in _live(equations, self._outputs):
+                self._emit(equation, frees)
 
     def evaluate(self, arguments: Iterable[Any]) -> list[Array]:
         """Run on data from outside, which is checked. Loops and branches use a plain call."""
@@ -103,16 +111,9 @@ class Evaluator:
         self.budget.spend(self._own_cost)
         registers = self._registers.copy()
         registers[: len(arguments)] = arguments
-        for function, reads, results, gives_many, frees in self._instructions:
-            given = function(*[registers[register] for register in reads])
-            for result, value in zip(results, given if gives_many else [given], strict=True):
-                array = np.asarray(value).astype(result.dtype, copy=False)
-                if array.shape != result.shape:
-                    raise Unsupported(f"{function} gives {array.shape}, not {result.shape}")
-                registers[result.register] = (
-                    subnormals.flushed(array) if result.is_flushed else array
-                )
-            for register in frees:
+        for instruction in self._instructions:
+            instruction.execute(registers)
+            for register in instruction.frees:
                 registers[register] = None
         return [registers[register] for register in self._outputs]
 
@@ -148,8 +149,8 @@ class Evaluator:
             raise Unsupported("a constant is a caller's tracer") from None
         return self._new_register(subnormals.require_normal(array))
 
-    def _select(self, equation: _Equation, frees: set[int]) -> _Instruction:
-        """Choose the NumPy call for an equation, and add up its cost."""
+    def _emit(self, equation: _Equation, frees: set[int]) -> None:
+        """Add the NumPy call for an equation, with its cost, or else fold it into constants."""
         eqn, reads, writes = equation
         if (rule := RULES.get(eqn.primitive.name)) is None:
             raise Unsupported(f"there is no rule for {eqn.primitive.name}")
@@ -157,17 +158,21 @@ class Evaluator:
         params, times = dict(eqn.params), eqn.params.get("length", 1)
         for name in params.keys() & _REGIONS:
             params[name] = self._region(params[name], times)
-        cost = rule.cost(eqn)
-        self.length += 1
-        self.cost += cost
-        self._own_cost += cost
+        self.compile_cost += rule.compile_cost
         results = []
         for register, variable in zip(writes, eqn.outvars):
             dtype = _storage(variable.aval.dtype)
             is_flushed = rule.rounds and dtype in subnormals.SMALLEST_NORMAL
             results.append(_Result(register, variable.aval.shape, dtype, is_flushed))
         gives_many = eqn.primitive.multiple_results
-        return _Instruction(rule.bound(params), reads, results, gives_many, frees)
+        instruction = _Instruction(rule.bound(params), reads, results, gives_many, frees)
+        cost, is_constant = rule.cost(eqn), all(self._registers[i] is not None for i in reads)
+        if is_constant and cost <= _MOST_FOLDED_COST and params.keys().isdisjoint(_REGIONS):
+            instruction.execute(self._registers)
+            return
+        self._instructions.append(instruction)
+        self.cost += cost
+        self._own_cost += cost
 
     def _region(self, jaxpr: Any, times: int) -> Any:
         if isinstance(jaxpr, tuple):
@@ -175,9 +180,19 @@ class Evaluator:
         if not hasattr(jaxpr, "consts"):
             raise Unsupported("a region is not a closed jaxpr")
         region = Evaluator(jaxpr, self.budget)
-        self.length += region.length
+        self.compile_cost += region.compile_cost
         self.cost += times * region.cost
         return region
+
+
+def _live(equations: list[_Equation], outputs: list[int]) -> list[tuple[_Equation, set[int]]]:
+    """The equations that the outputs depend on, each with the registers that it is last to use."""
+    live, kept = set(outputs), []
+    for equation in reversed(equations):
+        if not live.isdisjoint(equation.writes):
+            kept.append((equation, {*equation.reads, *equation.writes} - live))
+            live.update(equation.reads)
+    return kept[::-1]
 
 
 def _require_types(atoms: Iterable[Any], types: Types) -> None:

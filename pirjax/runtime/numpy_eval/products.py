@@ -100,7 +100,7 @@ def _convolution_cost(eqn: Any) -> float:
     return 30_000 + _product_cost(eqn, terms) + 1.5 * int(patches)
 
 
-@primitive("conv_general_dilated", FLOATS, rounds=True, cost=_convolution_cost)
+@primitive("conv_general_dilated", FLOATS, rounds=True, cost=_convolution_cost, compile_cost=100e6)
 def convolve(
     x: Array,
     filter: Array,

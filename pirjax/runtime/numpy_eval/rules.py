@@ -24,8 +24,10 @@ NUMBERS = INTEGERS | FLOATS
 ORDERED = BOOL | NUMBERS
 ANY = ORDERED | HALVES | KEY | {"complex64", "complex128"}
 
-_HINTS = frozenset({"sharding", "out_sharding", "precision", "indices_are_sorted", "unroll"})
-"""The parameters that do not change what a CPU computes."""
+_HINTS = frozenset(
+    {"sharding", "out_sharding", "accuracy", "precision", "indices_are_sorted", "unroll"}
+)
+"""The parameters that change nothing but rounding on a CPU."""
 
 
 class Unsupported(Exception):
@@ -42,6 +44,7 @@ class Rule(NamedTuple):
         types: The types that operands and results may have.
         rounds: Whether a result can be subnormal although no operand is.
         cost: Gives a rough time in nanoseconds for an equation.
+        compile_cost: The same for what the equation adds to XLA's compilation.
     """
 
     function: Callable[..., Any]
@@ -49,6 +52,7 @@ class Rule(NamedTuple):
     types: Types
     rounds: bool
     cost: Callable[[Any], float]
+    compile_cost: float
 
     def bound(self, params: Mapping[str, Any]) -> Callable[..., Any]:
         """The function of the operands alone. An unknown parameter must be unset."""
@@ -78,13 +82,18 @@ _ONE_PASS = per_element(1)
 
 
 def primitive(
-    name: str, types: Types, *, rounds: bool = False, cost: Callable[[Any], float] = _ONE_PASS
+    name: str,
+    types: Types,
+    *,
+    rounds: bool = False,
+    cost: Callable[[Any], float] = _ONE_PASS,
+    compile_cost: float = 1.5e6,
 ) -> Callable[[F], F]:
     """Register the decorated function as the `Rule` for the primitive of that name."""
 
     def register(function: F) -> F:
         names = inspect.getfullargspec(function).kwonlyargs if inspect.isfunction(function) else ()
-        RULES[name] = Rule(function, frozenset(names), types, rounds, cost)
+        RULES[name] = Rule(function, frozenset(names), types, rounds, cost, compile_cost)
         return function
 
     return register

@@ -19,7 +19,7 @@ from pirjax.runtime.numpy_eval.rules import (
 )
 
 _TYPES = KEY | INTEGERS
-_COST = per_element(20, 100_000)
+_COST, _COMPILE_COST = per_element(20, 100_000), 50e6
 _ROTATIONS = (13, 15, 26, 6), (17, 29, 16, 24)
 _PARITY = 0x1BD11BDA
 
@@ -65,17 +65,17 @@ def unwrap(keys: Array) -> Array:
     return np.stack(_words(keys), -1)
 
 
-@primitive("random_fold_in", _TYPES, cost=_COST)
+@primitive("random_fold_in", _TYPES, cost=_COST, compile_cost=_COMPILE_COST)
 def fold_in(keys: Array, data: Array) -> Any:
     return _joined(*_encrypted(keys, data.astype(np.uint32).astype(np.uint64)))
 
 
-@primitive("random_split", _TYPES, cost=_COST)
+@primitive("random_split", _TYPES, cost=_COST, compile_cost=_COMPILE_COST)
 def split(keys: Array, *, shape: Ints) -> Any:
     return _joined(*_stream(keys, shape))
 
 
-@primitive("random_bits", _TYPES, cost=_COST)
+@primitive("random_bits", _TYPES, cost=_COST, compile_cost=_COMPILE_COST)
 def bits(keys: Array, *, bit_width: int, shape: Ints, num_streams: int | None = None) -> Any:
     """The versions of JAX that count streams expect a list with an array for each."""
     if num_streams not in (None, 1):

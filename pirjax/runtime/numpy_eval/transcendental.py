@@ -15,6 +15,7 @@ _UFUNCS = {
     "exp": np.exp,
     "expm1": np.expm1,
     "log": np.log,
+    "log2": np.log2,
     "log1p": np.log1p,
     "sin": np.sin,
     "cos": np.cos,
