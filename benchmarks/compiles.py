@@ -178,6 +178,7 @@ def memory(corpus):
 
 
 if __name__ == "__main__":
+    os.environ["PIRJAX_CACHE_DIR"] = "off"  # A part that measures the cache names its own folder.
     print(machine())
     for part in calls, eager, pages, proposals, memory:
         if part.__name__ in sys.argv[2:] or not sys.argv[2:]:

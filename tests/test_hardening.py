@@ -40,7 +40,7 @@ def network():
 def test_one_compiled_program_serves_many_threads_and_compiles_once_for_each_shape():
     layer, spec = network()
     inputs = [normal(1 + number % 2, 2, 4, 4, seed=number) for number in range(THREADS)]
-    run = jit.compile(jit.trace(layer, spec))
+    run = jit.compile(jit.trace(layer, spec), optimize=False)
     for x, outputs in zip(inputs, together(lambda i: [run(inputs[i]) for _ in range(50)])):
         check(outputs, [layer(paddle.to_tensor(x)).numpy()] * 50)
     assert run.compilations == 2

@@ -43,7 +43,7 @@ def test_inputs_and_results_keep_their_nesting():
 
 
 def test_one_compile_for_each_shape_in_a_bounded_cache():
-    run = jit.compile(jit.trace(paddle.exp, InputSpec([None])), cache_size=2)
+    run = jit.compile(jit.trace(paddle.exp, InputSpec([None])), cache_size=2, optimize=False)
     counts = []
     for size in (1, 2, 1, 3, 1, 2):
         check(run(normal(size)), np.exp(normal(size)))

@@ -74,7 +74,7 @@ class Context:
 
     @property
     def platform(self) -> str:
-        """One of "cpu", "gpu" and "tpu", or "portable" in an export for several of them."""
+        """One of "cpu", "gpu" and "tpu", or "portable" in an export's code for several."""
         return self.state.options.platform
 
     @property

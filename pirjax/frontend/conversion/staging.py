@@ -226,8 +226,10 @@ def stage_while(
         try:
             trace_while(region.trace, as_tensor(condition), [], step, list(carried))
         except _Widen as found:
-            carried = {}
+            # What is carried stays so, although this attempt may not have reached its change.
             for phi in found.phis:
+                for replaced in phi.carriers():
+                    carried.pop(replaced, None)
                 phi.results = phi.tensors(0)
                 carried |= dict.fromkeys(phi.results)
             found.store()

@@ -226,6 +226,6 @@ def test_to_static_falls_back_to_exact_sizes_where_ranks_differ():
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("seed", range(20))
+@pytest.mark.parametrize("seed", [*range(20), 1183, 1699])
 def test_random_functions(seed, tmp_path):
     grammar.compare(seed, tmp_path)
