@@ -93,7 +93,8 @@ weight = paddle.nn.Linear(1, 1).weight
 moved = first.to("cpu:1")
 moved.backward()
 made = [paddle.to_tensor(1), paddle.ones([1]), weight, moved, moved + first]
-made.append(paddle.jit.to_static(lambda x: x + 1)(first))
+made.append(paddle.jit.to_static(lambda x: x + 1, full_graph=True)(first))
+made += [first.exp(), *paddle.jit.to_static(lambda x: [x.exp(), x + weight])(first), first + weight]
 paddle.device.synchronize()
 print([x.place.index for x in made], first.grad.tolist(), moved.cpu().place.index)
 print(paddle.get_device(), jax.numpy.ones(1).device.id)
@@ -105,4 +106,4 @@ def test_set_device_places_tensors_parameters_and_programs():
     flags = {"JAX_PLATFORMS": "cpu", "JAX_NUM_CPU_DEVICES": "2"}
     command = [sys.executable, "-c", _ON_TWO_DEVICES]
     printed = subprocess.check_output(command, env=os.environ | flags, text=True)
-    assert printed.splitlines() == ["[1, 1, 1, 1, 1, 1] [1.0] 0", "cpu:1 0"]
+    assert printed.splitlines() == ["[1, 1, 1, 1, 1, 1, 0, 0, 0, 0] [1.0] 0", "cpu:1 0"]

@@ -3,6 +3,7 @@
 import os
 import subprocess
 import sys
+import traceback
 from functools import cache
 
 import jax
@@ -18,7 +19,9 @@ from pirjax.runtime import dynamic_attrs, single_op, tiering
 from pirjax.runtime.compiler import Compiler
 from pirjax.runtime.numpy_eval.rules import RULES
 from pirjax.testing import OpCase, OpTest, eager_tier
+from pirjax.testing.case import as_tensors
 from pirjax.testing.outputs import assert_close
+from tests.compiler.ops.table import ROWS
 from tests.helpers import check, f32, i64, leaf, normal
 
 
@@ -216,3 +219,23 @@ def test_the_op_harness_notices_tiers_that_disagree(compilations, monkeypatch):
     row = OpCase("sin", [f32([1, 2])], holds=lambda out: (np.abs(out) <= 1).all())
     with pytest.raises(AssertionError, match="one eager tier against the other"):
         OpTest.of(row).check_output()
+
+
+@pytest.mark.slow
+def test_no_rule_of_the_numpy_tier_fails_on_empty_tensors():
+    """Each row of the op table, with each of its sizes made 0 in turn."""
+    tried = 0
+    for row in ROWS:
+        arrays = list(map(np.asarray, jax.tree.leaves(row.operands)))
+        for size in {size for x in arrays for size in x.shape}:
+
+            def emptied(x, size=size):
+                return np.asarray(x)[(*(slice(0 if n == size else None) for n in np.shape(x)), ...)]
+
+            try:
+                with eager_tier("numpy"):
+                    row.call(*as_tensors(jax.tree.map(emptied, row.operands)))
+                tried += 1
+            except Exception:  # The op itself may refuse such operands, on either tier.
+                assert "numpy_eval" not in traceback.format_exc(chain=False), row
+    assert tried > len(ROWS)

@@ -164,6 +164,10 @@ class Evaluator:
             dtype = _storage(variable.aval.dtype)
             is_flushed = rule.rounds and dtype in subnormals.SMALLEST_NORMAL
             results.append(_Result(register, variable.aval.shape, dtype, is_flushed))
+        if all(0 in result.shape for result in results):  # No rule need think of this case.
+            for result in results:
+                self._registers[result.register] = np.empty(result.shape, result.dtype)
+            return
         gives_many = eqn.primitive.multiple_results
         instruction = _Instruction(rule.bound(params), reads, results, gives_many, frees)
         cost, is_constant = rule.cost(eqn), all(self._registers[i] is not None for i in reads)
