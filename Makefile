@@ -21,7 +21,7 @@ test-more: .venv/has-dev .venv/has-oracle .venv/has-notebook .venv/has-browser .
 	$(MORE) -m "(oracle or slow) and not corpus" --quick-compile $(OPTIMISED:%=--ignore %)
 	$(MORE) -m "oracle or slow or notebook or browser" $(OPTIMISED)
 	$(BIN)/pytest -n auto --dist worksteal tests/compiler/ops/test_table.py
-	PIRJAX_EAGER_TIER=xla $(BIN)/pytest -n auto --dist worksteal --quick-compile tests/tensor
+	PIRJAX_EAGER_TIER=xla $(BIN)/pytest -n auto --dist worksteal --quick-compile tests/tensor tests/linalg tests/compiler/ops --ignore tests/compiler/ops/test_table.py
 	$(MORE) -m corpus --quick-compile
 
 # The suite with the lowest versions that pyproject.toml allows, and with the newest. It makes
