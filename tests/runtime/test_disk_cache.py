@@ -121,7 +121,8 @@ def test_editing_any_rule_lowering_or_pass_changes_the_key(tmp_path, monkeypatch
 def test_jaxs_settings_are_in_the_key(tmp_path):
     cache = disk_cache.DiskCache(tmp_path)
     cache.write("key", "code")
-    for setting in jax.default_prng_impl("rbg"), jax.softmax_custom_jvp(True), jax.enable_x64(True):
+    other_softmax = jax.softmax_custom_jvp(not jax.config.jax_softmax_custom_jvp)
+    for setting in jax.default_prng_impl("rbg"), other_softmax, jax.enable_x64(True):
         with setting:
             assert cache.read("key") is None
     with jax.log_compiles(True), jax.default_device(jax.devices()[0]):
