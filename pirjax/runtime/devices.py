@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import functools
 import re
+from collections.abc import Sequence
 from typing import Any, Self, TypeAlias
 
 import jax
@@ -94,7 +95,11 @@ def device_for(arrays: Any) -> Any | None:
     if not has_choice():
         return None
     placed = (leaf for leaf in jax.tree.leaves(arrays) if hasattr(leaf, "sharding"))
-    devices = [device for array in placed for device in array.sharding.device_set]
+    return preferred_device([device for array in placed for device in array.sharding.device_set])
+
+
+def preferred_device(devices: Sequence[Any]) -> Any:
+    """Of the devices that an op's operands lie on, the one that it runs on."""
     return max(devices or [find_device()], key=lambda device: device.platform != "cpu")
 
 

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple, TypeAlias
 
 from pirjax.compiler.ir import TensorType, Value
 from pirjax.compiler.ir.verifier import verify_structure
-from pirjax.compiler.ops import LoweringState, Program, draws, registry, tensors_in
+from pirjax.compiler.ops import LoweringState, Program, draws, registry
 from pirjax.compiler.ops.lower import pull_back
 from pirjax.compiler.ops.program import require_known_ops
 from pirjax.compiler.passes import PassManager, differentiable_values, products, remove_dead_code
@@ -138,9 +138,7 @@ class Executable:
         state, program = LoweringState(ActualSizes(), self.compiler.options, key), self.unoptimized
         runner = PaddedRunner(self.program, state, sizes, bounds)
         results = runner.finish(self.results, program.plan.run(runner, program.bind(arrays)))
-        outputs = tensors_in(*(value.symbolic_shape for value in self.program.outputs))
-        padded = filter(runner.is_padded, (dim for meta in outputs for dim in meta.shape))
-        true_sizes = {str(dim): runner.length(dim) for dim in padded}
+        true_sizes = runner.true_sizes(self.program.outputs)
         return results, true_sizes, Status(state.failures, state.current_status())
 
     def pullback(self, wanted: Positions, seeded: Mask) -> Pullback:

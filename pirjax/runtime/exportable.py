@@ -75,8 +75,7 @@ class Exportable:
         env = {v: RuntimeValue(TensorMeta(x.shape, v.dtype), x) for v, x in arrays.items()}
         runner = self._runner(program, state, sizes, bounds)
         outputs = runner.finish(program.outputs, self._plan.run(runner, env))
-        padded = filter(runner.is_padded, _dims(program.outputs))
-        true_sizes = {str(dim): runner.length(dim) for dim in padded}
+        true_sizes = runner.true_sizes(program.outputs)
         return outputs, true_sizes, Status(state.failures, state.current_status())
 
 
@@ -86,16 +85,6 @@ class _CanonicalRunner(PaddedRunner):
     After three strided convolutions JAX has three nested divisions, where inference has
     `(h + 7) // 8`. The time that it takes to compare such sizes is exponential in their depth.
     """
-
-    def __init__(
-        self,
-        program: Program,
-        state: LoweringState,
-        sizes: Mapping[str, Any],
-        bounds: Mapping[str, int],
-    ) -> None:
-        super().__init__(program, state, sizes, bounds)
-        self._input_sizes = sizes
 
     def after_binding(self, maker: Operation, values: Sequence[Value], env: Env) -> None:
         super().after_binding(maker, values, env)
@@ -107,7 +96,7 @@ class _CanonicalRunner(PaddedRunner):
                     env[value] = RuntimeValue(meta.like(shape), _respelled(actual.array, shape))
 
     def _canonical(self, inferred: Any, actual: Any) -> Any:
-        sizes, dims = self._input_sizes, self.state.dims
+        sizes, dims = self.input_sizes, self.state.dims
         is_open = jax.export.is_symbolic_dim(actual) and symbols_of(inferred) <= sizes.keys()
         joined = partial(dims.broadcast, rule="the sizes {} and {} do not broadcast")
         return compute(inferred, sizes, dims.min, dims.max, joined) if is_open else actual

@@ -66,10 +66,9 @@ class OptimizedProgram:
         self._padded: PaddedProgram | None = None
         self._capacities: Capacities | None = None
         if self._pads and any(-1 in value.shape for value in program.inputs):
-            ops = [op for segment in self.plan.segments for op in segment.ops]
             if not self.plan.is_one_kernel:
-                self._capacities = Capacities(program, ops, buckets or {})
-            elif not draws(ops):  # A seed must give the same numbers whichever code runs.
+                self._capacities = Capacities(program, self.plan.ops, buckets or {})
+            elif not draws(self.plan.ops):  # A seed must give the same numbers whichever code runs.
                 self._padded = PaddedProgram(self, buckets or {})
                 self._capacities = self._padded.capacities
 

@@ -176,6 +176,8 @@ class Plan:
             needed.update(self._steps[-1].reads)
         self._steps.reverse()
         self.segments = [step for step in self._steps if isinstance(step, Segment)]
+        self.ops = [op for segment in self.segments for op in segment.ops]
+        """Those that XLA compiles."""
         self.is_one_kernel = not any(step.needs_host for step in self._steps)
 
     def run(self, runner: Runner, env: Env) -> list[RuntimeValue]:
@@ -185,7 +187,7 @@ class Plan:
 
     def inline(self, state: LoweringState, env: Env) -> list[RuntimeValue]:
         """Lower a plan that needs no host into the kernel that is being traced."""
-        interpret(state, (op for segment in self.segments for op in segment.ops), env)
+        interpret(state, self.ops, env)
         return [env[value] for value in self.results]
 
 

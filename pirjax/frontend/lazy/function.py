@@ -40,7 +40,7 @@ class LazyFunction:
         self._replays: BoundedCache[list[Replay]] = BoundedCache(_SIGNATURES_KEPT)
         self._misses: BoundedCache[Misses] = BoundedCache(_SIGNATURES_KEPT)
         """By the shapes and types of the tensors that are given."""
-        self._latest: Replay | None = None
+        self._has_replays = False
         self.inputs: Any = None
         """What `describe` has said of the latest call."""
 
@@ -58,7 +58,7 @@ class LazyFunction:
         return self._record(arguments, replays)
 
     def _replay(self, replay: Replay, arguments: Arguments, draws: list[GeneratorState]) -> Any:
-        self._latest, self.inputs, self._explanation.way = replay, replay.inputs, "replay"
+        self.inputs, self._explanation.way = replay.inputs, "replay"
         return replay.run(arguments.tensors, draws)
 
     def _record(self, arguments: Arguments, replays: list[Replay]) -> Any:
@@ -82,13 +82,14 @@ class LazyFunction:
         del result
         replay.inputs, replay.misses = inputs, misses
         replays[:] = [replay, *replays][:_REPLAYS_KEPT]
+        self._has_replays = True
         return self._replay(replay, arguments, graph.draws)
 
     def _prepare(self, mode: Lazy, arguments: Arguments, replays: list[Replay]) -> Summary | None:
         if replays:
             reason = replays[0].difference(arguments.tensors)
             self._explanation.retraces.add(Reason(reason.text, reason.location or user_location()))
-        elif self._latest is not None:
+        elif self._has_replays:
             text = "the arguments' types, shapes or values are new, or the gradient mode is"
             self._explanation.retraces.add(Reason(text, user_location()))
         try:

@@ -22,7 +22,7 @@ from pirjax.frontend.lazy.journal import Journal
 from pirjax.frontend.lazy.program import CompiledComputation
 from pirjax.frontend.state import STATE
 from pirjax.frontend.tensor import Tensor
-from pirjax.runtime.devices import device_for, find_device, has_choice
+from pirjax.runtime.devices import device_for, has_choice, preferred_device
 
 MOST_STEPS = 10_000
 MOST_REPEATS = 1_000
@@ -178,6 +178,5 @@ def _as_input(value: Deferred) -> Input:
 
 
 def _device_of(operands: Sequence[Any]) -> Any:
-    """Where eager code would run an op: with its operands, an accelerator first."""
-    devices = [value.device for value in flat(operands) if value.device is not None]
-    return max(devices or [find_device()], key=lambda device: device.platform != "cpu")
+    """Where eager code would run an op."""
+    return preferred_device([value.device for value in flat(operands) if value.device is not None])

@@ -77,7 +77,7 @@ class PaddedRunner(Runner):
                 f"{min(unknown)} is not a size that depends on data; those are: {known}"
             )
         self.state = state
-        self._bounds = bounds
+        self.input_sizes, self._bounds = sizes, bounds
         self._capacities = dict(sizes)
         self._sizes = dict(sizes)
         self.counts: dict[str, Array] = {}
@@ -195,6 +195,12 @@ class PaddedRunner(Runner):
         return [
             self.filled(v.meta, result, lambda _: 0).array for v, result in zip(values, results)
         ]
+
+    def true_sizes(self, values: Sequence[Value]) -> dict[str, Array]:
+        """By its name, the length of each padded size that these values have."""
+        metas = tensors_in(*(value.symbolic_shape for value in values))
+        padded = filter(self.is_padded, (dim for meta in metas for dim in meta.shape))
+        return {str(dim): self.length(dim) for dim in padded}
 
     def _check_requirements(self, facts: Constraints) -> None:
         for fact in facts.requirements:

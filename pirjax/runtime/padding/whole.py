@@ -47,11 +47,10 @@ class PaddedProgram:
     def __init__(self, owner: Compilable, buckets: Buckets) -> None:
         self._owner, self._buckets = owner, buckets
         self._inputs, self._results = owner.program.inputs, owner.plan.results
-        self._ops = [op for segment in owner.plan.segments for op in segment.ops]
         # An accelerator wants all the rows at once.
         splits = owner.compiler.options.platform == "cpu"
-        batch = batch_symbol(owner.program, self._ops, self._results) if splits else None
-        self.capacities = Capacities(owner.program, self._ops, buckets, batch)
+        batch = batch_symbol(owner.program, owner.plan.ops, self._results) if splits else None
+        self.capacities = Capacities(owner.program, owner.plan.ops, buckets, batch)
         self._for_gradients: dict[Any, Capacities] = {}
 
     def run(self, sizes: Sizes, arrays: Sequence[Any]) -> list[Any] | None:
@@ -62,7 +61,7 @@ class PaddedProgram:
     ) -> list[Any] | None:
         """`arrays` are the program's, and then the gradients of the `seeded` results."""
         if (capacities := self._for_gradients.get((wanted, seeded))) is None:
-            new = Capacities(self._owner.program, self._ops, self._buckets)
+            new = Capacities(self._owner.program, self._owner.plan.ops, self._buckets)
             capacities = self._for_gradients.setdefault((wanted, seeded), new)
         attempt = partial(self._gradients, sizes, arrays, wanted, seeded)
         return _first_to_work(capacities, sizes, attempt)
