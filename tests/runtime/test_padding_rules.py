@@ -7,6 +7,7 @@ import jax
 import numpy as np
 import pytest
 
+import pirjax as paddle
 from pirjax.compiler.ops import LoweringState, Options
 from pirjax.compiler.ops.lower import pull_back
 from pirjax.compiler.symbolic import substitute
@@ -16,6 +17,7 @@ from pirjax.runtime.padding import PaddedRunner
 from pirjax.runtime.padding.rules import RULES
 from pirjax.runtime.solver import ActualSizes
 from pirjax.testing.case import OpCase
+from pirjax.testing.gradients import has_gradient
 from pirjax.testing.outputs import assert_close
 from pirjax.testing.rules import _device_operands as device_operands
 from pirjax.testing.rules import _trace as trace_resized
@@ -30,6 +32,7 @@ ELSEWHERE = {"uniform", "gaussian", "dropout", "arange", "full_with_tensor"}
 ELSEWHERE |= {"collect_fpn_proposals", "legacy.multiclass_nms", "legacy.sequence_expand"}
 ELSEWHERE |= {"box_clip", "legacy.box_clip"}
 """They draw, take no tensor, or take counts that must agree. Whole programs test them."""
+BY_THEIR_FORWARD_OPS = {"rnn_grad", "roi_pool_grad"}
 GRU = {"mode": "GRU", "hidden_size": 2, "input_size": 2, "is_bidirec": True, "is_test": True}
 GRU_WEIGHTS = [normal(6, 2, seed=i) for i in range(4)] + [normal(6, seed=i) for i in range(4)]
 PATCHES = {"kernel_sizes": [2, 2], "strides": [1, 1], "paddings": [0] * 4, "dilations": [1, 1]}
@@ -50,6 +53,31 @@ MORE_ROWS = [
         ("rnn", [normal(5, 3, 2), [normal(2, 3, 2)], GRU_WEIGHTS, i32([5, 2, 4])], GRU),
     ]
 ]
+
+
+class Differentiated(OpCase):
+    """A row whose results are its operands' gradients, which grad ops compute."""
+
+    def call(self, *operands):
+        varied = [x for s, x in zip(self.opdef.tensors, operands) if s.has_gradient]
+        varied = [x for x in jax.tree.leaves(varied) if x.dtype.is_inexact]
+        for x in varied:
+            x.stop_gradient = False
+        results = [y for y in jax.tree.leaves(super().call(*operands)) if not y.stop_gradient]
+        seeds = [y.detach().cos() for y in results]
+        found = paddle.grad(results, varied, seeds, allow_unused=True)
+        return [x for x in found if x is not None]
+
+
+class PoisoningRunner(PaddedRunner):
+    """Leaves NaN in the padding of each op's results, and so in that of the cotangents."""
+
+    def run_op(self, op, operands):
+        results = super().run_op(op, operands)
+        if self.is_differentiable:
+            return results
+        poison = lambda dtype: np.nan if np.issubdtype(dtype, np.inexact) else 1  # noqa: E731
+        return [self.filled(value.meta, x, poison) for value, x in zip(op.outputs, results)]
 
 
 def rows_of(name):
@@ -101,7 +129,7 @@ def compare(row, opened):
         return [[substitute(dim, rooms) for dim in value.meta.shape] for value in values]
 
     def run(is_differentiable, counts, arrays):
-        runner = PaddedRunner(program, LoweringState(ActualSizes(), Options()), {}, {})
+        runner = PoisoningRunner(program, LoweringState(ActualSizes(), Options()), {}, {})
         runner.is_differentiable = is_differentiable
         for name in sizes:
             runner.assume(name, rooms[name], counts[name])
@@ -117,6 +145,8 @@ def compare(row, opened):
     what = f"{row} with {sizes} padded to {rooms}"
     assert not status[0], what
     assert_close(cut(got, want), want, what)
+    if isinstance(row, Differentiated):
+        return True
     wanted = [i for i, x in enumerate(arrays) if x.dtype.kind == "f"]
     seeds = [normal(*y.shape, dtype=y.dtype) if y.dtype.kind == "f" else None for y in want]
     if wanted and executable.is_one_kernel and any(seed is not None for seed in seeds):
@@ -127,10 +157,13 @@ def compare(row, opened):
         ours = jax.jit(lambda n, x, s: pull_back(lambda x: run(True, n, x)[0], x, wanted, s))
         want = list(map(np.asarray, exact(arrays, tuple(wanted), seeds)))
         assert_close(cut(ours(sizes, inputs, wide), want), want, f"the gradients of {what}")
+        if has_gradient(row):
+            backward = Differentiated(row.op, row.inputs, row.attrs, label=f"{row.label}-grad")
+            assert compare(backward, opened), f"the grad op refuses {what}"
     return True
 
 
-@pytest.mark.parametrize("name", [*sorted(RULES.keys() - ELSEWHERE), *ELEMENTWISE])
+@pytest.mark.parametrize("name", [*sorted(RULES.keys() - ELSEWHERE - BY_THEIR_FORWARD_OPS), *ELEMENTWISE])
 def test_rule(name):
     """All of a row's sizes are padded at once or, if the rule refuses that, each by itself."""
     taken = 0

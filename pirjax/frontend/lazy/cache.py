@@ -146,6 +146,5 @@ def _unchanged(
 
 
 def _needs_exact_sizes(step: Step) -> bool:
-    """The runtime pads neither grad ops nor draws, so open sizes would gain nothing."""
-    traits = step.call.opdef.traits
-    return "gradient" in traits or ("random" in traits and not step.call.attrs.get("is_test"))
+    """The runtime does not pad draws, so open sizes would gain nothing."""
+    return "random" in step.call.opdef.traits and not step.call.attrs.get("is_test")

@@ -54,6 +54,11 @@ def _box_by_box(rows: int, lengths: int, call: Ragged) -> list[RuntimeValue]:
     return _evaluate(call, call.filled(lambda _: 0), rows, lengths)
 
 
+def _roi_pool_grad(call: Ragged) -> list[RuntimeValue]:
+    _require_only_rows(call, 1, 3, 4)
+    return _evaluate(call, call.filled(lambda _: 0), 1, 2)
+
+
 def _sequence_expand(call: Ragged) -> list[RuntimeValue]:
     call.require(call.meta(1) is None)
     return _box_by_box(2, 3, call)
@@ -96,6 +101,7 @@ def _distribute(call: Ragged) -> list[RuntimeValue]:
 
 RULES: dict[str, Rule] = {
     **dict.fromkeys(["roi_align", "roi_pool", "psroi_pool"], partial(_box_by_box, 1, 2)),
+    "roi_pool_grad": _roi_pool_grad,
     **dict.fromkeys(["box_clip", "legacy.box_clip"], partial(_box_by_box, 0, 2)),
     **dict.fromkeys(["box_coder", "legacy.iou_similarity"], Ragged.evaluate),
     **dict.fromkeys(["multiclass_nms3", "legacy.multiclass_nms"], _multiclass_nms),

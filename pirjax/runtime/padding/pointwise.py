@@ -115,6 +115,7 @@ RULES: dict[str, Rule] = {
     **dict.fromkeys(["transpose", "unsqueeze", "squeeze", "stack", "add_n"], Ragged.apart),
     **dict.fromkeys(["full_like", "full_with_tensor", "one_hot"], Ragged.apart),
     **dict.fromkeys(["uniform", "gaussian", "dropout", "nonzero"], Ragged.evaluate),
+    **dict.fromkeys(["dropout_grad", "rrelu_grad"], Ragged.evaluate),
     **dict.fromkeys(["expand", "expand_as"], _broadcasting),
     **dict.fromkeys(["tril", "triu"], _triangle),
     **dict.fromkeys(["unbind", "unstack"], partial(_along, "axis")),

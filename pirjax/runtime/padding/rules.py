@@ -5,7 +5,7 @@ from __future__ import annotations
 from pirjax.compiler.ir import Operation
 from pirjax.compiler.ops import opdef_of
 from pirjax.compiler.ops.registry import is_replaced
-from pirjax.runtime.padding import boxes, images, movement, pointwise, reductions, sequences
+from pirjax.runtime.padding import boxes, gradients, images, movement, pointwise, reductions, sequences
 from pirjax.runtime.padding.ragged import Ragged, Rule, refuse
 
 _FAMILIES = boxes, images, movement, pointwise, reductions, sequences
@@ -14,6 +14,8 @@ RULES: dict[str, Rule] = {name: rule for each in _FAMILIES for name, rule in eac
 
 def rule_for(op: Operation) -> Rule:
     opdef = opdef_of(op).variant_of or opdef_of(op)
+    if opdef.forward:
+        return gradients.derived
     if op.has("elementwise"):
         return pointwise.elementwise
     if opdef.name in ("builtin.combine", "builtin.split"):

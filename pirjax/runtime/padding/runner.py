@@ -9,6 +9,8 @@ there is none.
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
+from copy import copy
+from dataclasses import replace
 from functools import reduce
 from typing import Any
 
@@ -39,7 +41,7 @@ from pirjax.runtime.interpreter import interpret
 from pirjax.runtime.padding.ragged import COMPILE_INSTEAD, Axes, Fill, PaddingError, Ragged
 from pirjax.runtime.padding.rules import rule_for
 from pirjax.runtime.padding.slices import SLICES
-from pirjax.runtime.plan import Runner, Segment, unknown_sizes
+from pirjax.runtime.plan import Runner, Segment, makes_symbols, unknown_sizes
 from pirjax.runtime.values import Env, RuntimeValue
 
 _SIZES = frozenset({"shape", "end", "repeat_times", "out_size", "size_tensor"})
@@ -176,7 +178,7 @@ class PaddedRunner(Runner):
                 interpret(self.state, [op], env)
                 continue
             with blaming(op):
-                results = self._from_sizes(op) or self._evaluate(op, operands_of(op, env))
+                results = self._from_sizes(op) or self.run_op(op, operands_of(op, env))
             env.update(zip(op.outputs, results))
             self.after_binding(op, op.outputs, env)
 
@@ -226,7 +228,18 @@ class PaddedRunner(Runner):
         items = jnp.stack([self._length(item) for item in meta.data])  # type: ignore[arg-type]
         return [RuntimeValue(meta.like(), items.astype(jax_dtype(meta.dtype)).reshape(meta.shape))]
 
-    def _evaluate(self, op: Operation, operands: list[RuntimeValue]) -> list[RuntimeValue]:
+    def for_gradients(self) -> PaddedRunner:
+        """A runner for an op that is being differentiated, and has already checked its data."""
+        inner = copy(self)
+        inner.state = replace(self.state, failures=[], status=None)
+        inner.is_differentiable, inner._lengths = True, dict(self._lengths)
+        return inner
+
+    def run_op(self, op: Operation, operands: list[RuntimeValue]) -> list[RuntimeValue]:
+        if opdef_of(op).forward and not makes_symbols(op):  # Its forward op reads the sizes.
+            metas = tensors_in(*(value.meta for value in op.inputs if value))
+            if any(self.is_padded(x) for meta in metas for x in (*meta.shape, *(meta.data or ()))):
+                return honour_no_grad(op, rule_for(op)(Ragged(self, op, operands)))
         rule = SLICES.get(opdef_of(op).origin.name)
         if rule and self._has_bounds_on_device(op, operands):
             return honour_no_grad(op, rule(Ragged(self, op, operands)))

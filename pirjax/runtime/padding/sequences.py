@@ -24,8 +24,12 @@ def _rnn(call: Ragged) -> list[RuntimeValue]:
     """The steps in the padding are treated as those past the end of a sequence."""
     call.require_unpadded(0, [2])
     call.require_unpadded(2)
-    call.require(call.attr("is_test") or not call.attr("dropout_prob"))
-    operands, steps = call.masked(zero, [0]), call.meta(0).shape[0]
+    if call.op.has("gradient"):
+        operands = call.filled(zero)
+    else:
+        call.require(call.attr("is_test") or not call.attr("dropout_prob"))
+        operands = call.masked(zero, [0])
+    steps = call.meta(0).shape[0]
     if call.meta(3) is not None:
         _check_lengths(call, operands[3].array, steps)
     elif call.padding.is_padded(steps):
@@ -41,4 +45,4 @@ def _viterbi(call: Ragged) -> list[RuntimeValue]:
     return call.run(operands)
 
 
-RULES: dict[str, Rule] = {"rnn": _rnn, "viterbi_decode": _viterbi}
+RULES: dict[str, Rule] = {"rnn": _rnn, "rnn_grad": _rnn, "viterbi_decode": _viterbi}
