@@ -6,8 +6,6 @@ from collections.abc import Mapping, Sequence
 from functools import cache, cached_property, lru_cache, partial
 from typing import Any
 
-import jax.numpy as jnp
-
 from pirjax.compiler.ir import Operation, Value
 from pirjax.compiler.ops import LoweringState, Program, draws, opdef_of
 from pirjax.compiler.ops.registry import is_built_in, is_replaced
@@ -19,7 +17,7 @@ from pirjax.runtime.compiler import Compiler
 from pirjax.runtime.disk_cache import CacheKey, digest
 from pirjax.runtime.kernel import Kernel, Report
 from pirjax.runtime.padding import BucketedRunner, Buckets, Capacities, CountBuckets, PaddedProgram
-from pirjax.runtime.plan import Plan, Segment
+from pirjax.runtime.plan import Plan, Segment, kept_on_failure
 from pirjax.runtime.prologue import Prologue
 from pirjax.runtime.signature import bind_symbols
 from pirjax.runtime.values import Env, RuntimeValue, is_tracer
@@ -60,7 +58,7 @@ class OptimizedProgram:
         results = results_of(program, writes)
         self.plan = Plan(program.global_block(), results, keeps_all, prologue.left_out)
         self._bundles = Bundles(prologue.gives, shares=self.plan.is_one_kernel)
-        self._sizes = lru_cache(compiler.capacity)(lambda shapes: bind_symbols(program, shapes)[0])
+        self.sizes = lru_cache(compiler.capacity)(lambda shapes: bind_symbols(program, shapes)[0])
         self._pads = optimized is not None and len(compiler.devices) == 1
         self._segment_buckets = cache(self._buckets_of)
         self._padded: PaddedProgram | None = None
@@ -68,7 +66,7 @@ class OptimizedProgram:
         if self._pads and any(-1 in value.shape for value in program.inputs):
             if not self.plan.is_one_kernel:
                 self._capacities = Capacities(program, self.plan.ops, buckets or {})
-            elif not draws(self.plan.ops):  # A seed must give the same numbers whichever code runs.
+            else:
                 self._padded = PaddedProgram(self, buckets or {})
                 self._capacities = self._padded.capacities
 
@@ -77,12 +75,12 @@ class OptimizedProgram:
         if not self.plan.is_one_kernel:
             return self._run_segments(shapes, key, report, arrays)
         sizes = self._padded and self._sizes_to_pad(shapes, arrays)
-        if self._padded and sizes and (results := self._padded.run(sizes, arrays)) is not None:
+        if self._padded and sizes and (results := self._padded.run(sizes, arrays, key)) is not None:
             return results
         return self.kernel(shapes).launch(self.arguments(arrays), key, report)
 
     def _run_segments(self, shapes: Any, key: Any, report: Report, arrays: Any) -> list[Any]:
-        sizes = dict(self._sizes(shapes[: self._input_count])) if self._pads else {}
+        sizes = dict(self.sizes(shapes[: self._input_count])) if self._pads else {}
         may_pad = self._capacities is not None and self._sizes_to_pad(shapes, arrays)
         choice = self._capacities.choose(sizes) if self._capacities and may_pad else None
         buckets = self._segment_buckets
@@ -93,7 +91,7 @@ class OptimizedProgram:
         self, arrays: Sequence[Any], wanted: tuple[int, ...], seeded: tuple[bool, ...]
     ) -> list[Any] | None:
         """First derivatives from code for a range of sizes, or None if exact code must run."""
-        if self._padded is None:
+        if self._padded is None or draws(self.plan.ops):  # The caller keeps the key.
             return None
         sizes = self._sizes_to_pad(tuple([array.shape for array in arrays]), arrays)
         return self._padded.gradients(sizes, arrays, wanted, seeded) if sizes else None
@@ -101,12 +99,12 @@ class OptimizedProgram:
     def expect(self, shapes: tuple[Any, ...]) -> None:
         """Calls with inputs of these shapes are to come."""
         if self._capacities is not None:
-            self._capacities.expect(self._sizes(shapes))
+            self._capacities.expect(self.sizes(shapes))
 
     def _sizes_to_pad(self, shapes: tuple[Any, ...], arrays: Sequence[Any]) -> dict[str, int]:
         """The sizes of the inputs' symbols. Inside a caller's JAX trace, none is padded."""
         is_traced = any(map(is_tracer, arrays))
-        return {} if is_traced else self._sizes(shapes[: self._input_count])
+        return {} if is_traced else self.sizes(shapes[: self._input_count])
 
     def _buckets_of(self, segment: Segment, inputs: frozenset[str]) -> CountBuckets | None:
         """In a loop a symbol has a size for each round, so only the top level is padded."""
@@ -134,17 +132,17 @@ class OptimizedProgram:
 
         `updates` maps the positions of donated arguments to those of the results written over them.
         """
-        make = partial(self._as_kernel, updates or {})
-        return self.compiler.kernel((self, shapes, not updates), make)
+        shapes = shapes[: self._input_count]
+        step = updates and self._padded and self._padded.step(self.sizes(shapes), updates)
+        return step or self.exact_kernel(shapes, updates or {})
+
+    def exact_kernel(self, shapes: tuple[Any, ...], updates: Mapping[int, int]) -> Kernel:
+        return self.compiler.kernel((self, shapes, not updates), partial(self._as_kernel, updates))
 
     def _as_kernel(self, updates: Mapping[int, int]) -> Kernel:
         def body(state: LoweringState, arguments: list[RuntimeValue]) -> list[RuntimeValue]:
             results = self.plan.inline(state, self.bind([x.array for x in arguments]))
-            if state.status is not None:  # A call that fails leaves the weights as they were.
-                for i, result in updates.items():
-                    new, old = results[result], arguments[i].array
-                    results[result] = new._replace(array=jnp.where(state.status[0], old, new.array))
-            return results
+            return kept_on_failure(state, arguments, results, updates)
 
         return Kernel(self.compiler, body, partial(self.cache_key, updates), donated=list(updates))
 

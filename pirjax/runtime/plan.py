@@ -7,12 +7,13 @@ that such sizes pass through, are also driven from the host.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Container, Iterator, Sequence
+from collections.abc import Callable, Container, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from typing import Any
 
 import jax
+import jax.numpy as jnp
 
 from pirjax.compiler.ir import ArrayType, Block, Operation, Value
 from pirjax.compiler.ops import (
@@ -31,7 +32,7 @@ from pirjax.runtime.arrays import ARRAY_OPS
 from pirjax.runtime.compiler import Compiler
 from pirjax.runtime.disk_cache import CacheKey
 from pirjax.runtime.evaluate import blaming, honour_no_grad, operands_of
-from pirjax.runtime.interpreter import interpret, region_gradients
+from pirjax.runtime.interpreter import Lowerer, region_gradients
 from pirjax.runtime.kernel import Kernel, Report
 from pirjax.runtime.values import Env, RuntimeValue, read_elements
 
@@ -60,13 +61,16 @@ class KernelRunner(Runner):
     keys_given: int = field(default=0, init=False)
 
     def run_segment(self, segment: Segment, env: Env) -> None:
+        self.run_exactly(segment, env, self.key_for(segment))
+
+    def run_exactly(self, segment: Segment, env: Env, key: Any) -> None:
         metas = segment.specialisation(env)
         make = partial(Kernel, self.compiler, segment.body, partial(self.cache_key, segment), metas)
         kernel = self.compiler.kernel((segment, metas), make)
         arrays = [env[value].array for value in segment.reads]
-        env.update(zip(segment.gives, kernel(arrays, self._key_for(segment), self.report)))
+        env.update(zip(segment.gives, kernel(arrays, key, self.report)))
 
-    def _key_for(self, segment: Segment) -> Any:
+    def key_for(self, segment: Segment) -> Any:
         if not segment.draws:
             return None
         self.keys_given += 1
@@ -108,7 +112,7 @@ class Segment:
 
     def body(self, state: LoweringState, arguments: list[RuntimeValue]) -> list[RuntimeValue]:
         env = dict(zip(self.reads, arguments))
-        interpret(state, self.ops, env)
+        Lowerer(state).run_ops(self.ops, env)
         return [env[value] for value in self.gives]
 
 
@@ -187,8 +191,22 @@ class Plan:
 
     def inline(self, state: LoweringState, env: Env) -> list[RuntimeValue]:
         """Lower a plan that needs no host into the kernel that is being traced."""
-        interpret(state, self.ops, env)
+        Lowerer(state).run_ops(self.ops, env)
         return [env[value] for value in self.results]
+
+
+def kept_on_failure(
+    state: LoweringState,
+    arguments: Sequence[RuntimeValue],
+    results: list[RuntimeValue],
+    updates: Mapping[int, int],
+) -> list[RuntimeValue]:
+    """If a check of the data has failed, each result that updates an argument keeps its value."""
+    if state.status is not None:
+        for position, result in updates.items():
+            new, old = results[result], arguments[position].array
+            results[result] = new._replace(array=jnp.where(state.status[0], old, new.array))
+    return results
 
 
 def unknown_sizes(op: Operation) -> Iterator[Value]:

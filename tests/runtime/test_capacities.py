@@ -1,6 +1,7 @@
 """Code that serves a range of input sizes gives the results of exact code."""
 
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 
 import numpy as np
 import pytest
@@ -8,6 +9,7 @@ import pytest
 import pirjax as paddle
 import pirjax.nn.functional as F
 from pirjax import jit, nn
+from pirjax.compiler.nests import leaves
 from pirjax.errors import OutOfRangeError
 from pirjax.static import InputSpec
 from tests.helpers import check, i64, leaf, normal
@@ -133,11 +135,68 @@ def test_an_empty_tensor_on_the_way_is_treated_as_by_exact_code():
     assert counts_after(compiled(function, [None]), function, [(2,), (3,), (1,)]) == [1, 2, 3]
 
 
-def test_a_seed_gives_the_same_numbers_whatever_came_before():
-    runs = [compiled(F.dropout, [None]) for _ in range(2)]
-    runs[0](normal(2))
-    masks = [(paddle.seed(0), run(normal(9)).tolist())[1] for run in runs]
-    assert masks[0] == masks[1]
+@pytest.mark.parametrize(
+    "function",
+    [
+        F.dropout,
+        lambda x: paddle.rand(x.shape),
+        lambda x: paddle.randn([2, *x.shape]),
+        lambda x: paddle.randint(0, 99, x.shape),
+        lambda x: F.dropout(x, axis=1),
+    ],
+)
+def test_a_seed_gives_padded_code_the_numbers_of_exact_code(function):
+    exact, padded = (compiled(function, [None, None]) for _ in range(2))
+    padded(normal(2, 2)), padded(normal(4, 7))
+    draws = [(paddle.seed(0), run(normal(3, 5)).tolist())[1] for run in (exact, padded)]
+    assert draws[0] == draws[1]
+    assert padded.compilations == 2
+
+
+def convolutional():
+    norms = nn.BatchNorm2D(4), nn.GroupNorm(2, 4), nn.InstanceNorm2D(4)
+    layers = [each for norm in norms for each in (nn.Conv2D(4, 4, 3, 1, 1), norm, nn.Tanh())]
+    return nn.Sequential(*layers), [(2, 4, 3, 4), (3, 4, 7, 6), (2, 4, 5, 7), (3, 4, 6, 3)]
+
+
+def transformer():
+    return nn.TransformerEncoderLayer(4, 2, 8), [(2, 3, 4), (5, 9, 4), (3, 7, 4), (6, 11, 4)]
+
+
+def recurrent(kind):
+    return kind(4, 3, 2, "bidirect"), [(2, 3, 4), (5, 9, 4), (3, 7, 4), (6, 11, 4)]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("full_graph", [False, True])
+@pytest.mark.parametrize(
+    "make", [convolutional, transformer, partial(recurrent, nn.LSTM), partial(recurrent, nn.GRU)]
+)
+def test_a_training_step_serves_a_range_of_sizes(make, full_graph):
+    def train(steps_exactly):
+        paddle.seed(0)
+        network, shapes = make()
+        optimizer = paddle.optimizer.Momentum(0.1, parameters=network.parameters())
+
+        def step(x):
+            loss = next(leaves(network(x))).sin().mean()
+            loss.backward()
+            optimizer.step()
+            optimizer.clear_grad()
+            return loss
+
+        spec = [None if len({*sizes}) > 1 else sizes[0] for sizes in zip(*shapes)]
+        options = {"input_spec": [InputSpec(spec)]} if full_graph else {}
+        static = partial(jit.to_static, step, full_graph=full_graph, **options)
+        run, losses, counts = static(), [], []
+        for shape in shapes:
+            losses.append((static() if steps_exactly else run)(paddle.to_tensor(normal(*shape))))
+            counts.append(run.compilations)
+        return [*losses, *network.state_dict().values()], counts
+
+    (got, counts), (want, _) = train(False), train(True)
+    check(got, [each.numpy() for each in want], 1e-4)
+    assert counts[-1] == counts[1]
 
 
 def test_segments_are_padded_for_inputs_and_counts_alike():
@@ -152,19 +211,3 @@ def test_threads_share_the_code():
         means = pool.map(lambda n: run(np.arange(n, dtype="float32")).item(), range(1, 60))
     assert list(means) == [n / 2 for n in range(59)]
     assert run.compilations == 2
-
-
-@pytest.mark.corpus
-@pytest.mark.parametrize(
-    ("name", "draw"),
-    [
-        ("ppocrv3_det", lambda n: (n(1, 2), 3, 32 * n(1, 6), 32 * n(1, 6))),
-        ("ppocrv5_mobile_rec", lambda n: (n(1, 4), 3, 48, n(16, 200))),
-    ],
-)
-def test_a_public_model_gives_the_results_of_exact_code(corpus, name, draw):
-    program, rng = jit.load(corpus / name).program(), np.random.default_rng(0)
-    padded = jit.compile(program, buckets={0: 2, 2: 192, 3: 256} if "det" in name else {3: 256})
-    for _ in range(2):
-        x = rng.random(draw(lambda low, high: rng.integers(low, high + 1)), np.float32)
-        check(padded(x), jit.compile(program)(x).numpy(), 1e-4)

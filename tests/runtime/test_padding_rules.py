@@ -22,13 +22,13 @@ from pirjax.testing.outputs import assert_close
 from pirjax.testing.rules import _device_operands as device_operands
 from pirjax.testing.rules import _trace as trace_resized
 from tests.compiler.ops.table import ROWS
-from tests.helpers import i32, i64, normal
+from tests.helpers import f32, i32, i64, normal
 
 pytestmark = pytest.mark.slow
 
 ELEMENTWISE = "add", "divide", "floor_divide", "log", "where", "cast", "remainder", "lerp"
 """These stand for all, which share one rule."""
-ELSEWHERE = {"uniform", "gaussian", "dropout", "arange", "full_with_tensor"}
+ELSEWHERE = {"uniform", "gaussian", "randint", "dropout", "arange", "full_with_tensor"}
 ELSEWHERE |= {"collect_fpn_proposals", "legacy.multiclass_nms", "legacy.sequence_expand"}
 ELSEWHERE |= {"box_clip", "legacy.box_clip"}
 """They draw, take no tensor, or take counts that must agree. Whole programs test them."""
@@ -36,6 +36,15 @@ BY_THEIR_FORWARD_OPS = {"rnn_grad", "roi_pool_grad"}
 GRU = {"mode": "GRU", "hidden_size": 2, "input_size": 2, "is_bidirec": True, "is_test": True}
 GRU_WEIGHTS = [normal(6, 2, seed=i) for i in range(4)] + [normal(6, seed=i) for i in range(4)]
 PATCHES = {"kernel_sizes": [2, 2], "strides": [1, 1], "paddings": [0] * 4, "dilations": [1, 1]}
+ANCHORS = np.float32([0, 0, 9, 9]) + 20 * np.abs(normal(5, 7, 3, 1))
+PROPOSING = [
+    normal(2, 3, 5, 7),
+    normal(2, 12, 5, 7) / 4,
+    f32([[40, 50, 1]] * 2),
+    ANCHORS,
+    ANCHORS / 40,
+]
+SUPPRESSING = {"nms_thresh": 0.5, "min_size": 1, "eta": 1}
 MORE_ROWS = [
     OpCase(op=op, inputs=inputs, attrs=attrs, want=None)
     for op, inputs, attrs in [
@@ -44,6 +53,12 @@ MORE_ROWS = [
         ("prelu", [normal(2, 3, 4, 5), normal(3)], {"mode": "channel", "data_format": "NCHW"}),
         ("max_pool2d_with_index", [normal(5, 2, 4, 4)], {"kernel_size": [2, 2]}),
         ("max_pool3d_with_index", [normal(5, 2, 4, 4, 4)], {"kernel_size": [2, 2, 2]}),
+        ("generate_proposals", PROPOSING, SUPPRESSING | {"pre_nms_top_n": 60, "post_nms_top_n": 9}),
+        (
+            "legacy.generate_proposals",
+            PROPOSING,
+            SUPPRESSING | {"pre_nms_top_n": 200, "post_nms_top_n": 90},
+        ),
         ("unbind", [normal(2, 3)], {"axis": 0}),
         ("lrn", [normal(2, 3, 4, 5)], {"n": 3}),
         ("unfold", [normal(5, 2, 3, 3)], PATCHES),
@@ -163,7 +178,9 @@ def compare(row, opened):
     return True
 
 
-@pytest.mark.parametrize("name", [*sorted(RULES.keys() - ELSEWHERE - BY_THEIR_FORWARD_OPS), *ELEMENTWISE])
+@pytest.mark.parametrize(
+    "name", [*sorted(RULES.keys() - ELSEWHERE - BY_THEIR_FORWARD_OPS), *ELEMENTWISE]
+)
 def test_rule(name):
     """All of a row's sizes are padded at once or, if the rule refuses that, each by itself."""
     taken = 0

@@ -10,7 +10,7 @@ from functools import partial
 from pirjax.compiler.nests import leaves
 from pirjax.errors import PirjaxError
 from pirjax.frontend.explanation import Explanation, Reason
-from pirjax.frontend.lazy.computation import Computation, Step
+from pirjax.frontend.lazy.computation import Computation
 from pirjax.frontend.lazy.pattern import Pattern, outline, pattern_of
 from pirjax.frontend.lazy.program import CompiledComputation
 from pirjax.frontend.tensor import NDArray
@@ -74,8 +74,6 @@ class ComputationCache:
         self, computation: Computation, numbers: Mapping[int, NDArray]
     ) -> CompiledComputation | None:
         """Code for a range of sizes, if these steps have been seen with other sizes."""
-        if any(map(_needs_exact_sizes, computation.steps)):
-            return None
         family = self._families.get(outline(computation), partial(_Family, numbers))
         with family.lock:
             family.literals = _unchanged(family.literals, numbers)
@@ -143,8 +141,3 @@ def _unchanged(
     literals: Mapping[int, NDArray], numbers: Mapping[int, NDArray]
 ) -> dict[int, NDArray]:
     return {i: x for i, x in literals.items() if x.tobytes() == numbers[i].tobytes()}
-
-
-def _needs_exact_sizes(step: Step) -> bool:
-    """The runtime does not pad draws, so open sizes would gain nothing."""
-    return "random" in step.call.opdef.traits and not step.call.attrs.get("is_test")

@@ -1,4 +1,7 @@
-"""Padding rules for the ops on boxes. Each counts the padding as boxes of the last image."""
+"""Padding rules for the ops on boxes. Each counts the padding as boxes of the last image.
+
+That image may itself be padding, which has no other boxes.
+"""
 
 from __future__ import annotations
 
@@ -12,6 +15,7 @@ from pirjax.compiler.ops.families.numerics import lowest
 from pirjax.errors import ArgumentError
 from pirjax.runtime.evaluate import evaluate
 from pirjax.runtime.padding.ragged import Ragged, Rule
+from pirjax.runtime.padding.sizes import zero
 from pirjax.runtime.values import RuntimeValue
 
 
@@ -42,21 +46,14 @@ def _evaluate(
     return evaluate(call.padding.state, call.op, operands)
 
 
-def _require_only_rows(call: Ragged, *positions: int) -> None:
-    for position in range(len(call.operands)):
-        call.require(
-            call.padded_axes(call.meta(position)) <= ({0} if position in positions else set())
-        )
+def _require_only_rows(call: Ragged) -> None:
+    """The first axis of each operand counts boxes or images, and only that may be padded."""
+    call.require(call.padded_axes(*map(call.meta, range(len(call.operands)))) <= {0})
 
 
 def _box_by_box(rows: int, lengths: int, call: Ragged) -> list[RuntimeValue]:
-    _require_only_rows(call, rows)
-    return _evaluate(call, call.filled(lambda _: 0), rows, lengths)
-
-
-def _roi_pool_grad(call: Ragged) -> list[RuntimeValue]:
-    _require_only_rows(call, 1, 3, 4)
-    return _evaluate(call, call.filled(lambda _: 0), 1, 2)
+    _require_only_rows(call)
+    return _evaluate(call, call.filled(zero), rows, lengths)
 
 
 def _sequence_expand(call: Ragged) -> list[RuntimeValue]:
@@ -65,15 +62,25 @@ def _sequence_expand(call: Ragged) -> list[RuntimeValue]:
 
 
 def _multiclass_nms(call: Ragged) -> list[RuntimeValue]:
-    _require_only_rows(call, 0, 1)
-    call.require(call.meta(1).rank == 2)
-    return _evaluate(call, [call.filled(lambda _: 0)[0], *call.filled(lowest)[1:]], 1, 2)
+    """With the lowest score, a box is no candidate."""
+    operands = call.filled(zero)
+    operands[1] = call.filled(lowest)[1]
+    if call.meta(1).rank == 2:
+        _require_only_rows(call)
+        return _evaluate(call, operands, 1, 2)
+    call.require_unpadded(1, [1])
+    results = call.run(operands)
+    if len(results) == 3:  # The second numbers the boxes of all the images, with their padding.
+        meta, found = results[1]
+        image, box = jnp.divmod(found.array, max(operands[0].array.shape[1], 1))
+        index = image * call.padding.length(call.meta(0).shape[1]) + box
+        results[1] = RuntimeValue(meta, found._replace(array=index.astype(box.dtype)))
+    return results
 
 
 def _collect(call: Ragged) -> list[RuntimeValue]:
     """With the lowest score, the padding is chosen last."""
-    call.require(not call.padded_axes(call.meta(2)))
-    boxes, scores, (meta, lengths) = call.filled(lambda _: 0)
+    boxes, scores, (meta, lengths) = call.filled(zero)
     for level in scores.array:
         message = "among padded proposals, no score may be -inf"
         call.padding.check(level != -jnp.inf, jnp.zeros(()), ArgumentError, message)
@@ -87,8 +94,8 @@ def _collect(call: Ragged) -> list[RuntimeValue]:
 
 def _distribute(call: Ragged) -> list[RuntimeValue]:
     """As boxes of endless size, the padding comes last on the top level."""
-    _require_only_rows(call, 0)
-    boxes, lengths = call.operands
+    _require_only_rows(call)
+    boxes, lengths = call.filled(zero)
     count = call.padding.length(call.meta(0).shape[0])
     endless = jnp.array([0, 0, jnp.inf, jnp.inf], boxes.array.dtype)
     array = jnp.where(jnp.arange(boxes.array.shape[0])[:, None] < count, boxes.array, endless)
@@ -100,11 +107,12 @@ def _distribute(call: Ragged) -> list[RuntimeValue]:
 
 
 RULES: dict[str, Rule] = {
-    **dict.fromkeys(["roi_align", "roi_pool", "psroi_pool"], partial(_box_by_box, 1, 2)),
-    "roi_pool_grad": _roi_pool_grad,
+    **dict.fromkeys(
+        ["roi_align", "roi_pool", "roi_pool_grad", "psroi_pool"], partial(_box_by_box, 1, 2)
+    ),
     **dict.fromkeys(["box_clip", "legacy.box_clip"], partial(_box_by_box, 0, 2)),
     **dict.fromkeys(["box_coder", "legacy.iou_similarity"], Ragged.evaluate),
-    **dict.fromkeys(["multiclass_nms3", "legacy.multiclass_nms"], _multiclass_nms),
+    **dict.fromkeys(["multiclass_nms3", "legacy.multiclass_nms", "matrix_nms"], _multiclass_nms),
     "collect_fpn_proposals": _collect,
     "distribute_fpn_proposals": _distribute,
     "legacy.sequence_expand": _sequence_expand,

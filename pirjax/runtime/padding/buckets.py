@@ -17,12 +17,23 @@ import jax.numpy as jnp
 import numpy as np
 
 from pirjax.compiler.ir import Operation, Value
-from pirjax.compiler.ops import LoweringState, Program, tensors_in
-from pirjax.compiler.symbolic import Dim, DimExpr, Meta, Ratio, TensorMeta, substitute, symbols_of
+from pirjax.compiler.ops import Program, tensors_in
+from pirjax.compiler.symbolic import (
+    Dim,
+    DimExpr,
+    Ratio,
+    TensorMeta,
+    substitute,
+    symbol,
+    symbols_of,
+)
 from pirjax.errors import PirjaxError, TracingError
-from pirjax.runtime.kernel import Kernel
+from pirjax.runtime.compiler import Compiler
+from pirjax.runtime.disk_cache import CacheKey
 from pirjax.runtime.padding.capacities import Choice, Sizes
+from pirjax.runtime.padding.kernels import PaddedKernel, meta_at
 from pirjax.runtime.padding.runner import PaddedRunner
+from pirjax.runtime.padding.sizes import refused_symbols
 from pirjax.runtime.plan import KernelRunner, Segment, unknown_sizes
 from pirjax.runtime.values import Env, RuntimeValue, is_tracer, resized
 
@@ -42,19 +53,28 @@ class CountBuckets:
     def __init__(self, program: Program, segment: Segment, inputs: frozenset[str]) -> None:
         self._program, self._segment = program, segment
         facts, last = program.constraints, segment.ops[-1]
-        values = [*segment.reads, *(value for op in segment.ops for value in op.outputs)]
+        inside = {nested for op in segment.ops for nested in op.walk()}
+        values = [*segment.reads, *(value for op in inside for value in op.outputs)]
         metas = list(tensors_in(*(value.meta for value in values)))
+        metas += [meta.map_dims(facts.simplify) for meta in metas if facts.solved]
         self.found = facts.makers[last] if last.has("sized") else []
         self.symbols = sorted(_symbols(metas) - {*self.found})
         self._of_data = [name for name in self.symbols if name in facts.ceilings]
         self.counts = [name for name in self.symbols if name in facts.ceilings or name in inputs]
         self._axes = {dim for meta in metas for dim in meta.shape if self._is_counted(dim)}
-        inside = set(segment.ops)
         self._requirements = [each for each in facts.requirements if each.origin in inside]
-        is_tied = not facts.solved.keys().isdisjoint([*self.counts, *self.found])
-        is_exact = is_tied or segment.draws or any(unknown_sizes(segment.ops[0]))
-        self.is_possible = bool(self._axes) and not is_exact
+        is_tied = not facts.solved.keys().isdisjoint([*self._of_data, *self.found])
+        self.is_possible = bool(self._axes) and not (is_tied or any(unknown_sizes(segment.ops[0])))
+        self.fewer_inputs: frozenset[str] = frozenset()
+        """The inputs' symbols to try instead, if these cannot all be padded."""
         self._compiled: list[Sizes] = []
+
+    def refuse(self, symbols: frozenset[str]) -> None:
+        """An op cannot be padded along some of these."""
+        facts = self._program.constraints
+        inputs = {*self.counts} - {*self._of_data}
+        kept = {n for n in inputs if symbols.isdisjoint(symbols_of(facts.simplify(symbol(n))))}
+        self.is_possible, self.fewer_inputs = False, frozenset(kept if kept < inputs else ())
 
     def _is_counted(self, dim: Dim) -> bool:
         names = symbols_of(dim)
@@ -89,27 +109,30 @@ class CountBuckets:
         pairs: Any = ((substitute(dim, capacities), substitute(dim, sizes)) for dim in self._axes)
         return all(room >= size for room, size in pairs)
 
-    def padded_meta(self, value: Value, capacities: Sizes) -> Any:
+    def kernel(
+        self, compiler: Compiler, cache_key: Callable[..., CacheKey | None], capacities: Sizes
+    ) -> PaddedKernel:
+        """It takes what the segment reads, and gives the new counts and then its results."""
+        segment = self._segment
+
+        def body(runner: PaddedRunner, arguments: list[RuntimeValue]) -> list[RuntimeValue]:
+            env = dict(zip(segment.reads, arguments))
+            runner.run_segment(segment, env)
+            found = RuntimeValue(None, jnp.array([runner.counts[name] for name in self.found]))
+            return [found, *(env[value] for value in segment.gives)]
+
+        choice = Choice(tuple(capacities.items()), frozenset(self.counts), None)
+        metas = dict(enumerate(self._padded_meta(value, capacities) for value in segment.reads))
+        key = partial(cache_key, segment)
+        return PaddedKernel(compiler, self._program, choice, body, key, metas, subject="a segment")
+
+    def _padded_meta(self, value: Value, capacities: Sizes) -> Any:
         def pad(meta: TensorMeta) -> TensorMeta:
             is_fixed = _symbols([meta]).isdisjoint(self.counts)
             return meta_at(meta if is_fixed else meta.like(), capacities)  # type: ignore[no-any-return]
 
         meta: Any = value.meta
         return pad(meta) if isinstance(meta, TensorMeta) else meta and type(meta)(map(pad, meta))
-
-    def body(
-        self, capacities: Sizes, state: LoweringState, arguments: list[RuntimeValue]
-    ) -> list[RuntimeValue]:
-        """Takes the counts and what the segment reads. Gives the new counts and its results."""
-        fixed = {name: size for name, size in capacities.items() if name not in self.counts}
-        runner = PaddedRunner(self._program, state, fixed, {})
-        runner.is_differentiable = False
-        for name, count in zip(self.counts, arguments[0].array):
-            runner.assume(name, capacities[name], count)
-        env = dict(zip(self._segment.reads, arguments[1:]))
-        runner.run_segment(self._segment, env)
-        found = RuntimeValue(None, jnp.array([runner.counts[name] for name in self.found]))
-        return [found, *(env[value] for value in self._segment.gives)]
 
 
 @dataclass
@@ -125,14 +148,17 @@ class BucketedRunner(KernelRunner):
     """The capacities for the inputs' sizes."""
 
     def run_segment(self, segment: Segment, env: Env) -> None:
-        results = None
-        for inputs in [self.choice.padded, frozenset()] if self.choice else [frozenset[str]()]:
-            buckets = self.buckets(segment, inputs)
-            if results is None and buckets and buckets.is_possible:
+        key, results = self.key_for(segment), None
+        inputs = self.choice.padded if self.choice else frozenset()
+        while results is None and (buckets := self.buckets(segment, inputs)):
+            if buckets.is_possible:
                 with suppress(PirjaxError):  # The exact run raises it again, with the true sizes.
-                    results = self._run_padded(segment, buckets, env)
+                    results = self._run_padded(segment, buckets, env, key)
+            if not inputs:
+                break
+            inputs = buckets.fewer_inputs
         if results is None:
-            super().run_segment(segment, env)
+            self.run_exactly(segment, env, key)
         else:
             env.update(zip(segment.gives, results))
         self.after_binding(segment.ops[0], segment.gives, env)
@@ -146,10 +172,10 @@ class BucketedRunner(KernelRunner):
                         self.sizes[str(dim)] = size  # type: ignore[assignment]
 
     def _run_padded(
-        self, segment: Segment, buckets: CountBuckets, env: Env
+        self, segment: Segment, buckets: CountBuckets, env: Env, key: Any
     ) -> list[RuntimeValue] | None:
         arrays = [env[value].array for value in segment.reads]
-        if any(map(is_tracer, jax.tree.leaves(arrays))):
+        if any(map(is_tracer, jax.tree.leaves([arrays, key]))):
             return None
         if not self.sizes.keys() >= {*buckets.symbols}:
             return None
@@ -157,34 +183,19 @@ class BucketedRunner(KernelRunner):
         given = dict(self.choice.capacities) if self.choice else {}
         if (capacities := buckets.capacities(self.sizes, given)) is None:
             return None
-        metas = [buckets.padded_meta(value, capacities) for value in segment.reads]
-        counts = np.array([self.sizes[name] for name in buckets.counts], np.int64)
-        kernel = self.compiler.kernel(
-            (buckets, *capacities.values()),
-            partial(self._kernel, segment, buckets, capacities, metas),
-        )
+        make = partial(buckets.kernel, self.compiler, self.cache_key, capacities)
+        kernel = self.compiler.kernel((buckets, *capacities.values()), make)
         try:
-            arguments = [counts, *map(resized, arrays, metas)]
-            found, *results = kernel.launch(arguments, None)
-        except TracingError:
-            buckets.is_possible = False
-            raise
+            (found, *results), is_ok = kernel.run(self.sizes, arrays, key)
+        except TracingError as error:
+            buckets.refuse(refused_symbols(error))
+            return None
+        if not is_ok:
+            return None
         self.sizes.update(zip(buckets.found, np.asarray(found).tolist()))
         buckets.check(self.sizes)
         exact = [meta_at(value.meta, self.sizes) for value in segment.gives]
         return list(map(RuntimeValue, exact, map(resized, results, exact)))
-
-    def _kernel(
-        self, segment: Segment, buckets: CountBuckets, capacities: Sizes, metas: list[Meta | None]
-    ) -> Kernel:
-        body = partial(buckets.body, capacities)
-        key = partial(self.cache_key, segment, capacities, buckets.counts)
-        rooms = " and ".join(f"{name} up to {capacities[name]}" for name in buckets.counts)
-        return Kernel(self.compiler, body, key, [None, *metas], cause=f"a segment for {rooms}")
-
-
-def meta_at(meta: Meta | None, sizes: Sizes) -> Any:
-    return meta and meta.map_dims(lambda dim: substitute(dim, sizes))
 
 
 def _symbols(metas: Iterable[TensorMeta]) -> frozenset[str]:

@@ -17,7 +17,7 @@ from typing import NamedTuple, TypeAlias
 
 from pirjax.compiler.ir import Operation
 from pirjax.compiler.ops import Program, tensors_in
-from pirjax.compiler.symbolic import Dim, symbols_of
+from pirjax.compiler.symbolic import Dim, symbol, symbols_of
 from pirjax.compiler.symbolic.functions import compute
 from pirjax.errors import ShapeError
 from pirjax.runtime.cache import BoundedCache
@@ -62,8 +62,13 @@ class Capacities:
         self._facts, self._batch = program.constraints, batch
         inputs = list(tensors_in(*(value.meta for value in program.inputs)))
         self._symbols = sorted(symbols_of(*(dim for meta in inputs for dim in meta.shape)))
-        self._buckets = {name: buckets[name] for name in self._symbols if name in buckets}
+        forms = {name: self._facts.simplify(symbol(name)) for name in self._symbols}
+        self._tied = {name: form for name, form in forms.items() if form != symbol(name)}
+        """The symbols that ops require to follow from the others. So do their capacities."""
+        alike = {name: str(form) for name, form in forms.items() if str(form) in forms}
+        self._buckets = {alike[name]: buckets[name] for name in alike if name in buckets}
         self._leading = symbols_of(*(dim for meta in inputs for dim in meta.shape[:1]))
+        ops = [nested for op in ops for nested in op.walk()]
         metas = [*inputs, *tensors_in(*(value.meta for op in ops for value in op.outputs))]
         shapes = (meta.shape for meta in metas if symbols_of(*meta.shape) <= {*self._symbols})
         self._shapes = Counter(shapes)
@@ -120,7 +125,8 @@ class Capacities:
     # Choosing
 
     def _choose(self, sizes: Sizes) -> Choice | None:
-        padded = frozenset(self._varying - self._refused)
+        free = self._varying - self._refused - self._tied.keys()
+        padded = frozenset(free | {n for n, form in self._tied.items() if symbols_of(form) & free})
         others = tuple(size for name, size in sizes.items() if name in self._refused)
         is_first = self._add_up((others,), 1) == 1 and (others or not self._exact)
         if not padded or (is_first and not self._buckets):
@@ -154,8 +160,9 @@ class Capacities:
         batch = self._batch if self._batch in padded and self._batch not in self._buckets else None
         for rooms in self._candidates(sizes, padded, steps):
             if batch is not None:
-                rows = _CHUNK // max(self._work(rooms | {batch: 1}), 1)
+                rows = _CHUNK // max(self._work(self._completed(rooms | {batch: 1})), 1)
                 rooms[batch] = min(rooms[batch], 1 << max(rows.bit_length() - 1, 0))
+            rooms = self._completed(rooms)
             choice = Choice(tuple(rooms.items()), padded, batch)
             if self._is_valid(rooms) and self._holds(choice, sizes):
                 return choice
@@ -172,6 +179,9 @@ class Capacities:
                 yield rooms
         for finer in range(6):
             yield fixed | {name: _round_up(sizes[name], steps << finer) for name in free}
+
+    def _completed(self, sizes: Sizes) -> Sizes:
+        return sizes | {name: compute(form, sizes, min, max) for name, form in self._tied.items()}
 
     # Measuring
 
@@ -200,7 +210,7 @@ class Capacities:
         if any(rooms[name] != sizes[name] for name in sizes.keys() - choice.padded):
             return False
         if choice.batch is not None:
-            sizes = sizes | {choice.batch: rooms[choice.batch]}
+            sizes = self._completed(sizes | {choice.batch: rooms[choice.batch]})
         have, need = self._lengths(choice.capacities), self._lengths(tuple(sizes.items()))
         return all(need[dim] <= have[dim] for dim in self._dims)
 

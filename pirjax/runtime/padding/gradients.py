@@ -8,7 +8,8 @@ from pirjax.compiler.ir import Operation
 from pirjax.compiler.ops import OpDef, opdef_of, tensors_in, without_data
 from pirjax.compiler.ops.infer import infer, split_grad_operands
 from pirjax.compiler.ops.lower import pull_back
-from pirjax.runtime.padding.ragged import Ragged, zero
+from pirjax.runtime.padding.ragged import Ragged
+from pirjax.runtime.padding.sizes import zero
 from pirjax.runtime.plan import makes_symbols
 from pirjax.runtime.values import RuntimeValue, resized
 

@@ -11,7 +11,8 @@ import jax.numpy as jnp
 from pirjax.compiler.ops.families import interpolation, pooling
 from pirjax.compiler.ops.families.numerics import exact_divide, lowest, upcast
 from pirjax.compiler.ops.families.windows import Layout, Window, windows
-from pirjax.runtime.padding.ragged import Ragged, Rule, zero
+from pirjax.runtime.padding.ragged import Ragged, Rule
+from pirjax.runtime.padding.sizes import zero
 from pirjax.runtime.values import RuntimeValue
 
 

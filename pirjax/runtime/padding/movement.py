@@ -14,16 +14,20 @@ from pirjax.compiler.ops.context import index_dtype
 from pirjax.compiler.symbolic import Dim, product
 from pirjax.errors import OutOfRangeError
 from pirjax.runtime.padding import slices
-from pirjax.runtime.padding.ragged import Ragged, Rule, one, zero
+from pirjax.runtime.padding.ragged import Ragged, Rule
+from pirjax.runtime.padding.sizes import one, zero
 from pirjax.runtime.values import RuntimeValue
 
 
 def _reshape(call: Ragged) -> list[RuntimeValue]:
-    """Axes are regrouped run by run. Where padding would end up inside a run, it is moved out."""
-    x, simplify = call.masked(zero)[0].array, call.facts.simplify
-    old, new = (list(map(simplify, meta.shape)) for meta in (call.meta(0), call.result))
-    done = 0
-    for before, after in _runs(old, new):
+    x = regrouped(call, call.masked(zero)[0].array, call.meta(0).shape, call.result.shape)
+    return [RuntimeValue(call.result.like(x.shape), x)]
+
+
+def regrouped(call: Ragged, x: Array, old: Sequence[Dim], new: Sequence[Dim]) -> Array:
+    """`x`, reshaped run by run. Where padding would end up inside a run, it is moved out."""
+    done, simplify = 0, call.facts.simplify
+    for before, after in _runs(list(map(simplify, old)), list(map(simplify, new))):
         rooms = list(map(call.padding.capacity, after))
         held, rest = x.shape[done : done + len(before)], x.shape[done + len(before) :]
         is_dense = _is_dense(call, before) and _is_dense(call, after)
@@ -33,7 +37,7 @@ def _reshape(call: Ragged) -> list[RuntimeValue]:
             flat = x.reshape(*x.shape[:done], math.prod(held), *rest)
             x = jnp.take(flat, _sources(call, before, held, after, rooms), done, mode="clip")
         done += len(after)
-    return [RuntimeValue(call.result.like(x.shape), x)]
+    return x
 
 
 def _runs(old: list[Dim], new: list[Dim]) -> Iterator[tuple[list[Dim], list[Dim]]]:
@@ -81,12 +85,23 @@ def _slice(call: Ragged) -> list[RuntimeValue]:
     for axis, start, end, step in zip(
         call.attr("axes"), call.attr("starts"), call.attr("ends"), steps
     ):
-        call.require(start is not None and end is not None)
         if any(map(padding.is_padded, (x.shape[axis], start, end))):
             is_forward = not padding.is_padded(end) or call.facts.proves_at_least(end, 0)
             if not (isinstance(start, int) and start >= 0 and step > 0 and is_forward):
                 return slices.read(call)
     return call.apart()
+
+
+def _set_value(call: Ragged) -> list[RuntimeValue]:
+    """Where the ranges leave the padded axes whole, only they need to be written."""
+    x, axes = call.meta(0), call.attr("axes")
+    bounds = *call.attr("starts"), *call.attr("ends"), *(x.shape[axis] for axis in axes)
+    if any(map(call.padding.is_padded, bounds)) or call.attr("none_axes"):
+        return slices.write(call)
+    dropped = {axis % x.rank for axis in call.attr("decrease_axes")}
+    target = [dim for axis, dim in enumerate(x.shape) if axis not in dropped]
+    given = () if "values" in call.op.attributes else call.meta(1).shape
+    return call.apart() if call.are_aligned([target, given]) else slices.write(call)
 
 
 def _split(call: Ragged) -> list[RuntimeValue]:
@@ -173,7 +188,7 @@ def _gather_nd(call: Ragged) -> list[RuntimeValue]:
 RULES: dict[str, Rule] = {
     **dict.fromkeys(["reshape", "flatten"], _reshape),
     **dict.fromkeys(["slice", "strided_slice"], _slice),
-    **dict.fromkeys(["set_value", "set_value_with_tensor"], slices.write),
+    **dict.fromkeys(["set_value", "set_value_with_tensor"], _set_value),
     **dict.fromkeys(["split", "split_with_num"], _split),
     **dict.fromkeys(["gather", "index_select"], _gather),
     **dict.fromkeys(["take_along_axis", "index_sample"], _take_along_axis),

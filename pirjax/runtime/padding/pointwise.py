@@ -9,7 +9,8 @@ import jax.numpy as jnp
 from pirjax.compiler.ops import opdef_of, tensors_in
 from pirjax.compiler.ops.families.windows import Layout
 from pirjax.compiler.symbolic import TensorMeta
-from pirjax.runtime.padding.ragged import Ragged, Rule, one
+from pirjax.runtime.padding.ragged import Ragged, Rule
+from pirjax.runtime.padding.sizes import one
 from pirjax.runtime.values import RuntimeValue
 
 
@@ -92,20 +93,6 @@ def _prelu(call: Ragged) -> list[RuntimeValue]:
     return _along_channels(call) if call.attr("mode") == "channel" else by_rows(call)
 
 
-def _batch_norm(call: Ragged) -> list[RuntimeValue]:
-    is_inference = call.attr("is_test") and not call.attr("trainable_statistics")
-    call.require(call.attr("use_global_stats") or is_inference)
-    return _along_channels(call)
-
-
-def _layer_norm(call: Ragged) -> list[RuntimeValue]:
-    return call.apart(range(call.axis("begin_norm_axis"), call.meta(0).rank))
-
-
-def _rms_norm(call: Ragged) -> list[RuntimeValue]:
-    return call.apart(range(-len(call.attr("normalized_shape")), 0))
-
-
 def _cross_entropy(call: Ragged) -> list[RuntimeValue]:
     call.require(call.meta(0).rank == call.meta(1).rank)
     return call.apart([call.axis()], [call.axis()])
@@ -114,22 +101,18 @@ def _cross_entropy(call: Ragged) -> list[RuntimeValue]:
 RULES: dict[str, Rule] = {
     **dict.fromkeys(["transpose", "unsqueeze", "squeeze", "stack", "add_n"], Ragged.apart),
     **dict.fromkeys(["full_like", "full_with_tensor", "one_hot"], Ragged.apart),
-    **dict.fromkeys(["uniform", "gaussian", "dropout", "nonzero"], Ragged.evaluate),
-    **dict.fromkeys(["dropout_grad", "rrelu_grad"], Ragged.evaluate),
     **dict.fromkeys(["expand", "expand_as"], _broadcasting),
     **dict.fromkeys(["tril", "triu"], _triangle),
     **dict.fromkeys(["unbind", "unstack"], partial(_along, "axis")),
     **dict.fromkeys(["affine_channel", "channel_shuffle", "shuffle_channel"], _along_channels),
     **dict.fromkeys(["pixel_shuffle", "pixel_unshuffle", "lrn"], _along_channels),
-    **dict.fromkeys(["group_norm", "instance_norm", "unfold", "fold"], by_rows),
+    **dict.fromkeys(["unfold", "fold"], by_rows),
     **dict.fromkeys(["max_pool2d_with_index", "max_pool3d_with_index"], by_rows),
     "arange": _arange,
-    "batch_norm": _batch_norm,
     "cross_entropy_with_softmax": _cross_entropy,
-    "layer_norm": _layer_norm,
     "masked_select": _masked_select,
+    "nonzero": Ragged.evaluate,
     "prelu": _prelu,
-    "rms_norm": _rms_norm,
     "swiglu": lambda call: call.apart([-1], [-1]),
     "tile": _tile,
 }

@@ -2,58 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import zip_longest
-from typing import Any, NoReturn, Protocol
-
-from jax import Array
+from typing import Any, NoReturn
 
 from pirjax.compiler.ir import Operation
-from pirjax.compiler.ops import LoweringState, opdef_of, tensors_in
+from pirjax.compiler.ops import opdef_of, tensors_in
 from pirjax.compiler.ops.infer import host_value
 from pirjax.compiler.symbolic import Constraints, Dim, Meta, symbols_of
-from pirjax.errors import TracingError
 from pirjax.runtime.evaluate import evaluate
+from pirjax.runtime.padding.sizes import Axes, Fill, Padding, PaddingError, zero
 from pirjax.runtime.values import RuntimeValue
-
-COMPILE_INSTEAD = "jit.compile runs any program exactly, by reading such sizes on the host"
-Fill = Callable[[Any], Any]
-"""From an element type to the value that the padding gets."""
-Axes = Iterable[int]
-
-
-def zero(dtype: Any) -> int:
-    return 0
-
-
-def one(dtype: Any) -> int:
-    return 1
-
-
-class PaddingError(TracingError):
-    """An op has no exact way to run with these symbols padded."""
-
-    def __init__(self, message: str, symbols: frozenset[str] = frozenset()) -> None:
-        super().__init__(message, hint=COMPILE_INSTEAD)
-        self.symbols = symbols
-
-
-class Padding(Protocol):
-    state: LoweringState
-
-    def is_padded(self, dim: Any) -> bool: ...
-    def length(self, dim: Dim) -> Array: ...
-    def capacity(self, dim: Dim) -> Any: ...
-    def bind(self, name: str, count: Array) -> None: ...
-    def for_gradients(self) -> Padding: ...
-    def run_op(self, op: Operation, operands: list[RuntimeValue]) -> list[RuntimeValue]: ...
-    def check(self, ok: Array, culprit: Array, error: Any, message: str) -> None: ...
-    def sanitized(self, meta: Meta | None, actual: RuntimeValue, fill: Fill) -> RuntimeValue: ...
-    def filled(
-        self, meta: Meta | None, actual: RuntimeValue, fill: Fill, axes: Axes | None = None
-    ) -> RuntimeValue: ...
 
 
 @dataclass
@@ -120,9 +81,14 @@ class Ragged:
             operands.append(padding.filled(self.meta(i), safe, fill, axes))
         return operands
 
-    def run(self, operands: list[RuntimeValue]) -> list[RuntimeValue]:
-        """The op itself, at the capacities."""
-        return evaluate(self.padding.state, self.op, operands)
+    def run(self, operands: list[RuntimeValue], **keywords: Any) -> list[RuntimeValue]:
+        """The op itself, at the capacities. `keywords` tell its lowering about the true sizes."""
+        state = self.padding.state
+        own, state.dynamic_attrs = state.dynamic_attrs, {**state.dynamic_attrs, **keywords}
+        try:
+            return evaluate(state, self.op, operands)
+        finally:
+            state.dynamic_attrs = own
 
     def evaluate(self, fill: Fill = zero) -> list[RuntimeValue]:
         return self.run(self.filled(fill))
@@ -149,12 +115,14 @@ class Ragged:
             if padded := list(filter(self.padding.is_padded, dims)):
                 refuse(self, padded)
 
-    def require_aligned(self, shapes: Iterable[tuple[Dim, ...]]) -> None:
+    def are_aligned(self, shapes: Iterable[Sequence[Dim]]) -> bool:
         """A padded size may broadcast against 1 or itself, but no other size."""
-        simplify, shapes = self.facts.simplify, list(shapes)
-        for back in range(1, max(map(len, shapes)) + 1):
-            sizes = {simplify(shape[-back]) for shape in shapes if len(shape) >= back} - {1}
-            self.require(len(sizes) < 2 or not any(map(self.padding.is_padded, sizes)))
+        columns = zip_longest(*map(reversed, shapes), fillvalue=1)
+        sizes = ({*map(self.facts.simplify, column)} - {1} for column in columns)
+        return all(len(each) < 2 or not any(map(self.padding.is_padded, each)) for each in sizes)
+
+    def require_aligned(self, shapes: Iterable[Sequence[Dim]]) -> None:
+        self.require(self.are_aligned(shapes))
 
     def require(self, holds: object) -> None:
         if not holds:

@@ -12,7 +12,8 @@ import jax.numpy as jnp
 from pirjax.compiler.ops.families.numerics import exact_divide, highest, lowest, upcast
 from pirjax.compiler.ops.families.reduction import reduced_axes
 from pirjax.compiler.symbolic import product
-from pirjax.runtime.padding.ragged import Fill, Ragged, Rule, one, zero
+from pirjax.runtime.padding.ragged import Ragged, Rule
+from pirjax.runtime.padding.sizes import Fill, one, zero
 from pirjax.runtime.values import RuntimeValue
 
 

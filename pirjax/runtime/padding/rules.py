@@ -5,10 +5,21 @@ from __future__ import annotations
 from pirjax.compiler.ir import Operation
 from pirjax.compiler.ops import opdef_of
 from pirjax.compiler.ops.registry import is_replaced
-from pirjax.runtime.padding import boxes, gradients, images, movement, pointwise, reductions, sequences
+from pirjax.runtime.padding import (
+    anchors,
+    boxes,
+    draws,
+    gradients,
+    images,
+    movement,
+    normalization,
+    pointwise,
+    reductions,
+    sequences,
+)
 from pirjax.runtime.padding.ragged import Ragged, Rule, refuse
 
-_FAMILIES = boxes, images, movement, pointwise, reductions, sequences
+_FAMILIES = anchors, boxes, draws, images, movement, normalization, pointwise, reductions, sequences
 RULES: dict[str, Rule] = {name: rule for each in _FAMILIES for name, rule in each.RULES.items()}
 
 

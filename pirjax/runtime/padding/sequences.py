@@ -6,9 +6,11 @@ import jax.numpy as jnp
 from jax import Array
 
 from pirjax.compiler import dtypes
+from pirjax.compiler.ops import opdef_of
 from pirjax.compiler.symbolic import Dim, TensorMeta
 from pirjax.errors import ArgumentError
-from pirjax.runtime.padding.ragged import Ragged, Rule, zero
+from pirjax.runtime.padding.ragged import Ragged, Rule
+from pirjax.runtime.padding.sizes import zero
 from pirjax.runtime.values import RuntimeValue
 
 
@@ -45,4 +47,30 @@ def _viterbi(call: Ragged) -> list[RuntimeValue]:
     return call.run(operands)
 
 
-RULES: dict[str, Rule] = {"rnn": _rnn, "rnn_grad": _rnn, "viterbi_decode": _viterbi}
+def _packed(call: Ragged) -> list[RuntimeValue]:
+    """The rows in the padding make one more sequence, after the others and any empty ones."""
+    names, operands = opdef_of(call.op).operand_names, call.filled(zero)
+    call.require(call.padded_axes(call.meta(0)) <= {0})
+    spare = operands[0].array.shape[0] - call.padding.length(call.meta(0).shape[0])
+    for position, (name, (_, x)) in enumerate(zip(names, operands)):
+        if x is not None and name in ("lengths", "h0", "c0"):
+            last = jnp.full((1, *x.shape[1:]), spare if name == "lengths" else 0, x.dtype)
+            longer = jnp.concatenate([x, last])
+            operands[position] = RuntimeValue(call.meta(position).like(longer.shape), longer)
+        elif position:
+            call.require_unpadded(position)
+    return call.run(operands)
+
+
+def _sequence_pool(call: Ragged) -> list[RuntimeValue]:
+    pooled = _packed(call)[0].array[:-1]
+    return [RuntimeValue(call.result.like(pooled.shape), pooled)]
+
+
+_ROW_BY_ROW = "lstm", "gru", "sequence_conv", "sequence_reverse", "sequence_softmax", "crf_decoding"
+RULES: dict[str, Rule] = {
+    **dict.fromkeys(["rnn", "rnn_grad"], _rnn),
+    **dict.fromkeys([f"legacy.{name}" for name in _ROW_BY_ROW], _packed),
+    "legacy.sequence_pool": _sequence_pool,
+    "viterbi_decode": _viterbi,
+}

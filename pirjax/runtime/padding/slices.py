@@ -12,7 +12,8 @@ from pirjax.compiler.ops import opdef_of
 from pirjax.compiler.ops.context import index_dtype
 from pirjax.compiler.ops.families.creation import literal
 from pirjax.errors import OutOfRangeError, ShapeError
-from pirjax.runtime.padding.ragged import Ragged, Rule, zero
+from pirjax.runtime.padding.ragged import Ragged, Rule
+from pirjax.runtime.padding.sizes import zero
 from pirjax.runtime.values import RuntimeValue
 
 

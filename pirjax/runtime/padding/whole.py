@@ -2,28 +2,34 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import partial
+from itertools import compress
 from typing import Any, Protocol
 
 import jax
 import numpy as np
 
 from pirjax.compiler.ir import Value
-from pirjax.compiler.ops import LoweringState, Program
+from pirjax.compiler.ops import Program
 from pirjax.compiler.ops.lower import pull_back
-from pirjax.compiler.passes.patterns import meta_of
-from pirjax.compiler.symbolic import symbol
+from pirjax.compiler.symbolic import TensorMeta, symbol, symbols_of
 from pirjax.errors import PirjaxError
 from pirjax.runtime.compiler import Compiler
 from pirjax.runtime.disk_cache import CacheKey
-from pirjax.runtime.kernel import Kernel, Status
-from pirjax.runtime.padding.buckets import meta_at
+from pirjax.runtime.kernel import Kernel, Report, Status
 from pirjax.runtime.padding.capacities import Buckets, Capacities, Choice, Sizes
+from pirjax.runtime.padding.kernels import PaddedBody, PaddedKernel, meta_at
 from pirjax.runtime.padding.rows import batch_symbol
-from pirjax.runtime.padding.runner import PaddedRunner, RowsAreMixed
-from pirjax.runtime.plan import Plan
+from pirjax.runtime.padding.runner import PaddedRunner
+from pirjax.runtime.padding.sizes import RowsAreMixed, refused_symbols
+from pirjax.runtime.plan import Plan, kept_on_failure
 from pirjax.runtime.values import Env, RuntimeValue, resized
+
+Metas = dict[int, TensorMeta]
+"""By position, the metas of those arguments or results that have an open size."""
+Updates = Mapping[int, int]
+"""From the position of a donated argument to that of the result which is written over it."""
 
 
 class Compilable(Protocol):
@@ -33,8 +39,12 @@ class Compilable(Protocol):
     compiler: Compiler
     plan: Plan
 
+    @property
+    def sizes(self) -> Callable[[tuple[Any, ...]], Sizes]: ...
     def arguments(self, arrays: Sequence[Any]) -> Sequence[Any]: ...
     def bind(self, arguments: Sequence[Any]) -> Env: ...
+    def kernel(self, shapes: tuple[Any, ...], updates: Updates) -> Kernel: ...
+    def exact_kernel(self, shapes: tuple[Any, ...], updates: Updates) -> Kernel: ...
     def cache_key(self, part: object, *details: object) -> CacheKey | None: ...
 
 
@@ -45,16 +55,24 @@ class PaddedProgram:
     """
 
     def __init__(self, owner: Compilable, buckets: Buckets) -> None:
-        self._owner, self._buckets = owner, buckets
-        self._inputs, self._results = owner.program.inputs, owner.plan.results
+        self._owner, self._buckets, plan = owner, buckets, owner.plan
+        self._inputs, self._results = _open_metas(owner.program.inputs), _open_metas(plan.results)
         # An accelerator wants all the rows at once.
         splits = owner.compiler.options.platform == "cpu"
-        batch = batch_symbol(owner.program, owner.plan.ops, self._results) if splits else None
-        self.capacities = Capacities(owner.program, owner.plan.ops, buckets, batch)
+        batch = batch_symbol(owner.program, plan.ops, plan.results) if splits else None
+        self.capacities = Capacities(owner.program, plan.ops, buckets, batch)
         self._for_gradients: dict[Any, Capacities] = {}
 
-    def run(self, sizes: Sizes, arrays: Sequence[Any]) -> list[Any] | None:
-        return _first_to_work(self.capacities, sizes, partial(self._run, sizes, arrays))
+    def run(self, sizes: Sizes, arrays: Sequence[Any], key: Any) -> list[Any] | None:
+        attempt = partial(self._run, sizes, self._owner.arguments(arrays), key)
+        return _first_to_work(self.capacities, sizes, attempt)
+
+    def step(self, sizes: Sizes, updates: Updates) -> Kernel | None:
+        """A training step's kernel. It takes and gives arrays of the true sizes."""
+        if (choice := self.capacities.choose(sizes)) is None:
+            return None
+        make = partial(_Step, self._owner, self.capacities, choice, updates)
+        return self._owner.compiler.kernel((self, choice, "step"), make)
 
     def gradients(
         self, sizes: Sizes, arrays: Sequence[Any], wanted: tuple[int, ...], seeded: tuple[bool, ...]
@@ -66,33 +84,26 @@ class PaddedProgram:
         attempt = partial(self._gradients, sizes, arrays, wanted, seeded)
         return _first_to_work(capacities, sizes, attempt)
 
-    def _run(self, sizes: Sizes, arrays: Sequence[Any], choice: Choice) -> list[Any] | None:
-        rooms, count = dict(choice.capacities), len(self._inputs)
-        kernel = self._kernel(choice, partial(self._forward, choice))
-        weights = self._owner.arguments(arrays)[count:]
-        statuses: list[Status] = []
-
-        def call(sizes: Sizes, inputs: Sequence[Any]) -> list[Any]:
-            padded = [_fitted(x, value, rooms) for x, value in zip(inputs, self._inputs)]
-            arguments = [_counts(choice, sizes), *padded, *weights]
-            return kernel.launch(arguments, None, statuses.append)
-
-        if (name := choice.batch) is None:
-            results = call(sizes, arrays[:count])
-        else:
-            inputs, step = list(map(np.asarray, arrays[:count])), rooms[name]
-            chunks = []
-            for start in range(0, sizes[name], step):
-                # The last chunk is filled up with copies of a row, which are as valid as it is.
-                rows = np.minimum(np.arange(start, start + step), sizes[name] - 1)
-                parts = [_rows(x, value, name, rows) for x, value in zip(inputs, self._inputs)]
-                chunks.append(call(sizes | {name: step}, parts))
-            results = [
-                _joined(x, value, name, sizes) for x, value in zip(zip(*chunks), self._results)
-            ]
-        if any(np.asarray(status.code)[0] for status in statuses):
-            return None
-        return [_fitted(x, value, sizes) for x, value in zip(results, self._results)]
+    def _run(
+        self, sizes: Sizes, arguments: Sequence[Any], key: Any, choice: Choice
+    ) -> list[Any] | None:
+        kernel = self._kernel(choice, partial(_forward, self._owner), self._inputs)
+        if choice.batch is None:
+            results, is_ok = kernel.run(sizes, arguments, key)
+            return _cut(results, self._results, sizes) if is_ok else None
+        name, step = choice.batch, dict(choice.capacities)[choice.batch]
+        inputs, chunks = {i: np.asarray(arguments[i]) for i in self._inputs}, []
+        for start in range(0, sizes[name], step):
+            # The last chunk is filled up with copies of a row, which are as valid as it is.
+            rows = np.minimum(np.arange(start, start + step), sizes[name] - 1)
+            parts = list(arguments)
+            for position, meta in self._inputs.items():
+                parts[position] = _rows(inputs[position], meta, name, rows)
+            results, is_ok = kernel.run(sizes | {name: step}, parts, key)
+            if not is_ok:
+                return None
+            chunks.append(results)
+        return [_joined(x, self._results[i], name, sizes) for i, x in enumerate(zip(*chunks))]
 
     def _gradients(
         self,
@@ -101,56 +112,82 @@ class PaddedProgram:
         wanted: tuple[int, ...],
         seeded: tuple[bool, ...],
         choice: Choice,
-    ) -> list[Any]:
-        rooms, count = dict(choice.capacities), len(arrays) - sum(seeded)
-        seeds = [value for value, is_seeded in zip(self._results, seeded) if is_seeded]
-        values = dict(enumerate(self._inputs)) | dict(enumerate(seeds, count))
-        padded = [_fitted(x, values[i], rooms) if i in values else x for i, x in enumerate(arrays)]
+    ) -> list[Any] | None:
+        owner, count = self._owner, len(arrays) - sum(seeded)
+        seeds = _open_metas(compress(owner.plan.results, seeded), count)
 
-        def body(state: LoweringState, arguments: list[RuntimeValue]) -> list[RuntimeValue]:
-            counts, *given = (x.array for x in arguments)
+        def body(runner: PaddedRunner, arguments: list[RuntimeValue]) -> list[RuntimeValue]:
+            given = [x.array for x in arguments]
             remaining = iter(given[count:])
             cotangents = [next(remaining) if is_seeded else None for is_seeded in seeded]
 
             def forward(arrays: list[Any]) -> list[Any]:
-                # A state of its own: the forward call has already checked the data.
-                runner = self._runner(choice, LoweringState(state.dims, state.options), counts)
-                return self._lowered(runner, self._owner.arguments(arrays))
+                env = owner.bind(owner.arguments(arrays))
+                return [y.array for y in owner.plan.run(runner.for_gradients(), env)]
 
             found = pull_back(forward, given[:count], wanted, cotangents)
             return [RuntimeValue(None, gradient) for gradient in found]
 
-        kernel = self._kernel(choice, body, wanted, seeded)
-        found = kernel.launch([_counts(choice, sizes), *padded], None)
-        return [_fitted(x, values[i], sizes) if i in values else x for i, x in zip(wanted, found)]
+        kernel = self._kernel(choice, body, self._inputs | seeds, wanted, seeded)
+        metas = {i: self._inputs[x] for i, x in enumerate(wanted) if x in self._inputs}
+        return _cut(kernel.run(sizes, arrays, None)[0], metas, sizes)
 
-    def _kernel(self, choice: Choice, body: Any, *details: object) -> Kernel:
-        identity = choice.capacities, sorted(choice.padded), choice.batch, *details
-        compiler, key = self._owner.compiler, partial(self._owner.cache_key, identity)
+    def _kernel(
+        self, choice: Choice, body: PaddedBody, metas: Metas, *details: object
+    ) -> PaddedKernel:
+        owner, subject = self._owner, "gradients" if details else ""
 
-        def make() -> Kernel:
-            return Kernel(compiler, body, key, cause=f"{'gradients ' * bool(details)}for {choice}")
+        def make() -> PaddedKernel:
+            key, rooms = partial(owner.cache_key, details), _at_capacity(metas, choice)
+            return PaddedKernel(
+                owner.compiler, owner.program, choice, body, key, rooms, subject=subject
+            )
 
-        return compiler.kernel((self, choice, *details), make)
+        return owner.compiler.kernel((self, choice, *details), make)
 
-    def _forward(
-        self, choice: Choice, state: LoweringState, arguments: list[RuntimeValue]
-    ) -> list[RuntimeValue]:
-        counts, *arrays = (x.array for x in arguments)
-        runner = self._runner(choice, state, counts)
-        runner.is_differentiable, runner.independent = False, choice.batch
-        return [RuntimeValue(None, array) for array in self._lowered(runner, arrays)]
 
-    def _runner(self, choice: Choice, state: LoweringState, counts: Any) -> PaddedRunner:
-        rooms = dict(choice.capacities)
-        fixed = {name: size for name, size in rooms.items() if name not in choice.padded}
-        runner = PaddedRunner(self._owner.program, state, fixed, {})
-        for name, count in zip(sorted(choice.padded), counts):
-            runner.assume(name, rooms[name], count)
-        return runner
+class _Step(PaddedKernel):
+    """Stands in for a training step's exact kernel, and turns to other code where it cannot."""
 
-    def _lowered(self, runner: PaddedRunner, arguments: Sequence[Any]) -> list[Any]:
-        return [x.array for x in self._owner.plan.run(runner, self._owner.bind(arguments))]
+    def __init__(
+        self, owner: Compilable, capacities: Capacities, choice: Choice, updates: Updates
+    ) -> None:
+        self._owner, self._capacities, self._updates = owner, capacities, updates
+        self._results = _open_metas(owner.plan.results)
+
+        def body(runner: PaddedRunner, arguments: list[RuntimeValue]) -> list[RuntimeValue]:
+            results = _forward(owner, runner, arguments)
+            return kept_on_failure(runner.state, arguments, results, updates)
+
+        key = partial(owner.cache_key, updates)
+        rooms = _at_capacity(_open_metas(owner.program.inputs), choice)
+        super().__init__(
+            owner.compiler, owner.program, choice, body, key, rooms, donated=list(updates)
+        )
+
+    def launch(
+        self, arrays: Sequence[Any], key: Any, report: Report = Status.raise_if_failed
+    ) -> list[Any]:
+        owner, updates = self._owner, self._updates
+        shapes = tuple([x.shape for x in arrays[: len(owner.program.inputs)]])
+        sizes = owner.sizes(shapes)
+        try:
+            results, is_ok = self.run(sizes, arrays, key)
+        except PirjaxError as error:
+            self._capacities.refuse(self.choice, refused_symbols(error))
+            return owner.kernel(shapes, updates).launch(arrays, key, report)
+        if is_ok:
+            return _cut(results, self._results, sizes)
+        # The weights' buffers are gone, but the results hold their old values.
+        arrays = [results[updates[i]] if i in updates else x for i, x in enumerate(arrays)]
+        return owner.exact_kernel(shapes, updates).launch(arrays, key, report)
+
+
+def _forward(
+    owner: Compilable, runner: PaddedRunner, arguments: list[RuntimeValue]
+) -> list[RuntimeValue]:
+    results = owner.plan.run(runner, owner.bind([x.array for x in arguments]))
+    return [RuntimeValue(None, result.array) for result in results]
 
 
 def _first_to_work(
@@ -163,28 +200,31 @@ def _first_to_work(
         except RowsAreMixed:
             capacities.refuse_batch()
         except PirjaxError as error:
-            capacities.refuse(choice, getattr(error, "symbols", frozenset()))
+            capacities.refuse(choice, refused_symbols(error))
     return None
 
 
-def _counts(choice: Choice, sizes: Sizes) -> Any:
-    return np.array([sizes[name] for name in sorted(choice.padded)], np.int64)
+def _open_metas(values: Iterable[Value], start: int = 0) -> Metas:
+    metas: Any = enumerate((value.symbolic_shape for value in values), start)
+    return {position: meta.like() for position, meta in metas if symbols_of(*meta.shape)}
 
 
-def _fitted(array: Any, value: Value, sizes: Sizes) -> Any:
-    """The array, padded or cut to the shape that its value has for these sizes."""
-    return resized(array, meta_at(meta_of(value).like(), sizes))
+def _at_capacity(metas: Metas, choice: Choice) -> Metas:
+    return {position: meta_at(meta, dict(choice.capacities)) for position, meta in metas.items()}
 
 
-def _rows(array: Any, value: Value, name: str, rows: Any) -> Any:
-    shape = meta_of(value).shape
-    return array.take(rows, shape.index(symbol(name))) if symbol(name) in shape else array
+def _cut(arrays: Sequence[Any], metas: Metas, sizes: Sizes) -> list[Any]:
+    return [resized(x, meta_at(metas[i], sizes)) if i in metas else x for i, x in enumerate(arrays)]
 
 
-def _joined(chunks: Sequence[Any], value: Value, name: str, sizes: Sizes) -> Any:
+def _rows(array: Any, meta: TensorMeta, name: str, rows: Any) -> Any:
+    return array.take(rows, meta.shape.index(symbol(name))) if symbol(name) in meta.shape else array
+
+
+def _joined(chunks: Sequence[Any], meta: TensorMeta, name: str, sizes: Sizes) -> Any:
     """The chunks' rows in one array, without any padding."""
-    whole = np.empty(meta_at(meta_of(value).like(), sizes).shape, chunks[0].dtype)
-    axis = meta_of(value).shape.index(symbol(name))
+    whole = np.empty(meta_at(meta, sizes).shape, chunks[0].dtype)
+    axis = meta.shape.index(symbol(name))
     step = chunks[0].shape[axis]
     for target, chunk in zip(np.split(whole, range(step, sizes[name], step), axis), chunks):
         target[...] = np.asarray(chunk)[tuple(map(slice, target.shape))]

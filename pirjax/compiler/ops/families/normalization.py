@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
 import jax.numpy as jnp
 from jax import Array, lax
@@ -14,11 +14,32 @@ from pirjax.compiler.dtypes import DType
 from pirjax.compiler.ops.context import Context
 from pirjax.compiler.ops.families.checks import require_rank
 from pirjax.compiler.ops.families.common import normalize_axis, resized, same_shape
-from pirjax.compiler.ops.families.numerics import upcast
+from pirjax.compiler.ops.families.numerics import exact_divide, upcast
 from pirjax.compiler.ops.families.windows import Layout, group_size, require_elements
 from pirjax.compiler.ops.registry import lowering, rule
 from pirjax.compiler.symbolic import Solver, TensorMeta, product
 from pirjax.errors import ArgumentError, ShapeError
+
+
+class Sample(NamedTuple):
+    """The elements of a padded tensor that count."""
+
+    mask: Array
+    size: Array
+    """How many of them one channel has, along the axes that its statistics are taken over."""
+
+
+def _moments(x: Array, axes: tuple[int, ...], sample: Sample | None) -> tuple[Array, Array]:
+    """The mean and the variance, with the axes kept."""
+    if sample is None:
+        return x.mean(axes, keepdims=True), x.var(axes, keepdims=True)
+
+    def average(values: Array) -> Array:
+        total = jnp.where(sample.mask, values, 0).sum(axes, keepdims=True)
+        return exact_divide(total, sample.size.astype(x.dtype))
+
+    mean = average(x)
+    return mean, average(jnp.square(x - mean))
 
 
 def _statistics_dtype(x: TensorMeta) -> DType:
@@ -65,12 +86,13 @@ def batch_norm(
     data_format: str,
     use_global_stats: bool,
     trainable_statistics: bool,
+    sample: Sample | None = None,
 ) -> tuple[Array | None, ...]:
     wide, channel = upcast(x), Layout.of(data_format, x.ndim).channels
     uses_batch = not use_global_stats and (trainable_statistics or not is_test)
     others = tuple(axis for axis in range(x.ndim) if axis != channel)
     if uses_batch:
-        centre, spread = wide.mean(others), wide.var(others)
+        centre, spread = (jnp.squeeze(each, others) for each in _moments(wide, others, sample))
     else:
         centre, spread = mean.astype(wide.dtype), variance.astype(wide.dtype)
     shape = [size if axis == channel else 1 for axis, size in enumerate(x.shape)]
@@ -79,7 +101,8 @@ def batch_norm(
     out = _affine(normalized, scale, bias, shape).astype(x.dtype)
     if uses_batch:
         # One element in a channel has no spread, so Paddle changes neither it nor the statistics.
-        has_spread = jnp.asarray(product([x.shape[axis] for axis in others])) > 1
+        count = sample.size if sample else product([x.shape[axis] for axis in others])
+        has_spread = jnp.asarray(count) > 1
         out = jnp.where(has_spread, out, x)
         mean, variance = (
             jnp.where(has_spread, momentum * old + (1 - momentum) * new, old).astype(old.dtype)
@@ -106,10 +129,16 @@ def layer_norm_rule(
 
 @lowering("pd_op.layer_norm")
 def layer_norm(
-    x: Array, scale: Array | None, bias: Array | None, *, epsilon: float, begin_norm_axis: int
+    x: Array,
+    scale: Array | None,
+    bias: Array | None,
+    *,
+    epsilon: float,
+    begin_norm_axis: int,
+    sample: Sample | None = None,
 ) -> tuple[Array, ...]:
     wide, axes = upcast(x), tuple(range(x.ndim)[begin_norm_axis:])
-    mean, variance = wide.mean(axes, keepdims=True), wide.var(axes, keepdims=True)
+    mean, variance = _moments(wide, axes, sample)
     normalized = (wide - mean) * lax.rsqrt(variance + epsilon)
     out = _affine(normalized, scale, bias, x.shape[begin_norm_axis:]).astype(x.dtype)
     return out, jnp.squeeze(mean, axes), jnp.squeeze(variance, axes)
@@ -143,12 +172,18 @@ def group_norm(
     epsilon: float,
     groups: int,
     data_format: str,
+    sample: Sample | None = None,
 ) -> tuple[Array, ...]:
     layout = Layout.of(data_format, x.ndim)
     wide = upcast(layout.to_channels_first(x))
     batch, channels, *sizes = wide.shape
     grouped = wide.reshape(batch, groups, channels // groups, *sizes)
-    out, mean, variance = layer_norm(grouped, None, None, epsilon=epsilon, begin_norm_axis=2)
+    if sample:
+        mask = layout.to_channels_first(sample.mask).reshape(grouped.shape)
+        sample = Sample(mask, sample.size * (channels // groups))
+    out, mean, variance = layer_norm(
+        grouped, None, None, epsilon=epsilon, begin_norm_axis=2, sample=sample
+    )
     out = _affine(out.reshape(wide.shape), scale, bias, [channels, *[1] * len(sizes)])
     return layout.from_channels_first(out).astype(x.dtype), mean, variance
 
@@ -165,12 +200,10 @@ def instance_norm_rule(
 
 @lowering("pd_op.instance_norm")
 def instance_norm(
-    x: Array, scale: Array | None, bias: Array | None, *, epsilon: float
+    x: Array, scale: Array | None, bias: Array | None, **attrs: Any
 ) -> tuple[Array, ...]:
-    out, mean, variance = group_norm(
-        x, scale, bias, epsilon=epsilon, groups=x.shape[1], data_format="NCHW"
-    )
-    return out, mean.ravel(), lax.rsqrt(variance + epsilon).ravel()
+    out, mean, variance = group_norm(x, scale, bias, groups=x.shape[1], data_format="NCHW", **attrs)
+    return out, mean.ravel(), lax.rsqrt(variance + attrs["epsilon"]).ravel()
 
 
 @rule("lrn")

@@ -42,11 +42,21 @@ def _results(ctx: Context, boxes: Array, variances: Floats) -> tuple[Array, Arra
 
 
 def _grid(
-    x: Array, image: Array, *, step_w: float, step_h: float, offset: float, **_: Any
+    x: Array,
+    image: Array,
+    *,
+    step_w: float,
+    step_h: float,
+    offset: float,
+    extents: Sequence[Sequence[Any]] = (),
+    **_: Any,
 ) -> tuple[Array, Array, Array]:
-    """In pixels, x before y: the centres of the cells, their size, and the image's size twice."""
-    dtype = accumulator(x.dtype)
-    pixels, counts = (jnp.array([t.shape[3], t.shape[2]]).astype(dtype) for t in (image, x))
+    """In pixels, x before y: the centres of the cells, their size, and the image's size twice.
+
+    If x and the image are padded, `extents` has the true height and width of each.
+    """
+    dtype, extents = accumulator(x.dtype), extents or (x.shape[2:], image.shape[2:])
+    counts, pixels = (jnp.array([width, height]).astype(dtype) for height, width in extents)
     step = jnp.array([step_w, step_h], dtype) if step_w and step_h else exact_divide(pixels, counts)
     centres = (cells(x.shape[2], x.shape[3], dtype) + offset) * step
     return centres[:, :, None], step, jnp.tile(pixels, 2)
