@@ -37,6 +37,9 @@ class BoundedCache(Generic[T]):
                 self._entries.popitem(last=False)
         return entry
 
+    def __contains__(self, key: Hashable) -> bool:
+        return key in self._entries
+
     def __len__(self) -> int:
         return len(self._entries)
 

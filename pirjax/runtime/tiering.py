@@ -17,7 +17,6 @@ from contextvars import ContextVar
 from typing import Any, Literal, TypeAlias, get_args
 
 import jax
-import numpy as np
 
 from pirjax.errors import ArgumentError
 from pirjax.runtime.kernel import Backend, Kernel, KernelOutput
@@ -59,9 +58,19 @@ def require_tier(tier: str) -> None:
         raise ArgumentError(f'the eager tier must be "auto", "numpy" or "xla", not {tier!r}')
 
 
-class TieredKernel(Kernel):
-    """A kernel for a CPU whose first launches NumPy evaluates. Once compiled, it stays so."""
+def checks_results() -> bool:
+    """Whether JAX is set to raise an error for NaN or infinity."""
+    return bool(jax.config.jax_debug_nans or jax.config.jax_debug_infs)  # type: ignore[attr-defined]
 
+
+class TieredKernel(Kernel):
+    """A kernel for a CPU whose first launches NumPy evaluates. Once compiled, it stays so.
+
+    Until then its results are NumPy's arrays, and may share memory with its operands.
+    """
+
+    earlier_calls = 0
+    """How many calls it stands for that other kernels have evaluated. Their time counts too."""
     _evaluation: _Evaluation | None = None
     _has_tiered_up = False
 
@@ -82,21 +91,21 @@ class TieredKernel(Kernel):
 class _Evaluation:
     """A kernel's jaxpr for one set of types, and what is left of its time on the NumPy tier."""
 
-    def __init__(self, kernel: Kernel, arguments: list[Any]) -> None:
+    def __init__(self, kernel: TieredKernel, arguments: list[Any]) -> None:
         leaves, is_limited = jax.tree.leaves(arguments), TIER.get() == "auto"
         if is_limited and sum(x.size for x in leaves) > _MOST_ELEMENTS:
             raise Unsupported("its operands are large")
-        if jax.config.jax_debug_nans or jax.config.jax_debug_infs:  # type: ignore[attr-defined]
+        if checks_results():
             raise Unsupported("JAX is set to check results")
         traced, budget = kernel.jit().trace(*arguments), Budget()
         self._evaluator = Evaluator(traced.jaxpr, budget)
         if len(traced.jaxpr.in_avals) != len(leaves):
             raise Unsupported("its lowering uses a caller's tracer")
         compile_cost = _LEAST_COMPILE_COST + self._evaluator.compile_cost
-        budget.left = compile_cost if is_limited else math.inf
+        spent = kernel.earlier_calls * self._evaluator.cost
+        budget.left = compile_cost - spent if is_limited else math.inf
         self._calls_left = MOST_CALLS if is_limited else math.inf
         self._types, self._output_tree = _types_of(leaves), traced.out_tree
-        (self._device,) = kernel.compiler.devices
 
     def __call__(self, leaves: list[Any]) -> KernelOutput:
         self._calls_left -= 1
@@ -105,13 +114,7 @@ class _Evaluation:
         if _types_of(leaves) != self._types:
             raise Unsupported("its arrays have other types than before")
         results = self._evaluator.evaluate(map(Backend.current.accept, leaves))
-        arrays, counts, status, info = self._output_tree.unflatten(results)
-        # As with `jax.jit`, results are committed to their device only if an operand is.
-        device = self._device if any(getattr(x, "committed", False) for x in leaves) else None
-        with jax.ensure_compile_time_eval():
-            # `device_put` may share the memory that it is given, so each result gets its own.
-            arrays = jax.tree.map(lambda x: jax.device_put(np.array(x, order="C"), device), arrays)
-        return arrays, counts, status, info
+        return self._output_tree.unflatten(results)  # type: ignore[no-any-return]
 
 
 def _types_of(leaves: list[Any]) -> list[Any]:

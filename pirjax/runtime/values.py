@@ -54,7 +54,13 @@ def resized(array: Any, meta: Any) -> Any:
     shared = tuple([slice(min(sizes)) for sizes in zip(meta.shape, array.shape)])
     result = np.zeros(meta.shape, array.dtype)
     result[shared] = np.asarray(array)[shared]
-    return result if isinstance(array, np.ndarray) else jax.device_put(result, array.sharding)
+    return result if isinstance(array, np.ndarray) else _put_like(array, result)
+
+
+def _put_like(array: Array, contents: np.ndarray[Any, Any]) -> Any:
+    """On the array's device, and committed to it only if the array is."""
+    with jax.default_device(*array.sharding.device_set), jax.ensure_compile_time_eval():
+        return jax.device_put(contents, array.sharding if array.committed else None)
 
 
 def _is_near_host(array: Any) -> bool:

@@ -48,7 +48,8 @@ def text_network():
     def network(x):
         length = x.shape[1]
         mask = paddle.triu(paddle.full([length, length], -1e9), 1)
-        y, state = gru(encoder(x + places[:length], mask) / length)
+        counts = F.sequence_mask((x[:, 0, 0] > 0).astype("int64") + 1, length, "float32")
+        y, state = gru(encoder(x * counts[..., None] + places[:length], mask) / length)
         return [y[:, -1], y.cumsum(1).flip(1), state]
 
     return network

@@ -59,7 +59,7 @@ MODELS = {
     "ppocrv5_mobile_det": pictures(32),
     "ppocrv5_mobile_rec": lines,
     "rumor_lstm_fluid": packed_sentences,
-    "shufflenetv2_fluid": pictures(1),
+    "shufflenetv2_fluid": lambda rng, n: images(rng, n(1, 12), 224, 224),
     "slanet_legacy": pictures(1),
     "slanet_pir": pictures(1),
 }

@@ -30,7 +30,7 @@ ELEMENTWISE = "add", "divide", "floor_divide", "log", "where", "cast", "remainde
 """These stand for all, which share one rule."""
 ELSEWHERE = {"uniform", "gaussian", "randint", "dropout", "arange", "full_with_tensor"}
 ELSEWHERE |= {"collect_fpn_proposals", "legacy.multiclass_nms", "legacy.sequence_expand"}
-ELSEWHERE |= {"box_clip", "legacy.box_clip"}
+ELSEWHERE |= {"box_clip", "legacy.box_clip", "sequence_mask"}
 """They draw, take no tensor, or take counts that must agree. Whole programs test them."""
 BY_THEIR_FORWARD_OPS = {"rnn_grad", "roi_pool_grad"}
 GRU = {"mode": "GRU", "hidden_size": 2, "input_size": 2, "is_bidirec": True, "is_test": True}
@@ -59,6 +59,12 @@ MORE_ROWS = [
             PROPOSING,
             SUPPRESSING | {"pre_nms_top_n": 200, "post_nms_top_n": 90},
         ),
+        ("std", [normal(3, 4)], {"axis": [1]}),
+        ("topk", [f32([[1, np.nan, -np.inf, np.inf, 2]] * 2)], {"k": 5, "largest": False}),
+        ("topk", [f32([[1, np.nan, -np.inf, np.inf, 2]] * 2)], {"k": 5, "largest": True}),
+        ("masked_select", [normal(2, 3), np.array([[True], [True]])], {}),
+        ("einsum", [[normal(2, 3, 4), normal(2, 5, 4)]], {"equation": "bqd,bkd->bqk"}),
+        ("kldiv_loss", [normal(3, 4), np.abs(normal(3, 4))], {"reduction": "batchmean"}),
         ("unbind", [normal(2, 3)], {"axis": 0}),
         ("lrn", [normal(2, 3, 4, 5)], {"n": 3}),
         ("unfold", [normal(5, 2, 3, 3)], PATCHES),
@@ -149,16 +155,18 @@ def compare(row, opened):
         for name in sizes:
             runner.assume(name, rooms[name], counts[name])
         results = plain.plan.run(runner, plain.bind(arrays))
-        return [result.array for result in results], runner.state.current_status()
+        shapes = [list(map(runner.length, value.meta.shape)) for value in plain.plan.results]
+        return [result.array for result in results], runner.state.current_status(), shapes
 
     inputs = list(map(padded, arrays, shapes(program.inputs)))
     try:
-        got, status = jax.jit(partial(run, False))(sizes, inputs)
+        got, status, lengths = jax.jit(partial(run, False))(sizes, inputs)
     except TracingError:
         return False
     want = list(map(np.asarray, executable(arrays, None)))
     what = f"{row} with {sizes} padded to {rooms}"
     assert not status[0], what
+    assert [tuple(map(int, shape)) for shape in lengths] == [y.shape for y in want], what
     assert_close(cut(got, want), want, what)
     if isinstance(row, Differentiated):
         return True

@@ -164,7 +164,7 @@ class Capacities:
                 rooms[batch] = min(rooms[batch], 1 << max(rows.bit_length() - 1, 0))
             rooms = self._completed(rooms)
             choice = Choice(tuple(rooms.items()), padded, batch)
-            if self._is_valid(rooms) and self._holds(choice, sizes):
+            if self.is_valid(rooms) and self._holds(choice, sizes):
                 return choice
         return None
 
@@ -214,7 +214,8 @@ class Capacities:
         have, need = self._lengths(choice.capacities), self._lengths(tuple(sizes.items()))
         return all(need[dim] <= have[dim] for dim in self._dims)
 
-    def _is_valid(self, sizes: Sizes) -> bool:
+    def is_valid(self, sizes: Sizes) -> bool:
+        """Whether the sizes meet the ops' requirements."""
         try:
             for requirement in self._facts.requirements:
                 requirement.check(sizes)

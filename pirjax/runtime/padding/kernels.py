@@ -10,11 +10,13 @@ import numpy as np
 
 from pirjax.compiler.ops import LoweringState, Program
 from pirjax.compiler.symbolic import Meta, substitute
+from pirjax.errors import PirjaxError
 from pirjax.runtime.compiler import Compiler
 from pirjax.runtime.disk_cache import CacheKey
 from pirjax.runtime.kernel import Kernel, Status
-from pirjax.runtime.padding.capacities import Choice, Sizes
+from pirjax.runtime.padding.capacities import Capacities, Choice, Sizes
 from pirjax.runtime.padding.runner import PaddedRunner
+from pirjax.runtime.padding.sizes import RowsAreMixed, refused_symbols
 from pirjax.runtime.values import RuntimeValue, resized
 
 PaddedBody: TypeAlias = Callable[[PaddedRunner, list[RuntimeValue]], Sequence[RuntimeValue]]
@@ -79,6 +81,20 @@ class PaddedKernel(Kernel):
             runner.assume(name, rooms[name], count)
         given = (RuntimeValue(self._padded.get(i), x.array) for i, x in enumerate(arguments[1:]))
         return body(runner, list(given))
+
+
+def first_to_work(
+    capacities: Capacities, sizes: Sizes, attempt: Callable[[Choice], list[Any] | None]
+) -> list[Any] | None:
+    """Which sizes the ops can be padded along shows only when they are lowered."""
+    while (choice := capacities.choose(sizes)) is not None:
+        try:
+            return attempt(choice)
+        except RowsAreMixed:
+            capacities.refuse_batch()
+        except PirjaxError as error:
+            capacities.refuse(choice, refused_symbols(error))
+    return None
 
 
 def meta_at(meta: Meta | None, sizes: Sizes) -> Any:

@@ -10,7 +10,7 @@ from pirjax.compiler.ops import opdef_of, tensors_in
 from pirjax.compiler.ops.families.windows import Layout
 from pirjax.compiler.symbolic import TensorMeta
 from pirjax.runtime.padding.ragged import Ragged, Rule
-from pirjax.runtime.padding.sizes import one
+from pirjax.runtime.padding.sizes import one, zero
 from pirjax.runtime.values import RuntimeValue
 
 
@@ -38,8 +38,13 @@ def _broadcasting(call: Ragged) -> list[RuntimeValue]:
 
 
 def _masked_select(call: Ragged) -> list[RuntimeValue]:
+    """A mask that is broadcast along a padded axis must not select the padding there."""
     call.require_aligned([call.meta(0).shape, call.meta(1).shape])
-    return call.evaluate()
+    x, mask = call.filled(zero)
+    shape = jnp.broadcast_shapes(x.array.shape, mask.array.shape)
+    everywhere = RuntimeValue(None, jnp.ones(x.array.shape, bool))
+    chosen = mask.array & call.padding.filled(call.meta(0), everywhere, zero).array
+    return call.run([x, RuntimeValue(call.meta(1).like(shape), chosen)])
 
 
 def _tile(call: Ragged) -> list[RuntimeValue]:
@@ -93,14 +98,14 @@ def _prelu(call: Ragged) -> list[RuntimeValue]:
     return _along_channels(call) if call.attr("mode") == "channel" else by_rows(call)
 
 
-def _cross_entropy(call: Ragged) -> list[RuntimeValue]:
-    call.require(call.meta(0).rank == call.meta(1).rank)
-    return call.apart([call.axis()], [call.axis()])
+def _sequence_mask(call: Ragged) -> list[RuntimeValue]:
+    call.uses_positions(call.result.shape[-1])
+    return call.apart()
 
 
 RULES: dict[str, Rule] = {
     **dict.fromkeys(["transpose", "unsqueeze", "squeeze", "stack", "add_n"], Ragged.apart),
-    **dict.fromkeys(["full_like", "full_with_tensor", "one_hot"], Ragged.apart),
+    **dict.fromkeys(["empty_like", "full_like", "full_with_tensor", "one_hot"], Ragged.apart),
     **dict.fromkeys(["expand", "expand_as"], _broadcasting),
     **dict.fromkeys(["tril", "triu"], _triangle),
     **dict.fromkeys(["unbind", "unstack"], partial(_along, "axis")),
@@ -109,10 +114,10 @@ RULES: dict[str, Rule] = {
     **dict.fromkeys(["unfold", "fold"], by_rows),
     **dict.fromkeys(["max_pool2d_with_index", "max_pool3d_with_index"], by_rows),
     "arange": _arange,
-    "cross_entropy_with_softmax": _cross_entropy,
     "masked_select": _masked_select,
     "nonzero": Ragged.evaluate,
     "prelu": _prelu,
+    "sequence_mask": _sequence_mask,
     "swiglu": lambda call: call.apart([-1], [-1]),
     "tile": _tile,
 }

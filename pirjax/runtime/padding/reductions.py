@@ -2,10 +2,8 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Sequence
 from functools import partial
-from typing import Any
 
 import jax.numpy as jnp
 
@@ -13,17 +11,13 @@ from pirjax.compiler.ops.families.numerics import exact_divide, highest, lowest,
 from pirjax.compiler.ops.families.reduction import reduced_axes
 from pirjax.compiler.symbolic import product
 from pirjax.runtime.padding.ragged import Ragged, Rule
-from pirjax.runtime.padding.sizes import Fill, one, zero
+from pirjax.runtime.padding.sizes import Fill, minus_infinity, one, zero
 from pirjax.runtime.values import RuntimeValue
-
-
-def _minus_infinity(dtype: Any) -> float:
-    return -math.inf
 
 
 def _reduced(call: Ragged) -> Sequence[int]:
     rank = call.meta(0).rank
-    return range(rank) if call.attr("reduce_all") else reduced_axes(rank, call.attr("axis"))
+    return range(rank) if call.attr("reduce_all") else reduced_axes(rank, call.attr("axis", ()))
 
 
 def _reduction(fill: Fill, call: Ragged) -> list[RuntimeValue]:
@@ -36,33 +30,14 @@ def _mean(call: Ragged) -> list[RuntimeValue]:
         return call.apart()
     call.require(meta.dtype.is_inexact)
     x = call.masked(zero, axes)[0].array
-    total = upcast(x).sum(axes, keepdims=call.attr("keepdim"))
+    total = upcast(x).sum(axes, keepdims=call.attr("keepdim", False))
     count = call.padding.length(product(meta.shape[axis] for axis in axes))
     mean = exact_divide(total, count.astype(total.dtype)).astype(x.dtype)
     return [RuntimeValue(meta.like(mean.shape), mean)]
 
 
 def _softmax(call: Ragged) -> list[RuntimeValue]:
-    return call.mixing(_minus_infinity, [call.axis()])
-
-
-def _softmax_matmul(call: Ragged) -> list[RuntimeValue]:
-    call.require_aligned(call.meta(position).shape[:-2] for position in (0, 1))
-    return call.run([call.masked(_minus_infinity, [-1])[0], call.masked(zero, [], [-2])[1]])
-
-
-def _matmul(call: Ragged) -> list[RuntimeValue]:
-    x, y = call.meta(0), call.meta(1)
-    call.require_aligned([x.shape[:-2], y.shape[:-2]])
-    of_x = -2 if call.attr("transpose_x") and x.rank > 1 else -1
-    of_y = -1 if call.attr("transpose_y") or y.rank == 1 else -2
-    return call.mixing(zero, [of_x], [of_y])
-
-
-def _linear(call: Ragged) -> list[RuntimeValue]:
-    call.require_unpadded(1)
-    call.require_unpadded(2)
-    return call.apart([-1])
+    return call.mixing(minus_infinity, [call.axis()])
 
 
 def _scan(call: Ragged) -> list[RuntimeValue]:
@@ -79,14 +54,15 @@ def _arg_extremum(fill: Fill, call: Ragged) -> list[RuntimeValue]:
     return call.mixing(fill, [0 if call.attr("flatten") else call.axis()])
 
 
-def _argsort(call: Ragged) -> list[RuntimeValue]:
-    """The sort is stable, so the padding stays last among equals."""
+def _ranking(direction: str, call: Ragged) -> list[RuntimeValue]:
+    """The order is stable, so the padding stays last among equals. NaN is the largest."""
     last = (lambda _: jnp.nan) if call.meta(0).dtype.is_inexact else highest
-    return call.mixing(lowest if call.attr("descending") else last, [call.axis()])
+    return call.mixing(lowest if call.attr(direction) else last, [call.axis()])
 
 
-def _topk(call: Ragged) -> list[RuntimeValue]:
-    return call.apart([call.axis()])
+def _norm(call: Ragged) -> list[RuntimeValue]:
+    call.require(call.attr("porder") >= 0)
+    return call.mixing(zero, range(call.meta(0).rank) if call.attr("asvector") else [call.axis()])
 
 
 def _searchsorted(call: Ragged) -> list[RuntimeValue]:
@@ -110,21 +86,21 @@ def _nms(call: Ragged) -> list[RuntimeValue]:
 
 
 RULES: dict[str, Rule] = {
-    **dict.fromkeys(["sum", "nansum", "any"], partial(_reduction, zero)),
+    **dict.fromkeys(["sum", "nansum", "any", "frobenius_norm"], partial(_reduction, zero)),
+    **dict.fromkeys(["var", "std"], lambda call: call.apart(_reduced(call))),
+    **dict.fromkeys(["mean", "mean_all"], _mean),
     **dict.fromkeys(["prod", "all"], partial(_reduction, one)),
     **dict.fromkeys(["max", "amax"], partial(_reduction, lowest)),
     **dict.fromkeys(["min", "amin"], partial(_reduction, highest)),
     **dict.fromkeys(["softmax", "log_softmax"], _softmax),
-    **dict.fromkeys(["matmul", "bmm"], _matmul),
     **dict.fromkeys(["cumsum", "cumprod"], _scan),
     "argmax": partial(_arg_extremum, lowest),
     "argmin": partial(_arg_extremum, highest),
-    "argsort": _argsort,
-    "cpu.softmax_matmul": _softmax_matmul,
-    "linear_v2": _linear,
-    "logsumexp": partial(_reduction, _minus_infinity),
-    "mean": _mean,
+    "argsort": partial(_ranking, "descending"),
+    "logsumexp": partial(_reduction, minus_infinity),
     "nms": _nms,
+    "p_norm": _norm,
     "searchsorted": _searchsorted,
-    "topk": _topk,
+    "squared_l2_norm": Ragged.evaluate,
+    "topk": partial(_ranking, "largest"),
 }

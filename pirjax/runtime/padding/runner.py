@@ -37,7 +37,7 @@ from pirjax.runtime.padding.slices import SLICES
 from pirjax.runtime.plan import Runner, Segment, is_dynamic, makes_symbols, unknown_sizes
 from pirjax.runtime.values import Env, RuntimeValue
 
-_SIZES = frozenset({"shape", "end", "repeat_times", "out_size", "size_tensor"})
+_SIZES = frozenset({"shape", "end", "max_len", "repeat_times", "out_size", "size_tensor"})
 """The operands read on the host for which a capacity can stand, since they size the result."""
 _BOUNDS = frozenset({"starts", "ends"})
 """Those whose rules look at the true value."""
@@ -122,7 +122,7 @@ class PaddedRunner(Padding, Runner):
     def _evaluate(self, op: Operation, operands: list[RuntimeValue]) -> list[RuntimeValue]:
         if opdef_of(op).forward and not makes_symbols(op) and self._mentions_padding(op):
             # Its forward op deals with the operands that are read on the host.
-            return honour_no_grad(op, rule_for(op)(Ragged(self, op, operands)))
+            return honour_no_grad(op, rule_for(opdef_of(op))(Ragged(self, op, operands)))
         rule = SLICES.get(opdef_of(op).origin.name)
         if rule and self._has_bounds_on_device(op, operands):
             return honour_no_grad(op, rule(Ragged(self, op, operands)))
@@ -136,7 +136,7 @@ class PaddedRunner(Padding, Runner):
                 operands[position] = take_sizes(self, op, position, operands[position])
         is_padded = self.touches([*op.inputs, *op.outputs]) or self._has_padded_bounds(op)
         results = (
-            rule_for(op)(Ragged(self, op, operands))
+            rule_for(opdef_of(op))(Ragged(self, op, operands))
             if is_padded
             else evaluate(self.state, op, operands)
         )

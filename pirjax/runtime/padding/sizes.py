@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import logging
+import math
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from copy import copy
 from dataclasses import replace
@@ -45,6 +46,10 @@ def zero(dtype: Any) -> int:
 
 def one(dtype: Any) -> int:
     return 1
+
+
+def minus_infinity(dtype: Any) -> float:
+    return -math.inf
 
 
 class PaddingError(TracingError):

@@ -19,10 +19,10 @@ from pirjax.runtime.compiler import Compiler
 from pirjax.runtime.disk_cache import CacheKey
 from pirjax.runtime.kernel import Kernel, Report, Status
 from pirjax.runtime.padding.capacities import Buckets, Capacities, Choice, Sizes
-from pirjax.runtime.padding.kernels import PaddedBody, PaddedKernel, meta_at
+from pirjax.runtime.padding.kernels import PaddedBody, PaddedKernel, first_to_work, meta_at
 from pirjax.runtime.padding.rows import batch_symbol
 from pirjax.runtime.padding.runner import PaddedRunner
-from pirjax.runtime.padding.sizes import RowsAreMixed, refused_symbols
+from pirjax.runtime.padding.sizes import refused_symbols
 from pirjax.runtime.plan import Plan, kept_on_failure
 from pirjax.runtime.values import Env, RuntimeValue, resized
 
@@ -65,7 +65,7 @@ class PaddedProgram:
 
     def run(self, sizes: Sizes, arrays: Sequence[Any], key: Any) -> list[Any] | None:
         attempt = partial(self._run, sizes, self._owner.arguments(arrays), key)
-        return _first_to_work(self.capacities, sizes, attempt)
+        return first_to_work(self.capacities, sizes, attempt)
 
     def step(self, sizes: Sizes, updates: Updates) -> Kernel | None:
         """A training step's kernel. It takes and gives arrays of the true sizes."""
@@ -82,7 +82,7 @@ class PaddedProgram:
             new = Capacities(self._owner.program, self._owner.plan.ops, self._buckets)
             capacities = self._for_gradients.setdefault((wanted, seeded), new)
         attempt = partial(self._gradients, sizes, arrays, wanted, seeded)
-        return _first_to_work(capacities, sizes, attempt)
+        return first_to_work(capacities, sizes, attempt)
 
     def _run(
         self, sizes: Sizes, arguments: Sequence[Any], key: Any, choice: Choice
@@ -188,20 +188,6 @@ def _forward(
 ) -> list[RuntimeValue]:
     results = owner.plan.run(runner, owner.bind([x.array for x in arguments]))
     return [RuntimeValue(None, result.array) for result in results]
-
-
-def _first_to_work(
-    capacities: Capacities, sizes: Sizes, attempt: Callable[[Choice], list[Any] | None]
-) -> list[Any] | None:
-    """Which sizes the ops can be padded along shows only when they are lowered."""
-    while (choice := capacities.choose(sizes)) is not None:
-        try:
-            return attempt(choice)
-        except RowsAreMixed:
-            capacities.refuse_batch()
-        except PirjaxError as error:
-            capacities.refuse(choice, refused_symbols(error))
-    return None
 
 
 def _open_metas(values: Iterable[Value], start: int = 0) -> Metas:
