@@ -10,7 +10,7 @@ from functools import cache
 from typing import Any
 
 from pirjax.compiler.ops.opdef import OpDef
-from pirjax.compiler.ops.registry import OPS
+from pirjax.compiler.ops.registry import OPS, note_extension
 from pirjax.compiler.ops.schema import load_yaml, opdefs_folder
 from pirjax.errors import ArgumentError, OpDefError
 
@@ -74,6 +74,7 @@ def _table() -> _Table:
 
 def declare(text: str, source: str = "<yaml>") -> None:
     """Add entries in the form of `op_compat.yaml`. One for a known legacy op replaces the old."""
+    note_extension()
     _table().add(text, source)
 
 
@@ -83,8 +84,7 @@ def entries() -> Mapping[str, Entry]:
 
 def entry_for(legacy: str) -> Entry | None:
     """The entry of a legacy op. One that a user's op is named after gets an empty entry."""
-    own = (op for op in OPS.values() if not op.source.startswith("opdefs/"))
-    found = entries().get(legacy)
+    found, own = entries().get(legacy), OPS.added.values()
     return found or next((Entry(legacy, op.name) for op in own if op.short_name == legacy), None)
 
 

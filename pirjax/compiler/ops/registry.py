@@ -8,8 +8,9 @@ from dataclasses import replace
 from typing import Any, NamedTuple, TypeVar
 
 from pirjax.compiler.ir import AttrKind
+from pirjax.compiler.ops.declarations import Declarations, sources_by_name
 from pirjax.compiler.ops.opdef import Attr, OpDef, Slot, Source
-from pirjax.compiler.ops.schema import opdefs_folder, read_opdefs
+from pirjax.compiler.ops.schema import opdefs_folder
 from pirjax.errors import ArgumentError, OpDefError, UnsupportedError
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -25,22 +26,27 @@ class Lowering(NamedTuple):
     dynamic: Mapping[str, Callable[[Any], bool]] = {}
 
 
-class _Meaning(NamedTuple):
-    """All the code that is registered for one op."""
+class _Tables(NamedTuple):
+    """All the code that is registered."""
 
-    rule: Callable[..., Any] | None
-    data_rule: Callable[..., Any] | None
-    lowerings: dict[str, Lowering]
+    rules: dict[str, Callable[..., Any]]
+    data_rules: dict[str, Callable[..., Any]]
+    lowerings: dict[str, dict[str, Lowering]]
+    """By op, and then by platform."""
+
+    def meaning(self, opdef: OpDef) -> tuple[object, ...]:
+        name, rule = opdef.name, self.rules.get(opdef.infer or "")
+        return rule, self.data_rules.get(name), self.lowerings.get(name, {})
 
 
-OPS: dict[str, OpDef] = {}
+OPS = Declarations(
+    path for path in sorted(opdefs_folder().glob("*.yaml")) if path.name != "op_compat.yaml"
+)
 """Every declared op and in-place variant, by full name. Grad ops are derived on request."""
-RULES: dict[str, Callable[..., Any]] = {}
-DATA_RULES: dict[str, Callable[..., Any]] = {}
-LOWERINGS: dict[str, dict[str, Lowering]] = {}
-"""By op, and then by platform."""
-_DERIVED: dict[str, OpDef] = {}
-_BUILT_IN: dict[str, _Meaning] = {}
+_CURRENT, _BUILT_IN = _Tables({}, {}, {}), _Tables({}, {}, {})
+RULES, DATA_RULES, LOWERINGS = _CURRENT
+_LOOKED_UP: dict[str, OpDef] = {}
+_is_extended = False
 
 revision = 0
 """Goes up whenever what an op does may have changed. Caches of traces and code are keyed by it."""
@@ -56,40 +62,26 @@ def declare(text: str, source: str = "<yaml>") -> list[OpDef]:
     Returns:
         The declared ops, without their in-place variants.
     """
-    declared = read_opdefs(text, source)
-    backwards = {opdef.backward for opdef in declared}
-    declared = [
-        replace(opdef, traits=opdef.traits | {"gradient"}) if opdef.name in backwards else opdef
-        for opdef in declared
-    ]
-    added: dict[str, OpDef] = {}
-    for opdef in declared:
-        has_variant = opdef.inplace and not opdef.updates
-        variants = [replace(opdef, name=opdef.name + "_", variant_of=opdef)] if has_variant else []
-        for each in (opdef, *variants):
-            if each.name in OPS or each.name in added:
-                raise OpDefError(f"{source}: op {each.short_name}: field op: already declared")
-            added[each.name] = each
-    for opdef in declared:
-        if opdef.backward:
-            try:
-                _sources_by_name(opdef, added.get(opdef.backward) or OPS[opdef.backward])
-            except KeyError as error:
-                where = f"{source}: op {opdef.short_name}: field backward"
-                raise OpDefError(f"{where}: {error} is not declared") from None
-    OPS.update(added)
+    declared = OPS.add(text, source)
+    _LOOKED_UP.update(OPS.added)  # A declared grad op takes the place of a derived one.
     return declared
 
 
 def lookup(name: str) -> OpDef | None:
     """The op of this full name. `X_grad` exists for every X."""
-    found = OPS.get(name) or _DERIVED.get(name)
-    if found or (stem := name.removesuffix("_grad")) == name or name.count("_grad") > _MAX_ORDER:
+    if found := _LOOKED_UP.get(name):
         return found
+    found = OPS.get(name) or _derived(name)
+    return found and _LOOKED_UP.setdefault(name, found)
+
+
+def _derived(name: str) -> OpDef | None:
+    if (stem := name.removesuffix("_grad")) == name or name.count("_grad") > _MAX_ORDER:
+        return None
     forward = lookup(stem)
     if forward is None or "structural" in forward.traits or forward.variant_of:
         return None
-    return _DERIVED.setdefault(name, _derive_grad(forward))
+    return _derive_grad(forward)
 
 
 def require(name: str) -> OpDef:
@@ -125,7 +117,7 @@ def data_rule(*op_names: str) -> Callable[[F], F]:
 
     def register(function: F) -> F:
         _revise(True)
-        DATA_RULES.update({require(name).name: function for name in op_names})
+        DATA_RULES.update({name if _is_loading(name) else require(name).name: function for name in op_names})
         return function
 
     return register
@@ -156,11 +148,11 @@ def lowering(
         for name in [_with_own_lowering(name) for name in op_names]:
             entries = LOWERINGS.get(name, {})
             _revise(bool(entries))
-            if built_in := _BUILT_IN.get(name):
-                if platform is None:
-                    entries = {p: e for p, e in entries.items() if e != built_in.lowerings.get(p)}
-                if DATA_RULES.get(name) is built_in.data_rule:  # It repeats the old lowering.
-                    DATA_RULES.pop(name, None)
+            if platform is None:
+                built_in = _BUILT_IN.lowerings.get(name, {})
+                entries = {p: e for p, e in entries.items() if e != built_in.get(p)}
+            if DATA_RULES.get(name) is _BUILT_IN.data_rules.get(name):  # It repeats the old one.
+                DATA_RULES.pop(name, None)
             LOWERINGS[name] = entries | {platform or PORTABLE: entry}
         return function
 
@@ -172,7 +164,14 @@ def any_value(_: Any) -> bool:
     return True
 
 
+def _is_loading(name: str) -> bool:
+    """Whether pirjax is registering code for an op of its own, which then need not be read yet."""
+    return not _BUILT_IN.lowerings and name in OPS.in_files
+
+
 def _with_own_lowering(name: str) -> str:
+    if _is_loading(name):
+        return name
     opdef = require(name)
     if opdef.origin is not opdef:
         raise OpDefError(f"{name} follows from the lowering of {opdef.origin.name}; register that")
@@ -195,17 +194,30 @@ def find_lowering(opdef: OpDef, platform: str) -> Lowering:
 
 def mark_built_in() -> None:
     """Record all that is registered so far as pirjax's own. Whatever follows is the user's."""
-    _BUILT_IN.update({name: _meaning(opdef) for name, opdef in OPS.items()})
+    for built_in, current in zip(_BUILT_IN, _CURRENT):
+        built_in.update(current)
+
+
+def note_extension() -> None:
+    """The user has changed how files are read, in a table other than those here."""
+    global _is_extended
+    _is_extended = True
+
+
+def is_pristine() -> bool:
+    """Whether the user has added and replaced nothing, so that pirjax's source decides all."""
+    return not _is_extended and not OPS.added and _CURRENT == _BUILT_IN
 
 
 def is_built_in(opdef: OpDef) -> bool:
     """Whether the op is pirjax's own, and still has the rules and lowerings that it came with."""
-    return _BUILT_IN.get(opdef.origin.name) == _meaning(opdef.origin)
+    return opdef.origin.name in OPS.in_files and not is_replaced(opdef)
 
 
 def is_replaced(opdef: OpDef) -> bool:
     """Whether the op is pirjax's own, but the user has replaced one of its rules or lowerings."""
-    return opdef.origin.name in _BUILT_IN and not is_built_in(opdef)
+    origin = opdef.origin
+    return origin.name in OPS.in_files and _CURRENT.meaning(origin) != _BUILT_IN.meaning(origin)
 
 
 def is_custom_by_platform(opdef: OpDef) -> bool:
@@ -213,28 +225,15 @@ def is_custom_by_platform(opdef: OpDef) -> bool:
     return not is_built_in(opdef) and any(map(LOWERINGS.get(opdef.origin.name, {}).get, _PLATFORMS))
 
 
-def _meaning(opdef: OpDef) -> _Meaning:
-    name = opdef.name
-    return _Meaning(RULES.get(opdef.infer or ""), DATA_RULES.get(name), LOWERINGS.get(name, {}))
-
-
 def backward_of(opdef: OpDef) -> tuple[OpDef, list[Source]]:
     """The grad op of `opdef`, and where each of its tensor operands comes from."""
     forward = opdef.variant_of or opdef
     if forward.backward:
         grad = require(forward.backward)
-        return grad, _sources_by_name(forward, grad)
+        return grad, sources_by_name(forward, grad)
     sources = [Source("operand", position) for position in range(len(forward.tensors))]
     sources += [Source("cotangent", i) for i, s in enumerate(forward.results) if s.has_gradient]
     return require(forward.name + "_grad"), sources
-
-
-def _sources_by_name(forward: OpDef, grad: OpDef) -> list[Source]:
-    sources = {slot.name: Source("operand", i) for i, slot in enumerate(forward.tensors)}
-    for position, slot in enumerate(forward.results):
-        sources[slot.name] = Source("result", position)
-        sources[f"{slot.name}_grad"] = Source("cotangent", position)
-    return [sources[slot.name] for slot in grad.tensors]
 
 
 def _derive_grad(forward: OpDef) -> OpDef:
@@ -262,8 +261,3 @@ def _derive_grad(forward: OpDef) -> OpDef:
         traits=frozenset(["pure", "gradient"]),
         forward=forward,
     )
-
-
-for _path in sorted(opdefs_folder().glob("*.yaml")):
-    if _path.name != "op_compat.yaml":
-        declare(_path.read_text(encoding="utf-8"), f"opdefs/{_path.name}")

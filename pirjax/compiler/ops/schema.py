@@ -143,7 +143,7 @@ class _Entry:
             )
 
         return OpDef(
-            name=self._get("op", _qualified),
+            name=self._get("op", qualified),
             summary=self._get("summary", lambda value: _typed(value, str)),
             source=self._source,
             tensors=tensors,
@@ -157,7 +157,7 @@ class _Entry:
                 "promote", lambda value: _one_of(value, (None, "common", "widest", "float"))
             ),
             inplace=dict(self._each("inplace", inplace)),
-            backward=self._get("backward", lambda value: value and _qualified(value)),
+            backward=self._get("backward", lambda value: value and qualified(value)),
             retired_results=len(self._get("retired_results", lambda v: _typed(v, list), [])),
             api=self._get("api", _api, []),
             doc=self._get("doc", lambda value: _doc(value, [*tensors, *attrs, *results]), {}),
@@ -235,7 +235,7 @@ def _identifier(value: Any) -> str:
     return name
 
 
-def _qualified(value: Any) -> str:
+def qualified(value: Any) -> str:
     name = _typed(value, str)
     if not _OP_NAME.fullmatch(name):
         raise OpDefError(f"{name!r} is not an op's name, such as relu or builtin.combine")

@@ -16,20 +16,30 @@ from pirjax.compiler.ir import TensorType, Value
 from pirjax.compiler.nests import listed, map_listed
 from pirjax.compiler.ops import Attr, OpDef, Slot, compat, lookup, require
 from pirjax.compiler.ops.opdef import NO_DEFAULT
+from pirjax.compiler.ops.registry import note_extension
 from pirjax.errors import FormatError, PirjaxError, UnsupportedError
 
 F = TypeVar("F", bound=Callable[["LegacyOp"], object])
 SPECIAL_CASES: dict[str, Callable[[LegacyOp], object]] = {}
+_has_built_in_cases = False
 
 
 def special_case(*legacy_names: str) -> Callable[[F], F]:
     """Translate these ops by a function of a `LegacyOp`, instead of by the table alone."""
 
     def register(function: F) -> F:
+        if _has_built_in_cases:
+            note_extension()
         SPECIAL_CASES.update(dict.fromkeys(legacy_names, function))
         return function
 
     return register
+
+
+def mark_built_in() -> None:
+    """Record all special cases so far as pirjax's own. Whatever follows is the user's."""
+    global _has_built_in_cases
+    _has_built_in_cases = True
 
 
 class LegacyOp:

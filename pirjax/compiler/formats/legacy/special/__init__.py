@@ -3,5 +3,8 @@
 import importlib
 import pkgutil
 
+from pirjax.compiler.formats.legacy.operation import mark_built_in
+
 for _module in pkgutil.iter_modules(__path__):
     importlib.import_module(f"{__name__}.{_module.name}")
+mark_built_in()
