@@ -13,7 +13,7 @@ from pirjax.compiler.formats.layout import JSON, TEXT, WEIGHTS
 from pirjax.compiler.formats.writing import write_together
 from pirjax.compiler.ops import Program
 from pirjax.errors import ArgumentError
-from pirjax.jit.loading import load_program
+from pirjax.frontend.calls.saved import load_program
 
 _FORMATS = {
     JSON: "json",

@@ -11,7 +11,7 @@ from pirjax.cli.common import Exit
 from pirjax.compiler.formats import read_graph
 from pirjax.compiler.passes import PassManager, PassRecord
 from pirjax.compiler.passes.manager import STANDARD
-from pirjax.jit.loading import load_program
+from pirjax.frontend.calls.saved import load_program
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

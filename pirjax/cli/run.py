@@ -13,7 +13,7 @@ from pirjax.compiler.formats import as_path
 from pirjax.errors import ArgumentError
 from pirjax.frontend import grad_mode
 from pirjax.frontend.calls.buckets import parse_buckets
-from pirjax.jit.loading import Runner, load_program
+from pirjax.frontend.calls.saved import Runner, load_program
 from pirjax.runtime import find_device
 
 

@@ -1,6 +1,5 @@
 """Views of programs for notebooks and browsers. They load nothing from the network."""
 
-from pirjax.compiler.ops import Program
 from pirjax.display.changes import changes
 from pirjax.display.graph import dot, graph
 from pirjax.display.listing import listing
@@ -22,5 +21,3 @@ __all__ = [
     "summary",
     "values",
 ]
-
-Program._repr_html_ = lambda program: show(program)._repr_html_()  # type: ignore[attr-defined]

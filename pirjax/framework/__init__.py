@@ -7,6 +7,7 @@ from collections.abc import Mapping, Sequence
 from types import SimpleNamespace
 from typing import TypeAlias
 
+from pirjax._lazy import import_on_first_use as _import_on_first_use
 from pirjax.autograd import no_grad as no_grad
 from pirjax.compiler import dtypes
 from pirjax.compiler.dtypes import DTypeLike, as_dtype
@@ -88,3 +89,6 @@ def get_flags(flags: str | Sequence[str]) -> dict[str, Flag]:
     if unset := [name for name in names if name not in _FLAGS]:
         raise ArgumentError(f"the flags {unset} have not been set")
     return {name: _FLAGS[name] for name in names}
+
+
+_import_on_first_use(__name__)  # The modules at Paddle's internal paths.

@@ -1,5 +1,6 @@
 """From Python functions and model files to programs, and from programs to compiled code."""
 
+from pirjax._lazy import import_on_first_use as _import_on_first_use
 from pirjax.frontend.calls.compiled import CompiledProgram, compile
 from pirjax.jit.decorators import enable_to_static, ignore_module, not_to_static, to_static
 from pirjax.jit.exporting import export
@@ -27,3 +28,5 @@ __all__ = [
     "to_static",
     "trace",
 ]
+
+_import_on_first_use(__name__)  # The modules at Paddle's internal paths.

@@ -10,7 +10,7 @@ from typing import Any
 
 from pirjax.compiler.formats import PathLike, as_path
 from pirjax.compiler.formats.layout import JSON, WEIGHTS
-from pirjax.compiler.formats.model import write_programs
+from pirjax.compiler.formats.saving import write_programs
 from pirjax.compiler.ops import Program
 from pirjax.compiler.passes import for_test
 from pirjax.errors import ArgumentError

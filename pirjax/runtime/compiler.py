@@ -38,6 +38,10 @@ class Compiler:
         self.kernel: Callable[[Hashable, Callable[[], T]], T] = BoundedCache[Any](capacity).get
         """Gives the kernel that is kept under a key, or else makes it and keeps it."""
 
+    @property
+    def disk(self) -> DiskCache | None:
+        return self._disk() if len(self.devices) == 1 else None
+
     def compile(
         self,
         lower: Callable[[], Any],
@@ -46,7 +50,7 @@ class Compiler:
         may_be_quick: bool,
     ) -> Any:
         """Machine code from the disk cache, or else for the computation that `lower` gives."""
-        disk, platform = self._disk() if len(self.devices) == 1 else None, self.options.platform
+        disk, platform = self.disk, self.options.platform
         key = disk and cache_key()
         if disk and key:
             (device,) = self.devices

@@ -1,4 +1,4 @@
-"""Compiled code that outlives the process.
+"""Compiled code, and the programs that it comes from, in a form that outlives the process.
 
 JAX's own cache is a global setting, and is asked only after a function has been traced and lowered,
 which takes a third of the time. This one is asked first.
@@ -19,7 +19,7 @@ import zlib
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from pirjax.runtime.fingerprint import fingerprint
 
@@ -145,6 +145,11 @@ def default_cache() -> DiskCache | None:
         return None if folder == _OFF else DiskCache(folder)
     caches = _user_caches()
     return DiskCache(caches / "pirjax", is_quiet=True) if caches else None
+
+
+def cache_in(folder: str | os.PathLike[str] | Literal[False] | None) -> DiskCache | None:
+    """The cache in that folder. With None it is the default one, and with False there is none."""
+    return default_cache() if folder is None else DiskCache(folder) if folder else None
 
 
 def digest(text: str) -> str:

@@ -24,6 +24,7 @@ from pirjax.runtime.forking import require_live_backend
 from pirjax.runtime.kernel import Kernel, Report, Status
 from pirjax.runtime.optimized import OptimizedProgram, last_writes, results_of
 from pirjax.runtime.padding import Buckets, PaddedRunner
+from pirjax.runtime.program_cache import ProgramCache
 from pirjax.runtime.signature import solve_symbols
 from pirjax.runtime.solver import ActualSizes
 from pirjax.runtime.values import RuntimeValue
@@ -49,23 +50,17 @@ class Executable:
     ) -> None:
         require_live_backend()
         verify_structure(program)
-        self.program = program = program.clone()
+        options = optimize, compiler.options.narrows_products
+        self.program = program = ProgramCache(compiler.disk).transformed(
+            _prepared, program, *options
+        )
         self.compiler, self._optimize, self._buckets = compiler, optimize, buckets
-        if compiler.options.narrows_products:
-            PassManager(products.in_bfloat16, verify=False).run(program)
-        program.infer_shapes()  # First, so that the symbols keep the names that the user has seen.
-        if optimize:
-            remove_dead_code(program)
-        require_known_ops(program)
         self.inputs, self.weights = program.inputs, program.all_parameters()
         self._weight_positions = range(len(self.inputs), len(self.inputs) + len(self.weights))
         self.writes = last_writes(program)
         self.draws = draws(program.global_block())
-        for fetch in program.ops_with("output"):
-            fetch.replace_all_uses_with(fetch.reads()[: len(fetch.outputs)])
         self.results = results_of(program, self.writes)
         require_tensors([*self.inputs, *self.results])
-        program.note_inferred()
         self.differentiable_results = cache(partial(_differentiable, program, self.results))
         """Given arguments' positions, whether gradients flow to any of them from each result."""
         self.reached_arguments = cache(partial(_reached, program, self.results))
@@ -196,6 +191,21 @@ class Pullback(NamedTuple):
 
     def pullback(self, wanted: Positions, seeded: Mask) -> Pullback:
         return Pullback(self.forward, (*self.derivatives, (wanted, seeded)))
+
+
+def _prepared(program: Program, optimize: bool, narrows_products: bool) -> Program:
+    """A copy with its shapes inferred, in which nothing reads the result of a fetch."""
+    program = program.clone()
+    if narrows_products:
+        PassManager(products.in_bfloat16, verify=False).run(program)
+    program.infer_shapes()  # First, so that the symbols keep the names that the user has seen.
+    if optimize:
+        remove_dead_code(program)
+    require_known_ops(program)
+    for fetch in program.ops_with("output"):
+        fetch.replace_all_uses_with(fetch.reads()[: len(fetch.outputs)])
+    program.note_inferred()
+    return program
 
 
 def _run_unchecked(program: OptimizedProgram, key: Any, arrays: Sequence[Any]) -> list[Any]:

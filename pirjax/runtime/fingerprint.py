@@ -51,12 +51,21 @@ def _source_digest() -> str:
         try:
             with open(path, "rb", buffering=0) as stream:
                 code.update(stream.read())
-                is_stale = _IMPORTED_AT < os.fstat(stream.fileno()).st_ctime_ns <= time.time_ns()
+                is_stale = _is_edited(os.fstat(stream.fileno()))
         except OSError:
             continue  # An editor's lock file, for one, is a dangling link.
         if is_stale:
             return os.urandom(32).hex()
     return code.hexdigest()
+
+
+def is_source_unchanged() -> bool:
+    """Whether no file has been edited since the import. `fingerprint` checks that only once."""
+    return not any(_is_edited(os.stat(path)) for path in _source_files() if os.path.exists(path))
+
+
+def _is_edited(info: os.stat_result) -> bool:
+    return _IMPORTED_AT < info.st_ctime_ns <= time.time_ns()
 
 
 def _source_files() -> Iterator[str]:

@@ -20,6 +20,7 @@ from pirjax.runtime.disk_cache import CacheKey, digest
 from pirjax.runtime.kernel import Kernel, Report
 from pirjax.runtime.padding import BucketedRunner, Buckets, Capacities, CountBuckets, PaddedProgram
 from pirjax.runtime.plan import Plan, Segment
+from pirjax.runtime.program_cache import ProgramCache, key_of
 from pirjax.runtime.prologue import Prologue
 from pirjax.runtime.signature import bind_symbols
 from pirjax.runtime.values import Env, RuntimeValue, is_tracer
@@ -44,7 +45,8 @@ class OptimizedProgram:
         self.compiler, self._keeps_all = compiler, keeps_all
         self._input_count = len(program.inputs)
         weights = {v.name: i for i, v in enumerate(program.all_parameters(), self._input_count)}
-        optimized = after_passes(program, compiler.options.platform) if optimize else None
+        programs, platform = ProgramCache(compiler.disk), compiler.options.platform
+        optimized = programs.transformed(after_passes, program, platform) if optimize else None
         self.program = program = optimized or program
         writes = last_writes(program)
         written = {op.label for op in writes}
@@ -164,8 +166,7 @@ class OptimizedProgram:
         if not all(map(is_built_in, {opdef_of(op) for op in self._numbers})):
             return None
         layout = list(self._positions.values()), len(self._prologue.left_out)
-        locations = [op.location for op in self._numbers]
-        return CacheKey(digest(f"{self.program} {layout}"), digest(repr(locations)))
+        return key_of(self.program).extended(digest(repr(layout)))
 
 
 def last_writes(program: Program) -> list[Operation]:

@@ -19,7 +19,7 @@ from pirjax.compiler.passes import extract, for_test
 from pirjax.errors import ArgumentError, UnsupportedError
 from pirjax.frontend import EAGER, Parameter, Tensor, as_tensor
 from pirjax.frontend.calls.compiled import require_program
-from pirjax.jit.loading import load_program, parameter_for
+from pirjax.frontend.calls.saved import load_program, parameter_for
 from pirjax.jit.saving import graph_file
 from pirjax.static.executor import Executor
 from pirjax.tensor.checks import require_choice

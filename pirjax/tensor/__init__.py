@@ -17,6 +17,7 @@ import sys
 from inspect import signature as _signature
 from types import ModuleType
 
+from pirjax._lazy import import_on_first_use as _import_on_first_use
 from pirjax.tensor import methods as methods
 from pirjax.tensor import operators as operators
 from pirjax.tensor.exports import *
@@ -30,3 +31,5 @@ class _CallableModule(ModuleType):
 
 
 sys.modules[__name__].__class__ = _CallableModule
+
+_import_on_first_use(__name__)  # The modules at Paddle's internal paths.

@@ -5,8 +5,6 @@ from __future__ import annotations
 from functools import cache
 from typing import Any
 
-from google.protobuf import descriptor_pb2, descriptor_pool, message_factory
-
 from pirjax.compiler import dtypes
 from pirjax.compiler.ir import UNKNOWN, TensorType
 from pirjax.errors import FormatError
@@ -68,6 +66,8 @@ _MESSAGES = {
 
 
 def message_class(name: str) -> Any:
+    from google.protobuf import message_factory  # Weights of the expected types do without it.
+
     return message_factory.GetMessageClass(_pool().FindMessageTypeByName(name))
 
 
@@ -81,8 +81,29 @@ def tensor_type(description: Any) -> TensorType:
     return TensorType(shape, ELEMENT_TYPES[description.data_type])
 
 
+def encode_tensor_type(type_: TensorType) -> bytes:
+    """The `TensorDesc` of a type whose sizes are all known, as Paddle writes it."""
+    fields = [(1, ELEMENT_CODES[type_.dtype]), *((2, size) for size in type_.shape)]
+    return bytes(byte for field, number in fields for byte in (field << 3, *_varint(number)))
+
+
+def decode_tensor_type(content: bytes) -> TensorType:
+    from google.protobuf.message import DecodeError
+
+    try:
+        return tensor_type(message_class("TensorDesc").FromString(content))
+    except DecodeError:
+        raise FormatError("its description is damaged") from None
+
+
+def _varint(number: int) -> list[int]:
+    return [number] if number < 0x80 else [number & 0x7F | 0x80, *_varint(number >> 7)]
+
+
 @cache
-def _pool() -> descriptor_pool.DescriptorPool:
+def _pool() -> Any:
+    from google.protobuf import descriptor_pb2, descriptor_pool
+
     Field = descriptor_pb2.FieldDescriptorProto
     file = descriptor_pb2.FileDescriptorProto(name="paddle.proto")
     for message_name, fields in _MESSAGES.items():

@@ -1,55 +1,35 @@
-"""Reading a model's files into a program with its weights, and writing them."""
+"""Reading a model's files into a program with its weights.
+
+The readers of programs and of checkpoints take long to import, so that waits until one is needed.
+"""
 
 from __future__ import annotations
 
+import hashlib
 import io
-import json
 from collections.abc import Mapping
-from contextlib import suppress
-from functools import partial
-from operator import methodcaller
 from pathlib import Path
-from typing import Any
+from typing import Any, Protocol
 
-from pirjax.compiler.formats import checkpoints, file_types, legacy, parameters, pir_json
-from pirjax.compiler.formats.expansions import expand
+from pirjax.compiler.formats import file_types, parameters
 from pirjax.compiler.formats.file_types import HEAD_BYTES, Format, graph_format
 from pirjax.compiler.formats.files import opened, reading
-from pirjax.compiler.formats.json_writer import write_program
 from pirjax.compiler.formats.layout import JSON, TEXT, WEIGHTS, ModelFiles, method_graphs
-from pirjax.compiler.formats.legacy.translator import Faults
-from pirjax.compiler.formats.portable import for_paddle
-from pirjax.compiler.formats.upgrade import upgrade
-from pirjax.compiler.formats.writing import Writer, write_together
-from pirjax.compiler.ir import Value, parse_into
-from pirjax.compiler.ir.verifier import verify_structure
+from pirjax.compiler.ir import Value
 from pirjax.compiler.ops import Program
-from pirjax.compiler.ops.program import retype
-from pirjax.compiler.ops.ssa import rebind_updates
-from pirjax.compiler.passes.modes import let_statistics_follow_mode
-from pirjax.errors import FormatError, PirjaxError
+from pirjax.errors import FormatError
 
 MAX_GRAPH_BYTES = 256 * 2**20
 
 
-def parse_text(text: str, source: str) -> Program:
-    program = Program()
-    parse_into(program, text, source)
-    upgrade(program)
-    rebind_updates(program, lambda op: op.has("array"))
-    return program
+class Cache(Protocol):
+    """Keeps programs from one process to the next."""
+
+    def read(self, key: str, empty: Program) -> Program | None: ...
+    def write(self, key: str, program: Program) -> None: ...
 
 
-def parse_graph(content: bytes, kind: Format, source: str, faults: Faults | None = None) -> Program:
-    """Read a program in any format. `faults` is passed on to `legacy.translate`."""
-    if kind == Format.PIR_TEXT:
-        return parse_text(content.decode(json.detect_encoding(content)), source)
-    if kind == Format.PIR_JSON:
-        return pir_json.read_program(content, source)
-    return legacy.translate(content, source, faults)
-
-
-def read_graph(path: Path) -> tuple[Program, Format]:
+def read_graph(path: Path, cache: Cache | None = None) -> tuple[Program, Format]:
     """The program without its weights, and the format that its content is in."""
     with opened(path) as stream:
         kind = graph_format(stream.read(HEAD_BYTES))
@@ -57,16 +37,15 @@ def read_graph(path: Path) -> tuple[Program, Format]:
             raise FormatError(f"the file has {size} bytes; a program may have {MAX_GRAPH_BYTES}")
         stream.seek(0)
         content = stream.read()
-        with reading(f"the {kind.value}"):
-            program = parse_graph(content, kind, str(path))
-            verify_structure(program)
-            with suppress(PirjaxError):  # A program that fails here can still print.
-                expand(program)
-                if kind == Format.PIR_JSON:  # Paddle records some types wrongly.
-                    retype(program, only_wrong=True)
-            if kind == Format.PROGRAM_DESC:  # As `train()` does in Paddle 2.
-                let_statistics_follow_mode(program)
-        return program, kind
+        key = f"{hashlib.sha256(content).hexdigest()} {str(path)!r}"  # Locations name the file.
+        if cache and (program := cache.read(key, Program())):
+            return program, kind
+        from pirjax.compiler.formats.graphs import import_graph
+
+        program = import_graph(content, kind, str(path))
+    if cache and not program.has_warned:  # A warning must come each time.
+        cache.write(key, program)
+    return program, kind
 
 
 def read_weights(path: Path, program: Program, graph: Path | None = None) -> dict[str, Any]:
@@ -82,18 +61,20 @@ def _read_parameters(path: Path, wanted: Mapping[str, Value], graph: Path | None
         return parameters.read_folder(folder, wanted, graph)
     with opened(path) as stream:
         if file_types.holds_pickle(stream):
+            from pirjax.compiler.formats import checkpoints
+
             return parameters.select(checkpoints.read_by_variable(path), wanted)
         return dict(parameters.read_combined(stream, wanted))
 
 
-def read_model(files: ModelFiles) -> Program:
+def read_model(files: ModelFiles, cache: Cache | None = None) -> Program:
     """The program, with arrays as its weights."""
-    return _read_programs(files, {})["forward"]
+    return _read_programs(files, {}, cache)["forward"]
 
 
-def read_methods(files: ModelFiles) -> dict[str, Program]:
+def read_methods(files: ModelFiles, cache: Cache | None = None) -> dict[str, Program]:
     """A layer's programs by their methods' names. A weight that they share is one array."""
-    return _read_programs(files, method_graphs(files.graph))
+    return _read_programs(files, method_graphs(files.graph), cache)
 
 
 def read_weight_info(files: ModelFiles) -> dict[str, Any]:
@@ -101,14 +82,18 @@ def read_weight_info(files: ModelFiles) -> dict[str, Any]:
     path = Path(f"{files.weights}.info")
     if files.graph.suffix in (JSON, TEXT) or not path.is_file():
         return {}
+    from pirjax.compiler.formats import checkpoints
+
     with opened(path) as stream, reading("the notes on the weights"):
         return {name: dict(info.items()) for name, info in checkpoints.read(stream).items()}
 
 
-def _read_programs(files: ModelFiles, graphs: Mapping[str, Path]) -> dict[str, Program]:
+def _read_programs(
+    files: ModelFiles, graphs: Mapping[str, Path], cache: Cache | None
+) -> dict[str, Program]:
     """Read `forward` and the other methods in `graphs`, and give each its weights."""
-    programs = {"forward": read_graph(files.graph)[0]}
-    programs |= {name: read_graph(graph)[0] for name, graph in graphs.items()}
+    programs = {"forward": read_graph(files.graph, cache)[0]}
+    programs |= {name: read_graph(graph, cache)[0] for name, graph in graphs.items()}
     own = {name: graph.with_suffix(WEIGHTS) for name, graph in graphs.items()}
     combined = [p for name, p in programs.items() if name not in own or not own[name].exists()]
     wanted = {value.name: value for program in combined for value in program.all_parameters()}
@@ -126,30 +111,3 @@ def _read_programs(files: ModelFiles, graphs: Mapping[str, Path]) -> dict[str, P
             if info.get(value.name, {}).get("stop_gradient") is True:
                 value.stop_gradient = True
     return programs
-
-
-def write_model(graph: Path, program: Program) -> list[Path]:
-    """Write a `.json` that Paddle loads, or else text, and the weights. Return the files."""
-    return write_programs({graph: program})
-
-
-def write_programs(
-    programs: Mapping[Path, Program], combined: Path | None = None, *, prunes: bool = True
-) -> list[Path]:
-    """Write each program beside its weights, or with all weights in the file `combined`."""
-    weights: dict[Path, dict[str, Any]] = {graph.with_suffix(WEIGHTS): {} for graph in programs}
-    graphs = {}
-    for graph, program in programs.items():
-        verify_structure(program)
-        portable = for_paddle(program, prunes=prunes) if graph.suffix == JSON else None
-        graphs[graph] = write_program(portable) if portable else str(program)
-        arrays = weights.setdefault(combined or graph.with_suffix(WEIGHTS), {})
-        arrays |= parameters.arrays_of(program)
-    writers: dict[Path, Writer | None] = {
-        # Paddle's predictor takes no weights file, but not an empty one.
-        path: partial(parameters.write_combined, arrays=arrays) if arrays else None
-        for path, arrays in weights.items()
-    }
-    writers |= {path: methodcaller("write", text.encode()) for path, text in graphs.items()}
-    write_together(writers)
-    return [path for path, write in writers.items() if write]

@@ -11,23 +11,25 @@ from __future__ import annotations
 
 import io
 import math
+import os
+import re
 import struct
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path, PurePosixPath, PureWindowsPath
 from typing import Any, BinaryIO
 
 import numpy as np
-from google.protobuf.message import DecodeError
 
 from pirjax.compiler.dtypes import as_dtype
 from pirjax.compiler.formats.file_types import HEAD_BYTES, reject_non_model
 from pirjax.compiler.formats.files import BoundedReader, opened, reading
-from pirjax.compiler.formats.messages import ELEMENT_CODES, message_class, tensor_type
-from pirjax.compiler.ir import Program, TensorType, Value
+from pirjax.compiler.formats.messages import MAX_RANK, decode_tensor_type, encode_tensor_type
+from pirjax.compiler.ir import Program, TensorType, Type, Value
 from pirjax.compiler.ir.types import are_compatible
 from pirjax.errors import ArgumentError, FormatError
 
 _MAX_LOD_LEVELS = 16
+_PLAIN_NAME = re.compile(r"\w[\w.@-]{0,200}", re.ASCII)
 _ANOTHER_MODEL = "these weights may belong to another model"
 
 
@@ -79,6 +81,8 @@ def read_folder(
 
 
 def _file_inside(folder: Path, name: str, roots: list[Path]) -> Path:
+    if _PLAIN_NAME.fullmatch(name) and not os.path.islink(folder / name):
+        return folder / name
     spellings = PurePosixPath(name), PureWindowsPath(name)
     if name and "\0" not in name and not any(p.anchor or ".." in p.parts for p in spellings):
         with reading(f"the file of weight {name!r}"):
@@ -135,16 +139,22 @@ def read_record(reader: BoundedReader, parameter: Value | None = None) -> Any:
     for _ in range(number("Q", _MAX_LOD_LEVELS)):
         take(number("Q"))
     number("I", 0)
-    try:
-        found = tensor_type(message_class("TensorDesc").FromString(take(number("i"))))
-    except DecodeError:
-        raise FormatError("its description is damaged") from None
+    found = _described(take(number("i")), parameter.ir_type if parameter else None)
     if min(found.shape, default=0) < 0:
         raise FormatError("its description has a negative size")
     shape = found.shape if parameter is None else _shape_for(found, parameter)
     elements = take(math.prod(shape) * found.dtype.numpy.itemsize)
     with reading("its description"):
         return np.frombuffer(elements, found.dtype.numpy).reshape(shape)
+
+
+def _described(description: bytes, expected: Type | None) -> TensorType:
+    """It is quicker to compare with the expected description than to decode this one."""
+    if isinstance(expected, TensorType) and len(expected.shape) <= MAX_RANK:
+        is_sized = all(0 <= size < 2**63 for size in expected.shape)
+        if is_sized and description == encode_tensor_type(expected):
+            return expected
+    return decode_tensor_type(description)
 
 
 def arrays_of(program: Program) -> dict[str, Any]:
@@ -161,8 +171,6 @@ def write_combined(stream: BinaryIO, arrays: Mapping[str, Any]) -> None:
 
 
 def write_record(stream: BinaryIO, array: Any) -> None:
-    code = ELEMENT_CODES[as_dtype(array.dtype)]
-    description = message_class("TensorDesc")(data_type=code, dims=array.shape)
-    stream.write(struct.pack("<IQIi", 0, 0, 0, description.ByteSize()))
-    stream.write(description.SerializeToString())
+    description = encode_tensor_type(TensorType(array.shape, as_dtype(array.dtype)))
+    stream.write(struct.pack("<IQIi", 0, 0, 0, len(description)) + description)
     stream.write(array.tobytes())

@@ -13,9 +13,10 @@ from pirjax.compiler.formats import checkpoints, legacy, parameters
 from pirjax.compiler.formats.expansions import REFUSAL, expand
 from pirjax.compiler.formats.file_types import HEAD_BYTES, Format, graph_format, holds_pickle
 from pirjax.compiler.formats.files import opened, reading
+from pirjax.compiler.formats.graphs import parse_graph
 from pirjax.compiler.formats.layout import ModelFiles
 from pirjax.compiler.formats.legacy.translator import Faults
-from pirjax.compiler.formats.model import parse_graph, read_graph, read_weights
+from pirjax.compiler.formats.model import read_graph, read_weights
 from pirjax.compiler.ir import Operation, Value, erase_dead
 from pirjax.compiler.ops import Program
 from pirjax.compiler.ops.program import infer_results, require_known_ops

@@ -537,9 +537,15 @@ class Module:
     def note_edit(self) -> None:
         self.revision += 1
 
-    def note_inferred(self) -> None:
-        """Declare that the symbolic shapes are still right after the latest edits."""
+    @property
+    def is_inferred(self) -> bool:
+        """Whether the values' metas and the constraints are up to date."""
+        return self._inferred_revision == self.revision
+
+    def note_inferred(self, constraints: Constraints | None = None) -> None:
+        """Declare that the metas are right after the latest edits, under these constraints."""
         self._inferred_revision = self.revision
+        self._constraints = constraints or self._constraints
 
     def op_text(self, op: Operation) -> str:
         """The text of one op, whose values are numbered as in the text of the whole."""

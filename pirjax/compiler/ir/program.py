@@ -58,15 +58,20 @@ class Program(Module):
 
     def clone_with_map(self) -> tuple[Self, dict[Value, Value]]:
         """A clone, and the value in it that corresponds to each of ours."""
-        clone = copy.copy(self)
-        Module.__init__(clone, self.dialects)  # Start empty, but keep what subclasses have added.
-        clone.weights = dict(self.weights)
+        clone = self.empty_copy()
         values: dict[Value, Value] = {}
         builder = Builder(clone._block)
         for op in self._block.ops:
             builder.copy(op, values)
         clone.aliases = {name: values[v] for name, v in self.aliases.items() if v in values}
         return clone, values
+
+    def empty_copy(self) -> Self:
+        """A program without ops, but with our weights and all that subclasses have added."""
+        empty = copy.copy(self)
+        Module.__init__(empty, self.dialects)
+        empty.weights = dict(self.weights)
+        return empty
 
     def __deepcopy__(self, memo: dict[int, Any]) -> Self:
         clone = self.clone()

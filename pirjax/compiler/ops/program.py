@@ -31,6 +31,8 @@ class Program(ir.Program):
         super().__init__(_DeclaredOps())
         self.structure: Any = None
         """How the traced function nested its results, if it was traced."""
+        self.has_warned = False
+        """Whether reading it from a file gave a warning."""
 
 
 class _DeclaredOps:

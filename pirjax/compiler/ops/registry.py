@@ -117,7 +117,9 @@ def data_rule(*op_names: str) -> Callable[[F], F]:
 
     def register(function: F) -> F:
         _revise(True)
-        DATA_RULES.update({name if _is_loading(name) else require(name).name: function for name in op_names})
+        DATA_RULES.update(
+            {name if _is_loading(name) else require(name).name: function for name in op_names}
+        )
         return function
 
     return register
@@ -194,8 +196,9 @@ def find_lowering(opdef: OpDef, platform: str) -> Lowering:
 
 def mark_built_in() -> None:
     """Record all that is registered so far as pirjax's own. Whatever follows is the user's."""
-    for built_in, current in zip(_BUILT_IN, _CURRENT):
-        built_in.update(current)
+    _BUILT_IN.rules.update(RULES)
+    _BUILT_IN.data_rules.update(DATA_RULES)
+    _BUILT_IN.lowerings.update(LOWERINGS)
 
 
 def note_extension() -> None:

@@ -38,7 +38,7 @@ from pirjax.frontend.traced_tensor import leaked
 from pirjax.frontend.tracing.recorder import Recorder
 from pirjax.frontend.tracing.replay import replay
 from pirjax.runtime import Compiler, DeviceLike, Executable, find_device, options_for
-from pirjax.runtime.disk_cache import DiskCache, default_cache
+from pirjax.runtime.disk_cache import cache_in
 from pirjax.runtime.placement import MeshPlacement, Placement
 from pirjax.runtime.progress import Compilation, ReportsCompilations
 
@@ -190,10 +190,7 @@ def compile(
         raise ArgumentError("give a device or a mesh, not both")
     placement = Placement(find_device(device)) if mesh is None else MeshPlacement(mesh)
     options = options_for(placement.device.platform, precision)
-    disk = (
-        default_cache if cache_dir is None else lambda: DiskCache(cache_dir) if cache_dir else None
-    )
-    compiler = Compiler(options, placement, cache_size, disk)
+    compiler = Compiler(options, placement, cache_size, partial(cache_in, cache_dir))
     rooms = None if buckets is None else by_symbol(program, buckets)
     return CompiledProgram(program, Executable(program, compiler, optimize=optimize, buckets=rooms))
 

@@ -1,5 +1,6 @@
 """The functions behind the layers."""
 
+from pirjax._lazy import import_on_first_use as _import_on_first_use
 from pirjax.nn.functional.alignment import *
 from pirjax.nn.functional.attention import *
 from pirjax.nn.functional.bins import *
@@ -16,3 +17,5 @@ from pirjax.nn.functional.padding import *
 from pirjax.nn.functional.pointwise_losses import *
 from pirjax.nn.functional.vocabulary import *
 from pirjax.nn.functional.window_pooling import *
+
+_import_on_first_use(__name__)  # The modules at Paddle's internal paths.

@@ -25,6 +25,8 @@ import numpy as np
 
 import pirjax as paddle
 from pirjax.compiler.formats import model as model_files
+from pirjax.compiler.formats.json_writer import write_program
+from pirjax.compiler.formats.portable import for_paddle
 from pirjax.errors import PirjaxError
 from tests.compiler.formats import legacy_programs, models
 from tests.compiler.formats.descs import linear_model
@@ -111,7 +113,7 @@ def texts():
 
 @cache
 def documents():
-    written = [model_files.write_program(model_files.for_paddle(p)) for p in translated()[3:]]
+    written = [write_program(for_paddle(p)) for p in translated()[3:]]
     return [json.dumps(models.document()), *written]
 
 

@@ -224,6 +224,7 @@ class LegacyOp:
             if compat.changes_result(name, value := self.desc.attrs[name]):
                 raise UnsupportedError(f"{name} is {value!r}, which is not supported")
             if not compat.is_harmless(name, value):
+                self.state.has_warned = True
                 warnings.warn(f"ignoring attribute {name} of {self.desc.type}", stacklevel=1)
         self.commit()
 

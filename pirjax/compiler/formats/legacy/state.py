@@ -18,7 +18,7 @@ from pirjax.errors import FormatError, PirjaxError
 class State:
     def __init__(self, builder: RecordingBuilder, *, has_feeds: bool, has_gradients: bool) -> None:
         self.builder = builder
-        self.has_gradients = has_gradients
+        self.has_gradients, self.has_warned = has_gradients, False
         self.values: dict[Variable, Value | PirjaxError] = {}
         """An error stands for a result that has no translation, until something reads it."""
         self._has_feeds = has_feeds

@@ -80,6 +80,7 @@ class _Translator:
         self._program.aliases |= {
             v.name: x for v, x in state.values.items() if isinstance(x, Value)
         }
+        self._program.has_warned = state.has_warned
         self._program.note_edit()
         retype(self._program)
         return self._program

@@ -1,0 +1,96 @@
+"""Loading saved programs onto a device, and calling them."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import partial
+from typing import Any
+
+from pirjax.compiler.formats import ModelFiles, PathLike, read_model
+from pirjax.compiler.ir import UNKNOWN, Value
+from pirjax.compiler.ops import Program
+from pirjax.compiler.passes import for_test, with_input_shapes
+from pirjax.frontend import EAGER, Parameter, Tensor
+from pirjax.frontend.calls.buckets import Buckets, by_axis, from_environment
+from pirjax.frontend.calls.calling import Convention, Shapes
+from pirjax.frontend.calls.compiled import CompiledProgram, compile
+from pirjax.runtime import BoundedCache, DeviceLike
+from pirjax.runtime.disk_cache import cache_in
+from pirjax.runtime.program_cache import ProgramCache
+from pirjax.runtime.progress import ReportsCompilations
+
+_VARIANTS_KEPT = 8
+
+
+class Runner(ReportsCompilations):
+    """Calls a saved program. As in Paddle, inputs may have other sizes than it declares.
+
+    `options` are those of `compile`. Without `buckets`, PIRJAX_BUCKETS gives them.
+    """
+
+    def __init__(self, program: Program, buckets: Buckets | None = None, **options: Any) -> None:
+        self.convention = Convention(program)
+        # Only the sizes that the file leaves open are padded.
+        buckets = from_environment(program) if buckets is None else by_axis(program, buckets)
+        self._program, self._buckets, self._options = program, buckets, options
+        self._declared = {value.name: value.shape for value in program.inputs}
+        self.compile_log = []
+        self._variants: BoundedCache[CompiledProgram] = BoundedCache(_VARIANTS_KEPT)
+
+    def compiled(self, shapes: Sequence[Sequence[Any] | None] = ()) -> CompiledProgram:
+        """Compile the program, with each declared size that differs from `shapes` left open."""
+        opened = tuple(
+            (name, _opened(declared, shape))
+            for (name, declared), shape in zip(self._declared.items(), shapes)
+            if shape is not None and len(shape) == len(declared) and _differs(declared, shape)
+        )
+        return self._variants.get(opened, partial(self._compile, dict(opened)))
+
+    def run(self, inputs: Sequence[Any]) -> list[Tensor]:
+        shapes = [getattr(x.meta if isinstance(x, Tensor) else x, "shape", None) for x in inputs]
+        return self.compiled(shapes).run(inputs)
+
+    def warm_up(self, *shapes: Shapes) -> None:
+        for each in map(self.convention.shapes, shapes):
+            self.compiled(each).warm_up(each)
+
+    def _compile(self, shapes: dict[str, tuple[int, ...]]) -> CompiledProgram:
+        program = with_input_shapes(self._program, shapes) if shapes else self._program
+        compiled = compile(program, buckets=self._buckets, **self._options)
+        compiled.report_to(self.compile_log)
+        return compiled
+
+
+def _opened(declared: Sequence[int], shape: Sequence[Any]) -> tuple[int, ...]:
+    return tuple(m if isinstance(n, int) and m == n else UNKNOWN for m, n in zip(declared, shape))
+
+
+def _differs(declared: Sequence[int], shape: Sequence[Any]) -> bool:
+    return any(m != UNKNOWN and isinstance(n, int) and m != n for m, n in zip(declared, shape))
+
+
+def load_program(
+    files: ModelFiles, device: DeviceLike = None, cache_dir: PathLike | None = None
+) -> Program:
+    """The program with Parameters on `device`, set for inference unless it has a backward pass."""
+    return with_parameters(read_model(files, ProgramCache(cache_in(cache_dir))), {}, device)
+
+
+def with_parameters(
+    program: Program, shared: dict[str, Parameter], device: DeviceLike = None
+) -> Program:
+    """Replace a program's arrays by those in `shared`, which gains any that it lacks."""
+    for value in program.all_parameters():
+        if value.name not in shared:
+            shared[value.name] = parameter_for(value, program.weights[value.name], device)
+        program.weights[value.name] = shared[value.name]
+    trains = any(op.has("gradient") for op in program.walk())
+    return program if trains else for_test(program)
+
+
+def parameter_for(value: Value, array: Any, device: DeviceLike = None) -> Parameter:
+    """Make the `Parameter` for a program's value, with the value's name and `stop_gradient`."""
+    with EAGER:
+        weight = Parameter(array, place=device)
+    weight.name, weight.stop_gradient = value.name, value.stop_gradient
+    return weight
