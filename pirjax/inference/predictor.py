@@ -13,7 +13,7 @@ from pirjax.compiler.ops.program import LENGTHS_OF, lengths_name
 from pirjax.compiler.passes import for_test
 from pirjax.errors import ArgumentError
 from pirjax.frontend.calls.calling import Shapes
-from pirjax.frontend.calls.saved import Runner, load_program
+from pirjax.frontend.calls.saved import Runner, read_program
 from pirjax.inference.config import Config
 from pirjax.inference.handle import Tensor
 from pirjax.runtime import find_device
@@ -25,7 +25,7 @@ class Predictor(ReportsCompilations):
 
     def __init__(self, config: Config) -> None:
         self._device = find_device(config.device())
-        program = for_test(load_program(config.files(), self._device, config.cache_dir))
+        program = for_test(read_program(config.files(), self._device, config.cache_dir))
         inputs = program.ops_with("input")
         self._feeds = [(op.result(0), op.attributes.get(LENGTHS_OF)) for op in inputs]
         """Each input and, if it stands for LoD, the name of the input that has that LoD."""

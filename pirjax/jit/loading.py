@@ -12,7 +12,7 @@ from pirjax.compiler.ops import Program
 from pirjax.compiler.passes import for_training
 from pirjax.errors import ArgumentError
 from pirjax.frontend import Parameter
-from pirjax.frontend.calls.saved import Runner, with_parameters
+from pirjax.frontend.calls.saved import Runner, in_default_mode, make_parameters
 from pirjax.nn import Layer
 from pirjax.runtime.disk_cache import default_cache
 from pirjax.runtime.program_cache import ProgramCache
@@ -95,6 +95,6 @@ def load(
     """
     files = find_model(path, params_filename, model_filename)
     programs = read_methods(files, ProgramCache(default_cache()))
-    shared: dict[str, Parameter] = {}
-    ready = {name: with_parameters(program, shared) for name, program in programs.items()}
+    make_parameters(programs.values())
+    ready = {name: in_default_mode(program) for name, program in programs.items()}
     return TranslatedLayer(ready.pop("forward"), ready)

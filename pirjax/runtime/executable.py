@@ -70,10 +70,9 @@ class Executable:
 
     def _prepare(self) -> None:
         """Set up all that depends on the ops' shape rules and lowerings."""
-        program, compiler = self.program, self.compiler
-        self.unoptimized = OptimizedProgram(program, compiler, optimize=False)
-        self._solve_symbols = lru_cache(compiler.capacity)(partial(solve_symbols, program))
-        for name in "optimized", "with_host_loops":
+        capacity = self.compiler.capacity
+        self._solve_symbols = lru_cache(capacity)(partial(solve_symbols, self.program))
+        for name in "unoptimized", "optimized", "with_host_loops":
             vars(self).pop(name, None)
         self._revision = registry.revision
 
@@ -91,6 +90,10 @@ class Executable:
         if self._revision != registry.revision:
             self._prepare_again()
         return self.unoptimized.plan.is_one_kernel
+
+    @ComputedOnce
+    def unoptimized(self) -> OptimizedProgram:
+        return OptimizedProgram(self.program, self.compiler, optimize=False)
 
     @ComputedOnce
     def optimized(self) -> OptimizedProgram:

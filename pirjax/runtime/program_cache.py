@@ -50,7 +50,7 @@ class ProgramCache:
         self, transform: Callable[..., P], program: Program, *options: Hashable
     ) -> Program | P:
         """`transform(program, *options)`, which gives a copy that depends on nothing else."""
-        if not (self._disk and _is_large(program)):
+        if not (self._disk and is_pristine() and _is_large(program)):
             return transform(program, *options)
         key = repr((transform.__module__, transform.__qualname__, key_of(program), options))
         if found := self.read(key, program.empty_copy()):

@@ -97,8 +97,10 @@ class Value:
         return label
 
     def _label(self) -> str | None:
-        ops = [self.get_defining_op(), *(op for op in self.all_used_ops() if op.has("output"))]
-        return next((op.label for op in ops if op and op.label is not None), None)
+        if (op := self.get_defining_op()) and (label := op.label) is not None:
+            return label
+        labels = (use.op.label for use in self.uses if use.op.has("output"))
+        return next((label for label in labels if label is not None), None)
 
     @property
     def stop_gradient(self) -> bool:
@@ -232,9 +234,11 @@ class Operation:
     @property
     def label(self) -> str | None:
         """The name by which an input, an output or a parameter is known outside the program."""
-        keys = ("name", "output_name", "parameter_name")
-        found = (self.attributes[key] for key in keys if key in self.attributes)
-        return next(found, None) if self.has("structural") else None
+        if self.has("structural"):
+            for key in "name", "output_name", "parameter_name":
+                if key in self.attributes:
+                    return self.attributes[key]  # type: ignore[no-any-return]
+        return None
 
     @property
     def result_types(self) -> list[Type | None]:
@@ -301,9 +305,9 @@ class Operation:
 
     def reads(self) -> list[Value]:
         """The operands, then the outer values that its regions use; each value once."""
-        used = dict.fromkeys(v for op in self.walk() for v in op.inputs if v is not None)
         if not self.regions:
-            return list(used)
+            return list({value: None for value in self.inputs if value is not None})
+        used = dict.fromkeys(v for op in self.walk() for v in op.inputs if v is not None)
         inner = {block for op in self.walk() for block in op.blocks()}
         return [value for value in used if value.block not in inner]
 

@@ -12,10 +12,9 @@ from pirjax.compiler.ops.opdef import OpDef, Source
 from pirjax.compiler.ops.schema import qualified, read_opdefs
 from pirjax.errors import OpDefError
 
-_ENTRY = re.compile(r"^(?=- )", re.MULTILINE)
-_NAME = re.compile(r"^(?:- |  )op: (\S+)", re.MULTILINE)
-_LINK = re.compile(r"[&*]([\w-]+)|^(?:- |  )(?:op|backward): (\S+)", re.MULTILINE)
-"""What an entry may have in common with another: a YAML anchor, or the name of a backward op."""
+_NAME = re.compile(r"\n[- ] op: (\S+)")
+_BACKWARD = re.compile(r"\n  backward: (\S+)")
+_ANCHOR = re.compile(r"[&*][\w-]+")
 
 
 class _Section(NamedTuple):
@@ -36,7 +35,7 @@ class Declarations(Mapping[str, OpDef]):
         for path in files:
             for text in _sections(path.read_text(encoding="utf-8")):
                 section = _Section(text, f"{path.parent.name}/{path.name}")
-                for name in map(qualified, _NAME.findall(text)):
+                for name in map(qualified, _NAME.findall(f"\n{text}")):
                     if name in self.in_files:
                         raise _declared_twice(name, section.source)
                     self.in_files[name] = section
@@ -65,9 +64,9 @@ class Declarations(Mapping[str, OpDef]):
 
     def _ops_of(self, section: _Section) -> dict[str, OpDef]:
         """Threads that read a section at the same time all get the same objects."""
-        return self._read.get(section) or self._read.setdefault(
-            section, self._declared_by(*section)
-        )
+        if section not in self._read:
+            self._read.setdefault(section, self._declared_by(*section))
+        return self._read[section]
 
     def _declared_by(self, text: str, source: str) -> dict[str, OpDef]:
         declared = read_opdefs(text, source)
@@ -104,16 +103,23 @@ def sources_by_name(forward: OpDef, grad: OpDef) -> list[Source]:
 
 def _sections(text: str) -> Iterator[str]:
     """Cut a file wherever no link crosses. Blank lines in front keep the numbers of the lines."""
-    head, *entries = _ENTRY.split(text)
-    links = [_LINK.findall(entry) for entry in entries]
+    head, *rest = f"\n{text}".split("\n- ")
+    entries = [f"\n- {part}" for part in rest]
+    links = list(map(_links, entries))
     last_with = {link: position for position, own in enumerate(links) for link in own}
-    start, end, line = 0, 0, head.count("\n")
+    start, end, lines = 0, 0, head.count("\n")
     for position, own in enumerate(links):
         end = max([end, position, *map(last_with.__getitem__, own)])
         if end == position:
-            section = "\n" * line + "".join(entries[start : end + 1])
-            yield section
-            start, line = end + 1, section.count("\n")
+            section = "\n" * lines + "".join(entries[start : end + 1])
+            yield section.removeprefix("\n") + "\n"
+            start, lines = end + 1, section.count("\n")
+
+
+def _links(entry: str) -> list[str]:
+    """What an entry may have in common with another: a YAML anchor, or a backward op's name."""
+    anchors = [f"&{mention[1:]}" for mention in _ANCHOR.findall(entry)]
+    return anchors + _NAME.findall(entry) + _BACKWARD.findall(entry)
 
 
 def _declared_twice(name: str, source: str) -> OpDefError:

@@ -145,7 +145,7 @@ def lowering(
         raise ArgumentError(f'platform must be "cpu", "gpu", "tpu" or None, not {platform!r}')
 
     def register(function: F) -> F:
-        wants_context = next(iter(inspect.signature(function).parameters), None) == "ctx"
+        wants_context = _first_parameter(function) == "ctx"
         entry = Lowering(function, wants_context, dict(dynamic or {}))
         for name in [_with_own_lowering(name) for name in op_names]:
             entries = LOWERINGS.get(name, {})
@@ -164,6 +164,12 @@ def lowering(
 def any_value(_: Any) -> bool:
     """The test for a `dynamic` attribute that gains nothing from being a constant."""
     return True
+
+
+def _first_parameter(function: Callable[..., Any]) -> str | None:
+    if inspect.isfunction(function) and not vars(function) and function.__code__.co_argcount:
+        return function.__code__.co_varnames[0]  # It is no wrapper, and this is much quicker.
+    return next(iter(inspect.signature(function).parameters), None)
 
 
 def _is_loading(name: str) -> bool:

@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections import ChainMap
+from collections.abc import Collection, Sequence
 from functools import partial
 from typing import Any
+
+import jax
 
 from pirjax.compiler.formats import ModelFiles, PathLike, read_model
 from pirjax.compiler.ir import UNKNOWN, Value
@@ -14,7 +17,8 @@ from pirjax.frontend import EAGER, Parameter, Tensor
 from pirjax.frontend.calls.buckets import Buckets, by_axis, from_environment
 from pirjax.frontend.calls.calling import Convention, Shapes
 from pirjax.frontend.calls.compiled import CompiledProgram, compile
-from pirjax.runtime import BoundedCache, DeviceLike
+from pirjax.frontend.tensor import to_numpy
+from pirjax.runtime import Backend, BoundedCache, DeviceLike, chosen_device, find_device
 from pirjax.runtime.disk_cache import cache_in
 from pirjax.runtime.program_cache import ProgramCache
 from pirjax.runtime.progress import ReportsCompilations
@@ -69,23 +73,42 @@ def _differs(declared: Sequence[int], shape: Sequence[Any]) -> bool:
     return any(m != UNKNOWN and isinstance(n, int) and m != n for m, n in zip(declared, shape))
 
 
-def load_program(
+def load_program(files: ModelFiles, device: DeviceLike = None) -> Program:
+    """The program with Parameters on `device`, set for inference unless it has a backward pass."""
+    return in_default_mode(read_program(files, device))
+
+
+def read_program(
     files: ModelFiles, device: DeviceLike = None, cache_dir: PathLike | None = None
 ) -> Program:
-    """The program with Parameters on `device`, set for inference unless it has a backward pass."""
-    return with_parameters(read_model(files, ProgramCache(cache_in(cache_dir))), {}, device)
+    """The program as it was saved, with Parameters on `device`."""
+    program = read_model(files, ProgramCache(cache_in(cache_dir)))
+    make_parameters([program], device)
+    return program
 
 
-def with_parameters(
-    program: Program, shared: dict[str, Parameter], device: DeviceLike = None
-) -> Program:
-    """Replace a program's arrays by those in `shared`, which gains any that it lacks."""
-    for value in program.all_parameters():
-        if value.name not in shared:
-            shared[value.name] = parameter_for(value, program.weights[value.name], device)
-        program.weights[value.name] = shared[value.name]
+def in_default_mode(program: Program) -> Program:
     trains = any(op.has("gradient") for op in program.walk())
     return program if trains else for_test(program)
+
+
+def make_parameters(programs: Collection[Program], device: DeviceLike = None) -> None:
+    """Replace the arrays that have just been read. Weights of one name become one Parameter."""
+    values: dict[str, Value] = {}
+    for program in programs:
+        for value in program.all_parameters():
+            values.setdefault(value.name, value)
+    read = ChainMap(*(program.weights for program in programs))
+    arrays = [to_numpy(Backend.current.accept(read[name])) for name in values]
+    with jax.enable_x64(True):  # One call for all takes half the time.
+        arrays = jax.device_put(arrays, chosen_device() if device is None else find_device(device))
+    weights = {}
+    for (name, value), array in zip(values.items(), arrays):
+        weights[name] = weight = Parameter.holding(array)
+        with EAGER:
+            weight.name, weight.stop_gradient = name, value.stop_gradient
+    for program in programs:
+        program.weights = {name: weights[name] for name in program.weights}
 
 
 def parameter_for(value: Value, array: Any, device: DeviceLike = None) -> Parameter:

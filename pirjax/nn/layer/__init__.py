@@ -3,6 +3,7 @@
 Those that only call a function or change a default are generated from `codegen/layers.yaml`.
 """
 
+from pirjax._lazy import import_on_first_use as _import_on_first_use
 from pirjax.nn.layer.activation import *
 from pirjax.nn.layer.common import *
 from pirjax.nn.layer.container import *
@@ -14,3 +15,5 @@ from pirjax.nn.layer.pooling import *
 from pirjax.nn.layer.rnn import *
 from pirjax.nn.layer.transformer import *
 from pirjax.nn.layer.vision import *
+
+_import_on_first_use(__name__)  # The modules at Paddle's internal paths.

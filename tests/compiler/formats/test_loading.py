@@ -4,6 +4,8 @@ import numpy as np
 import pytest
 
 import pirjax as paddle
+from pirjax.compiler.formats import messages
+from pirjax.compiler.ir import TensorType
 from pirjax.errors import FormatError
 from tests.compiler.formats import models
 from tests.helpers import check, f32
@@ -149,3 +151,10 @@ def test_missing_files(tmp_path):
     models.save(tmp_path)[1].unlink()
     with pytest.raises(FileNotFoundError, match="inference.pdiparams"):
         paddle.jit.load(tmp_path)
+
+
+@pytest.mark.parametrize("shape", [(), (0,), (127, 128), (1, 300, 2**14, 2**40)])
+def test_a_tensors_description_is_encoded_as_protobuf_does(shape):
+    for dtype, code in messages.ELEMENT_CODES.items():
+        wanted = messages.message_class("TensorDesc")(data_type=code, dims=shape)
+        assert messages.encode_tensor_type(TensorType(shape, dtype)) == wanted.SerializeToString()
