@@ -9,6 +9,7 @@ from importlib.machinery import ModuleSpec
 from types import ModuleType
 from typing import Any, NoReturn
 
+from pirjax import io  # noqa: F401 - before its modules, for threads
 from pirjax.errors import UnsupportedError
 from pirjax.io.dataloader.worker import rank_and_world_size
 

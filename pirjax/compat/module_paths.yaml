@@ -86,13 +86,13 @@ tensor.attribute:
 tensor.linalg:
   pirjax: _C_ops
   pirjax.linalg: cholesky eigvalsh norm
-  pirjax.static.graph: in_dynamic_mode
+  pirjax.framework: in_dynamic_mode
   pirjax.tensor: bincount bmm broadcast_shape cast cdist cross diagonal dist dot full histogram
     histogram_bin_edges histogramdd matmul matrix_transpose mv permute t t_ transpose transpose_
     vecdot
 tensor.math:
   pirjax: _C_ops
-  pirjax.static.graph: in_dynamic_mode
+  pirjax.framework: in_dynamic_mode
   pirjax.tensor: abs abs_ acos acos_ acosh acosh_ add add_ add_n addmm addmm_ all amax amin angle
     any asin asin_ asinh asinh_ atan atan2 atan_ atanh atanh_ baddbmm baddbmm_ bitwise_left_shift
     bitwise_left_shift_ bitwise_right_shift bitwise_right_shift_ broadcast_shape broadcast_shapes
@@ -111,7 +111,7 @@ tensor.math:
     subtract subtract_ sum take tan tan_ tanh tanh_ trace trapezoid true_divide trunc trunc_ vander
 tensor.stat:
   pirjax: _C_ops
-  pirjax.static.graph: in_dynamic_mode
+  pirjax.framework: in_dynamic_mode
   pirjax.tensor: cast mean median nanmedian nanquantile numel quantile std var
 nn.functional.activation:
   pirjax: _C_ops
@@ -135,8 +135,8 @@ nn.functional.pooling:
     max_unpool1d max_unpool2d max_unpool3d
 tensor.creation:
   pirjax: _C_ops tensor
-  pirjax.nn.parameters: ParamAttr create_parameter
-  pirjax.static.graph: in_dynamic_mode
+  pirjax.framework: ParamAttr in_dynamic_mode
+  pirjax.static: create_parameter
   pirjax.tensor: BFloat16Tensor BoolTensor ByteTensor CharTensor DoubleTensor FloatTensor HalfTensor
     IntTensor LongTensor ShortTensor arange asarray assign cauchy_ clone complex diag diag_embed
     diagflat empty empty_like eye from_numpy full full_like geometric_ linspace logspace meshgrid
@@ -144,7 +144,7 @@ tensor.creation:
     triu_indices zeros zeros_like
 tensor.logic:
   pirjax: _C_ops
-  pirjax.static.graph: in_dynamic_mode
+  pirjax.framework: in_dynamic_mode
   pirjax.tensor: allclose bitwise_and bitwise_and_ bitwise_invert bitwise_invert_ bitwise_not
     bitwise_not_ bitwise_or bitwise_or_ bitwise_xor bitwise_xor_ broadcast_shape equal equal_
     equal_all full greater_equal greater_equal_ greater_than greater_than_ gt is_empty is_tensor
@@ -152,7 +152,7 @@ tensor.logic:
     logical_not_ logical_or logical_or_ logical_xor logical_xor_ not_equal not_equal_
 tensor.manipulation:
   pirjax: _C_ops
-  pirjax.static.graph: in_dynamic_mode
+  pirjax.framework: in_dynamic_mode
   pirjax.tensor: as_complex as_real as_strided atleast_1d atleast_2d atleast_3d block_diag
     broadcast_tensors broadcast_to cast cast_ chunk column_stack concat crop diagonal_scatter dsplit
     dstack expand expand_as fill_diagonal_ fill_diagonal_tensor fill_diagonal_tensor_ flatten
@@ -167,12 +167,12 @@ tensor.manipulation:
 tensor.random:
   pirjax.tensor.sampling: gaussian
   pirjax: _C_ops
-  pirjax.static.graph: in_dynamic_mode
+  pirjax.framework: in_dynamic_mode
   pirjax.tensor: bernoulli bernoulli_ binomial exponential_ log_normal log_normal_
     multinomial normal normal_ poisson rand rand_like randint randint_like randn randn_like random_
     randperm standard_gamma standard_normal uniform uniform_
 tensor.search:
   pirjax: _C_ops
-  pirjax.static.graph: in_dynamic_mode
+  pirjax.framework: in_dynamic_mode
   pirjax.tensor: argmax argmin argsort argwhere assign bucketize index_sample index_select kthvalue
     masked_select mode msort nonzero searchsorted sort topk where where_

@@ -7,6 +7,7 @@ from collections.abc import Mapping, Sequence
 from types import SimpleNamespace
 from typing import TypeAlias
 
+from pirjax import static as _static  # noqa: F401 - before its modules, for threads
 from pirjax._lazy import import_on_first_use as _import_on_first_use
 from pirjax.autograd import no_grad as no_grad
 from pirjax.compiler import dtypes

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from pirjax import runtime
 from pirjax.compiler import dtypes
 from pirjax.compiler.ops import Attr, OpDef, Slot
 from pirjax.compiler.ops.builder import scalar_dtype
@@ -19,7 +20,6 @@ from pirjax.frontend.generator import GENERATOR
 from pirjax.frontend.state import STATE
 from pirjax.frontend.tensor import Tensor
 from pirjax.frontend.traced_tensor import TracedTensor, leaked
-from pirjax.runtime.single_op import run_op
 from pirjax.runtime.solver import ActualSizes
 from pirjax.runtime.values import ABSENT, RuntimeValue
 
@@ -56,7 +56,7 @@ def launch(
 ) -> list[RuntimeValue]:
     if "ranged" in opdef.origin.traits and not is_replaced(opdef):
         operands = _with_starts_on_device(opdef, operands, attrs)
-    return run_op(opdef, operands, attrs, key)
+    return runtime.single_op.run_op(opdef, operands, attrs, key)
 
 
 def _with_starts_on_device(

@@ -1,5 +1,6 @@
 """Optimizers. One `step` serves eager code, traced functions and static programs."""
 
+from pirjax import nn as _nn  # noqa: F401 - before its modules, for threads
 from pirjax._lazy import import_on_first_use as _import_on_first_use
 from pirjax.optimizer import lr as lr
 from pirjax.optimizer.base import Optimizer as Optimizer

@@ -4,6 +4,9 @@ An `Executable` checks a call and runs an `OptimizedProgram`. That has a `Plan` 
 which becomes a `Kernel`. A `Compiler` keeps the kernels, on disk under their `CacheKey`.
 """
 
+from typing import TYPE_CHECKING
+
+from pirjax._lazy import import_on_first_use
 from pirjax.runtime.cache import BoundedCache, ComputedOnce
 from pirjax.runtime.compiler import Compiler
 from pirjax.runtime.devices import (
@@ -16,6 +19,10 @@ from pirjax.runtime.devices import (
 )
 from pirjax.runtime.executable import Executable, Pullback
 from pirjax.runtime.kernel import Backend, Kernel, Status
+
+if TYPE_CHECKING:
+    from pirjax.runtime import single_op as single_op  # A saved model runs without it.
+import_on_first_use(__name__)
 
 __all__ = [
     "Backend",

@@ -1,5 +1,6 @@
 """Building programs statement by statement, and running them with feeds and fetches."""
 
+from pirjax import nn as _nn  # noqa: F401 - before its modules, for threads
 from pirjax.compiler.ops import Program as Program
 from pirjax.frontend import InputSpec as InputSpec
 from pirjax.frontend import Tensor as Variable  # noqa: F401

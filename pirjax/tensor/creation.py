@@ -5,9 +5,9 @@ Generated from pirjax/compat/module_paths.yaml by `make generate`. Do not edit.
 
 from pirjax import _C_ops as _C_ops
 from pirjax import tensor as tensor
-from pirjax.nn.parameters import ParamAttr as ParamAttr
-from pirjax.nn.parameters import create_parameter as create_parameter
-from pirjax.static.graph import in_dynamic_mode as in_dynamic_mode
+from pirjax.framework import ParamAttr as ParamAttr
+from pirjax.framework import in_dynamic_mode as in_dynamic_mode
+from pirjax.static import create_parameter as create_parameter
 from pirjax.tensor import BFloat16Tensor as BFloat16Tensor
 from pirjax.tensor import BoolTensor as BoolTensor
 from pirjax.tensor import ByteTensor as ByteTensor

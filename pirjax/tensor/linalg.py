@@ -4,10 +4,10 @@ Generated from pirjax/compat/module_paths.yaml by `make generate`. Do not edit.
 """
 
 from pirjax import _C_ops as _C_ops
+from pirjax.framework import in_dynamic_mode as in_dynamic_mode
 from pirjax.linalg import cholesky as cholesky
 from pirjax.linalg import eigvalsh as eigvalsh
 from pirjax.linalg import norm as norm
-from pirjax.static.graph import in_dynamic_mode as in_dynamic_mode
 from pirjax.tensor import bincount as bincount
 from pirjax.tensor import bmm as bmm
 from pirjax.tensor import broadcast_shape as broadcast_shape

@@ -4,7 +4,7 @@ Generated from pirjax/compat/module_paths.yaml by `make generate`. Do not edit.
 """
 
 from pirjax import _C_ops as _C_ops
-from pirjax.static.graph import in_dynamic_mode as in_dynamic_mode
+from pirjax.framework import in_dynamic_mode as in_dynamic_mode
 from pirjax.tensor import allclose as allclose
 from pirjax.tensor import bitwise_and as bitwise_and
 from pirjax.tensor import bitwise_and_ as bitwise_and_

@@ -14,7 +14,7 @@ from pirjax import jit, ops
 from pirjax.compiler.formats import graphs
 from pirjax.compiler.formats.legacy.operation import SPECIAL_CASES
 from pirjax.compiler.ops import compat, registry
-from pirjax.errors import ShapeError
+from pirjax.errors import FormatError, ShapeError
 from pirjax.inference import Config, create_predictor
 from pirjax.runtime import disk_cache, executable, fingerprint, optimized, program_cache
 from pirjax.static import InputSpec
@@ -102,6 +102,24 @@ def test_errors_are_the_same_and_name_the_file_at_hand(predict, model, tmp_path)
     assert f"needed by pd_op.reshape at {model}" in first
     assert message(model) == first
     assert message(other) == first.replace(str(model), str(other))
+
+
+@pytest.mark.parametrize("name", ["inference.pdmodel", "inference.pdiparams"])
+def test_a_bad_file_gets_the_same_message_warm_and_cold(predict, model, name):
+    def message(**options):
+        with pytest.raises(FormatError) as caught:
+            predict(model, **options)
+        return str(caught.value)
+
+    predict(model)
+    (model / name).write_bytes((model / name).read_bytes()[:-3])
+    assert message() == message() == message(cache=None)
+
+
+def test_a_folder_that_others_can_write_to_is_not_read(predict, model, tmp_path):
+    predict(model)
+    (tmp_path / "cache").chmod(0o777)
+    assert predict(model) == (relu(X + WEIGHT), ALL)
 
 
 def test_a_warning_comes_each_time(predict, model):

@@ -16,6 +16,7 @@ import jax
 from pirjax.compiler.autodiff.grad_ops import differentiable, flat
 from pirjax.compiler.autodiff.program_graph import ProgramGraph, call_of
 from pirjax.compiler.dtypes import Kind
+from pirjax.compiler.formats import legacy  # noqa: F401 - before its modules, for threads
 from pirjax.compiler.formats.derivatives.decompositions import DECOMPOSITIONS
 from pirjax.compiler.formats.derivatives.elementwise import elementwise_gradients
 from pirjax.compiler.formats.derivatives.rules import MOVES, RULES, moved_back

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from pirjax.compiler.formats import upgrade  # noqa: F401 - before its modules, for threads
 from pirjax.compiler.formats.legacy.operation import LegacyOp, special_case
 from pirjax.compiler.formats.upgrade.pylayer import with_unsaved_gradient
 from pirjax.compiler.ops.program import infer_results
