@@ -240,3 +240,29 @@ def test_a_second_process_imports_no_reader_and_compiles_nothing(tmp_path):
     save_model(tmp_path / "model", "sign", depth=70)
     assert run("1") == [[4, 12, 20], True, ["google.protobuf", "pirjax.compiler.formats.legacy"]]
     assert run("2") == [[4, 12, 20], False, []]
+
+
+PUBLIC_MODEL = """
+import hashlib, json, sys
+import numpy as np
+from pirjax.inference import Config, create_predictor
+
+predictor, case = create_predictor(Config(sys.argv[1])), np.load(sys.argv[2])
+results = predictor.run([case[f"in/{name}"] for name in predictor.get_input_names()])
+digests = [hashlib.sha256(result.numpy().tobytes()).hexdigest() for result in results]
+print(json.dumps([digests, predictor.compilations]))
+"""
+
+
+@pytest.mark.corpus
+@pytest.mark.parametrize("name", ["ppocrv3_rec", "slanet_pir", "faster_rcnn_fpn_fluid"])
+def test_a_public_model_gives_the_same_bits_from_the_cache(corpus, name, tmp_path):
+    def run(seed):
+        env = os.environ | {"PIRJAX_CACHE_DIR": str(tmp_path), "PYTHONHASHSEED": seed}
+        case = min((corpus / name).glob("case*.npz"))
+        command = [sys.executable, "-c", PUBLIC_MODEL, corpus / name, case]
+        return json.loads(subprocess.check_output(command, env=env))
+
+    (cold, compilations), warm = run("1"), run("2")
+    assert compilations > 0
+    assert warm == [cold, 0]
