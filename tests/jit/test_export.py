@@ -328,12 +328,20 @@ def test_a_padded_axis_is_read_from_its_true_end():
     assert call(exported, f32([1, 20, 300, -1])) == 320
 
 
+def test_a_branch_takes_a_padded_size():
+    def function(x):
+        count = x[x > 0].numel()
+        return cond(x[0] > 0, lambda: x[:count].sum(), lambda: x[0])
+
+    exported = jit.export(jit.trace(function, InputSpec([4])))
+    assert [call(exported, f32([first, -2, 4, 8])) for first in (1, -1)] == [3, -1]
+
+
 @pytest.mark.parametrize(
     "function",
     [
         lambda x: x[x > 0].roll(1),
         lambda x: x[x > 0].tile([2]),
-        lambda x: (lambda n: cond(x[0] > 0, lambda: x[:n].sum(), lambda: x[0]))(x[x > 0].numel()),
         lambda x: x[x > 0].expand_as(x[x < 0]),
         lambda x: cond(x[0] > 0, lambda: x[x > 0].sum(), lambda: x[0]),
     ],

@@ -91,7 +91,7 @@ def test_compilations_level_off():
 def test_a_size_that_an_op_cannot_pad_stays_exact_and_the_batch_does_not():
     function = lambda x: [paddle.roll(x, 1, 1)]  # noqa: E731
     assert counts_after(compiled(function, [None, None]), function, [(2, 3), (3, 4)]) == [1, 2]
-    function = lambda x: [x.topk(2)[0]]  # noqa: E731
+    function = lambda x: [F.label_smooth(x)]  # noqa: E731
     shapes = [(2, 3), (3, 4), (4, 4), (5, 4), (1, 4)]
     assert counts_after(compiled(function, [None, None]), function, shapes) == [1, 2, 3, 3, 3]
 
@@ -198,6 +198,48 @@ def test_a_training_step_serves_a_range_of_sizes(make, full_graph):
     (got, counts), (want, _) = train(False), train(True)
     check(got, [each.numpy() for each in want], 1e-4)
     assert counts[-1] == counts[1]
+
+
+def branching(x):
+    if x.mean() > 0:
+        return [F.softmax(x, 0), x.max()]
+    return [x.flip(0) / x.shape[0], x.exp().mean()]
+
+
+def looping(x):
+    rounds = paddle.zeros([], "int64")
+    while x.abs().mean() < 4:
+        x, rounds = x * 1.5 + x.mean(0), rounds + 1
+    return [x, rounds]
+
+
+def counted(x):
+    total = paddle.zeros([2])
+    for row in range(x.shape[0]):
+        total = total * 0.5 + x[row]
+    return [total]
+
+
+class Centred(paddle.autograd.PyLayer):
+    @staticmethod
+    def forward(ctx, x):
+        return x.exp()
+
+    @staticmethod
+    def backward(ctx, gradient):
+        return gradient - gradient.mean(0)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("function", [branching, looping, counted, lambda x: [Centred.apply(x)]])
+def test_regions_are_padded(function):
+    run, shapes = compiled(function, [None, 2]), [(rows, 2) for rows in (2, 9, 3, 14, 6, 11)]
+    with paddle.no_grad():
+        assert counts_after(run, function, shapes)[-1] == 2
+    for shape in shapes[:4]:
+        x = leaf(normal(*shape))
+        got, want = (paddle.grad(f(x)[0].sin(), x)[0] for f in (run, function))
+        check(got, want.numpy(), 1e-4)
 
 
 def test_segments_are_padded_for_inputs_and_counts_alike():
