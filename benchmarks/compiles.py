@@ -10,7 +10,6 @@ import tempfile
 import time
 import timeit
 from concurrent.futures import ProcessPoolExecutor
-from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -60,6 +59,7 @@ def calls(corpus):
 def eager(corpus):
     """The first call of an op for a shape; the median of 5 shapes. No disk cache is used."""
     import pirjax
+    from pirjax.runtime import single_op
     from pirjax.testing import eager_tier
 
     pirjax.jit.set_cache_dir(None)
@@ -76,7 +76,9 @@ def eager(corpus):
         shapes = [(rows, columns) for rows in range(first_rows, first_rows + 5)]
         tensors = [pirjax.to_tensor(networks.normal(*shape)) for shape in shapes]
         with eager_tier(tier):
-            times = [timeit.timeit(lambda x=x: op(x).numpy(), number=1) for x in tensors]
+            # Otherwise the third shape would bring code that serves the others.
+            forget = single_op._kernels_for.cache_clear
+            times = [timeit.timeit(lambda x=x: op(x).numpy(), forget, number=1) for x in tensors]
         return f"{np.median(times) * 1e3:.1f}"
 
     sizes = "Up to 1024 elements", "Larger"
@@ -148,33 +150,34 @@ def proposals(corpus):
         print_row(f"{start + 1} to {end}", new.sum(), np.count_nonzero(new), f"{median:.2f}")
 
 
-def _run_shapes(is_plain):
-    import jax
+_MARKS = 1, 100, 500, 1000, 2000, 5000
+
+
+def _run_shapes(is_eager):
+    import jax.monitoring
 
     import pirjax
-    from benchmarks import by_hand
     from pirjax.cli.timed_run import memory_bytes
 
-    network = networks.small_cnn(pirjax)[:6]
-    run = pirjax.jit.compile(pirjax.jit.trace(network, pirjax.static.InputSpec([1, 3, None, None])))
-    weights, used = by_hand.weights_of(network), []
-    for number in range(500):
-        x = networks.normal(1, 3, 32 + number // 25, 32 + number % 25)
-        np.asarray(jax.jit(partial(by_hand.cnn_features))(weights, x) if is_plain else run(x))
-        used.append(memory_bytes("VmRSS"))
-    return used
+    run, events, marks = networks.small_cnn(pirjax)[:6], [], []
+    jax.monitoring.register_event_duration_secs_listener(lambda name, _, **__: events.append(name))
+    if not is_eager:
+        run = pirjax.jit.compile(pirjax.jit.trace(run, pirjax.static.InputSpec([1, 3, None, None])))
+    sizes = np.random.default_rng(0).permutation(_MARKS[-1])
+    for number, (height, width) in enumerate(zip(*np.divmod(sizes, 71)), 1):
+        with pirjax.no_grad():
+            run(pirjax.to_tensor(networks.normal(1, 3, 32 + height, 32 + width))).numpy()
+        if number in _MARKS:
+            compilations = sum(name.endswith("backend_compile_duration") for name in events)
+            marks.append(f"{compilations}; {memory_bytes('VmRSS') / 1e6:.0f}")
+    return marks
 
 
 def memory(corpus):
-    """A network of two convolutions on 500 shapes, with the default `cache_size` of 64.
-
-    Plain JAX jits a new function for each shape, so none of its code is kept.
-    """
-    marks = 1, 50, 100, 200, 300, 400, 500
-    print_head("Resident MB, after shapes", *marks)
-    for label, is_plain in ("pirjax", False), ("Plain JAX", True):
-        used = in_new_process(_run_shapes, is_plain)
-        print_row(label, *(round(used[mark - 1] / 1e6) for mark in marks))
+    """A network of two convolutions on 5,000 shapes, with sides from 32 to 102."""
+    print_head("Compilations; resident MB, after shapes", *_MARKS)
+    for label, is_eager in ("`jit.compile`", False), ("Eager", True):
+        print_row(label, *in_new_process(_run_shapes, is_eager))
 
 
 if __name__ == "__main__":
