@@ -2,6 +2,7 @@
 
 from pirjax import dispatch as dispatch
 from pirjax import display as display
+from pirjax import distributed as distributed
 from pirjax import fft as fft
 from pirjax import framework as framework
 from pirjax import geometric as geometric

@@ -43,6 +43,7 @@ from pirjax._C_ops._scans import *
 from pirjax._C_ops._scattering import *
 from pirjax._C_ops._search import *
 from pirjax._C_ops._sequence import *
+from pirjax._C_ops._sharding import *
 from pirjax._C_ops._slicing import *
 from pirjax._C_ops._solving import *
 from pirjax._C_ops._special import *

@@ -76,6 +76,7 @@ class Parameter(Tensor):
         clone = memo[id(self)] = self.holding(self.payload, self.meta)
         state = {k: v for k, v in self.__getstate__().items() if k != "payload"}
         vars(clone).update(copy.deepcopy(state, memo), _name=self.name + unique_name("_deepcopy"))
+        clone.sharding = self.sharding
         return clone
 
     @property

@@ -26,7 +26,10 @@ from pirjax.frontend.shape import Size, element_count
 from pirjax.frontend.state import STATE
 from pirjax.frontend.tensor_methods import TensorMethods
 from pirjax.runtime import Backend, DeviceLike, chosen_device, find_device, place_of
+from pirjax.runtime.devices import is_mesh, on_device
 from pirjax.runtime.forking import require_readable
+from pirjax.runtime.meshes import location_of, put, whole
+from pirjax.runtime.values import is_tracer
 
 NDArray = np.ndarray[Any, np.dtype[Any]]
 
@@ -79,6 +82,8 @@ class Tensor(TensorMethods):
     """The array, for as long as nothing else has had it. Only then may XLA write over it."""
     deferred: Deferred | None = None
     """What stands for the array under `to_static`, until `payload` is read."""
+    sharding: Any = None
+    """For a weight on a mesh, how each array that it is given gets split."""
     meta: TensorMeta
     edge: Edge | None = None
     """Where the tape takes this tensor's gradient."""
@@ -117,16 +122,28 @@ class Tensor(TensorMethods):
             meta: Its shape and element type, if the caller has them at hand.
         """
         if type(payload) is Deferred:
+            if self.sharding is not None and payload.meta.shape != self.meta.shape:
+                self.sharding = None
             self.deferred, self.exclusive = payload, None
             vars(self).pop("payload", None)
         else:
+            payload = payload if self.sharding is None else self._as_sharded(payload)
             self.payload, self.deferred, self.exclusive = payload, None, None
         self.meta = meta or TensorMeta(payload.shape, as_dtype(payload.dtype))
 
     def hold_exclusively(self, array: jax.Array) -> None:
         """Take new elements that nothing else refers to. Reading `payload` shares them again."""
-        self.exclusive, self.deferred = array, None
+        self.exclusive = array if self.sharding is None else self._as_sharded(array)
+        self.deferred = None
         vars(self).pop("payload", None)
+
+    def _as_sharded(self, array: Any) -> Any:
+        if array.shape != self.meta.shape:
+            self.sharding = None
+        if self.sharding is None or is_tracer(array):
+            return array
+        with jax.enable_x64(True):
+            return put(array, self.sharding)
 
     def _reveal_payload(self) -> Any:
         if self.exclusive is not None:
@@ -183,7 +200,7 @@ class Tensor(TensorMethods):
     def place(self) -> Place:
         if (deferred := self.deferred) is not None:
             return place_of(find_device(deferred.device))
-        return place_of(next(iter(self.payload.devices())))
+        return place_of(location_of(self.payload.sharding))
 
     @property
     def name(self) -> str:
@@ -219,7 +236,7 @@ class Tensor(TensorMethods):
         deferred = self.deferred
         array = deferred.resolve() if deferred and deferred.is_known else self.payload
         require_readable(array)
-        return np.asarray(array)
+        return np.asarray(whole(array))
 
     def numpy(self) -> NDArray:
         """A copy of the elements."""
@@ -285,7 +302,7 @@ class Tensor(TensorMethods):
 
     def __getstate__(self) -> dict[str, Any]:
         """A copy or a pickle has the value, but no gradient and no link to another tensor."""
-        left_out = "edge", "viewing", "views", "meta", "_grad", "exclusive", "deferred"
+        left_out = "edge", "viewing", "views", "meta", "_grad", "exclusive", "deferred", "sharding"
         state = {k: v for k, v in vars(self).items() if k not in left_out}
         return state | {"payload": self.read("a copy")}
 
@@ -342,4 +359,6 @@ def to_device(data: Any, dtype: DTypeLike | None = None, place: DeviceLike = Non
         else:
             # `device_put` may share the memory that it is given.
             array = np.array(to_numpy(data, dtype))
-        return jax.device_put(array, device)  # type: ignore[no-any-return]
+        if is_mesh(device):
+            return on_device(device, jax.device_put(array))  # type: ignore[no-any-return]
+        return jax.device_put(array if device is None else whole(array), device)  # type: ignore[no-any-return]

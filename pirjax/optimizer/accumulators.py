@@ -7,7 +7,7 @@ from __future__ import annotations
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -37,6 +37,8 @@ class Accumulators:
 
     _multi_precision = False
     """Whether a 16-bit parameter has a float32 master copy, which keeps the small steps."""
+    _shard_state: Callable[[str, Tensor, Tensor], None] | None = None
+    """Set by `shard_optimizer`. It gets a new state tensor's name, its parameter and the tensor."""
 
     def __init__(self, name: str | None) -> None:
         self._name = name
@@ -45,7 +47,7 @@ class Accumulators:
         self._already_create_accumulator: set[str] = set()
         self._keys: dict[Tensor, str] = {}
         self._accumulators_holder: dict[str, tuple[str, Any]] = {}
-        """Loaded (name, value) pairs that no accumulator has taken yet, by `_stem` of the name."""
+        """Loaded (name, value) pairs that no accumulator has taken yet, by `stem_of` of the name."""
         self._masters_holder: dict[str, Any] = {}
 
     def _all_parameters(self) -> list[Tensor]:
@@ -84,6 +86,8 @@ class Accumulators:
             with EAGER:
                 values = np.full(param.shape if shape is None else shape, float(fill_value))
                 tensor = _state(unique_name(f"{key}_{name}"), values, dtype or param.dtype, param)
+                if self._shard_state is not None:
+                    self._shard_state(name, param, tensor)
                 if self._accumulators_holder:
                     self._restore(tensor)
             self._accumulators[name][key] = tensor
@@ -108,6 +112,8 @@ class Accumulators:
             with EAGER:
                 name = self._gen_master_weight_var_name(param)
                 master = _state(name, param.numpy(), dtypes.float32, param)
+                if self._shard_state is not None:
+                    self._shard_state("master_weight", param, master)
                 if self._accumulators_holder or self._masters_holder:
                     self._restore_master(key, master)
             self._master_weights[key], self._keys[master] = master, name
@@ -152,7 +158,7 @@ class Accumulators:
         seen: Counter[str] = Counter()
         for name in saved:
             if name != _MASTERS:
-                stem = _stem(name)
+                stem = stem_of(name)
                 earlier, seen[stem] = seen[stem], seen[stem] + 1
                 if earlier:  # In a file, only their order tells parameters of one name apart.
                     owner = _owner(stem, keys)
@@ -172,7 +178,7 @@ class Accumulators:
         return set(owners.values()), [name for name, owner in owners.items() if not owner]
 
     def _restore(self, tensor: Tensor) -> None:
-        stem = _stem(tensor.name)
+        stem = stem_of(tensor.name)
         _overwrite(tensor, self._take_loaded(self._accumulators_holder, stem, stem)[1])
 
     def _restore_master(self, key: str, master: Tensor) -> None:
@@ -197,6 +203,9 @@ def abridged(names: Sequence[str]) -> str:
 def _state(name: str, values: NDArray, dtype: DTypeLike, param: Tensor) -> Tensor:
     tensor = Tensor(values, dtype, _pinned_place(param))
     tensor.name, tensor.persistable = name, True
+    if (sharding := param.sharding) is not None:
+        tensor.sharding = sharding if tensor.shape == param.shape else sharding.update(spec=())
+        tensor.hold(tensor.payload, tensor.meta)
     return tensor
 
 
@@ -205,7 +214,7 @@ def _pinned_place(tensor: Tensor) -> Place | None:
     return tensor.place if tensor.payload.committed else None
 
 
-def _stem(name: str) -> str:
+def stem_of(name: str) -> str:
     """An accumulator's name without its serial numbers, which differ between processes."""
     return _SERIAL_NUMBERS.sub("", name)
 

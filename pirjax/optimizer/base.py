@@ -339,6 +339,8 @@ class Optimizer(ParameterGroups, LearningRate, Guarded):
 
     def state_dict(self) -> dict[str, Any]:
         """The accumulators, master copies and schedule, as in Paddle's `.pdopt` files."""
+        if self._shard_state is not None:  # A sharded checkpoint is loaded into these tensors.
+            self._create_state_of(_trainable)
         state = self._saved_state()
         if isinstance(self._learning_rate, LRScheduler):
             state[_SCHEDULE] = self._learning_rate.state_dict()
@@ -358,14 +360,17 @@ class Optimizer(ParameterGroups, LearningRate, Guarded):
     def _create_loaded_state(self) -> None:
         """Create the accumulators for the loaded entries now, so that a mismatch raises at once."""
         owners, _ = self._owners_of_loaded()
-        ungrouped = [item for item in self._param_groups if not isinstance(item, dict)]
-        for batch in [ungrouped, *self._dict_groups()]:
-            if params := [param for param in _params_of(batch) if self._key(param) in owners]:
-                with self._restoring_settings():
-                    self._create_state(_block(), batch, params)
+        self._create_state_of(lambda params: [x for x in params if self._key(x) in owners])
         if self._keys and (unowned := self._owners_of_loaded()[1]):
             message = f"this optimizer state belongs to no parameter: {abridged(unowned)}"
             warnings.warn(message, stacklevel=3)
+
+    def _create_state_of(self, choose: Callable[[list[Tensor]], list[Tensor]]) -> None:
+        ungrouped = [item for item in self._param_groups if not isinstance(item, dict)]
+        for batch in [ungrouped, *self._dict_groups()]:
+            if params := choose(_params_of(batch)):
+                with self._restoring_settings():
+                    self._create_state(_block(), batch, params)
 
     def load_state_dict(self, state_dict: Mapping[str, Any]) -> None:
         self.set_state_dict(state_dict)

@@ -31,7 +31,8 @@ class Compiler:
         disk: Callable[[], DiskCache | None] = default_cache,
         progress: Progress | None = None,
     ) -> None:
-        self.options, self.placement, self.capacity = options, placement, capacity
+        self.options = options._replace(process_ids=placement.process_ids) if placement else options
+        self.placement, self.capacity = placement, capacity
         self.devices = placement.devices if placement else []
         self.progress = progress or Progress()
         self._disk = disk

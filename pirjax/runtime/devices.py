@@ -13,6 +13,7 @@ from jax import lax
 from pirjax.compiler.ir import Place
 from pirjax.compiler.ops import Options
 from pirjax.errors import ArgumentError, DeviceError
+from pirjax.runtime.meshes import DeviceMesh, location_of, put, whole
 
 DeviceLike: TypeAlias = "str | Place | Any | None"
 """`"cpu"`, `"gpu"`, `"gpu:1"`, a Place, a JAX device, or None for the current one."""
@@ -69,7 +70,7 @@ def find_device(device: DeviceLike = None) -> Any:
     if device is None or device == Place():
         default = _chosen or jax.config.jax_default_device  # type: ignore[attr-defined]
         return find_device(default) if default else jax.local_devices()[0]
-    if isinstance(device, jax.Device):
+    if isinstance(device, (jax.Device, DeviceMesh)):
         return device
     kind, index = _parsed(device)
     try:
@@ -91,26 +92,36 @@ def has_choice() -> bool:
 
 
 def device_for(arrays: Any) -> Any | None:
-    """Where an eager op runs: with its operands, an accelerator first. None without a choice."""
+    """Where an eager op runs: with its operands. None without a choice."""
     if not has_choice():
         return None
     placed = (leaf for leaf in jax.tree.leaves(arrays) if hasattr(leaf, "sharding"))
-    return preferred_device([device for array in placed for device in array.sharding.device_set])
+    return preferred_device([location_of(array.sharding) for array in placed])
 
 
 def preferred_device(devices: Sequence[Any]) -> Any:
-    """Of the devices that an op's operands lie on, the one that it runs on."""
-    return max(devices or [find_device()], key=lambda device: device.platform != "cpu")
+    """Of the devices that an op's operands lie on, the first mesh, or else an accelerator."""
+    return max(devices or [find_device()], key=lambda x: (is_mesh(x), x.platform != "cpu"))
+
+
+def is_mesh(device: Any) -> bool:
+    return isinstance(device, DeviceMesh)
+
+
+def local_device(device: Any) -> Any:
+    return device.local_device if is_mesh(device) else device
 
 
 def on_device(device: Any, array: Any) -> Any:
-    """The array, copied to the device if it lies on another."""
-    is_elsewhere = hasattr(array, "sharding") and array.sharding.device_set != {device}
-    return jax.device_put(array, device) if is_elsewhere else array
+    """The array, copied to the device if it lies on another. A mesh gets it whole on each."""
+    if not hasattr(array, "sharding") or location_of(array.sharding) == device:
+        return array
+    return put(array, device.replicated) if is_mesh(device) else jax.device_put(whole(array), device)
 
 
 def place_of(device: Any) -> Place:
-    return Place(device.platform, jax.local_devices(backend=device.platform).index(device))
+    local = local_device(device)
+    return Place(local.platform, jax.local_devices(backend=local.platform).index(local))
 
 
 def platform_of(target: str) -> str:

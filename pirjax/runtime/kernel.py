@@ -6,7 +6,7 @@ import threading
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cached_property, partial
+from functools import cached_property, lru_cache, partial
 from typing import Any, ClassVar, NamedTuple, TypeAlias
 
 import jax
@@ -184,6 +184,21 @@ class Backend:
         compiler = kernel.compiler
         if not compiler.devices:
             return kernel.jitted
+        if compiler.options.process_ids:
+            return partial(self._launch_sharded, kernel, {})
+        return self._compile(kernel, arguments)
+
+    def _launch_sharded(self, kernel: Kernel, loaded: dict[Any, Launcher], *arguments: Any) -> Any:
+        """On a mesh, `loaded` has code for each way in which the arguments have been split."""
+        leaves = jax.tree.leaves(arguments)
+        if any(map(is_tracer, leaves)):
+            return kernel.jitted(*arguments)
+        if (splits := tuple(map(_split_of, leaves))) not in loaded:
+            loaded[splits] = self._compile(kernel, list(arguments))
+        return loaded[splits](*arguments)
+
+    def _compile(self, kernel: Kernel, arguments: list[Any]) -> Launcher:
+        compiler = kernel.compiler
         shapes = (format_shape(x.shape) for x in jax.tree.leaves(arguments[1:])[:2])
         lower, cache_key = partial(_lower, kernel, arguments), partial(kernel.cache_key, arguments)
         cause = kernel.cause or f"for {', '.join(shapes)}"
@@ -199,6 +214,17 @@ class Backend:
 
 
 Backend.current = Backend()
+
+
+def _split_of(array: Any) -> Any:
+    """Shardings that are spelt differently can split an array in the same way."""
+    sharding = getattr(array, "sharding", None)
+    return sharding and _indices(sharding, array.shape)
+
+
+@lru_cache(4096)
+def _indices(sharding: Any, shape: tuple[int, ...]) -> str:
+    return repr(sorted((x.id, index) for x, index in sharding.devices_indices_map(shape).items()))
 
 
 def _lower(kernel: Kernel, arguments: list[Any]) -> Any:

@@ -6,6 +6,8 @@ from collections.abc import Mapping, Sequence
 from functools import cache, cached_property, lru_cache, partial
 from typing import Any
 
+from jax.experimental.shard_alike import shard_alike
+
 from pirjax.compiler.ir import Operation, Value
 from pirjax.compiler.ops import LoweringState, Program, draws, opdef_of
 from pirjax.compiler.ops.registry import is_built_in, is_replaced
@@ -51,7 +53,8 @@ class OptimizedProgram:
         self._positions = {value: i for i, value in enumerate(program.inputs)}
         self._positions |= {value: weights[value.name] for value in program.all_parameters()}
         fixed = [value for value in program.all_parameters() if value.name not in written]
-        self._prologue = prologue = Prologue(program, fixed if optimized else ())
+        is_sharded = compiler.placement is not None and compiler.placement.keeps_shards
+        self._prologue = prologue = Prologue(program, fixed if optimized and not is_sharded else ())
         self._prologue_reads = [self._positions[value] for value in prologue.reads]
         for value in fixed:
             if not prologue.is_used(value):
@@ -144,6 +147,9 @@ class OptimizedProgram:
     def _as_kernel(self, updates: Mapping[int, int]) -> Kernel:
         def body(state: LoweringState, arguments: list[RuntimeValue]) -> list[RuntimeValue]:
             results = self.plan.inline(state, self.bind([x.array for x in arguments]))
+            for position, result in updates.items() if state.options.process_ids else ():
+                new, _ = shard_alike(results[result].array, arguments[position].array)
+                results[result] = results[result]._replace(array=new)
             return kept_on_failure(state, arguments, results, updates)
 
         return Kernel(self.compiler, body, partial(self.cache_key, updates), donated=list(updates))

@@ -12,10 +12,15 @@ import numpy as np
 from jax.sharding import Mesh, NamedSharding, PartitionSpec, make_single_device_sharding
 
 from pirjax.errors import ArgumentError
+from pirjax.runtime.meshes import DeviceMesh, location_of, put
 
 
 class Placement:
     """On one device. A weight that lies on another is copied once, and again when it is written."""
+
+    keeps_shards = False
+    """Whether a weight may be too large for one device or for the host."""
+    process_ids: tuple[int, ...] = ()
 
     def __init__(self, device: Any) -> None:
         self.device, self.devices = device, [device]
@@ -41,8 +46,11 @@ class Placement:
     def _sharding_of(self, array: Any) -> Any:
         return self._replicated
 
+    def _is_here(self, array: Any) -> bool:
+        return bool(array.sharding == self._replicated)
+
     def _weight(self, array: Any) -> Any:
-        if array.sharding == self._replicated:
+        if self._is_here(array):
             return array
         copy = self._copies.get(id(array))
         if copy is None or copy.is_deleted():
@@ -89,13 +97,25 @@ class MeshPlacement(Placement):
         return self._by_rows if divides else self._replicated
 
 
-def put(array: Any, sharding: Any) -> Any:
-    """`array` in that place. If the place spans processes, each gives the same array."""
-    if isinstance(array, jax.Array) and array.sharding == sharding:
-        return array
-    if sharding.is_fully_addressable:
-        return jax.device_put(array, sharding)
-    return jax.make_array_from_callback(array.shape, sharding, np.asarray(array).__getitem__)
+class ShardedPlacement(Placement):
+    """Arrays on the mesh stay split as they are, and so do results. Each device gets the others."""
+
+    keeps_shards = True
+
+    def __init__(self, mesh: DeviceMesh) -> None:
+        super().__init__(mesh.local_device)
+        self.devices, self.process_ids = list(mesh.devices), mesh.process_ids
+        self._mesh, self._replicated = mesh, mesh.replicated
+
+    def _sharding_of(self, array: Any) -> Any:
+        return array.sharding if self._is_here(array) else self._replicated
+
+    def _is_here(self, array: Any) -> bool:
+        return isinstance(array, jax.Array) and location_of(array.sharding) == self._mesh
+
+
+def placement_on(device: Any) -> Placement:
+    return ShardedPlacement(device) if isinstance(device, DeviceMesh) else Placement(device)
 
 
 def _are_devices(items: list[Any]) -> bool:

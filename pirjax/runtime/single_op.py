@@ -15,17 +15,18 @@ from pirjax.compiler.ops.infer import Metas
 from pirjax.errors import PirjaxError
 from pirjax.runtime.cache import BoundedCache
 from pirjax.runtime.compiler import Compiler
-from pirjax.runtime.devices import device_for, find_device, on_device, options_for
+from pirjax.runtime.devices import device_for, find_device, is_mesh, local_device, on_device, options_for
 from pirjax.runtime.disk_cache import CacheKey
 from pirjax.runtime.dynamic_attrs import Signature, apply_with_dynamic, split_attrs
 from pirjax.runtime.forking import require_live_backend
 from pirjax.runtime.kernel import Backend, Body, Kernel, Status
+from pirjax.runtime.meshes import location_named_by
 from pirjax.runtime.padding.capacities import Sizes
 from pirjax.runtime.padding.kernels import PaddedKernel, meta_at
 from pirjax.runtime.padding.one_op import PaddedOp
 from pirjax.runtime.padding.rules import has_rule
 from pirjax.runtime.padding.variation import EVIDENCE, Variation, abstracted
-from pirjax.runtime.placement import Placement
+from pirjax.runtime.placement import placement_on
 from pirjax.runtime.progress import Progress
 from pirjax.runtime.tiering import MOST_CALLS, TIER, TieredKernel, checks_results, require_tier
 from pirjax.runtime.values import RuntimeValue, is_tracer
@@ -40,12 +41,12 @@ def run_op(
     require_live_backend()
     metas = tuple([operand.meta for operand in operands])
     arrays = [operand.array for operand in operands]
-    device = device_for(arrays)
+    device = location_named_by(opdef, attrs) or device_for(arrays)
     call = _kernels_for(Backend.current, device, TIER.get()).find(opdef, metas, attrs)
     with jax.enable_x64(True):
         if device is None:
             return call.run(arrays, key)
-        with jax.default_device(device):
+        with jax.default_device(local_device(device)):
             return call.run(jax.tree.map(partial(on_device, device), arrays), key)
 
 
@@ -120,8 +121,9 @@ class _EagerKernels:
         require_tier(tier)
         self._tier = tier
         options, progress = options_for(device.platform), Progress(gives_advice=False)
-        self._compiler = Compiler(options, Placement(device), _KERNELS_KEPT, progress=progress)
-        is_tiered = device.platform == "cpu" and tier != "xla"
+        self._compiler = Compiler(options, placement_on(device), _KERNELS_KEPT, progress=progress)
+        self._is_sharded = is_mesh(device)
+        is_tiered = device.platform == "cpu" and tier != "xla" and not self._is_sharded
         self._kind = TieredKernel if is_tiered else Kernel
         self._padded_kind = _TieredPaddedKernel if is_tiered else PaddedKernel
         self._calls = BoundedCache[_Call](_KERNELS_KEPT)
@@ -150,7 +152,7 @@ class _EagerKernels:
             return _Binding(kernel, list(map(self._put, dynamic.values())))
 
         # An eager slice takes its starts as an array, in a form that no program has.
-        may_vary = has_rule(opdef) and "ranged" not in opdef.origin.traits
+        may_vary = not self._is_sharded and has_rule(opdef) and "ranged" not in opdef.origin.traits
         if not may_vary or (opdef, signature, registry.revision) in self._exact:
             return _Call(bind)
         symbolic, sizes = abstracted(metas)
@@ -179,6 +181,8 @@ class _EagerKernels:
 
     def _put(self, value: Any) -> Any:
         """An attribute is copied to the device once, and not at each launch."""
+        if self._is_sharded:
+            return value
         (device,) = self._compiler.devices
         with jax.enable_x64(True), jax.default_device(device), jax.ensure_compile_time_eval():
             return jax.device_put(value)

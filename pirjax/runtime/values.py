@@ -12,6 +12,7 @@ from jax import Array, lax
 from pirjax.compiler.ir import Value
 from pirjax.compiler.symbolic import Meta, TensorMeta, VectorMeta
 from pirjax.errors import TracingError
+from pirjax.runtime.meshes import whole
 
 _MOST_BYTES_VIA_HOST = 2**22
 
@@ -70,7 +71,7 @@ def _is_near_host(array: Any) -> bool:
 
 def to_host(array: Any) -> np.ndarray[Any, Any]:
     try:
-        return np.asarray(lax.stop_gradient(array) if is_tracer(array) else array)
+        return np.asarray(lax.stop_gradient(array) if is_tracer(array) else whole(array))
     except jax.errors.TracerArrayConversionError:
         raise TracingError(
             "this step runs on the host and needs a tensor's elements, "

@@ -15,7 +15,7 @@ from pirjax.frontend import Tensor, TensorLike
 from pirjax.frontend.autodiff import api as gradients
 from pirjax.frontend.views import is_contiguous
 from pirjax.runtime.devices import Device, find_device, place_of
-from pirjax.tensor import conversion, dlpack, elementwise, filling, indexing, memory, reshaping
+from pirjax.tensor import conversion, dlpack, elementwise, filling, indexing, memory, placements, reshaping
 from pirjax.tensor.arguments import Ints, from_varargs
 from pirjax.tensor.sparse_gradients import forget_lookups
 
@@ -149,6 +149,7 @@ Tensor.__iter__ = _rows
 Tensor.__len__ = _length
 Tensor.__setitem__ = indexing.setitem
 Tensor._grad_ivar = lambda x: x.grad
+Tensor._local_value = placements.local_value
 Tensor._shape_tensor = filling.shape
 
 Tensor.T = property(_transposed)
@@ -157,6 +158,8 @@ Tensor.device = property(_device)
 Tensor.is_cuda = property(lambda x: _device(x).type == "cuda")
 Tensor.itemsize = property(_item_size)
 Tensor.mT = property(reshaping.matrix_transpose)
+Tensor.placements = property(placements.placements)
+Tensor.process_mesh = property(placements.process_mesh)
 Tensor.requires_grad = property(lambda x: not x.stop_gradient, _set_requires_grad)
 Tensor.strides = property(memory.get_strides)
 
@@ -178,8 +181,9 @@ Tensor.get_strides = memory.get_strides
 Tensor.get_tensor = lambda x: memory.Storage(x)
 Tensor.is_contiguous = is_contiguous
 Tensor.is_dense = lambda x: True
-Tensor.is_dist = Tensor.is_sparse = lambda x: False
+Tensor.is_dist = placements.is_dist
 Tensor.is_same_shape = is_same_shape
+Tensor.is_sparse = lambda x: False
 Tensor.ndimension = lambda x: x.ndim
 Tensor.new_empty = Tensor.new_zeros = _new_filled(0)
 Tensor.new_full = new_full

@@ -25,6 +25,8 @@ class Options(NamedTuple):
     """Whether a result whose elements the shape rule has found becomes a constant."""
     narrows_products: bool = False
     """Whether float32 convolutions and matrix products are computed in bfloat16."""
+    process_ids: tuple[int, ...] = ()
+    """If the code is for a mesh, the positions of its devices in `jax.devices()`."""
 
 
 class Failure(NamedTuple):

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from contextlib import suppress
 from functools import partial
+from itertools import chain
 from typing import Any, Literal
 
 import jax
@@ -12,7 +13,7 @@ import numpy as np
 
 from pirjax.compiler.formats import PathLike
 from pirjax.compiler.ir import Operation
-from pirjax.compiler.ops import Program
+from pirjax.compiler.ops import OpDef, Program, opdef_of
 from pirjax.compiler.symbolic import TensorMeta
 from pirjax.errors import ArgumentError, DTypeError, PirjaxError
 from pirjax.frontend import (
@@ -38,8 +39,10 @@ from pirjax.frontend.traced_tensor import leaked
 from pirjax.frontend.tracing.recorder import Recorder
 from pirjax.frontend.tracing.replay import replay
 from pirjax.runtime import Compiler, DeviceLike, Executable, find_device, options_for
+from pirjax.runtime.devices import has_choice, is_mesh
 from pirjax.runtime.disk_cache import cache_in
-from pirjax.runtime.placement import MeshPlacement, Placement
+from pirjax.runtime.meshes import location_named_by, location_of
+from pirjax.runtime.placement import MeshPlacement, placement_on
 from pirjax.runtime.progress import Compilation, ReportsCompilations
 
 
@@ -171,8 +174,8 @@ def compile(
 
     Args:
         program: A `Program`, as from `jit.trace`, `pir.parse` or a loaded model's `.program()`.
-        device: Where it runs, such as "cpu" or "gpu:1". With None, the device of `set_device`, or
-            else a GPU if there is one.
+        device: Where it runs, such as "cpu" or "gpu:1". With None, the mesh of its sharded
+            weights, the device of `set_device`, or else a GPU if there is one.
         optimize: With False, no pass runs.
         mesh: In place of `device`, a JAX mesh or a list of devices. Each has all the weights, and
             the rows of the inputs are split among them.
@@ -188,11 +191,24 @@ def compile(
     require_program(program)
     if mesh is not None and device is not None:
         raise ArgumentError("give a device or a mesh, not both")
-    placement = Placement(find_device(device)) if mesh is None else MeshPlacement(mesh)
+    if mesh is None:
+        placement = placement_on(find_device(_mesh_of(program) if device is None else device))
+    else:
+        placement = MeshPlacement(mesh)
     options = options_for(placement.device.platform, precision)
     compiler = Compiler(options, placement, cache_size, partial(cache_in, cache_dir))
     rooms = None if buckets is None else by_symbol(program, buckets)
     return CompiledProgram(program, Executable(program, compiler, optimize=optimize, buckets=rooms))
+
+
+def _mesh_of(program: Program) -> Any | None:
+    """That of the first weight which is sharded, or else of the first op which reshards."""
+    if not has_choice():
+        return None
+    shardings = (getattr(weight, "sharding", None) for weight in program.weights.values())
+    ops = (op for op in program.walk() if isinstance(op.info, OpDef))
+    named = (location_named_by(opdef_of(op), op.attributes) for op in ops)
+    return next(filter(is_mesh, chain(map(location_of, filter(None, shardings)), named)), None)
 
 
 def require_program(program: object) -> None:

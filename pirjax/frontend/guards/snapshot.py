@@ -12,9 +12,10 @@ from pirjax.frontend.explanation import Reason
 from pirjax.frontend.guards.purity import are_same
 from pirjax.frontend.tensor import Tensor
 from pirjax.runtime.devices import has_choice
+from pirjax.runtime.meshes import location_of
 
 _CORE_FIELDS = frozenset(
-    {"payload", "deferred", "exclusive", "meta", "viewing", "views"}
+    {"payload", "deferred", "exclusive", "meta", "sharding", "viewing", "views"}
     | {"edge", "_grad", "_stop_gradient", "_name"}
 )
 
@@ -61,7 +62,10 @@ def array_of(tensor: Tensor) -> Any:
 
 
 def _device_of(tensor: Tensor) -> Any:
-    return tensor.deferred.device if tensor.deferred else getattr(array_of(tensor), "device", None)
+    if tensor.deferred:
+        return tensor.deferred.device
+    sharding = getattr(array_of(tensor), "sharding", None)
+    return sharding and location_of(sharding)
 
 
 class Snapshot:

@@ -22,7 +22,8 @@ from pirjax.frontend.lazy.journal import Journal
 from pirjax.frontend.lazy.program import CompiledComputation
 from pirjax.frontend.state import STATE
 from pirjax.frontend.tensor import Tensor
-from pirjax.runtime.devices import device_for, has_choice, preferred_device
+from pirjax.runtime.devices import device_for, has_choice, is_mesh, preferred_device
+from pirjax.runtime.meshes import location_named_by
 
 MOST_STEPS = 10_000
 MOST_REPEATS = 1_000
@@ -69,8 +70,11 @@ class Graph:
         self, call: OpCall, operands: Sequence[Any], location: Location | None
     ) -> list[Deferred]:
         """Record a step on values, lists of values and None. Returns its results in one list."""
-        device = _device_of(operands) if has_choice() else None
+        device = _device_of(call, operands) if has_choice() else None
         with self.lock:
+            if self.steps and is_mesh(device) != is_mesh(self._device):
+                # An op on plain tensors, such as one that makes a mask, joins those on the mesh.
+                device = self._device = preferred_device([device, self._device])
             if self.steps and device != self._device:
                 self.split("the ops go on on another device")
             elif len(self.steps) >= MOST_STEPS:
@@ -128,7 +132,7 @@ class Graph:
     ) -> None:
         for value in values:
             value.array, value.error = arrays.get(value.slot), error
-            value.graph = None
+            value.graph, value.device = None, self._device
         self.clear()
 
     def computation(self, wanted: Iterable[Slot]) -> Computation:
@@ -177,6 +181,7 @@ def _as_input(value: Deferred) -> Input:
     return Input(value.meta.like(), "weight" if value.is_weight else "tensor")
 
 
-def _device_of(operands: Sequence[Any]) -> Any:
+def _device_of(call: OpCall, operands: Sequence[Any]) -> Any:
     """Where eager code would run an op."""
-    return preferred_device([value.device for value in flat(operands) if value.device is not None])
+    placed = [value.device for value in flat(operands) if value.device is not None]
+    return location_named_by(call.opdef, call.attrs) or preferred_device(placed)

@@ -24,7 +24,7 @@ from pirjax.frontend.tensor import NDArray, Tensor
 from pirjax.runtime import Compiler, Executable, find_device, options_for
 from pirjax.runtime.evaluate import DRAW
 from pirjax.runtime.forking import require_live_backend
-from pirjax.runtime.placement import Placement
+from pirjax.runtime.placement import placement_on
 
 _SIZE = TensorMeta((1,), dtypes.int64)
 
@@ -43,7 +43,7 @@ class CompiledComputation:
     ) -> None:
         self.literals, self._pattern = literals, pattern
         device = find_device(computation.device)
-        compiler = Compiler(options_for(device.platform), Placement(device))
+        compiler = Compiler(options_for(device.platform), placement_on(device))
         self.executable = executable = Executable(
             _program(computation, literals, pattern), compiler
         )

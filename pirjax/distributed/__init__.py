@@ -1,0 +1,3 @@
+"""Several devices and processes."""
+
+from pirjax.distributed.auto_parallel import *

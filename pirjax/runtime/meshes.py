@@ -1,0 +1,82 @@
+"""Arrays that are split among the devices of a mesh, which may belong to several processes."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from typing import Any
+
+import jax
+import numpy as np
+from jax.sharding import Mesh, NamedSharding, PartitionSpec
+
+from pirjax.compiler.ops import OpDef
+from pirjax.compiler.ops.families.sharding import RESHARD, mesh_of
+
+
+@dataclass(frozen=True)
+class DeviceMesh:
+    """Stands in for a device wherever ops run on sharded arrays.
+
+    Two are equal if they list the same devices in the same order, since one computation can then
+    mix their arrays.
+    """
+
+    devices: tuple[Any, ...]
+
+    @property
+    def platform(self) -> str:
+        return str(self.devices[0].platform)
+
+    @cached_property
+    def local_device(self) -> Any:
+        """The first of this process's, or any of those if it has none in the mesh."""
+        local = jax.local_devices()
+        return next((device for device in self.devices if device in local), local[0])
+
+    @cached_property
+    def process_ids(self) -> tuple[int, ...]:
+        return tuple(map(jax.devices(self.platform).index, self.devices))
+
+    @cached_property
+    def replicated(self) -> NamedSharding:
+        return NamedSharding(Mesh(self.devices, ["devices"]), PartitionSpec())
+
+
+@lru_cache(1024)
+def location_of(sharding: Any) -> Any:
+    """The device or the `DeviceMesh` that an array with this sharding lies on."""
+    if isinstance(sharding, NamedSharding):
+        return _location(sharding.mesh)
+    devices = sorted(sharding.device_set, key=lambda device: device.id)
+    return DeviceMesh(tuple(devices)) if len(devices) > 1 else devices[0]
+
+
+def _location(mesh: Any) -> Any:
+    return DeviceMesh(tuple(mesh.devices.flat)) if mesh.size > 1 else mesh.devices.item()
+
+
+def location_named_by(opdef: OpDef, attrs: Mapping[str, Any]) -> Any | None:
+    """Where an op must run whatever its operands, which only one that reshards does."""
+    return _location(mesh_of(**attrs)) if opdef.name == RESHARD else None
+
+
+def put(array: Any, sharding: Any) -> Any:
+    """`array` in that place. If the place spans processes, each gives the same array."""
+    if isinstance(array, jax.Array):
+        if array.sharding == sharding:
+            return array
+        if location_of(array.sharding) == location_of(sharding):
+            return jax.device_put(array, sharding)
+        array = array if array.is_fully_addressable else whole(array)
+    if sharding.is_fully_addressable:
+        return jax.device_put(array, sharding)
+    return jax.make_array_from_callback(array.shape, sharding, np.asarray(array).__getitem__)
+
+
+def whole(array: Any) -> Any:
+    """An array whose elements this process can read. If it lacks some, all processes must ask."""
+    if getattr(array, "is_fully_addressable", True):
+        return array
+    return jax.device_put(array, location_of(array.sharding).replicated).addressable_data(0)
