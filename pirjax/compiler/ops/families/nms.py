@@ -12,19 +12,17 @@ from pirjax.compiler import dtypes
 from pirjax.compiler.ops.context import Context, index_dtype
 from pirjax.compiler.ops.families.checks import require_rank
 from pirjax.compiler.ops.families.common import common_dtype
-from pirjax.compiler.ops.families.geometry import count_images, require_boxes
+from pirjax.compiler.ops.families.geometry import count_images, overlap, require_boxes
+from pirjax.compiler.ops.families.greedy_suppression import suppress
 from pirjax.compiler.ops.families.numerics import upcast
 from pirjax.compiler.ops.families.roi import image_numbers
-from pirjax.compiler.ops.families.suppression import concatenation, decay_scores, limited, suppress
+from pirjax.compiler.ops.families.score_queue import ScoreQueue
+from pirjax.compiler.ops.families.slots import read, write
+from pirjax.compiler.ops.families.suppression import concatenation, decay_scores, limited
 from pirjax.compiler.ops.registry import lowering, rule
 from pirjax.compiler.symbolic import Dim, Solver, TensorMeta
 
 _COLUMNS = 6
-_SHORTLISTS = {128: 2**17, 1024: 0}
-"""Lengths of shortlists, which are searched instead when no class has more candidates.
-
-Each maps to the least number of scores at which it is worth its compile time.
-"""
 
 
 def _most_detections(
@@ -73,11 +71,14 @@ def _nothing(ctx: Context, images: Any) -> tuple[Array, Array, Array]:
     return jnp.zeros((rows, _COLUMNS), ctx.dtype), index, lengths
 
 
-def _candidates(scores: Array, threshold: float, background_label: int) -> Array:
-    """`scores`, [classes, n], with -inf for the background and for any not above the threshold."""
-    scores = upcast(scores)
-    is_object = jnp.arange(scores.shape[0])[:, None] != background_label
-    return jnp.where(is_object & (scores > threshold), scores, -jnp.inf)
+def _floors(scores: Array, threshold: float, background_label: int) -> Array:
+    """What a candidate's score must exceed in each class. `scores` is [classes, n]."""
+    is_object = jnp.arange(scores.shape[0]) != background_label
+    return jnp.where(is_object, jnp.array(threshold, scores.dtype), jnp.inf)
+
+
+def _candidates(scores: Array, floors: Array) -> Array:
+    return jnp.where(scores > floors[:, None], scores, -jnp.inf)
 
 
 def _rows(labels: Array, scores: Array, boxes: Array) -> Array:
@@ -100,41 +101,35 @@ def _detect(
 ) -> tuple[Array, Array, Array]:
     """The labels, positions and number of one image's detections, by class and then by score.
 
-    `boxes` is [4, classes or 1, n], and `scores` is [classes, n].
+    `boxes` is [n, 4] or [n, classes, 4], and `scores` is [classes, n].
     """
     classes, count = scores.shape
-    # Paddle compares scores in float32 whatever their type, which decides what counts as a tie.
-    scores = _candidates(scores, score_threshold, background_label).astype(jnp.float32)
-    boxes, extra = upcast(boxes), int(not normalized)
+    scores = upcast(scores)
+    floors = _floors(scores, score_threshold, background_label)
+    if scores.dtype != jnp.float32:
+        # Paddle ranks scores in float32 whatever their type, which decides what counts as a tie.
+        scores = _candidates(scores, floors).astype(jnp.float32)
+        floors = jnp.full(classes, -jnp.inf, jnp.float32)
     most = limited(dims, count, nms_top_k)
     rows = limited(dims, classes * most, keep_top_k)
-
-    def among_best(width: Any) -> tuple[Array, Array, Array]:
-        best, own, shortlist = scores, boxes, None
-        if width != count:
-            best, shortlist = lax.top_k(scores, width)
-            own = jnp.take_along_axis(boxes, shortlist[None], 2, mode="promise_in_bounds")
-        limit = limited(dims, best.size, keep_top_k)
-        labels, positions, found = suppress(
-            own, best, limit=limit, threshold=nms_threshold, eta=nms_eta, extra=extra
-        )
-        positions = positions if shortlist is None else shortlist[labels, positions]
-        labels = jnp.where(jnp.arange(limit) < found, labels, jnp.iinfo(labels.dtype).max)
-        ordered = lax.sort((labels, positions), num_keys=1 + in_box_order)
-        labels, positions = (lax.pad(x, jnp.int32(0), [(0, rows - limit, 0)]) for x in ordered)
-        return labels, positions, found
-
-    widths = [
-        width
-        for width, least in _SHORTLISTS.items()
-        if dims.proves_at_least(most, 2 * width) and dims.proves_at_least(scores.size, least)
-    ]
-    if not widths:
-        return among_best(most)
-    needed = (scores > -jnp.inf).sum(1, dtype=jnp.int32).max()
-    searches = [partial(among_best, width) for width in (*widths, most)]
-    detected: tuple[Array, Array, Array] = lax.switch((needed > jnp.array(widths)).sum(), searches)
-    return detected
+    entries, counts, found = suppress(
+        dims,
+        upcast(boxes),
+        ScoreQueue.of(scores, floors),
+        partial(overlap, extra=int(not normalized)),
+        threshold=nms_threshold,
+        eta=nms_eta,
+        candidates=most,
+        limit=rows,
+    )
+    labels, positions, ranks = entries.T
+    is_found, keys = jnp.arange(rows) < found, labels * count + positions
+    if in_box_order:
+        keys = lax.sort(jnp.where(is_found, keys, scores.size - 1), is_stable=False)
+    else:
+        places = read(jnp.cumsum(counts) - counts, labels) + ranks
+        keys = write(keys, jnp.where(is_found, places, rows), keys)
+    return keys // count, keys % count, found
 
 
 @lowering("pd_op.multiclass_nms3")
@@ -149,9 +144,9 @@ def multiclass_nms3(
 
     def in_image(image: Array) -> tuple[Array, Array, Array]:
         if shares_boxes:
-            own = boxes[image].T[:, None], scores[image]
+            own = boxes[image], scores[image]
         else:
-            own = boxes.T, jnp.where(owners == image, scores.T, -jnp.inf)
+            own = boxes, jnp.where(owners == image, scores.T, -jnp.inf)
         return _detect(ctx.dims, *own, in_box_order=not shares_boxes, **attrs)
 
     labels, positions, lengths = lax.map(in_image, jnp.arange(images, dtype=jnp.int32))
@@ -214,16 +209,16 @@ def matrix_nms(
         return _nothing(ctx, images)
     limit, extra = limited(ctx.dims, count, nms_top_k), int(not normalized)
 
-    def decay(overlap: Array, crowding: Array) -> Array:
+    def decay(overlaps: Array, crowding: Array) -> Array:
         if use_gaussian:
-            return jnp.exp((crowding**2 - overlap**2) * gaussian_sigma)
-        return (1 - overlap) / (1 - crowding)
+            return jnp.exp((crowding**2 - overlaps**2) * gaussian_sigma)
+        return (1 - overlaps) / (1 - crowding)
 
     def in_image(image: Array) -> tuple[Array, ...]:
-        own = upcast(boxes[image].T)
+        own, raw = upcast(boxes[image].T), upcast(scores[image])
         decayed, positions = lax.map(
             lambda row: decay_scores(own, row, limit=limit, decay=decay, extra=extra),
-            _candidates(scores[image], score_threshold, background_label),
+            _candidates(raw, _floors(raw, score_threshold, background_label)),
         )
         decayed = jnp.where(decayed > post_threshold, decayed, -jnp.inf)
         best, chosen = lax.top_k(decayed.ravel(), limited(ctx.dims, classes * limit, keep_top_k))

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
+from functools import partial
 from typing import Any
 
 import jax.numpy as jnp
@@ -15,9 +16,11 @@ from pirjax.compiler.ops.families import geometry
 from pirjax.compiler.ops.families.checks import require_positive, require_rank
 from pirjax.compiler.ops.families.common import common_dtype, same_shape
 from pirjax.compiler.ops.families.geometry import count_images, require_boxes, require_per_image
+from pirjax.compiler.ops.families.greedy_suppression import suppress, suppress_in_order
 from pirjax.compiler.ops.families.numerics import accumulator, exact_divide
 from pirjax.compiler.ops.families.roi import image_numbers, of_boxes
-from pirjax.compiler.ops.families.suppression import concatenation, limited, suppress
+from pirjax.compiler.ops.families.score_queue import ScoreQueue
+from pirjax.compiler.ops.families.suppression import concatenation, limited
 from pirjax.compiler.ops.infer import require_listable
 from pirjax.compiler.ops.registry import lowering, rule
 from pirjax.compiler.symbolic import Dim, Solver, TensorMeta
@@ -96,6 +99,39 @@ def legacy_generate_proposals_rule(
     return metas
 
 
+def _survivors(
+    dims: Solver,
+    boxes: Array,
+    scores: Array,
+    *,
+    limit: Any,
+    threshold: float,
+    eta: float,
+    extra: int,
+) -> tuple[Array, Array]:
+    """The positions of the best `limit` boxes that survive suppression, and their number."""
+    overlap = partial(geometry.overlap, extra=extra)
+    if eta < 1 and threshold > 0.5:
+        queue = ScoreQueue.of(scores[None], jnp.full(1, -jnp.inf, scores.dtype))
+        entries, _, found = suppress(
+            dims,
+            boxes,
+            queue,
+            overlap,
+            threshold=threshold,
+            eta=eta,
+            candidates=scores.size,
+            limit=limit,
+        )
+        return entries[:, 1], found
+    best, order = lax.top_k(jnp.where(scores == 0, 0, scores), scores.size)
+    is_kept = suppress_in_order(
+        dims, boxes[order].T, best > -jnp.inf, lambda a, b: ~(overlap(a, b) <= threshold), limit
+    )
+    flags, places = lax.top_k(is_kept.astype(jnp.float32), limit)
+    return order[places], (flags > 0).sum(dtype=jnp.int32)
+
+
 @lowering("legacy.generate_proposals")
 def propose(
     ctx: Context,
@@ -127,9 +163,10 @@ def propose(
         is_large = (sides >= max(min_size, 1)).all(1)
         if threshold > 0:
             # Backwards, because Paddle keeps the last of equal scores.
-            running = jnp.where(is_large, best, -jnp.inf)[None, ::-1]
-            _, kept, found = suppress(
-                boxes.T[:, None, ::-1],
+            running = jnp.where(is_large & ~jnp.isnan(best), best, -jnp.inf)[::-1]
+            kept, found = _survivors(
+                ctx.dims,
+                boxes[::-1],
                 running,
                 limit=limit,
                 threshold=threshold,

@@ -17,7 +17,8 @@ from pirjax.compiler.dtypes import DType
 from pirjax.compiler.ops.context import Context, index_dtype, jax_dtype
 from pirjax.compiler.ops.families.checks import require_rank
 from pirjax.compiler.ops.families.common import broadcast_shapes, normalize_axis, resized
-from pirjax.compiler.ops.families.numerics import exact_divide, rounded, upcast
+from pirjax.compiler.ops.families.greedy_suppression import suppress_in_order
+from pirjax.compiler.ops.families.numerics import rounded, upcast
 from pirjax.compiler.ops.families.packing import rows_at
 from pirjax.compiler.ops.families.subnormals import compare, is_nonzero, sort_key
 from pirjax.compiler.ops.registry import lowering, rule
@@ -139,26 +140,18 @@ def nms_rule(dims: Solver, x: TensorMeta, **_: Any) -> TensorMeta:
 
 @lowering("pd_op.nms")
 def nms(ctx: Context, x: Array, *, threshold: float) -> Array:
-    """One step for each box that is kept, in memory that is linear in the number of boxes."""
     if x.shape[0] == 0:
         return _positions(ctx, jnp.zeros(0, bool))
-    boxes = upcast(lax.stop_gradient(x))
-    positions = jnp.arange(x.shape[0], dtype=jnp.int32)
-    # A row for each coordinate, so that XLA's loops run along the boxes.
-    low, high = lax.optimization_barrier((boxes.T[:2], boxes.T[2:]))
-    area = rounded((high[0] - low[0]) * (high[1] - low[1]))
 
-    def keep_next(state: tuple[Array, Array]) -> tuple[Array, Array]:
-        undecided, kept = state
-        best = jnp.where(undecided, positions, positions.size).min()
-        width, height = (
-            jnp.maximum(jnp.minimum(ends, ends[best]) - jnp.maximum(starts, starts[best]), 0)
-            for starts, ends in zip(low, high)
-        )
+    def suppresses(a: Array, b: Array) -> Array:
+        # The areas carry any NaN, so these need not, which makes each a single instruction.
+        starts = (jnp.where(a[i] > b[i], a[i], b[i]) for i in (0, 1))
+        ends = (jnp.where(a[i] < b[i], a[i], b[i]) for i in (2, 3))
+        width, height = (jnp.where(end > start, end - start, 0) for start, end in zip(starts, ends))
         shared = rounded(width * height)
-        overlap = exact_divide(shared, area[best] + area - shared).astype(jnp.float32)
-        return (undecided & ~(overlap > threshold)).at[best].set(False), kept.at[best].set(True)
+        return (shared / (a[4] + b[4] - shared)).astype(jnp.float32) > threshold
 
-    everything = jnp.ones(x.shape[0], bool)
-    _, kept = lax.while_loop(lambda state: state[0].any(), keep_next, (everything, ~everything))
+    x1, y1, x2, y2 = upcast(lax.stop_gradient(x)).T
+    boxes = jnp.stack([x1, y1, x2, y2, rounded((x2 - x1) * (y2 - y1))])
+    kept = suppress_in_order(ctx.dims, boxes, jnp.ones(x.shape[0], bool), suppresses)
     return _positions(ctx, kept)
