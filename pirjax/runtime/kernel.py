@@ -6,7 +6,7 @@ import threading
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cached_property, partial
+from functools import cached_property, lru_cache, partial
 from typing import Any, ClassVar, NamedTuple, TypeAlias
 
 import jax
@@ -46,7 +46,7 @@ class _OutputInfo:
     """What tracing found out. JAX keeps it in the output's structure, and so with the code."""
 
     metas: Sequence[Meta | None]
-    exact_metas: dict[int, Callable[[Sequence[int]], Any]]
+    exact_metas: dict[int, Callable[..., Any]]
     """For each padded result, a function from its counts to its meta."""
     failures: Sequence[Failure]
 
@@ -100,7 +100,7 @@ class Kernel:
         arrays, counts, _, info = self._output(arrays, key, report)
         results = list(map(RuntimeValue, info.metas, arrays))
         for position, sizes in counts.items():
-            meta = info.exact_metas[position](to_host(sizes).tolist())
+            meta = info.exact_metas[position](tuple(to_host(sizes).tolist()))
             results[position] = RuntimeValue(meta, resized(arrays[position], meta))
         return results
 
@@ -151,7 +151,7 @@ class Kernel:
             state = LoweringState(ActualSizes(), options, key)
             results = body(state, list(map(RuntimeValue, metas or [None] * len(arrays), arrays)))
             padded = {i: r.array for i, r in enumerate(results) if isinstance(r.array, Padded)}
-            exact_metas = {i: result.exact_meta for i, result in padded.items()}
+            exact_metas = {i: lru_cache(result.exact_meta) for i, result in padded.items()}
             info = _OutputInfo([result.meta for result in results], exact_metas, state.failures)
             outputs = [padded.get(i, result).array for i, result in enumerate(results)]
             return outputs, {i: result.counts for i, result in padded.items()}, state.status, info
