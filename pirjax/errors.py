@@ -96,6 +96,10 @@ class DeviceError(PirjaxError, RuntimeError, ValueError):
     """The requested device is not there."""
 
 
+class OutOfMemoryError(PirjaxError, MemoryError):
+    """A device has no room for what a program or an op needs."""
+
+
 class ExchangeError(PirjaxError, BufferError, ValueError):
     """A tensor cannot be handed to, or taken from, another library as asked."""
 

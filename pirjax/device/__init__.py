@@ -17,6 +17,12 @@ from pirjax.device import cuda as cuda
 from pirjax.device.cuda import device_count as device_count
 from pirjax.device.cuda import empty_cache as empty_cache
 from pirjax.device.cuda import is_available as is_available
+from pirjax.device.cuda import max_memory_allocated as max_memory_allocated
+from pirjax.device.cuda import max_memory_reserved as max_memory_reserved
+from pirjax.device.cuda import memory_allocated as memory_allocated
+from pirjax.device.cuda import memory_reserved as memory_reserved
+from pirjax.device.cuda import reset_max_memory_allocated as reset_max_memory_allocated
+from pirjax.device.cuda import reset_max_memory_reserved as reset_max_memory_reserved
 from pirjax.device.cuda import synchronize as synchronize
 from pirjax.runtime import DeviceLike, find_device, place_of
 from pirjax.runtime.devices import Device, choose_device

@@ -11,7 +11,8 @@ import numpy as np
 
 from pirjax.compiler.symbolic import TensorMeta
 from pirjax.frontend.names import unique_name
-from pirjax.frontend.tensor import Tensor, to_device
+from pirjax.frontend.state import STATE
+from pirjax.frontend.tensor import Tensor, settings_of, to_device
 from pirjax.runtime import DeviceLike
 
 
@@ -73,8 +74,9 @@ class Parameter(Tensor):
 
     def __deepcopy__(self, memo: dict[int, Any]) -> Self:
         """The copy gets a name of its own, since an optimizer keeps its state by name."""
+        STATE.mode.before_read(self, "a copy")
         clone = memo[id(self)] = self.holding(self.payload, self.meta)
-        state = {k: v for k, v in self.__getstate__().items() if k != "payload"}
+        state = settings_of(self)
         vars(clone).update(copy.deepcopy(state, memo), _name=self.name + unique_name("_deepcopy"))
         clone.sharding = self.sharding
         return clone

@@ -37,6 +37,11 @@ PAYLOAD_LOCK = threading.RLock()
 """Held while a payload is being filled in, or replaced in place by a compiled step."""
 
 
+_NOT_COPIED = frozenset(
+    {"payload", "edge", "viewing", "views", "meta", "_grad", "exclusive", "deferred"}
+    | {"sharding", "gradient_sharding"}
+)
+
 Strides = tuple[Dim, ...]
 
 
@@ -84,6 +89,8 @@ class Tensor(TensorMethods):
     """What stands for the array under `to_static`, until `payload` is read."""
     sharding: Any = None
     """For a weight on a mesh, how each array that it is given gets split."""
+    gradient_sharding: Any = None
+    """How its `.grad` is split, if not like itself."""
     meta: TensorMeta
     edge: Edge | None = None
     """Where the tape takes this tensor's gradient."""
@@ -121,26 +128,25 @@ class Tensor(TensorMethods):
             payload: A JAX array or, for a traced tensor, a value of the program.
             meta: Its shape and element type, if the caller has them at hand.
         """
+        if self.sharding is not None:
+            payload = self._as_sharded(payload, meta or payload)
         if type(payload) is Deferred:
-            if self.sharding is not None and payload.meta.shape != self.meta.shape:
-                self.sharding = None
             self.deferred, self.exclusive = payload, None
             vars(self).pop("payload", None)
         else:
-            payload = payload if self.sharding is None else self._as_sharded(payload)
             self.payload, self.deferred, self.exclusive = payload, None, None
         self.meta = meta or TensorMeta(payload.shape, as_dtype(payload.dtype))
 
     def hold_exclusively(self, array: jax.Array) -> None:
         """Take new elements that nothing else refers to. Reading `payload` shares them again."""
-        self.exclusive = array if self.sharding is None else self._as_sharded(array)
+        self.exclusive = array if self.sharding is None else self._as_sharded(array, array)
         self.deferred = None
         vars(self).pop("payload", None)
 
-    def _as_sharded(self, array: Any) -> Any:
-        if array.shape != self.meta.shape:
+    def _as_sharded(self, array: Any, like: Any) -> Any:
+        if like.shape != self.meta.shape:
             self.sharding = None
-        if self.sharding is None or is_tracer(array):
+        if self.sharding is None or is_tracer(array) or not hasattr(array, "shape"):
             return array
         with jax.enable_x64(True):
             return put(array, self.sharding)
@@ -302,9 +308,7 @@ class Tensor(TensorMethods):
 
     def __getstate__(self) -> dict[str, Any]:
         """A copy or a pickle has the value, but no gradient and no link to another tensor."""
-        left_out = "edge", "viewing", "views", "meta", "_grad", "exclusive", "deferred", "sharding"
-        state = {k: v for k, v in vars(self).items() if k not in left_out}
-        return state | {"payload": self.read("a copy")}
+        return settings_of(self) | {"payload": self.read("a copy")}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         vars(self).update(state)
@@ -318,6 +322,11 @@ class Tensor(TensorMethods):
             f"Tensor(shape={list(self.shape)}, dtype={self.dtype.label}, place={self.place}, "
             f"stop_gradient={self.stop_gradient},\n{' ' * indent}{elements})"
         )
+
+
+def settings_of(tensor: Tensor) -> dict[str, Any]:
+    """The attributes that a copy keeps, such as its name and `stop_gradient`."""
+    return {name: value for name, value in vars(tensor).items() if name not in _NOT_COPIED}
 
 
 def snapshots(attrs: dict[str, Any]) -> dict[str, Any]:

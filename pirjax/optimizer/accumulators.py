@@ -47,7 +47,7 @@ class Accumulators:
         self._already_create_accumulator: set[str] = set()
         self._keys: dict[Tensor, str] = {}
         self._accumulators_holder: dict[str, tuple[str, Any]] = {}
-        """Loaded (name, value) pairs that no accumulator has taken yet, by `stem_of` of the name."""
+        """Loaded (name, value) pairs that no accumulator has taken yet, by the name's stem."""
         self._masters_holder: dict[str, Any] = {}
 
     def _all_parameters(self) -> list[Tensor]:

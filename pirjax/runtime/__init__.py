@@ -19,10 +19,12 @@ from pirjax.runtime.devices import (
 )
 from pirjax.runtime.executable import Executable, Pullback
 from pirjax.runtime.kernel import Backend, Kernel, Status
+from pirjax.runtime.memory import grow_as_needed
 
 if TYPE_CHECKING:
     from pirjax.runtime import single_op as single_op  # A saved model runs without it.
 import_on_first_use(__name__)
+grow_as_needed()
 
 __all__ = [
     "Backend",

@@ -35,6 +35,8 @@ class Compiler:
         self.placement, self.capacity = placement, capacity
         self.devices = placement.devices if placement else []
         self.progress = progress or Progress()
+        self.subject = "an op"
+        """What its kernels belong to, as errors name it."""
         self._disk = disk
         self.kernel: Callable[[Hashable, Callable[[], T]], T] = BoundedCache[Any](capacity).get
         """Gives the kernel that is kept under a key, or else makes it and keeps it."""

@@ -116,7 +116,9 @@ def on_device(device: Any, array: Any) -> Any:
     """The array, copied to the device if it lies on another. A mesh gets it whole on each."""
     if not hasattr(array, "sharding") or location_of(array.sharding) == device:
         return array
-    return put(array, device.replicated) if is_mesh(device) else jax.device_put(whole(array), device)
+    return (
+        put(array, device.replicated) if is_mesh(device) else jax.device_put(whole(array), device)
+    )
 
 
 def place_of(device: Any) -> Place:

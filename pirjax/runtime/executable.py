@@ -31,6 +31,7 @@ from pirjax.runtime.values import RuntimeValue
 
 Positions: TypeAlias = tuple[int, ...]
 Mask: TypeAlias = tuple[bool, ...]
+_ASYNCHRONOUS = frozenset({"gpu", "tpu"})
 
 
 class Executable:
@@ -55,6 +56,8 @@ class Executable:
             _prepared, program, *options
         )
         self.compiler, self._optimize, self._buckets = compiler, optimize, buckets
+        places = (op.location for op in program.global_block().ops if op.location)
+        compiler.subject = f"the program from {next(places, 'an unknown place')}"
         self.inputs, self.weights = program.inputs, program.all_parameters()
         self._weight_positions = range(len(self.inputs), len(self.inputs) + len(self.weights))
         self.writes = last_writes(program)
@@ -90,6 +93,11 @@ class Executable:
         if self._revision != registry.revision:
             self._prepare_again()
         return self.unoptimized.plan.is_one_kernel
+
+    @ComputedOnce
+    def runs_ahead(self) -> bool:
+        """Whether Python should go on while it runs, and so learn late of errors in the data."""
+        return self.compiler.options.platform in _ASYNCHRONOUS
 
     @ComputedOnce
     def unoptimized(self) -> OptimizedProgram:

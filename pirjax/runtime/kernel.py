@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import threading
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache, partial
 from typing import Any, ClassVar, NamedTuple, TypeAlias
@@ -21,6 +21,7 @@ from pirjax.runtime import devices, forking
 from pirjax.runtime.allocator import keep_scratch_of
 from pirjax.runtime.compiler import Compiler
 from pirjax.runtime.disk_cache import CacheKey
+from pirjax.runtime.memory import is_out_of_memory, out_of_memory
 from pirjax.runtime.solver import ActualSizes
 from pirjax.runtime.values import Padded, RuntimeValue, is_tracer, resized, to_host
 
@@ -46,7 +47,7 @@ class _OutputInfo:
     """What tracing found out. JAX keeps it in the output's structure, and so with the code."""
 
     metas: Sequence[Meta | None]
-    exact_metas: dict[int, Callable[..., Any]]
+    exact_metas: Mapping[int, Callable[..., Any]]
     """For each padded result, a function from its counts to its meta."""
     failures: Sequence[Failure]
 
@@ -120,8 +121,10 @@ class Kernel:
         launcher = self._launchers.get(Backend.current) or self._load([key, *arrays])
         try:
             return launcher(key, *arrays)
-        except (TypeError, ValueError):
-            if not isinstance(launcher, jax.stages.Compiled):
+        except (TypeError, ValueError, jax.errors.JaxRuntimeError) as error:
+            if is_out_of_memory(error):
+                raise out_of_memory(error, self.compiler.subject, launcher, arrays) from None
+            if isinstance(error, RuntimeError) or not isinstance(launcher, jax.stages.Compiled):
                 raise
             # Machine code takes no tracers, and no arrays on other devices than its first ones.
             return self.jitted(key, *arrays)

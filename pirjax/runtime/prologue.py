@@ -17,7 +17,7 @@ from pirjax.runtime.bundles import Bundles
 from pirjax.runtime.compiler import Compiler
 from pirjax.runtime.disk_cache import CacheKey
 from pirjax.runtime.kernel import Kernel
-from pirjax.runtime.placement import put
+from pirjax.runtime.meshes import put
 from pirjax.runtime.plan import Segment
 from pirjax.runtime.values import RuntimeValue, is_tracer
 

@@ -15,12 +15,19 @@ from pirjax.compiler.ops.infer import Metas
 from pirjax.errors import PirjaxError
 from pirjax.runtime.cache import BoundedCache
 from pirjax.runtime.compiler import Compiler
-from pirjax.runtime.devices import device_for, find_device, is_mesh, local_device, on_device, options_for
+from pirjax.runtime.devices import (
+    device_for,
+    find_device,
+    is_mesh,
+    local_device,
+    on_device,
+    options_for,
+)
 from pirjax.runtime.disk_cache import CacheKey
 from pirjax.runtime.dynamic_attrs import Signature, apply_with_dynamic, split_attrs
 from pirjax.runtime.forking import require_live_backend
 from pirjax.runtime.kernel import Backend, Body, Kernel, Status
-from pirjax.runtime.meshes import location_named_by
+from pirjax.runtime.meshes import location_named_by, location_of
 from pirjax.runtime.padding.capacities import Sizes
 from pirjax.runtime.padding.kernels import PaddedKernel, meta_at
 from pirjax.runtime.padding.one_op import PaddedOp
@@ -89,11 +96,11 @@ def _for_padding(array: Any) -> Any:
 def _on_device(results: list[RuntimeValue], operands: list[Any]) -> list[RuntimeValue]:
     """As with `jax.jit`, results are committed to their device only if an operand is."""
     committed = (x for x in jax.tree.leaves(operands) if not is_tracer(x) and _is_committed(x))
-    sharding = next((x.sharding for x in committed), None)
+    device = next((location_of(x.sharding) for x in committed), None)
 
     def put(x: Any) -> Any:
         # `device_put` may share the memory that it is given, so each result gets its own.
-        return jax.device_put(np.array(x, order="C"), sharding) if isinstance(x, np.ndarray) else x
+        return jax.device_put(np.array(x, order="C"), device) if isinstance(x, np.ndarray) else x
 
     with jax.ensure_compile_time_eval():
         return [RuntimeValue(meta, jax.tree.map(put, array)) for meta, array in results]

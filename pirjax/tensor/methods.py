@@ -15,7 +15,16 @@ from pirjax.frontend import Tensor, TensorLike
 from pirjax.frontend.autodiff import api as gradients
 from pirjax.frontend.views import is_contiguous
 from pirjax.runtime.devices import Device, find_device, place_of
-from pirjax.tensor import conversion, dlpack, elementwise, filling, indexing, memory, placements, reshaping
+from pirjax.tensor import (
+    conversion,
+    dlpack,
+    elementwise,
+    filling,
+    indexing,
+    memory,
+    placements,
+    reshaping,
+)
 from pirjax.tensor.arguments import Ints, from_varargs
 from pirjax.tensor.sparse_gradients import forget_lookups
 

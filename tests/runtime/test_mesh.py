@@ -12,8 +12,8 @@ import pirjax as paddle
 from pirjax.errors import ArgumentError
 
 
-def run_together(*arguments):
-    command, root = [sys.executable, "-m", "tests.runtime.on_devices"], Path(__file__).parents[2]
+def run_together(*arguments, module="tests.runtime.on_devices"):
+    command, root = [sys.executable, "-m", module], Path(__file__).parents[2]
     started = [subprocess.Popen([*command, *each], cwd=root) for each in arguments]
     try:
         return [process.wait(180) for process in started]

@@ -179,7 +179,9 @@ def _describe(key: str, tensor: Tensor, coordinator: int, own: dict[str, NDArray
         process = device.process_index if tensor.is_dist() else coordinator
         shards.append({"bounds": bounds, "process": process})
         if process == jax.process_index():
-            own[f"{key} {number}"] = np.ascontiguousarray(np.asarray(local[device])[..., None]).view(np.uint8)
+            own[f"{key} {number}"] = np.ascontiguousarray(
+                np.asarray(local[device])[..., None]
+            ).view(np.uint8)
     return {"shape": array.shape, "dtype": tensor.dtype.label, "shards": shards}
 
 

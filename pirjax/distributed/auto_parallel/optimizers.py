@@ -6,7 +6,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import TypeVar
 
-from pirjax.distributed.auto_parallel.sharding import place_weight, reshard
+from pirjax.distributed.auto_parallel.sharding import place_weight, sharding_for
 from pirjax.errors import ArgumentError
 from pirjax.frontend import Tensor
 from pirjax.frontend.process_mesh import Placement, ProcessMesh, Replicate, Shard
@@ -65,9 +65,7 @@ class ShardingStage2(ShardingStage1):
 
     def prepare(self, param: Tensor) -> None:
         super().prepare(param)
-        if not param.stop_gradient:
-            mesh, placements = param.process_mesh, self._placements(param)
-            param.register_hook(partial(reshard, mesh=mesh, placements=placements))
+        param.gradient_sharding = sharding_for(param, param.process_mesh, self._placements(param))
 
 
 class ShardingStage3(ShardingStage2):

@@ -13,6 +13,7 @@ from pirjax.compiler.ops.families.sharding import RESHARD, sharding_of
 from pirjax.errors import ArgumentError
 from pirjax.frontend import Parameter, Tensor, as_tensor, bind, current_mode
 from pirjax.frontend.process_mesh import Placement, ProcessMesh, Replicate, Shard
+from pirjax.frontend.tensor import settings_of
 from pirjax.nn import Layer
 from pirjax.runtime import DeviceLike, find_device
 from pirjax.runtime.meshes import put
@@ -33,8 +34,8 @@ def shard_tensor(
         data: The whole tensor, or data for `to_tensor`. Each process gives the same, except for a
             parameter, of which the first process's elements count.
         mesh: The devices.
-        placements: A `Shard` or a `Replicate` for each of the mesh's dimensions. Along one that does
-            not divide its axis evenly, the tensor is replicated.
+        placements: A `Shard` or a `Replicate` for each of the mesh's dimensions. Along one that
+            does not divide its axis evenly, the tensor is replicated.
         dtype: The element type. With None, that of `data`.
         place: With None, or else a device of the mesh's kind: the mesh decides where it lies.
         stop_gradient: With None, as for `data`.
@@ -57,18 +58,18 @@ def _copy_of(parameter: Parameter, dtype: DTypeLike | None) -> Parameter:
     clone = Parameter.__new__(type(parameter))
     if dtype is not None:
         parameter.initialize()
-    left_out: tuple[str, ...] = "edge", "viewing", "views", "_grad", "exclusive", "deferred"
-    if parameter._is_initialized():
-        clone.hold((parameter if dtype is None else parameter.detach().astype(dtype)).payload)
-        left_out += ("payload", "meta")
-    vars(clone).update({k: v for k, v in vars(parameter).items() if k not in left_out})
+    if not parameter._is_initialized():
+        vars(clone).update(vars(parameter))
+        return clone
+    clone.hold((parameter if dtype is None else parameter.detach().astype(dtype)).payload)
+    vars(clone).update(settings_of(parameter))
     return clone
 
 
 def place_weight(weight: Tensor, mesh: ProcessMesh, placements: Sequence[Placement]) -> None:
     """Split a weight in place. Whatever is later written to it is split in the same way."""
     current_mode().forbid_side_effect("sharding a weight")
-    sharding = sharding_of(weight.meta.shape, **_attributes(weight, mesh, placements))
+    sharding = sharding_for(weight, mesh, placements)
     is_pending = isinstance(weight, Parameter) and not weight._is_initialized()
     weight.sharding = sharding
     if not is_pending:
@@ -93,6 +94,10 @@ def reshard(dist_tensor: Tensor, mesh: ProcessMesh, placements: Sequence[Placeme
         with jax.enable_x64(True):  # XLA's result is split like this, but has lost the names.
             result.hold(put(result.payload, sharding_of(result.meta.shape, **attrs)), result.meta)
     return result
+
+
+def sharding_for(x: Tensor, mesh: ProcessMesh, placements: Sequence[Placement]) -> Any:
+    return sharding_of(x.meta.shape, **_attributes(x, mesh, placements))
 
 
 def _attributes(x: Tensor, mesh: ProcessMesh, placements: Sequence[Placement]) -> dict[str, Any]:
@@ -139,11 +144,12 @@ def unshard_dtensor(dist_tensor: Tensor) -> Tensor:
     """
     if isinstance(dist_tensor, Parameter):
         clone = _copy_of(dist_tensor, None)
-        clone.sharding = None
         clone.hold(Tensor(clone.payload, None, find_device()).payload)
         return clone
     own = jax.devices().index(jax.local_devices()[0])
-    result: Tensor = bind(RESHARD, dist_tensor, **_attributes(dist_tensor, ProcessMesh([own]), []))[0]
+    result: Tensor = bind(RESHARD, dist_tensor, **_attributes(dist_tensor, ProcessMesh([own]), []))[
+        0
+    ]
     return result
 
 

@@ -13,6 +13,7 @@ from pirjax.compiler.autodiff.backward import backpropagate, call_hooks
 from pirjax.compiler.autodiff.graph import Backward, Edge, Gradients
 from pirjax.compiler.nests import map_listed
 from pirjax.compiler.ops import OpDef
+from pirjax.compiler.symbolic import TensorMeta
 from pirjax.frontend.autodiff import tape
 from pirjax.frontend.interpreter import Autodiff, Seeds, call_op, interpret
 from pirjax.frontend.state import grad_mode
@@ -43,6 +44,14 @@ def _outline(result: Any) -> Any:
 class Gradient(Tensor):
     """What `.grad` gives. Cleared, it holds no memory until its zeros are read."""
 
+    @staticmethod
+    def of(owner: Tensor, meta: TensorMeta) -> Gradient:
+        """One without elements yet, which is split as its owner's gradients are."""
+        gradient = Gradient.holding(None, meta)
+        if (sharding := owner.gradient_sharding or owner.sharding) is not None:
+            gradient.sharding = sharding
+        return gradient
+
     @property
     def is_cleared(self) -> bool:
         return self.deferred is None and "payload" not in vars(self)
@@ -66,13 +75,13 @@ class EagerAutodiff(Autodiff):
 
     def set(self, tensor: Tensor, gradient: Tensor | None) -> None:
         if gradient is not tensor._grad:
-            tensor._grad = (
-                None if gradient is None else Gradient.holding(gradient.contents, gradient.meta)
-            )
+            tensor._grad = None if gradient is None else Gradient.of(tensor, gradient.meta)
+            if gradient is not None:
+                tensor._grad.hold(gradient.contents, gradient.meta)
 
     def zero(self, tensor: Tensor) -> None:
         if tensor._grad is None:
-            tensor._grad = Gradient.holding(None, tensor.meta)
+            tensor._grad = Gradient.of(tensor, tensor.meta)
         tensor._grad.clear()
 
     def add(self, tensor: Tensor, gradient: Tensor) -> None:

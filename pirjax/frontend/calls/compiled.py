@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from contextlib import suppress
 from functools import partial
 from itertools import chain
 from typing import Any, Literal
@@ -101,11 +100,16 @@ class CompiledProgram(ReportsCompilations):
         for each in shapes:
             sizes = self._convention.shapes(each)
             with EAGER, grad_mode(False):
-                inputs = [Tensor(np.zeros(s, t.numpy)) for s, t in zip(sizes, self._dtypes)]
+                inputs = [
+                    self._constant(np.zeros(s, t.numpy), t) for s, t in zip(sizes, self._dtypes)
+                ]
                 self._executable.solve_symbols(given := tuple([x.meta.shape for x in inputs]))
                 self._executable.optimized.expect(given)
-                with suppress(PirjaxError):  # Zeros need not be valid data.
-                    self._execute(inputs + [weight.snapshot() for weight in self._weights], key)
+                try:
+                    self._execute(inputs + [x.snapshot() for x in self._weights], key, waits=True)
+                except PirjaxError as error:  # Zeros need not be valid data.
+                    if isinstance(error, MemoryError):
+                        raise
 
     def accepts(self, shapes: Sequence[Sequence[Any]]) -> bool:
         """Whether inputs of these shapes meet the program's requirements."""
@@ -126,26 +130,35 @@ class CompiledProgram(ReportsCompilations):
         if is_plain and self._takes_numpy and current_mode().has_values:
             # XLA takes it ten times faster than `device_put` does.
             return Tensor.holding(given.copy(), TensorMeta(given.shape, dtype))
-        if isinstance(given, TENSORS) or hasattr(given, "dtype"):
+        if isinstance(given, (np.ndarray, np.generic)):
+            tensor = self._constant(given, None)
+        elif isinstance(given, TENSORS) or hasattr(given, "dtype"):
             tensor = as_tensor(given)
         else:
             plain = to_numpy(given)  # Python numbers have a kind, but no width.
             fits = not plain.size or Tensor.holding(plain).dtype.kind <= dtype.kind
-            tensor = constant(given, dtype if fits else None)
+            tensor = self._constant(given, dtype if fits else None)
         require_dtype(name, tensor.dtype, dtype)
         if isinstance(tensor, TracedTensor) and not current_mode().can_use(tensor):
             raise leaked(tensor)
         return tensor
 
+    def _constant(self, data: Any, dtype: Any) -> Tensor:
+        """Data from the host goes straight to the program's device, and to no other."""
+        placement = self._executable.compiler.placement
+        if placement and has_choice() and current_mode().has_values:
+            return Tensor(data, dtype, placement.device)
+        return constant(data, dtype)
+
     def _call(self, inputs: list[Tensor]) -> list[Any]:
         key = GENERATOR.next_key() if self._executable.draws else None
         return self._execute(inputs + self._weights, key)
 
-    def _execute(self, tensors: list[Tensor], key: Any) -> list[Any]:
+    def _execute(self, tensors: list[Tensor], key: Any, waits: bool = False) -> list[Any]:
         if self._step is None or self._is_recorded(tensors) or not self._executable.is_one_kernel:
             return call_function(self._executable, tensors, [t.payload for t in tensors], key)
         with jax.enable_x64(True):
-            return self._step(tensors, key)
+            return self._step(tensors, key, waits)
 
     def _is_recorded(self, tensors: list[Tensor]) -> bool:
         """Whether the tape needs this call, and so keeps its arguments."""

@@ -12,6 +12,7 @@ from typing import Any
 import jax
 
 from pirjax.frontend import Tensor
+from pirjax.frontend.calls.checks import Backlog, PendingChecks
 from pirjax.frontend.tensor import PAYLOAD_LOCK
 from pirjax.runtime import Executable
 from pirjax.runtime.forking import require_live_backend
@@ -32,7 +33,7 @@ class DonatingStep:
     """
 
     def __init__(self, executable: Executable) -> None:
-        self._executable = executable
+        self._executable, self._backlog = executable, Backlog()
         first = len(executable.results) - len(executable.writes)
         results = {
             op.label: first + i
@@ -46,9 +47,13 @@ class DonatingStep:
         }
         """From an argument's position to that of the result which replaces it."""
 
-    def __call__(self, tensors: Sequence[Tensor], key: Any) -> list[Tensor | None]:
-        """The results, with None for each that has gone straight into its weight."""
+    def __call__(self, tensors: Sequence[Tensor], key: Any, waits: bool) -> list[Tensor | None]:
+        """The results, with None for each that has gone straight into its weight.
+
+        Unless it `waits`, an accelerator's checks of the data raise when a result is read.
+        """
         require_live_backend()
+        self._backlog.review()
         shapes = tuple([tensor.meta.shape for tensor in tensors])
         self._executable.solve_symbols(shapes)
         kernel = self._executable.optimized.kernel(shapes, self._updates)
@@ -58,9 +63,12 @@ class DonatingStep:
                 results = self._run(kernel, tensors, key, statuses, self._owned(tensors))
         else:  # Compiling must keep nobody waiting, and stay open to interruption.
             results = self._run(kernel, tensors, key, statuses, set())
+        if statuses and self._executable.runs_ahead and not waits:
+            self._backlog.add(checks := PendingChecks(statuses))
+            return [None if array is None else checks.guarded(array) for array in results]
         for status in statuses:
             status.raise_if_failed()
-        return results
+        return [None if array is None else Tensor.holding(array) for array in results]
 
     def _owned(self, tensors: Sequence[Tensor]) -> set[int]:
         """The positions whose buffers may be donated. A tensor that is given twice is not."""
@@ -75,7 +83,7 @@ class DonatingStep:
         key: Any,
         statuses: list[Status],
         owned: set[int],
-    ) -> list[Tensor | None]:
+    ) -> list[Any]:
         def launch(arrays: Sequence[Any]) -> list[Any]:
             arguments = list(self._executable.optimized.arguments(arrays))
             for position in self._updates.keys() - owned:
@@ -92,7 +100,7 @@ class DonatingStep:
             else:
                 weight.hold_exclusively(results[result])
                 results[result] = None
-        return [None if array is None else Tensor.holding(array) for array in results]
+        return results
 
 
 @contextmanager

@@ -15,8 +15,8 @@ from pirjax.runtime.devices import has_choice
 from pirjax.runtime.meshes import location_of
 
 _CORE_FIELDS = frozenset(
-    {"payload", "deferred", "exclusive", "meta", "sharding", "viewing", "views"}
-    | {"edge", "_grad", "_stop_gradient", "_name"}
+    {"payload", "deferred", "exclusive", "meta", "viewing", "views"}
+    | {"sharding", "gradient_sharding", "edge", "_grad", "_stop_gradient", "_name"}
 )
 
 

@@ -163,7 +163,8 @@ class Graph:
         if (compiled := self.compiled(computation)) is None:
             return dict(zip(computation.results, computation.evaluate(arrays, self.draws)))
         tensors = [Tensor.holding(x, each.meta) for x, each in zip(arrays, computation.inputs)]
-        results = compiled.run([tensors[i] for i in compiled.positions], compiled.keys(self.draws))
+        arguments = [tensors[i] for i in compiled.positions]
+        results = compiled.run(arguments, compiled.keys(self.draws), waits=True)
         for number, (position, _) in enumerate(computation.updates, len(computation.outputs)):
             if results[number] is None:
                 results[number] = tensors[position]

@@ -17,6 +17,7 @@ from pirjax.compiler.passes.activity import NO_GRAD
 from pirjax.compiler.symbolic import TensorMeta, VectorMeta, as_dim
 from pirjax.errors import ShapeError
 from pirjax.frontend.calls.donation import DonatingStep, is_training_step
+from pirjax.frontend.calls.recorded import call_unrecorded
 from pirjax.frontend.generator import GeneratorState, key_at
 from pirjax.frontend.lazy.computation import Computation, Slot
 from pirjax.frontend.lazy.pattern import Formula, Pattern, host_elements
@@ -70,13 +71,19 @@ class CompiledComputation:
         """The table of random keys, if an op needs one. Dropout at inference does not."""
         return np.stack(list(map(key_at, draws))) if self.executable.draws else None
 
-    def run(self, arguments: Sequence[Tensor], keys: Any) -> list[Tensor | None]:
-        """The results, with None for an update that has gone straight into its weight."""
+    def run(self, arguments: Sequence[Tensor], keys: Any, waits: bool) -> list[Any]:
+        """The results, with None for an update that has gone straight into its weight.
+
+        Unless it `waits`, an accelerator's checks of the data raise when a result is read.
+        """
         require_live_backend()
         with jax.enable_x64(True):
             if self._step is not None and self.executable.is_one_kernel:
-                return self._step(arguments, keys)
-            return list(map(Tensor.holding, self.executable([x.payload for x in arguments], keys)))
+                return self._step(arguments, keys, waits)
+            arrays = [tensor.payload for tensor in arguments]
+            if waits:
+                return list(map(Tensor.holding, self.executable(arrays, keys)))
+            return call_unrecorded(self.executable, arrays, keys)
 
 
 def _program(

@@ -156,10 +156,10 @@ class Replay:
         keys = compiled.keys(draws)
         arguments = [known[position] for position in self.arguments]
         if not (self.taped or self.freed):
-            return compiled.run(arguments, keys)
+            return compiled.run(arguments, keys, waits=False)
         edges = list(map(Tensor.gradient_edge, arguments))
         saved = list(map(Tensor.snapshot, arguments)) if self.taped else []
-        results: list[Any] = compiled.run(arguments, keys)
+        results: list[Any] = compiled.run(arguments, keys, waits=bool(self.taped))
         arrays = [tensor.payload for tensor in saved]
         backward: Callable[..., Any] = partial(
             backward_of_call, compiled.executable, saved, arrays, keys

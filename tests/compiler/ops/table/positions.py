@@ -63,6 +63,12 @@ ROWS = [
         X[:, [0, 0, 2, 2, 2]],
     ),
     Row("sequence_mask", [i64([1, 3, 0])], want=i64([[1, 0, 0], [1, 1, 1], [0, 0, 0]])),
+    Row(
+        "dist_op.reshard",
+        [X],
+        {"process_ids": [0], "mesh_shape": [1], "dim_names": ["x"], "axes": [0]},
+        X,
+    ),
     Row("assign_out_", [X, f32([0])], want=X),
     *(Row(op, [X], {"dst_place_type": 0}, X) for op in ("memcpy", "memcpy_h2d", "memcpy_d2h")),
     Row(
@@ -80,6 +86,7 @@ ROWS = [
 
 NOT_COMPARED = {
     **dict.fromkeys(["empty", "empty_like"], "Paddle leaves the elements undefined"),
+    "dist_op.reshard": "Paddle has it only in a program that it has partitioned",
     "memcpy": "Paddle has it in static mode only",
 }
 GRADIENT_NOT_COMPARED = {
