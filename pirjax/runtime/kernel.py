@@ -22,6 +22,7 @@ from pirjax.runtime.allocator import keep_scratch_of
 from pirjax.runtime.compiler import Compiler
 from pirjax.runtime.disk_cache import CacheKey
 from pirjax.runtime.memory import is_out_of_memory, out_of_memory
+from pirjax.runtime.meshes import in_order
 from pirjax.runtime.solver import ActualSizes
 from pirjax.runtime.values import Padded, RuntimeValue, is_tracer, resized, to_host
 
@@ -198,7 +199,7 @@ class Backend:
             return kernel.jitted(*arguments)
         if (splits := tuple(map(_split_of, leaves))) not in loaded:
             loaded[splits] = self._compile(kernel, list(arguments))
-        return loaded[splits](*arguments)
+        return in_order(loaded[splits](*arguments), kernel.compiler.options.platform)
 
     def _compile(self, kernel: Kernel, arguments: list[Any]) -> Launcher:
         compiler = kernel.compiler

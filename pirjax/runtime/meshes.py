@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
-from typing import Any
+from typing import Any, TypeVar
 
 import jax
 import numpy as np
@@ -13,6 +13,8 @@ from jax.sharding import Mesh, NamedSharding, PartitionSpec
 
 from pirjax.compiler.ops import OpDef
 from pirjax.compiler.ops.families.sharding import RESHARD, mesh_of
+
+T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -67,8 +69,8 @@ def put(array: Any, sharding: Any) -> Any:
     if isinstance(array, jax.Array):
         if array.sharding == sharding:
             return array
-        if location_of(array.sharding) == location_of(sharding):
-            return jax.device_put(array, sharding)
+        if (location := location_of(sharding)) == location_of(array.sharding):
+            return in_order(jax.device_put(array, sharding), location.platform)
         array = array if array.is_fully_addressable else whole(array)
     if sharding.is_fully_addressable:
         return jax.device_put(array, sharding)
@@ -79,4 +81,12 @@ def whole(array: Any) -> Any:
     """An array whose elements this process can read. If it lacks some, all processes must ask."""
     if getattr(array, "is_fully_addressable", True):
         return array
-    return jax.device_put(array, location_of(array.sharding).replicated).addressable_data(0)
+    return put(array, location_of(array.sharding).replicated).addressable_data(0)
+
+
+def in_order(results: T, platform: str) -> T:
+    """On a CPU, waits for a computation on a mesh.
+
+    XLA would start the next one meanwhile, and the collectives of two can deadlock.
+    """
+    return jax.block_until_ready(results) if platform == "cpu" else results  # type: ignore[no-any-return]

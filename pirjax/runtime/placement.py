@@ -85,7 +85,7 @@ class MeshPlacement(Placement):
         self._by_rows = NamedSharding(flat, PartitionSpec("batch"))
 
     def _take(self, result: Any) -> Any:
-        whole = jax.device_put(result, self._replicated)
+        whole = put(result, self._replicated)
         # An array object of its own, which dies when its last user does.
         shards = [shard.data for shard in whole.addressable_shards if shard.device == self.device]
         local = jax.make_array_from_single_device_arrays(whole.shape, self._local, shards)

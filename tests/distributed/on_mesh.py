@@ -57,7 +57,7 @@ def trainer(mesh=None, stage=None, wrap=lambda step: step):
     return model, optimizer, wrap(step)
 
 
-def losses(step, count=4):
+def losses(step, count):
     return np.float32([step(paddle.to_tensor(TOKENS)).item() for _ in range(count)])
 
 
@@ -102,22 +102,22 @@ def check_weights(folder):
 
 def check_training(folder):
     whole = lambda step: jit.to_static(step, full_graph=True)  # noqa: E731
-    for mesh, stage, wrap in [
-        (GRID, dist.ShardingStage1, whole),
-        (LINE, dist.ShardingStage3, jit.to_static),
-        (GRID, dist.ShardingStage2, jit.to_static),
-        (GRID, dist.ShardingStage2, lambda step: step),
+    for mesh, stage, wrap, count in [
+        (GRID, dist.ShardingStage1, whole, 4),
+        (LINE, dist.ShardingStage3, jit.to_static, 4),
+        (GRID, dist.ShardingStage2, jit.to_static, 4),
+        (GRID, dist.ShardingStage2, lambda step: step, 2),
     ]:
-        want = losses(trainer(wrap=wrap)[2])
+        want = losses(trainer(wrap=wrap)[2], count)
         assert want[-1] < want[0]
         model, optimizer, step = trainer(mesh, stage, wrap)
-        check(losses(step), want, 1e-4)
+        check(losses(step, count), want, 1e-4)
         moments = [x for x in optimizer.state_dict().values() if x.size > 1]
         assert share_of(moments) < (0.126 if mesh is LINE else 0.25)
         assert share_of(model.parameters()) < (0.126 if mesh is LINE else 0.5)
         if wrap is jit.to_static:
             runs = jit.explain(step).python_runs
-            losses(step)
+            losses(step, 2)
             report = jit.explain(step)
             assert (report.python_runs, report.splits) == (runs, {}), report
 

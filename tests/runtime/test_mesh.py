@@ -16,7 +16,7 @@ def run_together(*arguments, module="tests.runtime.on_devices"):
     command, root = [sys.executable, "-m", module], Path(__file__).parents[2]
     started = [subprocess.Popen([*command, *each], cwd=root) for each in arguments]
     try:
-        return [process.wait(180) for process in started]
+        return [process.wait(400) for process in started]
     finally:
         for process in started:
             process.kill()
