@@ -89,4 +89,4 @@ def in_order(results: T, platform: str) -> T:
 
     XLA would start the next one meanwhile, and the collectives of two can deadlock.
     """
-    return jax.block_until_ready(results) if platform == "cpu" else results  # type: ignore[no-any-return]
+    return jax.block_until_ready(results) if platform == "cpu" else results

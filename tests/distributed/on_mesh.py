@@ -72,6 +72,9 @@ def check_tensors(folder):
     assert x._local_value().shape == [2, 2]
     y = dist.reshard(x.exp(), GRID.get_mesh_with_dim("mp"), [Shard(0)])
     assert (y.placements, y._local_value().shape) == ([Shard(0), Replicate()], [1, 8])
+    again = dist.shard_tensor(leaf(data), LINE, [Shard(1)])
+    again.sum().backward()
+    check(again.grad, np.ones_like(data))
     plain = leaf(data)
     total = dist.unshard_dtensor(y * plain)
     assert not total.is_dist()
@@ -149,6 +152,33 @@ def check_checkpoints(folder):
     check(list(plain["model"].values()), list(first.values()))
 
 
+def check_other_layers_and_optimizers(folder):
+    def train(make, mesh):
+        paddle.seed(0)
+        model = nn.Sequential(nn.Conv2D(2, 8, 3), nn.BatchNorm2D(8), nn.Flatten(), nn.Linear(32, 8))
+        optimizer = make(0.01, parameters=model.parameters())
+        x = paddle.to_tensor(normal(8, 2, 4, 4))
+        if mesh is not None:
+            dist.shard_layer(
+                model, mesh, input_fn=lambda xs, _: dist.reshard(xs[0], mesh, [Shard(0)])
+            )
+            dist.shard_optimizer(optimizer, dist.ShardingStage3("dp"))
+
+        @jit.to_static
+        def step(x):
+            model(x).sin().mean().backward()
+            optimizer.step()
+            optimizer.clear_grad()
+
+        step(x), step(x), step(x)
+        paddle.save(model.state_dict(), path := str(folder / f"{jax.process_index()}.pdparams"))
+        assert "Tensor(shape=[8]" in repr(model[1]._mean)
+        return [x.numpy() for name, x in paddle.load(path).items() if name != "0.bias"]
+
+    for make in paddle.optimizer.Momentum, paddle.optimizer.Lamb:
+        check(train(make, LINE), train(make, None), 1e-3)
+
+
 def check_stages_on_meshes_of_their_own(folder):
     first, second, x = nn.Linear(4, 4), nn.Linear(4, 4), paddle.to_tensor(normal(4, 4))
     want = paddle.grad(second(first(x)).sin(), first.weight)[0].numpy()
@@ -168,6 +198,6 @@ if __name__ == "__main__":
         options = {"coordinator_bind_address": address, "cluster_detection_method": "deactivate"}
         jax.distributed.initialize(address, 2, int(process[0]), **options)
     else:
-        checks.append(check_stages_on_meshes_of_their_own)
+        checks += check_other_layers_and_optimizers, check_stages_on_meshes_of_their_own
     for each in checks:
         each(Path(folder))

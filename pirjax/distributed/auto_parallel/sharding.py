@@ -48,6 +48,8 @@ def shard_tensor(
     else:
         tensor = as_tensor(data) if isinstance(data, Tensor) else to_tensor(data, dtype)
         result = reshard(tensor if dtype is None else tensor.astype(dtype), mesh, placements)
+        if result.wants_gradient and tensor.is_leaf and stop_gradient is not True:
+            result.retain_grads()  # In Paddle it is a leaf too.
     if stop_gradient is not None:
         result.stop_gradient = stop_gradient
     return result
