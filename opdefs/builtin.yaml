@@ -71,6 +71,14 @@
   no_gradient: [x]
   traits: [pure, internal, elementwise]
 
+- op: builtin.barrier
+  summary: Give x once `after` is known, as a value that no compiler takes for the same as x
+  operands: {x: InexactTensor, after: Tensor}
+  results: {out: Tensor}
+  infer: same_as_input
+  no_gradient: [after]
+  traits: [pure, internal]
+
 - op: builtin.unsaved_gradient
   summary: Stand for the gradient of x through a PyLayer whose backward is not in the file; it raises
   operands: {x: InexactTensor}

@@ -1,5 +1,6 @@
 """The names of the top level that are imported on first use."""
 
+from pirjax import amp as amp
 from pirjax import dispatch as dispatch
 from pirjax import display as display
 from pirjax import fft as fft
@@ -18,6 +19,11 @@ from pirjax import symbolic as symbolic
 from pirjax import utils as utils
 from pirjax import version as version
 from pirjax import vision as vision
+from pirjax.amp import autocast as autocast
+from pirjax.amp import get_autocast_cpu_dtype as get_autocast_cpu_dtype
+from pirjax.amp import get_autocast_dtype as get_autocast_dtype
+from pirjax.amp import get_autocast_gpu_dtype as get_autocast_gpu_dtype
+from pirjax.amp import is_autocast_enabled as is_autocast_enabled
 from pirjax.compat.alias import install_as_paddle as install_as_paddle
 from pirjax.framework import get_flags as get_flags
 from pirjax.framework import set_flags as set_flags

@@ -11,6 +11,7 @@ import pirjax
 from pirjax.frontend.docstrings import args_from
 
 NAMESPACES = [
+    "amp",
     *("", "autograd", "device", "device.cuda", "dispatch", "display", "fft", "framework"),
     *("geometric", "inference", "io", "jit", "linalg", "nn", "nn.functional", "nn.init"),
     *("nn.initializer", "nn.utils", "ops", "optimizer", "optimizer.lr", "pir", "regularizer"),

@@ -7,7 +7,8 @@ from contextlib import contextmanager
 from typing import Any, NamedTuple
 
 from pirjax.errors import GradientError
-from pirjax.frontend import STATE, NDArray, Tensor, as_tensor, current_mode, user_line
+from pirjax.frontend import NDArray, Tensor, as_tensor, current_mode, user_line
+from pirjax.frontend.autodiff import tape
 from pirjax.frontend.autodiff.api import require_fit
 
 
@@ -56,11 +57,8 @@ def saved_tensors_hooks(
         pack_hook: Takes a tensor when it is saved, and returns anything to keep in its place.
         unpack_hook: Takes that when a backward pass needs it, and returns the tensor.
     """
-    previous, STATE.saving_hooks = STATE.saving_hooks, (pack_hook, unpack_hook)
-    try:
+    with tape.saving_with(pack_hook, unpack_hook):
         yield
-    finally:
-        STATE.saving_hooks = previous
 
 
 Tensor.gradient = gradient  # type: ignore[assignment, method-assign]

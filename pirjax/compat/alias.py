@@ -14,10 +14,11 @@ from pirjax.errors import UnsupportedError
 from pirjax.io.dataloader.worker import rank_and_world_size
 
 ABSENT = (
-    *("amp", "audio", "callbacks", "dataset", "distributed", "distribution", "hapi", "hub"),
+    *("audio", "callbacks", "dataset", "distributed", "distribution", "hapi", "hub"),
     *("incubate", "metric", "onnx", "profiler", "quantization", "sparse", "text", "nn.quant"),
     *("static.amp", "utils.cpp_extension", "utils.download", "vision.datasets", "vision.models"),
     "vision.transforms",
+    "amp.debugging",
 )
 """Paddle's packages that pirjax lacks. Libraries import them even where they only run models."""
 _PRESENT = {

@@ -5,6 +5,8 @@ from __future__ import annotations
 import operator
 import os
 import threading
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -50,10 +52,39 @@ class Generator:
 
     def reserve(self, count: int) -> list[GeneratorState]:
         """Move on by so many draws, and return the state before each. A replay can repeat this."""
+        if (draw := STATE.draw) is not None:
+            return [draw() for _ in range(count)]
+        return self._advance(count)
+
+    def _advance(self, count: int) -> list[GeneratorState]:
         with self._lock:
             seed, draws = self._state
             self._state = seed, draws + count
         return [(seed, draw) for draw in range(draws, draws + count)]
+
+    def noting(self, states: list[GeneratorState]) -> AbstractContextManager[None]:
+        """Within it, this thread's draws are added to `states`."""
+        outer = STATE.draw
+
+        def draw() -> GeneratorState:
+            states.append(outer() if outer else self._advance(1)[0])
+            return states[-1]
+
+        return _drawing_with(draw)
+
+    def repeating(self, states: list[GeneratorState]) -> AbstractContextManager[None]:
+        """Within it, this thread makes those draws again, and the generator does not move on."""
+        remaining = iter(states)
+        return _drawing_with(lambda: next(remaining, None) or self._advance(1)[0])
+
+
+@contextmanager
+def _drawing_with(draw: Callable[[], GeneratorState]) -> Iterator[None]:
+    previous, STATE.draw = STATE.draw, draw
+    try:
+        yield
+    finally:
+        STATE.draw = previous
 
 
 def key_at(state: GeneratorState) -> Key:

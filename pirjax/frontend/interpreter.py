@@ -29,6 +29,9 @@ LoopBody: TypeAlias = Callable[[list[Tensor]], Sequence[Tensor]]
 class Interpreter:
     """Handles each op that this thread calls inside `with interpreter:`. Override `apply`."""
 
+    must_see_ops = True
+    """If so, a `to_static` function runs its Python under this interpreter at each call."""
+
     def apply(self, opdef: OpDef, operands: list[Any], attrs: dict[str, Any]) -> list[Any]:
         """Give an op's results. This implementation leaves it to the next interpreter down.
 
@@ -40,6 +43,15 @@ class Interpreter:
             attrs: The attributes that the caller gave. A mutable one may be a tensor.
         """
         return interpret(opdef, operands, attrs)
+
+    def before_write(self, target: Tensor, value: Tensor) -> Tensor:
+        """Give what an update in place is to store. This implementation changes nothing.
+
+        Args:
+            target: The tensor that is about to be updated.
+            value: Its new elements.
+        """
+        return value
 
     def __enter__(self) -> Self:
         STATE.interpreters += (self,)
@@ -70,7 +82,8 @@ def call_op(name: str, /, *operands: Any, **attrs: Any) -> Tensor:
 
 def ops_are_intercepted() -> bool:
     """Whether an interpreter or a recording would miss the ops that a shortcut leaves out."""
-    return bool(STATE.interpreters) or current_mode().records_ops
+    stack = STATE.interpreters
+    return current_mode().records_ops or (bool(stack) and any(x.must_see_ops for x in stack))
 
 
 def in_static_mode() -> bool:
@@ -250,6 +263,12 @@ class Mode(Interpreter, ABC):
     def call(self, run_compiled: Callable[[], T], inline: Callable[[Any], T]) -> T:
         """Call a whole program. A trace has it `inline` its ops, and passes itself for that."""
         return run_compiled()
+
+    @abstractmethod
+    def checkpoint(
+        self, function: Callable[..., T], args: Any, kwargs: dict[str, Any], repeats_draws: bool
+    ) -> T:
+        """Call a function whose activations the backward pass is to compute again."""
 
     # Python's own state
 

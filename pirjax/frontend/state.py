@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any, Protocol
 
@@ -25,6 +25,10 @@ class _ThreadState(threading.local):
     """Those above the mode, the innermost last."""
     suspended: Any = None
     """The mode and the interpreters to return to when this mode ends, and so on."""
+    outer_stacks: Any = None
+    """The interpreters to return to when this policy's scope ends, and so on."""
+    draw: Callable[[], Any] | None = None
+    """Stands in for the random generator, while its draws are being noted or repeated."""
     records_gradients = True
     saving_hooks: tuple[Any, Any] | None = None
     """The functions that pack and unpack the tensors which the tape keeps."""

@@ -87,6 +87,8 @@ class Tensor(TensorMethods):
     views: weakref.WeakValueDictionary[int, Tensor] | None = None
     _grad: Any = None
     """What `.grad` gives in eager code. `autodiff.api` adds that property."""
+    _has_master_grad = False
+    """Whether `.grad` is float32 although the tensor has 16 bits."""
     persistable = False
     _stop_gradient = True
     _name: str | None = None
@@ -154,6 +156,11 @@ class Tensor(TensorMethods):
     @property
     def wants_gradient(self) -> bool:
         return not self._stop_gradient and self.meta.dtype.is_inexact
+
+    @property
+    def _grad_dtype(self) -> DType:
+        is_widened = self._has_master_grad and self.dtype.numpy.itemsize == 2
+        return dtypes.float32 if is_widened else self.dtype
 
     def gradient_edge(self, integers: bool = False) -> Edge | None:
         """Where this tensor's gradient goes, if it wants one. A leaf gets its node here."""

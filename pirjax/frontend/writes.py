@@ -7,6 +7,7 @@ import weakref
 from pirjax.errors import GradientError
 from pirjax.frontend.call_site import user_line
 from pirjax.frontend.interpreter import current_mode
+from pirjax.frontend.policy import NO_POLICY
 from pirjax.frontend.state import STATE, grad_mode
 from pirjax.frontend.tensor import Tensor, View
 
@@ -20,6 +21,15 @@ def link(tensor: Tensor, view: View) -> None:
 
 def write(target: Tensor, value: Tensor) -> None:
     """Give `target` the elements of `value`, and its history too while gradients are recorded."""
+    if not (stack := STATE.interpreters):
+        return _write(target, value)
+    with NO_POLICY:
+        for interpreter in reversed(stack):
+            value = interpreter.before_write(target, value)
+        return _write(target, value)
+
+
+def _write(target: Tensor, value: Tensor) -> None:
     updates, records = [], STATE.records_gradients
     while True:
         if records and _is_trained(target):

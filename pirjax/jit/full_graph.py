@@ -17,6 +17,7 @@ from pirjax.frontend.capture.concrete import ConcreteProgram
 from pirjax.frontend.capture.effects import Effects
 from pirjax.frontend.explanation import Explanation, Reason
 from pirjax.frontend.modes import ToStaticTrace
+from pirjax.frontend.policy import current_policy
 from pirjax.jit.input_specs import inputs_only, require_consistent, widened
 from pirjax.jit.tracer import record
 from pirjax.nn import Layer
@@ -81,7 +82,7 @@ class Traces:
     def cached(self, call: Any, specs: list[InputSpec]) -> ConcreteProgram:
         """The trace for a call with these specs in place of its tensors."""
         key: Hashable = structure.fingerprint(call), tuple(specs), default_float(), find_device()
-        known = self._traces.get((key, registry.revision), list)
+        known = self._traces.get((key, current_policy(), registry.revision), list)
         for concrete in filter(ConcreteProgram.is_current, known):
             return concrete
         with self._lock:

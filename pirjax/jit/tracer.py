@@ -10,6 +10,7 @@ from pirjax.compiler.ops import Program
 from pirjax.errors import ArgumentError
 from pirjax.frontend import InputSpec, Tensor, as_tensor, grad_mode, structure
 from pirjax.frontend.modes import FunctionTrace
+from pirjax.frontend.policy import PolicyScope, current_policy
 from pirjax.nn import Layer
 from pirjax.runtime.executable import require_tensors
 
@@ -36,8 +37,9 @@ def record(
     specs = [(path, _as_spec(leaf)) for path, leaf in structure.paths(arguments)]
     for _, spec in specs:
         recorder.program.constraints.declare(*filter(None, spec.dims))
+    scope = PolicyScope(current_policy())
     # Whether gradients are recorded is decided at each call of the program, not now.
-    with recorder, grad_mode(True):
+    with recorder, scope, grad_mode(True):
         inputs = [
             recorder.add_input(spec.name or path, spec.dims, spec.dtype, spec.stop_gradient)
             for path, spec in specs

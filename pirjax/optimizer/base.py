@@ -13,6 +13,7 @@ from pirjax.compiler.ops import Program
 from pirjax.errors import UnsupportedError, UsageError
 from pirjax.frontend import EAGER, Parameter, Tensor, current_mode, grad_mode, in_static_mode
 from pirjax.frontend.autodiff import api
+from pirjax.frontend.policy import NO_POLICY
 from pirjax.nn.clip import ClipGradBase, Pairs
 from pirjax.nn.guards import Guarded, fingerprint
 from pirjax.optimizer.accumulators import Accumulators, abridged
@@ -24,7 +25,7 @@ from pirjax.regularizer import WeightDecayRegularizer
 _SCHEDULE = "LR_Scheduler"
 _EAGER_PROGRAM = Program()
 """Paddle's hooks take a block in eager code too, so they get this program's. It stays empty."""
-_NOT_SETTINGS = frozenset(
+ENGINE_STATE = frozenset(
     {*vars(Accumulators(None)), "_dtype", "_param_groups", "_rate", "_rate_source"} - {"_name"}
 )
 """The attributes that hold state, and are left out of the fingerprint of the settings."""
@@ -210,7 +211,7 @@ class Optimizer(ParameterGroups, LearningRate, Guarded):
         for param, grad in ((as_parameter(item), grad) for item, grad in given):
             if grad is not None and not param.stop_gradient:
                 batch_of.get(param, ungrouped).append((param, grad))
-        with grad_mode(False):
+        with grad_mode(False), NO_POLICY:
             if ungrouped or not groups:
                 self._apply_optimize(loss, startup, ungrouped)
             for index, batch in enumerate(batches):
@@ -230,7 +231,7 @@ class Optimizer(ParameterGroups, LearningRate, Guarded):
         is_group = isinstance(params_grads, dict)
         clip = params_grads.get("grad_clip") if is_group else self._grad_clip
         pairs = _params_of(params_grads)
-        with grad_mode(False):
+        with grad_mode(False), NO_POLICY:
             pairs = pairs if clip is None else clip(pairs)
             pairs = self.append_regularization_ops(pairs, self.regularization)
             batch = _with_params(params_grads, pairs)
@@ -324,7 +325,7 @@ class Optimizer(ParameterGroups, LearningRate, Guarded):
     def _fingerprint(self) -> Any:
         fields, groups = vars(self), self._dict_groups()
         return (
-            [(name, fingerprint(x)) for name, x in fields.items() if name not in _NOT_SETTINGS],
+            [(name, fingerprint(x)) for name, x in fields.items() if name not in ENGINE_STATE],
             [fingerprint(group | {"params": len(group["params"])}) for group in groups],
             _parameter_settings(self._all_parameters()),
         )
@@ -375,7 +376,8 @@ def _with_guard(method: Callable[..., Any]) -> Callable[..., Any]:
     @functools.wraps(method)
     def call(self: Optimizer, /, *args: Any, **kwargs: Any) -> Any:
         self._guard_trace()
-        return method(self, *args, **kwargs)
+        with NO_POLICY:
+            return method(self, *args, **kwargs)
 
     return call
 
@@ -393,6 +395,12 @@ def _with_params(batch: Any, params: Any) -> Any:
 def _block() -> Block:
     block = current_mode().block
     return (_EAGER_PROGRAM if block is None else block.program).global_block()
+
+
+def gradients_of(optimizer: Optimizer) -> list[Tensor]:
+    """Those that its next step would use, each once."""
+    params = dict.fromkeys(_trainable(optimizer._all_parameters()))
+    return [grad for _, grad in _with_gradients(params)]
 
 
 def _with_gradients(params: Iterable[Tensor]) -> Pairs:

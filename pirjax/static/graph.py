@@ -14,6 +14,7 @@ from pirjax.errors import RetiredError, TracingError, UnsupportedError
 from pirjax.frontend import EAGER, STATE, InputSpec, TracedTensor, current_mode
 from pirjax.frontend.calls.compiled import require_program
 from pirjax.frontend.modes import StaticTrace
+from pirjax.frontend.policy import PolicyScope, current_policy
 from pirjax.frontend.tracing.recorder import Recorder
 from pirjax.runtime import DeviceLike
 
@@ -73,8 +74,9 @@ def program_guard(main_program: Program, startup_program: Program | None = None)
     """
     require_program(main_program)
     previous, _DEFAULTS.startup = _DEFAULTS.startup, startup_program or _DEFAULTS.startup
+    scope = PolicyScope(current_policy())
     try:
-        with StaticTrace(main_program):
+        with StaticTrace(main_program), scope:
             yield
     finally:
         _DEFAULTS.startup = previous

@@ -10,6 +10,7 @@ from pirjax.compiler.symbolic import format_shape, shapes_differ
 from pirjax.errors import ArgumentError, DTypeError, ShapeError
 from pirjax.frontend import STATE, Tensor, user_line, write
 from pirjax.frontend.docstrings import parameter_names
+from pirjax.frontend.policy import NO_POLICY
 
 F = TypeVar("F", bound=Callable[..., Any])
 P = ParamSpec("P")
@@ -89,7 +90,8 @@ def in_place(function: Callable[P, Tensor]) -> Callable[P, Tensor]:
 
     @functools.wraps(function)
     def update(*args: P.args, **kwargs: P.kwargs) -> Tensor:
-        result = function(*args, **kwargs)
+        with NO_POLICY:
+            result = function(*args, **kwargs)
         x = args[0] if args else kwargs[first if first in kwargs else _ALIASES[first]]
         return overwrite(cast(Tensor, x), result, name)
 

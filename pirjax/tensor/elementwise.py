@@ -9,6 +9,7 @@ from pirjax.compiler import dtypes
 from pirjax.compiler.dtypes import DTypeLike, Kind, as_dtype
 from pirjax.errors import DTypeError
 from pirjax.frontend import Tensor, TensorLike, as_tensor, bind, scalar
+from pirjax.frontend.policy import NO_POLICY
 from pirjax.tensor.arguments import operands
 from pirjax.tensor.checks import require
 from pirjax.tensor.conventions import aliased, in_place, public
@@ -138,7 +139,8 @@ def cast_(x: Tensor, dtype: DTypeLike) -> Tensor:
         dtype: The new type, such as "float32" or `paddle.int64`. Floats become integers by rounding
             toward 0.
     """
-    return _C_ops.cast_(x, dtype)
+    with NO_POLICY:
+        return _C_ops.cast_(x, dtype)
 
 
 def scale(

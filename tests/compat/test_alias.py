@@ -21,7 +21,7 @@ from paddle.vision.transforms import BaseTransform, functional
 assert (paddle.distributed.get_rank(), paddle.distributed.get_world_size()) == (0, 1)
 class Ours(BaseTransform):
     pass
-for use in Ours, functional.resize, paddle.distributed.spawn, paddle.amp.auto_cast:
+for use in Ours, functional.resize, paddle.distributed.spawn, paddle.metric.Auc:
     try:
         use()
     except pirjax.errors.UnsupportedError as error:
@@ -36,7 +36,7 @@ def test_imports_of_paddle_give_pirjax():
         "pirjax has no paddle.vision.transforms.BaseTransform",
         "pirjax has no paddle.vision.transforms.functional.resize",
         "pirjax has no paddle.distributed.spawn",
-        "pirjax has no paddle.amp.auto_cast",
+        "pirjax has no paddle.metric.Auc",
     ], done.stderr
 
 

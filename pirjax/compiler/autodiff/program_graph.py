@@ -9,6 +9,7 @@ from typing import Any
 from pirjax.compiler.autodiff.backward import backpropagate
 from pirjax.compiler.autodiff.grad_ops import Emit, call_grad_op, differentiable, flat, or_zeros
 from pirjax.compiler.autodiff.graph import Backward, Edge, Gradients, Node
+from pirjax.compiler.autodiff.rematerialize import CHECKPOINT, rematerialize
 from pirjax.compiler.ir import ArrayType, Block, Operation, Region, Value, VectorType, locate
 from pirjax.compiler.ops import Builder, OpDef, body_of, draws, opdef_of, yielded
 from pirjax.compiler.passes.activity import active_operands, active_values
@@ -47,6 +48,7 @@ class ProgramGraph:
         self._active = active_values(ops, sources, blocked)
         self._edges: dict[Value, list[Edge | None]] = {v: [Edge(Node(), 0)] for v in sources}
         """For each active value, an edge for each of its tensors: a vector has several."""
+        self._copies: dict[tuple[Block, Any], dict[Value, Value]] = {}
         self.nodes: dict[Operation, Node] = {}
         for op in ops:
             if active := active_operands(op, self._active):
@@ -106,8 +108,21 @@ class ProgramGraph:
         return self._builder.split(value)
 
     def _op_gradient(self, op: Operation, gradients: Gradients, wanted: Any) -> Gradients:
-        results = list(map(self._unpacked, op.outputs))
-        return call_grad_op(self._emit, *call_of(op, self._unpacked), results, gradients, wanted)
+        copies = self._copies_for(op, gradients) if op.has_attr(CHECKPOINT) else {}
+
+        def saved(value: Value) -> Any:
+            return self._unpacked(copies.get(value, value))
+
+        results = list(map(saved, op.outputs))
+        return call_grad_op(self._emit, *call_of(op, saved), results, gradients, wanted)
+
+    def _copies_for(self, op: Operation, gradients: Gradients) -> dict[Value, Value]:
+        """The values of the op's checkpointed call, computed when its first gradient arrives."""
+        block, number = key = op.outputs[0].block, op.attributes[CHECKPOINT]
+        if key not in self._copies:
+            ops = [each for each in block.ops if each.attributes.get(CHECKPOINT) == number]
+            self._copies[key] = rematerialize(self._builder, ops, flat(gradients)[0])
+        return self._copies[key]
 
     def _custom_gradient(self, op: Operation, gradients: Gradients, wanted: object) -> Gradients:
         (block,) = op.blocks()

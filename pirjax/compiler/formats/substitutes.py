@@ -44,7 +44,7 @@ def _rows(builder: Builder, x: Value) -> Value:
     return builder.one("pd_op.slice", builder.one("pd_op.shape", x), axes=[0], starts=[0], ends=[1])
 
 
-@_replaces("builtin.overwrite")
+@_replaces("builtin.overwrite", "builtin.barrier")
 def _plain_value(builder: Builder, op: Operation) -> list[Value]:
     return _tensors(op)[:1]
 

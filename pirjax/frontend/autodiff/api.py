@@ -5,12 +5,14 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any
 
+from pirjax.compiler.dtypes import DType
 from pirjax.compiler.nests import listed
 from pirjax.compiler.symbolic import format_shape, shapes_differ
 from pirjax.errors import ArgumentError, GradientError, ShapeError
 from pirjax.frontend.call_site import user_line
 from pirjax.frontend.convert import as_tensor
 from pirjax.frontend.interpreter import call_op, current_mode
+from pirjax.frontend.policy import NO_POLICY
 from pirjax.frontend.state import grad_mode
 from pirjax.frontend.tensor import Tensor
 from pirjax.frontend.traced_tensor import TracedTensor, leaked
@@ -27,7 +29,7 @@ def backward(tensors: Tensors, grad_tensor: Seeds = None, retain_graph: bool = F
         grad_tensor: The gradient of each output, with its shape and type. None stands for ones.
         retain_graph: Keep what the tape has saved, so that another backward pass can follow.
     """
-    with grad_mode(False):
+    with grad_mode(False), NO_POLICY:
         current_mode().autodiff.backward(_seeds(tensors, grad_tensor), retain_graph)
 
 
@@ -61,7 +63,7 @@ def grad(
     if not only_inputs:
         raise ArgumentError("only_inputs must be True, as in Paddle")
     sources, retains = _tensors(inputs), create_graph if retain_graph is None else retain_graph
-    with grad_mode(create_graph):
+    with grad_mode(create_graph), NO_POLICY:
         seeds = _seeds(outputs, grad_outputs)
         found = current_mode().autodiff.grad(seeds, sources, _tensors(no_grad_vars), retains)
     for position, (source, gradient) in enumerate(zip(sources, found)):
@@ -87,9 +89,10 @@ def clear_gradient(tensor: Tensor, set_to_zero: bool = True) -> None:
         autodiff.zero(tensor)
 
 
-def require_fit(gradient: Tensor, tensor: Tensor, what: str) -> Tensor:
-    """Return `gradient` if it has the shape and the type of `tensor`, which `what` names."""
-    if gradient.dtype is not tensor.dtype or shapes_differ(gradient.meta.shape, tensor.meta.shape):
+def require_fit(gradient: Tensor, tensor: Tensor, what: str, dtype: DType | None = None) -> Tensor:
+    """Return `gradient` if it has the shape of `tensor`, and `dtype` or else the tensor's type."""
+    has_type = gradient.dtype is (dtype or tensor.dtype)
+    if not has_type or shapes_differ(gradient.meta.shape, tensor.meta.shape):
         want, got = (f"{format_shape(t.meta.shape)} {t.dtype.label}" for t in (tensor, gradient))
         raise ShapeError(f"{what} is {want}, but its gradient is {got}").within(user_line())
     return gradient
@@ -98,7 +101,8 @@ def require_fit(gradient: Tensor, tensor: Tensor, what: str) -> Tensor:
 def _set_gradient(tensor: Tensor, gradient: Any) -> None:
     if gradient is not None:
         (gradient,) = _tensors([gradient])
-        require_fit(gradient, tensor, "the tensor")
+        is_master = tensor._has_master_grad and gradient.dtype is tensor._grad_dtype
+        require_fit(gradient, tensor, "the tensor", gradient.dtype if is_master else None)
     current_mode().autodiff.set(tensor, gradient)
 
 

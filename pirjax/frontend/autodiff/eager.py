@@ -15,6 +15,7 @@ from pirjax.compiler.nests import map_listed
 from pirjax.compiler.ops import OpDef
 from pirjax.frontend.autodiff import tape
 from pirjax.frontend.interpreter import Autodiff, Seeds, call_op, interpret
+from pirjax.frontend.policy import NO_POLICY
 from pirjax.frontend.state import grad_mode
 from pirjax.frontend.tensor import Tensor, snapshots, to_device
 
@@ -72,10 +73,12 @@ class EagerAutodiff(Autodiff):
 
     def zero(self, tensor: Tensor) -> None:
         if tensor._grad is None:
-            tensor._grad = Gradient.holding(None, tensor.meta)
+            tensor._grad = Gradient.holding(None, tensor.meta.like(dtype=tensor._grad_dtype))
         tensor._grad.clear()
 
     def add(self, tensor: Tensor, gradient: Tensor) -> None:
+        if tensor._has_master_grad:
+            gradient = call_op("cast", gradient, dtype=tensor._grad_dtype)
         total = call_op("add", tensor._grad, gradient) if has_gradient(tensor) else gradient
         self.replace(tensor, total)
 
@@ -95,7 +98,7 @@ class EagerAutodiff(Autodiff):
         _attach(tensor, keep, key=keep.__code__)
 
     def backward(self, seeds: Seeds, retain_graph: bool) -> None:
-        with grad_mode(False):
+        with grad_mode(False), NO_POLICY:
             found = backpropagate(interpret, _at_edges(seeds), None, retain_graph=retain_graph)
             for edge, gradient in found.items():
                 if (leaf := edge.node.leaf() if edge.node.leaf else None) is not None:

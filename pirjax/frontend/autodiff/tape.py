@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Sequence
-from typing import Any, NamedTuple
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import Any
 
 from pirjax.compiler.autodiff.grad_ops import differentiable, flat
 from pirjax.compiler.autodiff.graph import Backward as Backward
@@ -29,7 +31,8 @@ def record(edges: Sequence[Edge | None], outputs: Gradients, backward: Backward)
             output._stop_gradient = False
 
 
-class _Packed(NamedTuple):
+@dataclass(slots=True)
+class _Packed:
     packed: Any
     unpack: Callable[[Any], Tensor]
     edge: Edge | None
@@ -46,6 +49,16 @@ def save(given: Any) -> Any:
     pack, unpack = STATE.saving_hooks
     with grad_mode(False):
         return _Packed(pack(given.snapshot()), unpack, given.gradient_edge())
+
+
+@contextmanager
+def saving_with(pack: Callable[[Tensor], Any], unpack: Callable[[Any], Tensor]) -> Iterator[None]:
+    """Within it, `save` keeps what `pack` gives, and `restore` passes that to `unpack`."""
+    previous, STATE.saving_hooks = STATE.saving_hooks, (pack, unpack)
+    try:
+        yield
+    finally:
+        STATE.saving_hooks = previous
 
 
 def restore(saved: Any) -> Any:

@@ -58,8 +58,9 @@ class TracedAutodiff(Autodiff):
             self._gradients[tensor] = TracedTensor.holding(self._trace.lift(gradient).payload)
 
     def zero(self, tensor: Tensor) -> None:
+        dtype = {"dtype": tensor._grad_dtype} if tensor._has_master_grad else {}
         with grad_mode(False):
-            zeros = call_op("full_like", tensor, value=0)
+            zeros = call_op("full_like", tensor, value=0, **dtype)
         self._zeros.add(zeros.payload)
         self.set(tensor, zeros)
 
@@ -134,6 +135,8 @@ class TracedAutodiff(Autodiff):
     def _add(self, tensor: Tensor, gradient: Tensor) -> None:
         if has_hooks(tensor):
             _refuse(f"{tensor.name} has a gradient hook, which a program cannot call")
+        if tensor._has_master_grad:
+            gradient = call_op("cast", gradient, dtype=tensor._grad_dtype)
         earlier = self._so_far(tensor)
         if earlier is not None and earlier.payload not in self._zeros:
             gradient = call_op("add", gradient, earlier)

@@ -15,6 +15,7 @@ from pirjax.compiler.dtypes import default_float
 from pirjax.compiler.ops import registry
 from pirjax.frontend.guards.purity import SCALARS
 from pirjax.frontend.guards.snapshot import state_of
+from pirjax.frontend.policy import current_policy
 from pirjax.frontend.shape import Size
 from pirjax.frontend.state import STATE
 from pirjax.frontend.tensor import Tensor
@@ -78,4 +79,5 @@ class Arguments:
 
 def _settings() -> Hashable:
     device = chosen_device() or jax.config.jax_default_device  # type: ignore[attr-defined]
-    return STATE.records_gradients, STATE.saving_hooks, default_float(), device, registry.revision
+    of_thread = STATE.records_gradients, STATE.saving_hooks, current_policy()
+    return of_thread, default_float(), device, registry.revision

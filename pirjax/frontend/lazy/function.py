@@ -7,7 +7,7 @@ from typing import Any
 
 from pirjax.frontend.call_site import user_location
 from pirjax.frontend.explanation import Explanation, Reason
-from pirjax.frontend.generator import GENERATOR, GeneratorState
+from pirjax.frontend.generator import GeneratorState
 from pirjax.frontend.guards.reach import Unguardable
 from pirjax.frontend.lazy.arguments import Arguments
 from pirjax.frontend.lazy.cache import ComputationCache
@@ -15,6 +15,7 @@ from pirjax.frontend.lazy.graph import Graph
 from pirjax.frontend.lazy.mode import Lazy
 from pirjax.frontend.lazy.replay import Misses, Replay
 from pirjax.frontend.lazy.summary import Summary
+from pirjax.frontend.policy import PolicyScope, current_policy
 from pirjax.runtime import BoundedCache
 
 _SIGNATURES_KEPT = 64
@@ -50,7 +51,7 @@ class LazyFunction:
         for replay in replays:
             if replay.applies_to(arguments.tensors):
                 replay.misses.count = 0
-                draws = GENERATOR.reserve(replay.draws) if replay.draws else []
+                draws = replay.reserve_draws() if replay.draws else []
                 return self._replay(replay, arguments, draws)
         self.inputs = self._describe(args, kwargs)
         self._explanation.python_runs += 1
@@ -65,9 +66,9 @@ class LazyFunction:
         mode, inputs = Lazy(self._cache), self.inputs
         misses = self._misses.get(tuple([x.meta for x in arguments.tensors]), Misses)
         summary = self._prepare(mode, arguments, replays) if misses.add() else None
-        graph = mode.graph
+        graph, scope = mode.graph, PolicyScope(current_policy())
         try:
-            with mode:
+            with mode, scope:
                 result = self._function(*arguments.args, **arguments.kwargs)
         except Exception:
             graph.run()  # In eager code, the ops before the error have taken effect.

@@ -135,6 +135,12 @@ class Lazy(Eager):
         self.graph.split("it calls a program that is compiled by itself")
         return run_compiled()
 
+    def checkpoint(
+        self, function: Callable[..., T], args: Any, kwargs: dict[str, Any], repeats_draws: bool
+    ) -> T:
+        self.follows_tape = False  # The steps' own gradient would keep all activations at once.
+        return super().checkpoint(function, args, kwargs, repeats_draws)
+
     # Tensors
 
     def contents_of(self, tensor: Tensor) -> Deferred:

@@ -13,7 +13,7 @@ from pirjax.frontend.autodiff import tape
 from pirjax.frontend.autodiff.eager import EAGER_AUTODIFF
 from pirjax.frontend.calls.recorded import backward_of_call
 from pirjax.frontend.explanation import Reason
-from pirjax.frontend.generator import GeneratorState
+from pirjax.frontend.generator import GENERATOR, GeneratorState
 from pirjax.frontend.guards.snapshot import Snapshot
 from pirjax.frontend.lazy.arguments import plain_items
 from pirjax.frontend.lazy.journal import GradientState
@@ -78,7 +78,8 @@ class Replay:
     """For each of the call's tensors, the first position with that same tensor."""
     compiled: CompiledComputation | None = None
     arguments: list[int] = field(default_factory=list)
-    draws: int = 0
+    draws: list[int] = field(default_factory=list)
+    """For each random op, the number of its draw. A recomputed op repeats an earlier one's."""
     gradient_states: dict[int, GradientState] = field(default_factory=dict)
     gradients_read: list[int] = field(default_factory=list)
     gradient_changes: list[GradientChange] = field(default_factory=list)
@@ -121,6 +122,10 @@ class Replay:
         if any(GradientState.of(known[i]) != state for i, state in self.gradient_states.items()):
             return "a `.grad` has been set or cleared"
         return None
+
+    def reserve_draws(self) -> list[GeneratorState]:
+        states = GENERATOR.reserve(max(self.draws) + 1)
+        return [states[number] for number in self.draws]
 
     def run(self, tensors: list[Tensor], draws: list[GeneratorState]) -> Any:
         """The function's result, given the generator's state at each random op."""

@@ -72,7 +72,8 @@ class Summary:
             if (compiled := graph.compiled(computation)) is None:
                 return None
             replay.compiled, replay.arguments = compiled, [positions[i] for i in compiled.positions]
-        replay.draws = len(graph.draws)
+        drawn = {state: number for number, state in enumerate(dict.fromkeys(graph.draws))}
+        replay.draws = [drawn[state] for state in graph.draws]
         replay.writes = {position: numbers[slot] for position, slot in writes.items()}
         replay.gradient_changes = [
             x._replace(result=numbers[x.result]) if isinstance(x.result, int) else x

@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from typing import Any
 
 from pirjax.compiler.dtypes import DTypeLike
 from pirjax.compiler.ops import OpDef
 from pirjax.frontend import eager
+from pirjax.frontend.autodiff.checkpoint import Checkpoint
 from pirjax.frontend.autodiff.eager import EAGER_AUTODIFF, record_op
-from pirjax.frontend.interpreter import Autodiff, Mode
+from pirjax.frontend.interpreter import Autodiff, Mode, T
 from pirjax.frontend.state import STATE
 from pirjax.frontend.tensor import Tensor, to_numpy
 from pirjax.frontend.traced_tensor import TracedTensor, leaked
@@ -22,6 +24,12 @@ class Eager(Mode):
         if STATE.records_gradients:
             record_op(opdef, operands, attrs, results)
         return results
+
+    def checkpoint(
+        self, function: Callable[..., T], args: Any, kwargs: dict[str, Any], repeats_draws: bool
+    ) -> T:
+        result: T = Checkpoint(function, repeats_draws).first_pass(args, kwargs)
+        return result
 
     def constant(self, data: Any, dtype: DTypeLike | None) -> Tensor:
         return Tensor(data, dtype)

@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 from functools import cached_property, partial
 from typing import Any
 
+from pirjax.compiler.autodiff.rematerialize import CHECKPOINT
 from pirjax.compiler.dtypes import DTypeLike, as_dtype
 from pirjax.compiler.ir import Block
 from pirjax.compiler.nests import listed, map_listed
@@ -15,6 +16,7 @@ from pirjax.frontend.autodiff.traced import TracedAutodiff, annotate_op
 from pirjax.frontend.call_site import user_line
 from pirjax.frontend.convert import TENSORS, as_tensor
 from pirjax.frontend.interpreter import LoopBody, Mode, T, call_op
+from pirjax.frontend.policy import NO_POLICY
 from pirjax.frontend.state import STATE
 from pirjax.frontend.tensor import Tensor, to_numpy
 from pirjax.frontend.traced_tensor import TracedTensor
@@ -119,7 +121,20 @@ class Trace(Recorder, Mode):
         return regions.trace_while(self, condition, start, body)
 
     def call(self, run_compiled: Callable[[], T], inline: Callable[[Any], T]) -> T:
-        return inline(self)
+        with NO_POLICY:  # The program has its types, as when it is called in eager code.
+            return inline(self)
+
+    def checkpoint(
+        self, function: Callable[..., T], args: Any, kwargs: dict[str, Any], repeats_draws: bool
+    ) -> T:
+        """The ops are marked, for a backward pass to copy. It keeps their random numbers."""
+        block, earlier = self.block, set(self.block.ops)
+        result = function(*args, **kwargs)
+        number = block.num_ops()
+        for op in block.ops:
+            if op not in earlier and not op.has("structural"):
+                op.attributes[CHECKPOINT] = number
+        return result
 
     def can_unroll(self, condition: Any, count: Any) -> bool:
         return condition is True and isinstance(count, int)

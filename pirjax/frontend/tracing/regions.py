@@ -19,6 +19,7 @@ from pirjax.compiler.passes.activity import NO_GRAD
 from pirjax.errors import PirjaxError, TracingError
 from pirjax.frontend.call_site import user_line, user_location
 from pirjax.frontend.interpreter import LoopBody
+from pirjax.frontend.policy import NO_POLICY
 from pirjax.frontend.state import STATE
 from pirjax.frontend.tensor import Tensor
 from pirjax.frontend.traced_tensor import TracedTensor, mark_computed
@@ -119,7 +120,8 @@ def trace_custom_gradient(
     with _discarding_on_error(trace, [block]):
         with trace.program.constraints.hypothetically(), _region(trace, block) as written:
             seeds: list[Tensor] = list(map(TracedTensor.holding, block.arguments))
-            _yield(trace, block, [trace.lift(tensor) for tensor in backward(seeds)])
+            with NO_POLICY:
+                _yield(trace, block, [trace.lift(tensor) for tensor in backward(seeds)])
         if written or any(map(is_dynamic, block.ops)):
             raise TracingError(
                 "a traced backward function can neither write to a tensor from outside it, "

@@ -7,6 +7,7 @@ from typing import Any
 from pirjax.compiler import dtypes
 from pirjax.errors import ShapeError, UnsupportedError
 from pirjax.frontend import Tensor
+from pirjax.frontend.policy import cast_as
 from pirjax.nn import functional as F
 from pirjax.tensor import full, matmul, where
 from pirjax.tensor.arguments import sizes
@@ -36,6 +37,7 @@ def swap_heads_and_length(x: Tensor) -> Any:
     return x.transpose([0, 2, 1, 3])
 
 
+@cast_as("flash_attn")
 def scaled_dot_product_attention(
     query: Tensor,
     key: Tensor,

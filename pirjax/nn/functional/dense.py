@@ -7,6 +7,7 @@ import operator
 from pirjax import _C_ops
 from pirjax.compiler.dtypes import DTypeLike
 from pirjax.frontend import Tensor, TensorLike, as_tensor, grad_mode, write
+from pirjax.frontend.policy import cast_as
 from pirjax.tensor import add, cast, divide, full, matmul, maximum, multiply, subtract, where
 from pirjax.tensor.arguments import sizes
 from pirjax.tensor.checks import require, require_rank, require_share
@@ -37,8 +38,12 @@ def linear(
         weight: [in_features, out_features].
         bias: [out_features], or None to add nothing.
     """
-    out = matmul(x, weight)
-    return out if bias is None else add(out, bias)
+    return matmul(x, weight) if bias is None else _linear_with_bias(x, weight, bias)
+
+
+@cast_as("linear_v2")
+def _linear_with_bias(x: TensorLike, weight: TensorLike, bias: TensorLike) -> Tensor:
+    return add(matmul(x, weight), bias)
 
 
 @aliased()

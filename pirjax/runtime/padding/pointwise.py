@@ -114,6 +114,7 @@ RULES: dict[str, Rule] = {
     **dict.fromkeys(["unfold", "fold"], by_rows),
     **dict.fromkeys(["max_pool2d_with_index", "max_pool3d_with_index"], by_rows),
     "arange": _arange,
+    "builtin.barrier": Ragged.apart,
     "masked_select": _masked_select,
     "nonzero": Ragged.evaluate,
     "prelu": _prelu,

@@ -37,6 +37,7 @@ RULES: dict[str, Callable[..., Gradients]] = {
     "expand": lambda emit, g, x, **_: [summed_like(emit, g, x)],
     "expand_as": lambda emit, g, x, y, **_: [summed_like(emit, g, x)],
     "full_with_tensor": lambda emit, g, x, **_: [emit.cast(summed_like(emit, g, x), x.dtype)],
+    "builtin.barrier": lambda emit, g, x, after: [g],
     "builtin.overwrite": lambda emit, g, x, replaced: [g],
     "reduce_as": lambda emit, g, x, target: [expanded_like(emit, g, x)],
     "scale": lambda emit, g, x, scale, **_: [emit("scale", g, scale=scale)],

@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 import jax
+import jax.numpy as jnp
 from jax import Array
 
 from pirjax.compiler.ops.context import Context, verbatim
@@ -70,6 +71,14 @@ def overwrite(x: Array, replaced: Array) -> Array:
 
 
 overwrite.defjvps(None, lambda tangent, *_: tangent)
+
+
+@lowering("builtin.barrier")
+def barrier(x: Array, after: Array) -> Array:
+    """A true dependence, since for a CPU XLA drops `optimization_barrier` and then merges ops."""
+    probe = after.ravel()[:1].real
+    always = jnp.all((probe >= 0) | (probe < 0) | jnp.isnan(probe))
+    return jnp.where(always, x, 0)
 
 
 @lowering("builtin.unsaved_gradient")

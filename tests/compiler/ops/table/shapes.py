@@ -26,6 +26,7 @@ def sliced(axes, starts, ends, **more):
 
 ROWS = [
     Row("assert", [np.array([True]), None], want=()),
+    Row("builtin.barrier", [X, f32([np.nan, 1])], want=X),
     Row("builtin.overwrite", [f32([1]), f32([5])], want=f32([1]), want_grads={"replaced": [1]}),
     Row("builtin.slice", [[X, CUBE]], {"index": 1}, CUBE),
     Row("full", [], {"shape": [2, 3], "value": 1.5}, np.full((2, 3), 1.5, np.float32)),
@@ -177,6 +178,7 @@ ROWS = [
 NOT_COMPARED = {
     "assert": "Paddle has it in static mode only",
     "builtin.slice": "Paddle has no function for it",
+    "builtin.barrier": "it is pirjax's own",
     "builtin.overwrite": "it is pirjax's own",
     "share_data_": "Paddle has it in static mode only",
     "assign_value": "Paddle has it in static mode only",
