@@ -25,6 +25,7 @@ _IN_FLOAT16_ONLY = _names(
     "fake_quantize_dequantize_abs_max fake_quantize_dequantize_moving_average_abs_max "
     "fused_attention fused_feedforward"
 )
+"""These occur only in files, and are read as several ops. So they name no op here."""
 _WIDE_RANGE = _names(
     "acos asin atanh cosh erfinv exp expm1 log log10 log2 pow reciprocal rsqrt sinh softplus "
     "square tan tanh_shrink"
@@ -79,7 +80,7 @@ def black_list() -> Lists:
 
 def ops_named(names: Iterable[str]) -> frozenset[str]:
     """The short names of the ops that have these names now, or had them in ProgramDesc."""
-    legacy, given = compat.entries(), frozenset(names)
+    legacy, given = compat.entries(), frozenset(names) - _IN_FLOAT16_ONLY
     return given | {legacy[name].op.removeprefix("pd_op.") for name in given if name in legacy}
 
 

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from pirjax import _C_ops
 from pirjax.compiler.dtypes import DTypeLike, Kind
 from pirjax.errors import ArgumentError, ShapeError
+from pirjax.frontend.policy import NO_POLICY
 from pirjax.frontend import Tensor, TensorLike, args_from, as_tensor
 from pirjax.frontend.promotion import wider
 from pirjax.tensor.arguments import as_ints, operands, sizes
@@ -252,7 +253,8 @@ def where_(condition: TensorLike, x: Tensor, y: Tensor, name: str | None = None)
     """
     if not isinstance(x, Tensor):
         raise ArgumentError(f"where_ updates x, which must be a tensor, not {x!r}")
-    return overwrite(x, where(condition, x, y), "where_")
+    with NO_POLICY:
+        return overwrite(x, where(condition, x, y), "where_")
 
 
 @aliased()

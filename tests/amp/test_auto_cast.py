@@ -32,6 +32,8 @@ EXPRESSIONS = {  # Of x in float32 and h in 16 bits, with the types at O1, O2, O
     "inverse": (lambda x, h: paddle.linalg.inv(h), WIDE, WIDE, WIDE, WIDE),
     "in place": (lambda x, h: h.clone().exp_().square_(), LOW, LOW, LOW, LOW),
     "cast in place": (lambda x, h: h.clone().cast_("float32"), WIDE, WIDE, WIDE, WIDE),
+    "where in place": (lambda x, h: paddle.where_(x > 0, x.clone(), x), WIDE, WIDE, WIDE, WIDE),
+    "round": (lambda x, h: x.round(), WIDE, WIDE, LOW, WIDE),
     "float64": (lambda x, h: x.double() @ x.double(), *["float64"] * 4),
     "integers": (lambda x, h: x.long().sum(), *["int64"] * 4),
 }

@@ -28,6 +28,7 @@ MODULES = [
     "paddle.vision.ops",
     "paddle.geometric",
     "paddle.autograd",
+    "paddle.amp",
     "paddle.optimizer",
     "paddle.optimizer.lr",
     "paddle.regularizer",
@@ -44,7 +45,7 @@ HEADER = """# Supported API
 
 Paddle 3.3.1's public names, and which of them pirjax has. Using a missing name, or passing a missing
 parameter, raises an error. [Differences](differences.md) lists where a supported function behaves
-otherwise. The other packages, such as `paddle.amp`, `distributed`, `metric`, `sparse`,
+otherwise. The other packages, such as `paddle.distributed`, `metric`, `sparse`,
 `distribution` and `vision.models`, are not supported.
 """
 
