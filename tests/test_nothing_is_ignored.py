@@ -51,7 +51,9 @@ UNREAD_ARGUMENTS = {
     "Paddle 3 does not read it either": """
         instance_norm(running_mean, running_var, use_input_stats, momentum)
         Executor.run(feed_var_name, fetch_var_name, use_program_cache, use_prune)
-        Accumulators._add_accumulator(type) Identity.__init__(args, kwargs)""",
+        Accumulators._add_accumulator(type) Identity.__init__(args, kwargs)
+        autocast(device_type, cache_enabled) is_autocast_enabled(device_type)
+        get_autocast_dtype(device_type)""",
     "it only labels ops": "name_scope(prefix)",
     "no device of any such type can be used": "is_compiled_with_custom_device(device_type)",
     "without it Paddle leaves the new elements undefined, and zeros will do": "resize_(fill_zero)",
@@ -63,6 +65,7 @@ UNREAD_ATTRIBUTES = {
     "it describes the object to its users, and Paddle's forward does not read it either": """
         column embed_dim nhead in_features div_value n_classes _num_embeddings _embedding_dim
         _weight_shape _param_attr group_name""",
+    "training loops read it to learn whether the step was skipped": "_cache_found_inf",
     "Paddle reads it only for a ProgramDesc": "_is_test _in_place",
     "`Composed` reads it by the name that `_group_settings` gives": """
         _centered _rho _momentum_decay _exclude_from_weight_decay_fn _lamb_weight_decay""",

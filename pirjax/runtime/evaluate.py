@@ -20,6 +20,7 @@ from pirjax.compiler.ir import Operation
 from pirjax.compiler.ir.location import at
 from pirjax.compiler.ops import Context, LoweringState, OpDef, opdef_of, require
 from pirjax.compiler.ops.context import jax_dtype
+from pirjax.compiler.ops.families.builtin import barrier
 from pirjax.compiler.ops.families.numerics import rounded
 from pirjax.compiler.ops.infer import Metas, blame, infer
 from pirjax.compiler.ops.lower import lower
@@ -34,6 +35,8 @@ from pirjax.runtime.values import ABSENT, Env, Padded, RuntimeValue
 
 DRAW = "draw"
 """An attribute of a random op whose program is given a table of keys: the op's row in it."""
+DRAWS_LATE = "draws_late"
+"""Marks such an op that must wait for its first operand, or XLA would draw all masks at once."""
 
 
 def apply(
@@ -68,7 +71,7 @@ def evaluate(
             x._replace(array=rounded(x.array)) if value and needs_guard(op, value) else x
             for value, x in zip(op.inputs, operands)
         ]
-    with blaming(op, operands), _own_key(state, op):
+    with blaming(op, operands), _own_key(state, op, operands):
         results = apply(opdef, opdef.convert_attrs(op.attributes), state, operands)
     for position in range(known_failures, len(state.failures)):
         state.failures[position] = state.failures[position]._replace(
@@ -92,10 +95,14 @@ def blaming(op: Operation, operands: Sequence[RuntimeValue] = ()) -> Iterator[No
 
 
 @contextmanager
-def _own_key(state: LoweringState, op: Operation) -> Iterator[None]:
+def _own_key(
+    state: LoweringState, op: Operation, operands: Sequence[RuntimeValue]
+) -> Iterator[None]:
     shared = state.key, state.draws
     if has_own_key := state.key is not None and op.has_attr(DRAW):
         state.key, state.draws = state.key[op.attributes[DRAW]], 0
+        if op.has_attr(DRAWS_LATE):
+            state.key = barrier(state.key, operands[0].array)
     yield
     if has_own_key:
         state.key, state.draws = shared

@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 from pirjax import _C_ops
 from pirjax.compiler.dtypes import DTypeLike, Kind
 from pirjax.errors import ArgumentError, ShapeError
-from pirjax.frontend.policy import NO_POLICY
 from pirjax.frontend import Tensor, TensorLike, args_from, as_tensor
+from pirjax.frontend.policy import NO_POLICY
 from pirjax.frontend.promotion import wider
 from pirjax.tensor.arguments import as_ints, operands, sizes
 from pirjax.tensor.checks import require_choice, require_rank, require_shape

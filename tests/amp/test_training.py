@@ -29,7 +29,7 @@ def types(layer):
         for way in WAYS
         for level in ("O1", "O2")
         for dtype in ("float16", "bfloat16")
-        for is_quick in [way != "full_graph" and (level == "O1") == (dtype == "float16")]
+        for is_quick in [way == "default" and (level == "O1") == (dtype == "float16")]
     ],
 )
 def test_a_network_converges(way, level, dtype):

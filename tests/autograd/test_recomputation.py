@@ -136,8 +136,8 @@ def test_the_last_segment_runs_once():
 ROWS, WIDTH, BLOCKS, DEPTH = 2048, 16, 6, 4
 
 
-def deep_network():
-    layers = (x for _ in range(BLOCKS * DEPTH) for x in (nn.Linear(WIDTH, WIDTH), nn.Tanh()))
+def deep_network(activation=nn.Tanh):
+    layers = (x for _ in range(BLOCKS * DEPTH) for x in (nn.Linear(WIDTH, WIDTH), activation()))
     return nn.Sequential(*layers)
 
 
@@ -159,8 +159,15 @@ def test_the_tape_keeps_less(way):
     assert way != "eager" or activations_kept(1) >= 3 * BLOCKS * DEPTH
 
 
-@pytest.mark.parametrize("way", ["default", "full_graph"])
-def test_a_compiled_step_needs_less_scratch_memory(way, monkeypatch):
+@pytest.mark.parametrize(
+    ("way", "activation"),
+    [
+        ("default", nn.Tanh),
+        ("full_graph", nn.Tanh),  # Such a program keeps what dropout has drawn.
+        pytest.param("default", nn.Dropout, marks=pytest.mark.slow),
+    ],
+)
+def test_a_compiled_step_needs_less_scratch_memory(way, activation, monkeypatch):
     sizes, compile_lowered = [], xla.compile_lowered
 
     def measuring(*args, **kwargs):
@@ -169,7 +176,7 @@ def test_a_compiled_step_needs_less_scratch_memory(way, monkeypatch):
         return compiled
 
     def scratch(segments):
-        net, x = deep_network(), paddle.ones([ROWS, WIDTH])
+        net, x = deep_network(activation), paddle.ones([ROWS, WIDTH])
         sizes.clear()
         WAYS[way](lambda x: recompute_sequential({"segments": segments}, net, x).sum().backward())(
             x

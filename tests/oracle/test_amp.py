@@ -45,7 +45,10 @@ def types(paddle):
         for source in map(str.strip, EXPRESSIONS.replace("\n", ";").split(";")):
             with paddle.static.program_guard(paddle.static.Program()):
                 scope = {name: paddle.static.data(name, *spec) for name, spec in inputs.items()}
-                with suppress(TypeError), paddle.amp.auto_cast(dtype=low, **settings):  # No kernel on a CPU.
+                with (
+                    suppress(TypeError),
+                    paddle.amp.auto_cast(dtype=low, **settings),
+                ):  # No kernel on a CPU.
                     result = eval(source, scope | {"paddle": paddle, "F": paddle.nn.functional})
                     found[source, low, str(settings)] = result.dtype == paddle.float32
     paddle.disable_static()
@@ -103,7 +106,13 @@ def recomputed(paddle):
 def everything(paddle, state, path):
     paddle.amp.grad_scaler.float = repr  # Its message calls `float` in a way that NumPy refuses.
     loaded = paddle.jit.load(path)(paddle.to_tensor(normal(3))).numpy()
-    return interface(paddle), scaled_training(paddle, state), recomputed(paddle), loaded, types(paddle)
+    return (
+        interface(paddle),
+        scaled_training(paddle, state),
+        recomputed(paddle),
+        loaded,
+        types(paddle),
+    )
 
 
 def slope(x):

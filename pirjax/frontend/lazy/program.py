@@ -22,7 +22,7 @@ from pirjax.frontend.lazy.computation import Computation, Slot
 from pirjax.frontend.lazy.pattern import Formula, Pattern, host_elements
 from pirjax.frontend.tensor import NDArray, Tensor
 from pirjax.runtime import Compiler, Executable, find_device, options_for
-from pirjax.runtime.evaluate import DRAW
+from pirjax.runtime.evaluate import DRAW, DRAWS_LATE
 from pirjax.runtime.forking import require_live_backend
 from pirjax.runtime.placement import Placement
 
@@ -94,6 +94,7 @@ def _program(
         else:
             shape = list(map(as_dim, pattern.inputs[position])) if pattern else meta.shape
             values[~position] = builder.input(str(position), shape, meta.dtype)
+    recomputes = any(step.call.opdef.name == "builtin.barrier" for step in computation.steps)
     for number, (step, slots, draw) in enumerate(computation.numbered_steps()):
         call, builder.location = step.call, step.location
         given = map_listed(values.__getitem__, step.operands)
@@ -105,6 +106,8 @@ def _program(
             op.attributes[NO_GRAD] = True
         if draw is not None:
             op.attributes[DRAW] = draw
+            if recomputes and call.opdef.tensors:
+                op.attributes[DRAWS_LATE] = True
         parts = (builder.split(x) if x.is_combine() else [x] for x in op.outputs if x.ir_type)
         values.update(zip(slots, (value for part in parts for value in part), strict=True))
     for number, slot in enumerate(computation.outputs):
