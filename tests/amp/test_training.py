@@ -100,7 +100,7 @@ OPTIMIZERS |= {"Hooked": Hooked, "InPython": InPython}
         pytest.param(name, way, marks=[] if is_quick else slow)
         for name in OPTIMIZERS
         for way in WAYS
-        for is_quick in [name in ("Adam", "Hooked", "InPython")]
+        for is_quick in [name == "Adam" or (name not in BUILT_IN and way == "default")]
         if (name, way) != ("InPython", "full_graph")  # A program cannot rebind Python's names.
     ],
 )

@@ -38,7 +38,7 @@ class Block(nn.Layer):
         return {"y": self.second(paddle.concat([right, left], 1) + shift[0]), "note": None}
 
 
-@pytest.mark.parametrize("way", [*WAYS, "forward only"])
+@pytest.mark.parametrize("way", [*WAYS, pytest.param("forward only", marks=pytest.mark.slow)])
 def test_gradients_masks_and_types_are_those_of_a_plain_call(way):
     def gradients(call):
         paddle.seed(1)
@@ -163,7 +163,8 @@ def test_the_tape_keeps_less(way):
     ("way", "activation"),
     [
         ("default", nn.Tanh),
-        ("full_graph", nn.Tanh),  # Such a program keeps what dropout has drawn.
+        # Such a program keeps what dropout has drawn.
+        pytest.param("full_graph", nn.Tanh, marks=pytest.mark.slow),
         pytest.param("default", nn.Dropout, marks=pytest.mark.slow),
     ],
 )
