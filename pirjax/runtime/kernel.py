@@ -188,7 +188,7 @@ class Backend:
         compiler = kernel.compiler
         if not compiler.devices:
             return kernel.jitted
-        if compiler.options.process_ids:
+        if compiler.options.mesh:
             return partial(self._launch_sharded, kernel, {})
         return self._compile(kernel, arguments)
 

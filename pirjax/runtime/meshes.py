@@ -21,11 +21,14 @@ T = TypeVar("T")
 class DeviceMesh:
     """Stands in for a device wherever ops run on sharded arrays.
 
-    Two are equal if they list the same devices in the same order, since one computation can then
-    mix their arrays.
+    One computation has one mesh, since JAX must name its results' shardings in terms of that.
     """
 
-    devices: tuple[Any, ...]
+    mesh: Mesh
+
+    @cached_property
+    def devices(self) -> list[Any]:
+        return list(self.mesh.devices.flat)
 
     @property
     def platform(self) -> str:
@@ -38,12 +41,8 @@ class DeviceMesh:
         return next((device for device in self.devices if device in local), local[0])
 
     @cached_property
-    def process_ids(self) -> tuple[int, ...]:
-        return tuple(map(jax.devices(self.platform).index, self.devices))
-
-    @cached_property
     def replicated(self) -> NamedSharding:
-        return NamedSharding(Mesh(self.devices, ["devices"]), PartitionSpec())
+        return NamedSharding(self.mesh, PartitionSpec())
 
 
 @lru_cache(1024)
@@ -52,11 +51,11 @@ def location_of(sharding: Any) -> Any:
     if isinstance(sharding, NamedSharding):
         return _location(sharding.mesh)
     devices = sorted(sharding.device_set, key=lambda device: device.id)
-    return DeviceMesh(tuple(devices)) if len(devices) > 1 else devices[0]
+    return _location(Mesh(devices, ["devices"]))
 
 
 def _location(mesh: Any) -> Any:
-    return DeviceMesh(tuple(mesh.devices.flat)) if mesh.size > 1 else mesh.devices.item()
+    return DeviceMesh(mesh) if mesh.size > 1 else mesh.devices.item()
 
 
 def location_named_by(opdef: OpDef, attrs: Mapping[str, Any]) -> Any | None:
@@ -69,8 +68,9 @@ def put(array: Any, sharding: Any) -> Any:
     if isinstance(array, jax.Array):
         if array.sharding == sharding:
             return array
-        if (location := location_of(sharding)) == location_of(array.sharding):
-            return in_order(jax.device_put(array, sharding), location.platform)
+        old, new = location_of(array.sharding), location_of(sharding)
+        if getattr(old, "devices", old) == getattr(new, "devices", new):
+            return in_order(jax.device_put(array, sharding), new.platform)
         array = array if array.is_fully_addressable else whole(array)
     if sharding.is_fully_addressable:
         return jax.device_put(array, sharding)

@@ -53,7 +53,7 @@ class OptimizedProgram:
         self._positions = {value: i for i, value in enumerate(program.inputs)}
         self._positions |= {value: weights[value.name] for value in program.all_parameters()}
         fixed = [value for value in program.all_parameters() if value.name not in written]
-        is_sharded = compiler.placement is not None and compiler.placement.keeps_shards
+        is_sharded = compiler.options.mesh is not None  # The prologue would gather the weights.
         self._prologue = prologue = Prologue(program, fixed if optimized and not is_sharded else ())
         self._prologue_reads = [self._positions[value] for value in prologue.reads]
         for value in fixed:
@@ -147,7 +147,7 @@ class OptimizedProgram:
     def _as_kernel(self, updates: Mapping[int, int]) -> Kernel:
         def body(state: LoweringState, arguments: list[RuntimeValue]) -> list[RuntimeValue]:
             results = self.plan.inline(state, self.bind([x.array for x in arguments]))
-            for position, result in updates.items() if state.options.process_ids else ():
+            for position, result in updates.items() if state.options.mesh else ():
                 new, _ = shard_alike(results[result].array, arguments[position].array)
                 results[result] = results[result]._replace(array=new)
             return kept_on_failure(state, arguments, results, updates)

@@ -18,9 +18,8 @@ from pirjax.runtime.meshes import DeviceMesh, location_of, put
 class Placement:
     """On one device. A weight that lies on another is copied once, and again when it is written."""
 
-    keeps_shards = False
-    """Whether a weight may be too large for one device or for the host."""
-    process_ids: tuple[int, ...] = ()
+    mesh: Mesh | None = None
+    """The mesh that weights and results are split over, if they are."""
 
     def __init__(self, device: Any) -> None:
         self.device, self.devices = device, [device]
@@ -100,18 +99,16 @@ class MeshPlacement(Placement):
 class ShardedPlacement(Placement):
     """Arrays on the mesh stay split as they are, and so do results. Each device gets the others."""
 
-    keeps_shards = True
-
-    def __init__(self, mesh: DeviceMesh) -> None:
-        super().__init__(mesh.local_device)
-        self.devices, self.process_ids = list(mesh.devices), mesh.process_ids
-        self._mesh, self._replicated = mesh, mesh.replicated
+    def __init__(self, location: DeviceMesh) -> None:
+        super().__init__(location.local_device)
+        self.mesh, self.devices = location.mesh, location.devices
+        self._location, self._replicated = location, location.replicated
 
     def _sharding_of(self, array: Any) -> Any:
         return array.sharding if self._is_here(array) else self._replicated
 
     def _is_here(self, array: Any) -> bool:
-        return isinstance(array, jax.Array) and location_of(array.sharding) == self._mesh
+        return isinstance(array, jax.Array) and location_of(array.sharding) == self._location
 
 
 def placement_on(device: Any) -> Placement:

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from typing import Any
 
+import jax
 from jax.sharding import NamedSharding
 
 from pirjax.frontend import Tensor, TracedTensor, current_mode
 from pirjax.frontend.process_mesh import Placement, ProcessMesh, Replicate, Shard
-from pirjax.runtime.meshes import DeviceMesh
 
 
 def _sharding(x: Tensor) -> Any:
@@ -29,7 +29,7 @@ def process_mesh(x: Tensor) -> ProcessMesh | None:
     if (sharding := _sharding(x)) is None:
         return None
     mesh = sharding.mesh
-    ids = DeviceMesh(tuple(mesh.devices.flat)).process_ids
+    ids = map(jax.devices().index, mesh.devices.flat)
     return ProcessMesh(None, mesh.axis_names, mesh.devices.shape, ids)
 
 

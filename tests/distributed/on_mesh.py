@@ -14,6 +14,7 @@ import pytest
 import pirjax as paddle
 import pirjax.distributed as dist
 from pirjax import jit, nn
+from pirjax.autograd.recomputation import recompute
 from pirjax.distributed import ProcessMesh, Replicate, Shard
 from pirjax.errors import ArgumentError, FormatError, OutOfRangeError
 from tests.helpers import check, i64, leaf, normal
@@ -75,6 +76,8 @@ def check_tensors(folder):
     again = dist.shard_tensor(leaf(data), LINE, [Shard(1)])
     again.sum().backward()
     check(again.grad, np.ones_like(data))
+    check([again * x, x * again], [data * data] * 2)
+    check(again.reshape([4, 2, 4]).transpose([2, 0, 1]), data.reshape(4, 2, 4).transpose(2, 0, 1))
     plain = leaf(data)
     total = dist.unshard_dtensor(y * plain)
     assert not total.is_dist()
@@ -179,6 +182,39 @@ def check_other_layers_and_optimizers(folder):
         check(train(make, LINE), train(make, None), 1e-3)
 
 
+def check_mixed_precision(folder):
+    def train(mesh):
+        model = transformer()
+        if mesh is not None:
+            dist.shard_layer(model, mesh, by_columns_and_rows)
+        optimizer = paddle.optimizer.Adam(0.01, epsilon=1e-4, parameters=model.parameters())
+        paddle.amp.decorate(model, optimizer, "O2")
+        scaler = dist.shard_scaler(
+            paddle.amp.GradScaler(init_loss_scaling=2.0**18, decr_ratio=2**-9)
+        )
+        if mesh is not None:
+            dist.shard_optimizer(optimizer, dist.ShardingStage1("dp"))
+
+        @jit.to_static
+        def step(tokens):
+            with paddle.amp.auto_cast(level="O2"):
+                logits = model[2](recompute(model[1], model[0](tokens)))
+                loss = nn.functional.cross_entropy(logits.astype("float32"), (tokens + 1) % 32)
+            scaler.scale(loss * 99).backward()
+            scaler.step(optimizer)
+            scaler.update()
+            optimizer.clear_grad()
+            return loss
+
+        return losses(step, 5), scaler.state_dict()["scale"], optimizer
+
+    (*got, optimizer), (*want, _) = train(GRID), train(None)
+    assert want[0][-1] < want[0][0]
+    assert want[1] < 2**18
+    check(got, want, 1e-2)
+    assert share_of(optimizer.state_dict()["master_weights"].values()) < 0.25
+
+
 def check_stages_on_meshes_of_their_own(folder):
     first, second, x = nn.Linear(4, 4), nn.Linear(4, 4), paddle.to_tensor(normal(4, 4))
     want = paddle.grad(second(first(x)).sin(), first.weight)[0].numpy()
@@ -198,6 +234,7 @@ if __name__ == "__main__":
         options = {"coordinator_bind_address": address, "cluster_detection_method": "deactivate"}
         jax.distributed.initialize(address, 2, int(process[0]), **options)
     else:
-        checks += check_other_layers_and_optimizers, check_stages_on_meshes_of_their_own
+        checks += check_other_layers_and_optimizers, check_mixed_precision
+        checks.append(check_stages_on_meshes_of_their_own)
     for each in checks:
         each(Path(folder))

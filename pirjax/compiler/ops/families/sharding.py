@@ -70,7 +70,7 @@ def reshard_rule(
 
 @lowering(RESHARD)
 def reshard(ctx: Context, x: Array, **attrs: Any) -> Array:
-    """Code that is compiled for other devices than the mesh's leaves x where it is."""
-    if tuple(attrs["process_ids"]) != ctx.state.options.process_ids:
+    """Code that is compiled for one device, or for another mesh, leaves x where it is."""
+    if (mesh := ctx.state.options.mesh) is None or mesh != mesh_of(**attrs):
         return x
     return lax.with_sharding_constraint(x, sharding_of(x.shape, **attrs))  # type: ignore[no-any-return]
