@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import threading
 from collections import defaultdict
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache, partial
 from typing import Any, ClassVar, NamedTuple, TypeAlias
@@ -48,7 +48,7 @@ class _OutputInfo:
     """What tracing found out. JAX keeps it in the output's structure, and so with the code."""
 
     metas: Sequence[Meta | None]
-    exact_metas: Mapping[int, Callable[..., Any]]
+    exact_metas: dict[int, Callable[[Sequence[int]], Any]]
     """For each padded result, a function from its counts to its meta."""
     failures: Sequence[Failure]
 
@@ -102,7 +102,7 @@ class Kernel:
         arrays, counts, _, info = self._output(arrays, key, report)
         results = list(map(RuntimeValue, info.metas, arrays))
         for position, sizes in counts.items():
-            meta = info.exact_metas[position](tuple(to_host(sizes).tolist()))
+            meta = _exact_meta(info.exact_metas[position], tuple(to_host(sizes).tolist()))
             results[position] = RuntimeValue(meta, resized(arrays[position], meta))
         return results
 
@@ -155,7 +155,7 @@ class Kernel:
             state = LoweringState(ActualSizes(), options, key)
             results = body(state, list(map(RuntimeValue, metas or [None] * len(arrays), arrays)))
             padded = {i: r.array for i, r in enumerate(results) if isinstance(r.array, Padded)}
-            exact_metas = {i: lru_cache(result.exact_meta) for i, result in padded.items()}
+            exact_metas = {i: result.exact_meta for i, result in padded.items()}
             info = _OutputInfo([result.meta for result in results], exact_metas, state.failures)
             outputs = [padded.get(i, result).array for i, result in enumerate(results)]
             return outputs, {i: result.counts for i, result in padded.items()}, state.status, info
@@ -218,6 +218,11 @@ class Backend:
 
 
 Backend.current = Backend()
+
+
+@lru_cache(1024)
+def _exact_meta(infer: Callable[[Sequence[int]], Any], counts: tuple[int, ...]) -> Any:
+    return infer(counts)
 
 
 def _split_of(array: Any) -> Any:
