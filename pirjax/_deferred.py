@@ -2,6 +2,7 @@
 
 from pirjax import dispatch as dispatch
 from pirjax import display as display
+from pirjax import distributed as distributed
 from pirjax import fft as fft
 from pirjax import framework as framework
 from pirjax import geometric as geometric
@@ -19,6 +20,7 @@ from pirjax import utils as utils
 from pirjax import version as version
 from pirjax import vision as vision
 from pirjax.compat.alias import install_as_paddle as install_as_paddle
+from pirjax.distributed import DataParallel as DataParallel
 from pirjax.framework import get_flags as get_flags
 from pirjax.framework import set_flags as set_flags
 from pirjax.io.samplers import batch as batch

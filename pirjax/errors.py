@@ -96,6 +96,10 @@ class DeviceError(PirjaxError, RuntimeError, ValueError):
     """The requested device is not there."""
 
 
+class ProcessError(PirjaxError, RuntimeError):
+    """A process of a distributed run has failed."""
+
+
 class ExchangeError(PirjaxError, BufferError, ValueError):
     """A tensor cannot be handed to, or taken from, another library as asked."""
 

@@ -15,6 +15,7 @@ NAMESPACES = [
     *("geometric", "inference", "io", "jit", "linalg", "nn", "nn.functional", "nn.init"),
     *("nn.initializer", "nn.utils", "ops", "optimizer", "optimizer.lr", "pir", "regularizer"),
     *("signal", "static", "static.nn", "symbolic", "testing", "utils", "vision.ops"),
+    *("distributed", "distributed.fleet", "distributed.fleet.utils.hybrid_parallel_util"),
 ]
 CLASSES = [
     *("Tensor", "inference.Config", "inference.Predictor", "jit.CompiledProgram", "nn.Layer"),

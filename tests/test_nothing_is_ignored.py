@@ -47,11 +47,13 @@ UNREAD_ARGUMENTS = {
         Accumulators._add_accumulator(device) Storage.set(place) copy_(blocking, non_blocking)
         conv2d(use_cudnn) conv2d_transpose(use_cudnn) PyLayerContext.mark_not_inplace(args)
         to_static(build_strategy, backend) CompiledProgram(build_strategy)
-        dynamic_decode(is_test) while_loop(is_test) isin(assume_unique)""",
+        dynamic_decode(is_test) while_loop(is_test) isin(assume_unique)
+        wait(group, use_calc_stream)""",
     "Paddle 3 does not read it either": """
         instance_norm(running_mean, running_var, use_input_stats, momentum)
         Executor.run(feed_var_name, fetch_var_name, use_program_cache, use_prune)
         Accumulators._add_accumulator(type) Identity.__init__(args, kwargs)""",
+    "nothing is logged": "init(log_level)",
     "it only labels ops": "name_scope(prefix)",
     "no device of any such type can be used": "is_compiled_with_custom_device(device_type)",
     "without it Paddle leaves the new elements undefined, and zeros will do": "resize_(fill_zero)",

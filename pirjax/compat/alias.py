@@ -9,24 +9,19 @@ from importlib.machinery import ModuleSpec
 from types import ModuleType
 from typing import Any, NoReturn
 
-from pirjax import io  # noqa: F401 - before its modules, for threads
 from pirjax.errors import UnsupportedError
-from pirjax.io.dataloader.worker import rank_and_world_size
 
 ABSENT = (
-    *("amp", "audio", "callbacks", "dataset", "distributed", "distribution", "hapi", "hub"),
+    *("amp", "audio", "callbacks", "dataset", "distribution", "hapi", "hub"),
     *("incubate", "metric", "onnx", "profiler", "quantization", "sparse", "text", "nn.quant"),
     *("static.amp", "utils.cpp_extension", "utils.download", "vision.datasets", "vision.models"),
     "vision.transforms",
+    *("distributed.communication", "distributed.passes", "distributed.rpc", "distributed.sharding"),
+    *("distributed.fleet.base", "distributed.fleet.layers", "distributed.fleet.meta_optimizers"),
+    *("distributed.fleet.meta_parallel", "distributed.fleet.utils.sequence_parallel_utils"),
+    "distributed.utils",
 )
 """Paddle's packages that pirjax lacks. Libraries import them even where they only run models."""
-_PRESENT = {
-    "paddle.distributed": {
-        "get_rank": lambda group=None: rank_and_world_size()[0],
-        "get_world_size": lambda group=None: rank_and_world_size()[1],
-    }
-}
-"""Loggers ask these, to let only the first process speak."""
 
 
 class _Alias(MetaPathFinder, Loader):
@@ -48,7 +43,6 @@ class _Absent(ModuleType):
     def __init__(self, name: str) -> None:
         super().__init__(name)
         self.__path__ = []
-        vars(self).update(_PRESENT.get(name, {}))
 
     def __getattr__(self, name: str) -> Any:
         return _unusable(self.__name__, name)

@@ -95,12 +95,17 @@ def is_compiled_with_custom_device(device_type: str) -> bool:
     return False
 
 
+def is_compiled_with_distribute() -> bool:
+    """True: `paddle.distributed` is always there."""
+    return True
+
+
 def _absent() -> bool:
     """False: pirjax has no such backend."""
     return False
 
 
-is_compiled_with_cinn = is_compiled_with_distribute = is_compiled_with_ipu = _absent
+is_compiled_with_cinn = is_compiled_with_ipu = _absent
 is_compiled_with_rocm = is_compiled_with_xpu = _absent
 
 

@@ -20,6 +20,7 @@ from pirjax.frontend.generator import GENERATOR
 from pirjax.frontend.state import STATE
 from pirjax.frontend.tensor import Tensor
 from pirjax.frontend.traced_tensor import TracedTensor, leaked
+from pirjax.runtime.processes.collectives import run_collective
 from pirjax.runtime.solver import ActualSizes
 from pirjax.runtime.values import ABSENT, RuntimeValue
 
@@ -54,6 +55,8 @@ def prepare(
 def launch(
     opdef: OpDef, operands: list[RuntimeValue], attrs: dict[str, Any], key: Any
 ) -> list[RuntimeValue]:
+    if "collective" in opdef.traits:
+        return run_collective(opdef, operands, attrs)
     if "ranged" in opdef.origin.traits and not is_replaced(opdef):
         operands = _with_starts_on_device(opdef, operands, attrs)
     return runtime.single_op.run_op(opdef, operands, attrs, key)

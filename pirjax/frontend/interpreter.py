@@ -133,6 +133,8 @@ class Mode(Interpreter, ABC):
     has_values = True
     """Whether Python can have the elements of any tensor, and work on those directly."""
     records_ops = False
+    is_for_inference = False
+    """Whether the program is being saved, to run in one process and without training."""
     backward_scope: Scope | None = None
     """The context in which the backward steps of the present calls will run."""
     static_program: Program | None = None

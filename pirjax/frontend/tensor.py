@@ -87,6 +87,8 @@ class Tensor(TensorMethods):
     views: weakref.WeakValueDictionary[int, Tensor] | None = None
     _grad: Any = None
     """What `.grad` gives in eager code. `autodiff.api` adds that property."""
+    reducer: Any = None
+    """What averages the gradient over processes after a backward pass."""
     persistable = False
     _stop_gradient = True
     _name: str | None = None
@@ -285,7 +287,7 @@ class Tensor(TensorMethods):
 
     def __getstate__(self) -> dict[str, Any]:
         """A copy or a pickle has the value, but no gradient and no link to another tensor."""
-        left_out = "edge", "viewing", "views", "meta", "_grad", "exclusive", "deferred"
+        left_out = "edge", "viewing", "views", "meta", "_grad", "exclusive", "deferred", "reducer"
         state = {k: v for k, v in vars(self).items() if k not in left_out}
         return state | {"payload": self.read("a copy")}
 

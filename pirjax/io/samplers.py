@@ -13,6 +13,7 @@ import numpy as np
 
 from pirjax.errors import UsageError
 from pirjax.io.datasets import IterableDataset, permutation
+from pirjax.runtime.processes.identity import launched_rank_and_world_size
 
 __all__ = [
     "BatchSampler",
@@ -194,8 +195,8 @@ class DistributedBatchSampler(BatchSampler):
     Args:
         dataset: Only its length is used. Indices are repeated so that all shares are equal.
         batch_size: The number of indices in each of this replica's batches.
-        num_replicas: How many replicas share the dataset. None means 1.
-        rank: This replica's number, from 0. None means 0.
+        num_replicas: How many replicas share the dataset. None means all processes.
+        rank: This replica's number, from 0. None means this process's rank.
         shuffle: Use an order seeded by the epoch, so that all replicas agree. The epoch advances
             with each pass, or is chosen by `set_epoch`.
         drop_last: Leave out a last batch that is smaller than the others.
@@ -210,7 +211,9 @@ class DistributedBatchSampler(BatchSampler):
         shuffle: bool = False,
         drop_last: bool = False,
     ) -> None:
-        self.nranks, self.local_rank = 1 if num_replicas is None else num_replicas, rank or 0
+        own_rank, world_size = launched_rank_and_world_size()
+        self.nranks = world_size if num_replicas is None else num_replicas
+        self.local_rank = rank = own_rank if rank is None else rank
         UsageError.unless_counts(batch_size=batch_size, num_replicas=self.nranks)
         UsageError.unless(0 <= self.local_rank < self.nranks, f"there is no replica {rank}")
         self.dataset, self.batch_size, self.epoch = dataset, batch_size, 0

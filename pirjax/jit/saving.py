@@ -22,6 +22,10 @@ from pirjax.jit.tracer import record
 from pirjax.nn import Layer
 
 
+class _InferenceTrace(FunctionTrace):
+    is_for_inference = True
+
+
 def save(
     layer: Any,
     path: PathLike,
@@ -46,6 +50,7 @@ def save(
         skip_prune_program: Keep the ops that no output needs.
     """
     graph = graph_file(path)
+    layer = getattr(layer, "_saved_layer", layer)  # As in Paddle, without its `DataParallel`.
     programs = {} if skip_forward else {graph: _program_of(layer, input_spec)}
     for name, program in _other_methods(layer):
         programs[graph.with_suffix(f".{name}{JSON}")] = program
@@ -72,13 +77,13 @@ def _program_of(layer: Any, specs: Sequence[Any] | None) -> Program:
             raise ArgumentError("a program has its inputs", hint="see pir.with_input_shapes")
         return layer
     if specs is not None:
-        return record(FunctionTrace(), layer, specs, {})
+        return record(_InferenceTrace(), layer, specs, {})
     if isinstance(layer, TranslatedLayer):
         return layer.program()
     function = layer.forward if isinstance(layer, Layer) else layer
     if not isinstance(function, StaticFunction):
         raise ArgumentError("saving needs the inputs' shapes", hint="pass input_spec")
-    return record(FunctionTrace(), layer, *function.signature())
+    return record(_InferenceTrace(), layer, *function.signature())
 
 
 def _other_methods(layer: Any) -> Iterator[tuple[str, Program]]:

@@ -1,8 +1,8 @@
 """Cutting a block into segments that XLA can compile, and steps that run on the host.
 
 XLA needs every shape before it starts. So a segment ends where a size depends on data: the host
-reads the size, and the next segment is compiled for it. Tensor arrays, and the branches and loops
-that such sizes pass through, are also driven from the host.
+reads the size, and the next segment is compiled for it. Tensor arrays, collectives, and the
+branches and loops that have any of these, are also driven from the host.
 """
 
 from __future__ import annotations
@@ -34,6 +34,7 @@ from pirjax.runtime.disk_cache import CacheKey
 from pirjax.runtime.evaluate import blaming, honour_no_grad, operands_of
 from pirjax.runtime.interpreter import Lowerer, region_gradients
 from pirjax.runtime.kernel import Kernel, Report
+from pirjax.runtime.processes.collectives import run_collective
 from pirjax.runtime.values import Env, RuntimeValue, read_elements
 
 
@@ -117,7 +118,7 @@ class Segment:
 
 
 class HostOp:
-    """An array op, a branch or a loop that Python drives."""
+    """An array op, a collective, a branch or a loop that Python drives."""
 
     needs_host = True
 
@@ -136,6 +137,9 @@ class HostOp:
                 results = self._loop(runner, env, *operands)
             elif op.has("pullback"):
                 results = region_gradients(op, env, partial(self._plans[0].run, runner))
+            elif op.has("collective"):
+                opdef = opdef_of(op)
+                results = run_collective(opdef, operands, opdef.convert_attrs(op.attributes))
             else:
                 results = ARRAY_OPS[op.op_name](
                     *operands, **opdef_of(op).convert_attrs(op.attributes)
@@ -229,7 +233,7 @@ def makes_symbols(op: Operation) -> bool:
 def _groups(ops: list[Operation], keeps_all: bool) -> Iterator[list[Operation] | Operation]:
     group: list[Operation] = []
     for op in ops:
-        is_host_op = op.has("array") or (
+        is_host_op = op.has("array") or op.has("collective") or (
             bool(op.regions) and not op.has("custom_gradient") and (keeps_all or is_dynamic(op))
         )
         if group and (is_host_op or _gives_count(group[-1]) or any(unknown_sizes(op))):
@@ -248,9 +252,10 @@ def _gives_count(op: Operation) -> bool:
 
 
 def is_dynamic(op: Operation) -> bool:
-    """Whether an op or its regions have a size that depends on data, or a tensor array."""
+    """Whether an op or its regions have a size from data, a collective or a tensor array."""
     return any(
         makes_symbols(nested)
+        or nested.has("collective")
         or any(isinstance(v.ir_type, ArrayType) for v in (*nested.reads(), *nested.outputs))
         for nested in op.walk()
     )

@@ -84,7 +84,7 @@ def missing_pieces(rows: Iterable[OpCase], source: str = "") -> list[str]:
         if (
             opdef.source.startswith(source)
             and not opdef.variant_of
-            and "structural" not in opdef.traits
+            and opdef.traits.isdisjoint({"structural", "collective"})
         ):
             has = {
                 "shape rule": opdef.infer in RULES,

@@ -17,11 +17,12 @@ except ModuleNotFoundError as error:
     print(error)
 
 import paddle.distributed.fleet.utils
+from paddle.distributed.fleet import meta_parallel
 from paddle.vision.transforms import BaseTransform, functional
 assert (paddle.distributed.get_rank(), paddle.distributed.get_world_size()) == (0, 1)
 class Ours(BaseTransform):
     pass
-for use in Ours, functional.resize, paddle.distributed.spawn, paddle.amp.auto_cast:
+for use in Ours, functional.resize, meta_parallel.PipelineLayer, paddle.amp.auto_cast:
     try:
         use()
     except pirjax.errors.UnsupportedError as error:
@@ -35,10 +36,10 @@ def test_imports_of_paddle_give_pirjax():
         "No module named 'pirjax.absent'",
         "pirjax has no paddle.vision.transforms.BaseTransform",
         "pirjax has no paddle.vision.transforms.functional.resize",
-        "pirjax has no paddle.distributed.spawn",
+        "pirjax has no paddle.distributed.fleet.meta_parallel.PipelineLayer",
         "pirjax has no paddle.amp.auto_cast",
     ], done.stderr
 
 
 def test_without_the_alias_absent_packages_are_absent():
-    assert not hasattr(pirjax, "distributed")
+    assert not hasattr(pirjax, "hapi")

@@ -28,6 +28,7 @@ TRAITS = {
     "ranged": "reads or writes the part of its first operand between `starts` and `ends`",
     "sized": "has results whose sizes depend on the data, each up to a bound",
     "array": "runs on the host, as every op on a tensor array does",
+    "collective": "exchanges tensors with other processes, and runs between kernels",
     "internal": "has no function in `_C_ops`",
     "structural": "is interpreted by the runtime, so it has no lowering",
     "input": "stands for an input of the program",

@@ -14,6 +14,7 @@ from pirjax.compiler.autodiff.graph import Backward, Edge, Gradients
 from pirjax.compiler.nests import map_listed
 from pirjax.compiler.ops import OpDef
 from pirjax.frontend.autodiff import tape
+from pirjax.frontend.autodiff.reducers import backward_pass
 from pirjax.frontend.interpreter import Autodiff, Seeds, call_op, interpret
 from pirjax.frontend.state import grad_mode
 from pirjax.frontend.tensor import Tensor, snapshots, to_device
@@ -95,11 +96,12 @@ class EagerAutodiff(Autodiff):
         _attach(tensor, keep, key=keep.__code__)
 
     def backward(self, seeds: Seeds, retain_graph: bool) -> None:
-        with grad_mode(False):
+        with grad_mode(False), backward_pass() as reducers:
             found = backpropagate(interpret, _at_edges(seeds), None, retain_graph=retain_graph)
             for edge, gradient in found.items():
                 if (leaf := edge.node.leaf() if edge.node.leaf else None) is not None:
                     self.add(leaf, call_hooks(edge, gradient))
+                    reducers.add(leaf.reducer)
 
     def grad(
         self, seeds: Seeds, inputs: list[Tensor], blocked: list[Tensor], retain_graph: bool

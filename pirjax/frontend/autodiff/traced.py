@@ -14,6 +14,7 @@ from pirjax.compiler.ops import OpDef
 from pirjax.compiler.passes.activity import NO_GRAD
 from pirjax.errors import TracingError
 from pirjax.frontend.autodiff import tape
+from pirjax.frontend.autodiff.reducers import backward_pass
 from pirjax.frontend.call_site import user_line, user_location
 from pirjax.frontend.interpreter import Autodiff, Seeds, call_op, interpret
 from pirjax.frontend.state import STATE, grad_mode
@@ -70,11 +71,12 @@ class TracedAutodiff(Autodiff):
         owners: dict[Tensor, Tensor] = {t: weight for weight, t in self._trace.lifted.items()}
         receivers = [t for t in self._trace.retained if self._receives(t, owners.get(t, t))]
         sources = [tensor.gradient_source for tensor in receivers]
-        with grad_mode(False):
+        with grad_mode(False), backward_pass() as reducers:
             found = self._differentiate(seeds, sources, (), retain_graph)
             for tensor, gradient in zip(receivers, found):
                 if gradient is not None:
-                    self._add(owners.get(tensor, tensor), gradient)
+                    self._add(owner := owners.get(tensor, tensor), gradient)
+                    reducers.add(owner.reducer)
 
     def grad(
         self, seeds: Seeds, inputs: list[Tensor], blocked: list[Tensor], retain_graph: bool

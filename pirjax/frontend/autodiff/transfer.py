@@ -70,7 +70,7 @@ class ToStaticAutodiff(TracedAutodiff):
 
     def backward(self, seeds: Seeds, retain_graph: bool) -> None:
         weights = list(self._trace.lifted)
-        self._guard(lambda: [(weight.stop_gradient, has_hooks(weight)) for weight in weights])
+        self._guard(lambda: [(x.stop_gradient, has_hooks(x), x.reducer) for x in weights])
         super().backward(seeds, retain_graph)
 
     def finish(self) -> list[Tensor]:

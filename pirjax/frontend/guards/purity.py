@@ -54,6 +54,7 @@ _MODULES = re.compile(
     r"|copy|dataclasses|enum|_?abc|numbers|_?typing|reprlib|_?bisect|_?heapq|re|string|ml_dtypes"
     r"|numpy(\.(_core|_?lib|linalg|fft|dtypes)(\..*)?)?"
     r"|pirjax\.(_C_ops|tensor|linalg|fft|signal|nn|vision\.ops|geometric|autograd|optimizer|device"
+    r"|distributed\.(collectives|environment|groups|objects|parallel|reducer|tasks|fleet\.collective)"
     r"|regularizer|errors|frontend|compiler\.dtypes)(\..*)?)"
 )
 _EXCEPTIONS = re.compile(

@@ -216,6 +216,8 @@ def _backward_scope(cache: ComputationCache) -> AbstractContextManager[object]:
 @lru_cache(4096)
 def _can_wait(opdef: OpDef) -> bool:
     """Whether an op has results whose shapes are known before it runs."""
+    if "collective" in opdef.traits:  # An op that waits is dropped if its results are not used.
+        return False
     has_shapes = opdef.origin.traits.isdisjoint({"sized", "array", "structural", "variadic"})
     return bool(opdef.results) and has_shapes and not any(x.holds_counts for x in opdef.tensors)
 

@@ -23,9 +23,10 @@ from pirjax.io.dataloader.collate import map_arrays
 from pirjax.io.dataloader.errors import WorkerError
 from pirjax.io.dataloader.fetcher import Fetcher
 from pirjax.io.dataloader.pickling import Raised
-from pirjax.io.dataloader.worker import WorkerInfo, become_worker, rank_and_world_size
+from pirjax.io.dataloader.worker import WorkerInfo, become_worker
 from pirjax.io.datasets import IterableDataset
 from pirjax.runtime import allocator
+from pirjax.runtime.processes.identity import rank_and_world_size
 
 GRACE_SECONDS = 3.0
 """How long a worker that is no longer needed has to finish its sample. It may hold a lock."""

@@ -5,11 +5,11 @@ from __future__ import annotations
 import random
 from typing import Any, NamedTuple
 
-import jax
 import numpy as np
 
 from pirjax.frontend import GENERATOR
 from pirjax.frontend.generator import Generator
+from pirjax.runtime.processes import identity
 
 
 class WorkerInfo(NamedTuple):
@@ -22,7 +22,6 @@ class WorkerInfo(NamedTuple):
 
 
 _info: WorkerInfo | None = None
-_rank_and_world_size: tuple[int, int] | None = None
 
 
 def get_worker_info() -> WorkerInfo | None:
@@ -30,17 +29,11 @@ def get_worker_info() -> WorkerInfo | None:
     return _info
 
 
-def rank_and_world_size() -> tuple[int, int]:
-    """This process's place among those of a distributed run. A worker has its parent's."""
-    if _rank_and_world_size is None and not jax.distributed.is_initialized():
-        return 0, 1  # Asking JAX would start XLA.
-    return _rank_and_world_size or (jax.process_index(), jax.process_count())
-
-
 def become_worker(info: WorkerInfo, parents_rank_and_world_size: tuple[int, int]) -> None:
     """Seed this process. `random` and `np.random` then give the numbers that they do in Paddle."""
-    global _info, _rank_and_world_size
-    _info, _rank_and_world_size = info, parents_rank_and_world_size
+    global _info
+    _info = info
+    identity.inherit(parents_rank_and_world_size)
     words = np.random.SeedSequence([info.id, info.seed % 2**32, info.seed >> 32]).generate_state(4)
     np.random.seed(words)
     random.seed(info.seed + info.id)

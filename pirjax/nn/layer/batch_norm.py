@@ -6,15 +6,17 @@ from typing import ClassVar
 
 from pirjax.compiler import dtypes
 from pirjax.compiler.dtypes import DTypeLike, as_dtype, default_float
-from pirjax.frontend import Tensor, TensorLike, args_from
+from pirjax.frontend import Tensor, TensorLike, args_from, as_tensor, current_mode
 from pirjax.nn import functional as F
 from pirjax.nn.base import Layer
 from pirjax.nn.functional.normalization import normalize_batch
+from pirjax.nn.functional.synchronized import normalize_joint_batch
 from pirjax.nn.functional.windows import two_way_format
 from pirjax.nn.initializer import Constant
 from pirjax.nn.layer.normalization import INPUT_RANKS, scale_and_bias
 from pirjax.nn.layer.special_activations import activated
 from pirjax.nn.parameters import AttrLike, ParamAttr
+from pirjax.runtime.processes import identity
 from pirjax.tensor.checks import require_rank
 
 
@@ -100,7 +102,7 @@ class _BatchNormBase(_WithRunningStatistics):
 
 @args_from(_BatchNormBase)
 class SyncBatchNorm(_BatchNormBase):
-    """Batch normalisation over all processes. There is only one, so nothing is exchanged.
+    """Batch normalisation that, in training, takes its statistics over all processes.
 
     Args:
         weight_attr: A `ParamAttr`, an initializer or a name for the weight, which starts as ones.
@@ -127,7 +129,17 @@ class SyncBatchNorm(_BatchNormBase):
                 setattr(self, key, constant)
 
     def forward(self, x: TensorLike) -> Tensor:
-        return super().forward(x)
+        mode, (_, world_size) = current_mode(), identity.launched_rank_and_world_size()
+        if world_size == 1 or not self.training or mode.is_for_inference:
+            return super().forward(x)
+        mode.prevent_replay("SyncBatchNorm depends on the other processes")
+        mode.guard(identity, lambda: identity.data_parallel_ranks)
+        if not (ranks := identity.data_parallel_ranks):
+            return super().forward(x)
+        self._check_input_dim(x := as_tensor(x))
+        axis = 1 if two_way_format(self._data_format) == "NCHW" else x.ndim - 1
+        tensors = (self._mean, self._variance), (self.weight, self.bias)
+        return normalize_joint_batch(x, *tensors, self._momentum, self._epsilon, axis, ranks)
 
     @classmethod
     def convert_sync_batchnorm(cls, layer: Layer) -> Layer:

@@ -1,0 +1,1 @@
+"""The processes of a distributed run: joining them, their collectives, and noticing their end."""
