@@ -143,7 +143,9 @@ def scatter(
     if not (group := group_or_default(group)).is_member():
         return None
     root = position_in(group, src)
-    parts = _parts(tensor_list, group) if root == group.rank else [zeros_like(tensor)] * group.nranks
+    parts = (
+        _parts(tensor_list, group) if root == group.rank else [zeros_like(tensor)] * group.nranks
+    )
     return deliver([tensor], [call("all_to_all", parts, group)[root]], sync_op)
 
 

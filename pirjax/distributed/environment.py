@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 
-from pirjax.runtime.processes.identity import rank_and_world_size
+from pirjax.runtime.processes.identity import SELECTED_GPUS, rank_and_world_size
 
 
 class ParallelEnv:
@@ -12,7 +12,7 @@ class ParallelEnv:
 
     def __init__(self) -> None:
         self.rank, self.world_size = rank_and_world_size()
-        self.device_id = int(os.getenv("FLAGS_selected_gpus", "0").split(",")[0])
+        self.device_id = int(os.getenv(SELECTED_GPUS, "0").split(",")[0])
         self.device_type = ""
         self.current_endpoint = os.getenv("PADDLE_CURRENT_ENDPOINT", "")
         self.trainer_endpoints = os.getenv("PADDLE_TRAINER_ENDPOINTS", "").split(",")

@@ -12,7 +12,6 @@ import jax
 from pirjax.errors import ArgumentError, UnsupportedError, UsageError
 from pirjax.frontend import current_mode
 from pirjax.runtime.processes import identity, joining
-from pirjax.runtime.processes.exchange import gather_objects
 
 _TIMEOUT = timedelta(minutes=30)
 """Paddle's default, and XLA's."""
@@ -119,11 +118,6 @@ def new_group(
         raise ArgumentError(f"ranks must be distinct and from 0 to {world.nranks - 1}, not {ranks}")
     group = Group(members.index(world.rank) if world.rank in members else -1, next(_IDS), members)
     _GROUPS[group.id] = group
-    if 1 < group.nranks < world.nranks:
-        # Gloo connects a group at its first collective, and does not wait long for late members.
-        gather_objects(None, tuple(world.ranks))
-        if group.is_member():
-            gather_objects(None, tuple(members))
     return group
 
 

@@ -78,7 +78,9 @@ def batch_isend_irecv(p2p_op_list: Sequence[P2POp]) -> list[Task]:
     def sender_and_receiver(transfer: P2POp) -> tuple[int, int]:
         return (get_rank(), transfer.peer) if transfer.op is isend else (transfer.peer, get_rank())
 
-    tasks = {x: x.op(x.tensor, x.peer, x.group) for x in sorted(p2p_op_list, key=sender_and_receiver)}
+    tasks = {
+        x: x.op(x.tensor, x.peer, x.group) for x in sorted(p2p_op_list, key=sender_and_receiver)
+    }
     return [tasks[transfer] for transfer in p2p_op_list if tasks[transfer] is not None]
 
 

@@ -34,7 +34,11 @@ class Reducer:
     """A backward pass that involves a reducer is never replayed."""
 
     def __init__(
-        self, parameters: list[Tensor], group: Group, limits: tuple[float, float], fills_in: bool
+        self,
+        parameters: Sequence[Tensor],
+        group: Group,
+        limits: tuple[float, float],
+        fills_in: bool,
     ) -> None:
         self._parameters, self._group = parameters, group
         self._limits, self._fills_in = limits, fills_in

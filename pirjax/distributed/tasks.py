@@ -25,7 +25,7 @@ class Task:
     synchronize = wait
 
     def is_completed(self) -> bool:
-        return all(array.is_ready() for array in self._arrays() if isinstance(array, jax.Array))
+        return all(array.is_ready() for array in self._arrays() if hasattr(array, "is_ready"))
 
     def _arrays(self) -> list[Any]:
         """A program keeps its own order, so in a trace there is nothing to wait for."""

@@ -233,8 +233,12 @@ def makes_symbols(op: Operation) -> bool:
 def _groups(ops: list[Operation], keeps_all: bool) -> Iterator[list[Operation] | Operation]:
     group: list[Operation] = []
     for op in ops:
-        is_host_op = op.has("array") or op.has("collective") or (
-            bool(op.regions) and not op.has("custom_gradient") and (keeps_all or is_dynamic(op))
+        is_host_op = (
+            op.has("array")
+            or op.has("collective")
+            or (
+                bool(op.regions) and not op.has("custom_gradient") and (keeps_all or is_dynamic(op))
+            )
         )
         if group and (is_host_op or _gives_count(group[-1]) or any(unknown_sizes(op))):
             yield group

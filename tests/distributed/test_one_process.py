@@ -18,7 +18,8 @@ from pirjax.runtime.processes import joining
 def test_collectives_pass_values_on():
     group, x = dist.init_parallel_env(), paddle.to_tensor([1.0, 2.0])
     assert (dist.get_rank(), group.nranks, dist.is_initialized()) == (0, 1, False)
-    assert paddle.is_compiled_with_distribute() and not jax.distributed.is_initialized()
+    assert paddle.is_compiled_with_distribute()
+    assert not jax.distributed.is_initialized()
     assert dist.all_reduce(x, dist.ReduceOp.AVG, dist.new_group([0])).wait()
     dist.broadcast(x, 0)
     dist.barrier()
@@ -75,19 +76,27 @@ def test_bad_arguments():
 def test_fleet_refuses_what_it_cannot_honour():
     strategy, layer = fleet.DistributedStrategy(), paddle.nn.Linear(1, 1)
     strategy.amp, strategy.find_unused_parameters = False, True
-    for name, value in ("amp", True), ("sharding_configs", {}), ("hybrid_configs", {"mp_degree": 2}):
+    for name, value in (
+        ("amp", True),
+        ("sharding_configs", {}),
+        ("hybrid_configs", {"mp_degree": 2}),
+    ):
         with pytest.raises(UnsupportedError, match="cannot honour"):
             setattr(strategy, name, value)
     strategy.hybrid_configs = {"dp_degree": 2}
     with pytest.raises(ArgumentError, match="dp_degree is 2"):
         fleet.init(is_collective=True, strategy=strategy)
     fleet.init(is_collective=True)
-    assert fleet.distributed_model(layer) is layer and fleet.is_first_worker()
+    assert fleet.distributed_model(layer) is layer
+    assert fleet.is_first_worker()
 
 
 def test_the_launchers_variables_are_read(monkeypatch):
     _, variables = Job(2, ["4", "6"], locate(ips="127.0.0.1,127.0.0.2", rank=1)).environments()
-    assert (variables["PADDLE_MASTER"], variables["CUDA_VISIBLE_DEVICES"]) == ("127.0.0.1:6070", "6")
+    assert (variables["PADDLE_MASTER"], variables["CUDA_VISIBLE_DEVICES"]) == (
+        "127.0.0.1:6070",
+        "6",
+    )
     paddle.ones([1])
     with lifetime.environment(variables):
         env = dist.ParallelEnv()

@@ -73,7 +73,8 @@ def test_a_death_is_noticed_without_a_launcher(tmp_path, monkeypatch):
     with started(tmp_path, SCRIPTS / "failing.py", "kill", 1):
         monkeypatch.setenv("PADDLE_TRAINER_ID", "0")
         status, output = finish(started(tmp_path, SCRIPTS / "failing.py", "kill", 1), 90)
-    assert status and "rank 0 stops, since rank 1 has died" in output, output
+    assert status
+    assert "rank 0 stops, since rank 1 has died" in output, output
 
 
 @pytest.mark.parametrize(
@@ -95,6 +96,7 @@ def test_the_parents_end_leaves_no_orphan(tmp_path, spawns, number):
 def test_spawn(tmp_path):
     assert "totals [4, 4] [0, 1]" in succeed(started(tmp_path, SCRIPTS / "failing.py"))
     status, output = finish(started(tmp_path, SCRIPTS / "failing.py", "raise", 1), 90)
-    assert status == 1 and "ProcessError: process 1 exited with status 1" in output, output
+    assert status == 1
+    assert "ProcessError: process 1 exited with status 1" in output, output
     assert "ValueError: a fault of the script's" in output
     assert not any(map(is_alive, pids(tmp_path)))

@@ -11,8 +11,8 @@ import pirjax as paddle
 from pirjax import io, nn
 from pirjax.errors import DeviceError
 from pirjax.io.dataloader.errors import WorkerError
-from pirjax.runtime.processes.identity import rank_and_world_size
 from pirjax.runtime import devices
+from pirjax.runtime.processes.identity import rank_and_world_size
 from pirjax.testing import eager_tier
 from tests.io.helpers import PATIENCE, loader_of, needs_workers
 

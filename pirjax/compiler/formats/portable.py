@@ -117,7 +117,11 @@ def _refusal(what: str, op: Operation) -> PirjaxError:
 
 def _paddle_lacks(op: Operation) -> bool:
     is_built_in = opdef_of(op).source.startswith("opdefs/")
-    return not is_built_in or op.op_name.startswith(("legacy.", "cpu.", "comm.")) or op.op_name in EAGER_ONLY
+    return (
+        not is_built_in
+        or op.op_name.startswith(("legacy.", "cpu.", "comm."))
+        or op.op_name in EAGER_ONLY
+    )
 
 
 def _type_absent_results(program: Program) -> None:

@@ -58,4 +58,6 @@ def require_data_parallel(hybrid_configs: Mapping[str, Any]) -> None:
     for name, value in hybrid_configs.items():
         is_one = name in _DEGREES and value in (1, -1)
         if not is_one and name not in ("dp_degree", "order"):
-            raise UnsupportedError(f"fleet cannot honour {name}={value!r}: it is only data parallel")
+            raise UnsupportedError(
+                f"fleet cannot honour {name}={value!r}: it is only data parallel"
+            )

@@ -12,6 +12,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from pirjax.errors import ArgumentError, DeviceError
+from pirjax.runtime.processes.identity import SELECTED_GPUS
 from pirjax.runtime.processes.joining import LOOPBACK, own_address
 
 START_PORT = 6070
@@ -23,7 +24,7 @@ class Node(NamedTuple):
 
     host: str
     rank: int
-    count: int
+    nnodes: int
     master: str
     """The host and the port of the coordinator, which is in the first process of the first."""
     hosts: list[str]
@@ -50,13 +51,13 @@ class Job:
         node, ports = self.node, range(self.node.start_port, self.node.start_port + self.size)
         master_host, _, master_port = node.master.rpartition(":")
         for local, port in enumerate(ports):
-            rank, world_size = node.rank * self.size + local, node.count * self.size
+            rank, world_size = node.rank * self.size + local, node.nnodes * self.size
             variables = {
                 **dict.fromkeys(["PADDLE_TRAINER_ID", "PADDLE_GLOBAL_RANK"], rank),
                 **dict.fromkeys(["PADDLE_TRAINERS_NUM", "PADDLE_GLOBAL_SIZE"], world_size),
                 **dict.fromkeys(["PADDLE_RANK_IN_NODE", "PADDLE_LOCAL_RANK"], local),
                 "PADDLE_LOCAL_SIZE": self.size,
-                "PADDLE_NNODES": node.count,
+                "PADDLE_NNODES": node.nnodes,
                 "PADDLE_MASTER": node.master,
                 "MASTER_ADDR": master_host,
                 "MASTER_PORT": master_port,
@@ -65,7 +66,7 @@ class Job:
                 "PADDLE_DISTRI_BACKEND": "nccl" if self.gpus else "gloo",
             }
             if self.gpus:  # Each process sees one GPU, which it calls "gpu:0".
-                variables |= {"CUDA_VISIBLE_DEVICES": self.gpus[local], "FLAGS_selected_gpus": 0}
+                variables |= {"CUDA_VISIBLE_DEVICES": self.gpus[local], SELECTED_GPUS: 0}
             yield {name: str(value) for name, value in variables.items()}
 
 

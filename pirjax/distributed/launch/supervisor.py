@@ -14,6 +14,7 @@ from typing import BinaryIO
 
 from pirjax.distributed.launch import lifetime
 from pirjax.distributed.launch.job import Job
+from pirjax.runtime.processes.watchdog import LOST_PEER
 
 _POLL_SECONDS = 0.05
 _SETTLE_SECONDS = 0.5
@@ -45,11 +46,17 @@ def supervise(job: Job, command: Sequence[str], log_dir: Path, overwrites: bool)
         _copy(readers[0])
         if signals:
             return 128 + signals[0]
-        if (local := lifetime.culprit(statuses)) is None:
+        if (culprit := lifetime.culprit(statuses)) is None:
             return 0
-        rank, status = job.node.rank * job.size + local, statuses[local] or 1
-        tail = readers[local].read()[-_TAIL_BYTES:].decode(errors="replace")
-    print(f"{tail}pirjax: rank {rank} {lifetime.ending(status)}; see {paths[local]}", file=sys.stderr)
+        status = statuses[culprit] or 1
+        for local, reader in enumerate(readers):
+            # If each has only lost another, any of their logs may have the reason.
+            if local == culprit or statuses[local] == status == LOST_PEER:
+                rank = job.node.rank * job.size + local
+                sys.stderr.write(reader.read()[-_TAIL_BYTES:].decode(errors="replace"))
+                sys.stderr.write(
+                    f"pirjax: rank {rank} {lifetime.ending(status)}; see {reader.name}\n"
+                )
     return status if status > 0 else 128 - status
 
 

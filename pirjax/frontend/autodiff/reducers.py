@@ -28,7 +28,8 @@ def backward_pass() -> Iterator[set[Reducer | None]]:
     if _REACHED.reducers is not None:
         yield _REACHED.reducers
         return
-    _REACHED.reducers = reached = set()
+    reached: set[Reducer | None] = set()
+    _REACHED.reducers = reached
     try:
         yield reached
     finally:

@@ -6,6 +6,8 @@ import os
 
 import jax
 
+SELECTED_GPUS = "FLAGS_selected_gpus"
+"""The variable that names this process's GPU."""
 _inherited: tuple[int, int] | None = None
 data_parallel_ranks: tuple[int, ...] = ()
 """The processes that share each batch, from `init_parallel_env` on."""

@@ -12,7 +12,7 @@ import jax
 from pirjax.errors import DeviceError
 from pirjax.runtime import forking
 from pirjax.runtime.processes.exchange import gather_objects
-from pirjax.runtime.processes.identity import launched_rank_and_world_size
+from pirjax.runtime.processes.identity import SELECTED_GPUS, launched_rank_and_world_size
 from pirjax.runtime.processes.watchdog import Watchdog
 
 LOOPBACK = "127.0.0.1"
@@ -81,7 +81,7 @@ def _initialize_jax(master: str, is_local: bool) -> None:
             hint="call init_parallel_env() first, and under `spawn` make no tensor at import; "
             "`python -m pirjax.distributed.launch` allows any order",
         )
-    gpus = os.getenv("FLAGS_selected_gpus")
+    gpus = os.getenv(SELECTED_GPUS)
     backend = os.getenv("PADDLE_DISTRI_BACKEND", "auto")
     if backend not in ("auto", "gloo", "nccl"):
         raise DeviceError(f'the backend must be "gloo", "nccl" or "auto", not {backend!r}')

@@ -15,15 +15,16 @@ import socket
 import sys
 import threading
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
-from typing import NoReturn, TypeAlias
+from typing import Any, NoReturn, TypeAlias
 
 from pirjax.errors import DeviceError
 
 Ranks: TypeAlias = tuple[int, ...]
 LOST_PEER = 75
 """The exit status of a process that stopped only because of another."""
+_CHUNK_BYTES = 4096
 
 
 class Watchdog:
@@ -35,7 +36,8 @@ class Watchdog:
         self._rank, self._peers, self._pid = rank, peers, os.getpid()
         self._joined: Counter[Ranks] = Counter()
         self._finished: dict[int, Counter[Ranks]] = {}
-        self._lock = threading.Lock()
+        self._arrived: set[tuple[int, Ranks]] = set()
+        self._news = threading.Condition()
         self._thread = threading.Thread(target=self._watch, name="pirjax watchdog", daemon=True)
         self._has_finished = False
         self.exit_status = 0
@@ -48,11 +50,16 @@ class Watchdog:
         self._thread.start()
 
     def before_collective(self, ranks: Ranks) -> None:
+        """Members meet here before a group's first. Gloo would give a late one only 30 seconds."""
         if os.getpid() != self._pid:
             raise DeviceError("a forked process, such as a DataLoader worker, has no collectives")
-        with self._lock:
+        with self._news:
             self._joined[ranks] += 1
             self._stop_if_abandoned()
+            if self._joined[ranks] == 1:
+                others = [peer for peer in ranks if peer != self._rank]
+                self._tell(others, arrived=ranks)
+                self._news.wait_for(lambda: all((peer, ranks) in self._arrived for peer in others))
 
     def finish(self) -> None:
         """After a failure, exit at once. Otherwise, wait until the others have finished too."""
@@ -62,30 +69,42 @@ class Watchdog:
         has_raised = hasattr(sys, "last_value") and not hasattr(sys, "ps1")
         if status := self.exit_status or int(has_raised):
             exit_now(status)
-        farewell = json.dumps(list(self._joined.items())).encode() + b"\n"
-        for connection in self._peers.values():
-            with suppress(OSError):  # The thread reports that death.
-                connection.sendall(farewell)
+        self._tell(self._peers, finished=list(self._joined.items()))
         self._thread.join()
 
+    def _tell(self, peers: Iterable[int], **message: object) -> None:
+        for peer in peers:
+            with suppress(OSError):  # The thread reports that death.
+                self._peers[peer].sendall(json.dumps(message).encode() + b"\n")
+
     def _watch(self) -> None:
+        unread = dict.fromkeys(self._peers, b"")
         with selectors.DefaultSelector() as selector:
             for peer, connection in self._peers.items():
                 selector.register(connection, selectors.EVENT_READ, peer)
             while selector.get_map():
                 for key, _ in selector.select():
-                    selector.unregister(key.fileobj)
-                    self._hear_from(key.data)
+                    peer = key.data
+                    *lines, unread[peer] = (unread[peer] + self._receive(peer)).split(b"\n")
+                    for line in lines:
+                        self._hear(peer, json.loads(line))
+                    if peer in self._finished:
+                        selector.unregister(key.fileobj)
 
-    def _hear_from(self, peer: int) -> None:
-        try:
-            with self._peers[peer].makefile("rb") as stream:
-                counts = Counter({tuple(ranks): n for ranks, n in json.loads(stream.readline())})
-        except (OSError, ValueError):
-            self._stop(f"rank {peer} has died")
-        with self._lock:
-            self._finished[peer] = counts
-            self._stop_if_abandoned()
+    def _receive(self, peer: int) -> bytes:
+        with suppress(OSError):
+            if received := self._peers[peer].recv(_CHUNK_BYTES):
+                return received
+        self._stop(f"rank {peer} has died")
+
+    def _hear(self, peer: int, message: dict[str, Any]) -> None:
+        with self._news:
+            if "arrived" in message:
+                self._arrived.add((peer, tuple(message["arrived"])))
+                self._news.notify_all()
+            else:
+                self._finished[peer] = Counter({tuple(x): n for x, n in message["finished"]})
+                self._stop_if_abandoned()
 
     def _stop_if_abandoned(self) -> None:
         for peer, counts in self._finished.items():

@@ -54,7 +54,9 @@ def check_types():
 
 def check_collectives():
     task = dist.all_reduce(x := T(float(rank)), dist.ReduceOp.AVG, sync_op=False)
-    assert task.wait() and task.is_completed() and (x.shape, x.item()) == ([], 1)
+    assert task.wait()
+    assert task.is_completed()
+    assert (x.shape, x.item()) == ([], 1)
     dist.all_reduce(x := T([-rank * rank]), dist.ReduceOp.AVG)
     same(x, [-1])
     dist.all_reduce(x := paddle.zeros([0, 2]))
@@ -142,20 +144,26 @@ def check_loader():
             return np.array([index, dist.get_rank()])
 
     sampler = paddle.io.DistributedBatchSampler(Rows(), 2)
-    for step, batch in enumerate(paddle.io.DataLoader(Rows(), batch_sampler=sampler, num_workers=2)):
+    for step, batch in enumerate(
+        paddle.io.DataLoader(Rows(), batch_sampler=sampler, num_workers=2)
+    ):
         same(batch, [[6 * step + 2 * rank + row, rank] for row in (0, 1)])
         dist.all_reduce(batch)
     same(batch, [[24, 3], [27, 3]])
 
 
 def check_listeners():
-    own = {os.path.realpath(path).rpartition("[")[2][:-1] for path in Path("/proc/self/fd").iterdir()}
+    own = {
+        os.path.realpath(path).rpartition("[")[2][:-1] for path in Path("/proc/self/fd").iterdir()
+    }
     tables = filter(Path.exists, map(Path, ["/proc/net/tcp", "/proc/net/tcp6"]))
     rows = [line.split() for table in tables for line in table.read_text().splitlines()[1:]]
     listeners = [row[1].partition(":")[0] for row in rows if row[3] == "0A" and row[9] in own]
     assert len(listeners) == (2 if rank == 0 else 1)  # Gloo's, and the coordinator's.
     for text in listeners:
-        address = ipaddress.ip_address(np.frombuffer(bytes.fromhex(text), ">u4").astype("=u4").tobytes())
+        address = ipaddress.ip_address(
+            np.frombuffer(bytes.fromhex(text), ">u4").astype("=u4").tobytes()
+        )
         assert (getattr(address, "ipv4_mapped", None) or address).is_loopback, address
 
 

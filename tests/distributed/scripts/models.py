@@ -49,7 +49,10 @@ def train(model, rows, share, compile_step=lambda step: step):
 
 def check_ways(normalizes):
     want = train(new_model(0, normalizes), slice(None), 32).state_dict()
-    ways = [(None, None), *((x, full) for x in ("inner", "outer", "step") for full in (False, True))]
+    ways = [
+        (None, None),
+        *((x, full) for x in ("inner", "outer", "step") for full in (False, True)),
+    ]
     for part, full_graph in ways:
         print(normalizes, part, full_graph)
         static = paddle.jit.to_static(full_graph=full_graph)

@@ -23,7 +23,10 @@ class Points(paddle.io.Dataset):
 
 dist.init_parallel_env()
 rank, size = dist.get_rank(), dist.get_world_size()
-model, generator = nn.Sequential(nn.Linear(4, 8), nn.Tanh(), nn.Linear(8, 1)), np.random.default_rng(rank)
+model, generator = (
+    nn.Sequential(nn.Linear(4, 8), nn.Tanh(), nn.Linear(8, 1)),
+    np.random.default_rng(rank),
+)
 for parameter in model.parameters():  # The first process's weights must win.
     parameter.set_value(generator.standard_normal(parameter.shape).astype("float32"))
 model = paddle.DataParallel(model)

@@ -20,7 +20,8 @@ def fused_allreduce_gradients(
         parameter_list: The same ones must have a gradient in all processes.
         hcg: The result of `fleet.get_hybrid_communicate_group`, or None for all processes.
     """
-    fused_allreduce_gradients_with_group(parameter_list, hcg and hcg.get_data_parallel_group())
+    group = None if hcg is None else hcg.get_data_parallel_group()
+    fused_allreduce_gradients_with_group(parameter_list, group)
 
 
 def fused_allreduce_gradients_with_group(
