@@ -64,7 +64,7 @@ UNREAD_ARGUMENTS = {
 UNREAD_ATTRIBUTES = {
     "it describes the object to its users, and Paddle's forward does not read it either": """
         column embed_dim nhead in_features div_value n_classes _num_embeddings _embedding_dim
-        _weight_shape _param_attr group_name""",
+        _weight_shape _param_attr group_name current_endpoint dev_id device_type""",
     "Paddle reads it only for a ProgramDesc": "_is_test _in_place",
     "`Composed` reads it by the name that `_group_settings` gives": """
         _centered _rho _momentum_decay _exclude_from_weight_decay_fn _lamb_weight_decay""",

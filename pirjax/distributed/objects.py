@@ -20,7 +20,7 @@ def all_gather_object(object_list: list[Any], obj: Any, group: Group | None = No
         group: The processes that take part. None means all.
     """
     if (group := group_or_default(group)).is_member():
-        object_list += gathered(obj, group.ranks)
+        object_list.extend(gathered(obj, group.ranks))
 
 
 def broadcast_object_list(object_list: list[Any], src: int, group: Group | None = None) -> None:

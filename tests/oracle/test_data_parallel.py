@@ -53,7 +53,7 @@ _FUNCTIONS = """all_gather all_gather_object all_reduce alltoall alltoall_single
     batch_isend_irecv broadcast broadcast_object_list destroy_process_group gather get_backend
     get_group get_rank get_world_size init_parallel_env irecv isend new_group recv reduce
     reduce_scatter scatter scatter_object_list send spawn wait P2POp parallel.DataParallel
-    fleet.init fleet.distributed_model fleet.worker_endpoints""".split()
+    fleet.init fleet.distributed_model fleet.worker_endpoints"""
 
 
 def signatures(paddle):
@@ -61,7 +61,7 @@ def signatures(paddle):
         found = inspect.signature(operator.attrgetter(path)(paddle.distributed)).parameters
         return [(x.name, repr(x.default)) for x in found.values()]
 
-    return {path: parameters(path) for path in _FUNCTIONS}
+    return {path: parameters(path) for path in _FUNCTIONS.split()}
 
 
 def test_the_signatures_are_paddles():

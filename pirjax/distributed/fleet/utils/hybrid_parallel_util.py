@@ -10,6 +10,8 @@ from pirjax.distributed.groups import Group, group_or_default
 from pirjax.distributed.reducer import MEGABYTE, combine
 from pirjax.frontend import Tensor
 
+__all__ = ["fused_allreduce_gradients", "fused_allreduce_gradients_with_group"]
+
 
 def fused_allreduce_gradients(
     parameter_list: Iterable[Tensor], hcg: HybridCommunicateGroup | None
