@@ -92,10 +92,12 @@ class Watchdog:
                         selector.unregister(key.fileobj)
 
     def _receive(self, peer: int) -> bytes:
+        received = b""
         with suppress(OSError):
-            if received := self._peers[peer].recv(_CHUNK_BYTES):
-                return received
-        self._stop(f"rank {peer} has died")
+            received = self._peers[peer].recv(_CHUNK_BYTES)
+        if not received:
+            self._stop(f"rank {peer} has died")
+        return received
 
     def _hear(self, peer: int, message: dict[str, Any]) -> None:
         with self._news:
