@@ -26,6 +26,7 @@ from pirjax.amp import get_autocast_dtype as get_autocast_dtype
 from pirjax.amp import get_autocast_gpu_dtype as get_autocast_gpu_dtype
 from pirjax.amp import is_autocast_enabled as is_autocast_enabled
 from pirjax.compat.alias import install_as_paddle as install_as_paddle
+from pirjax.distributed import DataParallel as DataParallel
 from pirjax.framework import get_flags as get_flags
 from pirjax.framework import set_flags as set_flags
 from pirjax.io.samplers import batch as batch

@@ -100,6 +100,10 @@ class OutOfMemoryError(PirjaxError, MemoryError):
     """A device has no room for what a program or an op needs."""
 
 
+class ProcessError(PirjaxError, RuntimeError):
+    """A process of a distributed run has failed."""
+
+
 class ExchangeError(PirjaxError, BufferError, ValueError):
     """A tensor cannot be handed to, or taken from, another library as asked."""
 

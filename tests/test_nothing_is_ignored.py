@@ -24,6 +24,7 @@ UNREAD_ARGUMENTS = {
     "a callback is given what others of its kind need": """
         _Call.backward(wanted) _same_paddings(_) _SpectralNorm.refine(inputs)
         _write_back(base) Assign.values(shape) CyclicLR._triangular_scale_fn(x)
+        ShardingStage1.__call__(key)
         Stateful._add_state(param) _WorkerBackend.load(arguments) _refuse_plain_jax(value)""",
     "it is there for a subclass that overrides the method": """
         Decoder.finalize(sequence_lengths) BeamSearchDecoder.finalize(sequence_lengths)
@@ -47,13 +48,18 @@ UNREAD_ARGUMENTS = {
         Accumulators._add_accumulator(device) Storage.set(place) copy_(blocking, non_blocking)
         conv2d(use_cudnn) conv2d_transpose(use_cudnn) PyLayerContext.mark_not_inplace(args)
         to_static(build_strategy, backend) CompiledProgram(build_strategy)
-        dynamic_decode(is_test) while_loop(is_test) isin(assume_unique)""",
+        dynamic_decode(is_test) while_loop(is_test) isin(assume_unique)
+        wait(group, use_calc_stream)""",
     "Paddle 3 does not read it either": """
         instance_norm(running_mean, running_var, use_input_stats, momentum)
         Executor.run(feed_var_name, fetch_var_name, use_program_cache, use_prune)
         Accumulators._add_accumulator(type) Identity.__init__(args, kwargs)
         autocast(device_type, cache_enabled) is_autocast_enabled(device_type)
         get_autocast_dtype(device_type)""",
+    "it allows or asks for what happens anyway": """
+        save_state_dict(async_save) load_state_dict(offload)
+        shard_optimizer(gradient_accumulation_steps)""",
+    "nothing is logged": "init(log_level)",
     "it only labels ops": "name_scope(prefix)",
     "no device of any such type can be used": "is_compiled_with_custom_device(device_type)",
     "without it Paddle leaves the new elements undefined, and zeros will do": "resize_(fill_zero)",
@@ -64,7 +70,7 @@ UNREAD_ARGUMENTS = {
 UNREAD_ATTRIBUTES = {
     "it describes the object to its users, and Paddle's forward does not read it either": """
         column embed_dim nhead in_features div_value n_classes _num_embeddings _embedding_dim
-        _weight_shape _param_attr group_name""",
+        _weight_shape _param_attr group_name current_endpoint dev_id device_type""",
     "training loops read it to learn whether the step was skipped": "_cache_found_inf",
     "Paddle reads it only for a ProgramDesc": "_is_test _in_place",
     "`Composed` reads it by the name that `_group_settings` gives": """

@@ -39,7 +39,7 @@ PAYLOAD_LOCK = threading.RLock()
 
 _NOT_COPIED = frozenset(
     {"payload", "edge", "viewing", "views", "meta", "_grad", "exclusive", "deferred"}
-    | {"sharding", "gradient_sharding"}
+    | {"sharding", "gradient_sharding", "reducer"}
 )
 
 Strides = tuple[Dim, ...]
@@ -101,6 +101,8 @@ class Tensor(TensorMethods):
     """What `.grad` gives in eager code. `autodiff.api` adds that property."""
     _has_master_grad = False
     """Whether `.grad` is float32 although the tensor has 16 bits."""
+    reducer: Any = None
+    """What averages the gradient over processes after a backward pass."""
     persistable = False
     _stop_gradient = True
     _name: str | None = None

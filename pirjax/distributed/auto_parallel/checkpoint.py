@@ -21,6 +21,7 @@ from jax.experimental import multihost_utils
 from safetensors import SafetensorError, safe_open
 from safetensors.numpy import save_file
 
+from pirjax import optimizer  # noqa: F401 - before its modules, for threads
 from pirjax.compiler.formats import PathLike
 from pirjax.errors import ArgumentError, FormatError, UnsupportedError
 from pirjax.frontend import NDArray, Tensor, current_mode, grad_mode, write
