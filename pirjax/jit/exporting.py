@@ -22,12 +22,19 @@ from pirjax.errors import ArgumentError, PirjaxError
 from pirjax.frontend import structure
 from pirjax.frontend.calls.calling import Convention, weights_of
 from pirjax.frontend.calls.compiled import require_program
+from pirjax.jit.failures import poisoned_unless
 from pirjax.runtime import Compiler, Executable, options_for
 from pirjax.runtime.devices import platform_of
 from pirjax.runtime.exportable import Exportable
 from pirjax.runtime.polymorphism import Polymorphism
 
 _PLATFORMS = {"cpu": "cpu", "cuda": "cuda", "gpu": "cuda", "rocm": "rocm", "tpu": "tpu"}
+UNSTABLE_CALLS = tuple(
+    jax.export.DisabledSafetyCheck.custom_call(f"{vendor}{name}")
+    for vendor in ("cu", "hip")
+    for name in ("hybrid_eig_real", "hybrid_eig_comp", "solver_geev_ffi")
+)
+"""A GPU's `eig`. It runs, but JAX does not promise that its later versions will load it."""
 
 
 def export(
@@ -95,7 +102,7 @@ def export(
             runs: Any = {t: partial(run, platform, *arguments) for t, platform in lowerings.items()}
             choose = partial(lax.platform_dependent, **runs) if len(runs) > 1 else runs[targets[0]]
             outputs, padded, ok = choose()
-            shown = [_poisoned_unless(ok, x) for x in outputs] if failures else outputs
+            shown = [poisoned_unless(ok, x) for x in outputs] if failures else outputs
             is_hidden = failures and not any(map(_can_show_failure, outputs))
             has_status = padded or bounds or with_status or is_hidden
             result = dict(zip(output_names, shown)) if by_name else _plain(convention, shown)
@@ -107,8 +114,9 @@ def export(
             return _export(compute_outputs, dict(zip(names, specs)), targets, by_name)
 
     # Packing weights for a CPU would store them twice if another platform shared the export.
-    passes_for = "cpu" if targets == ["cpu"] else registry.PORTABLE
-    if optimized := Exportable.optimized(executable.program, weights, passes_for):
+    passes_for = platform_of(targets[0]) if len(targets) == 1 else registry.PORTABLE
+    shared = options_for(passes_for, precision)
+    if optimized := Exportable.optimized(executable.program, weights, shared):
         with suppress(PirjaxError, NotImplementedError):  # The plain form may still serve.
             return _Exported.like(polymorphism.lower(partial(lowered, optimized)))
     plain = Exportable(executable.program, weights)
@@ -130,7 +138,9 @@ def _export(
         with suppress(ValueError):  # A name need not be an identifier.
             parameters = [Parameter(name, Parameter.POSITIONAL_ONLY) for name in specs]
             pirjax_export.__signature__ = Signature(parameters)  # type: ignore[attr-defined]
-    exporter = jax.export.export(jax.jit(pirjax_export), platforms=targets)
+    exporter = jax.export.export(
+        jax.jit(pirjax_export), platforms=targets, disabled_checks=UNSTABLE_CALLS
+    )
     return exporter(**specs) if by_name else exporter(*specs.values())
 
 
@@ -190,13 +200,6 @@ def _can_show_failure(x: jax.Array) -> bool:
     """Any bool, and the minimum of a narrow integer, could be a result."""
     is_wide = jnp.issubdtype(x.dtype, jnp.integer) and x.dtype.itemsize >= 4
     return (is_wide or jnp.issubdtype(x.dtype, jnp.inexact)) and 0 not in x.shape
-
-
-def _poisoned_unless(ok: jax.Array, x: jax.Array) -> jax.Array:
-    """StableHLO cannot raise, so a failure shows as values that nobody could take for results."""
-    if jnp.issubdtype(x.dtype, jnp.integer):
-        return jnp.where(ok, x, jnp.iinfo(x.dtype).min)
-    return jnp.where(ok, x, jnp.nan) if jnp.issubdtype(x.dtype, jnp.inexact) else x & ok
 
 
 def _plain(convention: Convention, outputs: list[jax.Array]) -> Any:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping
 from contextlib import suppress
+from functools import partial
 from typing import Any
 
 import jax
@@ -18,6 +19,7 @@ from pirjax.errors import ArgumentError, OutOfRangeError, TracingError
 from pirjax.frontend import Tensor
 from pirjax.frontend.calls.calling import Convention, require_dtype, weights_of
 from pirjax.frontend.calls.compiled import require_program
+from pirjax.jit.failures import checked
 from pirjax.runtime import Compiler, Executable, Status, find_device, options_for
 from pirjax.runtime.narrowing import NEEDS_64_BITS
 from pirjax.runtime.values import is_tracer
@@ -83,9 +85,11 @@ def to_jax(
 def _run(
     executable: Executable, arrays: list[jax.Array], key: Any, bounds: Mapping[str, int] | None
 ) -> tuple[list[Any], dict[str, Any]]:
+    pending: list[Status] = []
     if bounds is None:
         with suppress(TracingError):  # The caller's trace hides a size that the host would read.
-            return executable(arrays, key, _report), {}
+            return checked(executable(arrays, key, partial(_report, pending)), pending), {}
+        pending.clear()
     symbols = executable.solve_symbols(tuple([x.shape for x in arrays]))
     results, sizes, status = executable.run_padded(arrays, key, symbols, bounds or {})
     if sizes and bounds is None:
@@ -94,8 +98,8 @@ def _run(
             hint="pass bounds={} to to_jax, to get padded outputs together with their true sizes",
         )
     if status.failures:
-        _report(status)
-    return results, sizes
+        _report(pending, status)
+    return checked(results, pending), sizes
 
 
 def _as_array(value: Value, given: Any) -> jax.Array:
@@ -111,11 +115,11 @@ def _as_array(value: Value, given: Any) -> jax.Array:
     return jnp.asarray(given, wanted)
 
 
-def _report(status: Status) -> None:
-    """Under a caller's `jit` or `vmap` the checks come out later, so a callback raises."""
+def _report(pending: list[Status], status: Status) -> None:
+    """Raise for a failed check. Under a caller's `jit` or `vmap`, the outcome is still pending."""
     try:
         code = np.asarray(status.code)
     except jax.errors.TracerArrayConversionError:
-        jax.debug.callback(lambda code: status._replace(code=code).raise_if_failed(), status.code)
+        pending.append(status)
     else:
         status._replace(code=code).raise_if_failed()  # type: ignore[arg-type]

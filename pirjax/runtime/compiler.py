@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import logging
+import re
 from collections.abc import Callable, Hashable
 from typing import Any, TypeVar
 
@@ -31,8 +32,9 @@ class Compiler:
         disk: Callable[[], DiskCache | None] = default_cache,
         progress: Progress | None = None,
     ) -> None:
-        self.options, self.placement, self.capacity = options, placement, capacity
+        self.placement, self.capacity = placement, capacity
         self.devices = placement.devices if placement else []
+        self.options = _for_card(options, self.devices)
         self.progress = progress or Progress()
         self._disk = disk
         self.kernel: Callable[[Hashable, Callable[[], T]], T] = BoundedCache[Any](capacity).get
@@ -62,6 +64,13 @@ class Compiler:
         if disk and key and xla.can_serialize(platform):
             _store(disk, key, compiled)
         return compiled
+
+
+def _for_card(options: Options, devices: list[Any]) -> Options:
+    """Code for one known card may call libraries that other cards lack, or that cannot be split."""
+    capability = getattr(devices[0], "compute_capability", "") if len(devices) == 1 else ""
+    found = re.fullmatch(r"(\d+)\.(\d+)", capability)  # AMD's cards have names there.
+    return options._replace(compute_capability=(int(found[1]), int(found[2]))) if found else options
 
 
 def _load(disk: DiskCache, key: CacheKey, device: Any) -> Any | None:

@@ -48,10 +48,10 @@ class Exportable:
 
     @classmethod
     def optimized(
-        cls, program: Program, weights: Mapping[str, Any], platform: str
+        cls, program: Program, weights: Mapping[str, Any], options: Options
     ) -> Exportable | None:
         """The program after the passes, or None if they would rename a size that the user sees."""
-        result = after_passes(program, platform)
+        result = after_passes(program, options.platform, options.narrows_products)
         if result is None or _named_sizes(result) != _named_sizes(program):
             return None
         return cls(result, weights, is_optimized=True)

@@ -10,6 +10,7 @@ from pirjax.compiler.ir import Operation, Value
 from pirjax.compiler.ops import LoweringState, Program, draws, opdef_of
 from pirjax.compiler.ops.registry import is_built_in, is_replaced
 from pirjax.compiler.passes import PassManager, products
+from pirjax.compiler.passes.attention import fuse_attention
 from pirjax.compiler.passes.manager import STANDARD
 from pirjax.compiler.symbolic import TensorMeta
 from pirjax.runtime.bundles import Bundles
@@ -43,8 +44,9 @@ class OptimizedProgram:
         self.compiler, self._keeps_all = compiler, keeps_all
         self._input_count = len(program.inputs)
         weights = {v.name: i for i, v in enumerate(program.all_parameters(), self._input_count)}
-        programs, platform = ProgramCache(compiler.disk), compiler.options.platform
-        optimized = programs.transformed(after_passes, program, platform) if optimize else None
+        programs = ProgramCache(compiler.disk)
+        target = compiler.options.platform, compiler.options.narrows_products
+        optimized = programs.transformed(after_passes, program, *target) if optimize else None
         self.program = program = optimized or program
         writes = last_writes(program)
         written = {op.label for op in writes}
@@ -176,7 +178,7 @@ def results_of(program: Program, writes: Sequence[Operation]) -> list[Value]:
     return [*program.outputs, *(op.reads()[0] for op in writes)]
 
 
-def after_passes(program: Program, platform: str) -> Program | None:
+def after_passes(program: Program, platform: str, narrows_products: bool) -> Program | None:
     """An optimized copy, or None if the program has or would get an op that the user replaced.
 
     The passes and the prologue rely on what the built-in ops compute.
@@ -186,6 +188,9 @@ def after_passes(program: Program, platform: str) -> Program | None:
     passes: list[Any] = [name for name in STANDARD if name != "constants"]  # XLA folds those.
     if platform == "cpu":
         passes.insert(-1, products.FOR_CPU)
+    elif platform == "gpu":
+        passes.insert(-1, fuse_attention)
+        passes[:0] = [products.round_early] * narrows_products
     program = PassManager(passes, verify=False).run(program.clone())
     if _has_replaced_op(program):
         return None

@@ -16,6 +16,7 @@ from pirjax.compiler.ops.lower import lower
 from pirjax.compiler.symbolic import Ratio, substitute
 from pirjax.errors import ShapeError, UnknownSizeError
 from pirjax.frontend import constant
+from pirjax.jit.exporting import UNSTABLE_CALLS
 from pirjax.runtime import default_options
 from pirjax.runtime.devices import platform_of
 from pirjax.runtime.signature import solve_symbols
@@ -25,8 +26,6 @@ from pirjax.testing.case import OpCase
 from pirjax.testing.outputs import assert_close, compare
 
 _GROWTHS = (0, 1, 4)
-_UNSTABLE_CALLS = "cuhybrid_eig_real", "cuhybrid_eig_comp", "cusolver_geev_ffi"
-"""They run, but JAX does not promise that its later versions will load them."""
 
 
 def check_rule(case: OpCase, tolerance: float | None = None) -> None:
@@ -63,8 +62,9 @@ def check_platform(case: OpCase, platform: str) -> None:
     op = _the_op(case, _trace(case, lambda size: size))
 
     def exported(function: Callable[..., Any], *specs: Any) -> Any:
-        allowed = list(map(jax.export.DisabledSafetyCheck.custom_call, _UNSTABLE_CALLS))
-        export = jax.export.export(jax.jit(function), platforms=[platform], disabled_checks=allowed)
+        export = jax.export.export(
+            jax.jit(function), platforms=[platform], disabled_checks=UNSTABLE_CALLS
+        )
         return export(*specs)
 
     options = Options(platform_of(platform))

@@ -16,7 +16,9 @@ pytestmark = pytest.mark.oracle
 CASES = {
     str(row): row
     for row in ROWS
-    if row.holds is None and str(row) not in NOT_COMPARED and not row.op.startswith("cpu.")
+    if row.holds is None
+    and str(row) not in NOT_COMPARED
+    and not row.op.startswith(("cpu.", "gpu."))
 }
 
 

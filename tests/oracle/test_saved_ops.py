@@ -27,7 +27,7 @@ NOT_RUN = {
 
 
 def is_foreign(row):
-    is_legacy = row.op.startswith(("legacy.", "cpu.")) and row.op != "legacy.multiclass_nms"
+    is_legacy = row.op.startswith(("legacy.", "cpu.", "gpu.")) and row.op != "legacy.multiclass_nms"
     return is_legacy or row.op.endswith("_grad") or row.opdef.name in EAGER_ONLY
 
 

@@ -117,7 +117,8 @@ def _refusal(what: str, op: Operation) -> PirjaxError:
 
 def _paddle_lacks(op: Operation) -> bool:
     is_built_in = opdef_of(op).source.startswith("opdefs/")
-    return not is_built_in or op.op_name.startswith(("legacy.", "cpu.")) or op.op_name in EAGER_ONLY
+    is_ours = op.op_name.startswith(("legacy.", "cpu.", "gpu."))
+    return not is_built_in or is_ours or op.op_name in EAGER_ONLY
 
 
 def _type_absent_results(program: Program) -> None:

@@ -25,6 +25,8 @@ class Options(NamedTuple):
     """Whether a result whose elements the shape rule has found becomes a constant."""
     narrows_products: bool = False
     """Whether float32 convolutions and matrix products are computed in bfloat16."""
+    compute_capability: tuple[int, int] | None = None
+    """That of the one NVIDIA GPU that the code is for. None where it may run on any device."""
 
 
 class Failure(NamedTuple):

@@ -10,15 +10,17 @@ from typing import Any
 from pirjax.compiler import dtypes
 from pirjax.compiler.ir import Operation, Value
 from pirjax.compiler.ops import opdef_of
-from pirjax.compiler.passes.patterns import Rewriter, attribute, meta_of, pattern
+from pirjax.compiler.passes.patterns import Rewriter, attribute, meta_of, pattern, plain_name
 from pirjax.compiler.passes.weights import is_from_weights
 
-_PRODUCTS = [
+_CONVOLUTIONS = [
     f"pd_op.{name}{suffix}"
-    for name in (
-        *("matmul", "bmm", "linear_v2", "conv2d", "depthwise_conv2d", "conv3d"),
-        *("conv2d_transpose", "depthwise_conv2d_transpose", "conv3d_transpose"),
-    )
+    for name in ("conv2d", "depthwise_conv2d", "conv3d")
+    for suffix in ("", "_transpose")
+]
+_PRODUCTS = [
+    f"{name}{suffix}"
+    for name in ("pd_op.matmul", "pd_op.bmm", "pd_op.linear_v2", *_CONVOLUTIONS)
     for suffix in ("", "_grad")
 ]
 
@@ -73,3 +75,32 @@ def in_bfloat16(op: Operation, rewriter: Rewriter) -> list[Any] | None:
 
     narrow = cast(op.inputs[: len(opdef_of(op).tensors)], dtypes.bfloat16)
     return cast(rewriter.again(op, *narrow), dtypes.float32)
+
+
+@pattern("pd_op.relu", "pd_op.relu6", "pd_op.pool2d", "pd_op.pool3d")
+def round_early(op: Operation, rewriter: Rewriter) -> Value | None:
+    """Round an image that is bound for a bfloat16 convolution before the ops that only select.
+
+    The convolution gets the same elements. Other users, such as a residual connection, now read
+    the rounded image too, so it is stored once, and in half the room.
+    """
+    if meta_of(op.inputs[0]).dtype is not dtypes.float32 or not _selects_for_convolution(op):
+        return None
+    narrow = rewriter.one("pd_op.cast", op.inputs[0], dtype=dtypes.bfloat16)
+    return rewriter.one("pd_op.cast", rewriter.again(op, narrow)[0], dtype=dtypes.float32)
+
+
+def _selects_for_convolution(op: Operation) -> bool:
+    name = plain_name(op)
+    is_max = name in ("pd_op.pool2d", "pd_op.pool3d") and attribute(op, "pooling_type") == "max"
+    return (is_max or name in ("pd_op.relu", "pd_op.relu6")) and any(
+        _rounds_for_convolution(user) or _selects_for_convolution(user)
+        for user in op.outputs[0].all_used_ops()
+    )
+
+
+def _rounds_for_convolution(op: Operation) -> bool:
+    is_rounding = plain_name(op) == "pd_op.cast" and op.outputs[0].dtype is dtypes.bfloat16
+    return is_rounding and any(
+        plain_name(user) in _CONVOLUTIONS and position == 0 for user, position in op.outputs[0].uses
+    )

@@ -5,16 +5,15 @@ from __future__ import annotations
 from typing import Any
 
 from pirjax.compiler import dtypes
+from pirjax.compiler.passes.attention import CAUSAL_BIAS
 from pirjax.errors import ShapeError, UnsupportedError
-from pirjax.frontend import Tensor
+from pirjax.frontend import Tensor, bind, current_mode
 from pirjax.nn import functional as F
+from pirjax.runtime import default_options
 from pirjax.tensor import full, matmul, where
 from pirjax.tensor.arguments import sizes
 
 __all__ = ["scaled_dot_product_attention"]
-
-_CAUSAL_BIAS = -1e4
-"""What causal attention adds to the score of a later position."""
 
 
 def attend(
@@ -25,11 +24,28 @@ def attend(
     biases: list[Tensor],
     dropout: float,
     training: bool,
-) -> tuple[Tensor, Tensor]:
+    *,
+    is_causal: bool = False,
+    needs_weights: bool = False,
+) -> tuple[Tensor, Tensor | None]:
     """Attend over [batch, heads, length, size]. Return [batch, length, heads, size] and weights."""
+    is_fused = not (needs_weights or (dropout and training)) and _suits_one_op(query, key, value)
+    if is_causal and (biases or not is_fused):
+        later = full([sizes(query)[2], sizes(key)[2]], CAUSAL_BIAS, query.dtype).triu(1)
+        biases, is_causal = [*biases, later], False
+    if is_fused:
+        attrs = {"scale": scale, "is_causal": is_causal}
+        (out,) = bind("gpu.attention", query, key, value, biases or None, **attrs)
+        return swap_heads_and_length(out), None
     weights = F.softmax(sum(biases, matmul(query * scale, key, transpose_y=True)))
     weights = F.dropout(weights, dropout, training=training) if dropout else weights
     return swap_heads_and_length(weights @ value), weights
+
+
+def _suits_one_op(*tensors: Tensor) -> bool:
+    """A traced program stays portable. A pass fuses it, once its device is known."""
+    is_narrow = {x.dtype for x in tensors} in ({dtypes.float16}, {dtypes.bfloat16})
+    return is_narrow and current_mode().has_values and default_options().platform == "gpu"
 
 
 def swap_heads_and_length(x: Tensor) -> Any:
@@ -60,7 +76,7 @@ def scaled_dot_product_attention(
         dropout_p: The probability of zeroing an attention weight.
         is_causal: Query i sees only the keys up to i. A mask applies as well.
         training: If False, there is no dropout.
-        backend: Must be None, as there is one implementation.
+        backend: Must be None. The implementation follows from the device, the types and the shapes.
         scale: Multiplies the scores. None means `size ** -0.5`.
         enable_gqa: Let `heads` be a multiple of `key_heads`, so that neighbouring heads share keys.
 
@@ -83,8 +99,6 @@ def scaled_dot_product_attention(
     biases = [] if attn_mask is None else [attn_mask]
     if attn_mask is not None and attn_mask.dtype is dtypes.bool_:
         biases = [where(attn_mask, full([], 0, q.dtype), full([], -float("inf"), q.dtype))]
-    if is_causal:
-        biases.append(full([sizes(q)[2], sizes(k)[2]], _CAUSAL_BIAS, q.dtype).triu(1))
     scale = max(int(sizes(q)[3]), 1) ** -0.5 if scale is None else scale
-    out, _ = attend(q, k, v, scale, biases, dropout_p, training)
+    out, _ = attend(q, k, v, scale, biases, dropout_p, training, is_causal=is_causal)
     return out[0] if query.ndim == 3 else out

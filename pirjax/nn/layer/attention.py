@@ -134,7 +134,16 @@ class MultiHeadAttention(Layer):
         key, value = (query if x is None else x for x in (key, value))
         q, k, v, *caches = self._prepare_qkv(query, key, value, cache)
         biases = [] if attn_mask is None else [as_bias(attn_mask, q.dtype)]
-        out, weights = attend(q, k, v, self.head_dim**-0.5, biases, self.dropout, self.training)
+        out, weights = attend(
+            q,
+            k,
+            v,
+            self.head_dim**-0.5,
+            biases,
+            self.dropout,
+            self.training,
+            needs_weights=self.need_weights,
+        )
         out = self.out_proj(out.flatten(2))
         extras = [weights] * self.need_weights + caches * (cache is not None)
         return (out, *extras) if extras else out

@@ -14,6 +14,19 @@ def _softmax_matmul(call: Ragged) -> list[RuntimeValue]:
     return call.run([call.masked(minus_infinity, [-1])[0], call.masked(zero, [], [-2])[1]])
 
 
+def _attention(call: Ragged) -> list[RuntimeValue]:
+    query, key, value, biases = map(call.meta, range(4))
+    scores = [(*query.shape[:-1], 1), (*key.shape[:-2], 1, key.shape[-2])]
+    scores += [bias.shape for bias in biases or ()]
+    call.require_aligned([*scores, (*value.shape[:-2], 1, keys := value.shape[-2])])
+    # A causal query sees no key beyond its own position, which is a true one.
+    are_hidden = call.attr("is_causal") and query.shape[-2] == keys
+    is_masked = call.padding.is_padded(keys) and not are_hidden
+    call.uses_positions(*[query.shape[-2], keys] * call.attr("is_causal"))
+    operands = call.masked(zero, [-1], [-2, -1], [-2], [-1])
+    return call.run(operands, key_count=call.padding.length(keys) if is_masked else None)
+
+
 def _matmul(call: Ragged) -> list[RuntimeValue]:
     x, y = call.meta(0), call.meta(1)
     call.require_aligned([x.shape[:-2], y.shape[:-2]])
@@ -48,6 +61,7 @@ def _einsum(call: Ragged) -> list[RuntimeValue]:
 RULES: dict[str, Rule] = {
     **dict.fromkeys(["matmul", "bmm", "mv"], _matmul),
     "cpu.softmax_matmul": _softmax_matmul,
+    "gpu.attention": _attention,
     "dot": lambda call: call.mixing(zero, [-1], [-1]),
     "einsum": _einsum,
     "linear_v2": _linear,

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+from functools import partial
 from typing import Any
 
+import jax
 import jax.numpy as jnp
 from jax import Array, lax
 
@@ -65,9 +67,24 @@ def qr_rule(dims: Solver, x: TensorMeta, *, mode: str) -> tuple[TensorMeta, Tens
     return x.like([0] if mode == "r" else [*batch, m, k]), x.like([*batch, k, n])
 
 
+@partial(jax.custom_jvp, nondiff_argnums=(1,))
+def _qr(x: Array, is_complete: bool) -> tuple[Array, Array]:
+    return lax.linalg.qr(x, full_matrices=is_complete)
+
+
+@_qr.defjvp
+def _qr_tangents(is_complete: bool, primals: Any, tangents: Any) -> Any:
+    """JAX's own rule leaves its products' precision open, which on a GPU means TF32.
+
+    The scope puts the precision into their names, which profiles and a module's locations show.
+    """
+    with jax.default_matmul_precision("highest"), jax.named_scope("HIGHEST"):
+        return jax.jvp(partial(lax.linalg.qr, full_matrices=is_complete), primals, tangents)
+
+
 @lowering("pd_op.qr")
 def qr(x: Array, *, mode: str) -> tuple[Array, Array]:
-    q, r = lax.linalg.qr(x, full_matrices=mode == "complete")
+    q, r = _qr(x, mode == "complete")
     return jnp.zeros(0, x.dtype) if mode == "r" else q, r
 
 

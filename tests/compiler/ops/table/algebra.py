@@ -10,7 +10,31 @@ from tests.helpers import f32, i64, normal
 X, Y, CUBE = normal(2, 3), normal(3, seed=1), normal(2, 3, 2)
 LENGTHS = np.linalg.norm(X, axis=1, keepdims=True)
 
+ATTENDING = [normal(2, 3, 4), normal(2, 5, 4), normal(2, 5, 6)]
+
+
+def attention(query, key, value, biases, scale=1.0):
+    weights = np.exp(query @ key.swapaxes(-1, -2) * scale + sum(biases))
+    return weights / weights.sum(-1, keepdims=True) @ value
+
+
 ROWS = [
+    Row(
+        "gpu.attention",
+        [*ATTENDING, [normal(2, 1, 5), normal(3, 5)]],
+        {"scale": 0.5},
+        partial(attention, scale=0.5),
+    ),
+    *(
+        Row(
+            "gpu.attention",
+            [normal(2, queries, 4, seed=1), *ATTENDING[1:]],
+            {"is_causal": True},
+            lambda q, k, v, _: attention(q, k, v, [np.triu(f32([[-np.inf] * 5] * q.shape[1]), 1)]),
+            label=f"causal-{queries}",
+        )
+        for queries in (3, 5, 7)
+    ),
     Row(
         "cpu.softmax_matmul",
         [normal(2, 3, 4), normal(4, 5)],
