@@ -18,6 +18,7 @@ from pirjax.compiler.ops.registry import lowering, rule
 from pirjax.compiler.symbolic import Dim, Solver, TensorMeta
 
 _UNPACKING = 3, 2, 0, 1
+_TRANSPOSED = "pd_op.conv2d_transpose", "pd_op.depthwise_conv2d_transpose", "pd_op.conv3d_transpose"
 
 
 def _convolve(
@@ -160,16 +161,35 @@ def conv_transpose_rule(
     return TensorMeta(layout.arrange(batch, filter.shape[1] * groups, out), common_dtype(x, filter))
 
 
-@lowering("pd_op.conv2d_transpose", "pd_op.depthwise_conv2d_transpose", "pd_op.conv3d_transpose")
-def conv_transpose(
-    ctx: Context, x: Array, filter: Array, *, groups: int, data_format: str, **attrs: Any
+def _mirrored(filter: Array) -> Array:
+    return jnp.flip(filter, range(2, filter.ndim))
+
+
+def _transposed(filter: Array, groups: int) -> Array:
+    """With each group's inputs and outputs swapped."""
+    inputs, outputs, *kernel = filter.shape
+    grouped = filter.reshape(groups, inputs // groups, outputs, *kernel)
+    return grouped.swapaxes(1, 2).reshape(groups * outputs, inputs // groups, *kernel)
+
+
+@lowering(*_TRANSPOSED)
+def conv_transpose(ctx: Context, x: Array, filter: Array, **attrs: Any) -> Array:
+    return _convolve_spread(ctx, x, _transposed(_mirrored(filter), attrs["groups"]), **attrs)
+
+
+@lowering(*_TRANSPOSED, platform="gpu")
+def conv_transpose_on_gpu(ctx: Context, x: Array, filter: Array, **attrs: Any) -> Array:
+    """Only if the mirroring comes last does XLA call the kernel of cuDNN that skips the gaps."""
+    return _convolve_spread(ctx, x, _mirrored(_transposed(filter, attrs["groups"])), **attrs)
+
+
+def _convolve_spread(
+    ctx: Context, x: Array, mirrored: Array, *, groups: int, data_format: str, **attrs: Any
 ) -> Array:
+    """Convolve the input, spread out by the strides, with the mirrored and transposed filters."""
     layout = Layout.of(data_format, x.ndim)
-    sizes, (inputs, outputs, *kernel) = layout.sizes(x.shape), filter.shape
-    found = windows(ctx.dims, sizes, tuple(kernel), **attrs)
-    # Convolve the input, spread out by the strides, with each group's mirrored, transposed filters.
-    grouped = jnp.flip(filter, range(2, x.ndim)).reshape(groups, inputs // groups, outputs, *kernel)
-    mirrored = grouped.swapaxes(1, 2).reshape(groups * outputs, inputs // groups, *kernel)
+    sizes = layout.sizes(x.shape)
+    found = windows(ctx.dims, sizes, mirrored.shape[2:], **attrs)
     padding = [
         (w.extent - 1 - w.padding[0], out - (size - 1) * w.stride - 1 + w.padding[0])
         for w, size, out in zip(found, sizes, layout.sizes(ctx.shape))

@@ -168,6 +168,25 @@ def interpolate(ctx: Context, x: Array, *sizes: Any, **attrs: Any) -> Array:
     return resample(x, _axes(ctx, x, sizes, real, **attrs), **attrs)
 
 
+@lowering("pd_op.nearest_interp", platform="gpu")
+def nearest_on_gpu(ctx: Context, x: Array, *sizes: Any, **attrs: Any) -> Array:
+    """Repeating pixels has a sum for its gradient, where picking them has atomic additions."""
+    spatial = Layout.of(attrs["data_format"], x.ndim).spatial
+    factors = scale_factors(len(spatial), sizes[1], sizes[2], attrs["scale"])
+    repeats = [_exact_repeats(x.shape[axis], ctx.shape[axis]) for axis in spatial]
+    if attrs["align_corners"] or not all(repeats) or (factors and list(factors) != repeats):
+        return interpolate(ctx, x, *sizes, **attrs)
+    for axis, count in zip(spatial, repeats):
+        x = jnp.repeat(x, count, axis)
+    return x
+
+
+def _exact_repeats(old: Any, new: Any) -> int:
+    """`new / old` if it is a power of 2, so that no rounding moves a pixel. Otherwise 0."""
+    count = new // old if isinstance(old, int) and isinstance(new, int) and new % old == 0 else 0
+    return count if count.bit_count() == 1 else 0
+
+
 def resample(x: Array, axes: Iterable[Axis], *, interp_method: str, **attrs: Any) -> Array:
     if interp_method == "nearest":
         for axis in axes:

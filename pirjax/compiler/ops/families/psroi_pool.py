@@ -1,4 +1,4 @@
-"""Position-sensitive RoI pooling. All bins are added up together, one pixel of each at a time."""
+"""Position-sensitive RoI pooling. All bins are summed together, a few pixels of each at a time."""
 
 from __future__ import annotations
 
@@ -17,6 +17,8 @@ from pirjax.compiler.ops.registry import lowering, rule
 from pirjax.compiler.symbolic import Solver, TensorMeta
 
 _SHORTEST_SIDE = 0.1
+_PIXELS_PER_GPU_STEP = 16
+"""After each step of the loop, a GPU waits for the host."""
 
 
 @rule("psroi_pool")
@@ -40,28 +42,33 @@ class _Bins(NamedTuple):
 
 # Reverse mode cannot cross a loop whose length depends on data. Since the map is linear, each
 # direction is the other's gradient, to any order.
-@partial(jax.custom_vjp, nondiff_argnums=(0, 1, 2))
-def _sums(pixels: Any, pitch: Any, transposed: bool, x: Array, bins: _Bins) -> Array:
+@partial(jax.custom_vjp, nondiff_argnums=(0, 1, 2, 3))
+def _sums(pixels: Any, pitch: Any, per_step: int, transposed: bool, x: Array, bins: _Bins) -> Array:
     """From a table with `pitch` rows for each line of the map to the bins' sums, or back."""
     widest = bins.widths.max()
 
     def add(step: Array, total: Array) -> Array:
+        if per_step > 1:
+            step = step * per_step + jnp.arange(per_step, dtype=step.dtype).reshape(-1, 1, 1, 1)
         down, across = jnp.divmod(step, widest)
         is_inside = ((down < bins.heights) & (across < bins.widths))[..., None]
         rows = bins.first_rows + down * pitch + across
         if transposed:
             return total.at[rows].add(jnp.where(is_inside, x, 0), mode="drop")
-        return total + jnp.where(is_inside, jnp.take(x, rows, 0, mode="clip"), 0)
+        found = jnp.where(is_inside, jnp.take(x, rows, 0, mode="clip"), 0)
+        return total + (found.sum(0) if per_step > 1 else found)
 
     start = jnp.zeros((*((pixels,) if transposed else bins.first_rows.shape), x.shape[-1]), x.dtype)
-    total: Array = lax.fori_loop(jnp.zeros_like(widest), bins.heights.max() * widest, add, start)
+    largest = bins.heights.max() * widest
+    steps = -(-largest // per_step) if per_step > 1 else largest
+    total: Array = lax.fori_loop(jnp.zeros_like(widest), steps, add, start)
     return total
 
 
 _sums.defvjp(
     lambda *args: (_sums(*args), args[-1]),
-    lambda pixels, pitch, transposed, bins, g: (
-        _sums(pixels, pitch, not transposed, g, bins),
+    lambda pixels, pitch, per_step, transposed, bins, g: (
+        _sums(pixels, pitch, per_step, not transposed, g, bins),
         None,
     ),
 )
@@ -80,7 +87,14 @@ def _spans(low: Array, high: Array, bins: int, size: Any) -> tuple[Array, Array]
 
 @lowering("pd_op.psroi_pool")
 def psroi_pool(
-    ctx: Context, x: Array, boxes: Array, boxes_num: Array | None, *, spatial_scale: float, **_: Any
+    ctx: Context,
+    x: Array,
+    boxes: Array,
+    boxes_num: Array | None,
+    *,
+    spatial_scale: float,
+    pixels_per_step: int = 1,
+    **_: Any,
 ) -> Array:
     (images, _channels, height, width), (count, channels, down, across) = x.shape, ctx.shape
     owners = roi.image_numbers(ctx, "boxes_num", boxes_num, count)
@@ -94,6 +108,11 @@ def psroi_pool(
     first_rows = (plane * height + tops[:, :, None]) * width + lefts[:, None]
     bins = _Bins(first_rows, heights[:, :, None], widths[:, None])
     table = roi.to_table(x.astype(wide).reshape(images, channels, planes * height, width))
-    sums = _sums(table.shape[0], width, False, table, bins)
+    sums = _sums(table.shape[0], width, pixels_per_step, False, table, bins)
     means = exact_divide(sums, jnp.maximum(bins.heights * bins.widths, 1)[..., None].astype(wide))
     return jnp.moveaxis(means[:count], -1, 1).astype(x.dtype)
+
+
+lowering("pd_op.psroi_pool", platform="gpu")(
+    partial(psroi_pool, pixels_per_step=_PIXELS_PER_GPU_STEP)
+)

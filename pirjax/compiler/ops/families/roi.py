@@ -1,11 +1,13 @@
 """What `roi_align` and `roi_pool` share: their checks, and the loop over boxes.
 
 Both move the channels last, so that a pixel is one contiguous row of a table, and work through
-the boxes a few at a time, so that scratch memory does not grow with their number.
+the boxes in steps, so that scratch memory does not grow with their number. A GPU's step is so
+large that one usually takes them all.
 """
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable
 from typing import Any, TypeVar
 
@@ -22,7 +24,8 @@ from pirjax.errors import ArgumentError
 T = TypeVar("T")
 
 BOXES_PER_STEP, BOXES_PER_CPU_STEP = 64, 4
-"""A GPU wants few steps, and a CPU wants each step to fit in its cache."""
+"""A CPU wants each step to fit in its cache."""
+RESULTS_PER_GPU_STEP = 2**25
 
 
 def pooled_meta(
@@ -87,13 +90,28 @@ def take_rows(table: Array, rows: Array) -> Array:
     return table.at[rows].get(mode="promise_in_bounds", wrap_negative_indices=False)
 
 
+def gpu_step(shape: tuple[Any, ...]) -> int | None:
+    """How many boxes a GPU takes at a time, for a result of this shape. None means all."""
+    if not isinstance(results := math.prod(shape), int) or results <= RESULTS_PER_GPU_STEP:
+        return None
+    steps = -(-results // RESULTS_PER_GPU_STEP)
+    return -(-int(shape[0]) // steps)
+
+
+def _numbers(count: Any) -> Array:
+    """The numbers of all boxes, and that of the spare one if there is one."""
+    return jnp.arange(count if isinstance(count, int) else count + 1, dtype=jnp.int32)
+
+
 def _steps(count: Any, size: int) -> Any:
     """JAX needs to see that a symbolic number of steps is not 0."""
     return (count + size - 1) // size if isinstance(count, int) else count // size + 1
 
 
-def fold_boxes(step: Callable[[Array, T], T], count: Any, size: int, start: T) -> T:
+def fold_boxes(step: Callable[[Array, T], T], count: Any, size: int | None, start: T) -> T:
     """Call `step` with `size` box numbers at a time. The last call's may reach past `count`."""
+    if size is None:
+        return step(_numbers(count), start)
     offsets = jnp.arange(size, dtype=jnp.int32)
 
     def body(number: Array, state: T) -> T:
@@ -104,8 +122,10 @@ def fold_boxes(step: Callable[[Array, T], T], count: Any, size: int, start: T) -
     return final
 
 
-def map_boxes(compute: Callable[[Array], Any], count: Any, size: int) -> Any:
-    """Concatenate `compute`'s results for `size` box numbers at a time."""
+def map_boxes(compute: Callable[[Array], Any], count: Any, size: int | None) -> Any:
+    """Concatenate `compute`'s results for `size` box numbers at a time. None means all at once."""
+    if size is None:
+        return jax.tree.map(lambda x: x[:count], compute(_numbers(count)))
     steps = _steps(count, size)
     numbers = jnp.arange(steps * size, dtype=jnp.int32).reshape(steps, size)
     stacked = lax.map(compute, numbers)

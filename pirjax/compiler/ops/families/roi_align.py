@@ -105,7 +105,7 @@ class _Sampler:
     bins: tuple[int, int]
     ratio: int
     aligned: bool
-    step: int
+    step: int | None
     precision: lax.Precision
 
     def _taps(self, boxes: Array, axis: int) -> _Taps:
@@ -118,6 +118,13 @@ class _Sampler:
         found = _Axis(start, bin_size, samples, bins, size)
         return _taps_by_sample(found, self.ratio) if self.ratio > 0 else _taps_by_pixel(found)
 
+    def _stored(self, x: Array) -> Array:
+        """Marks an array whose last axis, the channels, should be contiguous in memory."""
+        return x
+
+    def _weighted_sum(self, weights: Array, pixels: Array) -> Array:
+        return jnp.einsum("bhwt,bhwtc->bhwc", weights, pixels, precision=self.precision)
+
     def _fold_tiles(
         self, visit: Callable[[Array, Array, T], T], boxes: Array, first_rows: Array, state: T
     ) -> T:
@@ -129,7 +136,7 @@ class _Sampler:
             x, x_weight = (t[:, None, :, None, :] for t in across.tile(number % across.tiles))
             y, x = y.astype(first_rows.dtype), x.astype(first_rows.dtype)
             rows = first_rows.reshape(-1, 1, 1, 1, 1) + y * self.map_shape[3] + x
-            shape = (self.step, *self.bins, -1)
+            shape = (*rows.shape[:3], rows.shape[3] * rows.shape[4])
             return visit(rows.reshape(shape), (y_weight * x_weight).reshape(shape), state)
 
         tiles = down.tiles * across.tiles
@@ -137,14 +144,13 @@ class _Sampler:
         return body(0, state) if is_single else lax.fori_loop(0, tiles, body, state)
 
     def gather(self, x: Array, boxes: Array, first_rows: Array) -> Array:
-        table = roi.to_table(x)
+        table = self._stored(roi.to_table(x))
 
         def add(rows: Array, weights: Array, total: Array) -> Array:
-            pixels = roi.take_rows(table, rows)
-            return total + jnp.einsum("bhwt,bhwtc->bhwc", weights, pixels, precision=self.precision)
+            return total + self._weighted_sum(weights, roi.take_rows(table, rows))
 
         def pool(numbers: Array) -> Array:
-            zeros = jnp.zeros((self.step, *self.bins, x.shape[1]), x.dtype)
+            zeros = jnp.zeros((*numbers.shape, *self.bins, x.shape[1]), x.dtype)
             chosen = roi.of_boxes(boxes, numbers), roi.of_boxes(first_rows, numbers)
             return self._fold_tiles(add, *chosen, zeros).transpose(0, 3, 1, 2)
 
@@ -157,7 +163,7 @@ class _Sampler:
 
         def spread(numbers: Array, table: Array) -> Array:
             values = jnp.take(pooled, numbers, axis=0, mode="fill", fill_value=0)
-            values = values.transpose(0, 2, 3, 1)
+            values = self._stored(values.transpose(0, 2, 3, 1))
 
             def add(rows: Array, weights: Array, table: Array) -> Array:
                 shares = weights[..., None] * values[:, :, :, None]
@@ -170,7 +176,18 @@ class _Sampler:
 
         table = jnp.zeros((images * height * width, channels), pooled.dtype)
         table = roi.fold_boxes(spread, boxes.shape[0], self.step, table)
-        return roi.from_table(table, self.map_shape)
+        return roi.from_table(self._stored(table), self.map_shape)
+
+
+class _GpuSampler(_Sampler):
+    def _stored(self, x: Array) -> Array:
+        """Or XLA would fold the transposition away, and neighbouring threads touch far planes."""
+        stored: Array = lax.optimization_barrier(x.ravel())
+        return stored.reshape(x.shape)
+
+    def _weighted_sum(self, weights: Array, pixels: Array) -> Array:
+        """XLA fuses a short sum with the reading of the pixels. For a product, it stores them."""
+        return (weights[..., None] * pixels).sum(3)
 
 
 # Reverse mode cannot cross a loop whose length depends on data. Since the map is linear, each
@@ -196,7 +213,8 @@ def roi_align(
     spatial_scale: float,
     sampling_ratio: int,
     aligned: bool,
-    step: int = roi.BOXES_PER_STEP,
+    step: int | None = roi.BOXES_PER_STEP,
+    sampler_class: type[_Sampler] = _Sampler,
     **_: Any,
 ) -> Array:
     first_rows = roi.first_rows(ctx, x, boxes, boxes_num)
@@ -204,8 +222,14 @@ def roi_align(
         return jnp.zeros(ctx.shape, x.dtype)
     wide = accumulator(x.dtype)
     corners = rounded(boxes.astype(wide) * spatial_scale) - (0.5 if aligned else 0)
-    sampler = _Sampler(x.shape, ctx.shape[2:], sampling_ratio, aligned, step, ctx.precision)
+    sampler = sampler_class(x.shape, ctx.shape[2:], sampling_ratio, aligned, step, ctx.precision)
     return _apply(sampler, False, x.astype(wide), corners, first_rows).astype(x.dtype)
 
 
 lowering("pd_op.roi_align", platform="cpu")(partial(roi_align, step=roi.BOXES_PER_CPU_STEP))
+
+
+@lowering("pd_op.roi_align", platform="gpu")
+def roi_align_on_gpu(ctx: Context, *operands: Any, **attrs: Any) -> Array:
+    step = roi.gpu_step(ctx.shape)
+    return roi_align(ctx, *operands, step=step, sampler_class=_GpuSampler, **attrs)

@@ -19,7 +19,7 @@ from pirjax.compiler.ops.families.numerics import accumulator, exact_divide
 from pirjax.compiler.ops.registry import lowering, rule
 from pirjax.compiler.symbolic import Solver, TensorMeta
 
-_COLUMNS_PER_STEP = 3
+_COLUMNS_PER_STEP, _COLUMNS_PER_GPU_STEP = 3, 8
 _CHANNELS_PER_BLOCK = 32
 
 
@@ -41,7 +41,7 @@ def _bin_edges(start: Array, end: Array, bins: int, size: Any) -> tuple[Array, A
 
 
 def _search(
-    table: Array, shape: Any, bins: Any, corners: Array, first_rows: Array
+    table: Array, shape: Any, bins: Any, columns: int, corners: Array, first_rows: Array
 ) -> tuple[Array, Array]:
     """Scan some boxes' bins in row-major order, all at once, keeping the first maximum."""
     _, channels, height, width = shape
@@ -49,14 +49,14 @@ def _search(
     left, right = (e[:, None, :] for e in _bin_edges(corners[:, 0], corners[:, 2], bins[1], width))
     is_empty = (bottom <= top) | (right <= left)
     steps_down = jnp.where(is_empty, 0, bottom - top).max()
-    steps_across = -(-jnp.where(is_empty, 0, right - left).max() // _COLUMNS_PER_STEP)
+    steps_across = -(-jnp.where(is_empty, 0, right - left).max() // columns)
 
     def visit(number: Array, state: tuple[Array, Array]) -> tuple[Array, Array]:
         best, where = state
         # A bin that is finished reads its last row or column again, which changes nothing.
         y = jnp.maximum(jnp.minimum(top + number // steps_across, bottom - 1), 0)
-        for column in range(_COLUMNS_PER_STEP):
-            x = left + number % steps_across * _COLUMNS_PER_STEP + column
+        for column in range(columns):
+            x = left + number % steps_across * columns + column
             pixel = (y * width + jnp.maximum(jnp.minimum(x, right - 1), 0)).astype(jnp.int32)
             value = roi.take_rows(table, first_rows[:, None, None] + pixel)
             is_better = value > best
@@ -76,14 +76,15 @@ def _search(
 class _Pooler:
     map_shape: tuple[int, ...]
     bins: tuple[int, ...]
-    step: int = roi.BOXES_PER_STEP
+    step: int | None = roi.BOXES_PER_STEP
+    columns: int = _COLUMNS_PER_STEP
 
     def gather(self, x: Array, corners: Array, first_rows: Array) -> Any:
         table = roi.to_table(x)
 
         def search(numbers: Array) -> tuple[Array, Array]:
             chosen = roi.of_boxes(corners, numbers), roi.of_boxes(first_rows, numbers)
-            return _search(table, self.map_shape, self.bins, *chosen)
+            return _search(table, self.map_shape, self.bins, self.columns, *chosen)
 
         return roi.map_boxes(search, corners.shape[0], self.step)
 
@@ -107,7 +108,7 @@ class _Pooler:
 
 @dataclass(frozen=True)
 class _CpuPooler(_Pooler):
-    step: int = roi.BOXES_PER_CPU_STEP
+    step: int | None = roi.BOXES_PER_CPU_STEP
 
     def map_channels(self, function: Callable[..., Array], *arrays: Array) -> Any:
         """One plane at a time stays in the cache, and a block of them is transposed at once."""
@@ -146,7 +147,7 @@ def roi_pool(
     boxes: Array,
     boxes_num: Array | None,
     *,
-    pooler: type[_Pooler] = _Pooler,
+    pooler: Callable[..., _Pooler] = _Pooler,
     **attrs: Any,
 ) -> tuple[Array, Array]:
     first_rows = roi.first_rows(ctx, x, boxes, boxes_num)
@@ -179,3 +180,9 @@ def roi_pool_grad(
 
 lowering("pd_op.roi_pool", platform="cpu")(partial(roi_pool, pooler=_CpuPooler))
 lowering("pd_op.roi_pool_grad", platform="cpu")(partial(roi_pool_grad, pooler=_CpuPooler))
+
+
+@lowering("pd_op.roi_pool", platform="gpu")
+def roi_pool_on_gpu(ctx: Context, *operands: Any, **attrs: Any) -> tuple[Array, Array]:
+    pooler = partial(_Pooler, step=roi.gpu_step(ctx.shape), columns=_COLUMNS_PER_GPU_STEP)
+    return roi_pool(ctx, *operands, pooler=pooler, **attrs)
