@@ -4,7 +4,7 @@ BIN := .venv/bin
 # Packages are installed without bytecode, and many tests start a new Python.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: demo test test-more test-versions fuzz lint generate generate-api bench
+.PHONY: demo test test-more test-versions fuzz lint generate generate-api bench h100
 
 demo: .venv/has-base
 	$(BIN)/pirjax demo
@@ -71,6 +71,15 @@ bench: .venv/has-oracle .venv/has-training .venv/has-bench .venv-onnx/has-conver
 	$(BIN)/python -m benchmarks.tracing
 	$(BIN)/python -m benchmarks.capture
 	$(BIN)/python -m benchmarks.scaling
+
+# Kernels and scratch memory, from XLA's compiler for an H100. It needs no card, but 6 GB of disk.
+h100: .venv-cuda/has-cuda
+	.venv-cuda/bin/python -m benchmarks.h100
+
+.venv-cuda/has-cuda: pyproject.toml
+	$(PYTHON) -m venv .venv-cuda
+	.venv-cuda/bin/python -m pip install --quiet --no-compile --editable ".[cuda]"
+	touch $@
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv

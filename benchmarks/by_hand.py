@@ -5,7 +5,6 @@ Each takes its weights as a list, in the order of the layer's `parameters()`.
 
 import jax
 import jax.numpy as jnp
-import optax
 from jax import lax
 
 from benchmarks.networks import HEADS, STAGES
@@ -68,8 +67,30 @@ def transformer_block(weights, x):
     return normalised(x + linear(jax.nn.relu(linear(x, 4)), 5), *second_norm)
 
 
-def training_step(forward, weights, x, target, rate):
+def transformer(weights, x, heads, dtype):
+    """Products take `dtype`, and all else is float32. On a GPU, cuDNN attends in bfloat16."""
+    has_cudnn = dtype == "bfloat16" and jax.default_backend() == "gpu"
+    pairs = list(zip(weights[::2], weights[1::2]))
+
+    def linear(x, weight, bias):
+        return x.astype(dtype) @ weight.astype(dtype) + bias
+
+    def normalised(x, scale, bias):
+        return jax.nn.standardize(x, epsilon=1e-5) * scale + bias
+
+    for start in range(0, len(pairs), 8):
+        *projections, out, up, down, first_norm, second_norm = pairs[start : start + 8]
+        split = (linear(x, *p).astype(dtype).reshape(*x.shape[:2], heads, -1) for p in projections)
+        mixed = jax.nn.dot_product_attention(*split, implementation="cudnn" if has_cudnn else None)
+        x = normalised(x + linear(mixed.reshape(x.shape), *out), *first_norm)
+        x = normalised(x + linear(jax.nn.relu(linear(x, *up)), *down), *second_norm)
+    return x
+
+
+def training_step(forward, weights, x, target, rate, precision="highest"):
     """A function that takes one step of Adam, and gives the loss before it."""
+    import optax  # The other functions serve where it is not installed.
+
     optimizer = optax.adam(rate)
     x, target = jnp.asarray(x), jnp.asarray(target)
 
@@ -81,7 +102,7 @@ def training_step(forward, weights, x, target, rate):
 
     def update(state, x, target):
         weights, moments = state
-        with jax.default_matmul_precision("highest"):
+        with jax.default_matmul_precision(precision):
             loss, gradients = jax.value_and_grad(loss_of)(weights, x, target)
         changes, moments = optimizer.update(gradients, moments)
         return (optax.apply_updates(weights, changes), moments), loss

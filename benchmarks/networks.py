@@ -49,6 +49,25 @@ def transformer_block(paddle):
     return paddle.nn.TransformerEncoderLayer(WIDTH, HEADS, 4 * WIDTH, dropout=0.0)
 
 
+def transformer(paddle, layers, width, heads):
+    block = paddle.nn.TransformerEncoderLayer(width, heads, 4 * width, dropout=0.0)
+    return paddle.nn.TransformerEncoder(block, layers)
+
+
+def adam_step(paddle, network, rate):
+    """A function that takes one step toward a target, and gives the loss before it."""
+    optimizer = paddle.optimizer.Adam(rate, parameters=network.parameters())
+
+    def step(x, target):
+        loss = paddle.nn.functional.mse_loss(network(x), target)
+        loss.backward()
+        optimizer.step()
+        optimizer.clear_grad()
+        return loss
+
+    return step
+
+
 def seeded(network):
     """The network with weights that are the same in either library."""
     rng = np.random.default_rng(0)

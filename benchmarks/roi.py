@@ -16,25 +16,26 @@ OPS = {
 }
 
 
-def inputs():
+def inputs(count=1000, channels=256):
     rng = np.random.default_rng(0)
-    sides = rng.uniform(4, 28, (1000, 2))
-    corners = rng.uniform(0, 1, (1000, 2)) * ((304, 200) - sides)
+    sides = rng.uniform(4, 28, (count, 2))
+    corners = rng.uniform(0, 1, (count, 2)) * ((304, 200) - sides)
     boxes = np.hstack([corners, corners + sides]).astype(np.float32)
     maps, seed = (
-        rng.standard_normal(s, np.float32) for s in [(1, 256, 200, 304), (1000, 256, 7, 7)]
+        rng.standard_normal(s, np.float32)
+        for s in [(1, channels, 200, 304), (count, channels, 7, 7)]
     )
-    return maps, boxes, np.int32([1000]), seed
+    return maps, boxes, np.int32([count]), seed
 
 
-def workload(paddle, name, with_backward):
+def workload(paddle, name, with_backward, *sizes):
     op, attrs = OPS[name]
 
     def function(x, boxes, counts, seed):
         out = getattr(paddle.vision.ops, op)(x, boxes, counts, 7, **attrs)
         return [out, *paddle.grad(out, x, seed)] if with_backward else [out]
 
-    tensors = [paddle.to_tensor(array) for array in inputs()]
+    tensors = [paddle.to_tensor(array) for array in inputs(*sizes)]
     tensors[0].stop_gradient = not with_backward
     return function, tensors
 
