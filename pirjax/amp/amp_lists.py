@@ -52,7 +52,7 @@ _FLOAT32_FAMILIES = frozenset(
         "sampling sequence solving spectra"
     )
 )
-_KEEPING_TRAITS = _names("array gradient ranged structural view")
+_KEEPING_TRAITS = _names("array collective gradient ranged structural view")
 _KEEPING_OPS = _names(
     "assign cast empty_like full_like full_with_tensor is_empty numel shape shape64 share_data_"
 )

@@ -9,7 +9,7 @@ import sys
 from pirjax.compat.alias import install_as_paddle
 from pirjax.distributed.launch import lifetime
 from pirjax.runtime.processes import joining
-from pirjax.runtime.processes.watchdog import Watchdog
+from pirjax.runtime.watchdog import Watchdog
 
 
 def main() -> None:

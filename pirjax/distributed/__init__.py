@@ -1,4 +1,4 @@
-"""Training on several devices and in several processes, on `jax.distributed` and XLA's collectives."""
+"""Training on several devices or processes, on `jax.distributed` and XLA's collectives."""
 
 from pirjax.distributed import fleet as fleet
 from pirjax.distributed.auto_parallel import *

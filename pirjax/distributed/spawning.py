@@ -19,7 +19,7 @@ from pirjax.distributed.launch import lifetime
 from pirjax.distributed.launch.job import Job, choose_gpus, locate
 from pirjax.errors import ArgumentError, ProcessError, UnsupportedError
 from pirjax.runtime.processes import joining
-from pirjax.runtime.processes.watchdog import Watchdog, exit_now
+from pirjax.runtime.watchdog import Watchdog, exit_now
 
 _OPTIONS = "start_method", "gpus", "ips", "backend"
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from typing import Any, TypeVar
@@ -13,6 +13,7 @@ from jax.sharding import Mesh, NamedSharding, PartitionSpec
 
 from pirjax.compiler.ops import OpDef
 from pirjax.compiler.ops.families.sharding import RESHARD, mesh_of
+from pirjax.runtime.watchdog import Watchdog
 
 T = TypeVar("T")
 
@@ -69,8 +70,8 @@ def put(array: Any, sharding: Any) -> Any:
         if array.sharding == sharding:
             return array
         old, new = location_of(array.sharding), location_of(sharding)
-        if getattr(old, "devices", old) == getattr(new, "devices", new):
-            return in_order(jax.device_put(array, sharding), new.platform)
+        if isinstance(new, DeviceMesh) and getattr(old, "devices", None) == new.devices:
+            return run_jointly(new.devices, jax.device_put, array, sharding)
         array = array if array.is_fully_addressable else whole(array)
     if sharding.is_fully_addressable:
         return jax.device_put(array, sharding)
@@ -84,9 +85,14 @@ def whole(array: Any) -> Any:
     return put(array, location_of(array.sharding).replicated).addressable_data(0)
 
 
-def in_order(results: T, platform: str) -> T:
-    """On a CPU, waits for a computation on a mesh.
+def run_jointly(devices: Sequence[Any], function: Callable[..., T], *arguments: Any) -> T:
+    """Call a computation in which these devices communicate.
 
-    XLA would start the next one meanwhile, and the collectives of two can deadlock.
+    On a CPU this waits for it. XLA would start the next meanwhile, and the two could deadlock.
     """
-    return jax.block_until_ready(results) if platform == "cpu" else results
+    if Watchdog.current is not None:
+        ranks = tuple(sorted({device.process_index for device in devices}))
+        if len(ranks) > 1 and jax.process_index() in ranks:
+            Watchdog.current.before_collective(ranks)
+    results = function(*arguments)
+    return jax.block_until_ready(results) if devices[0].platform == "cpu" else results

@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 import weakref
 from collections.abc import Callable, Container, Sequence
+from functools import partial
 from typing import Any
 
 import jax
@@ -12,7 +13,7 @@ import numpy as np
 from jax.sharding import Mesh, NamedSharding, PartitionSpec, make_single_device_sharding
 
 from pirjax.errors import ArgumentError
-from pirjax.runtime.meshes import DeviceMesh, location_of, put
+from pirjax.runtime.meshes import DeviceMesh, location_of, put, run_jointly
 
 
 class Placement:
@@ -82,6 +83,11 @@ class MeshPlacement(Placement):
         self.devices, self._local = list(flat.devices), self._replicated
         self._replicated = NamedSharding(flat, PartitionSpec())
         self._by_rows = NamedSharding(flat, PartitionSpec("batch"))
+
+    def call(
+        self, function: Callable[[Any], list[Any]], arrays: Sequence[Any], weights: Container[int]
+    ) -> list[Any]:
+        return super().call(partial(run_jointly, self.devices, function), arrays, weights)
 
     def _take(self, result: Any) -> Any:
         whole = put(result, self._replicated)

@@ -1,11 +1,16 @@
 """Starting the launcher, and making sure that nothing of it is left."""
 
 import os
+import socket
 import subprocess
 import sys
 import time
 from contextlib import contextmanager
 from pathlib import Path
+
+import pytest
+
+from pirjax.runtime.processes.joining import is_loopback
 
 SCRIPTS = Path(__file__).parent / "scripts"
 ROOT = Path(__file__).parents[2]
@@ -13,6 +18,8 @@ ROOT = Path(__file__).parents[2]
 
 @contextmanager
 def started(folder, *arguments):
+    if not is_loopback(socket.gethostname()):
+        pytest.skip("Gloo would listen at the host name's address, which is not loopback")
     paths = os.pathsep.join([str(ROOT), os.getenv("PYTHONPATH", "")])
     process = subprocess.Popen(
         [sys.executable, *map(str, arguments)],

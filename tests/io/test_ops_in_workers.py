@@ -111,13 +111,6 @@ def test_plain_jax_is_refused_even_if_the_parent_has_compiled_it():
             list(loader_of(function, 1))
 
 
-def test_a_worker_of_a_distributed_run_refuses_tensors(monkeypatch):
-    monkeypatch.setattr(jax.distributed, "is_initialized", lambda: True)
-    assert list(loader_of(int, 2)) == [0, 1]
-    with pytest.raises(RuntimeError, match="after jax.distributed.initialize"):
-        list(loader_of(paddle.to_tensor, 1))
-
-
 def test_a_worker_has_one_cpu_and_its_parents_rank(monkeypatch):
     parent = os.getpid()
     monkeypatch.setattr(jax.distributed, "is_initialized", lambda: os.getpid() == parent)

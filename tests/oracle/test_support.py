@@ -37,6 +37,8 @@ MODULES = [
     "paddle.static",
     "paddle.static.nn",
     "paddle.device",
+    "paddle.device.cuda",
+    "paddle.distributed",
 ]
 CLASSES = ["paddle.Tensor", "paddle.nn.Layer"]
 HEADER = """# Supported API
@@ -45,7 +47,7 @@ HEADER = """# Supported API
 
 Paddle 3.3.1's public names, and which of them pirjax has. Using a missing name, or passing a missing
 parameter, raises an error. [Differences](differences.md) lists where a supported function behaves
-otherwise. The other packages, such as `paddle.distributed`, `metric`, `sparse`,
+otherwise. The other packages, such as `paddle.metric`, `sparse`,
 `distribution` and `vision.models`, are not supported.
 """
 

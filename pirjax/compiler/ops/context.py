@@ -27,6 +27,8 @@ class Options(NamedTuple):
     """Whether float32 convolutions and matrix products are computed in bfloat16."""
     mesh: jax.sharding.Mesh | None = None
     """The mesh that the code's arrays are split over, if they are."""
+    compute_capability: tuple[int, int] | None = None
+    """That of the one NVIDIA GPU that the code is for. None where it may run on any device."""
 
 
 class Failure(NamedTuple):

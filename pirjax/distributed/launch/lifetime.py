@@ -10,7 +10,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from multiprocessing.connection import wait
 
-from pirjax.runtime.processes.watchdog import LOST_PEER
+from pirjax.runtime.watchdog import LOST_PEER
 
 GRACE_SECONDS = 10.0
 """How long a process has between SIGTERM and SIGKILL."""

@@ -14,7 +14,7 @@ from typing import BinaryIO
 
 from pirjax.distributed.launch import lifetime
 from pirjax.distributed.launch.job import Job
-from pirjax.runtime.processes.watchdog import LOST_PEER
+from pirjax.runtime.watchdog import LOST_PEER
 
 _POLL_SECONDS = 0.05
 _SETTLE_SECONDS = 0.5

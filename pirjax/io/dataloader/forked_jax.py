@@ -13,11 +13,12 @@ import weakref
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from functools import partial
-from typing import Any, NamedTuple, NoReturn
+from typing import Any, NamedTuple
 
 import jax
 import numpy as np
 from jax.extend import backend
+from jaxlib import xla_client
 
 from pirjax.errors import DeviceError
 from pirjax.frontend import Tensor
@@ -97,7 +98,7 @@ def _forget_clients() -> None:
     os.environ.update(JAX_PLATFORMS="cpu", PJRT_NPROC="1")  # One thread: workers share the cores.
     backend.clear_backends()
     if jax.distributed.is_initialized():
-        backend.register_backend_factory("cpu", _refuse_client, fail_quietly=False)
+        backend.register_backend_factory("cpu", _lone_client, fail_quietly=False)
     settings = {
         "jax_platforms": "cpu",
         "jax_platform_name": "",
@@ -110,12 +111,9 @@ def _forget_clients() -> None:
         jax.config.update(name, value)
 
 
-def _refuse_client() -> NoReturn:
-    """JAX would have the new client meet those of the other hosts, and wait for them."""
-    raise WorkerError(
-        "after jax.distributed.initialize, a DataLoader worker cannot use tensors",
-        hint="let the dataset work on NumPy arrays, or pass num_workers=0",
-    )
+def _lone_client() -> Any:
+    """JAX's own factory would have the new client meet those of the other processes."""
+    return xla_client.make_cpu_client(asynchronous=False, num_devices=1)
 
 
 class _Loading(threading.local):

@@ -7,6 +7,7 @@ from typing import ClassVar
 from pirjax.compiler import dtypes
 from pirjax.compiler.dtypes import DTypeLike, as_dtype, default_float
 from pirjax.frontend import Tensor, TensorLike, args_from, as_tensor, current_mode
+from pirjax.frontend.policy import NO_POLICY
 from pirjax.nn import functional as F
 from pirjax.nn.base import Layer
 from pirjax.nn.functional.normalization import normalize_batch
@@ -139,7 +140,8 @@ class SyncBatchNorm(_BatchNormBase):
         self._check_input_dim(x := as_tensor(x))
         axis = 1 if two_way_format(self._data_format) == "NCHW" else x.ndim - 1
         tensors = (self._mean, self._variance), (self.weight, self.bias)
-        return normalize_joint_batch(x, *tensors, self._momentum, self._epsilon, axis, ranks)
+        with NO_POLICY:  # As batch norm, it takes any type and works in float32.
+            return normalize_joint_batch(x, *tensors, self._momentum, self._epsilon, axis, ranks)
 
     @classmethod
     def convert_sync_batchnorm(cls, layer: Layer) -> Layer:

@@ -16,7 +16,7 @@ import numpy as np
 from jax import Array, lax
 from jax.sharding import Mesh, NamedSharding, PartitionSpec
 
-from pirjax.runtime.processes.watchdog import Ranks, Watchdog
+from pirjax.runtime.watchdog import Ranks, Watchdog
 
 _AXIS = "ranks"
 _LEAST_BYTES = 256

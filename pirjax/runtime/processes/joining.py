@@ -13,7 +13,7 @@ from pirjax.errors import DeviceError
 from pirjax.runtime import forking
 from pirjax.runtime.processes.exchange import gather_objects
 from pirjax.runtime.processes.identity import SELECTED_GPUS, launched_rank_and_world_size
-from pirjax.runtime.processes.watchdog import Watchdog
+from pirjax.runtime.watchdog import Watchdog
 
 LOOPBACK = "127.0.0.1"
 _CONNECT_SECONDS = 60

@@ -141,7 +141,8 @@ def check_loader():
         def __getitem__(self, index):
             with pytest.raises(DeviceError, match="has no collectives"):
                 dist.all_gather_object([], index)
-            return np.array([index, dist.get_rank()])
+            row = paddle.to_tensor([index, dist.get_rank()])
+            return row + paddle.lgamma(paddle.ones([1])).astype("int64")  # It must be compiled.
 
     sampler = paddle.io.DistributedBatchSampler(Rows(), 2)
     for step, batch in enumerate(

@@ -148,6 +148,38 @@ def check_an_empty_share():
     close(norm._variance, plain._variance)
 
 
+def check_mixed_precision_and_recompute():
+    """An overflow in one process skips the step in all."""
+
+    class Recomputed(nn.Sequential):
+        def forward(self, x):
+            return fleet.utils.recompute(super().forward, x * 1)
+
+    model = paddle.DataParallel(Recomputed(nn.Linear(2, 4), nn.SyncBatchNorm(4), nn.Linear(4, 1)))
+    optimizer = paddle.optimizer.SGD(0.1, model.parameters())
+    scaler, weights = paddle.amp.GradScaler(init_loss_scaling=8.0), []
+    for factor in 1, 1 + 1e9 * rank, 1:
+        with paddle.amp.auto_cast():
+            y = model(paddle.to_tensor(X[0, OWN, 0], stop_gradient=False))
+        scaler.scale(y.astype("float32").square().mean() * factor).backward()
+        scaler.step(optimizer), scaler.update(), optimizer.clear_grad()
+        dist.all_gather_object(both := [], model.parameters()[0].tolist())
+        assert both[0] == both[1]
+        weights.append(both[0])
+    assert weights[0] == weights[1] != weights[2]
+
+
+def check_a_mesh_of_the_processes():
+    paddle.seed(rank)
+    layer, mesh = nn.Linear(2, 4), dist.ProcessMesh([0, 1])
+    dist.broadcast(want := layer.weight.detach().clone(), 0)
+    layer.weight = dist.shard_tensor(layer.weight, mesh, [dist.Shard(1)])
+    close(layer.weight._local_value(), want[:, 2 * rank : 2 * rank + 2])
+    close(layer(paddle.ones([1, 2]))[0], want.sum(0))
+
+
+check_mixed_precision_and_recompute()
+check_a_mesh_of_the_processes()
 check_unused_and_by_hand()
 check_few_collectives()
 check_an_empty_share()
