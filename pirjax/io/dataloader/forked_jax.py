@@ -28,6 +28,7 @@ from pirjax.io.dataloader.compiling import CodeRequest
 from pirjax.io.dataloader.errors import WorkerError
 from pirjax.runtime import Backend, Kernel, forking
 from pirjax.runtime.kernel import KernelOutput, Launcher
+from pirjax.runtime.processes.identity import rank_and_world_size
 from pirjax.runtime.values import is_tracer
 
 _LOWERING = "/jax/core/compile/jaxpr_to_mlir_module_duration"
@@ -112,8 +113,12 @@ def _forget_clients() -> None:
 
 
 def _lone_client() -> Any:
-    """JAX's own factory would have the new client meet those of the other processes."""
-    return xla_client.make_cpu_client(asynchronous=False, num_devices=1)
+    """JAX's own factory would have the new client meet those of the other processes.
+
+    Its device has the id of the parent's, since the code that the parent compiles names that.
+    """
+    rank, _ = rank_and_world_size()
+    return xla_client.make_cpu_client(asynchronous=False, node_id=rank, num_devices=1)
 
 
 class _Loading(threading.local):
