@@ -327,6 +327,7 @@ def test_xla_takes_over_where_jax_refuses_cudnn(monkeypatch):
 )
 def test_only_code_for_one_nvidia_card_knows_its_compute_capability(capabilities, want):
     class Cards:
+        mesh = None
         devices = [type("Card", (), {"compute_capability": each}) for each in capabilities]  # noqa: RUF012
 
     assert Compiler(Options("gpu"), Cards()).options.compute_capability == want
