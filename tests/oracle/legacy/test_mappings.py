@@ -115,7 +115,8 @@ def protos(survey):
 
 
 def test_every_legacy_op_whose_pir_op_we_have_is_mapped(survey):
-    ours = {*EXPANSIONS, *(opdef.short_name.removesuffix("_") for opdef in OPS.values())}
+    paddles = (opdef for name, opdef in OPS.items() if name.startswith(("pd_op.", "legacy.")))
+    ours = {*EXPANSIONS, *(opdef.short_name.removesuffix("_") for opdef in paddles)}
     wanted = {type_ for type_, kernel in survey[1].items() if ours & {type_, kernel}}
     assert wanted - compat.entries().keys() - STRUCTURAL == set()
 

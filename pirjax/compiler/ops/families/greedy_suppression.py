@@ -94,7 +94,8 @@ class _State(NamedTuple):
 
 def _count(pairs: Array | np.ndarray, mask: Array) -> Array:
     """For each row of `pairs`, in how many places both hold. A product needs no compiled kernel."""
-    return jnp.dot(pairs.astype(jnp.float32), mask.astype(jnp.float32)).astype(jnp.int32)
+    factors = pairs.astype(jnp.float32), mask.astype(jnp.float32)
+    return jnp.dot(*factors, precision=lax.Precision.HIGHEST).astype(jnp.int32)
 
 
 def _thresholds(first: Array, eta: float, length: Any) -> Callable[[Array], Array]:
