@@ -4,7 +4,7 @@ BIN := .venv/bin
 # Packages are installed without bytecode, and many tests start a new Python.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: demo test test-more test-versions fuzz lint generate generate-api bench h100
+.PHONY: demo test test-more test-libraries test-versions fuzz lint generate generate-api bench bench-libraries h100
 
 demo: .venv/has-base
 	$(BIN)/pirjax demo
@@ -24,10 +24,19 @@ test-more: .venv/has-dev .venv/has-oracle .venv/has-notebook .venv/has-browser .
 	PIRJAX_EAGER_TIER=xla $(BIN)/pytest -n auto --dist worksteal --quick-compile tests/tensor tests/linalg tests/compiler/ops --ignore tests/compiler/ops/test_table.py
 	$(MORE) -m corpus --quick-compile
 
+# Paddle's libraries, with their own commands, on pirjax and on Paddle. Each is a folder in
+# tests/libraries. `detection` needs PIRJAX_PADDLEDETECTION, and `ocr` uses PIRJAX_CORPUS.
+LIBRARIES ?= ocr detection segmentation nlp science
+test-libraries: .venv/has-dev $(LIBRARIES:%=.venv-libraries/%/ready)
+	$(MORE) -m library $(LIBRARIES:%=tests/libraries/%)
+
+bench-libraries: .venv/has-dev $(LIBRARIES:%=.venv-libraries/%/ready)
+	$(BIN)/python -m benchmarks.libraries $(LIBRARIES)
+
 # The suite with the lowest versions that pyproject.toml allows, and with the newest. It makes
 # environments of its own. The newest JAX needs a newer Python than the lowest, so name one.
 NEWEST_PYTHON ?= $(PYTHON)
-test-versions: .venv/has-versions
+test-versions: .venv/has-uv
 	$(call test-with,lowest-direct,$(PYTHON))
 	$(call test-with,highest,$(NEWEST_PYTHON))
 
@@ -80,6 +89,17 @@ h100: .venv-cuda/has-cuda
 	$(PYTHON) -m venv .venv-cuda
 	.venv-cuda/bin/python -m pip install --quiet --no-compile --editable ".[cuda]"
 	touch $@
+
+# A library gets one environment with pirjax and no Paddle, and one with Paddle and no pirjax.
+.venv-libraries/%/ready: tests/libraries/%/requirements.txt tests/libraries/overrides.txt .venv/has-uv
+	$(call install-library,pirjax,--editable .)
+	$(call install-library,paddle,paddlepaddle==3.3.1 setuptools)
+	touch $@
+
+define install-library
+	$(BIN)/uv venv --quiet --clear --python $(BIN)/python $(@D)/$(1)
+	$(BIN)/uv pip install --quiet --python $(@D)/$(1) --requirement $< --override tests/libraries/overrides.txt $(2)
+endef
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv

@@ -227,6 +227,7 @@
   results: {out: Tensor}
   infer: where
   promote: common
+  inplace: {x: out}
   traits: [pure, elementwise]
 
 - op: add_n

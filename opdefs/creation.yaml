@@ -21,7 +21,7 @@
   infer: full
   inplace: {output: out}
   no_gradient: [output]
-  traits: [pure]
+  traits: [pure, overwrites_leaves]
 
 - op: full_int_array
   summary: Make a vector of the given integers
@@ -74,7 +74,7 @@
   infer: assign_value
   inplace: {output: out}
   no_gradient: [output]
-  traits: [pure]
+  traits: [pure, overwrites_leaves]
 
 - op: shape64
   summary: Give the shape as an int64 vector

@@ -35,7 +35,6 @@
     is_sparse: {type: bool, default: false}
   results: {out: Tensor, pre_out: Tensor, w_out: Tensor}
   infer: hsigmoid_loss
-  intermediate: [w_out]
   no_gradient: [pre_out, w_out]
   traits: [pure]
 

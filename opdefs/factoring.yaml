@@ -27,6 +27,7 @@
     pivot: {type: bool, default: true}
   results: {out: Tensor, pivots: Tensor, infos: Tensor}
   infer: lu
+  inplace: {x: out}
   no_gradient: [pivots, infos]
   traits: [pure]
 

@@ -108,7 +108,7 @@
     equation: str
   results: {out: Tensor, inner_cache: list of Tensor, xshape: list of Tensor}
   infer: einsum
-  intermediate: [inner_cache, xshape]
+  no_gradient: [inner_cache, xshape]
   traits: [pure]
 
 - op: cpu.softmax_matmul

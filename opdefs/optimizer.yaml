@@ -19,7 +19,7 @@
   infer: sgd
   inplace: {param: param_out, master_param: master_param_out}
   no_gradient: [param, learning_rate, grad, master_param]
-  traits: [pure]
+  traits: [pure, overwrites_leaves]
 
 - op: momentum_
   summary: Add a gradient to a decaying velocity, and move a parameter against that
@@ -40,7 +40,7 @@
   infer: momentum
   inplace: {param: param_out, velocity: velocity_out, master_param: master_param_out}
   no_gradient: [param, grad, velocity, learning_rate, master_param]
-  traits: [pure]
+  traits: [pure, overwrites_leaves]
 
 - op: adam_
   summary: Update a parameter and the running moments of its gradient by Adam's rule
@@ -83,7 +83,7 @@
     master_param: master_param_out
   no_gradient: &adam_constants
     [param, grad, learning_rate, moment1, moment2, moment2_max, beta1_pow, beta2_pow, master_param]
-  traits: [pure]
+  traits: [pure, overwrites_leaves]
 
 - op: adamw_
   summary: Shrink a parameter by its weight decay, then update it as adam_ does
@@ -104,4 +104,4 @@
   infer: adam
   inplace: *adam_updates
   no_gradient: *adam_constants
-  traits: [pure]
+  traits: [pure, overwrites_leaves]

@@ -36,6 +36,7 @@
     fix_seed: {type: bool, default: false}
   results: {out: Tensor, mask: Tensor}
   infer: dropout
+  inplace: {x: out}
   intermediate: [mask]
   backward: dropout_grad
   traits: [pure, random]

@@ -17,6 +17,7 @@ with _making_lasting_objects():
     from pirjax import errors as errors
     from pirjax import linalg as linalg
     from pirjax import signal as signal
+    from pirjax import version as version
     from pirjax.autograd import enable_grad as enable_grad
     from pirjax.autograd import grad as grad
     from pirjax.autograd import is_grad_enabled as is_grad_enabled
@@ -39,7 +40,8 @@ if TYPE_CHECKING:
 _import_on_first_use(__name__, "_deferred")
 del TYPE_CHECKING
 
-__version__ = "0.1.0"
+__version__ = version.pirjax_version
+__git_commit__ = version.commit
 
 newaxis = None
 half, float, double, cfloat, cdouble = float16, float32, float64, complex64, complex128  # noqa: F405

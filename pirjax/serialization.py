@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import io
 import os
+import pickle
 from collections import OrderedDict
 from functools import partial
 from typing import Any, BinaryIO
@@ -19,10 +21,12 @@ from pirjax.compiler.formats.writing import Writer, write_together
 from pirjax.compiler.ir import MAX_NESTING
 from pirjax.errors import ArgumentError, DTypeError
 from pirjax.frontend import EAGER, Tensor
+from pirjax.tensor.buffers import MmapStorage
 
-__all__ = ["load", "save"]
+__all__ = ["MmapStorage", "load", "save"]
 
 _PLAIN = (type(None), bool, int, float, complex, str, bytes, np.generic)
+_READABLE = (*_PLAIN, Tensor, np.ndarray, dict, list, tuple, set, frozenset)
 
 
 def save(
@@ -34,10 +38,12 @@ def save(
     safetensors: bool = False,
     pickle_protocol: int | None = None,
 ) -> None:
-    """Write a checkpoint. What `load` could not read back is refused before anything is written.
+    """Write a checkpoint. One that `load` could not read is refused before anything is written.
 
     Args:
-        obj: A state dict, a tensor, or any nesting of tensors, arrays, numbers and strings.
+        obj: A state dict, a tensor, or any nesting of tensors, arrays, numbers and strings. Any
+            other object that holds no tensor, such as a run's settings, can be saved by itself.
+            Reading that runs code, so it is for `pickle.load` and not for `load`.
         path: A file's name, or a binary stream.
         protocol: The pickle protocol: 2, 3 or 4.
         use_binary_format: Write one tensor as a record, as in a `.pdiparams` file.
@@ -47,9 +53,12 @@ def save(
     protocol = protocol if pickle_protocol is None else pickle_protocol
     if protocol not in (2, 3, 4):
         raise ArgumentError(f"protocol must be 2, 3 or 4, not {protocol!r}")
-    saved = _plain(obj)
+    is_settings = not (isinstance(obj, _READABLE) or use_binary_format or safetensors)
+    saved = None if is_settings else _plain(obj)
     write: Writer
-    if use_binary_format:
+    if is_settings:
+        write = _SettingsPickler.writer(obj, protocol)
+    elif use_binary_format:
         if safetensors or not isinstance(saved, SavedTensor):
             raise ArgumentError("use_binary_format writes one tensor, and excludes safetensors")
         write = partial(write_record, array=saved.array)
@@ -125,10 +134,31 @@ def _plain(obj: Any, depth: int = 0) -> Any:
     for cls in (list, tuple, set, frozenset):
         if isinstance(obj, cls):
             return cls(map(inner, obj))
-    raise DTypeError(
+    raise _unreadable(obj)
+
+
+def _unreadable(obj: Any) -> DTypeError:
+    return DTypeError(
         f"cannot save a {type(obj).__name__}: `load` would have to run code to read it",
         hint="save a layer's state_dict(), or the whole layer with jit.save",
     )
+
+
+class _SettingsPickler(pickle.Pickler):
+    """Takes no tensor, so that no weights end up in a file which `load` refuses."""
+
+    def reducer_override(self, obj: Any) -> Any:
+        if isinstance(obj, Tensor):
+            raise pickle.PicklingError("it holds a tensor")
+        return NotImplemented
+
+    @classmethod
+    def writer(cls, obj: Any, protocol: int) -> Writer:
+        try:
+            cls(content := io.BytesIO(), protocol).dump(obj)
+        except (pickle.PicklingError, AttributeError, TypeError) as error:
+            raise _unreadable(obj) from error
+        return lambda stream: stream.write(content.getvalue())
 
 
 def _as_numpy(item: Any) -> Any:

@@ -11,16 +11,21 @@ import pirjax
 from pirjax.frontend.docstrings import args_from
 
 NAMESPACES = [
+    *("vision", "vision.datasets", "vision.models", "vision.transforms"),
     "amp",
+    *("distribution", "sparse", "incubate.autograd"),
+    *("callbacks", "dataset.common", "metric", "profiler", "utils.download"),
     *("", "autograd", "device", "device.cuda", "dispatch", "display", "fft", "framework"),
     *("geometric", "inference", "io", "jit", "linalg", "nn", "nn.functional", "nn.init"),
     *("nn.initializer", "nn.utils", "ops", "optimizer", "optimizer.lr", "pir", "regularizer"),
     *("signal", "static", "static.nn", "symbolic", "testing", "utils", "vision.ops"),
     *("distributed", "distributed.fleet", "distributed.fleet.utils.hybrid_parallel_util"),
+    *("distributed.stream", "distributed.fleet.meta_parallel", "text"),
+    *("incubate.nn", "incubate.nn.functional", "nn.functional.flash_attention"),
 ]
 CLASSES = [
     *("Tensor", "inference.Config", "inference.Predictor", "jit.CompiledProgram", "nn.Layer"),
-    *("optimizer.Optimizer", "static.Executor", "static.Program"),
+    *("optimizer.Optimizer", "static.Executor", "static.Program", "Model", "profiler.Profiler"),
 ]
 """Those whose methods users call most."""
 NOT_CALLED = (enum.Enum, Exception, pirjax.ops.OpDef)

@@ -20,13 +20,15 @@ _EVERYWHERE = {
 UNREAD_ARGUMENTS = {
     "Python's own protocol passes it": """
         _GradMode.__exit__(exception) LazyGuard.__exit__(exception) StaticFunction.__get__(owner)
-        Storage.__array__(copy) _Capsule.__dlpack__(_)""",
+        Storage.__array__(copy) _Capsule.__dlpack__(_) Profiler.__exit__(exception)
+        RecordEvent.__exit__(exception)""",
     "a callback is given what others of its kind need": """
-        _Call.backward(wanted) _same_paddings(_) _SpectralNorm.refine(inputs)
+        _Call.backward(wanted) _same_paddings(_) _unchanged(_) _SpectralNorm.refine(inputs)
         _write_back(base) Assign.values(shape) CyclicLR._triangular_scale_fn(x)
-        ShardingStage1.__call__(key)
+        ShardingStage1.__call__(key) Accuracy.compute(args) Accuracy.update(args)
         Stateful._add_state(param) _WorkerBackend.load(arguments) _refuse_plain_jax(value)""",
     "it is there for a subclass that overrides the method": """
+        BaseTransform._get_params(inputs)
         Decoder.finalize(sequence_lengths) BeamSearchDecoder.finalize(sequence_lengths)
         BeamSearchDecoder._beam_search_step(time) Layer._build_once(inputs, kwargs)
         Optimizer._create_accumulators(parameters) Optimizer._finish_update(parameters_and_grads)
@@ -44,11 +46,13 @@ UNREAD_ARGUMENTS = {
         Optimizer.backward(startup_program) Optimizer._apply_optimize(startup_program)
         LearningRate._global_learning_rate(program) save_inference_model(executor) load(executor)""",
     "it tunes memory, streams or kernels, and no result depends on it": """
-        Config.enable_use_gpu(memory_pool_init_size_mb) Predictor.clone(stream)
+        Predictor.clone(stream)
         Accumulators._add_accumulator(device) Storage.set(place) copy_(blocking, non_blocking)
         conv2d(use_cudnn) conv2d_transpose(use_cudnn) PyLayerContext.mark_not_inplace(args)
         to_static(build_strategy, backend) CompiledProgram(build_strategy)
         dynamic_decode(is_test) while_loop(is_test) isin(assume_unique)
+        _mp_allreduce(use_calc_stream, use_model_parallel, skip_c_identity_dynamic)
+        _c_identity(skip_c_identity_dynamic) PipelineLayer.__init__(seg_method)
         wait(group, use_calc_stream)""",
     "Paddle 3 does not read it either": """
         instance_norm(running_mean, running_var, use_input_stats, momentum)
@@ -58,7 +62,7 @@ UNREAD_ARGUMENTS = {
         get_autocast_dtype(device_type)""",
     "it allows or asks for what happens anyway": """
         save_state_dict(async_save) load_state_dict(offload)
-        shard_optimizer(gradient_accumulation_steps)""",
+        get_path_from_url(check_exist) shard_optimizer(gradient_accumulation_steps)""",
     "nothing is logged": "init(log_level)",
     "it only labels ops": "name_scope(prefix)",
     "no device of any such type can be used": "is_compiled_with_custom_device(device_type)",
@@ -68,9 +72,14 @@ UNREAD_ARGUMENTS = {
 """For each reason, `function(argument, ...)` or `Class.method(argument, ...)`."""
 
 UNREAD_ATTRIBUTES = {
+    "libraries read it from the layers and optimizers of hybrid parallelism": """
+        _inner_opt local_params fuse_matmul_bias out_features shared_weight_attr
+        input_size_per_partition output_size_per_partition""",
     "it describes the object to its users, and Paddle's forward does not read it either": """
+        covariance_matrix precision_matrix scale_tril
         column embed_dim nhead in_features div_value n_classes _num_embeddings _embedding_dim
         _weight_shape _param_attr group_name current_endpoint dev_id device_type""",
+    "Paddle's libraries read it": "_batch_sampler _dataset",
     "training loops read it to learn whether the step was skipped": "_cache_found_inf",
     "Paddle reads it only for a ProgramDesc": "_is_test _in_place",
     "`Composed` reads it by the name that `_group_settings` gives": """
@@ -100,6 +109,8 @@ def unread_arguments(tree):
         last = function.body[-1]
         if isinstance(last, ast.Raise) or (isinstance(last, ast.Expr) and _is_ellipsis(last.value)):
             continue  # It refuses every call, or only declares a signature.
+        if function.name.startswith("on_"):
+            continue  # An event of `Model` gives all callbacks the same arguments.
         nodes = [node for statement in function.body for node in ast.walk(statement)]
         read = {n.id for n in nodes if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Load)}
         if "locals" not in read:

@@ -3,6 +3,7 @@ import io
 import os
 import pickle
 import random
+import types
 from collections import OrderedDict
 
 import ml_dtypes
@@ -116,6 +117,17 @@ def test_a_failed_save_leaves_the_old_file(tmp_path):
     check(paddle.load(path)["w"], f32([1]))
 
 
+def test_settings_are_pickled_by_themselves_but_never_with_tensors():
+    settings, stream = types.SimpleNamespace(rate=0.1), io.BytesIO()
+    paddle.save(settings, stream)
+    assert pickle.loads(stream.getvalue()) == settings
+    with pytest.raises(FormatError, match="SimpleNamespace"):
+        paddle.load(io.BytesIO(stream.getvalue()))
+    for refused in paddle.nn.Linear(1, 1), {"w": paddle.ones([1]), "settings": settings}, lambda: 0:
+        with pytest.raises(DTypeError, match="cannot save a"):
+            paddle.save(refused, stream)
+
+
 def round_trip(obj, **options):
     stream = io.BytesIO()
     paddle.save(obj, stream, **options)
@@ -168,7 +180,7 @@ def test_without_tensors_arrays_become_tensors_if_their_type_allows():
 
 
 @pytest.mark.parametrize(
-    "dtype", ["bool", "int8", "int64", "float8_e4m3fn", "bfloat16", "complex64"]
+    "dtype", ["bool", "int8", "int64", "float8_e4m3fn", "float8_e5m2", "bfloat16", "complex64"]
 )
 def test_a_tensor_keeps_its_type_in_every_format(dtype):
     x = paddle.to_tensor([[1, 0, 3], [4, 5, 6]]).astype(dtype).T

@@ -65,6 +65,7 @@ __all__ = [
     "trunc_divide",
     "trunc_divide_",
     "where",
+    "where_",
 ]
 
 
@@ -441,6 +442,12 @@ def logical_xor_(x: TensorLike, y: TensorLike) -> Tensor:
 def where(condition: TensorLike, x: TensorLike, y: TensorLike) -> Tensor:
     """Take x where the condition holds and y elsewhere."""
     result: Tensor = bind("pd_op.where", condition, x, y)[0]
+    return result
+
+
+def where_(condition: TensorLike, x: TensorLike, y: TensorLike) -> Tensor:
+    """`where`, updating x in place."""
+    result: Tensor = bind("pd_op.where_", condition, x, y)[0]
     return result
 
 

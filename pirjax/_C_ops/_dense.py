@@ -52,7 +52,7 @@ def hsigmoid_loss(
     code: TensorLike | None,
     num_classes: int,
     is_sparse: bool = False,
-) -> tuple[Tensor, Tensor]:
+) -> tuple[Tensor, Tensor, Tensor]:
     """Add up the logistic losses of the turns on each label's path through a binary tree."""
     results = bind(
         "pd_op.hsigmoid_loss",
@@ -65,7 +65,7 @@ def hsigmoid_loss(
         num_classes=num_classes,
         is_sparse=is_sparse,
     )
-    return results[0], results[1]
+    return results[0], results[1], results[2]
 
 
 def linear_v2(

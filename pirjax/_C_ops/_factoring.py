@@ -7,6 +7,7 @@ from pirjax.frontend import Tensor, TensorLike, bind
 __all__ = [
     "cholesky",
     "lu",
+    "lu_",
     "lu_unpack",
     "qr",
 ]
@@ -32,6 +33,12 @@ def qr(x: TensorLike, mode: str = "reduced") -> tuple[Tensor, Tensor]:
 def lu(x: TensorLike, pivot: bool = True) -> tuple[Tensor, Tensor, Tensor]:
     """Factor matrices into two triangles, packed in one, with row swaps counted from 1."""
     results = bind("pd_op.lu", x, pivot=pivot)
+    return results[0], results[1], results[2]
+
+
+def lu_(x: TensorLike, pivot: bool = True) -> tuple[Tensor, Tensor, Tensor]:
+    """`lu`, updating x in place."""
+    results = bind("pd_op.lu_", x, pivot=pivot)
     return results[0], results[1], results[2]
 
 

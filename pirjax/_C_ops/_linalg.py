@@ -169,7 +169,7 @@ def cross(x: TensorLike, y: TensorLike, axis: int = 9) -> Tensor:
     return result
 
 
-def einsum(x: Sequence[TensorLike], equation: str) -> Tensor:
+def einsum(x: Sequence[TensorLike], equation: str) -> tuple[Tensor, list[Tensor], list[Tensor]]:
     """Multiply tensors and sum over the labels that the equation leaves out of its result."""
-    result: Tensor = bind("pd_op.einsum", x, equation=equation)[0]
-    return result
+    results = bind("pd_op.einsum", x, equation=equation)
+    return results[0], results[1], results[2]

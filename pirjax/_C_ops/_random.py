@@ -12,6 +12,7 @@ __all__ = [
     "bernoulli",
     "binomial",
     "dropout",
+    "dropout_",
     "dropout_grad",
     "exponential_",
     "gaussian",
@@ -81,6 +82,29 @@ def dropout(
     """Zero each element with probability p."""
     result: Tensor = bind(
         "pd_op.dropout",
+        x,
+        seed_tensor,
+        p=p,
+        is_test=is_test,
+        mode=mode,
+        seed=seed,
+        fix_seed=fix_seed,
+    )[0]
+    return result
+
+
+def dropout_(
+    x: TensorLike,
+    seed_tensor: TensorLike | None,
+    p: TensorLike = 0.5,
+    is_test: bool = False,
+    mode: str = "downgrade_in_infer",
+    seed: int = 0,
+    fix_seed: bool = False,
+) -> Tensor:
+    """`dropout`, updating x in place."""
+    result: Tensor = bind(
+        "pd_op.dropout_",
         x,
         seed_tensor,
         p=p,

@@ -2,7 +2,7 @@
 
 from pirjax.amp.amp_lists import black_list as black_list
 from pirjax.amp.amp_lists import white_list as white_list
-from pirjax.amp.casting import (
+from pirjax.amp.auto_cast import (
     auto_cast,
     autocast,
     get_autocast_dtype,

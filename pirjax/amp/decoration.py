@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from functools import partial
 from typing import Any, TypeAlias
 
-from pirjax.amp.casting import sixteen_bits
+from pirjax.amp.auto_cast import sixteen_bits
 from pirjax.compiler.dtypes import DType, DTypeLike, Kind, as_dtype, float16
 from pirjax.compiler.nests import listed
 from pirjax.errors import ArgumentError, UsageError

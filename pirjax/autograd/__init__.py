@@ -1,11 +1,12 @@
 """Gradients of eager and traced code."""
 
+from pirjax.autograd.derivatives import grad
 from pirjax.autograd.hooks import saved_tensors_hooks
 from pirjax.autograd.jacobians import hessian, jacobian
 from pirjax.autograd.modes import enable_grad, is_grad_enabled, no_grad, set_grad_enabled
 from pirjax.autograd.py_layer import PyLayer, PyLayerContext
 from pirjax.frontend.autodiff import api as gradients
-from pirjax.frontend.autodiff.api import Seeds, Tensors, grad
+from pirjax.frontend.autodiff.api import Seeds, Tensors
 
 __all__ = [
     "Function",

@@ -13,12 +13,11 @@ from collections.abc import Sequence
 import jax
 
 import pirjax
-from pirjax.cli import bench, check, convert, demo, opt, run, show
-from pirjax.cli.common import Exit
-from pirjax.display.view import printable_lines
+from pirjax.cli import bench, check, convert, demo, exec, opt, run, show
+from pirjax.cli.common import Exit, complain
 from pirjax.errors import FormatError, PirjaxError, UnsupportedError
 
-_COMMANDS = (show, check, run, convert, opt, bench, demo)
+_COMMANDS = (exec, show, check, run, convert, opt, bench, demo)
 """Each has `add_arguments(parser)`, and `main(args)`, whose docstring is its help."""
 _EPILOG = "exit status: " + "; ".join(f"{code} {code.meaning}" for code in Exit)
 
@@ -29,11 +28,11 @@ def main(argv: Sequence[str] | None = None) -> int:
         sys.stdout.reconfigure(errors="backslashreplace")  # A name may not fit the locale.
     try:
         with warnings.catch_warnings():
-            warnings.showwarning = lambda message, *_, **__: _complain(f"warning: {message}")
+            warnings.showwarning = lambda message, *_, **__: complain(f"warning: {message}")
             status: int = args.main(args)
         sys.stdout.flush()
     except (PirjaxError, jax.errors.JaxRuntimeError, MemoryError) as error:
-        _complain(str(error) or "out of memory")
+        complain(str(error) or "out of memory")
         if getattr(args, "json", False):
             print(json.dumps({"ok": False, "error": str(error)}))
         if isinstance(error, UnsupportedError):
@@ -51,18 +50,17 @@ def _parse(argv: Sequence[str]) -> argparse.Namespace:
     parser = argparse.ArgumentParser(
         prog="pirjax", description="Run and convert Paddle models without Paddle.", epilog=_EPILOG
     )
-    parser.add_argument("--version", action="version", version=f"pirjax {pirjax.__version__}")
+    parser.add_argument(
+        "--version", action="version", version=f"pirjax {pirjax.version.pirjax_version}"
+    )
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
     for module in _COMMANDS:
         name, summary = module.__name__.rpartition(".")[2], module.main.__doc__
         command = commands.add_parser(name, help=summary, description=summary, epilog=_EPILOG)
         module.add_arguments(command)
         command.set_defaults(main=module.main)
-    if argv and argv[0] in commands.choices:  # Only so may options stand between other arguments.
+    # Only so may options stand between other arguments. Those after `exec` are the command's own.
+    if argv and argv[0] in commands.choices and argv[0] != "exec":
         args: argparse.Namespace = commands.choices[argv[0]].parse_intermixed_args(argv[1:])
         return args
     return parser.parse_args(argv)
-
-
-def _complain(message: str) -> None:
-    print("pirjax:", printable_lines(message), file=sys.stderr)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import argparse
 import enum
 import json
+import sys
 from collections.abc import Iterable, Sequence
 from typing import Any
 
@@ -122,3 +123,7 @@ def print_ir(text: str) -> None:
 
 def print_json(report: dict[str, Any]) -> None:
     print(json.dumps(report, indent=2))
+
+
+def complain(message: str) -> None:
+    print("pirjax:", printable_lines(message), file=sys.stderr)

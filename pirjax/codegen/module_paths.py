@@ -12,6 +12,8 @@ from pirjax.codegen.definitions import CHECKOUT
 from pirjax.codegen.layers import LayerModule, layer_modules
 
 _TABLE = "pirjax/compat/module_paths.yaml"
+_LONGEST_PATH = 68
+"""With a longer one, a docstring's first line would not fit."""
 
 
 def inner_modules(generated: Mapping[str, str]) -> dict[str, str]:
@@ -33,7 +35,8 @@ def inner_modules(generated: Mapping[str, str]) -> dict[str, str]:
 def _module(path: str, origins: Mapping[str, str], layers: LayerModule | None) -> str:
     exports = {origin: names.split() for origin, names in origins.items()}
     origin = f"layers.yaml and {_TABLE}" if layers else _TABLE
-    docstring = f'"""What Paddle has in `paddle.{path}`.\n\n{source.notice(origin)}\n"""\n'
+    place = f"in `paddle.{path}`" if len(path) <= _LONGEST_PATH else "at this path"
+    docstring = f'"""What Paddle has {place}.\n\n{source.notice(origin)}\n"""\n'
     if layers is None:
         lines = (
             source.import_line(module, [f"{name} as {name}"])

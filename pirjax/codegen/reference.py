@@ -16,6 +16,10 @@ Generated from `opdefs/` by `make generate`.
 `x?` is optional and `x[]` a list. An attribute marked `*` is mutable: it takes a tensor too, and is
 an operand in the IR. `(_)` marks an op with an in-place variant. Every op also has a derived
 `_grad` op.
+
+`paddle._C_ops` has a function for each op that Python may call. It takes the operands and then the
+attributes, by position, and returns what Paddle's function returns in eager mode, in a trace too.
+A result in parentheses exists only in the IR. An optional result that is not computed is None.
 """
 
 
@@ -37,7 +41,8 @@ def _row(opdef: OpDef) -> str:
 
 
 def _slot(slot: Slot) -> str:
-    return slot.name + "[]" * slot.is_list + "?" * slot.is_optional
+    text = slot.name + "[]" * slot.is_list + "?" * slot.is_optional
+    return f"({text})" if slot.is_intermediate else text
 
 
 def _attr(attr: Attr) -> str:

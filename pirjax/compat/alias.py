@@ -3,89 +3,61 @@
 from __future__ import annotations
 
 import importlib
+import importlib.util
 import sys
 from importlib.abc import Loader, MetaPathFinder
 from importlib.machinery import ModuleSpec
-from types import ModuleType
-from typing import Any, NoReturn
+from types import CodeType, ModuleType
+from typing import Any
 
+from pirjax.compat.environment import SITE
 from pirjax.errors import UnsupportedError
-
-ABSENT = (
-    *("amp.debugging", "audio", "callbacks", "dataset", "distribution", "hapi", "hub"),
-    *("incubate", "metric", "onnx", "profiler", "quantization", "sparse", "text", "nn.quant"),
-    *("static.amp", "utils.cpp_extension", "utils.download", "vision.datasets", "vision.models"),
-    "vision.transforms",
-    *("distributed.communication", "distributed.passes", "distributed.rpc", "distributed.sharding"),
-    *("distributed.fleet.base", "distributed.fleet.layers", "distributed.fleet.meta_optimizers"),
-    *("distributed.fleet.meta_parallel", "distributed.fleet.utils.sequence_parallel_utils"),
-    "distributed.utils",
-)
-"""Paddle's packages that pirjax lacks. Libraries import them even where they only run models."""
+from pirjax.version import full_version
 
 
 class _Alias(MetaPathFinder, Loader):
+    """Finds `paddle.x` exactly if there is a `pirjax.x`, so that probes get true answers."""
+
     def find_spec(self, name: str, path: object = None, target: object = None) -> ModuleSpec | None:
-        return ModuleSpec(name, self) if name.partition(".")[0] == "paddle" else None
+        if name.partition(".")[0] != "paddle":
+            return None
+        if (ours := importlib.util.find_spec(_our_name(name))) is None:
+            return None
+        spec = ModuleSpec(name, self, origin=ours.origin)
+        spec.submodule_search_locations = ours.submodule_search_locations
+        return spec
 
     def exec_module(self, module: ModuleType) -> None:
         """The import system returns whatever `sys.modules` holds afterwards."""
-        name, inner = module.__name__, module.__name__.removeprefix("paddle")
-        is_absent = any(f"{inner}.".startswith(f".{package}.") for package in ABSENT)
-        sys.modules[name] = (
-            _Absent(name) if is_absent else importlib.import_module(f"pirjax{inner}")
-        )
+        ours = sys.modules[module.__name__] = importlib.import_module(_our_name(module.__name__))
+        # A function may hide a module of its name, as `amp.auto_cast` does. A first import of that
+        # module under Paddle's name would make it the package's attribute again.
+        for name, value in list(vars(ours).items()) if hasattr(ours, "__path__") else ():
+            if (hidden := sys.modules.get(f"{ours.__name__}.{name}", value)) is not value:
+                sys.modules[f"{module.__name__}.{name}"] = hidden
+
+    def get_code(self, name: str) -> CodeType | None:
+        """For `python -m paddle...`, which runs a module's code and does not import it."""
+        ours: Any = importlib.util.find_spec(_our_name(name))
+        return ours.loader.get_code(ours.name)  # type: ignore[no-any-return]
 
 
-class _Absent(ModuleType):
-    """A package that has every name, none of which can be used."""
-
-    def __init__(self, name: str) -> None:
-        super().__init__(name)
-        self.__path__ = []
-
-    def __getattr__(self, name: str) -> Any:
-        return _unusable(self.__name__, name)
-
-    def __call__(self, *args: Any, **kwargs: Any) -> NoReturn:
-        _refuse(self.__name__)
-
-
-class _Unusable(type):
-    """A class, so that libraries can name it in annotations and derive from it as they load."""
-
-    paddle_name: str
-
-    def __getattr__(cls, name: str) -> Any:
-        return _unusable(cls.paddle_name, name)
-
-    def __call__(cls, *args: Any, **kwargs: Any) -> NoReturn:
-        _refuse(cls.paddle_name)
-
-    def __bool__(cls) -> NoReturn:
-        _refuse(cls.paddle_name)
-
-
-def _unusable(owner: str, name: str) -> Any:
-    if name.startswith("_"):
-        raise AttributeError(f"{owner} has no attribute {name!r}")
-    return _Unusable(name, (), {"paddle_name": f"{owner}.{name}"})
-
-
-def _refuse(name: str) -> NoReturn:
-    raise UnsupportedError(f"pirjax has no {name}", hint="it can be imported, but not used")
+def _our_name(name: str) -> str:
+    return name.replace("paddle", "pirjax", 1)
 
 
 def install_as_paddle() -> None:
     """Make later `import paddle...` statements, in other packages too, give pirjax's modules.
 
-    The packages in `ABSENT` can then be imported, and raise an error when they are used.
+    `__version__` becomes Paddle's, and the distribution `paddlepaddle` counts as installed.
     """
-    if getattr(sys.modules.get("paddle"), "__name__", "pirjax") != "pirjax":
+    package = sys.modules["pirjax"]
+    if sys.modules.get("paddle", package) is not package:
         raise UnsupportedError(
             "Paddle itself has already been imported", hint="call install_as_paddle() before that"
         )
     if not any(isinstance(finder, _Alias) for finder in sys.meta_path):
         sys.meta_path.insert(0, _Alias())
-        for package in ABSENT:  # Paddle imports them itself, so they are attributes too.
-            importlib.import_module(f"paddle.{package}")
+    if SITE not in sys.path:
+        sys.path.insert(0, SITE)
+    vars(package)["__version__"] = full_version

@@ -6,35 +6,107 @@
 # nn.layer.rnn and nn.layer.transformer are written by hand.
 
 base:
-  pirjax.base: core data_feeder framework param_attr
-  pirjax.device: &device CPUPlace CUDAPlace is_compiled_with_cuda is_compiled_with_rocm
-    is_compiled_with_xpu
+  pirjax.base: core data_feeder dygraph framework layer_helper libpaddle param_attr
+  pirjax.device: &device CPUPlace CUDAPinnedPlace CUDAPlace is_compiled_with_cinn
+    is_compiled_with_cuda is_compiled_with_rocm is_compiled_with_xpu
   pirjax.framework: ParamAttr Program Variable get_flags in_dygraph_mode in_dynamic_or_pir_mode
     in_pir_mode set_flags
   pirjax.frontend: Tensor
-  pirjax.static: Executor default_main_program default_startup_program global_scope program_guard
+  pirjax.static: Executor default_main_program default_startup_program global_scope gradients
+    name_scope program_guard scope_guard
   pirjax.utils: unique_name
 base.core: &core
   pirjax.device: *device
-  pirjax.framework: VarDesc Variable
+  pirjax.framework: DataType VarDesc Variable
+  pirjax.framework.core: eager
+  pirjax.framework.decomposition: _set_prim_all_enabled set_prim_eager_enabled
   pirjax.frontend: Tensor
   pirjax.static: Executor
+  pirjax.tensor.buffers: frombuffer
+  pirjax.tensor.seeds: default_cpu_generator default_cuda_generator
 base.data_feeder:
   pirjax.base: core
-  pirjax.framework: EagerParamBase Variable convert_dtype in_dygraph_mode in_pir_mode
+  pirjax.framework: EagerParamBase Variable check_dtype check_type check_variable_and_dtype
+    convert_dtype in_dygraph_mode in_pir_mode
   pirjax.static: default_main_program
+base.dygraph:
+  pirjax.base.dygraph: base
+  pirjax.framework: grad guard no_grad
+base.dygraph.base:
+  pirjax.framework: grad guard no_grad
+  pirjax.frontend.interpreter: in_declarative_mode
 base.framework:
   pirjax.base: core
   pirjax.device: is_compiled_with_cuda is_compiled_with_rocm is_compiled_with_xpu
-  pirjax.framework: Block EagerParamBase Parameter Program Variable get_flags in_dygraph_mode
-    in_dynamic_or_pir_mode in_pir_mode set_flags use_pir_api
+  pirjax.framework: Block EagerParamBase Parameter Program Variable _current_expected_place
+    _current_expected_place_ _dygraph_tracer convert_np_dtype_to_dtype_ dygraph_only get_flags
+    in_dygraph_mode in_dynamic_or_pir_mode in_pir_mode non_static_only set_flags use_pir_api
   pirjax.static: default_main_program default_startup_program program_guard
   pirjax.utils: unique_name
+base.layer_helper: {pirjax.framework: LayerHelper}
+base.libpaddle: *core
 base.param_attr: {pirjax.framework: ParamAttr}
+common_ops_import:
+  pirjax: base
+  pirjax.base: core
+  pirjax.framework: LayerHelper ParamAttr VarDesc Variable _dygraph_tracer check_dtype check_type
+    check_variable_and_dtype convert_dtype convert_np_dtype_to_dtype_ dygraph_only in_dygraph_mode
+  pirjax.static: default_main_program
+distributed.collective: &exchanges
+  pirjax.distributed.fleet.hybrid.exchanges: _c_concat _c_identity _c_lookup_table
+    _c_softmax_with_cross_entropy _c_split _mp_allreduce
+distributed.communication.group:
+  pirjax.distributed.groups: Group _get_global_group destroy_process_group get_backend get_group
+    is_initialized
+distributed.communication.reduce: {pirjax.distributed.collectives: ReduceOp _get_reduce_op reduce}
+distributed.fleet.layers: {pirjax.distributed.fleet.layers: mpu}
+distributed.fleet.layers.mpu: {pirjax.distributed.fleet.layers.mpu: mp_layers mp_ops random}
+distributed.fleet.layers.mpu.mp_layers:
+  pirjax.distributed.fleet.hybrid.tensor_parallel: &split ColumnParallelLinear ParallelCrossEntropy
+    RowParallelLinear VocabParallelEmbedding
+distributed.fleet.layers.mpu.mp_ops: *exchanges
+distributed.fleet.layers.mpu.random: &streams
+  pirjax.distributed.fleet.hybrid.random: RNGStatesTracker get_rng_state_tracker
+distributed.fleet.meta_optimizers:
+  pirjax.distributed.fleet.hybrid.optimizers: &both DygraphShardingOptimizer HybridParallelOptimizer
+  pirjax.distributed.fleet.meta_optimizers: dygraph_optimizer
+distributed.fleet.meta_optimizers.dygraph_optimizer:
+  pirjax.distributed.fleet.hybrid.optimizers: *both
+  pirjax.distributed.fleet.meta_optimizers.dygraph_optimizer: dygraph_sharding_optimizer
+    hybrid_parallel_optimizer
+distributed.fleet.meta_optimizers.dygraph_optimizer.dygraph_sharding_optimizer:
+  pirjax.distributed.fleet.hybrid.optimizers: DygraphShardingOptimizer
+distributed.fleet.meta_optimizers.dygraph_optimizer.hybrid_parallel_optimizer:
+  pirjax.distributed.fleet.hybrid.optimizers: HybridParallelOptimizer
+distributed.fleet.meta_parallel:
+  <<: *streams
+  pirjax.distributed.fleet.hybrid.pipeline: LayerDesc PipelineLayer PipelineParallel SharedLayerDesc
+  pirjax.distributed.fleet.hybrid.tensor_parallel: *split
+  pirjax.distributed.fleet.meta_parallel: parallel_layers sharding
+distributed.fleet.meta_parallel.parallel_layers:
+  <<: *streams
+  pirjax.distributed.fleet.hybrid.pipeline: LayerDesc PipelineLayer SharedLayerDesc
+  pirjax.distributed.fleet.hybrid.tensor_parallel: *split
+  pirjax.distributed.fleet.meta_parallel.parallel_layers: random
+distributed.fleet.meta_parallel.parallel_layers.random: *streams
+distributed.fleet.meta_parallel.sharding:
+  pirjax.distributed.fleet.meta_parallel.sharding: group_sharded_optimizer_stage2
+distributed.fleet.meta_parallel.sharding.group_sharded_optimizer_stage2:
+  pirjax.distributed.fleet.hybrid.optimizers: GroupShardedOptimizerStage2
+distributed.fleet.model:
+  pirjax.distributed.fleet.fleet: distributed_model
+  pirjax.distributed.fleet.hybrid.pipeline: PipelineLayer PipelineParallel
+distributed.fleet.utils.log_util: {pirjax.distributed.fleet.base.log: logger}
+distributed.fleet.utils.sequence_parallel_utils:
+  pirjax.distributed.fleet.hybrid.sequence_parallel: AllGatherOp ColumnSequenceParallelLinear
+    GatherOp ReduceScatterOp RowSequenceParallelLinear ScatterOp all_gather
+    is_sequence_parallel_parameter mark_as_sequence_parallel_parameter reduce_scatter scatter
 framework.core: *core
+framework.core.eager: {pirjax.frontend: Tensor}
 framework.io:
   pirjax.framework: EagerParamBase Program Variable core in_dygraph_mode in_pir_mode load save
 framework.random: {pirjax.framework: core seed}
+io.dataloader.dataloader_iter: {pirjax.io.dataloader.loader: _DataLoaderIterBase}
 jit.api: {pirjax.jit: StaticFunction TranslatedLayer ignore_module load save to_static}
 nn.layer.activation: {pirjax.nn.base: Layer, pirjax.nn.layer.special_activations: PReLU Softmax2D}
 nn.layer.common:
@@ -45,7 +117,10 @@ nn.layer.container:
   pirjax.nn.base: Layer
   pirjax.nn.containers: LayerDict LayerList ParameterDict ParameterList Sequential
 nn.layer.conv: {pirjax.nn.base: Layer, pirjax.nn.layer.conv_bases: _ConvNd}
-nn.layer.layers: {pirjax.frontend: Parameter, pirjax.nn.base: Layer}
+nn.layer.layers:
+  pirjax.frontend: Parameter
+  pirjax.frontend.interpreter: in_declarative_mode
+  pirjax.nn.base: Layer
 nn.layer.loss:
   pirjax.nn.base: Layer
   pirjax.nn.layer.vocabulary: AdaptiveLogSoftmaxWithLoss HSigmoidLoss

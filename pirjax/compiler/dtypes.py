@@ -17,6 +17,7 @@ __all__ = [
     "complex128",
     "finfo",
     "float8_e4m3fn",
+    "float8_e5m2",
     "float16",
     "float32",
     "float64",
@@ -89,12 +90,16 @@ int16 = _declare(np.int16, "i16", Kind.INT)
 int32 = _declare(np.int32, "i32", Kind.INT)
 int64 = _declare(np.int64, "i64", Kind.INT)
 float8_e4m3fn = _declare(ml_dtypes.float8_e4m3fn, "f8e4m3fn", Kind.FLOAT)
+float8_e5m2 = _declare(ml_dtypes.float8_e5m2, "f8e5m2", Kind.FLOAT)
 float16 = _declare(np.float16, "f16", Kind.FLOAT)
 bfloat16 = _declare(ml_dtypes.bfloat16, "bf16", Kind.FLOAT)
 float32 = _declare(np.float32, "f32", Kind.FLOAT)
 float64 = _declare(np.float64, "f64", Kind.FLOAT)
 complex64 = _declare(np.complex64, "c64", Kind.COMPLEX)
 complex128 = _declare(np.complex128, "c128", Kind.COMPLEX)
+
+for _dtype in _BY_NUMPY.values():  # Paddle's class is an enum, as in `DataType.FLOAT32`.
+    setattr(DType, _dtype.name, _dtype)
 
 BY_LABEL = {dtype.label: dtype for dtype in _BY_NUMPY.values()}
 BY_MNEMONIC = {dtype.mnemonic: dtype for dtype in _BY_NUMPY.values()}

@@ -10,6 +10,8 @@ Args:
 from __future__ import annotations
 
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from types import ModuleType
 
 from pirjax.compiler.ir import Place
@@ -25,11 +27,16 @@ from pirjax.device.cuda import reset_max_memory_allocated as reset_max_memory_al
 from pirjax.device.cuda import reset_max_memory_reserved as reset_max_memory_reserved
 from pirjax.device.cuda import synchronize as synchronize
 from pirjax.runtime import DeviceLike, find_device, place_of
-from pirjax.runtime.devices import Device, choose_device
+from pirjax.runtime.devices import Device, choose_device, chosen_device
 
 __all__ = [
     "CPUPlace",
+    "CUDAPinnedPlace",
     "CUDAPlace",
+    "device_guard",
+    "disable_signal_handler",
+    "get_cudnn_version",
+    "get_default_device",
     "get_device",
     "is_compiled_with_cinn",
     "is_compiled_with_cuda",
@@ -38,6 +45,7 @@ __all__ = [
     "is_compiled_with_ipu",
     "is_compiled_with_rocm",
     "is_compiled_with_xpu",
+    "set_default_device",
     "set_device",
 ]
 
@@ -60,6 +68,10 @@ class CPUPlace(metaclass=_PlaceKind):
         return Place(cls.kind)
 
 
+class CUDAPinnedPlace(CPUPlace):
+    """The CPU's memory, which libraries ask for to keep tensors off a GPU."""
+
+
 class CUDAPlace(metaclass=_PlaceKind):
     """A GPU. Asking for one that JAX does not have is an error."""
 
@@ -69,16 +81,44 @@ class CUDAPlace(metaclass=_PlaceKind):
         return place_of(find_device(Place(cls.kind, index)))
 
 
+def current_place() -> Place:
+    """Where new tensors go."""
+    return _convert_to_place(None)
+
+
+def _convert_to_place(device: DeviceLike) -> Place:
+    return place_of(find_device(device))
+
+
 def get_device() -> str:
     """Where new tensors go, such as `"cpu"` or `"gpu:0"`."""
-    place = place_of(find_device())
+    place = current_place()
     return "cpu" if place == Place("cpu") else f"{place.kind}:{place.index}"
 
 
 def set_device(device: DeviceLike) -> Place:
     """Choose where tensors are made and programs compiled from now on. JAX's default stays."""
     choose_device(device)
-    return place_of(find_device())
+    return current_place()
+
+
+set_default_device = set_device
+
+
+def get_default_device() -> Device:
+    """`get_device`, in PyTorch's manner."""
+    return Device(current_place())
+
+
+@contextmanager
+def device_guard(device: DeviceLike) -> Iterator[None]:
+    """`set_device` for the length of a block. With None, the device stays."""
+    previous = chosen_device()
+    choose_device(previous if device is None else device)
+    try:
+        yield
+    finally:
+        choose_device(previous)
 
 
 def get_available_device() -> list[str]:
@@ -89,6 +129,22 @@ def get_available_device() -> list[str]:
 def get_all_device_type() -> list[str]:
     """The kinds of the devices that `get_available_device` lists."""
     return ["gpu"] if is_available() else []
+
+
+def get_all_custom_device_type() -> list[str]:
+    """Empty: Paddle's device plug-ins cannot be used."""
+    return []
+
+
+get_available_custom_device = get_all_custom_device_type
+
+
+def get_cudnn_version() -> None:
+    """None, as in Paddle's build for CPUs. Any cuDNN belongs to JAX's plug-in."""
+
+
+def disable_signal_handler() -> None:
+    """Paddle catches fatal signals until this is called. pirjax never does."""
 
 
 def is_compiled_with_cuda() -> bool:

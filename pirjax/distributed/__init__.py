@@ -1,5 +1,6 @@
 """Training on several devices or processes, on `jax.distributed` and XLA's collectives."""
 
+from pirjax._lazy import import_on_first_use as _import_on_first_use
 from pirjax.distributed import fleet as fleet
 from pirjax.distributed.auto_parallel import *
 from pirjax.distributed.collectives import ReduceOp as ReduceOp
@@ -13,6 +14,7 @@ from pirjax.distributed.collectives import gather as gather
 from pirjax.distributed.collectives import reduce as reduce
 from pirjax.distributed.collectives import reduce_scatter as reduce_scatter
 from pirjax.distributed.collectives import scatter as scatter
+from pirjax.distributed.communication import stream as stream
 from pirjax.distributed.environment import ParallelEnv as ParallelEnv
 from pirjax.distributed.groups import destroy_process_group as destroy_process_group
 from pirjax.distributed.groups import get_backend as get_backend
@@ -35,3 +37,5 @@ from pirjax.distributed.point_to_point import recv as recv
 from pirjax.distributed.point_to_point import send as send
 from pirjax.distributed.spawning import spawn as spawn
 from pirjax.distributed.tasks import wait as wait
+
+_import_on_first_use(__name__)  # The modules at Paddle's internal paths.

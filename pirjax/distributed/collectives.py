@@ -45,7 +45,7 @@ def all_reduce(
     """
     if not (group := group_or_default(group)).is_member():
         return None
-    results = call("all_reduce", [tensor], group, reduction=_reduction(op))
+    results = call("all_reduce", [tensor], group, reduction=_get_reduce_op(op))
     return deliver([tensor], results, sync_op)
 
 
@@ -65,7 +65,7 @@ def reduce(
     if not (group := group_or_default(group)).is_member():
         return None
     receives = position_in(group, dst) == group.rank
-    results = call("all_reduce", [tensor], group, reduction=_reduction(op))
+    results = call("all_reduce", [tensor], group, reduction=_get_reduce_op(op))
     return deliver([tensor], results, sync_op) if receives else finished(results, sync_op)
 
 
@@ -165,7 +165,9 @@ def reduce_scatter(
     """
     if not (group := group_or_default(group)).is_member():
         return None
-    results = call("reduce_scatter", _parts(tensor_list, group), group, reduction=_reduction(op))
+    results = call(
+        "reduce_scatter", _parts(tensor_list, group), group, reduction=_get_reduce_op(op)
+    )
     return deliver([tensor], results, sync_op)
 
 
@@ -265,10 +267,11 @@ def _parts(given: Sequence[Tensor] | Tensor | None, group: Group) -> list[Tensor
     return parts
 
 
-def _reduction(op: int) -> str:
-    if op not in _REDUCTIONS:
-        raise ArgumentError(f"op must be a ReduceOp, not {op!r}")
-    return _REDUCTIONS[op]
+def _get_reduce_op(reduce_op: int) -> str:
+    """The name by which the ops know a `ReduceOp`."""
+    if reduce_op not in _REDUCTIONS:
+        raise ArgumentError(f"op must be a ReduceOp, not {reduce_op!r}")
+    return _REDUCTIONS[reduce_op]
 
 
 def _require_tensors(items: Sequence[Any]) -> None:

@@ -153,6 +153,10 @@ def group_or_default(group: Group | None) -> Group:
     return Group(0, 0, [0])
 
 
+def _get_global_group() -> Group:
+    return group_or_default(None)
+
+
 def position_in(group: Group, rank: int) -> int:
     """Of a member that is given by its rank in the whole run."""
     if rank not in group.ranks:

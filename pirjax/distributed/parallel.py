@@ -6,9 +6,10 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any
 
+from pirjax.distributed import parallel_helper as parallel_helper
 from pirjax.distributed.collectives import call, deliver
 from pirjax.distributed.environment import ParallelEnv as ParallelEnv
-from pirjax.distributed.groups import Group, group_or_default
+from pirjax.distributed.groups import Group, group_or_default, position_in
 from pirjax.distributed.groups import get_rank as get_rank
 from pirjax.distributed.groups import get_world_size as get_world_size
 from pirjax.distributed.groups import init_parallel_env as init_parallel_env
@@ -50,8 +51,7 @@ class DataParallel(Layer):
         UsageError.unless(self.group.is_member(), "this process is not in DataParallel's group")
         self.find_unused_parameters = find_unused_parameters
         parameters = list(filter(_is_shared, layers.parameters()))
-        if self.group.nranks > 1:
-            _broadcast([*parameters, *filter(_is_shared, layers.buffers())], self.group)
+        sync_params_buffers(layers, self.group, self.group.ranks[0])
         limits = last_comm_buffer_size * MEGABYTE, comm_buffer_size * MEGABYTE
         self._reducer = Reducer(parameters, self.group, limits, find_unused_parameters)
 
@@ -93,11 +93,35 @@ class DataParallel(Layer):
     set_dict = load_dict = set_state_dict
 
 
+def sync_params_buffers(
+    model: Layer,
+    comm_group: Group | None = None,
+    src_rank: int = 0,
+    is_model_parallel: bool = False,
+    fuse_params: bool = True,
+) -> None:
+    """Give all processes the parameters and buffers of one, but for those marked `no_sync`.
+
+    Args:
+        model: Has the same structure in all processes.
+        comm_group: The processes that take part. None means all.
+        src_rank: The rank, in the whole run, of the process that sends.
+        is_model_parallel: Also leave out the parameters of which each process has its own part.
+        fuse_params: Send many tensors in each collective.
+    """
+    if not (group := group_or_default(comm_group)).is_member() or group.nranks == 1:
+        return
+    tensors = list(filter(_is_shared, [*model.parameters(), *model.buffers()]))
+    if is_model_parallel:
+        tensors = [x for x in tensors if not getattr(x, "is_distributed", False)]
+    _broadcast(tensors, group, position_in(group, src_rank), _BROADCAST_BYTES if fuse_params else 1)
+
+
 def _is_shared(tensor: Tensor) -> bool:
     return not getattr(tensor, "no_sync", False)
 
 
-def _broadcast(tensors: list[Tensor], group: Group) -> None:
+def _broadcast(tensors: list[Tensor], group: Group, root: int, limit: int) -> None:
     first, *others = gathered([(list(x.shape), x.dtype.label) for x in tensors], group.ranks)
     for rank, types in zip(group.ranks[1:], others):
         if types != first:
@@ -105,5 +129,5 @@ def _broadcast(tensors: list[Tensor], group: Group) -> None:
                 f"the models of ranks {group.ranks[0]} and {rank} differ in the number, "
                 "shapes or types of their parameters and buffers"
             )
-    for bucket in buckets(tensors, _BROADCAST_BYTES, _BROADCAST_BYTES):
-        deliver(bucket, call("broadcast", bucket, group, root=0), sync_op=True)
+    for bucket in buckets(tensors, limit, limit):
+        deliver(bucket, call("broadcast", bucket, group, root=root), sync_op=True)

@@ -14,7 +14,8 @@ from pirjax.frontend.call_site import user_line
 from pirjax.frontend.convert import as_tensor
 from pirjax.frontend.interpreter import interpret
 from pirjax.frontend.promotion import common_type, wider
-from pirjax.frontend.tensor import snapshots
+from pirjax.frontend.state import grad_mode
+from pirjax.frontend.tensor import Tensor, snapshots
 from pirjax.frontend.writes import write
 
 
@@ -39,10 +40,12 @@ def bind(name: str, /, *operands: Any, **attrs: Any) -> list[Any]:
     results = apply(opdef, tensors, attrs)
     if "view" in opdef.traits:
         return [views.relate(opdef, tensors[0], results[0], snapshots(attrs))]
+    if opdef.name == "pd_op.batch_norm":
+        _keep_statistics(opdef, tensors, results, attrs)
     for operand, result in opdef.updates.items():
-        if tensors[operand] is not None:
-            write(tensors[operand], results[result])
-            results[result] = tensors[operand]
+        if (target := tensors[operand]) is not None:
+            _update(opdef, target, results[result])
+            results[result] = target
     return results
 
 
@@ -52,6 +55,25 @@ def apply(opdef: OpDef, tensors: list[Any], attrs: dict[str, Any]) -> list[Any]:
     Promotion belongs to the Python API: in a program, `divide` of integers gives integers.
     """
     return interpret(opdef, _promoted(opdef, tensors) if opdef.promote else tensors, attrs)
+
+
+def _update(opdef: OpDef, target: Tensor, value: Tensor) -> None:
+    if "overwrites_leaves" in opdef.traits and target.wants_gradient and target.is_leaf:
+        with grad_mode(False):
+            write(target, value)
+    else:
+        write(target, value)
+
+
+def _keep_statistics(
+    opdef: OpDef, tensors: list[Any], results: list[Any], attrs: dict[str, Any]
+) -> None:
+    """In training, Paddle's batch_norm updates its running statistics, as the variant does."""
+    is_training = attrs.get("trainable_statistics") or not attrs.get("is_test")
+    if is_training and not attrs.get("use_global_stats"):
+        with grad_mode(False):
+            for operand, result in opdef.inplace.items():
+                write(tensors[operand], results[result])
 
 
 def _operand(slot: Slot, given: Any) -> Any:

@@ -91,6 +91,11 @@ def in_static_mode() -> bool:
     return current_mode().static_program is not None
 
 
+def in_declarative_mode() -> bool:
+    """Whether a function is being traced into a program, as by `jit.save`."""
+    return not (current_mode().has_values or in_static_mode())
+
+
 def current_mode() -> Mode:
     return STATE.mode  # type: ignore[return-value]
 

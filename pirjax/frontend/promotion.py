@@ -6,6 +6,7 @@ from pirjax.compiler import dtypes
 from pirjax.compiler.dtypes import DType, Kind
 from pirjax.compiler.symbolic import TensorMeta
 from pirjax.errors import DTypeError
+from pirjax.frontend.old_rules import OLD_RULES
 
 _KIND_OF_NUMBER = {bool: Kind.BOOL, int: Kind.INT, float: Kind.FLOAT, complex: Kind.COMPLEX}
 
@@ -17,9 +18,11 @@ def common_type(x: TensorMeta, y: TensorMeta) -> DType:
     if x.rank and y.rank:
         kinds = {x.dtype.kind, y.dtype.kind}
         if kinds != {Kind.FLOAT} and Kind.COMPLEX not in kinds:
+            if OLD_RULES:
+                return x.dtype
             raise DTypeError(
                 f"{x.dtype.label} and {y.dtype.label} do not mix: only floats and complex promote",
-                hint="convert one with .astype(...)",
+                hint="convert one with .astype(...); for Paddle 2's code, set FLAGS_set_to_1d=1",
             )
     elif (x.rank or y.rank) and x.dtype.kind == y.dtype.kind:
         return x.dtype if x.rank else y.dtype

@@ -21,6 +21,7 @@ from pirjax.compiler.symbolic import Dim, TensorMeta, format_shape
 from pirjax.errors import DTypeError, OutOfRangeError, ShapeError
 from pirjax.frontend.deferred import Deferred
 from pirjax.frontend.names import unique_name
+from pirjax.frontend.old_rules import OLD_RULES
 from pirjax.frontend.printing import format_elements
 from pirjax.frontend.shape import Size, element_count
 from pirjax.frontend.state import STATE
@@ -77,6 +78,7 @@ class Tensor(TensorMethods):
             list gives float32, and an int gives so many zeros.
         dtype: The element type. With None, it follows from the data.
         place: Where to put it, such as "cpu" or "gpu:0". With None, the current device.
+        zero_copy: Allows sharing an array's memory. It is copied even so, as it could change.
     """
 
     __array_priority__ = 1000  # So that `ndarray + tensor` comes to us.
@@ -107,7 +109,9 @@ class Tensor(TensorMethods):
     _stop_gradient = True
     _name: str | None = None
 
-    def __init__(self, data: Any = (), dtype: Any = ..., place: DeviceLike = None) -> None:
+    def __init__(
+        self, data: Any = (), dtype: Any = ..., place: DeviceLike = None, *, zero_copy: bool = False
+    ) -> None:
         if dtype is ...:
             data = [0] * data if isinstance(data, int) else data
             dtype = dtypes.float32 if isinstance(data, (list, tuple)) else None
@@ -255,7 +259,7 @@ class Tensor(TensorMethods):
 
     def numpy(self) -> NDArray:
         """A copy of the elements."""
-        return np.array(self.read(".numpy()"))
+        return np.array(self.read(".numpy()"), ndmin=int(OLD_RULES))
 
     def tolist(self) -> Any:
         return self.read(".tolist()").tolist()

@@ -37,14 +37,15 @@ def _write(target: Tensor, value: Tensor) -> None:
                 "a leaf tensor that wants its gradient cannot be changed in place",
                 hint="do it under paddle.no_grad(), or work on x.clone()",
             ).within(user_line())
-        view = target.viewing
-        # A view is taken anew from its base, which brings no history if the gradient is cut there.
-        has_history = records and (value.wants_gradient or target.wants_gradient)
-        if view is None or (has_history and not view.passes_gradient):
+        if (view := target.viewing) is None:
             updates.append((target, value, records))
-        if view is None:
             break
-        with grad_mode(records := records and view.passes_gradient):
+        # As in Paddle, a leaf gets the elements that are written to its view, and stays a leaf.
+        is_followed = records and view.passes_gradient and not _is_trained(view.base)
+        # A view is taken anew from its base, which brings no history if the gradient is cut there.
+        if records and not is_followed and (value.wants_gradient or target.wants_gradient):
+            updates.append((target, value, records))
+        with grad_mode(records := is_followed):
             target, value = view.base, view.put(view.base, value)
     for update in reversed(updates):
         _update_with_views(*update)

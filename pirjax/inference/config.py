@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import os
 from pathlib import Path
+from typing import Any
 
-from pirjax.compiler.formats import ModelFiles, PathLike, find_model
-from pirjax.errors import ArgumentError, UnsupportedError
+from pirjax.compiler.formats import ModelBuffers, ModelFiles, PathLike, find_model
+from pirjax.errors import ArgumentError, DTypeError, UnsupportedError
 from pirjax.frontend.calls.buckets import Buckets
 from pirjax.inference.hints import EngineHints, PassBuilder, PrecisionType
 
@@ -24,6 +25,7 @@ class Config(EngineHints):
 
     Args:
         prog_file: The model's folder, or its program file. With None, call `set_model` later.
+            Given another Config, the new one is a copy of it.
         params_file: The weights file or, after a folder, the files' prefix. With None, the weights
             are looked for beside the program.
     """
@@ -31,9 +33,13 @@ class Config(EngineHints):
     Precision = PrecisionType
 
     def __init__(
-        self, prog_file: PathLike | None = None, params_file: PathLike | None = None
+        self, prog_file: PathLike | Config | None = None, params_file: PathLike | None = None
     ) -> None:
+        if isinstance(prog_file, Config):
+            vars(self).update(vars(prog_file), hints=dict(prog_file.hints))
+            return
         self.hints = {}
+        self._pool_megabytes = 100
         self._gpu: int | None = None
         self._precision = PrecisionType.Float32
         self.cache_dir: PathLike | None = None
@@ -49,12 +55,31 @@ class Config(EngineHints):
                 weights are looked for beside the program.
         """
         self._model, self._weights = prog_file, params_file
+        self._buffers: ModelBuffers | None = None
 
     def set_prog_file(self, path: PathLike) -> None:
-        self._model = path
+        self.set_model(path, self._weights)
 
     def set_params_file(self, path: PathLike) -> None:
-        self._weights = path
+        self.set_model(self._model, path)
+
+    def set_model_buffer(
+        self, prog_buffer: bytes, prog_size: int, params_buffer: bytes, params_size: int, /
+    ) -> None:
+        """Choose a model that is in memory, such as one that has just been decrypted.
+
+        Args:
+            prog_buffer: The content of a program's file, in any format that `jit.load` reads.
+            prog_size: How many of those bytes to read.
+            params_buffer: The content of its `.pdiparams` file.
+            params_size: How many of those bytes to read.
+        """
+        buffers = _first_bytes(prog_buffer, prog_size), _first_bytes(params_buffer, params_size)
+        self.set_model(None)
+        self._buffers = ModelBuffers(*buffers)
+
+    def model_from_memory(self) -> bool:
+        return self._buffers is not None
 
     def model_dir(self) -> str:
         return self.prog_file() if self._model and Path(self._model).is_dir() else ""
@@ -65,7 +90,9 @@ class Config(EngineHints):
     def params_file(self) -> str:
         return os.fspath(self._weights or "")
 
-    def files(self) -> ModelFiles:
+    def model(self) -> ModelFiles | ModelBuffers:
+        if self._buffers:
+            return self._buffers
         if not self._model:
             raise ArgumentError("the Config names no model", hint="call set_model")
         # Paddle 3 also takes a folder and a prefix.
@@ -91,6 +118,10 @@ class Config(EngineHints):
         if precision_mode not in _PRECISIONS:
             raise UnsupportedError(f"models are not quantised, as {precision_mode} would need")
         self._gpu, self._precision = device_id, precision_mode
+        self._pool_megabytes = memory_pool_init_size_mb
+
+    def memory_pool_init_size_mb(self) -> int:
+        return self._pool_megabytes
 
     def disable_gpu(self) -> None:
         self._gpu = None
@@ -118,7 +149,64 @@ class Config(EngineHints):
     def pass_builder(self) -> PassBuilder:
         return PassBuilder(self)
 
+    def summary(self) -> str:
+        """A table of the settings, and of the hints that were given."""
+        rows = {
+            "model_file": "in memory" if self._buffers else self.prog_file(),
+            "params_file": "in memory" if self._buffers else self.params_file(),
+            "device": self.device(),
+            "precision": self.precision(),
+            "cache_dir": self.cache_dir,
+            "buckets": self.buckets,
+            "hints, which change nothing": ", ".join(self.hints),
+        }
+        width = max(map(len, rows))
+        return "\n".join(f"{name:{width}}  {value}" for name, value in rows.items() if value)
+
+    # These give back a hint, or else Paddle's default.
+
+    def cpu_math_library_num_threads(self) -> int:
+        return int(self._hinted("set_cpu_math_library_num_threads", 1))
+
+    def glog_info_disabled(self) -> bool:
+        return "disable_glog_info" in self.hints
+
+    def ir_optim(self) -> bool:
+        return bool(self._hinted("switch_ir_optim", True))
+
+    def new_ir_enabled(self) -> bool:
+        return bool(self._hinted("enable_new_ir", False))
+
+    def shape_range_info_path(self) -> str:
+        return str(self._hinted("collect_shape_range_info", ""))
+
+    def specify_input_name(self) -> bool:
+        return bool(self._hinted("switch_specify_input_names", False))
+
+    def use_feed_fetch_ops_enabled(self) -> bool:
+        return bool(self._hinted("switch_use_feed_fetch_ops", False))
+
+    def _hinted(self, method: str, default: object) -> Any:
+        if method not in self.hints:
+            return default
+        return next(iter(self.hints[method]), True)  # A switch without an argument is turned on.
+
     def mkldnn_enabled(self) -> bool:
+        """False, whatever was hinted: no other engine or accelerator of Paddle's ever runs."""
         return False
 
-    onednn_enabled = tensorrt_engine_enabled = mkldnn_enabled
+    onednn_enabled = mkldnn_int8_enabled = onednn_int8_enabled = mkldnn_enabled
+    onnxruntime_enabled = openvino_engine_enabled = use_xpu = mkldnn_enabled
+    tensorrt_engine_enabled = tensorrt_dla_enabled = tensorrt_varseqlen_enabled = mkldnn_enabled
+    tensorrt_dynamic_shape_enabled = tuned_tensorrt_dynamic_shape = mkldnn_enabled
+    tensorrt_inspector_enabled = tensorrt_explicit_quantization_enabled = mkldnn_enabled
+    trt_allow_build_at_runtime = shape_range_info_collected = mkldnn_enabled
+
+
+def _first_bytes(buffer: bytes | str, size: int) -> bytes:
+    if not isinstance(buffer, (str, bytes, bytearray, memoryview)):
+        raise DTypeError(f"a model's buffer must be bytes, not {type(buffer).__name__}")
+    content = buffer.encode() if isinstance(buffer, str) else bytes(buffer)
+    if not 0 <= size <= len(content):
+        raise ArgumentError(f"a buffer of {len(content)} bytes cannot have the size {size}")
+    return content[:size]

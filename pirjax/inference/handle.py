@@ -11,9 +11,19 @@ from typing import Any
 import numpy as np
 
 from pirjax import frontend
-from pirjax.compiler.dtypes import DType
+from pirjax.compiler.dtypes import DType, as_dtype
 from pirjax.errors import ArgumentError, DTypeError
 from pirjax.frontend import NDArray
+
+
+class PlaceType(enum.Enum):
+    """Paddle's kinds of device. A predictor runs on `CPU` or `GPU`."""
+
+    UNK = -1
+    CPU = 0
+    GPU = 1
+    XPU = 2
+    CUSTOM = 4
 
 
 class DataType(enum.Enum):
@@ -26,6 +36,13 @@ class DataType(enum.Enum):
     BOOL = 6
     FLOAT64 = 7
     BFLOAT16 = 8
+
+
+def get_num_bytes_of_data_type(dtype: DataType, /) -> int:
+    """The bytes in one element of this type."""
+    if not isinstance(dtype, DataType):
+        raise DTypeError(f"expected an inference.DataType, not {dtype!r}")
+    return as_dtype(dtype.name.lower()).numpy.itemsize
 
 
 class Tensor:

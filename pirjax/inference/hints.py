@@ -103,6 +103,12 @@ class EngineHints:
     def enable_onednn_bfloat16(self) -> None:
         """Would let oneDNN compute in bfloat16."""
 
+    def enable_onnxruntime(self) -> None:
+        """Would run the model with ONNX Runtime."""
+
+    def enable_ort_optimization(self) -> None:
+        """Would turn ONNX Runtime's passes on."""
+
     def enable_profile(self) -> None:
         """Would time each op."""
 
@@ -157,6 +163,15 @@ class EngineHints:
     def exp_disable_tensorrt_ops(self, ops: Collection[str], /) -> None:
         """Would keep these ops away from TensorRT."""
 
+    def exp_disable_tensorrt_subgraph(self, names: Collection[str], /) -> None:
+        """Would keep the subgraphs that hold these values away from TensorRT."""
+
+    def exp_enable_mixed_precision_ops(self, ops: Collection[str], /) -> None:
+        """Would compute these ops in the lower precision."""
+
+    def exp_enable_use_cutlass(self) -> None:
+        """Would use CUTLASS's kernels on a GPU."""
+
     def set_bfloat16_op(self, ops: Collection[str], /) -> None:
         """Would choose the ops that oneDNN computes in bfloat16."""
 
@@ -177,6 +192,9 @@ class EngineHints:
 
     def set_optimization_level(self, opt_level: int = 2) -> None:
         """Would choose how many of Paddle's passes run."""
+
+    def set_tensorrt_optimization_level(self, level: int, /) -> None:
+        """Would choose how long TensorRT searches for kernels."""
 
     def set_trt_dynamic_shape_info(
         self,

@@ -25,7 +25,7 @@ class Predictor(ReportsCompilations):
 
     def __init__(self, config: Config) -> None:
         self._device = find_device(config.device())
-        program = for_test(read_program(config.files(), self._device, config.cache_dir))
+        program = for_test(read_program(config.model(), self._device, config.cache_dir))
         inputs = program.ops_with("input")
         self._feeds = [(op.result(0), op.attributes.get(LENGTHS_OF)) for op in inputs]
         """Each input and, if it stands for LoD, the name of the input that has that LoD."""
@@ -95,10 +95,12 @@ class Predictor(ReportsCompilations):
         predictor._make_handles()
         return predictor
 
-    def try_shrink_memory(self) -> None:
+    def clear_intermediate_tensor(self) -> None:
         """Nothing is kept between runs but the weights and the handles' values."""
 
-    clear_intermediate_tensor = try_shrink_memory
+    def try_shrink_memory(self) -> int:
+        """The bytes that were freed: 0, since a run frees its own memory."""
+        return 0
 
 
 class PredictorPool:

@@ -13,6 +13,7 @@ from pirjax.compiler.formats.layout import JSON, WEIGHTS
 from pirjax.compiler.formats.saving import write_programs
 from pirjax.compiler.ops import Program
 from pirjax.compiler.passes import for_test
+from pirjax.compiler.passes.dead_code import remove_dead_code
 from pirjax.errors import ArgumentError
 from pirjax.frontend import structure
 from pirjax.frontend.modes import FunctionTrace
@@ -43,7 +44,8 @@ def save(
             too, as `path.<method>.json`.
         path: The prefix of the files.
         input_spec: An `InputSpec` or an example for each argument of `forward`. A `to_static`
-            function that has specs, or has been called, needs none; nor does a loaded model.
+            function that has specs, or has been called, needs none; nor does a loaded model. If it
+            is the function's own less some entries, the inputs that no output needs are dropped.
         combine_params: Put the weights of all methods into the one file.
         clip_extra: Changes nothing: the ops carry nothing extra to clip.
         skip_forward: Save only the other methods.
@@ -76,14 +78,34 @@ def _program_of(layer: Any, specs: Sequence[Any] | None) -> Program:
         if specs is not None:
             raise ArgumentError("a program has its inputs", hint="see pir.with_input_shapes")
         return layer
+    function = layer.forward if isinstance(layer, Layer) else layer
+    if specs and isinstance(function, StaticFunction) and _leaves_out_entries(specs, function):
+        return _without_unused_inputs(record(_InferenceTrace(), layer, *function.signature()))
     if specs is not None:
         return record(_InferenceTrace(), layer, specs, {})
     if isinstance(layer, TranslatedLayer):
         return layer.program()
-    function = layer.forward if isinstance(layer, Layer) else layer
     if not isinstance(function, StaticFunction):
         raise ArgumentError("saving needs the inputs' shapes", hint="pass input_spec")
     return record(_InferenceTrace(), layer, *function.signature())
+
+
+def _leaves_out_entries(specs: Sequence[Any], function: StaticFunction) -> bool:
+    """Whether these are the function's own specs, less some entries of its dicts."""
+    declared = function._input_spec
+    if declared is None or len(declared) != len(specs):
+        return False
+    given, own = (dict(structure.paths(list(each))) for each in (specs, declared))
+    return len(given) < len(own) and all(own.get(path) == spec for path, spec in given.items())
+
+
+def _without_unused_inputs(program: Program) -> Program:
+    remove_dead_code(program := _in_key_order(program))
+    for op in program.ops_with("input"):
+        if op.result(0).use_empty():
+            op.erase()
+    program.structure = None
+    return program
 
 
 def _other_methods(layer: Any) -> Iterator[tuple[str, Program]]:

@@ -10,6 +10,7 @@ from collections.abc import Callable, Sequence
 from types import MethodType
 from typing import Any
 
+from pirjax.compiler.ir import Value
 from pirjax.compiler.ops import Program
 from pirjax.errors import ArgumentError
 from pirjax.frontend import Tensor, as_tensor, structure
@@ -98,6 +99,14 @@ class StaticFunction(ReportsCompilations):
     @property
     def main_program(self) -> Program:
         return self.concrete_program.main_program
+
+    @property
+    def inputs(self) -> list[Value]:
+        return self.concrete_program.inputs
+
+    @property
+    def outputs(self) -> list[Value]:
+        return self.concrete_program.outputs
 
     @property
     def knows_inputs(self) -> bool:

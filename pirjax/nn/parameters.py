@@ -45,6 +45,13 @@ class ParamAttr:
         if not isinstance(self.initializer, Initializer | None):
             raise DTypeError(f"initializer must be an Initializer, not {self.initializer!r}")
 
+    @staticmethod
+    def _to_attr(arg: Any) -> Any:
+        """A ParamAttr, or a list of them. False stays, since it means "no such parameter"."""
+        if isinstance(arg, (list, tuple)):
+            return list(map(ParamAttr._to_attr, arg))
+        return arg if arg is False else as_attr(arg)
+
 
 AttrLike: TypeAlias = ParamAttr | Initializer | WeightDecayRegularizer | str | bool | None
 """A ParamAttr, or its initializer, name or regularizer alone. False means "no such parameter"."""

@@ -99,7 +99,7 @@ class StateDicts(Members):
     def set_state_dict(
         self, state_dict: Mapping[str, Any], use_structured_name: bool = True
     ) -> IncompatibleKeys:
-        """Copy values into the parameters and buffers. Keys that do not match cause a warning.
+        """Copy values into the parameters and buffers. Each that gets none causes a warning.
 
         Args:
             state_dict: Tensors or arrays by their dotted paths. They are cast to the types of the
@@ -113,21 +113,20 @@ class StateDicts(Members):
         """
         own = self._state_dict_impl(use_hook=False)
         own = own if use_structured_name else {tensor.name: tensor for tensor in own.values()}
-        values, mismatches = {}, []
+        values, reasons = {}, dict.fromkeys(own, "is not found in the provided dict.")
         for key in filter(state_dict.__contains__, own):
             value = _as_value(key, state_dict[key], own[key])
             if value.shape == own[key].shape:
                 values[key] = value
             else:
                 wanted, given = format_shape(own[key].shape), format_shape(value.shape)
-                mismatches.append(f"{key} has shape {wanted}, not {given}")
+                reasons[key] = f"receives a shape {given}, but the expected shape is {wanted}."
         for key, value in values.items():
             own[key].set_value(value)
         missing = [key for key in own if key not in values]
-        keys = IncompatibleKeys(missing, [key for key in state_dict if key not in values])
-        if any(keys):
-            warnings.warn("; ".join([_describe(keys), *mismatches]), stacklevel=2)
-        return keys
+        for key in missing:  # Libraries filter these warnings by Paddle's words.
+            warnings.warn(f"Skip loading for {key}. {key} {reasons[key]}", stacklevel=2)
+        return IncompatibleKeys(missing, [key for key in state_dict if key not in values])
 
     set_dict = load_dict = set_state_dict
 
@@ -146,12 +145,8 @@ class StateDicts(Members):
             raise UnsupportedError("load_state_dict copies values in; it cannot assign tensors")
         keys = self.set_state_dict(state_dict)
         if strict and any(keys):
-            raise StateDictError(_describe(keys))
+            raise StateDictError("state dict: missing keys {}, unexpected keys {}".format(*keys))
         return keys
-
-
-def _describe(keys: IncompatibleKeys) -> str:
-    return "state dict: missing keys {}, unexpected keys {}".format(*keys)
 
 
 def _as_value(key: str, value: Any, target: Tensor) -> Tensor:

@@ -11,6 +11,7 @@ from pirjax.frontend import Tensor, current_mode, grad_mode
 from pirjax.nn.utils import vector_to_parameters
 from pirjax.optimizer.base import Optimizer
 from pirjax.optimizer.groups import Parameters
+from pirjax.optimizer.inverse_hessian import InverseHessian
 from pirjax.optimizer.line_search import Point, strong_wolfe
 
 _LEAST_CURVATURE = 1e-10
@@ -59,6 +60,7 @@ class LBFGS(Optimizer):
         self.tolerance_grad, self.tolerance_change = tolerance_grad, tolerance_change
         self.line_search_fn = line_search_fn
         self.state: dict[str, Any] = {}
+        self._inverse_hessian = InverseHessian()
 
     def step(self, closure: Callable[[], Tensor]) -> Tensor:  # type: ignore[override]
         """Iterate, and return the first loss. `closure` computes it and sets each `.grad`."""
@@ -111,10 +113,16 @@ class LBFGS(Optimizer):
     def _advance(self, closure: Callable[[], Tensor], start: Point, is_last: bool) -> Point:
         """Move the parameters along the direction, and say where they have arrived."""
         direction, length = self.state["d"], self.state["alpha"]
-        origin = _concat(params := self._all_parameters())
+        origin, reached = _concat(params := self._all_parameters()), 0.0
+
+        def move(length: float) -> None:
+            nonlocal reached
+            if length != reached:
+                vector_to_parameters(origin + direction * length, params)
+                reached = length
 
         def visit(length: float) -> Point:
-            vector_to_parameters(origin + direction * length, params)
+            move(length)
             loss, gradient = self._evaluate(closure)
             return Point(length, float(loss), gradient, _dot(gradient, direction))
 
@@ -124,7 +132,7 @@ class LBFGS(Optimizer):
             point = start._replace(length=length)  # No iteration is left to use an evaluation.
         else:
             return visit(length)
-        vector_to_parameters(origin + direction * point.length, params)
+        move(point.length)
         return point
 
     def _direction(self, gradient: Tensor) -> Tensor:
@@ -138,15 +146,7 @@ class LBFGS(Optimizer):
             for key, item in (("old_yk", change), ("old_sk", move), ("ro", 1 / curvature)):
                 state[key] = [*state[key], item][-self.history_size :]
             state["H_diag"] = curvature / _dot(change, change)
-        history = list(zip(state["old_yk"], state["old_sk"], map(float, state["ro"])))
-        direction, weights = -gradient, []
-        for change, move, scale in reversed(history):
-            weights.append(_dot(move, direction) * scale)
-            direction = direction - change * weights[-1]
-        direction = direction * float(state["H_diag"])
-        for change, move, scale in history:
-            direction = direction + move * (weights.pop() - _dot(change, direction) * scale)
-        return direction
+        return self._inverse_hessian.times(-gradient, state, self.history_size)
 
     def state_dict(self) -> dict[str, Any]:
         return {"state": dict(self.state)}

@@ -114,10 +114,10 @@ class OptimizedProgram:
         return {} if is_traced else self.sizes(shapes[: self._input_count])
 
     def _buckets_of(self, segment: Segment, inputs: frozenset[str]) -> CountBuckets | None:
-        """In a loop a symbol has a size for each round, so only the top level is padded."""
+        """The top level is padded, and so are the bodies of loops, where sizes tend to grow."""
         is_padded = self._pads and (inputs or self.program.constraints.ceilings)
-        is_on_top = segment in self.plan.segments
-        return CountBuckets(self.program, segment, inputs) if is_padded and is_on_top else None
+        is_suited = segment in self.plan.segments or segment.is_in_loop
+        return CountBuckets(self.program, segment, inputs) if is_padded and is_suited else None
 
     def arguments(self, arrays: Sequence[Any]) -> Sequence[Any]:
         """A call's arrays, with None for those that the prologue replaces, and then its results."""

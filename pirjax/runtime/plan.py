@@ -27,6 +27,7 @@ from pirjax.compiler.ops import (
 )
 from pirjax.compiler.ops.context import as_key
 from pirjax.compiler.ops.infer import host_value
+from pirjax.compiler.ops.regions import loop_depth
 from pirjax.compiler.symbolic import Meta
 from pirjax.runtime.arrays import ARRAY_OPS
 from pirjax.runtime.compiler import Compiler
@@ -92,6 +93,8 @@ class Segment:
         )
         self.gives = [value for op in ops for value in op.outputs if needed(value)]
         self.draws = draws(ops)
+        self.is_in_loop = any(map(loop_depth, ops[:1]))
+        self.new_symbols = [name for op in ops for name in symbols_made_by(op)]
         self._sizes = {value for op in ops[:1] for value in unknown_sizes(op)}
         self.needs_host = bool(self._sizes) or any(op.has("sized") for op in ops[-1:])
         # Elements that follow from shapes alone may specialise the kernel: shapes do so anyway.
@@ -228,6 +231,10 @@ def unknown_sizes(op: Operation) -> Iterator[Value]:
 
 def makes_symbols(op: Operation) -> bool:
     return op in op.get_parent_block().program.constraints.makers
+
+
+def symbols_made_by(op: Operation) -> Sequence[str]:
+    return op.get_parent_block().program.constraints.makers.get(op, ())
 
 
 def _groups(ops: list[Operation], keeps_all: bool) -> Iterator[list[Operation] | Operation]:

@@ -181,3 +181,12 @@ def load(
     if var_list is None and (missing := [name for name in trained if name not in state]):
         raise ArgumentError(f"{model_path} has no value for {', '.join(missing)}")
     set_program_state(program, state)
+
+
+def _prune(program: Program, targets: Any) -> Program:
+    """The part that computes some values. As in Paddle, those of other programs need nothing."""
+    values = [target.as_value() for target in listed(targets)]
+    return extract(program, [value for value in values if value.block.program is program])
+
+
+Program._prune = _prune  # type: ignore[attr-defined]

@@ -157,3 +157,14 @@ def cuda(x: Tensor, device_id: int | None = None, blocking: bool = True) -> Tens
     """
     is_current = device_id is None and find_device().platform == "gpu"
     return moved(x, None if is_current else Place("gpu", device_id or 0), blocking)
+
+
+def copy_to(x: Tensor, place: DeviceLike, blocking: bool = True) -> Tensor:
+    """A copy of x in a place, through which no gradient flows.
+
+    Args:
+        x: A tensor of any shape and type.
+        place: Where to put the copy.
+        blocking: Wait until the transfer has finished.
+    """
+    return moved(_C_ops.assign(x.detach()), place, blocking)

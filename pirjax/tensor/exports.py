@@ -319,6 +319,7 @@ from pirjax.tensor.joining import (
     unbind,
     unstack,
 )
+from pirjax.tensor.nucleus import top_p_sampling
 from pirjax.tensor.products import (
     bmm,
     cross,
@@ -943,6 +944,7 @@ __all__ = [
     "to_dlpack",
     "to_tensor",
     "tolist",
+    "top_p_sampling",
     "topk",
     "trace",
     "transpose",
@@ -1359,6 +1361,7 @@ Tensor.tanh_ = tanh_
 Tensor.tensor_split = tensor_split
 Tensor.tensordot = tensordot
 Tensor.tile = tile
+Tensor.top_p_sampling = top_p_sampling
 Tensor.topk = topk
 Tensor.trace = trace
 Tensor.transpose = transpose

@@ -10,6 +10,7 @@ from pirjax import _C_ops
 from pirjax.errors import ArgumentError, OutOfRangeError
 from pirjax.frontend import Tensor, TensorLike, as_tensor
 from pirjax.frontend.conversion.sequences import as_array
+from pirjax.frontend.old_rules import OLD_RULES
 from pirjax.tensor.arguments import Ints, as_ints, axis_of, sizes
 from pirjax.tensor.array import is_array, tensor_array_to_tensor
 from pirjax.tensor.conventions import aliased, public
@@ -41,7 +42,11 @@ def concat(x: Sequence[TensorLike], axis: TensorLike = 0, name: str | None = Non
         axis: The existing axis to join along, an int or a tensor with one element.
     """
     x = as_array(x)
-    return _C_ops.concat(x, axis) if not is_array(x) else tensor_array_to_tensor(x, axis)[0]
+    if is_array(x):
+        return tensor_array_to_tensor(x, axis)[0]
+    if OLD_RULES:
+        x = [item if item.ndim else item.reshape([1]) for item in map(as_tensor, x)]
+    return _C_ops.concat(x, axis)
 
 
 cat = concatenate = concat

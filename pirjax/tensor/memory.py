@@ -42,10 +42,35 @@ class Storage:
         with EAGER:
             self._weight.set_value(array)
 
+    def _share_data_with(self, other: Storage) -> Self:
+        """Take the other's array, whatever its shape and type. Later writes are not shared."""
+        _rebind(self._weight, other._weight)
+        return self
+
+    def _clear(self) -> None:
+        _clear_data(self._weight)
+
     def __array__(self, dtype: Any = None, copy: bool | None = None) -> NDArray:
         current_mode().prevent_replay("it reads a weight's storage")
         with EAGER:
             return self._weight.__array__(dtype)
+
+
+def _is_initialized(x: Tensor) -> bool:
+    return 0 not in x.meta.shape
+
+
+def _clear_data(x: Tensor) -> None:
+    """Let go of the elements. The tensor is empty afterwards."""
+    _rebind(x, zeros([0], x.dtype))
+
+
+def _rebind(x: Tensor, source: Tensor) -> None:
+    if vars(x).pop("_fill", None):  # A pending parameter needs no first elements any more.
+        x.hold(source.payload, source.meta)
+    move_out(x)
+    with grad_mode(False):
+        write(x, _share(source))
 
 
 def detach(x: Tensor) -> Tensor:

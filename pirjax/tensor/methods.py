@@ -7,11 +7,13 @@
 
 from __future__ import annotations
 
+import hashlib
+import math
 from collections.abc import Callable, Iterator
 from typing import Any
 
 from pirjax.errors import DTypeError, TracingError
-from pirjax.frontend import Tensor, TensorLike
+from pirjax.frontend import Tensor, TensorLike, current_mode
 from pirjax.frontend.autodiff import api as gradients
 from pirjax.frontend.views import is_contiguous
 from pirjax.runtime.devices import Device, find_device, place_of
@@ -157,11 +159,15 @@ Tensor.__getitem__ = indexing.getitem
 Tensor.__iter__ = _rows
 Tensor.__len__ = _length
 Tensor.__setitem__ = indexing.setitem
+Tensor._copy_to = conversion.copy_to
 Tensor._grad_ivar = lambda x: x.grad
 Tensor._local_value = placements.local_value
+Tensor._md5sum = lambda x: hashlib.md5(x.read("_md5sum()").tobytes()).hexdigest()
+Tensor._numel = lambda x: math.prod(x.shape)
 Tensor._shape_tensor = filling.shape
 
 Tensor.T = property(_transposed)
+Tensor.block = property(lambda x: current_mode().block)
 Tensor.data = property(memory.detach, memory.set_data)
 Tensor.device = property(_device)
 Tensor.is_cuda = property(lambda x: _device(x).type == "cuda")
@@ -172,6 +178,8 @@ Tensor.process_mesh = property(placements.process_mesh)
 Tensor.requires_grad = property(lambda x: not x.stop_gradient, _set_requires_grad)
 Tensor.strides = property(memory.get_strides)
 
+Tensor._clear_data = memory._clear_data
+Tensor._is_initialized = memory._is_initialized
 Tensor.apply = memory.apply
 Tensor.apply_ = memory.apply_
 Tensor.astype = elementwise.astype

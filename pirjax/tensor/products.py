@@ -177,7 +177,7 @@ def einsum(equation: str, *operands: TensorLike) -> Tensor:
     terms, arrow, result = equation.lower().partition("->")
     if arrow and "..." in terms and "..." not in result:
         raise ArgumentError(f"the result of {equation!r} must have the `...` that an operand has")
-    return _C_ops.einsum(operands, terms + arrow + result)
+    return _C_ops.einsum(operands, terms + arrow + result)[0]
 
 
 def tensordot(
@@ -198,7 +198,7 @@ def tensordot(
     for i, j in pairs:
         second = second.replace(second[j], first[i])
     kept = "".join(label for label in first + second if (label in first) != (label in second))
-    return _C_ops.einsum([x, y], f"{first},{second}->{kept}")
+    return _C_ops.einsum([x, y], f"{first},{second}->{kept}")[0]
 
 
 def _paired_axes(axes: Any) -> tuple[list[int], list[int]]:

@@ -180,13 +180,14 @@ def transpose(
 
     Args:
         x: A tensor of any shape and type.
-        perm: A list of all axes: axis i of the result is axis perm[i] of x. Or one axis to swap.
+        perm: A list of axes: axis i of the result is axis perm[i] of x. Axes past its length stay
+            where they are. Or one axis to swap.
         dim1: The second axis to swap, as in `x.transpose(0, 1)`.
         dim0: The first axis to swap, if it is given by name.
     """
     x = as_tensor(x)
     if perm is not None and not isinstance(perm, int):
-        return _C_ops.transpose(x, perm)
+        return _C_ops.transpose(x, [*perm, *range(len(perm), x.ndim)])
     pair = [axis_of(x, axis) for axis in (perm, dim0, dim1) if axis is not None]
     if len(pair) != 2:
         raise ArgumentError("transpose takes a list of all axes, or two axes to swap")

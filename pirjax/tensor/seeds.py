@@ -30,6 +30,16 @@ def Generator(device: DeviceLike = None) -> generator.Generator:
     return generator.GENERATOR
 
 
+def default_cpu_generator() -> generator.Generator:
+    """The generator that all devices share."""
+    return generator.GENERATOR
+
+
+def default_cuda_generator(device_id: int) -> generator.Generator:
+    """The same, for a GPU that exists."""
+    return Generator(f"gpu:{device_id}")
+
+
 def get_rng_state(device: DeviceLike = None) -> list[generator.GeneratorState]:
     """The state of the random generator, in a list for `set_rng_state`."""
     return [Generator(device).get_state()]

@@ -4,8 +4,11 @@ import importlib
 from types import ModuleType
 
 from pirjax.utils import dlpack as dlpack
+from pirjax.utils import download as download
 from pirjax.utils import unique_name as unique_name
+from pirjax.utils.install_check import *
 from pirjax.utils.nests import *
+from pirjax.utils.versions import *
 
 
 def try_import(module_name: str, err_msg: str | None = None) -> ModuleType:

@@ -156,7 +156,7 @@ def test_the_tape_keeps_less(way):
         return kept
 
     assert activations_kept(BLOCKS) <= BLOCKS + 3 * DEPTH
-    assert way != "eager" or activations_kept(1) >= 3 * BLOCKS * DEPTH
+    assert way != "eager" or activations_kept(1) >= 2 * BLOCKS * DEPTH
 
 
 @pytest.mark.parametrize(

@@ -33,6 +33,10 @@ def test_models(tmp_path):
     assert "checked" in succeed(launcher(tmp_path, 2, "models.py"))
 
 
+def test_split_layers(tmp_path):
+    assert "checked" in succeed(launcher(tmp_path, 2, "split_layers.py"))
+
+
 def test_two_launchers_give_the_losses_of_one_process(tmp_path):
     succeed(launcher(tmp_path, 1, "train.py", "one.json"))
     with socket.create_server(("127.0.0.1", 0)) as probe:

@@ -1,9 +1,11 @@
+import pickle
+
 import jax
 import numpy as np
 import pytest
 
 import pirjax as paddle
-from pirjax.errors import ArgumentError, DeviceError
+from pirjax.errors import ArgumentError, DeviceError, DTypeError, FormatError
 from pirjax.inference import Config, DataType, PredictorPool, create_predictor
 from tests.compiler.formats import legacy_programs, models
 from tests.compiler.formats.descs import linear_expected, linear_model
@@ -114,3 +116,69 @@ def test_hints_have_paddles_signatures():
     assert config.hints == {"enable_tensorrt_engine": (1 << 20, 4), "insert_pass": (0, "any_pass")}
     with pytest.raises(TypeError, match="max_batch"):
         config.enable_tensorrt_engine(max_batch=4)
+
+
+def in_memory(graph, weights):
+    config = Config()
+    config.set_model_buffer(graph, len(graph), weights, len(weights))
+    return config
+
+
+def test_models_in_memory(tmp_path):
+    (tmp_path / "legacy").mkdir()
+    legacy = Config(linear_model().save(tmp_path / "legacy")).model()
+    x = normal(3, 2)
+    for files, expected in ((models.save(tmp_path), models.expected), (legacy, linear_expected)):
+        config = in_memory(*(path.read_bytes() for path in files))
+        assert config.model_from_memory()
+        check(create_predictor(config).run([x]), [expected(x)])
+    config.set_model(tmp_path)
+    assert not config.model_from_memory()
+
+
+def test_only_the_given_size_of_a_buffer_is_read(config):
+    graph, weights = (path.read_bytes() for path in config.model())
+    config.set_model_buffer(graph.decode() + "junk", len(graph), weights + b"junk", len(weights))
+    check(create_predictor(config).run([normal(1, 2)]), [models.expected(normal(1, 2))])
+
+
+def test_bad_buffers(config):
+    graph, weights = (path.read_bytes() for path in config.model())
+    with pytest.raises(FormatError, match="<program in memory>: this file holds weights"):
+        create_predictor(in_memory(weights, graph))
+    with pytest.raises(FormatError, match="<weights in memory>: weight"):
+        create_predictor(in_memory(graph, weights[:-1]))
+    with pytest.raises(FormatError, match="this is a checkpoint"):
+        create_predictor(in_memory(graph, pickle.dumps({})))
+    with pytest.raises(ArgumentError, match="2 bytes cannot have the size 3"):
+        config.set_model_buffer(b"{}", 3, b"", 0)
+    with pytest.raises(DTypeError, match="must be bytes, not int"):
+        config.set_model_buffer(2, 2, b"", 0)
+
+
+def test_getters_give_hints_back_and_a_copy_has_its_own(config):
+    def settings(config):
+        return (
+            config.ir_optim(),
+            config.cpu_math_library_num_threads(),
+            config.glog_info_disabled(),
+            config.new_ir_enabled(),
+        )
+
+    copy = Config(config)
+    copy.switch_ir_optim(x=False)
+    copy.set_cpu_math_library_num_threads(4)
+    copy.disable_glog_info()
+    copy.enable_new_ir()
+    copy.enable_tensorrt_engine()
+    assert (settings(config), settings(copy)) == ((True, 1, False, False), (False, 4, True, True))
+    assert not copy.tensorrt_engine_enabled()
+    assert config.prog_file() in copy.summary()
+    assert "switch_ir_optim" in copy.summary()
+
+
+def test_what_the_library_says_of_itself():
+    assert paddle.inference.get_version().startswith("version: 3.3.1\n")
+    assert paddle.inference.get_trt_runtime_version() == (0, 0, 0)
+    sizes = map(paddle.inference.get_num_bytes_of_data_type, DataType)
+    assert list(sizes) == [4, 8, 4, 1, 1, 2, 1, 8, 2]

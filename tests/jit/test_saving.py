@@ -119,3 +119,13 @@ def test_declared_sizes_do_not_bind(tmp_path):
     assert paddle.jit.trace(model, InputSpec(["rows", 2])).outputs[0].shape == [-1, 1]
     with pytest.raises(paddle.errors.ShapeError, match="matmul"):
         model(normal(1, 3))
+
+
+@pytest.mark.parametrize("kept", ["", "a", "ac"])
+def test_specs_that_leave_out_entries_keep_the_inputs_that_are_needed(tmp_path, kept):
+    specs = {name: paddle.static.InputSpec([None], name=name) for name in "abc"}
+    function = paddle.jit.to_static(lambda inputs: inputs["c"] - inputs["a"], [specs])
+    paddle.jit.save(function, tmp_path / "model", [{name: specs[name] for name in kept}])
+    loaded = paddle.jit.load(tmp_path / "model")
+    assert [value.name for value in loaded.program().inputs] == ["a", "c"]
+    assert loaded(paddle.ones([1]), paddle.full([1], 3.0)).item() == 2

@@ -15,3 +15,8 @@ def test_a_scale_of_zero_weighs_all_keys_alike():
     x = paddle.to_tensor(normal(1, 3, 1, 2))
     out = F.scaled_dot_product_attention(x, x, x, scale=0.0)
     check(out, np.repeat(x.numpy().mean(1, keepdims=True), 3, 1))
+
+
+def test_need_weights_may_be_none():
+    layer = paddle.nn.MultiHeadAttention(2, 1, need_weights=None)
+    assert layer(paddle.ones([1, 3, 2])).shape == [1, 3, 2]

@@ -47,14 +47,14 @@ def test_a_state_dict_moves_the_weights():
 def test_a_state_dict_that_does_not_fit():
     layer = nn.Linear(2, 1)
     before = layer.weight.numpy()
-    with pytest.warns(UserWarning, match=r"bias has shape \[1\], not \[2\]"):
+    with pytest.warns(UserWarning, match=r"bias receives a shape \[2\], but the expected .* \[1\]"):
         keys = layer.set_state_dict({"weight": before + 1, "bias": f32([1, 2])})
     assert keys == (["bias"], ["bias"])
     check(layer.weight, before + 1)
     with pytest.raises(StateDictError, match="missing keys .'bias'."), pytest.warns(match="bias"):
         layer.load_state_dict({"weight": before})
-    with pytest.warns(UserWarning, match="missing keys .'weight'., unexpected keys .'w'."):
-        layer.set_state_dict({"w": before, "bias": f32([1])})
+    with pytest.warns(UserWarning, match="weight is not found in the provided dict.$"):
+        assert layer.set_state_dict({"w": before, "bias": f32([1])}) == (["weight"], ["w"])
 
 
 def test_astype_casts_the_parameters():

@@ -8,7 +8,7 @@ import pirjax
 from pirjax.testing import OpCase
 from tests.helpers import check, f32, i32, i64, normal, positive
 from tests.oracle.runner import for_each_selected
-from tests.oracle.test_op_table import argument
+from tests.oracle.test_op_table import OPAQUE, argument
 
 pytestmark = pytest.mark.oracle
 
@@ -172,7 +172,7 @@ def call(paddle, name):
     attrs = [argument(paddle, row, attr) for attr in row.opdef.attrs]
     result = getattr(paddle._C_ops, row.op)(*operands, *attrs)
     if isinstance(result, tuple):
-        result = [r for r, slot in zip(result, row.opdef.results) if not slot.is_intermediate]
+        result = [r for r, slot in zip(result, row.opdef.results) if slot.name not in OPAQUE]
     return [np.array(tensor.numpy()) for tensor in jax.tree.leaves(result)]
 
 

@@ -14,6 +14,7 @@ from tests.compiler.ops.table import ROWS
 from tests.helpers import check
 from tests.oracle.paddle_side import run_saved
 from tests.oracle.runner import in_paddle, selected
+from tests.oracle.test_op_table import OPAQUE
 
 pytestmark = pytest.mark.oracle
 
@@ -41,6 +42,7 @@ def public_results(row, operands):
         x
         for slot, x in results
         if not slot.is_intermediate
+        and slot.name not in OPAQUE
         and not slot.name.startswith(("saved_", "dropout_state", "lengths"))
     ]
 

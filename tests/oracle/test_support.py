@@ -25,14 +25,24 @@ MODULES = [
     "paddle.nn.functional",
     "paddle.nn.initializer",
     "paddle.nn.utils",
+    "paddle.vision",
+    "paddle.vision.datasets",
+    "paddle.vision.models",
     "paddle.vision.ops",
+    "paddle.vision.transforms",
     "paddle.geometric",
+    "paddle.distribution",
+    "paddle.sparse",
     "paddle.autograd",
     "paddle.amp",
     "paddle.optimizer",
     "paddle.optimizer.lr",
     "paddle.regularizer",
     "paddle.io",
+    "paddle.metric",
+    "paddle.callbacks",
+    "paddle.profiler",
+    "paddle.utils",
     "paddle.jit",
     "paddle.static",
     "paddle.static.nn",
@@ -47,8 +57,7 @@ HEADER = """# Supported API
 
 Paddle 3.3.1's public names, and which of them pirjax has. Using a missing name, or passing a missing
 parameter, raises an error. [Differences](differences.md) lists where a supported function behaves
-otherwise. The other packages, such as `paddle.metric`, `sparse`,
-`distribution` and `vision.models`, are not supported.
+otherwise.
 """
 
 

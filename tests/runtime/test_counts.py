@@ -48,6 +48,41 @@ def test_one_kernel_serves_every_count_up_to_its_capacity(tail):
     assert counts == [2, 2, 2, 3, 3, 3]
 
 
+def decode(x, steps):
+    """As a language model does, with keys, values and a mask whose lengths inference cannot tie."""
+
+    def step(i, keys, values, mask):
+        row = paddle.to_tensor(normal(64, 4))[: keys.shape[0] + 1].gather_nd(i.reshape([1, 1]) - 2)
+        keys, values = paddle.concat([keys, row]), paddle.concat([values, values[-1:] + row])
+        mixed = F.softmax(row @ keys.T + mask) @ values
+        return i + 1, keys, values, paddle.concat([mask, mixed[0, :1]])
+
+    start = [paddle.zeros([], "int64"), x[:2], x[2:4], x[:3, 0]]
+    return paddle.static.nn.while_loop(lambda i, *_: i < steps, step, start)
+
+
+@pytest.mark.slow
+def test_sizes_that_grow_in_a_loop_compile_once_for_each_doubling():
+    compiled = jit.compile(jit.trace(decode, X, i64(1)))
+    counts = []
+    for steps in 1, 28, 29, 45:
+        want = decode(paddle.to_tensor(X), steps)
+        check(compiled(X, i64(steps)), [tensor.numpy() for tensor in want])
+        counts.append(compiled.compilations)
+    assert np.diff(counts).tolist() == [0, 0, 1]
+
+
+def test_a_count_in_a_loop_is_that_of_its_own_round():
+    def sums(x, thresholds):
+        def step(i, total):
+            rows = above(x, thresholds[i])
+            return i + 1, total + paddle.concat([rows, rows]).mean(0)
+
+        return paddle.static.nn.while_loop(lambda i, _: i < 3, step, [0, x[0]])[1:]
+
+    compare(sums, [(X, np.stack([threshold_for(count) for count in (9, 2, 5)]))])
+
+
 def test_what_padding_would_change_runs_at_the_true_size():
     calls = [(X, threshold_for(count)) for count in (5, 3, 5)]
     assert compare(lambda x, t: [above(x, t).roll(1, 0)], calls) == [2, 3, 3]

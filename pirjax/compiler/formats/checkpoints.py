@@ -35,7 +35,12 @@ from pirjax.errors import DTypeError, FormatError
 NAMES_KEY = "StructuredToParameterName@@"
 """A state dict's entry that gives the variable's name for each key."""
 _PIECES_KEY = "UnpackBigParamInfor@@"
-_STORED_AS = {"bfloat16": np.uint16, "float8_e4m3fn": np.int8, "uint16": np.uint16}
+_STORED_AS = {
+    "bfloat16": np.uint16,
+    "float8_e4m3fn": np.int8,
+    "float8_e5m2": np.int8,
+    "uint16": np.uint16,
+}
 """How Paddle keeps in NumPy the types that NumPy lacks, and what collides with one of those."""
 _TENSOR_TYPES = frozenset(dtype.numpy for dtype in dtypes.BY_LABEL.values())
 _SAFETENSORS_TYPES = {
@@ -44,6 +49,7 @@ _SAFETENSORS_TYPES = {
     "C64": "complex64",
     "BF16": "bfloat16",
     "F8_E4M3": "float8_e4m3fn",
+    "F8_E5M2": "float8_e5m2",
 }
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import io
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -36,6 +37,17 @@ def opened(path: Path) -> Iterator[BinaryIO]:
     except OSError as error:
         cls = MissingFileError if isinstance(error, FileNotFoundError) else FormatError
         raise cls(f"{path}: {error.strerror}") from None
+
+
+@contextmanager
+def in_memory(content: bytes, name: str) -> Iterator[BinaryIO]:
+    """Like `opened`, for a file's content that the caller already holds."""
+    try:
+        yield io.BytesIO(content)
+    except PirjaxError as error:
+        if not error.message.startswith(name):
+            error.message = f"{name}: {error.message}"
+        raise
 
 
 class BoundedReader:

@@ -23,6 +23,7 @@ ELEMENT_TYPES = {
     23: dtypes.complex64,
     24: dtypes.complex128,
     32: dtypes.float8_e4m3fn,
+    33: dtypes.float8_e5m2,
 }
 ELEMENT_CODES = {dtype: code for code, dtype in ELEMENT_TYPES.items()}
 MAX_RANK = 32

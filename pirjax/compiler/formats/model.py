@@ -9,17 +9,18 @@ import hashlib
 import io
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any, Protocol
+from typing import Any, BinaryIO, NamedTuple, Protocol
 
 from pirjax.compiler.formats import file_types, parameters
 from pirjax.compiler.formats.file_types import HEAD_BYTES, Format, graph_format
-from pirjax.compiler.formats.files import opened, reading
+from pirjax.compiler.formats.files import in_memory, opened, reading
 from pirjax.compiler.formats.layout import JSON, TEXT, WEIGHTS, ModelFiles, method_graphs
 from pirjax.compiler.ir import Value
 from pirjax.compiler.ops import Program
 from pirjax.errors import FormatError
 
 MAX_GRAPH_BYTES = 256 * 2**20
+_GRAPH_BUFFER, _WEIGHTS_BUFFER = "<program in memory>", "<weights in memory>"
 
 
 class Cache(Protocol):
@@ -29,20 +30,31 @@ class Cache(Protocol):
     def write(self, key: str, program: Program) -> None: ...
 
 
+class ModelBuffers(NamedTuple):
+    """What a model's program file and its file of combined weights would hold."""
+
+    graph: bytes
+    weights: bytes
+
+
 def read_graph(path: Path, cache: Cache | None = None) -> tuple[Program, Format]:
     """The program without its weights, and the format that its content is in."""
     with opened(path) as stream:
-        kind = graph_format(stream.read(HEAD_BYTES))
-        if (size := stream.seek(0, io.SEEK_END)) > MAX_GRAPH_BYTES:
-            raise FormatError(f"the file has {size} bytes; a program may have {MAX_GRAPH_BYTES}")
-        stream.seek(0)
-        content = stream.read()
-        key = f"{hashlib.sha256(content).hexdigest()} {str(path)!r}"  # Locations name the file.
-        if cache and (program := cache.read(key, Program())):
-            return program, kind
-        from pirjax.compiler.formats.graphs import import_graph
+        return _read_graph(stream, str(path), cache)
 
-        program = import_graph(content, kind, str(path))
+
+def _read_graph(stream: BinaryIO, source: str, cache: Cache | None) -> tuple[Program, Format]:
+    kind = graph_format(stream.read(HEAD_BYTES))
+    if (size := stream.seek(0, io.SEEK_END)) > MAX_GRAPH_BYTES:
+        raise FormatError(f"the file has {size} bytes; a program may have {MAX_GRAPH_BYTES}")
+    stream.seek(0)
+    content = stream.read()
+    key = f"{hashlib.sha256(content).hexdigest()} {source!r}"  # Locations name the file.
+    if cache and (program := cache.read(key, Program())):
+        return program, kind
+    from pirjax.compiler.formats.graphs import import_graph
+
+    program = import_graph(content, kind, source)
     if cache and not program.has_warned:  # A warning must come each time.
         cache.write(key, program)
     return program, kind
@@ -67,9 +79,23 @@ def _read_parameters(path: Path, wanted: Mapping[str, Value], graph: Path | None
         return dict(parameters.read_combined(stream, wanted))
 
 
-def read_model(files: ModelFiles, cache: Cache | None = None) -> Program:
+def read_model(model: ModelFiles | ModelBuffers, cache: Cache | None = None) -> Program:
     """The program, with arrays as its weights."""
-    return _read_programs(files, {}, cache)["forward"]
+    if isinstance(model, ModelBuffers):
+        return _read_buffers(model, cache)
+    return _read_programs(model, {}, cache)["forward"]
+
+
+def _read_buffers(buffers: ModelBuffers, cache: Cache | None) -> Program:
+    with in_memory(buffers.graph, _GRAPH_BUFFER) as stream:
+        program, _ = _read_graph(stream, _GRAPH_BUFFER, cache)
+    if wanted := {value.name: value for value in program.all_parameters()}:
+        with in_memory(buffers.weights, _WEIGHTS_BUFFER) as stream:
+            if file_types.holds_pickle(stream):
+                raise FormatError("this is a checkpoint", hint="pass a .pdiparams file's content")
+            arrays = dict(parameters.read_combined(stream, wanted))
+        program.weights = {name: arrays[name] for name in wanted}
+    return program
 
 
 def read_methods(files: ModelFiles, cache: Cache | None = None) -> dict[str, Program]:

@@ -38,6 +38,7 @@ _BY_PADDLE_NUMBER = {
     15: "float16",
     16: "bfloat16",
     17: "float8_e4m3fn",
+    18: "float8_e5m2",
 }
 
 
@@ -193,6 +194,7 @@ _GLOBALS: dict[str, Any] = {
     "numpy.dtype": Global(_dtype),
     "ml_dtypes.bfloat16": dtypes.bfloat16.numpy,
     "ml_dtypes.float8_e4m3fn": dtypes.float8_e4m3fn.numpy,
+    "ml_dtypes.float8_e5m2": dtypes.float8_e5m2.numpy,
     "collections.OrderedDict": Global(_ordered_dict),
     "_codecs.encode": Global(_encode),
     "builtins.eval": Global(_eval),

@@ -28,6 +28,13 @@ class Place:
     def is_gpu_place(self) -> bool:
         return self.kind == "gpu"
 
+    def is_cuda_pinned_place(self) -> bool:
+        """False, since JAX offers no pinned memory."""
+        return False
+
+    def _equals(self, other: Place) -> bool:
+        return self == other
+
     def __repr__(self) -> str:
         return "Place(cpu)" if self.is_cpu_place() else f"Place({self.kind}:{self.index})"
 

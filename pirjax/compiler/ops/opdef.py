@@ -49,9 +49,16 @@ class Attr:
     choices: tuple[Attribute, ...] = ()
     mutable: Mutability | None = None
 
+    @property
+    def _is_int_array(self) -> bool:
+        """Whether a list is Paddle's IntArray, which one int may stand for."""
+        return self.mutable is not None or self.kind.element == "size"
+
     def convert(self, value: Any) -> Attribute:
         if value is NO_DEFAULT:
             raise ArgumentError(f"attribute {self.name} is missing")
+        if type(value) is int and self.kind.is_list and self._is_int_array:
+            value = [value]
         try:
             converted = self.kind.convert(value)
         except DTypeError as error:

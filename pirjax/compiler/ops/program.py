@@ -76,6 +76,7 @@ def infer_block(block: Block, constraints: Constraints) -> None:
 
 def infer_results(op: Operation, constraints: Constraints) -> None:
     constraints.origin = op
+    constraints.makers.pop(op, None)  # A loop's body is inferred until its sizes settle.
     for result, meta in zip(op.outputs, _infer_op(op, constraints)):
         result.meta = meta
 

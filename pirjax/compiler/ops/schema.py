@@ -25,6 +25,7 @@ TRAITS = {
     "gradient": "belongs to a backward pass. An op that is another's `backward` has it too",
     "random": "draws random numbers",
     "view": "gives a result that shares its first operand's memory in Paddle's eager mode",
+    "overwrites_leaves": "may update a leaf that wants its gradient, as if under `no_grad`",
     "ranged": "reads or writes the part of its first operand between `starts` and `ends`",
     "sized": "has results whose sizes depend on the data, each up to a bound",
     "array": "runs on the host, as every op on a tensor array does",

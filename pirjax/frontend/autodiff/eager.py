@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import weakref
 from collections.abc import Callable, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -13,13 +13,18 @@ from pirjax.compiler.autodiff.backward import backpropagate, call_hooks
 from pirjax.compiler.autodiff.graph import Backward, Edge, Gradients
 from pirjax.compiler.nests import map_listed
 from pirjax.compiler.ops import OpDef
+from pirjax.compiler.ops.registry import is_replaced
 from pirjax.compiler.symbolic import TensorMeta
 from pirjax.frontend.autodiff import tape
 from pirjax.frontend.autodiff.reducers import backward_pass
+from pirjax.frontend.autodiff.shortcuts import direct_gradients
 from pirjax.frontend.interpreter import Autodiff, Seeds, call_op, interpret
 from pirjax.frontend.policy import NO_POLICY
 from pirjax.frontend.state import grad_mode
 from pirjax.frontend.tensor import Tensor, snapshots, to_device
+
+_LINEAR = frozenset({"pd_op.add", "pd_op.subtract", "pd_op.scale"})
+"""Their gradients do not depend on their operands, so the tape need not keep those alive."""
 
 
 def record_op(opdef: OpDef, operands: list[Any], attrs: dict[str, Any], results: list[Any]) -> None:
@@ -28,14 +33,46 @@ def record_op(opdef: OpDef, operands: list[Any], attrs: dict[str, Any], results:
     if not tape.needs_gradient(opdef, sources):
         return
     edges = [x.gradient_edge(opdef.selects and i == 0) for i, x in enumerate(sources)]
-    saved, attrs = tape.save(operands), snapshots(attrs)
+    is_linear = opdef.name in _LINEAR and not is_replaced(opdef)
+    saved = [_unread(x, results[0]) for x in operands] if is_linear else tape.save(operands)
+    attrs = snapshots(attrs)
     kept = tape.save(results) if opdef.backward else list(map(_outline, results))
 
     def backward(gradients: Gradients, wanted: Sequence[bool]) -> Gradients:
-        arguments = tape.restore(saved), attrs, tape.restore(kept)
-        return grad_ops.call_grad_op(interpret, opdef, *arguments, gradients, wanted)
+        given = [x.fill(gradients[0]) if isinstance(x, _Unread) else tape.restore(x) for x in saved]
+        if direct := direct_gradients(opdef, given, attrs, gradients[0], wanted):
+            wanted = [is_wanted and i not in direct for i, is_wanted in enumerate(wanted)]
+        found: Gradients = [None] * len(wanted)
+        if any(wanted):
+            arguments = given, attrs, tape.restore(kept), gradients, wanted
+            found = grad_ops.call_grad_op(interpret, opdef, *arguments)
+        return [direct.get(i, gradient) for i, gradient in enumerate(found)] if direct else found
 
     tape.record(edges, tape.carriers(opdef, results), backward)
+
+
+class _Unread(NamedTuple):
+    """An operand of which the grad op needs only the type, which the result's gradient has too."""
+
+    meta: TensorMeta
+    edge: Edge | None
+
+    def fill(self, gradient: Any) -> Tensor:
+        if _are_alike(self.meta, gradient.meta):
+            operand: Tensor = gradient.snapshot()
+        else:  # A hook has changed the gradient, which the grad op is to check.
+            operand = Tensor(np.zeros(self.meta.shape), self.meta.dtype)
+        operand.edge, operand._stop_gradient = self.edge, self.edge is None
+        return operand
+
+
+def _unread(operand: Tensor, result: Tensor) -> Any:
+    is_alike = _are_alike(operand.meta, result.meta)
+    return _Unread(operand.meta, operand.gradient_edge()) if is_alike else tape.save(operand)
+
+
+def _are_alike(one: TensorMeta, other: TensorMeta) -> bool:
+    return one.shape == other.shape and one.dtype is other.dtype
 
 
 def _outline(result: Any) -> Any:

@@ -9,7 +9,7 @@ from typing import Any
 
 import jax
 
-from pirjax.compiler.formats import ModelFiles, PathLike, read_model
+from pirjax.compiler.formats import ModelBuffers, ModelFiles, PathLike, read_model
 from pirjax.compiler.ir import UNKNOWN, Value
 from pirjax.compiler.ops import Program
 from pirjax.compiler.passes import for_test, with_input_shapes
@@ -79,10 +79,10 @@ def load_program(files: ModelFiles, device: DeviceLike = None) -> Program:
 
 
 def read_program(
-    files: ModelFiles, device: DeviceLike = None, cache_dir: PathLike | None = None
+    model: ModelFiles | ModelBuffers, device: DeviceLike = None, cache_dir: PathLike | None = None
 ) -> Program:
     """The program as it was saved, with Parameters on `device`."""
-    program = read_model(files, ProgramCache(cache_in(cache_dir)))
+    program = read_model(model, ProgramCache(cache_in(cache_dir)))
     make_parameters([program], device)
     return program
 

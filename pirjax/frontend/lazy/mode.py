@@ -64,7 +64,7 @@ class Lazy(Eager):
 
     def apply(self, opdef: OpDef, operands: list[Any], attrs: dict[str, Any]) -> list[Any]:
         if not self.graph.steps:
-            self.backward_scope = partial(_backward_scope, self.graph.cache)
+            self.backward_scope = partial(backward_as_program, self.graph.cache)
         values = self._record(opdef, operands, attrs)
         results = self._run_now(opdef, operands, attrs) if values is None else values
         if STATE.records_gradients:
@@ -214,7 +214,7 @@ class _LazyBackward(Lazy):
             self.graph.run()
 
 
-def _backward_scope(cache: ComputationCache) -> AbstractContextManager[object]:
+def backward_as_program(cache: ComputationCache) -> AbstractContextManager[object]:
     """The backward steps of ops that ran as one program run as one program too."""
     return nullcontext() if ops_are_intercepted() else _LazyBackward(cache)
 

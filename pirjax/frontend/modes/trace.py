@@ -37,6 +37,8 @@ class Trace(Recorder, Mode):
         return TracedAutodiff(self)
 
     def apply(self, opdef: OpDef, operands: list[Any], attrs: dict[str, Any]) -> list[Any]:
+        if opdef.name == "pd_op.full" and _has_tensors(attrs.get("shape"), attrs.get("value")):
+            return [self._full_with_tensors(**attrs)]
         operands = map_listed(self.lift, operands)
         attrs = attrs | {
             attr.name: map_listed(partial(self._lift_attr, attr.mutable), attrs[attr.name])
@@ -46,6 +48,13 @@ class Trace(Recorder, Mode):
         results = self.emit(opdef, operands, attrs)
         annotate_op(opdef, operands, results)
         return results
+
+    def _full_with_tensors(
+        self, shape: Any, value: Any, dtype: DTypeLike = "float32", place: object = None
+    ) -> Tensor:
+        """Paddle's function takes tensors, although its op has only attributes."""
+        number = as_tensor(value) if _has_tensors(value) else self.scalar(value, dtype)
+        return call_op("full_with_tensor", number, shape=shape, dtype=dtype)
 
     def _lift_attr(self, mutability: str, given: Any) -> Any:
         if not isinstance(given, TENSORS):
@@ -73,8 +82,6 @@ class Trace(Recorder, Mode):
         return tensor
 
     def full(self, shape: Any, number: Any, dtype: DTypeLike) -> Tensor:
-        if any(isinstance(size, TENSORS) for size in listed(shape)):
-            return super().full(shape, number, dtype)
         return call_op("full", shape=shape, value=number, dtype=dtype)
 
     def create_array(self, dtype: DTypeLike) -> Any:
@@ -138,3 +145,7 @@ class Trace(Recorder, Mode):
 
     def can_unroll(self, condition: Any, count: Any) -> bool:
         return condition is True and isinstance(count, int)
+
+
+def _has_tensors(*arguments: Any) -> bool:
+    return any(isinstance(item, TENSORS) for given in arguments for item in listed(given))

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import sys
+import threading
+import time
 import warnings
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
@@ -23,6 +25,14 @@ if TYPE_CHECKING:
     from pirjax.io.dataloader.pool import Pool
 
 _CAN_FORK = sys.platform == "linux"
+
+
+class _Waiting(threading.local):
+    seconds = 0.0
+
+
+WAITING = _Waiting()
+"""How long this thread has waited for batches in all, which the profiler reports."""
 
 
 class DataLoader:
@@ -113,7 +123,9 @@ class DataLoader:
         )
         load = self._load_in_workers if self.num_workers else self._load_here
         batches = load(fetcher, self._keys())
-        return _Batches(map(self._as_feeds, batches) if self._yields_feeds else batches, self)
+        return _DataLoaderIterBase(
+            map(self._as_feeds, batches) if self._yields_feeds else batches, self
+        )
 
     __call__ = __iter__
 
@@ -161,14 +173,19 @@ class DataLoader:
         return [{target.name: field for target, field in zip(self.feed_list, fields)}]
 
 
-class _Batches(Iterator[Any]):
-    """An iterator with a length, which progress bars ask for."""
+class _DataLoaderIterBase(Iterator[Any]):
+    """An iterator with a length, which progress bars ask for. Libraries know it by this name."""
 
     def __init__(self, batches: Iterator[Any], loader: DataLoader) -> None:
         self._batches, self._loader = batches, loader
+        self._dataset, self._batch_sampler = loader.dataset, loader.batch_sampler
 
     def __next__(self) -> Any:
-        return next(self._batches)
+        start = time.perf_counter() - WAITING.seconds  # A loader inside this one counts once.
+        try:
+            return next(self._batches)
+        finally:
+            WAITING.seconds = time.perf_counter() - start
 
     def __len__(self) -> int:
         return len(self._loader)

@@ -8,6 +8,8 @@ from pirjax.nn.functional.classification import *
 from pirjax.nn.functional.convolution import *
 from pirjax.nn.functional.dense import *
 from pirjax.nn.functional.dropping import *
+from pirjax.nn.functional.flash_attention import flashmask_attention as flashmask_attention
+from pirjax.nn.functional.flash_attention import sdp_kernel as sdp_kernel
 from pirjax.nn.functional.generated import *
 from pirjax.nn.functional.image import *
 from pirjax.nn.functional.margins import *

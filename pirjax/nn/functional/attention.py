@@ -53,6 +53,28 @@ def swap_heads_and_length(x: Tensor) -> Any:
     return x.transpose([0, 2, 1, 3])
 
 
+def heads_first(
+    query: Tensor, key: Tensor, value: Tensor, enable_gqa: bool = True
+) -> tuple[Tensor, Tensor, Tensor]:
+    """The operands of `attend`, with a copy of the keys and values for each head that uses them."""
+    if {query.ndim, key.ndim, value.ndim} not in ({3}, {4}):
+        raise ShapeError("query, key and value must all have 4 axes, or all 3")
+    q, k, v = (
+        swap_heads_and_length(x.unsqueeze(0) if x.ndim == 3 else x) for x in (query, key, value)
+    )
+    heads = [int(sizes(x)[1]) for x in (q, k, v)]
+    group = heads[0] // heads[1] if enable_gqa and heads[1] else 1
+    if not heads[0] == group * heads[1] == group * heads[2]:
+        raise ShapeError("the query's {} heads cannot use {} keys' and {} values'".format(*heads))
+    if group != 1:
+        k, v = (x.unsqueeze(2).tile([1, 1, group, 1, 1]).flatten(1, 2) for x in (k, v))
+    return q, k, v
+
+
+def default_scale(query: Tensor) -> float:
+    return float(max(int(sizes(query)[3]), 1) ** -0.5)
+
+
 @cast_as("flash_attn")
 def scaled_dot_product_attention(
     query: Tensor,
@@ -87,20 +109,10 @@ def scaled_dot_product_attention(
     """
     if backend is not None:
         raise UnsupportedError(f"attention has one implementation, and no backend {backend!r}")
-    if {query.ndim, key.ndim, value.ndim} not in ({3}, {4}):
-        raise ShapeError("query, key and value must all have 4 axes, or all 3")
-    q, k, v = (
-        swap_heads_and_length(x.unsqueeze(0) if x.ndim == 3 else x) for x in (query, key, value)
-    )
-    heads = [int(sizes(x)[1]) for x in (q, k, v)]
-    group = heads[0] // heads[1] if enable_gqa and heads[1] else 1
-    if not heads[0] == group * heads[1] == group * heads[2]:
-        raise ShapeError("the query's {} heads cannot use {} keys' and {} values'".format(*heads))
-    if group != 1:
-        k, v = (x.unsqueeze(2).tile([1, 1, group, 1, 1]).flatten(1, 2) for x in (k, v))
+    q, k, v = heads_first(query, key, value, enable_gqa)
     biases = [] if attn_mask is None else [attn_mask]
     if attn_mask is not None and attn_mask.dtype is dtypes.bool_:
         biases = [where(attn_mask, full([], 0, q.dtype), full([], -float("inf"), q.dtype))]
-    scale = max(int(sizes(q)[3]), 1) ** -0.5 if scale is None else scale
+    scale = default_scale(q) if scale is None else scale
     out, _ = attend(q, k, v, scale, biases, dropout_p, training, is_causal=is_causal)
     return out[0] if query.ndim == 3 else out

@@ -3,12 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Any
 
 from pirjax import _C_ops
 from pirjax.compiler.symbolic import format_shape, shapes_differ
 from pirjax.errors import ArgumentError, ShapeError
-from pirjax.frontend import Tensor, TensorLike, as_tensor, grad_mode, write
+from pirjax.frontend import Tensor, TensorLike, as_tensor
 from pirjax.nn.functional.overloads import reordered
 from pirjax.nn.functional.window_pooling import avg_pool2d
 from pirjax.nn.functional.windows import two_way_format
@@ -55,7 +54,7 @@ def batch_norm(
         use_global_stats: True always uses the running statistics, and False always the batch's.
             With None, they are used outside training.
     """
-    return normalize_batch(
+    return _C_ops.batch_norm(
         x,
         running_mean,
         running_var,
@@ -67,19 +66,7 @@ def batch_norm(
         data_format=two_way_format(data_format),
         use_global_stats=not training if use_global_stats is None else use_global_stats,
         trainable_statistics=use_global_stats is not None and not use_global_stats,
-    )
-
-
-def normalize_batch(
-    x: TensorLike, mean: Tensor, variance: Tensor, *weights: Any, **attrs: Any
-) -> Tensor:
-    """The op `batch_norm`, with the running statistics written back if it changes them."""
-    out, new_mean, new_variance, *_ = _C_ops.batch_norm(x, mean, variance, *weights, **attrs)
-    if not attrs["use_global_stats"] and (attrs["trainable_statistics"] or not attrs["is_test"]):
-        with grad_mode(False):
-            write(mean, new_mean)
-            write(variance, new_variance)
-    return out
+    )[0]
 
 
 @aliased()

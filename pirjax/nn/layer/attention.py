@@ -145,5 +145,5 @@ class MultiHeadAttention(Layer):
             needs_weights=self.need_weights,
         )
         out = self.out_proj(out.flatten(2))
-        extras = [weights] * self.need_weights + caches * (cache is not None)
+        extras = [weights] * bool(self.need_weights) + caches * (cache is not None)
         return (out, *extras) if extras else out

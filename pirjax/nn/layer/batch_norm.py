@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from typing import ClassVar
 
+from pirjax import _C_ops
 from pirjax.compiler import dtypes
 from pirjax.compiler.dtypes import DTypeLike, as_dtype, default_float
 from pirjax.frontend import Tensor, TensorLike, args_from, as_tensor, current_mode
 from pirjax.frontend.policy import NO_POLICY
 from pirjax.nn import functional as F
 from pirjax.nn.base import Layer
-from pirjax.nn.functional.normalization import normalize_batch
 from pirjax.nn.functional.synchronized import normalize_joint_batch
 from pirjax.nn.functional.windows import two_way_format
 from pirjax.nn.initializer import Constant
@@ -210,7 +210,7 @@ class BatchNorm(_WithRunningStatistics):
         self._use_global_stats, self._trainable_statistics = use_global_stats, trainable_statistics
 
     def forward(self, input: TensorLike) -> Tensor:
-        out = normalize_batch(
+        out, *_ = _C_ops.batch_norm(
             input,
             self._mean,
             self._variance,

@@ -16,7 +16,7 @@ from pirjax.nn.layer.attention import MultiHeadAttention, as_bias
 from pirjax.nn.layer.common import Dropout
 from pirjax.nn.layer.dense import Linear
 from pirjax.nn.layer.normalization import LayerNorm
-from pirjax.nn.parameters import AttrLike, as_attr
+from pirjax.nn.parameters import AttrLike, ParamAttr
 from pirjax.tensor import full
 from pirjax.tensor.checks import require_at_least
 
@@ -51,14 +51,15 @@ _CALL_ARGS = """Args:
 """
 
 
-def _for_each_part(given: Any, count: int) -> list[AttrLike]:
-    if isinstance(given, (list, tuple)):
-        if len(given) != count:
-            raise ArgumentError(f"expected {count} parameter attributes, not {len(given)}")
-        return list(given)
-    if given is False or (attr := as_attr(given)).name is None:
-        return [given] * count
-    return [dataclasses.replace(attr, name=f"{attr.name}_{part}") for part in range(count)]
+def _convert_param_attr_to_list(param_attr: Attrs, n: int) -> list[AttrLike]:
+    """An attribute for each of `n` parts. Paddle's model libraries import it by this name."""
+    if isinstance(attr := ParamAttr._to_attr(param_attr), list):
+        if len(attr) != n:
+            raise ArgumentError(f"expected {n} parameter attributes, not {len(attr)}")
+        return attr
+    if attr is False:
+        return [False] * n
+    return [dataclasses.replace(attr, name=attr.name and f"{attr.name}_{i}") for i in range(n)]
 
 
 class _Block(Layer):
@@ -101,8 +102,8 @@ class _Block(Layer):
         require_at_least("dim_feedforward", dim_feedforward, 1)
         self._config, self.normalize_before = arguments, normalize_before
         parts = range(1, len(self._attentions) + 2)
-        weight_attrs = _for_each_part(weight_attr, len(parts))
-        attrs = list(zip(weight_attrs, _for_each_part(bias_attr, len(parts))))
+        weight_attrs = _convert_param_attr_to_list(weight_attr, len(parts))
+        attrs = list(zip(weight_attrs, _convert_param_attr_to_list(bias_attr, len(parts))))
         rate = dropout if attn_dropout is None else attn_dropout
         for name, (weight, bias) in zip(self._attentions, attrs):
             attention = MultiHeadAttention(d_model, nhead, rate, weight_attr=weight, bias_attr=bias)

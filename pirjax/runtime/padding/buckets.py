@@ -34,10 +34,11 @@ from pirjax.runtime.padding.capacities import Choice, Sizes
 from pirjax.runtime.padding.kernels import PaddedKernel, meta_at
 from pirjax.runtime.padding.runner import PaddedRunner
 from pirjax.runtime.padding.sizes import refused_symbols
-from pirjax.runtime.plan import KernelRunner, Segment, unknown_sizes
+from pirjax.runtime.plan import KernelRunner, Segment, symbols_made_by, unknown_sizes
 from pirjax.runtime.values import Env, RuntimeValue, is_tracer, resized
 
 _LEAST = 8
+_LEAST_IN_LOOP = 31
 _SHARE = 16
 """No count gets less room than this fraction of the largest, so the small ones can vary freely."""
 _WASTE = 2
@@ -88,19 +89,29 @@ class CountBuckets:
 
     def capacities(self, sizes: Sizes, given: Sizes) -> Sizes | None:
         """For each of `symbols`, the size to compile for."""
-        least = max([_LEAST, *(sizes[name] // _SHARE for name in self._of_data)])
         own = {name: sizes[name] for name in self.symbols}
-        fresh = own | {name: given[name] for name in self.counts if name in given}
-        fresh |= {name: 1 << (max(own[name], least) - 1).bit_length() for name in self._of_data}
+        inputs = own | {name: given[name] for name in self.counts if name in given}
+        fresh, *tighter = (inputs | rooms for rooms in self._rooms_for(own))
         fixed = own.keys() - self._of_data
         alike = [c for c in self._compiled if all(c[name] == fresh[name] for name in fixed)]
         grown = [{name: max(c[name], fresh[name]) for name in own} for c in alike[-1:]]
         most = _WASTE * self._room(fresh)
-        for candidate in (*sorted(alike, key=self._room), *grown, fresh):
+        for candidate in (*sorted(alike, key=self._room), *grown, fresh, *tighter):
             if self._room(candidate) <= most and self._holds(candidate, own):
                 self._compiled = [*(c for c in self._compiled[-63:] if c != candidate), candidate]
                 return candidate
         return None
+
+    def _rooms_for(self, sizes: Sizes) -> list[Sizes]:
+        """Capacities for the counts of data, the most generous first."""
+        least = max([_LEAST, *(sizes[name] // _SHARE for name in self._of_data)])
+        counts = {name: max(sizes[name], least) for name in self._of_data}
+        if not self._segment.is_in_loop:
+            return [{name: 1 << (n - 1).bit_length() for name, n in counts.items()}]
+        # Sizes that grow in step should outgrow their room in one round, so those that nearly have
+        # get more too. A round often adds one entry, and a table's length is often a power of two.
+        ahead = {name: max(n + n // 4, _LEAST_IN_LOOP) for name, n in counts.items()}
+        return [{name: 2 ** n.bit_length() - 1 for name, n in x.items()} for x in (ahead, counts)]
 
     def _room(self, capacities: Sizes) -> Any:
         return sum(substitute(dim, capacities) for dim in self._axes)
@@ -149,7 +160,9 @@ class BucketedRunner(KernelRunner):
 
     def run_segment(self, segment: Segment, env: Env) -> None:
         key, results = self.key_for(segment), None
-        inputs = self.choice.padded if self.choice else frozenset()
+        self._forget(segment.new_symbols)
+        # Padding for the inputs' sizes would copy what a loop reads in every round.
+        inputs = self.choice.padded if self.choice and not segment.is_in_loop else frozenset()
         while results is None and (buckets := self.buckets(segment, inputs)):
             if buckets.is_possible:
                 with suppress(PirjaxError):  # The exact run raises it again, with the true sizes.
@@ -163,9 +176,16 @@ class BucketedRunner(KernelRunner):
             env.update(zip(segment.gives, results))
         self.after_binding(segment.ops[0], segment.gives, env)
 
+    def before_host_op(self, op: Operation) -> None:
+        self._forget(symbols_made_by(op))
+
+    def _forget(self, names: Iterable[str]) -> None:
+        """These are about to be made. In a loop, they have a size from the round before."""
+        for name in names:
+            self.sizes.pop(name, None)
+
     def after_binding(self, maker: Operation, values: Sequence[Value], env: Env) -> None:
-        # Only at the top level: in a loop, a symbol has a size for each round.
-        for value in (value for value in values if value.block.parent is None):
+        for value in values:
             for meta, actual in zip(tensors_in(value.meta), tensors_in(env[value].meta)):
                 for dim, size in zip(meta.shape, actual.shape):
                     if symbols_of(dim) == {str(dim)}:

@@ -11,7 +11,7 @@ from jax import Array, lax
 
 from pirjax.compiler.ops import opdef_of
 from pirjax.compiler.ops.context import index_dtype
-from pirjax.compiler.symbolic import Dim, product
+from pirjax.compiler.symbolic import Dim, format_shape, product
 from pirjax.errors import OutOfRangeError
 from pirjax.runtime.padding import slices
 from pirjax.runtime.padding.ragged import Ragged, Rule
@@ -152,15 +152,19 @@ def _indexed(call: Ragged, axis: int, wraps: bool = True) -> list[RuntimeValue]:
     """For an op whose second operand indexes an axis of the first."""
     operands, size = call.masked(zero), call.meta(0).shape[axis]
     if call.padding.is_padded(size):
-        index, length = operands[1], call.padding.length(size)
-        is_inside = (index.array >= -length * wraps) & (index.array < length)
-        ok = call.padding.filled(call.meta(1), RuntimeValue(None, is_inside), one).array
-        call.padding.check(
-            ok, index.array, OutOfRangeError, f"index {{}} is out of range for {size}"
-        )
-        wrapped = jnp.where(index.array < 0, index.array + length, index.array)
-        operands[1] = RuntimeValue(index.meta.like(), wrapped.astype(index.array.dtype))  # type: ignore[union-attr]
+        operands[1] = _within(call, operands[1], call.padding.length(size), wraps, size)
     return call.run(operands)
+
+
+def _within(
+    call: Ragged, index: RuntimeValue, length: Array, wraps: bool, size: object
+) -> RuntimeValue:
+    """The second operand, checked against the true length, and counting back from that."""
+    is_inside = (index.array >= -length * wraps) & (index.array < length)
+    ok = call.padding.filled(call.meta(1), RuntimeValue(None, is_inside), one).array
+    call.padding.check(ok, index.array, OutOfRangeError, f"index {{}} is out of range for {size}")
+    wrapped = jnp.where(index.array < 0, index.array + length, index.array)
+    return RuntimeValue(index.meta.like(), wrapped.astype(index.array.dtype))  # type: ignore[union-attr]
 
 
 def _gather(call: Ragged) -> list[RuntimeValue]:
@@ -182,7 +186,11 @@ def _embedding(call: Ragged) -> list[RuntimeValue]:
 
 def _gather_nd(call: Ragged) -> list[RuntimeValue]:
     call.require_unpadded(1, [-1])
-    return call.apart(range(call.meta(1).shape[-1]))
+    operands, sizes = call.masked(zero), call.meta(0).shape[: call.meta(1).shape[-1]]
+    if any(map(call.padding.is_padded, sizes)):
+        lengths = jnp.stack(list(map(call.padding.length, sizes)))
+        operands[1] = _within(call, operands[1], lengths, True, format_shape(sizes))
+    return call.run(operands)
 
 
 RULES: dict[str, Rule] = {

@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+from jax import lax
+
+from pirjax.compiler.ops import tensors_in
 from pirjax.compiler.ops.families.einsum import Label, parse_equation
 from pirjax.compiler.symbolic import Dim
 from pirjax.runtime.padding.ragged import Ragged, Rule
@@ -11,7 +14,16 @@ from pirjax.runtime.values import RuntimeValue
 
 def _softmax_matmul(call: Ragged) -> list[RuntimeValue]:
     call.require_aligned(call.meta(position).shape[:-2] for position in (0, 1))
-    return call.run([call.masked(minus_infinity, [-1])[0], call.masked(zero, [], [-2])[1]])
+    operands = [call.masked(minus_infinity, [-1])[0], call.masked(zero, [], [-2])[1]]
+    return call.run(_of_one_capacity(operands, [-1, -2]))
+
+
+def _of_one_capacity(factors: list[RuntimeValue], axes: list[int]) -> list[RuntimeValue]:
+    """The axes that are summed over have one true size, but may have room for different ones."""
+    room = min(x.array.shape[axis] for x, axis in zip(factors, axes))
+    arrays = (lax.slice_in_dim(x.array, 0, room, axis=axis) for x, axis in zip(factors, axes))
+    metas = tensors_in(*(x.meta for x in factors))
+    return [RuntimeValue(meta.like(cut.shape), cut) for meta, cut in zip(metas, arrays)]
 
 
 def _attention(call: Ragged) -> list[RuntimeValue]:
@@ -32,7 +44,7 @@ def _matmul(call: Ragged) -> list[RuntimeValue]:
     call.require_aligned([x.shape[:-2], y.shape[:-2]])
     of_x = -2 if call.attr("transpose_x") and x.rank > 1 else -1
     of_y = -1 if call.attr("transpose_y") or y.rank == 1 else -2
-    return call.mixing(zero, [of_x], [of_y])
+    return call.run(_of_one_capacity(call.masked(zero, [of_x], [of_y]), [of_x, of_y]))
 
 
 def _linear(call: Ragged) -> list[RuntimeValue]:

@@ -69,3 +69,27 @@ def test_values_and_gradients(kind, seed, monkeypatch):
     tuned = run()
     monkeypatch.setattr(cpu_windows, "applies_to", lambda *_: False)
     check(tuned, run())
+
+
+@pytest.mark.parametrize(
+    ("filter", "options"),
+    [
+        (
+            (3, 1, 3, 2),
+            {"groups": 3, "stride": [2, 1], "dilation": [1, 2], "padding": [1, 0, 2, 1]},
+        ),
+        ((6, 1, 2, 2), {"groups": 3}),
+        ((4, 3, 1, 1), {"stride": [1, 2], "padding": [1, 0]}),
+        ((40, 3, 1, 1), {}),
+    ],
+    ids=["depthwise", "two filters for each channel", "pointwise", "more filters than pixels"],
+)
+def test_eager_convolutions_stay_channels_first(filter, options):
+    def run(x, data_format):
+        tensors = leaf(x), leaf(normal(*filter, dtype=float))
+        out = F.conv2d(*tensors, data_format=data_format, **options)
+        return [out, *paddle.grad((out * out).sum(), tensors)]
+
+    x = normal(2, 3, 5, 6, dtype=float)
+    out, of_x, of_filter = (each.numpy() for each in run(x.transpose(0, 2, 3, 1), "NHWC"))
+    check(run(x, "NCHW"), [out.transpose(0, 3, 1, 2), of_x.transpose(0, 3, 1, 2), of_filter])

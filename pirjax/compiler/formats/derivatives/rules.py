@@ -31,7 +31,7 @@ from pirjax.compiler.ops.families.windows import Layout
 Gradients = Sequence[Any]
 RULES: dict[str, Callable[..., Gradients]] = {
     "add": lambda emit, g, x, y: [summed_like(emit, g, x), summed_like(emit, g, y)],
-    "add_n": lambda emit, g, xs: [[g] * len(xs)],
+    "add_n": lambda emit, g, xs: [[summed_like(emit, g, x) for x in xs]],
     "assign": lambda emit, g, x: [g],
     "cast": lambda emit, g, x, **_: [emit.cast(g, x.dtype)],
     "expand": lambda emit, g, x, **_: [summed_like(emit, g, x)],

@@ -37,13 +37,13 @@ def translate(content: bytes, source: str, faults: Faults | None = None) -> Prog
             return _Translator(top, source, faults).program(stored)
     except PirjaxError as error:
         # What follows an unmapped op rests on declared types, which may be why it failed.
-        types = [op.type for op in top.walk() if op.type not in _STRUCTURAL and not _entry(op)]
+        types = [op.type for op in top.walk() if op.type not in _STRUCTURAL and not entry_of(op)]
         if types:
             raise MissingOpsError(Counter(f"{UNMAPPED}.{type_}" for type_ in types)) from error
         raise
 
 
-def _entry(desc: OpDesc) -> compat.Entry | None:
+def entry_of(desc: OpDesc) -> compat.Entry | None:
     type_ = forward_type(desc) or desc.type
     found = compat.entry_for(type_)
     return found or (compat.Entry(type_, f"pd_op.{type_}") if type_ in SPECIAL_CASES else None)
@@ -121,7 +121,7 @@ class _Translator:
                 self._faults[self._unmapped(statement)] = error
 
     def _op(self, desc: OpDesc) -> None:
-        entry = _entry(desc)
+        entry = entry_of(desc)
         if entry is None:
             self._unmapped(desc)
         elif entry.legacy == desc.type:

@@ -7,9 +7,8 @@ from pirjax.compiler.formats.upgrade.pylayer import inline_forward
 from pirjax.compiler.ir import Operation, Program, TensorType, Value
 
 _UPDATES = {
-    **dict.fromkeys(("dropout", "lu", "fill", "rint", "l1_norm", "identity_loss"), ((0, 0),)),
+    **dict.fromkeys(("fill", "rint", "l1_norm", "identity_loss"), ((0, 0),)),
     **dict.fromkeys(("depend", "uniform_inplace", "gaussian_inplace"), ((0, 0),)),
-    "where": ((1, 0),),
     "fused_batch_norm_act": ((3, 1), (4, 2)),
     "fused_bn_add_activation": ((4, 1), (5, 2)),
     # At inference, these leave their scales as they are.

@@ -57,7 +57,10 @@ def atan2_rule(dims: Solver, x: TensorMeta, y: TensorMeta) -> TensorMeta:
 
 @rule("add_n")
 def add_n_rule(dims: Solver, inputs: VectorMeta) -> TensorMeta:
-    return TensorMeta(same_shape(dims, [x.shape for x in inputs]), common_dtype(*inputs))
+    """A 0-D tensor may stand beside others that have one element, such as losses of shape [1]."""
+    rank = max((x.rank for x in inputs), default=0)
+    shape = same_shape(dims, [x.shape or (1,) * rank for x in inputs])
+    return TensorMeta(shape, common_dtype(*inputs))
 
 
 _PLAIN: dict[str, Callable[..., Any]] = {

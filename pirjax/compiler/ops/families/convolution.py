@@ -108,10 +108,8 @@ def conv_on_cpu(ctx: Context, x: Array, filter: Array, **attrs: Any) -> Array:
         return conv(ctx, x, filter, **attrs)
     layout = Layout.of(attrs["data_format"], x.ndim)
     found = _conv_windows(ctx, x, filter, layout, **attrs)
-    # XLA cancels these transpositions against those around the op.
-    packed = lax.transpose(filter, (2, 3, 1, 0))
-    out = cpu_windows.convolve(layout.to_channels_last(x), packed, found, attrs["groups"])
-    return layout.from_channels_last(out)
+    convolve = cpu_windows.convolve_channels_first if layout.channels == 1 else cpu_windows.convolve
+    return convolve(x, lax.transpose(filter, (2, 3, 1, 0)), found, attrs["groups"])
 
 
 @rule("packed_conv")

@@ -1,7 +1,8 @@
-"""Convolution and pooling of channels-last images, in the forms that XLA runs fastest on a CPU.
+"""Convolution and pooling, in the forms that XLA runs fastest on a CPU.
 
 XLA's library convolves fast only where a pixel has many channels and they form one group. Its own
 loops vectorise along the channels, so the other cases are written as sums over a window's taps.
+Images are channels-last, unless a function says otherwise.
 """
 
 from __future__ import annotations
@@ -16,12 +17,13 @@ import jax.numpy as jnp
 from jax import Array, lax
 from jax.custom_derivatives import SymbolicZero
 
-from pirjax.compiler.ops.families.windows import Window
+from pirjax.compiler.ops.families.windows import Layout, Window
 
 _MOST_TAPS = 49
 """The largest window that is unrolled, since each tap is several ops for XLA to compile."""
 _MOST_POOLED = 9
 _DIMENSIONS = "NHWC", "HWIO", "NHWC"
+_FIRST, _LAST = Layout.of("NCHW"), Layout.of("NHWC")
 
 
 def applies_to(x: Array, *filters: Array) -> bool:
@@ -48,6 +50,26 @@ def convolve(x: Array, filter: Array, found: Sequence[Window], groups: int) -> A
     if groups == 1 and outputs < 32 and inputs >= 64 and found[0][:3] == (3, 1, 1):
         return _to_few_channels(found, x, filter)
     return _in_library(found, groups, x, filter)
+
+
+def convolve_channels_first(x: Array, filter: Array, found: Sequence[Window], groups: int) -> Array:
+    """`convolve`, for an op that the layout pass has not met, such as an eager one.
+
+    Two transpositions can take longer than the op, so forms that need none come first.
+    """
+    height, width, inputs, outputs = filter.shape
+    if groups == outputs == x.shape[1] and height * width <= _MOST_TAPS:
+        return _weighted_sum(_taps(x, found, 0, _FIRST), filter, _FIRST)
+    if groups == 1 and height == width == 1:
+        (planes,) = _taps(x, found, 0, _FIRST)
+        batch, _, rows, columns = planes.shape
+        # Each image gets a copy of the filter, which must not be the larger of the two.
+        if isinstance(pixels := rows * columns, int) and pixels >= max(inputs, outputs):
+            copies = jnp.broadcast_to(filter[0, 0].T, (batch, outputs, inputs))
+            flat = planes.reshape(batch, inputs, pixels)
+            out = lax.dot_general(copies, flat, (([2], [1]), ([0], [0])))
+            return out.reshape(batch, outputs, rows, columns)
+    return _FIRST.from_channels_last(convolve(_FIRST.to_channels_last(x), filter, found, groups))
 
 
 def _to_few_channels(found: Sequence[Window], x: Array, filter: Array) -> Array:
@@ -192,21 +214,25 @@ def _without_idle_taps(filter: Array, axis: int, window: Any, size: int) -> tupl
     return lax.slice_in_dim(filter, first, last + 1, axis=axis), smaller
 
 
-def _weighted_sum(taps: Iterator[Array], filter: Array) -> Array:
-    rows = filter.reshape(-1, 1, 1, filter.shape[3])
+def _weighted_sum(taps: Iterator[Array], filter: Array, layout: Layout = _LAST) -> Array:
+    rows = filter.reshape(layout.arrange(-1, filter.shape[3], (1, 1)))
     products = (lax.mul(tap, lax.slice_in_dim(rows, i, i + 1)) for i, tap in enumerate(taps))
     return reduce(lax.add, products)
 
 
-def _taps(x: Array, found: Sequence[Window], fill: float) -> Iterator[Array]:
+def _taps(
+    x: Array, found: Sequence[Window], fill: float, layout: Layout = _LAST
+) -> Iterator[Array]:
     """For each place in the window, the pixels that it has under it as the window slides."""
-    padding = [(0, 0, 0), *((*window.padding, 0) for window in found), (0, 0, 0)]
+    padding = layout.arrange((0, 0, 0), (0, 0, 0), [(*window.padding, 0) for window in found])
     if any(amount != 0 for amounts in padding for amount in amounts):
         x = lax.pad(x, jnp.asarray(fill, x.dtype), padding)
     if any(window.size != 1 for window in found):
         x = lax.optimization_barrier(x)  # Or each tap would compute its operand anew.
-    sizes: list[Any] = [(w.size, w.dilation, n - w.extent) for w, n in zip(found, x.shape[1:])]
-    strides = 1, *(window.stride for window in found), 1
-    for top, left in itertools.product(*(range(0, n * gap, gap) for n, gap, _ in sizes)):
-        ends = x.shape[0], top + sizes[0][2] + 1, left + sizes[1][2] + 1, x.shape[3]
-        yield lax.slice(x, (0, top, left, 0), ends, strides)
+    spans = [size - window.extent + 1 for window, size in zip(found, layout.sizes(x.shape))]
+    strides = layout.arrange(1, 1, [window.stride for window in found])
+    taps: list[Any] = [(window.size, window.dilation) for window in found]
+    for corner in itertools.product(*(range(0, count * gap, gap) for count, gap in taps)):
+        ends = [start + span for start, span in zip(corner, spans)]
+        limits = layout.arrange(x.shape[0], x.shape[layout.channels], ends)
+        yield lax.slice(x, layout.arrange(0, 0, corner), limits, strides)

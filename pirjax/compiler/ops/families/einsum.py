@@ -59,7 +59,7 @@ def einsum_rule(dims: Solver, x: VectorMeta, *, equation: str) -> tuple[Any, ...
             own[label] = dims.equal(own.get(label, size), size, message)
             sizes[label] = dims.broadcast(sizes.get(label, 1), size, message)
     out = TensorMeta(tuple(sizes[label] for label in output), common_dtype(*x))
-    return out, [operand.like(()) for operand in x], [operand.like() for operand in x]
+    return out, [operand.like([0]) for operand in x], [operand.like() for operand in x]
 
 
 @lowering("pd_op.einsum")
@@ -71,4 +71,4 @@ def einsum(ctx: Context, x: list[Array], *, equation: str) -> tuple[Any, ...]:
     for operand, labels in zip(x, inputs):
         arguments += operand, list(map(number, labels))
     out = jnp.einsum(*arguments, list(map(number, output)), precision=ctx.precision)
-    return out.astype(ctx.dtype), [jnp.zeros((), operand.dtype) for operand in x], x
+    return out.astype(ctx.dtype), [jnp.zeros(0, operand.dtype) for operand in x], x

@@ -198,4 +198,8 @@ def cast_data(dims: Solver, x: Elements, *, dtype: DType) -> Any:
 
 @lowering("pd_op.cast")
 def cast(ctx: Context, x: Array, *, dtype: DType) -> Array:
+    if dtype in (dtypes.float8_e4m3fn, dtypes.float8_e5m2):  # These saturate, as in Paddle.
+        largest = float(jnp.finfo(ctx.dtype).max)
+        x = converted(x, dtypes.float32.numpy)
+        x = jnp.where(jnp.abs(x) > largest, jnp.sign(x) * largest, x)
     return converted(x, ctx.dtype)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 
 from pirjax.distributed.collectives import deliver
-from pirjax.distributed.fleet.topology import HybridCommunicateGroup
+from pirjax.distributed.fleet.base.topology import HybridCommunicateGroup
 from pirjax.distributed.groups import Group, group_or_default
 from pirjax.distributed.reducer import MEGABYTE, combine
 from pirjax.frontend import Tensor

@@ -77,6 +77,7 @@ ROWS = [
         lambda a, x, y: 2 * a + x @ y,
     ),
     Row("einsum", [[X, Y, X]], {"equation": "ij,j,kj->ki"}, X * Y @ X.T, label="chain"),
+    Row("einsum", [[X, Y]], {"equation": "ij,j->i"}, X @ Y, label="pair"),
     Row("multi_dot", [[Y, CUBE[0], X]], want=Y @ CUBE[0] @ X),
     Row("kron", [X, Y[:2]], want=np.kron),
     Row("cross", [X, normal(2, 3, seed=2)], {"axis": 1}, np.cross),
@@ -89,6 +90,6 @@ ROWS = [
 ]
 
 NOT_COMPARED = {
-    "einsum": "Paddle's op takes no `...`; test_math compares other equations",
+    "einsum": "Paddle's op takes no `...`",
     "einsum-chain": "Paddle's op takes two operands at most",
 }

@@ -224,6 +224,7 @@ ROWS = [
     Row("allclose", [SPECIAL, SPECIAL], {"equal_nan": True}, np.array(True)),
     Row("equal_all", [A, A], want=np.array(True)),
     Row("add_n", [[X, P, X]], want=sum),
+    Row("add_n", [[normal(), normal(1), normal(seed=1)]], want=sum, label="ranks"),
     *(Row(op, [CUBE], {"axis": [0, -1]}, partial(f, axis=(0, 2))) for op, f in REDUCTIONS.items()),
     *(
         Row(op, [X], {"keepdim": True}, partial(f, keepdims=True), label="all")
@@ -322,6 +323,7 @@ GRADIENT_NOT_COMPARED = {
     **dict.fromkeys(
         ["exp-float16", "floor_divide", "dropout_grad"], "Paddle has no gradient for it on a CPU"
     ),
+    "add_n-ranks": "Paddle gives a 0-D operand a gradient of shape [1]",
     "masked_fill": "Paddle gives the value a gradient of 0",
     "lerp": "Paddle gives the weight no gradient",
     "matmul-batches": "Paddle's gradient raises",

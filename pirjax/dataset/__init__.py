@@ -1,0 +1,3 @@
+"""Where datasets are kept. The datasets themselves are in `vision.datasets`."""
+
+from pirjax.dataset import common as common

@@ -1,0 +1,1 @@
+"""The layers and wrappers of hybrid parallelism, which `fleet.meta_parallel` exports."""

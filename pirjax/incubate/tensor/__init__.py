@@ -1,0 +1,1 @@
+"""Experimental functions on tensors."""

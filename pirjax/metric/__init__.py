@@ -1,0 +1,3 @@
+"""Measures of a classifier, which add up over batches."""
+
+from pirjax.metric.metrics import *
