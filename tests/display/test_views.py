@@ -1,35 +1,16 @@
 import shutil
-from html.parser import HTMLParser
 
-import numpy as np
 import pytest
 
 import pirjax as paddle
 from pirjax import display, jit
 from pirjax.errors import ArgumentError, DTypeError, UnsupportedError
 from pirjax.static import InputSpec
+from tests.display.parsed import Parsed
 from tests.display.programs import HOSTILE, chain, with_hostile_names, with_regions
-from tests.helpers import check, f32, normal
+from tests.helpers import f32
 
 needs_graphviz = pytest.mark.skipif(not shutil.which("dot"), reason="Graphviz is not installed")
-
-
-class Parsed(HTMLParser):
-    """A view's text, and its tags with their attributes."""
-
-    def __init__(self, view):
-        super().__init__()
-        self.text, self.tags = "", []
-        self.feed(view.body)
-
-    def handle_starttag(self, name, attributes):
-        self.tags.append((name, dict(attributes)))
-
-    def handle_data(self, data):
-        self.text += data
-
-    def count(self, name):
-        return sum(name in (tag, *own.get("class", "").split()) for tag, own in self.tags)
 
 
 def test_a_listing_has_shapes_source_lines_and_regions():
@@ -92,55 +73,12 @@ def test_a_graph_around_a_value_and_its_limit(monkeypatch):
         display.graph(program, "%10")
 
 
-def test_changes_show_only_what_a_pass_touched():
-    program = jit.trace(lambda x: x.exp().T.T.sin().cos().tan(), InputSpec([2, 3]))
-    before, page = str(program), Parsed(display.changes(program, ["dead_code", "chains"]))
-    assert (page.count("removed"), page.count("added"), str(program)) == (2, 0, before)
-    assert "dead_code: no change" in page.text
-    assert "chains: 8 → 6 ops" in page.text
-
-
 def test_stages():
     program = jit.trace(lambda x: paddle.nn.functional.dropout(x[x > 0]).tanh(), InputSpec([None]))
     text = repr(display.stages(program, [5]))
     assert all(part in text for part in ("pd_op.tanh", "f32[5] = tanh", "stablehlo.tanh"))
     with pytest.raises(ArgumentError, match="expected a shape for x"):
         display.stages(program)
-
-
-def test_values_point_at_the_first_nan():
-    def function(x):
-        shifted = x - 2
-        return shifted.sqrt() * 3
-
-    program = jit.trace(function, InputSpec([None]))
-    assert display.values(program, f32([3, 6])).first_nan is None
-    run = display.values(program, f32([1, 6]))
-    assert (run.first_nan.op, run.first_nan.location.function.rpartition(".")[2]) == (
-        "sqrt",
-        "function",
-    )
-    check(run[run.first_nan.name], f32([np.nan, 2]))
-    assert Parsed(run).count("marked") == 1
-    with pytest.raises(ArgumentError, match="no tensor named '%99'"):
-        run["%99"]
-
-
-def test_values_follow_each_iteration_and_the_branch_that_is_taken():
-    ops = [record.op for record in display.values(with_regions(), f32([[1, 2, 3]])).records]
-    assert [ops.count(name) for name in ("multiply", "sin", "cos")] == [2, 1, 0]
-
-
-def test_divergence_points_at_the_first_op_that_differs():
-    program, x = chain(3), normal(2, 4)
-    first = display.values(program, x)
-    assert display.divergence(first, display.values(program, x + 1e-7)).first is None
-    bias = next(weight for weight in program.weights.values() if weight.ndim == 1)
-    bias.set_value(bias + 1)
-    second = display.values(program, x)
-    assert display.divergence(first, second).first[0].op == "add"
-    assert display.divergence(first, second, inputs=True).first[0].op.startswith("parameter")
-    assert display.divergence(first, display.values(program, x[:1])).first[0].op == "tanh"
 
 
 def test_only_programs_are_shown():
