@@ -15,12 +15,14 @@ def is_ours(frame: FrameType) -> bool:
     return frame.f_code.co_filename.startswith(_PACKAGE)
 
 
-def user_location() -> Location | None:
-    """The innermost line of the call stack that is not pirjax's own."""
+def user_location(layers: tuple[str, ...] = ()) -> Location | None:
+    """The innermost line of the call stack that is not pirjax's own, within these layers."""
     frame: FrameType | None = sys._getframe(1)
     while frame is not None and frame.f_code.co_filename.startswith(_PACKAGE):
         frame = frame.f_back
-    return frame and Location(frame.f_code.co_filename, frame.f_lineno, frame.f_code.co_qualname)
+    if frame is None:
+        return None
+    return Location(frame.f_code.co_filename, frame.f_lineno, frame.f_code.co_qualname, layers)
 
 
 def user_line() -> str:

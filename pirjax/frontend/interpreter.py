@@ -24,6 +24,7 @@ Seeds: TypeAlias = Sequence[tuple[Tensor, Tensor]]
 """The outputs at which a backward pass starts, each with its gradient."""
 LoopBody: TypeAlias = Callable[[list[Tensor]], Sequence[Tensor]]
 """From the loop variables to the next condition, followed by the next variables."""
+_NO_CONTEXT = nullcontext()
 
 
 class Interpreter:
@@ -244,6 +245,10 @@ class Mode(Interpreter, ABC):
     def convert(self, function: T) -> T:
         """What to call in place of the user's function, so that its control flow is captured."""
         return function
+
+    def calling_layer(self, layer: Any) -> AbstractContextManager[object]:
+        """The context in which a layer runs."""
+        return _NO_CONTEXT
 
     def cond(self, pred: Any, true_fn: Callable[[], T], false_fn: Callable[[], T]) -> T:
         return true_fn() if pred else false_fn()

@@ -107,9 +107,11 @@ class Layer(StateDicts, Conversions):
 
     def __call__(self, /, *inputs: Any, **kwargs: Any) -> Any:
         self.guard_trace()
-        if self._forward_pre_hooks or self._forward_post_hooks or self._needs_building():
-            return self._dygraph_call_func(*inputs, **kwargs)
-        return current_mode().convert(self.forward)(*inputs, **kwargs)
+        mode = current_mode()
+        with mode.calling_layer(self):
+            if self._forward_pre_hooks or self._forward_post_hooks or self._needs_building():
+                return self._dygraph_call_func(*inputs, **kwargs)
+            return mode.convert(self.forward)(*inputs, **kwargs)
 
     def _dygraph_call_func(self, /, *inputs: Any, **kwargs: Any) -> Any:
         """The slow path of a call, which runs the hooks. A subclass may override it."""

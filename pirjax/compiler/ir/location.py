@@ -12,6 +12,8 @@ class Location(NamedTuple):
     file: str
     line: int | None = None
     function: str | None = None
+    layers: tuple[str, ...] = ()
+    """The layers that were being called, from the outermost inward."""
 
     @property
     def title(self) -> str:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager
 from functools import cached_property, partial
 from typing import Any
 
@@ -112,6 +113,9 @@ class Trace(Recorder, Mode):
         if tensor in self.lifted:
             message = f"a program cannot change stop_gradient of {tensor.name} once it has used it"
             raise TracingError(message, hint="use .detach()").within(user_line())
+
+    def calling_layer(self, layer: Any) -> AbstractContextManager[object]:
+        return self.layers.calling(layer)
 
     def cond(self, pred: Any, true_fn: Callable[[], T], false_fn: Callable[[], T]) -> T:
         if isinstance(pred, bool):

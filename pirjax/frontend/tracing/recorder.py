@@ -15,6 +15,7 @@ from pirjax.frontend.traced_tensor import (
     WriteBack,
     leaked,
 )
+from pirjax.frontend.tracing.layer_stack import LayerStack
 
 
 class OpenRegion(NamedTuple):
@@ -30,6 +31,7 @@ class Recorder:
         self.program = program
         self.builder = Builder(program.global_block())
         self.regions: list[OpenRegion] = []
+        self.layers = LayerStack()
         self.lifted: dict[Tensor, TracedTensor] = {}
         """For each eager tensor that the program uses, the traced tensor that stands for it."""
         self.inputs: list[TracedTensor] = []
@@ -94,7 +96,7 @@ class Recorder:
         self.keep_gradient(traced)
 
     def emit(self, opdef: OpDef, tensors: list[Any], attrs: dict[str, Any]) -> list[Any]:
-        self.builder.location = user_location()
+        self.builder.location = user_location(self.layers.path)
         values = self.builder.emit(
             opdef.name,
             *map_listed(_payload, tensors),

@@ -208,7 +208,7 @@ def _finish(
     sources: Sequence[Sequence[Tensor]],
 ) -> list[Tensor]:
     """Add the op. For each of its results, `sources` has the tensors that it may come from."""
-    trace.builder.location = user_location()
+    trace.builder.location = user_location(trace.layers.path)
     values = [tensor.payload for tensor in operands]
     op = trace.builder.create_inferred(name, values, {}, metas, [Region(block) for block in blocks])
     results: list[Any] = list(map(TracedTensor.holding, op.outputs))
