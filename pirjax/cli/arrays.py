@@ -17,13 +17,11 @@ from pirjax.compiler.formats.writing import write_together
 from pirjax.errors import ArgumentError, FormatError
 
 
-def read(path: Path) -> dict[str, Any]:
-    """The arrays in a file. That of a `.npy` gets the name that `np.savez` would give it."""
+def read(path: Path) -> dict[str, Any] | None:
+    """The arrays in a file, or None if it is of another kind. A `.npy` gives the name `arr_0`."""
     with opened(path) as stream:
         if not stream.read(6).startswith((b"\x93NUMPY", b"PK")):
-            raise FormatError(
-                "this is neither a .npy nor a .npz file", hint="write it with np.save"
-            )
+            return None
         stream.seek(0)
         try:
             loaded = np.load(stream, allow_pickle=False)

@@ -11,8 +11,8 @@ import numpy as np
 
 from pirjax.cli import common
 from pirjax.cli.common import Exit
+from pirjax.cli.inputs import read_inputs
 from pirjax.cli.race import Measurements, race, sgemm_rate
-from pirjax.cli.run import gather_inputs
 from pirjax.compiler.formats import ModelFiles, as_path, read_graph
 from pirjax.compiler.ops import Program
 from pirjax.compiler.passes import with_input_shapes
@@ -85,8 +85,8 @@ def _inputs(program: Program, args: argparse.Namespace) -> dict[str, Any]:
     names = [value.name for value in program.inputs]
     if any(op.has_attr("lengths_of") for op in program.ops_with("input")):
         raise UnsupportedError("a model whose inputs have LoD cannot be timed")
-    given, shapes = gather_inputs(args, names), common.shapes_of(args, names)
-    if unknown := (given.keys() | shapes.keys()) - {*names}:
+    given, shapes = read_inputs(args, program), common.shapes_of(args, names)
+    if unknown := shapes.keys() - {*names}:
         raise ArgumentError(f"there is no input {min(unknown)!r}; there are {', '.join(names)}")
     rng = np.random.default_rng(0)
     for value in (value for value in program.inputs if value.name not in given):

@@ -55,9 +55,11 @@ def add_device(parser: argparse.ArgumentParser) -> None:
 
 
 def add_inputs(parser: argparse.ArgumentParser) -> None:
-    help_ = "a .npy for the next input, NAME=FILE.npy, or a .npz of arrays named after inputs"
+    help_ = "an image, a .npy for the next input, NAME=FILE, or a .npz of arrays named after inputs"
     parser.add_argument("inputs", nargs="*", metavar="INPUT", help=help_)
     parser.add_argument("-i", "--input", action="append", default=[], help="the same, as an option")
+    help_ = 'prepare images by this file instead of the model\'s inference.yml, or by "none"'
+    parser.add_argument("--preprocess", metavar="FILE.yml", help=help_)
 
 
 def add_edits(parser: argparse.ArgumentParser) -> None:

@@ -8,6 +8,7 @@ from pathlib import Path
 from pirjax import jit
 from pirjax.cli import common
 from pirjax.cli.common import Exit
+from pirjax.cli.model_config import carry_config, find_config
 from pirjax.compiler.formats import ModelFiles, as_path, write_model
 from pirjax.compiler.formats.layout import JSON, TEXT, WEIGHTS
 from pirjax.compiler.formats.writing import write_together
@@ -50,6 +51,7 @@ def main(args: argparse.Namespace) -> int:
     kind = _FORMATS[target.suffix]
     is_cut = bool(args.fetch or args.cut)
     written = write(program, files, target, is_cut, args.platform, args.by_name)
+    written += write_config(files, target, args)
     if args.json:
         common.print_json({"ok": True, "format": kind, "files": list(map(str, written))})
     else:
@@ -74,6 +76,19 @@ def write(
     content = exported.mlir_module().encode() if kind == "stablehlo" else exported.serialize()
     write_together({target: lambda stream: stream.write(content)})
     return [target]
+
+
+def write_config(source: ModelFiles, target: Path, args: argparse.Namespace) -> list[Path]:
+    """Carry the model's `inference.yml` along, and say where the edits have outdated it."""
+    config = find_config(source.graph)
+    if config and args.cut:
+        common.complain(f"{config} is not copied, since --cut changes the inputs that it describes")
+        config = None
+    if config and args.shape:
+        common.complain(f"{config} is not edited, so its steps may give other sizes than --shape")
+    if config and args.fetch:
+        common.complain(f"{config} is not edited, so its postprocessing is for the old outputs")
+    return carry_config(config, target)
 
 
 def target_for(given: str, kind: str | None) -> Path:

@@ -32,6 +32,7 @@ def main(args: argparse.Namespace) -> int:
     program = load_program(files, "cpu") if target else read_graph(files.graph)[0]
     program = manager.run(common.edited(program, args))
     written = convert.write(program, files, target, is_cut=True) if target else []
+    written += convert.write_config(files, target, args) if target else []
     if args.json:
         passes = list(map(_describe, manager.records))
         result = {"files": list(map(str, written))} if target else {"ir": str(program)}

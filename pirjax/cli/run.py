@@ -1,4 +1,4 @@
-"""`pirjax run`: runs a model on arrays from files."""
+"""`pirjax run`: runs a model on images or arrays from files."""
 
 from __future__ import annotations
 
@@ -9,8 +9,8 @@ import numpy as np
 
 from pirjax.cli import arrays, common
 from pirjax.cli.common import Exit
+from pirjax.cli.inputs import read_inputs
 from pirjax.compiler.formats import as_path
-from pirjax.errors import ArgumentError
 from pirjax.frontend import grad_mode
 from pirjax.frontend.calls.buckets import parse_buckets
 from pirjax.frontend.calls.saved import Runner, load_program
@@ -32,7 +32,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def main(args: argparse.Namespace) -> int:
-    """Run a model on arrays from .npy or .npz files."""
+    """Run a model on images, or on arrays from .npy or .npz files."""
     device = find_device(args.device)
     program = common.edited(load_program(common.files_of(args), device), args)
     names = [op.label or "" for op in program.ops_with("output")]
@@ -40,7 +40,7 @@ def main(args: argparse.Namespace) -> int:
     buckets = args.buckets and parse_buckets(args.buckets, "--buckets")
     cache = False if args.no_cache else args.cache_dir or None
     runner = Runner(program, buckets, device=device, precision=args.precision, cache_dir=cache)
-    given = gather_inputs(args, runner.convention.names)
+    given = read_inputs(args, program)
     with grad_mode(False):
         outputs = [output.numpy() for output in runner.run(runner.convention.inputs((), given))]
     if write:
@@ -52,30 +52,6 @@ def main(args: argparse.Namespace) -> int:
         common.print_tensors("outputs", described)
         print(f"written to {args.output}" if write else "pass -o FILE.npz to keep them")
     return Exit.OK
-
-
-def gather_inputs(args: argparse.Namespace, names: list[str]) -> dict[str, Any]:
-    named: dict[str, Any] = {}
-    unnamed = []
-    for argument in (*args.inputs, *args.input):
-        is_path = as_path(argument).exists()
-        name, _, path = ("", "", argument) if is_path else argument.partition("=")
-        found = arrays.read(as_path(path or name))
-        if name and path:
-            if len(found) != 1:
-                raise ArgumentError(f"{path} holds {len(found)} arrays, but {name} takes one")
-            found = {name: next(iter(found.values()))}
-        for key, array in found.items():
-            if key in named:
-                raise ArgumentError(f"input {key!r} is given twice")
-            if key not in names and arrays.is_positional(key):
-                unnamed.append(array)
-            else:
-                named[key] = array
-    free = [name for name in names if name not in named]
-    if len(unnamed) > len(free):
-        raise ArgumentError(f"too many inputs were given: the model takes {', '.join(names)}")
-    return named | dict(zip(free, unnamed))
 
 
 def _describe(name: str, array: Any) -> dict[str, Any]:

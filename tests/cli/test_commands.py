@@ -111,7 +111,9 @@ def test_convert_to_stablehlo(pirjax, tmp_path):
         ("run model", Exit.FAILED, "no value is given for x"),
         ("run model x.npy x.npy", Exit.FAILED, "too many inputs"),
         ("run model z=x.npy", Exit.FAILED, "no input named 'z'"),
-        ("run model doubles.npy", Exit.FAILED, "`x` is float64"),
+        ("run model huge.npy", Exit.FAILED, "`x` must be float32, which cannot hold its 1e+300"),
+        ("run model bytes.npy", Exit.FAILED, "`x` is uint8"),
+        ("run model words.npy", Exit.FAILED, "`x` holds str"),
         ("run model objects.npy", Exit.BAD_FILE, "objects.npy: cannot read its arrays"),
         ("run model model/inference.pdmodel", Exit.BAD_FILE, "neither a .npy nor a .npz"),
         ("run model x.npy -o x.npy/y.npy", Exit.FAILED, "cannot write"),
@@ -125,7 +127,9 @@ def test_convert_to_stablehlo(pirjax, tmp_path):
     ],
 )
 def test_mistakes(pirjax, line, status, message):
-    np.save("doubles.npy", X.astype(np.float64))
+    np.save("huge.npy", [[1, 1e300]])
+    np.save("bytes.npy", np.ones((1, 2), np.uint8))
+    np.save("words.npy", [["a", "b"]])
     np.save("objects.npy", np.array([None]))
     assert message in pirjax(line, status)
     assert message in pirjax(f"{line} --json", status)["error"]
