@@ -15,7 +15,6 @@ from pirjax.cli.inputs import read_inputs
 from pirjax.cli.race import Measurements, race, sgemm_rate
 from pirjax.compiler.formats import ModelFiles, as_path, read_graph
 from pirjax.compiler.ops import Program
-from pirjax.compiler.passes import with_input_shapes
 from pirjax.compiler.passes.cost import count_flops
 from pirjax.compiler.symbolic import format_shape
 from pirjax.display.view import printable
@@ -47,7 +46,7 @@ def main(args: argparse.Namespace) -> int:
     files, device = common.files_of(args), find_device(args.device)
     program = read_graph(files.graph)[0]
     inputs = _inputs(program, args)
-    fixed = with_input_shapes(program, {name: array.shape for name, array in inputs.items()})
+    fixed = common.reshaped(program, {name: array.shape for name, array in inputs.items()})
     solve_symbols(fixed, [array.shape for array in inputs.values()])
     jobs = jobs_for(files, device, args.precision, args.paddle, args.onnx)
     results = race(jobs, inputs, args.calls, args.rounds)

@@ -6,7 +6,7 @@ import argparse
 import enum
 import json
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from pirjax.compiler.formats import ModelFiles, find_model
@@ -15,7 +15,8 @@ from pirjax.compiler.ops import Program
 from pirjax.compiler.passes import extract, with_input_shapes
 from pirjax.compiler.symbolic import TensorMeta
 from pirjax.display.view import printable, printable_lines
-from pirjax.errors import ArgumentError
+from pirjax.errors import ArgumentError, ShapeError
+from pirjax.runtime.misfits import explained
 
 
 class Exit(enum.IntEnum):
@@ -82,7 +83,23 @@ def edited(program: Program, args: argparse.Namespace) -> Program:
     if args.fetch or args.cut:
         program = extract(program, args.fetch, args.cut)
     shapes = shapes_of(args, [value.name for value in program.inputs])
-    return with_input_shapes(program, shapes) if shapes else program
+    return reshaped(program, shapes) if shapes else program
+
+
+def reshaped(program: Program, shapes: Mapping[str, Sequence[Any]]) -> Program:
+    """`with_input_shapes`, but an error says which sizes would work."""
+    try:
+        return with_input_shapes(program, shapes)
+    except ShapeError as error:
+        # The sizes that the file declares are not binding, but its ranks are.
+        unknown = {value.name: [None] * len(value.shape) for value in program.inputs}
+        opened = with_input_shapes(program, {n: unknown[n] for n in unknown if n in shapes})
+        given = [
+            [int(str(size)) if str(size).isdecimal() else size for size in shape]
+            for shape in (unknown | dict(shapes)).values()
+        ]
+        opened.infer_shapes()
+        raise explained(error, opened, given) from None
 
 
 def shapes_of(args: argparse.Namespace, names: Sequence[str]) -> dict[str, list[str]]:

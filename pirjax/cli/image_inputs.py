@@ -112,9 +112,10 @@ def _fit(sample: Sample, sizes: dict[str, int]) -> Sample:
 
 def _describe_plain(sample: Sample, value: Value) -> str:
     colours = _MODES[sample.pixels.shape[2]].replace("L", "grey")
-    resized = " resized from {}x{},".format(*sample.original) * (sample.size != sample.original)
+    is_resized = sample.size != sample.original
+    size = "resized from {}x{}".format(*sample.original) if is_resized else "not resized"
     most = 1 if value.dtype.is_inexact else 255
-    return f"{colours},{resized} with values from 0 to {most}; no inference.yml is used"
+    return f"{colours} from 0 to {most}, {size}; --preprocess and --shape change that"
 
 
 def _batch(samples: Sequence[Sample], paths: Sequence[Path], value: Value) -> Any:

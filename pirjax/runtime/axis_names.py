@@ -26,6 +26,7 @@ def image_axes(value: Value) -> tuple[str, ...] | None:
         current, axes = waiting.popleft()
         for op in current.all_used_ops():
             layout = op.attributes.get("data_format")
+            layout = "NCHW" if layout == "AnyLayout" else layout  # Paddle 1's default.
             if layout in _LAYOUTS and len(layout) == len(axes) and op.reads()[0] is current:
                 return tuple(_NAMES[layout[axes.index(axis)]] for axis in range(len(axes)))
             if order := _axis_order(op, len(axes)):

@@ -16,12 +16,13 @@ from pirjax.compiler.ops.program import require_known_ops
 from pirjax.compiler.passes import PassManager, differentiable_values, products, remove_dead_code
 from pirjax.compiler.passes.activity import influential_values
 from pirjax.compiler.symbolic import format_shape
-from pirjax.errors import TracingError
+from pirjax.errors import PirjaxError, ShapeError, TracingError
 from pirjax.runtime.cache import ComputedOnce
 from pirjax.runtime.compiler import Compiler
 from pirjax.runtime.devices import has_choice
 from pirjax.runtime.forking import require_live_backend
 from pirjax.runtime.kernel import Kernel, Report, Status
+from pirjax.runtime.misfits import explained
 from pirjax.runtime.optimized import OptimizedProgram, last_writes, results_of
 from pirjax.runtime.padding import Buckets, PaddedRunner
 from pirjax.runtime.program_cache import ProgramCache
@@ -119,7 +120,20 @@ class Executable:
         """Check the shapes of a call's arrays, and give the size of each of the inputs' symbols."""
         if self._revision != registry.revision:
             self._prepare_again()
-        return self._solve_symbols(shapes[: len(self.inputs)])
+        try:
+            return self._solve_symbols(shapes[: len(self.inputs)])
+        except ShapeError as error:
+            raise explained(error, self.program, shapes) from None
+
+    def accepts(self, shapes: tuple[Any, ...]) -> bool:
+        """Whether `solve_symbols` would succeed. No time goes into explaining why not."""
+        if self._revision != registry.revision:
+            self._prepare_again()
+        try:
+            self._solve_symbols(shapes[: len(self.inputs)])
+        except PirjaxError:
+            return False
+        return True
 
     def __call__(
         self, arrays: Sequence[Any], key: Any, report: Report = Status.raise_if_failed

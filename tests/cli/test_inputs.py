@@ -40,7 +40,7 @@ def inputs(command):
 def test_without_a_config_an_image_is_rgb_from_0_to_1(inputs):
     [x], said = inputs("a.png b.png", x=[-1, 3, -1, -1])
     check(x, np.concatenate([PLANES, 255 - PLANES]) / 255)
-    assert "a.png, b.png became `x` [2,3,4,6]: RGB, with values from 0 to 1" in said
+    assert "a.png, b.png became `x` [2,3,4,6]: RGB from 0 to 1, not resized" in said
     check(inputs("x=a.png", dtype="uint8", x=[-1, -1, -1, 3])[0], [RGB[None]])
     check(inputs("a.png", x=[3, -1, -1])[0], [PLANES[0] / 255])
 

@@ -47,7 +47,11 @@ class _Loader(yaml.SafeLoader):
         return node
 
 
-_Loader.add_constructor("tag:yaml.org,2002:python/tuple", _Loader.construct_sequence)
+def _as_list(loader: _Loader, node: Any) -> list[Any]:
+    return loader.construct_sequence(node)
+
+
+_Loader.add_constructor("tag:yaml.org,2002:python/tuple", _as_list)  # As `yaml.dump` writes one.
 
 
 def read_steps(path: Path) -> list[Step]:

@@ -113,11 +113,7 @@ class CompiledProgram(ReportsCompilations):
 
     def accepts(self, shapes: Sequence[Sequence[Any]]) -> bool:
         """Whether inputs of these shapes meet the program's requirements."""
-        try:
-            self._executable.solve_symbols(tuple(map(tuple, shapes)))
-        except PirjaxError:
-            return False
-        return True
+        return self._executable.accepts(tuple(map(tuple, shapes)))
 
     @property
     def _takes_numpy(self) -> bool:

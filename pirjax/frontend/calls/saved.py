@@ -13,6 +13,8 @@ from pirjax.compiler.formats import ModelBuffers, ModelFiles, PathLike, read_mod
 from pirjax.compiler.ir import UNKNOWN, Value
 from pirjax.compiler.ops import Program
 from pirjax.compiler.passes import for_test, with_input_shapes
+from pirjax.compiler.symbolic import format_shape
+from pirjax.errors import ShapeError
 from pirjax.frontend import EAGER, Parameter, Tensor
 from pirjax.frontend.calls.buckets import Buckets, by_axis, from_environment
 from pirjax.frontend.calls.calling import Convention, Shapes
@@ -43,20 +45,32 @@ class Runner(ReportsCompilations):
 
     def compiled(self, shapes: Sequence[Sequence[Any] | None] = ()) -> CompiledProgram:
         """Compile the program, with each declared size that differs from `shapes` left open."""
-        opened = tuple(
-            (name, _opened(declared, shape))
-            for (name, declared), shape in zip(self._declared.items(), shapes)
-            if shape is not None and len(shape) == len(declared) and _differs(declared, shape)
-        )
+        opened = self._undeclared(shapes)
         return self._variants.get(opened, partial(self._compile, dict(opened)))
 
     def run(self, inputs: Sequence[Any]) -> list[Tensor]:
         shapes = [getattr(x.meta if isinstance(x, Tensor) else x, "shape", None) for x in inputs]
-        return self.compiled(shapes).run(inputs)
+        try:
+            return self.compiled(shapes).run(inputs)
+        except ShapeError as error:
+            error.context += [
+                f"the model was saved with `{name}` as {format_shape(self._declared[name])}; "
+                "other sizes may run and yet give wrong results"
+                for name, _ in self._undeclared(shapes)
+            ]
+            raise
 
     def warm_up(self, *shapes: Shapes) -> None:
         for each in map(self.convention.shapes, shapes):
             self.compiled(each).warm_up(each)
+
+    def _undeclared(self, shapes: Sequence[Any]) -> tuple[tuple[str, tuple[int, ...]], ...]:
+        """The inputs that have other sizes than declared, each with those sizes left open."""
+        return tuple(
+            (name, _opened(declared, shape))
+            for (name, declared), shape in zip(self._declared.items(), shapes)
+            if shape is not None and len(shape) == len(declared) and _differs(declared, shape)
+        )
 
     def _compile(self, shapes: dict[str, tuple[int, ...]]) -> CompiledProgram:
         program = with_input_shapes(self._program, shapes) if shapes else self._program

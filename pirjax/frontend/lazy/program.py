@@ -15,7 +15,6 @@ from pirjax.compiler.nests import map_listed
 from pirjax.compiler.ops import Builder, Program
 from pirjax.compiler.passes.activity import NO_GRAD
 from pirjax.compiler.symbolic import TensorMeta, VectorMeta, as_dim
-from pirjax.errors import ShapeError
 from pirjax.frontend.calls.donation import DonatingStep, is_training_step
 from pirjax.frontend.calls.recorded import call_unrecorded
 from pirjax.frontend.generator import GeneratorState, key_at
@@ -61,11 +60,8 @@ class CompiledComputation:
         """For another computation with the same outline, and the same literals."""
         if self._pattern is None or not self._pattern.matches(computation):
             return False
-        try:
-            self.executable.solve_symbols(self.shapes_of(computation))
-        except ShapeError:  # Inference has assumed something of the sizes, as for `squeeze`.
-            return False
-        return True
+        # Inference may have assumed something of the sizes, as for `squeeze`.
+        return self.executable.accepts(self.shapes_of(computation))
 
     def keys(self, draws: Sequence[GeneratorState]) -> NDArray | None:
         """The table of random keys, if an op needs one. Dropout at inference does not."""

@@ -161,7 +161,7 @@ def test_a_contradiction_names_both_sizes_and_the_line():
         (
             lambda x, y, z: z,
             [(3,), (4,), (48,)],
-            r"`z` has 48 rows, but 32\*h never has that size",
+            "in `z`, the size on axis 0 must be a multiple of 32; it is 48",
         ),
     ],
 )
