@@ -37,7 +37,7 @@ def main(args: argparse.Namespace) -> int:
         InputSpec(["boxes", 4]),
         InputSpec(["images"], "int32"),
     )
-    compiled = jit.compile(program, device=args.device)
+    compiled = jit.compile(program, device=args.device, precision=args.precision)
     print(f"roi_align, relu and mean, traced to PIR:\n\n{program}")
     print(f"Its output has the shape {program.outputs[0].symbolic_shape}.\n")
     rng = np.random.default_rng(0)

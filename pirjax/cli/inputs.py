@@ -33,6 +33,8 @@ def read_inputs(args: argparse.Namespace, program: Program) -> dict[str, Any]:
         from pirjax.cli.image_inputs import image_inputs  # Pillow takes a while to import.
 
         given = image_inputs(args, values, images, given.keys()) | given
+    elif args.preprocess not in (None, "none"):
+        raise ArgumentError("--preprocess applies to images, but no input is an image")
     return {name: _converted(given[name], value) for name, value in values.items() if name in given}
 
 

@@ -87,6 +87,7 @@ def test_two_images_for_two_inputs(inputs):
 def test_arrays_need_no_readable_config(inputs):
     np.save("x.npy", PLANES)
     check(inputs("x.npy", config="[", x=[-1, 3, -1, -1])[0], [PLANES])
+    assert "no input is an image" in inputs("x.npy --preprocess a.yml", Exit.FAILED, x=[1, 3, 4, 6])
 
 
 @pytest.mark.parametrize(

@@ -23,7 +23,7 @@ _SECTIONS = {
     "Preprocess": steps.DETECTION,
     "Deploy.transforms": steps.SEGMENTATION,
 }
-_WAY_OUT = "prepare the array yourself and pass a .npy, or name another file with --preprocess"
+_WAY_OUT = "pass a .npy that you have prepared, --preprocess FILE.yml, or --preprocess none"
 
 
 class Step(NamedTuple):
