@@ -78,6 +78,8 @@ class PassRecord(NamedTuple):
     ops_after: int
     before: Program | None
     after: Program | None
+    origins: list[int | None]
+    """For each op in `walk()` after the pass, its index before, or None if the pass made it."""
 
 
 class PassManager:
@@ -159,7 +161,8 @@ class PassManager:
 
     def _run_one(self, name: str, function: Pass, program: Program) -> PassRecord:
         before = self.records[-1].after if self.records else self._copy(program)
-        count, start = program.num_ops(), time.perf_counter()
+        indices = {op: index for index, op in enumerate(program.walk())}
+        start = time.perf_counter()
         try:
             function(program)
             seconds = time.perf_counter() - start
@@ -172,7 +175,8 @@ class PassManager:
             raise
         if self._prints_ir:
             print(f"// after {name}", program, sep="\n")
-        return PassRecord(name, seconds, count, program.num_ops(), before, self._copy(program))
+        origins, after = [indices.get(op) for op in program.walk()], self._copy(program)
+        return PassRecord(name, seconds, len(indices), len(origins), before, after, origins)
 
     def _copy(self, program: Program) -> Program | None:
         return program.clone() if self._keeps_ir else None
