@@ -189,7 +189,7 @@ def _floordiv(numerator: Dim, denominator: Dim) -> Dim:
         quotient = exact_quotient(numerator, denominator)
         if quotient is not None:
             return quotient
-        numerator, denominator = _cancel(numerator, denominator)
+        numerator, denominator = cancel(numerator, denominator)
         if isinstance(denominator, DimExpr):
             return opaque("floordiv", (numerator, denominator))
     if denominator < 0:
@@ -214,7 +214,7 @@ def _proper_floordiv(numerator: Dim, denominator: int) -> Dim:
     return opaque("floordiv", (numerator, denominator))
 
 
-def _cancel(*dims: Dim) -> list[Dim]:
+def cancel(*dims: Dim) -> list[Dim]:
     """Remove the monomial that divides every term of every expression."""
     terms = [term for dim in dims for term in terms_of(dim)]
     shared = Counter(terms[0][0])
