@@ -2,21 +2,24 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any, NamedTuple
 
-import jax
 import numpy as np
 
 from pirjax.compiler.ir import Location, Operation, TensorType, Value
+from pirjax.compiler.ir.printer import Printer
 from pirjax.compiler.ops import Program
 from pirjax.compiler.symbolic import format_shape
-from pirjax.display.terms import Terms, short_name
-from pirjax.display.view import View, joined, table, tag
+from pirjax.display.layouts import channels_last
+from pirjax.display.statistics import extent, has_nan
+from pirjax.display.terms import short_name
+from pirjax.display.view import Html, View, joined, printable, table, tag
 from pirjax.errors import ArgumentError
+from pirjax.frontend.calls.compiled import require_program
 from pirjax.frontend.calls.instrumented import InstrumentedCall
-from pirjax.runtime import default_options
-from pirjax.runtime.values import Env
+from pirjax.runtime import default_options, options_for
+from pirjax.runtime.values import Env, to_host
 
 _ROWS_SHOWN = 2000
 
@@ -29,22 +32,38 @@ class Record(NamedTuple):
     op: str
     location: Location | None
     array: np.ndarray[Any, Any]
+    position: int
+    """The index in `program.walk()` of its op or, for a loop's variable, of the loop."""
+    channels_last: bool = False
+    """Whether it is known to be a batch of images in the layout NHWC."""
 
     def __str__(self) -> str:
         return f"{self.name} = {self.op}" + (f", at {self.location}" if self.location else "")
 
 
 class Values(View):
-    """`records` are in the order of execution. `values["%12"]` is the latest of that name."""
+    """Every tensor of one run. `values["%12"]` is the latest of that name.
 
-    def __init__(self, records: list[Record]) -> None:
-        self.records = records
-        first = next((i for i, r in enumerate(records) if np.isnan(_real(r.array)).any()), None)
+    `first_nan` is the record of the first op that makes a NaN from operands without one. Where no
+    op does, it is the first of `given_nans`, the inputs and weights that hold one, or else None.
+
+    Args:
+        records: The tensors, in the order of execution.
+        program: The program as it was when it ran.
+    """
+
+    def __init__(self, records: list[Record], program: Program) -> None:
+        self.records, self.program = records, program
+        self.named = Printer(program.global_block()).numbered()
+        """The program's values, by the records' names."""
+        given, made = self._nans()
+        self.given_nans = [records[i] for i in given]
+        first = next(iter(given), None) if made is None else made
         self.first_nan = None if first is None else records[first]
-        verdict = f"The first NaN is in {self.first_nan}" if self.first_nan else "There is no NaN"
+        verdict = ". ".join(self._findings(made)) or "There is no NaN"
         head = ["Least", "Mean", "Greatest", "NaN", "Infinite"]
-        rows = [_statistics(record.array) for record in records[_window(first)]]
-        super().__init__("Values", _report(verdict, records, first, head, rows), verdict)
+        body = report(verdict, records, first, head, lambda i: _extent(records[i]))
+        super().__init__("Values", body, printable(verdict))
 
     def __getitem__(self, name: str) -> Any:
         for record in reversed(self.records):
@@ -52,108 +71,114 @@ class Values(View):
                 return record.array
         raise ArgumentError(f"the run has no tensor named {name!r}; names are such as '%3'")
 
+    def _nans(self) -> tuple[list[int], int | None]:
+        """Among the records, the inputs and weights with a NaN, and the first op to make one."""
+        given: list[int] = []
+        spoilt: set[Value] = set()
+        for index, record in enumerate(self.records):
+            value = self.named[record.name]
+            if not has_nan(record.array):
+                spoilt.discard(value)
+                continue
+            op = value.get_defining_op()
+            if op and (op.has("input") or op.has("parameter")):
+                given.append(index)
+            elif not given or (op and _computes(op) and spoilt.isdisjoint(_tensors_read(op))):
+                return given, index
+            spoilt.add(value)
+        return given, None
 
-class Divergence(View):
-    """`first` has the two runs' records of the first value that differs, or is None."""
-
-    def __init__(self, a: Values, b: Values, tolerance: float) -> None:
-        pairs = list(zip(a.records, b.records))
-        gaps = [_gap(*pair) for pair in pairs]
-        first = next((i for i, gap in enumerate(gaps) if gap > tolerance), None)
-        self.first = None if first is None else pairs[first]
-        if self.first:
-            verdict = f"The runs first differ in {self.first[0]}"
-        elif len(a.records) != len(b.records):
-            verdict = f"The runs agree until one ends, after {len(pairs)} values"
-        else:
-            verdict = f"The runs agree to within {tolerance:g}"
-        rows = [[f"{gap:.2g}"] for gap in gaps[_window(first)]]
-        body = _report(verdict, a.records, first, ["Difference"], rows)
-        super().__init__("Divergence", body, verdict)
+    def _findings(self, made: int | None) -> Iterator[str]:
+        if made is not None:
+            yield f"The first NaN is in {self.records[made]}"
+            op = self.named[self.records[made].name].get_defining_op()
+            latest = {self.named[record.name]: record for record in self.records[:made]}
+            operands = [latest[v] for v in (_tensors_read(op) if op else ()) if v in latest]
+            if infinite := [record for record in operands if extent(record.array).infinities]:
+                yield f"It reads an infinity from {infinite[0]}"
+        if self.given_nans:
+            first, *others = self.given_nans
+            value = self.named[first.name]
+            kind = "weight" if value in self.program.all_parameters() else "input"
+            more = f", and so do {len(others)} more inputs or weights" * bool(others)
+            yield f"The {kind} {value.name} ({first.name}) already holds a NaN{more}"
 
 
-def values(program: Program, /, *args: Any, **kwargs: Any) -> Values:
+def values(program: Program, /, *args: Any, precision: Any = "float32", **kwargs: Any) -> Values:
     """Run the program without passes, and keep every tensor. Its writes are dropped.
 
     Args:
         program: A `Program`, as from `jit.trace` or a loaded model's `.program()`.
         *args: Its inputs by position, as tensors or arrays.
+        precision: For float32 products and convolutions, as for `jit.compile`: "float32", "tf32"
+            or "bfloat16". The values keep their names and types.
         **kwargs: Its inputs by name.
     """
-    call = InstrumentedCall(program, args, kwargs, default_options())
-    names, records = Terms(call.program).names, []
+    require_program(program)
+    if not isinstance(precision, str) and any(x.name == "precision" for x in program.inputs):
+        kwargs, precision = kwargs | {"precision": precision}, "float32"  # The input is meant.
+    options = options_for(default_options().platform, precision)
+    call = InstrumentedCall(program, args, kwargs, options)
+    blanks = _blank_records(program)
+    blanks = {value: blanks[old] for value, old in call.originals.items() if old in blanks}
+    records = []
 
     def see(_: object, seen: Sequence[Value], env: Env) -> None:
-        for value in (value for value in seen if isinstance(value.ir_type, TensorType)):
-            op = value.get_defining_op() or value.block.parent_op
-            assert isinstance(op, Operation)
-            title = " ".join(filter(None, [short_name(op), op.label]))
-            for array in jax.tree.leaves(env[value].array):
-                records.append(Record(names[value], title, op.location, np.asarray(array)))
+        for value in seen:
+            if value in blanks and (array := env[value].array) is not None:
+                records.append(blanks[value]._replace(array=to_host(array)))
 
     see(None, list(call.env), call.env)
-    call.run(see)
-    return Values(records)
+    call.run(see, may_use_numpy=True)
+    return Values(records, program.clone())
 
 
-def divergence(
-    a: Values, b: Values, tolerance: float = 1e-4, *, inputs: bool = False
-) -> Divergence:
-    """Compare two runs, as on two devices, or with two sets of inputs or of weights.
-
-    Args:
-        a: The result of `values` for the run that is the reference.
-        b: That for another run of the same program.
-        tolerance: The largest difference that counts as none, as a share of the largest magnitude
-            in `a`'s tensor.
-        inputs: Compare the inputs and weights too. By default, only what ops compute.
-    """
-
-    def computed(run: Values) -> Values:
-        given = ("data", "feed", "parameter")
-        return Values([r for r in run.records if r.op.partition(" ")[0] not in given])
-
-    if not inputs:
-        a, b = computed(a), computed(b)
-    return Divergence(a, b, tolerance)
+def _blank_records(program: Program) -> dict[Value, Record]:
+    """For each tensor, a record that lacks only its array."""
+    names = {value: name for name, value in Printer(program.global_block()).numbered().items()}
+    last, blanks, nothing = channels_last(program), {}, np.empty(0)
+    for position, op in enumerate(program.walk()):
+        title = " ".join(filter(None, [short_name(op), op.label]))
+        for value in (*op.outputs, *(v for block in op.blocks() for v in block.arguments)):
+            if isinstance(value.ir_type, TensorType):
+                blanks[value] = Record(
+                    names[value], title, op.location, nothing, position, value in last
+                )
+    return blanks
 
 
-def _real(array: Any) -> Any:
-    return np.abs(array) if array.dtype.kind == "c" else array.astype(np.float64)
+def _computes(op: Operation) -> bool:
+    """The results of a branch, a loop or an op on a tensor array were made by other ops."""
+    return not any(map(op.has, ("branch", "loop", "array")))
 
 
-def _gap(a: Record, b: Record) -> float:
-    if (a.name, a.array.shape) != (b.name, b.array.shape):
-        return np.inf
-    x, y = (r.array.astype(complex if r.array.dtype.kind == "c" else float) for r in (a, b))
-    differs = (x != y) & ~(np.isnan(x) & np.isnan(y))
-    if not (np.isfinite(x[differs]).all() and np.isfinite(y[differs]).all()):
-        return np.inf
-    scale = np.abs(x[np.isfinite(x)]).max(initial=0) or 1
-    return float(np.abs(x[differs] - y[differs]).max(initial=0) / scale)
+def _tensors_read(op: Operation) -> Iterator[Value]:
+    """In place of a list, the tensors that it was made from."""
+    for value in op.reads():
+        source = value.get_defining_op()
+        yield from _tensors_read(source) if source and value.is_combine() else [value]
 
 
-def _statistics(array: Any) -> list[object]:
-    numbers = _real(array)
-    finite = numbers[np.isfinite(numbers)]
-    spread = [f"{f(finite):.4g}" if finite.size else "" for f in (np.min, np.mean, np.max)]
-    return [*spread, np.isnan(numbers).sum() or "", np.isinf(numbers).sum() or ""]
+def _extent(record: Record) -> list[object]:
+    *spread, nans, infinities = extent(record.array)
+    return [*("" if x is None else f"{x:.4g}" for x in spread), nans or "", infinities or ""]
 
 
-def _window(marked: int | None) -> slice:
+def report(
+    verdict: str,
+    records: Sequence[Record],
+    marked: int | None,
+    head: Sequence[str],
+    cells: Callable[[int], Sequence[object]],
+) -> Html:
+    """A verdict, and a table of the records around the marked one, with further cells for each."""
     start = max((marked or 0) - _ROWS_SHOWN // 2, 0)
-    return slice(start, start + _ROWS_SHOWN)
-
-
-def _report(
-    verdict: str, records: list[Record], marked: int | None, head: list[str], rows: list[Any]
-) -> Any:
-    window = _window(marked)
-    cells = (
-        [r.name, r.op, f"{r.array.dtype}{format_shape(r.array.shape)}", *row]
-        for r, row in zip(records[window], rows)
+    shown = records[start : start + _ROWS_SHOWN]
+    rows = (
+        [r.name, r.op, f"{r.array.dtype}{format_shape(r.array.shape)}", *cells(index)]
+        for index, r in enumerate(shown, start)
     )
-    row = None if marked is None else marked - window.start
-    cut = f" ({len(rows):,} of {len(records):,} values are shown)" * (len(rows) < len(records))
-    listed = tag("div.scroll", table(["Value", "Op", "Type", *head], cells, row))
+    row = None if marked is None else marked - start
+    cut = f" ({len(shown):,} of {len(records):,} values are shown)" * (len(shown) < len(records))
+    listed = tag("div.scroll", table(["Value", "Op", "Type", *head], rows, row))
     return joined([tag("p", tag("b", verdict), cut), listed])
