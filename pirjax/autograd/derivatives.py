@@ -36,7 +36,9 @@ grad.__doc__ = api.grad.__doc__
 
 def _scope(outputs: list[Any], inputs: list[Any]) -> AbstractContextManager[object]:
     may_compile = current_mode() is EAGER and TIER.get() == "auto" and not checks_results()
-    if not may_compile or any(type(x) is not Tensor or is_tracer(x.contents) for x in outputs):
+    if not may_compile or any(
+        type(x) is not Tensor or is_tracer(x.contents.array) for x in outputs
+    ):
         return nullcontext()
     if not any(isinstance(x, Tensor) and x.size >= LEAST_ELEMENTS for x in inputs):
         return nullcontext()

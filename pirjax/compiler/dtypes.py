@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 from enum import IntEnum
+from functools import cached_property
 from typing import Any, NamedTuple, TypeAlias
 
 import ml_dtypes
@@ -61,7 +62,7 @@ class DType:
     def name(self) -> str:
         return self.label.upper()
 
-    @property
+    @cached_property
     def is_inexact(self) -> bool:
         """Whether values of this type can have gradients."""
         return self.kind >= Kind.FLOAT

@@ -33,7 +33,11 @@ def bind(name: str, /, *operands: Any, **attrs: Any) -> list[Any]:
     opdef = require(name)
     try:
         check_arguments(opdef, operands, attrs)
-        tensors = list(map(_operand, opdef.tensors, operands))
+        tensors = list(operands)
+        for given in operands:
+            if not (given is None or isinstance(given, Tensor)):
+                tensors = list(map(_operand, opdef.tensors, operands))
+                break
     except PirjaxError as error:
         blame(error, opdef, [], user_line())
         raise
@@ -84,8 +88,11 @@ def _operand(slot: Slot, given: Any) -> Any:
 
 def _promoted(opdef: OpDef, tensors: list[Any]) -> list[Any]:
     """Bring the last two operands, or the only one, to a common type."""
-    kept, mixed = tensors[:-2], tensors[-2:]
-    if any(tensor is None for tensor in mixed):
+    mixed = tensors[-2:]
+    if mixed[0] is None or mixed[-1] is None:
+        return tensors
+    dtype = mixed[0].meta.dtype
+    if dtype is mixed[-1].meta.dtype and (opdef.promote != "float" or dtype.is_inexact):
         return tensors
     try:
         dtype = common_type(mixed[0].meta, mixed[-1].meta)
@@ -96,4 +103,5 @@ def _promoted(opdef: OpDef, tensors: list[Any]) -> list[Any]:
         dtype = wider(mixed[0].dtype, mixed[-1].dtype)
     elif opdef.promote == "float" and not dtype.is_inexact:
         dtype = dtypes.float32
-    return kept + [t if t.dtype is dtype else bind("pd_op.cast", t, dtype=dtype)[0] for t in mixed]
+    cast = [t if t.dtype is dtype else bind("pd_op.cast", t, dtype=dtype)[0] for t in mixed]
+    return tensors[:-2] + cast

@@ -2,35 +2,125 @@
 
 from __future__ import annotations
 
-from typing import Any
+from functools import lru_cache
+from typing import TYPE_CHECKING, Any
 
+import jax
 import numpy as np
 
 from pirjax import runtime
 from pirjax.compiler import dtypes
-from pirjax.compiler.ops import Attr, OpDef, Slot
+from pirjax.compiler.ir import Place
+from pirjax.compiler.ops import Attr, OpDef, Slot, registry
 from pirjax.compiler.ops.builder import scalar_dtype
 from pirjax.compiler.ops.families.slicing import as_block
-from pirjax.compiler.ops.infer import blame, unpack
+from pirjax.compiler.ops.infer import Metas, blame, unpack
 from pirjax.compiler.ops.registry import is_replaced
 from pirjax.compiler.symbolic import TensorMeta, VectorMeta
 from pirjax.errors import PirjaxError
 from pirjax.frontend.call_site import user_line
 from pirjax.frontend.generator import GENERATOR
+from pirjax.frontend.shape import Size
 from pirjax.frontend.state import STATE
 from pirjax.frontend.tensor import Tensor
 from pirjax.frontend.traced_tensor import TracedTensor, leaked
+from pirjax.runtime.buffers import Buffer
 from pirjax.runtime.processes.collectives import run_collective
 from pirjax.runtime.solver import ActualSizes
 from pirjax.runtime.values import ABSENT, RuntimeValue
 
+if TYPE_CHECKING:
+    from pirjax.runtime.single_op import Invocation, Results
+    from pirjax.runtime.tiering import Draw
+
+_SIGNATURES_KEPT = 8192
+_KEYED_BY_VALUE = frozenset({int, bool, str, type(None), dtypes.DType, Place})
+_INT = frozenset({int})
+
+
+class _CacheEntry:
+    """What calls with one signature have in common: all but their tensors' elements."""
+
+    invocation: Invocation | None = None
+
+
+@lru_cache(_SIGNATURES_KEPT)
+def _entry_for(*signature: Any) -> _CacheEntry:
+    return _CacheEntry()
+
 
 def run(opdef: OpDef, tensors: list[Any], attrs: dict[str, Any]) -> list[Any]:
-    """The op's results: for each, a tensor, a list of tensors or None."""
-    operands, attrs = prepare(opdef, tensors, attrs)
-    key = GENERATOR.next_key() if "random" in opdef.traits else None
+    """The op's results: for each, a tensor, a list of tensors or None.
+
+    A call like an earlier one skips the conversion and the checks of its arguments.
+    """
+    signature: list[Any] = [opdef, registry.revision, *attrs]
+    buffers: list[Buffer] = []
     try:
-        return list(map(_result, launch(opdef, operands, attrs, key)))
+        for given in tensors:
+            if given is None:
+                signature.append(None)
+            elif isinstance(given, list):
+                signature.append(tuple([item.meta for item in given]))
+                buffers += [item._buffer or buffer_of(item) for item in given]
+            else:
+                signature.append(given.meta)
+                buffers.append(given._buffer or buffer_of(given))
+        for value in attrs.values():
+            kind = type(value)
+            signature += kind, value if kind in _KEYED_BY_VALUE else _attribute_key(value)
+    except (_HasNoKey, AttributeError, PirjaxError):  # `prepare` says what is wrong, if anything.
+        return _run_afresh(opdef, tensors, attrs, None)
+    entry = _entry_for(*signature)
+    if (invocation := entry.invocation) is None:
+        return _run_afresh(opdef, tensors, attrs, entry)
+    draw = GENERATOR.next_draw() if "random" in opdef.traits else None
+    try:
+        return _as_tensors(*invocation.run(buffers, draw))
+    except PirjaxError as error:
+        operands, _ = prepare(opdef, tensors, attrs)
+        blame(error, opdef, [operand.meta for operand in operands], user_line())
+        raise
+
+
+def buffer_of(tensor: Tensor) -> Buffer:
+    """That of a tensor which has none at hand, such as one whose elements are deferred."""
+    if isinstance(tensor, TracedTensor):
+        raise leaked(tensor)
+    payload = tensor.payload
+    return tensor._buffer or Buffer(payload)
+
+
+class _HasNoKey(Exception):
+    """An attribute is something that could change, such as a tensor."""
+
+
+def _attribute_key(value: Any) -> Any:
+    """Equal only for values that convert alike. So 0.0 is not -0.0, but NaN is NaN."""
+    kind = type(value)
+    if kind is float:
+        return value.hex()
+    if kind is list or kind is tuple or kind is Size:
+        is_plain = _INT.issuperset(map(type, value))
+        return tuple(value if is_plain else [(type(x), _attribute_key(x)) for x in value])
+    if kind in _KEYED_BY_VALUE:
+        return value
+    if isinstance(value, (np.number, np.bool_)):
+        return value.tobytes()
+    raise _HasNoKey
+
+
+def _run_afresh(
+    opdef: OpDef, tensors: list[Any], attrs: dict[str, Any], entry: _CacheEntry | None
+) -> list[Any]:
+    operands, attrs = prepare(opdef, tensors, attrs)
+    draw = GENERATOR.next_draw() if "random" in opdef.traits else None
+    is_read = any(
+        given is not None and (slot.is_read_on_host or slot.holds_counts)
+        for slot, given in zip(opdef.tensors, tensors)
+    )
+    try:
+        return _as_tensors(*launch(opdef, operands, attrs, draw, None if is_read else entry))
     except PirjaxError as error:
         blame(error, opdef, [operand.meta for operand in operands], user_line())
         raise
@@ -53,13 +143,30 @@ def prepare(
 
 
 def launch(
-    opdef: OpDef, operands: list[RuntimeValue], attrs: dict[str, Any], key: Any
-) -> list[RuntimeValue]:
+    opdef: OpDef,
+    operands: list[RuntimeValue],
+    attrs: dict[str, Any],
+    draw: Draw | None,
+    entry: _CacheEntry | None = None,
+) -> Results:
+    """Run an op on buffers or arrays. `entry` is filled for calls with the same attributes."""
     if "collective" in opdef.traits:
-        return run_collective(opdef, operands, attrs)
+        arrays = jax.tree.map(lambda x: _as_buffer(x).on_device(), [x.array for x in operands])
+        given = [operand._replace(array=array) for operand, array in zip(operands, arrays)]
+        return runtime.single_op.as_results(run_collective(opdef, given, attrs))
     if "ranged" in opdef.origin.traits and not is_replaced(opdef):
         operands = _with_starts_on_device(opdef, operands, attrs)
-    return runtime.single_op.run_op(opdef, operands, attrs, key)
+    leaves = jax.tree.leaves([operand.array for operand in operands])
+    constants = sum(x.array is not None for x in operands[len(opdef.tensors) :]) if entry else 0
+    invocation = runtime.single_op.Invocation(opdef, operands, attrs, constants)
+    results = invocation.run(list(map(_as_buffer, leaves[: len(leaves) - constants])), draw)
+    if entry:
+        entry.invocation = invocation
+    return results
+
+
+def _as_buffer(given: Any) -> Buffer:
+    return given if type(given) is Buffer else Buffer(given)
 
 
 def _with_starts_on_device(
@@ -105,8 +212,13 @@ def _mutable(slot: Slot, attr: Attr, given: Any) -> RuntimeValue:
     return RuntimeValue(TensorMeta((len(sizes),), dtypes.int64, sizes), None)
 
 
-def _result(value: RuntimeValue) -> Any:
-    meta, array = value
-    if isinstance(meta, VectorMeta):
-        return list(map(_result, map(RuntimeValue, meta, array)))
-    return Tensor.holding(array, meta.like()) if isinstance(meta, TensorMeta) else None
+def _as_tensors(metas: Metas, buffers: list[Buffer]) -> list[Any]:
+    if len(metas) == 1 and type(meta := metas[0]) is TensorMeta:
+        return [Tensor.holding(buffers[0], meta)]
+    remaining = iter(buffers)
+    return [
+        [Tensor.holding(next(remaining), item) for item in meta]
+        if isinstance(meta, VectorMeta)
+        else meta and Tensor.holding(next(remaining), meta)  # type: ignore[arg-type]
+        for meta in metas
+    ]

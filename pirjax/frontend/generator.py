@@ -7,6 +7,7 @@ import os
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager
+from functools import partial
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -47,8 +48,12 @@ class Generator:
             self._state = seed % 2**128, draws
 
     def next_key(self) -> Key:
+        return self.next_draw()()
+
+    def next_draw(self) -> Callable[[], Key]:
+        """Move on as `next_key` does, but leave computing the key to whoever needs it."""
         STATE.mode.prevent_replay("it draws random numbers outside its ops")
-        return key_at(*self.reserve(1))
+        return partial(key_at, *self.reserve(1))
 
     def reserve(self, count: int) -> list[GeneratorState]:
         """Move on by so many draws, and return the state before each. A replay can repeat this."""

@@ -66,7 +66,8 @@ def interpret(opdef: OpDef, operands: list[Any], attrs: dict[str, Any]) -> list[
     """Hand an op to the innermost interpreter. Nothing is promoted, or updated in place."""
     stack = STATE.interpreters
     if not stack:
-        return current_mode().apply(opdef, operands, attrs)
+        mode: Mode = STATE.mode  # type: ignore[assignment]
+        return mode.apply(opdef, operands, attrs)
     innermost: Interpreter = stack[-1]
     STATE.interpreters = stack[:-1]
     try:

@@ -60,7 +60,7 @@ class Parameter(Tensor):
             fill(self)
 
     def _is_initialized(self) -> bool:
-        return "payload" in vars(self) or self.exclusive is not None or self.deferred is not None
+        return any(x is not None for x in (self._buffer, self.exclusive, self.deferred))
 
     def _reveal_payload(self) -> Any:
         self.initialize()

@@ -40,5 +40,6 @@ def wider(a: DType, b: DType) -> DType:
 
 def type_with_number(dtype: DType, number: complex) -> DType:
     """The tensor's type stays, unless the Python number is of a higher kind."""
-    kind = next(kind for cls, kind in _KIND_OF_NUMBER.items() if isinstance(number, cls))
+    if (kind := _KIND_OF_NUMBER.get(type(number))) is None:
+        kind = next(kind for cls, kind in _KIND_OF_NUMBER.items() if isinstance(number, cls))
     return dtype if kind <= dtype.kind else wider(dtype, dtypes.DEFAULT_OF_KIND[kind])

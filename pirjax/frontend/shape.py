@@ -26,17 +26,21 @@ class Size(list[Any]):
         return math.prod(self)
 
     def __getitem__(self, index: Any) -> Any:
-        found = super().__getitem__(index)
-        return _of(found) if isinstance(index, slice) else found
+        found = list.__getitem__(self, index)
+        return unchecked_size(found) if isinstance(index, slice) else found
 
     def __add__(self, other: Any) -> Any:
-        return _of([*self, *other]) if isinstance(other, (list, tuple)) else NotImplemented
+        return (
+            unchecked_size([*self, *other]) if isinstance(other, (list, tuple)) else NotImplemented
+        )
 
     def __radd__(self, other: Any) -> Any:
-        return _of([*other, *self]) if isinstance(other, (list, tuple)) else NotImplemented
+        return (
+            unchecked_size([*other, *self]) if isinstance(other, (list, tuple)) else NotImplemented
+        )
 
     def __mul__(self, count: Any) -> Size:
-        return _of(super().__mul__(count))
+        return unchecked_size(super().__mul__(count))
 
     __rmul__ = __mul__
 
@@ -52,9 +56,9 @@ class Size(list[Any]):
         return f"paddle.Size({super().__repr__()})"
 
 
-def _of(items: list[Any]) -> Size:
-    """Unchecked, since shapes are often joined with tensors and with None."""
-    size = Size()
+def unchecked_size(items: Iterable[Any]) -> Size:
+    """For sizes that are known to be right, or that are joined with tensors or with None."""
+    size = Size.__new__(Size)
     size.extend(items)
     return size
 

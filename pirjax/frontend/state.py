@@ -3,8 +3,7 @@
 from __future__ import annotations
 
 import threading
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from typing import Any, Protocol
 
 
@@ -37,10 +36,16 @@ class _ThreadState(threading.local):
 STATE = _ThreadState()
 
 
-@contextmanager
-def grad_mode(enabled: bool) -> Iterator[None]:
-    previous, STATE.records_gradients = STATE.records_gradients, enabled
-    try:
-        yield
-    finally:
-        STATE.records_gradients = previous
+class grad_mode:
+    """Within it, this thread records gradients, or does not."""
+
+    __slots__ = "_enabled", "_previous"
+
+    def __init__(self, enabled: bool) -> None:
+        self._enabled = enabled
+
+    def __enter__(self) -> None:
+        self._previous, STATE.records_gradients = STATE.records_gradients, self._enabled
+
+    def __exit__(self, *exception: object) -> None:
+        STATE.records_gradients = self._previous

@@ -23,11 +23,12 @@ from pirjax.frontend.deferred import Deferred
 from pirjax.frontend.names import unique_name
 from pirjax.frontend.old_rules import OLD_RULES
 from pirjax.frontend.printing import format_elements
-from pirjax.frontend.shape import Size, element_count
+from pirjax.frontend.shape import Size, element_count, unchecked_size
 from pirjax.frontend.state import STATE
 from pirjax.frontend.tensor_methods import TensorMethods
 from pirjax.runtime import Backend, DeviceLike, chosen_device, find_device, place_of
-from pirjax.runtime.devices import is_mesh, on_device
+from pirjax.runtime.buffers import Buffer
+from pirjax.runtime.devices import has_choice, is_mesh, on_device
 from pirjax.runtime.forking import require_readable
 from pirjax.runtime.meshes import location_of, put, whole
 from pirjax.runtime.values import is_tracer
@@ -40,8 +41,10 @@ PAYLOAD_LOCK = threading.RLock()
 
 _NOT_COPIED = frozenset(
     {"payload", "edge", "viewing", "views", "meta", "_grad", "exclusive", "deferred"}
-    | {"sharding", "gradient_sharding", "reducer"}
+    | {"_buffer", "sharding", "gradient_sharding", "reducer"}
 )
+
+_IMMUTABLE = frozenset({bool, int, float, str, DType, type(None)})
 
 Strides = tuple[Dim, ...]
 
@@ -58,12 +61,27 @@ class View(NamedTuple):
     passes_gradient: bool = True
 
 
+class Views(dict[int, "weakref.ref[Tensor]"]):
+    """The living views of a tensor, by their ids. It is cheaper to make than a weak dictionary."""
+
+    __slots__ = ()
+
+    def add(self, view: Tensor) -> None:
+        key = id(view)
+        self[key] = weakref.ref(view, lambda _: self.pop(key, None))
+
+    def alive(self) -> list[Tensor]:
+        return [view for ref in list(self.values()) if (view := ref()) is not None]
+
+
 class _FirstRead:
     """Stands in for the `payload` of a tensor that has not shown it yet. Later reads are free."""
 
     def __get__(self, tensor: Tensor | None, owner: type | None = None) -> Any:
         if tensor is None:
             return self
+        if (buffer := tensor._buffer) is not None:
+            return buffer.on_device()
         if (deferred := tensor.deferred) is not None:
             deferred.resolve()  # This may compile, which must keep no other thread waiting.
         with PAYLOAD_LOCK:
@@ -85,6 +103,8 @@ class Tensor(TensorMethods):
 
     payload: Any = _FirstRead()
     """A JAX array or, in a TracedTensor, a value of the program."""
+    _buffer: Buffer | None = None
+    """What eager ops read. It gives the `payload`, unless the tensor was given that itself."""
     exclusive: jax.Array | None = None
     """The array, for as long as nothing else has had it. Only then may XLA write over it."""
     deferred: Deferred | None = None
@@ -98,7 +118,7 @@ class Tensor(TensorMethods):
     """Where the tape takes this tensor's gradient."""
     viewing: View | None = None
     """For a view, how it was taken."""
-    views: weakref.WeakValueDictionary[int, Tensor] | None = None
+    views: Views | None = None
     _grad: Any = None
     """What `.grad` gives in eager code. `autodiff.api` adds that property."""
     _has_master_grad = False
@@ -115,7 +135,7 @@ class Tensor(TensorMethods):
         if dtype is ...:
             data = [0] * data if isinstance(data, int) else data
             dtype = dtypes.float32 if isinstance(data, (list, tuple)) else None
-        self.hold(to_device(data, dtype, place))
+        self.hold(to_buffer(data, dtype, place))
 
     @classmethod
     def holding(cls, payload: Any, meta: TensorMeta | None = None) -> Self:
@@ -126,7 +146,10 @@ class Tensor(TensorMethods):
             meta: Its shape and element type, if the caller has them at hand.
         """
         tensor = cls.__new__(cls)
-        tensor.hold(payload, meta)
+        if type(payload) is Buffer and meta and cls is Tensor:
+            tensor._buffer, tensor.meta = payload, meta
+        else:
+            tensor.hold(payload, meta)
         return tensor
 
     def hold(self, payload: Any, meta: TensorMeta | None = None) -> None:
@@ -136,19 +159,24 @@ class Tensor(TensorMethods):
             payload: A JAX array or, for a traced tensor, a value of the program.
             meta: Its shape and element type, if the caller has them at hand.
         """
+        array = payload.array if type(payload) is Buffer else payload
         if self.sharding is not None:
-            payload = self._as_sharded(payload, meta or payload)
-        if type(payload) is Deferred:
-            self.deferred, self.exclusive = payload, None
+            payload = self._as_sharded(array, meta or array)
+        if type(payload) is Buffer:
+            self._buffer, self.deferred, self.exclusive = payload, None, None
+            vars(self).pop("payload", None)
+        elif type(payload) is Deferred:
+            self.deferred, self._buffer, self.exclusive = payload, None, None
             vars(self).pop("payload", None)
         else:
-            self.payload, self.deferred, self.exclusive = payload, None, None
-        self.meta = meta or TensorMeta(payload.shape, as_dtype(payload.dtype))
+            self.payload, self._buffer = payload, None if payload is None else Buffer(payload)
+            self.deferred = self.exclusive = None
+        self.meta = meta or TensorMeta(array.shape, as_dtype(array.dtype))
 
     def hold_exclusively(self, array: jax.Array) -> None:
         """Take new elements that nothing else refers to. Reading `payload` shares them again."""
         self.exclusive = array if self.sharding is None else self._as_sharded(array, array)
-        self.deferred = None
+        self.deferred = self._buffer = None
         vars(self).pop("payload", None)
 
     def _as_sharded(self, array: Any, like: Any) -> Any:
@@ -166,7 +194,7 @@ class Tensor(TensorMethods):
             array = deferred.resolve()
             is_on_host = isinstance(array, np.ndarray)
             self.hold(to_device(array, place=deferred.device) if is_on_host else array, self.meta)
-        return vars(self)["payload"]
+        return self._buffer.on_device() if self._buffer else vars(self)["payload"]
 
     @property
     def contents(self) -> Any:
@@ -175,8 +203,8 @@ class Tensor(TensorMethods):
 
     def snapshot(self) -> Tensor:
         """The present value and gradient edge, safe from later writes to this tensor."""
-        copy = self._plain_class().holding(self.contents, self.meta)
-        copy.edge, copy._stop_gradient = self.gradient_edge() or self.edge, self._stop_gradient
+        copy = self._plain_class().holding(STATE.mode.contents_of(self), self.meta)
+        copy.edge, copy._stop_gradient = self.edge or self.gradient_edge(), self._stop_gradient
         return copy
 
     def _plain_class(self) -> type[Tensor]:
@@ -195,12 +223,13 @@ class Tensor(TensorMethods):
         """Where this tensor's gradient goes, if it wants one. A leaf gets its node here."""
         if self._stop_gradient or not (integers or self.meta.dtype.is_inexact):
             return None
-        self.edge = self.edge or Edge(Node(leaf=self), 0)
+        if self.edge is None:
+            self.edge = Edge(Node(leaf=self), 0)
         return self.edge
 
     @property
     def shape(self) -> list[Any]:
-        return Size(self.meta.shape)
+        return unchecked_size(self.meta.shape)
 
     @property
     def dtype(self) -> DType:
@@ -208,7 +237,7 @@ class Tensor(TensorMethods):
 
     @property
     def ndim(self) -> int:
-        return self.meta.rank
+        return len(self.meta.shape)
 
     @property
     def size(self) -> Any:
@@ -219,6 +248,8 @@ class Tensor(TensorMethods):
     def place(self) -> Place:
         if (deferred := self.deferred) is not None:
             return place_of(find_device(deferred.device))
+        if self._buffer and self._buffer.is_on_host:
+            return place_of(find_device())
         return place_of(location_of(self.payload.sharding))
 
     @property
@@ -252,6 +283,10 @@ class Tensor(TensorMethods):
         return self._on_host()
 
     def _on_host(self) -> NDArray:
+        if (buffer := self._buffer) is not None and type(array := buffer.array) is np.ndarray:
+            view: NDArray = array.view()
+            view.setflags(write=False)
+            return view
         deferred = self.deferred
         array = deferred.resolve() if deferred and deferred.is_known else self.payload
         require_readable(array)
@@ -293,7 +328,9 @@ class Tensor(TensorMethods):
         return array
 
     def _is_at_hand(self) -> bool:
-        return STATE.mode.has_values and bool(self.deferred or isinstance(self.payload, jax.Array))
+        return STATE.mode.has_values and bool(
+            self.deferred or self._buffer or isinstance(self.payload, jax.Array)
+        )
 
     def __bool__(self) -> bool:
         return bool(self._only_element("bool()"))
@@ -344,10 +381,16 @@ def settings_of(tensor: Tensor) -> dict[str, Any]:
 
 def snapshots(attrs: dict[str, Any]) -> dict[str, Any]:
     """Attributes that are safe from later writes to their lists and tensors."""
-    return {
-        name: map_listed(lambda x: x.snapshot() if isinstance(x, Tensor) else x, given)
-        for name, given in attrs.items()
-    }
+    safe = attrs.copy()
+    for name, given in attrs.items():
+        if type(given) not in _IMMUTABLE:
+            is_plain = type(given) is list and _IMMUTABLE.issuperset(map(type, given))
+            safe[name] = given.copy() if is_plain else map_listed(_snapshot_if_tensor, given)
+    return safe
+
+
+def _snapshot_if_tensor(given: Any) -> Any:
+    return given.snapshot() if isinstance(given, Tensor) else given
 
 
 def to_numpy(data: Any, dtype: DTypeLike | None = None) -> NDArray:
@@ -366,8 +409,20 @@ def to_numpy(data: Any, dtype: DTypeLike | None = None) -> NDArray:
         dtype = as_dtype(array.dtype.newbyteorder("="))
         if (dtype.is_inexact or dtype is dtypes.int32) and not hasattr(data, "dtype"):
             dtype = dtypes.default_of(dtype.kind)
+    if array.dtype == (wanted := as_dtype(dtype).numpy):
+        return array
     with np.errstate(all="ignore"):
-        return array.astype(as_dtype(dtype).numpy, copy=False)
+        return array.astype(wanted)
+
+
+def to_buffer(data: Any, dtype: DTypeLike | None = None, place: DeviceLike = None) -> Buffer:
+    """As `to_device`, but where the CPU is the only device, NumPy's data stays with NumPy."""
+    data = Backend.current.accept(data)
+    if isinstance(data, jax.Array) or has_choice():
+        return Buffer(to_device(data, dtype, place))
+    if place is not None:
+        find_device(place)
+    return Buffer(np.array(to_numpy(data, dtype), order="C"))
 
 
 def to_device(data: Any, dtype: DTypeLike | None = None, place: DeviceLike = None) -> jax.Array:

@@ -6,7 +6,7 @@ Arrays have no strides here. They are tracked because Paddle's `reshape` copies 
 from __future__ import annotations
 
 from collections.abc import Sequence
-from functools import partial
+from functools import lru_cache, partial
 from typing import Any
 
 from pirjax.compiler.ops import OpDef
@@ -28,7 +28,8 @@ _RESHAPES = ("reshape", "flatten", "squeeze", "unsqueeze")
 def relate(opdef: OpDef, base: Tensor, result: Any, attrs: Attrs) -> Any:
     """Make the result of a view op a view of `base`. An in-place op gives `base` itself."""
     name = (opdef.variant_of or opdef).short_name
-    attrs = {attr.name: attr.default for attr in opdef.attrs} | attrs
+    if len(attrs) < len(opdef.attrs):
+        attrs = {attr.name: attr.default for attr in opdef.attrs} | attrs
     if name == "unbind":
         axes = [attrs["axis"] % base.ndim]
         for position, item in enumerate(result):
@@ -143,6 +144,7 @@ def is_contiguous(x: Tensor) -> bool:
     return 0 in shape or all(size == 1 or actual == dense for size, actual, dense in steps)
 
 
+@lru_cache(1024)
 def dense(shape: Shape) -> Strides:
     strides: list[Dim] = [1]
     for size in reversed(shape):
@@ -154,7 +156,9 @@ def _strides_after(name: str, attrs: Attrs, base: Tensor, result: Tensor) -> Str
     old, rank = strides_of(base), base.ndim
     match name:
         case "transpose":
-            return tuple(old[axis] for axis in attrs["perm"])
+            return tuple([old[axis] for axis in attrs["perm"]])
+        case "slice" if not attrs["decrease_axis"]:
+            return old
         case "slice" | "strided_slice":
             steps = dict(zip((axis % rank for axis in attrs["axes"]), _ints(attrs.get("strides"))))
             dropped = [axis % rank for axis in attrs.get("decrease_axis", ())]

@@ -2,21 +2,19 @@
 
 from __future__ import annotations
 
-import weakref
-
 from pirjax.errors import GradientError
 from pirjax.frontend.call_site import user_line
 from pirjax.frontend.interpreter import current_mode
 from pirjax.frontend.policy import NO_POLICY
 from pirjax.frontend.state import STATE, grad_mode
-from pirjax.frontend.tensor import Tensor, View
+from pirjax.frontend.tensor import Tensor, View, Views
 
 
 def link(tensor: Tensor, view: View) -> None:
     tensor.viewing = view
     if view.base.views is None:
-        view.base.views = weakref.WeakValueDictionary()
-    view.base.views[id(tensor)] = tensor
+        view.base.views = Views()
+    view.base.views.add(tensor)
 
 
 def write(target: Tensor, value: Tensor) -> None:
@@ -57,7 +55,7 @@ def move_out(target: Tensor) -> Tensor:
     if target.viewing is not None and target.viewing.base.views:
         del target.viewing.base.views[id(target)]
         link(memory, target.viewing)
-    for child in list((target.views or {}).values()):
+    for child in target.views.alive() if target.views else ():
         assert child.viewing
         link(child, child.viewing._replace(base=memory))
     target.viewing = target.views = None
@@ -75,9 +73,9 @@ def _update_with_views(target: Tensor, value: Tensor, records: bool) -> None:
         target, value, records = pending.pop()
         with grad_mode(records):
             live = _become(target, value)
-        for base in {id(target): target, id(live): live}.values():
+        for base in (target,) if live is target else (target, live):
             # A view that was traced belongs to its program, which reads the base at each call.
-            for child in list(filter(mode.can_use, base.views.values())) if base.views else ():
+            for child in list(filter(mode.can_use, base.views.alive())) if base.views else ():
                 assert child.viewing
                 follows = records and child.viewing.passes_gradient and not _is_trained(child)
                 with grad_mode(follows):

@@ -127,7 +127,10 @@ class Members:
 
     def _registry_of(self, name: str) -> str | None:
         fields = vars(self)
-        return next((each for each in _REGISTRIES if name in fields.get(each, ())), None)
+        for registry in _REGISTRIES:
+            if name in fields.get(registry, ()):
+                return registry
+        return None
 
     def __setattr__(self, name: str, value: Any) -> None:
         if isinstance(getattr(type(self), name, None), property):

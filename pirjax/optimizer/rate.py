@@ -12,6 +12,7 @@ from pirjax.errors import UsageError
 from pirjax.frontend import EAGER, Tensor, current_mode, to_device, unique_name
 from pirjax.optimizer.accumulators import Accumulators, working_dtype
 from pirjax.optimizer.lr import LRScheduler
+from pirjax.runtime.buffers import Buffer
 
 
 class Rate(Tensor):
@@ -42,6 +43,14 @@ class Rate(Tensor):
         """A value from a checkpoint replaces a fixed rate, but a schedule overrules it."""
         self._array = array
         self._number = None if isinstance(self.source, LRScheduler) else self.source
+
+    @property
+    def _buffer(self) -> Buffer | None:
+        return Buffer(self.payload)
+
+    @_buffer.setter
+    def _buffer(self, buffer: Buffer | None) -> None:
+        """`hold` sets the payload too."""
 
 
 class LearningRate(Accumulators):

@@ -12,6 +12,8 @@ import os
 import platform
 from typing import Any
 
+from pirjax.compiler.ops.infer import Metas, tensors_in
+
 _M_TRIM_THRESHOLD, _M_TOP_PAD, _M_MMAP_THRESHOLD = -1, -2, -3
 _HEAP = 64 * 2**20
 """The size of a thread's heap. With so much padding asked for, glibc never unmaps one."""
@@ -22,6 +24,13 @@ def keep_scratch_of(compiled: Any) -> None:
     """The setting holds for the whole process, so only code with much scratch memory makes it."""
     usage = compiled.memory_analysis()
     if usage and usage.temp_size_in_bytes >= _WORTHWHILE:
+        _tune()
+
+
+def keep_results_of(operands: Metas) -> None:
+    """Eager ops on large tensors allocate and free as much, in their results."""
+    sizes: Any = (x.size * x.dtype.numpy.itemsize for x in tensors_in(*operands))
+    if sum(sizes) >= _WORTHWHILE:
         _tune()
 
 

@@ -71,7 +71,7 @@ class Kernel:
         body_key: Gives what identifies `body` in another process, or None if nothing does.
         metas: What `body` is told about each argument, if it needs to be told.
         donated: The positions of the arguments that XLA may write over.
-        may_be_quick: Whether small arrays may get unoptimized code, which compiles sooner.
+        may_be_quick: Whether it is one op, for which compiling soon counts more than for a program.
         cause: Why it is needed, for the user. With None, the arguments' shapes are given.
     """
 

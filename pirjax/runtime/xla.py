@@ -19,12 +19,17 @@ _TUNED: dict[str, dict[str, Any]] = {
         "xla_cpu_prefer_vector_width": 512,
     }
 }
+_EAGER: dict[str, dict[str, Any]] = {
+    "cpu": {
+        # For one op, the older emitters take under half of the time, and their code is as fast.
+        "xla_cpu_use_fusion_emitters": False,
+        "xla_cpu_parallel_codegen_split_count": 1,
+    }
+}
 _QUICK: dict[str, dict[str, Any]] = {
     "cpu": {
         "xla_backend_optimization_level": 0,
         "xla_llvm_disable_expensive_passes": True,
-        "xla_cpu_use_fusion_emitters": False,
-        "xla_cpu_parallel_codegen_split_count": 1,
     }
 }
 _SMALL = 1024
@@ -43,9 +48,10 @@ _REFUSED: set[str] = set()
 
 
 def compile_lowered(lowered: Any, platform: str, may_be_quick: bool, will_serialize: bool) -> Any:
-    """With `may_be_quick`, code whose arguments and results are all small is not optimized."""
-    is_quick = may_be_quick and _largest_array(lowered) <= _SMALL
-    flags = _TUNED.get(platform, {}) | (_QUICK.get(platform, {}) if is_quick else {})
+    """`may_be_quick` is for one op. If its arrays are all small, its code is not optimized."""
+    flags = _TUNED.get(platform, {}) | (_EAGER.get(platform, {}) if may_be_quick else {})
+    if may_be_quick and _largest_array(lowered) <= _SMALL:
+        flags |= _QUICK.get(platform, {})
     if will_serialize and _needs_salt(platform):
         flags[_SALT] = os.urandom(8).hex()
     flags = {name: flags[name] for name in flags if name not in os.environ.get("XLA_FLAGS", "")}

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+from functools import lru_cache
 from numbers import Integral
-from typing import Any
+from typing import Any, NamedTuple
 
 from pirjax import _C_ops
 from pirjax.compiler.dtypes import Kind
@@ -14,6 +15,7 @@ from pirjax.tensor.from_data import to_tensor
 from pirjax.tensor.selection import Selection, axes_used, check_mask, is_array_index, is_mask
 
 _END = 2**63 - 1
+_PLAIN = frozenset({int, type(None)})
 
 
 class _Index:
@@ -87,20 +89,62 @@ def _single(position: Any) -> tuple[Any, Any, Any]:
 
 def getitem(x: Tensor, index: Any) -> Tensor:
     """`x[index]`. Ints, slices, `None` and `...` give a view; arrays and masks give a copy."""
+    if (plain := _as_plain(index)) is not None:
+        return _sliced(x, _slicing_by_plain(plain, x.ndim))
     items = _expanded(index, x.ndim)
     if any(map(is_array_index, items)):
         selection = Selection(x, items)
         return selection.take(getitem(x, selection.basic))
+    return _sliced(x, _slicing_by(items))
+
+
+class _Slicing(NamedTuple):
+    """The arguments of the ops that a basic index stands for. An op without any is left out."""
+
+    strided_slice: tuple[list[Any], ...]
+    slice: tuple[list[Any], ...]
+    new_axes: list[int]
+
+
+def _sliced(x: Tensor, slicing: _Slicing) -> Tensor:
+    if slicing.strided_slice:
+        x = _C_ops.strided_slice(x, *slicing.strided_slice)
+    if slicing.slice:
+        x = _C_ops.slice(x, *slicing.slice)
+    return _C_ops.unsqueeze(x, slicing.new_axes) if slicing.new_axes else x
+
+
+def _slicing_by(items: list[Any]) -> _Slicing:
     parts = _Index(items)
     strided = {axis: taken for axis, taken in parts.ranges.items() if taken[2] != 1}
     plain = {axis: taken for axis, taken in parts.ranges.items() if axis not in strided}
     plain |= {axis: _single(position) for axis, position in parts.positions.items()}
-    if strided:
-        x = _C_ops.strided_slice(x, *_columns(strided))
-    if plain or not (strided or parts.new_axes):
-        axes, starts, ends, flags = _columns(plain)
-        x = _C_ops.slice(x, axes, starts, ends, flags, list(parts.positions))
-    return _C_ops.unsqueeze(x, parts.new_axes) if parts.new_axes else x
+    is_sliced = plain or not (strided or parts.new_axes)
+    return _Slicing(
+        _columns(strided) if strided else (),
+        (*_columns(plain), list(parts.positions)) if is_sliced else (),
+        parts.new_axes,
+    )
+
+
+def _as_plain(index: Any) -> tuple[Any, ...] | None:
+    """An index of Python's ints alone, in a form that can be hashed: each slice is a tuple."""
+    plain = []
+    for item in index if type(index) is tuple else (index,):
+        if type(item) is slice:
+            item = item.start, item.stop, item.step
+            if not _PLAIN.issuperset(map(type, item)):
+                return None
+        elif type(item) not in _PLAIN and item is not Ellipsis:
+            return None
+        plain.append(item)
+    return tuple(plain)
+
+
+@lru_cache(4096)
+def _slicing_by_plain(index: tuple[Any, ...], rank: int) -> _Slicing:
+    items = tuple([slice(*item) if type(item) is tuple else item for item in index])
+    return _slicing_by(_expanded(items, rank))
 
 
 def values_for(x: Tensor, value: Any) -> Tensor:

@@ -1,5 +1,6 @@
 """`recompute` gives the gradients of a plain call, in less memory."""
 
+import gc
 import random
 
 import jax
@@ -11,6 +12,7 @@ from pirjax import nn
 from pirjax.autograd.recomputation import recompute, recompute_sequential
 from pirjax.errors import GradientError, UnsupportedError, UsageError
 from pirjax.runtime import xla
+from pirjax.runtime.buffers import Buffer
 from tests.helpers import check, leaf, normal
 
 WAYS = {
@@ -145,7 +147,9 @@ def deep_network(activation=nn.Tanh):
 def test_the_tape_keeps_less(way):
     def activations_kept(segments):
         def count():
-            return sum(array.shape == (ROWS, WIDTH) for array in jax.live_arrays())
+            buffers = (x.array for x in gc.get_objects() if type(x) is Buffer)
+            arrays = {id(x): x for x in (*jax.live_arrays(), *buffers)}
+            return sum(array.shape == (ROWS, WIDTH) for array in arrays.values())
 
         net, before = deep_network(), count()
         forward = WAYS[way](lambda x: recompute_sequential({"segments": segments}, net, x).sum())

@@ -126,7 +126,7 @@ def test_a_worker_has_one_cpu_and_its_parents_rank(monkeypatch):
 
 def test_a_tensor_on_an_accelerator_is_read_by_the_parent(monkeypatch):
     monkeypatch.setattr("pirjax.io.dataloader.forked_jax._has_host_memory", lambda client: False)
-    held = [paddle.to_tensor([1.0, 2.0])]
+    held = [paddle.to_tensor(jax.device_put(np.float32([1, 2])))]
     loader = loader_of(lambda i: held[0].tolist()[i], 2)
     assert list(loader) == [1, 2]
     batches = iter(loader)

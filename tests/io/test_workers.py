@@ -10,6 +10,7 @@ import threading
 from collections import defaultdict, namedtuple
 from pathlib import Path
 
+import jax
 import numpy as np
 import pytest
 
@@ -200,7 +201,8 @@ def test_large_arrays_arrive_whole_and_hold_no_file_open(shares):
             assert field.dtype == expected.dtype
             np.testing.assert_array_equal(field.numpy(), expected.numpy(), strict=True)
     del batches, got, field
-    wait_until(lambda: paddle.zeros([1]).item() == 0 and mapped_batches() <= before)
+    # JAX lets go of an array's memory at its next call.
+    wait_until(lambda: jax.device_put(0) == 0 and mapped_batches() <= before)
 
 
 def test_long_messages_in_both_directions_do_not_block_each_other():

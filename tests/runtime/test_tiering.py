@@ -49,11 +49,72 @@ def test_a_training_step_on_new_shapes_compiles_nothing(compilations):
 
 
 def test_an_op_in_a_loop_is_compiled_once_at_a_fixed_call(compilations):
-    x, counts = paddle.to_tensor(f32([1, 2])), []
-    for _ in range(tiering.MOST_CALLS + 2):
-        check(x + x, f32([2, 4]))
-        counts.append(len(compilations))
-    assert counts == [0] * tiering.MOST_CALLS + [1, 1]
+    def first_compiled_call():
+        single_op._kernels_for.cache_clear()
+        compilations.clear()
+        x, counts = paddle.to_tensor(np.zeros((64, 64), np.float32)), []
+        for _ in range(tiering.MOST_CALLS + 2):
+            check(nn.functional.softmax(x), np.full((64, 64), 1 / 64, np.float32))
+            counts.append(len(compilations))
+        assert counts[-1] == 1
+        return counts.index(1)
+
+    assert 50 < first_compiled_call() == first_compiled_call()
+
+
+def test_an_op_that_costs_less_than_a_launch_is_never_compiled_or_put_on_a_device(compilations):
+    x, arrays = paddle.to_tensor(f32([1, 2])), len(jax.live_arrays())
+    kept = [x[1:] * 2 + x for _ in range(3 * tiering.MOST_CALLS)]
+    check(kept[-1], f32([5, 6]))
+    assert not compilations
+    assert len(jax.live_arrays()) <= arrays
+
+
+def test_a_repeated_op_still_notices_what_numpy_cannot_take(compilations):
+    x, index = paddle.to_tensor(f32([1, 2])), paddle.to_tensor(i64([1]))
+    for _ in range(5):
+        check(
+            [x > 0, x.gather(index), x.log().exp()], [np.array([True, True]), f32([2]), f32([1, 2])]
+        )
+    check(paddle.to_tensor(f32([2**-149, 0])) > 0, np.array([True, False]))
+    assert len(compilations) == 1
+    with pytest.raises(OutOfRangeError, match="index 2 is out of range") as caught:
+        x.gather(index + 1)
+    assert "test_tiering.py" in str(caught.value)
+    with jax.debug_nans(), pytest.raises(Exception, match="nan"):
+        (-x).log()
+    np.testing.assert_array_equal(
+        jax.jit(lambda x: paddle.to_tensor(x).exp().payload)(f32([0, 0])), 1
+    )
+
+
+def test_a_repeated_op_tells_attributes_apart_that_python_finds_equal():
+    x = paddle.to_tensor(f32([[1, 2]]))
+    for _ in range(3):
+        signs = [paddle.full_like(x, zero).signbit().any().item() for zero in (0, 0.0, -0.0)]
+        assert signs == [False, False, True]
+        assert [(x * zero).signbit().any().item() for zero in (0.0, -0.0)] == [False, True]
+        check(paddle._C_ops.transpose(x, [1, 0]), f32([[1], [2]]))
+        check([x[0], x[True]], [f32([1, 2]), f32([[[1, 2]]])])
+    with pytest.raises(TypeError, match="list of int"):
+        paddle._C_ops.transpose(x, [1.0, 0])
+
+
+def test_a_repeated_op_reads_a_tensor_attribute_anew():
+    x, shape = paddle.arange(4), paddle.to_tensor([1, 4])
+    for rows in 1, 1, 1, 2, 4:
+        paddle.assign(i64([rows, 4 // rows]), shape)
+        assert x.reshape(shape).shape == x.reshape([shape[0], -1]).shape == [rows, 4 // rows]
+        assert paddle.arange(shape[0]).shape == [rows]
+
+
+def test_elements_that_numpy_holds_cannot_be_written_from_outside():
+    data = f32([1, 2])
+    x = paddle.to_tensor(data)
+    data[0] = x.numpy()[1] = 7
+    with pytest.raises(ValueError, match="read-only"):
+        np.asarray(x)[0] = 7
+    check(x, f32([1, 2]))
 
 
 def test_the_larger_an_op_is_the_sooner_it_is_compiled(compilations):
@@ -189,12 +250,14 @@ def test_a_varying_attribute_shares_one_kernel(name, compilations, monkeypatch):
     assert_close(got, list(map(results, values)), name)
 
 
-def test_a_value_that_keeps_coming_back_is_compiled_once_as_a_constant(compilations):
+def test_a_value_that_keeps_coming_back_is_compiled_as_a_constant(compilations):
     x = paddle.to_tensor(f32([1, 2, 3]))
-    for _ in range(tiering.MOST_CALLS + 2):
-        check(x.roll(1), f32([3, 1, 2]))
-    assert len(compilations) == 1
-    check(x.roll(2), f32([2, 3, 1]))
+    with eager_tier("xla"):
+        for _ in range(tiering.MOST_CALLS + 2):
+            check(x.roll(1), f32([3, 1, 2]))
+        assert len(compilations) == 2
+        check(x.roll(2), f32([2, 3, 1]))
+    assert len(compilations) == 2
 
 
 def test_each_value_of_a_varying_attribute_is_checked():

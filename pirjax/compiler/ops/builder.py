@@ -189,8 +189,8 @@ def check_arguments(opdef: OpDef, tensors: Sequence[Any], attrs: Mapping[str, An
     if len(tensors) != len(opdef.tensors):
         names = ", ".join(slot.name for slot in opdef.tensors)
         raise ArgumentError(f"expected {len(opdef.tensors)} operands ({names}), got {len(tensors)}")
-    if unknown := attrs.keys() - {attr.name for attr in opdef.attrs}:
-        raise ArgumentError(f"there is no attribute {min(unknown)}")
+    if attrs and not opdef.attr_names.issuperset(attrs):
+        raise ArgumentError(f"there is no attribute {min(attrs.keys() - opdef.attr_names)}")
 
 
 def scalar_dtype(value: Any) -> dtypes.DType:

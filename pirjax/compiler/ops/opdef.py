@@ -160,6 +160,10 @@ class OpDef:
         return tuple(slot.name for slot in self.operands)
 
     @cached_property
+    def attr_names(self) -> frozenset[str]:
+        return frozenset(attr.name for attr in self.attrs)
+
+    @cached_property
     def result_names(self) -> tuple[str, ...]:
         return tuple(slot.name for slot in self.results)
 

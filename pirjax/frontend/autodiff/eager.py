@@ -93,10 +93,10 @@ class Gradient(Tensor):
 
     @property
     def is_cleared(self) -> bool:
-        return self.deferred is None and "payload" not in vars(self)
+        return self.deferred is None and self._buffer is None
 
     def clear(self) -> None:
-        self.deferred = None
+        self.deferred = self._buffer = None
         vars(self).pop("payload", None)
 
     def _reveal_payload(self) -> Any:

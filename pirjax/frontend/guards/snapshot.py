@@ -15,7 +15,7 @@ from pirjax.runtime.devices import has_choice
 from pirjax.runtime.meshes import location_of
 
 _CORE_FIELDS = frozenset(
-    {"payload", "deferred", "exclusive", "meta", "viewing", "views"}
+    {"payload", "_buffer", "deferred", "exclusive", "meta", "viewing", "views"}
     | {"sharding", "gradient_sharding", "edge", "_grad", "_stop_gradient", "_name"}
 )
 
@@ -58,7 +58,8 @@ def array_of(tensor: Tensor) -> Any:
     """The array that it has now, if any. Unlike reading `payload`, this changes nothing."""
     if tensor.deferred is not None:
         return tensor.deferred.array
-    return vars(tensor).get("payload", tensor.exclusive)
+    buffer = vars(tensor).get("_buffer")
+    return tensor.exclusive if buffer is None else buffer.on_device()
 
 
 def _device_of(tensor: Tensor) -> Any:

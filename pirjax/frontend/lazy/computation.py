@@ -5,7 +5,7 @@ from __future__ import annotations
 import weakref
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any, Literal, NamedTuple, TypeAlias
 
 import jax
@@ -20,6 +20,7 @@ from pirjax.compiler.symbolic import TensorMeta
 from pirjax.errors import PirjaxError
 from pirjax.frontend import eager
 from pirjax.frontend.generator import GeneratorState, key_at
+from pirjax.runtime.buffers import Buffer
 from pirjax.runtime.devices import default_options
 from pirjax.runtime.evaluate import apply
 from pirjax.runtime.solver import ActualSizes
@@ -111,14 +112,15 @@ class Computation(NamedTuple):
         for step, slots, draw in self.numbered_steps():
             call, given = step.call, map_listed(values.__getitem__, step.operands)
             operands = list(map(RuntimeValue, call.operands, given))
-            key = None if draw is None else key_at(draws[draw])
+            key = None if draw is None else partial(key_at, draws[draw])
             try:
-                results = eager.launch(call.opdef, operands, call.attrs, key)
+                _, results = eager.launch(call.opdef, operands, call.attrs, key)
             except PirjaxError as error:
                 blame(error, call.opdef, call.operands, at(step.location))
                 raise
-            values.update(zip(slots, leaves([x.array for x in results if x.meta is not None])))
+            values.update(zip(slots, results))
             for slot in {*leaves(step.operands), *slots} - kept:
                 if last_use.get(slot, step) is step:
                     values.pop(slot, None)
-        return [values[slot] for slot in self.results]
+        found = (values[slot] for slot in self.results)
+        return [x.on_device() if type(x) is Buffer else x for x in found]

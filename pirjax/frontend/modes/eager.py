@@ -3,17 +3,22 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from functools import lru_cache
 from typing import Any
 
-from pirjax.compiler.dtypes import DTypeLike
+import numpy as np
+
+from pirjax.compiler.dtypes import DTypeLike, as_dtype
 from pirjax.compiler.ops import OpDef
+from pirjax.compiler.symbolic import TensorMeta
 from pirjax.frontend import eager
 from pirjax.frontend.autodiff.checkpoint import Checkpoint
 from pirjax.frontend.autodiff.eager import EAGER_AUTODIFF, record_op
 from pirjax.frontend.interpreter import Autodiff, Mode, T
 from pirjax.frontend.state import STATE
-from pirjax.frontend.tensor import Tensor, to_numpy
+from pirjax.frontend.tensor import NDArray, Tensor, to_numpy
 from pirjax.frontend.traced_tensor import TracedTensor, leaked
+from pirjax.runtime.buffers import Buffer
 
 
 class Eager(Mode):
@@ -36,7 +41,15 @@ class Eager(Mode):
 
     def scalar(self, number: Any, dtype: DTypeLike) -> Tensor:
         """It stays on the host until its op runs."""
-        return Tensor.holding(to_numpy(number, dtype))
+        if type(number) in (int, float, bool):
+            array, meta = _scalar(number, repr(number), dtype)
+            return Tensor.holding(Buffer(array), meta)
+        return Tensor.holding(Buffer(np.array(to_numpy(number, dtype))))
+
+    def contents_of(self, tensor: Tensor) -> Any:
+        if isinstance(tensor, TracedTensor):
+            return tensor.payload
+        return tensor._buffer or eager.buffer_of(tensor)
 
     def can_use(self, tensor: Tensor) -> bool:
         return not isinstance(tensor, TracedTensor)
@@ -45,6 +58,13 @@ class Eager(Mode):
         if isinstance(tensor, TracedTensor):
             raise leaked(tensor)
         return tensor
+
+
+@lru_cache(1024)
+def _scalar(number: float, text: str, dtype: DTypeLike) -> tuple[NDArray, TensorMeta]:
+    """The number's text tells 0.0 from -0.0, and 1 from True."""
+    array = to_numpy(number, dtype)
+    return array, TensorMeta((), as_dtype(array.dtype))
 
 
 EAGER = type(STATE).mode = Eager()

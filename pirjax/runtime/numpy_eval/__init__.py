@@ -17,7 +17,7 @@ from pirjax.runtime.numpy_eval import (  # noqa: F401
     threefry,
     transcendental,
 )
-from pirjax.runtime.numpy_eval.evaluator import Budget, Evaluator
+from pirjax.runtime.numpy_eval.evaluator import QUIET, Budget, Evaluator
 from pirjax.runtime.numpy_eval.rules import Unsupported
 
-__all__ = ["Budget", "Evaluator", "Unsupported"]
+__all__ = ["QUIET", "Budget", "Evaluator", "Unsupported"]

@@ -127,7 +127,7 @@ def next_after(x: Array, y: Array) -> Any:
     return require_normal(np.nextafter(x, y))
 
 
-@primitive("select_n", ANY, cost=per_element(2))
+@primitive("select_n", ANY, cost=per_element(4))
 def select(which: Array, *cases: Array) -> Any:
     if which.dtype == bool and len(cases) == 2:
         return np.where(which, cases[1], cases[0])

@@ -2,16 +2,26 @@
 
 from __future__ import annotations
 
+import copy
 import functools
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from types import CodeType
 from typing import Any, NamedTuple
 
 import numpy as np
 from jax.extend.core import Literal
 
 from pirjax.runtime.numpy_eval import subnormals
-from pirjax.runtime.numpy_eval.rules import ANY, KEY, RULES, Array, Types, Unsupported
+from pirjax.runtime.numpy_eval.rules import (
+    ANY,
+    KEY,
+    RULES,
+    Array,
+    Types,
+    Unsupported,
+    error_context,
+)
 
 _CALLS = {
     "jit": "jaxpr",
@@ -20,10 +30,14 @@ _CALLS = {
     "custom_vjp_call": "call_jaxpr",
 }
 """The primitives that only call a jaxpr, each with the parameter that holds it."""
+_IDENTITIES = "copy", "stop_gradient", "optimization_barrier"
+"""The primitives whose results are their operands."""
 _REGIONS = "jaxpr", "cond_jaxpr", "body_jaxpr", "branches"
 """The parameters that hold the jaxprs of control flow. A rule gets them as evaluators."""
 _MOST_FOLDED_COST = 5000
 """A costlier result could be large, and a constant is kept as long as its kernel."""
+QUIET = error_context()
+"""The context in which instructions run."""
 
 
 @dataclass
@@ -59,17 +73,39 @@ class _Instruction(NamedTuple):
     results: list[_Result]
     gives_many: bool
     frees: set[int]
+    cost: float
+    may_fold: bool
+
+    def finished(self, position: int, value: Any) -> Array:
+        """A result in the type that the jaxpr gives it."""
+        _, shape, dtype, is_flushed = self.results[position]
+        array = np.asarray(value).astype(dtype, copy=False)
+        if array.shape != shape:
+            raise Unsupported(f"{self.function} gives {array.shape}, not {shape}")
+        return subnormals.flushed(array) if is_flushed else array
 
     def execute(self, registers: list[Any]) -> None:
-        function, reads, results, gives_many, _ = self
-        given = function(*[registers[register] for register in reads])
-        for (register, shape, dtype, is_flushed), value in zip(
-            results, given if gives_many else [given], strict=True
-        ):
-            array = np.asarray(value).astype(dtype, copy=False)
-            if array.shape != shape:
-                raise Unsupported(f"{function} gives {array.shape}, not {shape}")
-            registers[register] = subnormals.flushed(array) if is_flushed else array
+        given = self.function(*[registers[register] for register in self.reads])
+        values = given if self.gives_many else [given]
+        for position, (result, value) in enumerate(zip(self.results, values, strict=True)):
+            registers[result.register] = self.finished(position, value)
+
+    def source(self, name: str, scope: dict[str, Any]) -> Iterator[str]:
+        """The lines of Python that do what `execute` does. `scope` gets the objects they name."""
+        scope[name], scope[f"{name}_finished"] = self.function, self.finished
+        call = f"{name}({_names(self.reads)})"
+        writes = _names(result.register for result in self.results)
+        yield f"[{writes}] = {call}" if self.gives_many else f"{writes} = {call}"
+        for position, (register, _, dtype, is_flushed) in enumerate(self.results):
+            x, scope[f"{name}_type{position}"] = _names([register]), dtype
+            yield f"if type({x}) is not ndarray or {x}.dtype is not {name}_type{position}:"
+            yield f"    {x} = {name}_finished({position}, {x})"
+            if is_flushed:
+                yield f"else: {x} = flushed({x})"
+
+
+def _names(registers: Iterable[int]) -> str:
+    return ", ".join(f"r{register}" for register in registers)
 
 
 class Evaluator:
@@ -95,17 +131,32 @@ class Evaluator:
         self._registers: list[Any] = [None] * len(jaxpr.in_avals)
         self._instructions: list[_Instruction] = []
         equations: list[_Equation] = []
+        _require_types([*jaxpr.jaxpr.outvars], ANY)
         with np.errstate(all="ignore"):
             self._outputs = self._inline(jaxpr, range(len(self._registers)), equations)
             for equation, frees in _live(equations, self._outputs):
                 self._emit(equation, frees)
 
+    def with_constants(self, arguments: Mapping[int, Array]) -> Evaluator:
+        """An evaluator of the other arguments, where these last ones have been folded in."""
+        folded = copy.copy(self)
+        folded._registers, folded._instructions = self._registers.copy(), []
+        folded.cost, folded._own_cost = self.cost - self._own_cost, 0.0
+        for position, argument in arguments.items():
+            folded._registers[position] = subnormals.require_normal(argument)
+        for instruction in self._instructions:
+            QUIET.copy().run(folded._append, instruction)
+        return folded
+
     def evaluate(self, arguments: Iterable[Any]) -> list[Array]:
         """Run on data from outside, which is checked. Loops and branches use a plain call."""
+        return self.evaluate_normal([subnormals.require_normal(np.asarray(x)) for x in arguments])
+
+    def evaluate_normal(self, arguments: Sequence[Array]) -> list[Array]:
+        """Run on arrays that are known to have no subnormal. The results have none either."""
         if self.cost > self.budget.left:
             raise Unsupported("compiling would take less time")
-        with np.errstate(all="ignore"):
-            return self(*[subnormals.require_normal(np.asarray(x)) for x in arguments])
+        return QUIET.copy().run(self.__call__, *arguments)
 
     def __call__(self, *arguments: Array) -> list[Array]:
         self.budget.spend(self._own_cost)
@@ -116,6 +167,25 @@ class Evaluator:
             for register in instruction.frees:
                 registers[register] = None
         return [registers[register] for register in self._outputs]
+
+    def reads(self, argument: int) -> bool:
+        """Whether the results depend on the argument at this position."""
+        return argument in self._outputs or any(argument in x.reads for x in self._instructions)
+
+    def as_function(self, arguments: Sequence[int]) -> Callable[..., list[Array]]:
+        """The instructions as straight-line Python, which takes half the time on small arrays.
+
+        It is for an evaluator that has run. It checks no shapes, frees nothing early, and charges
+        the budget only for regions. Call it in a copy of `QUIET`, on arrays without subnormals.
+        """
+        scope = {f"r{i}": value for i, value in enumerate(self._registers) if value is not None}
+        scope |= {"ndarray": np.ndarray, "flushed": subnormals.flushed}
+        lines = [f"def evaluate({_names(arguments)}):"]
+        for number, instruction in enumerate(self._instructions):
+            lines += [f"    {line}" for line in instruction.source(f"f{number}", scope)]
+        lines.append(f"    return [{_names(self._outputs)}]")
+        exec(_compiled("\n".join(lines)), scope)
+        return scope.pop("evaluate")  # type: ignore[no-any-return]
 
     def _inline(self, closed: Any, inputs: Sequence[int], equations: list[_Equation]) -> list[int]:
         """Add a jaxpr's equations to the list, and return the registers of its results."""
@@ -131,6 +201,8 @@ class Evaluator:
             callee = eqn.params.get(_CALLS.get(eqn.primitive.name))
             if hasattr(callee, "consts"):
                 writes = self._inline(callee, reads, equations)
+            elif eqn.primitive.name in _IDENTITIES:
+                writes = reads
             else:
                 writes = [self._new_register() for _ in eqn.outvars]
                 equations.append(_Equation(eqn, reads, writes))
@@ -168,15 +240,18 @@ class Evaluator:
             for result in results:
                 self._registers[result.register] = np.empty(result.shape, result.dtype)
             return
-        gives_many = eqn.primitive.multiple_results
-        instruction = _Instruction(rule.bound(params), reads, results, gives_many, frees)
-        cost, is_constant = rule.cost(eqn), all(self._registers[i] is not None for i in reads)
-        if is_constant and cost <= _MOST_FOLDED_COST and params.keys().isdisjoint(_REGIONS):
+        gives_many, cost = eqn.primitive.multiple_results, rule.cost(eqn)
+        may_fold = cost <= _MOST_FOLDED_COST and params.keys().isdisjoint(_REGIONS)
+        function = rule.bound([atom.aval for atom in eqn.invars], params)
+        self._append(_Instruction(function, reads, results, gives_many, frees, cost, may_fold))
+
+    def _append(self, instruction: _Instruction) -> None:
+        if instruction.may_fold and all(self._registers[i] is not None for i in instruction.reads):
             instruction.execute(self._registers)
-            return
-        self._instructions.append(instruction)
-        self.cost += cost
-        self._own_cost += cost
+        else:
+            self._instructions.append(instruction)
+            self.cost += instruction.cost
+            self._own_cost += instruction.cost
 
     def _region(self, jaxpr: Any, times: int) -> Any:
         if isinstance(jaxpr, tuple):
@@ -187,6 +262,12 @@ class Evaluator:
         self.compile_cost += region.compile_cost
         self.cost += times * region.cost
         return region
+
+
+@functools.lru_cache(1024)
+def _compiled(source: str) -> CodeType:
+    """The source has only numbers of registers and instructions, so many kernels share it."""
+    return compile(source, "<pirjax evaluator>", "exec")
 
 
 def _live(equations: list[_Equation], outputs: list[int]) -> list[tuple[_Equation, set[int]]]:

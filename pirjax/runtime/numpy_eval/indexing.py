@@ -17,6 +17,7 @@ from pirjax.runtime.numpy_eval.rules import (
     NUMBERS,
     ORDERED,
     Array,
+    Staged,
     Types,
     Unsupported,
     per_element,
@@ -28,9 +29,19 @@ Mode = lax.GatherScatterMode
 _INT64 = np.dtype(np.int64)
 
 
-@primitive("dynamic_slice", ANY, cost=per_element(0, 4000))
-def dynamic_slice(x: Array, *starts: Array, slice_sizes: Ints) -> Array:
-    return x[_block(x, starts, slice_sizes)]
+@primitive("dynamic_slice", ANY, staged=True, cost=per_element(1, 2000))
+def _slicing(x: Any, *starts: Any, slice_sizes: Ints) -> Staged:
+    every = enumerate(zip(x.shape, slice_sizes))
+    cut = [(axis, size, whole - size) for axis, (whole, size) in every if size < whole]
+
+    def dynamic_slice(x: Array, *starts: Array) -> Array:
+        index = [slice(None)] * x.ndim
+        for axis, size, last in cut:
+            first = min(max(starts[axis].item(), 0), last)
+            index[axis] = slice(first, first + size)
+        return x[tuple(index)]
+
+    return dynamic_slice
 
 
 @primitive("dynamic_update_slice", ANY)

@@ -4,27 +4,18 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
+from operator import methodcaller
 from typing import Any
 
 import numpy as np
 
-from pirjax.runtime.numpy_eval.rules import ANY, NUMBERS, Array, per_element, primitive
+from pirjax.runtime.numpy_eval.rules import ANY, NUMBERS, Array, Staged, per_element, primitive
 
 Ints = Sequence[int]
-_VIEW = per_element(0, 2000)
+_VIEW = per_element(0, 600)
+_COPY = per_element(1, 600)
 _MOST_COPIED = 2048
 """Up to this size, NumPy makes a broadcast copy sooner than a broadcast view."""
-
-
-@primitive("copy", ANY, cost=_VIEW)
-@primitive("stop_gradient", ANY, cost=_VIEW)
-def identity(x: Array) -> Array:
-    return x
-
-
-@primitive("optimization_barrier", ANY, cost=_VIEW)
-def barrier(*operands: Array) -> Sequence[Array]:
-    return operands
 
 
 @primitive("iota", NUMBERS)
@@ -33,35 +24,46 @@ def iota(*, dtype: np.dtype[Any], shape: Ints, dimension: int) -> Array:
     return broadcast(steps, shape=shape, broadcast_dimensions=[dimension])
 
 
-@primitive("broadcast_in_dim", ANY)
 def broadcast(x: Array, *, shape: Ints, broadcast_dimensions: Ints) -> Array:
+    spread: Array = _broadcasting(x, shape=shape, broadcast_dimensions=broadcast_dimensions)(x)
+    return spread
+
+
+@primitive("broadcast_in_dim", ANY, staged=True, cost=_COPY)
+def _broadcasting(x: Any, *, shape: Ints, broadcast_dimensions: Ints) -> Staged:
     sizes = [1] * len(shape)
     for axis, size in zip(broadcast_dimensions, x.shape):
         sizes[axis] = size
-    if x.ndim > 1:
-        x = x.transpose(sorted(range(x.ndim), key=broadcast_dimensions.__getitem__))
-    if (x := x.reshape(sizes)).shape == shape:
-        return x
+    order = sorted(range(x.ndim), key=broadcast_dimensions.__getitem__)
+    aligned = _reshaping(x, new_sizes=sizes, dimensions=None if order == sorted(order) else order)
+    if sizes == list(shape):
+        return aligned
     if math.prod(shape) > _MOST_COPIED:
-        return np.broadcast_to(x, shape)
-    copies = np.empty(shape, x.dtype)
-    copies[...] = x
-    return copies
+        return lambda x: np.broadcast_to(aligned(x), shape)
+
+    def copied(x: Array) -> Array:
+        copies = np.empty(shape, x.dtype)
+        copies[...] = aligned(x)
+        return copies
+
+    return copied
 
 
-@primitive("reshape", ANY)
-def reshape(x: Array, *, new_sizes: Ints, dimensions: Ints | None) -> Array:
-    return (x if dimensions is None else x.transpose(dimensions)).reshape(new_sizes)
+@primitive("reshape", ANY, staged=True, cost=_COPY)
+def _reshaping(x: Any, *, new_sizes: Ints, dimensions: Ints | None) -> Staged:
+    if dimensions is None:
+        return methodcaller("reshape", tuple(new_sizes))
+    return lambda x: x.transpose(dimensions).reshape(new_sizes)
 
 
-@primitive("squeeze", ANY, cost=_VIEW)
-def squeeze(x: Array, *, dimensions: Ints) -> Array:
-    return x.squeeze(tuple(dimensions))
+@primitive("squeeze", ANY, staged=True, cost=_VIEW)
+def _squeezing(x: Any, *, dimensions: Ints) -> Staged:
+    return methodcaller("squeeze", tuple(dimensions))
 
 
-@primitive("transpose", ANY, cost=per_element(2))
-def transpose(x: Array, *, permutation: Ints) -> Array:
-    return x.transpose(permutation)
+@primitive("transpose", ANY, staged=True, cost=per_element(2, 600))
+def _transposing(x: Any, *, permutation: Ints) -> Staged:
+    return methodcaller("transpose", permutation)
 
 
 @primitive("rev", ANY)

@@ -5,17 +5,26 @@ from __future__ import annotations
 import functools
 import math
 from collections.abc import Sequence
-from contextlib import AbstractContextManager, ExitStack, nullcontext
+from operator import methodcaller
 from typing import Any
 
 import numpy as np
 from jax import lax
 
 from pirjax.runtime.numpy_eval.layout import Ints
-from pirjax.runtime.numpy_eval.rules import FLOATS, NUMBERS, Array, Unsupported, primitive, size_of
+from pirjax.runtime.numpy_eval.rules import (
+    FLOATS,
+    NUMBERS,
+    Array,
+    Staged,
+    Unsupported,
+    passing,
+    primitive,
+    size_of,
+)
 from pirjax.runtime.numpy_eval.windows import windows_of
 
-_FEWEST_SHARED_TERMS = 2**13
+_FEWEST_SHARED_TERMS, _FEWEST_SHARED_WITH_VECTOR = 2**18, 2**13
 """BLAS does not share out a smaller product among threads."""
 
 
@@ -23,7 +32,11 @@ def _product_cost(eqn: Any, terms: int) -> float:
     """`terms` are added up for each element of the result. BLAS does that only for floats."""
     (result,) = eqn.outvars
     per_term = 0.03 if result.aval.dtype.kind == "f" else 1
-    return 15_000 + sum(map(size_of, [*eqn.invars, result])) + per_term * terms * size_of(result)
+    return (
+        4000
+        + passing(sum(map(size_of, [*eqn.invars, result])))
+        + per_term * terms * size_of(result)
+    )
 
 
 def _dot_cost(eqn: Any) -> float:
@@ -31,53 +44,60 @@ def _dot_cost(eqn: Any) -> float:
     return _product_cost(eqn, math.prod([eqn.invars[0].aval.shape[axis] for axis in summed]))
 
 
-def _require_one_type(x: Array, y: Array, result_type: Any, precision: Any) -> None:
+def _require_one_type(x: Any, y: Any, result_type: Any, precision: Any) -> None:
     if y.dtype != x.dtype or (result_type is not None and result_type != x.dtype):
         raise Unsupported("the product mixes types")
     if not (precision is None or isinstance(precision, tuple)):
         raise Unsupported("the product names an algorithm")
 
 
-@primitive("dot_general", NUMBERS, rounds=True, cost=_dot_cost)
-def dot(
-    x: Array, y: Array, *, dimension_numbers: Any, preferred_element_type: Any, precision: Any
-) -> Any:
+@primitive("dot_general", NUMBERS, rounds=True, staged=True, cost=_dot_cost)
+def _dot(
+    x: Any, y: Any, *, dimension_numbers: Any, preferred_element_type: Any, precision: Any
+) -> Staged:
     _require_one_type(x, y, preferred_element_type, precision)
     (x_summed, y_summed), (x_batch, y_batch) = dimension_numbers
     x_free = [axis for axis in range(x.ndim) if axis not in (*x_summed, *x_batch)]
     y_free = [axis for axis in range(y.ndim) if axis not in (*y_summed, *y_batch)]
     shape = [x.shape[axis] for axis in (*x_batch, *x_free)] + [y.shape[axis] for axis in y_free]
-    x, y = _grouped(x, x_batch, x_free, x_summed), _grouped(y, y_batch, y_summed, y_free)
-    return _matmul(x, y).reshape(shape)
+    left, right = _grouping(x, x_batch, x_free, x_summed), _grouping(y, y_batch, y_summed, y_free)
+    return lambda x, y: _matmul(left(x), right(y)).reshape(shape)
 
 
-def _grouped(x: Array, *groups: Ints) -> Array:
-    """`x` with one axis for each group of its axes."""
-    sizes = [math.prod([x.shape[axis] for axis in group]) for group in groups]
-    return x.transpose([axis for group in groups for axis in group]).reshape(sizes)
+def _grouping(x: Any, *groups: Ints) -> Staged:
+    """Makes an array like `x` have one axis for each group of its axes."""
+    sizes = tuple([math.prod([x.shape[axis] for axis in group]) for group in groups])
+    order = [axis for group in groups for axis in group]
+    if order == sorted(order):
+        return methodcaller("reshape", sizes)
+    return lambda x: x.transpose(order).reshape(sizes)
+
+
+def _grouped(x: Array, *groups: Ints) -> Any:
+    return _grouping(x, *groups)(x)
 
 
 def _matmul(x: Array, y: Array) -> Any:
-    """The product of two stacks of matrices."""
-    if x.shape[-1] == 1:  # BLAS may skip a lone factor of 0, and so lose the NaN of `0 * inf`.
-        return x * y
-    with _on_one_thread(terms=math.prod(x.shape[1:]) * y.shape[-1]):
-        return _for_blas(x) @ _for_blas(y)
+    """The product of two stacks of matrices.
 
-
-def _on_one_thread(terms: int) -> AbstractContextManager[Any]:
-    """Keep BLAS's threads asleep. After a product they spin for a while, and take XLA's cores.
-
+    BLAS's threads are kept asleep. After a product they spin for a while, and take XLA's cores.
     The limit holds for the process. One that another thread has set is left for it to lift.
     """
-    if terms < _FEWEST_SHARED_TERMS:
-        return nullcontext()
-    limited = ExitStack()
-    for library in _blas_libraries():
-        if (threads := library.num_threads) and threads > 1:
+    (_, rows, terms), columns = x.shape, y.shape[2]
+    if terms == 1:  # BLAS may skip a lone factor of 0, and so lose the NaN of `0 * inf`.
+        return x * y
+    x, y = _for_blas(x), _for_blas(y)
+    fewest = _FEWEST_SHARED_TERMS if rows > 1 < columns else _FEWEST_SHARED_WITH_VECTOR
+    if rows * terms * columns < fewest:
+        return x @ y
+    limited = [(each, n) for each in _blas_libraries() if (n := each.num_threads) and n > 1]
+    try:
+        for library, _ in limited:
             library.set_num_threads(1)
-            limited.callback(library.set_num_threads, threads)
-    return limited
+        return x @ y
+    finally:
+        for library, threads in limited:
+            library.set_num_threads(threads)
 
 
 @functools.cache
@@ -89,7 +109,7 @@ def _blas_libraries() -> list[Any]:
 
 def _for_blas(x: Array) -> Array:
     """NumPy has a far slower loop of its own for matrices that are strided or broadcast."""
-    return x if x.mT.flags.c_contiguous else np.ascontiguousarray(x)
+    return x if x.flags.c_contiguous or x.mT.flags.c_contiguous else np.ascontiguousarray(x)
 
 
 def _convolution_cost(eqn: Any) -> float:
@@ -97,10 +117,10 @@ def _convolution_cost(eqn: Any) -> float:
     outputs = filter.aval.shape[numbers.rhs_spec[0]] or 1
     terms, groups = size_of(filter) // outputs, eqn.params["feature_group_count"]
     patches = size_of(eqn.outvars[0]) // outputs * terms * groups * eqn.params["batch_group_count"]
-    return 30_000 + _product_cost(eqn, terms) + 1.5 * int(patches)
+    return 30_000 + _product_cost(eqn, terms) + 2.5 * int(patches) + 2 * size_of(filter)
 
 
-@primitive("conv_general_dilated", FLOATS, rounds=True, cost=_convolution_cost, compile_cost=100e6)
+@primitive("conv_general_dilated", FLOATS, rounds=True, cost=_convolution_cost, compile_cost=30e6)
 def convolve(
     x: Array,
     filter: Array,

@@ -24,7 +24,7 @@ from pirjax.runtime.numpy_eval.rules import (
 )
 from pirjax.runtime.numpy_eval.windows import windows_of
 
-_COST = per_element(2, 6000)
+_COST = per_element(4, 3000)
 
 
 def _accumulator(x: Array) -> Any:
@@ -42,7 +42,7 @@ def _highest(x: Array) -> Any:
 
 @primitive("reduce_sum", NUMBERS, rounds=True, cost=_COST)
 def reduce_sum(x: Array, *, axes: Ints) -> Any:
-    return x.sum(tuple(axes), _accumulator(x)) if axes else x
+    return np.add.reduce(x, tuple(axes), _accumulator(x)) if axes else x
 
 
 @primitive("reduce_prod", NUMBERS, rounds=True, cost=_COST)
@@ -52,8 +52,10 @@ def reduce_prod(x: Array, *, axes: Ints) -> Any:
 
 @primitive("reduce_max", ORDERED, cost=_COST)
 def reduce_max(x: Array, *, axes: Ints) -> Any:
-    largest = x.max(tuple(axes), initial=_lowest(x))
-    if x.dtype.kind != "f" or largest.all():
+    largest = (
+        np.maximum.reduce(x, tuple(axes)) if x.size else x.max(tuple(axes), initial=_lowest(x))
+    )
+    if x.dtype.kind != "f" or np.count_nonzero(largest) == largest.size:
         return largest
     is_negative = np.signbit(x).all(tuple(axes))
     return np.where(largest == 0, np.where(is_negative, -0.0, 0.0), largest)

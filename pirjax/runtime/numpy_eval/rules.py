@@ -2,15 +2,18 @@
 
 from __future__ import annotations
 
+import contextvars
 import inspect
 import math
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from typing import Any, NamedTuple, TypeAlias, TypeVar
 
 import numpy as np
 
 Array: TypeAlias = np.ndarray[Any, Any]
+Staged: TypeAlias = Callable[..., Any]
+"""What a staged rule gives."""
 Types: TypeAlias = frozenset[str]
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -28,6 +31,17 @@ _HINTS = frozenset(
     {"sharding", "out_sharding", "accuracy", "precision", "indices_are_sorted", "unroll"}
 )
 """The parameters that change nothing but rounding on a CPU."""
+_CACHED_ELEMENTS = 2**16
+
+
+def error_context(**handling: Any) -> contextvars.Context:
+    """A context in which NumPy ignores floating-point errors, but for those that `handling` names.
+
+    Running a function in a copy of it takes a tenth of the time of entering `np.errstate`.
+    """
+    context = contextvars.Context()
+    context.run(np.seterr, all="ignore", **handling)
+    return context
 
 
 class Unsupported(Exception):
@@ -41,6 +55,8 @@ class Rule(NamedTuple):
         function: Takes the operands, and the parameters that it names as keywords. It must not
             write to an operand. Its results are cast to the types that the jaxpr gives them.
         parameters: Those names.
+        is_staged: Whether `function` instead takes the operands' types, once, and gives a function
+            of the operands.
         types: The types that operands and results may have.
         rounds: Whether a result can be subnormal although no operand is.
         cost: Gives a rough time in nanoseconds for an equation.
@@ -49,12 +65,13 @@ class Rule(NamedTuple):
 
     function: Callable[..., Any]
     parameters: frozenset[str]
+    is_staged: bool
     types: Types
     rounds: bool
     cost: Callable[[Any], float]
     compile_cost: float
 
-    def bound(self, params: Mapping[str, Any]) -> Callable[..., Any]:
+    def bound(self, avals: Sequence[Any], params: Mapping[str, Any]) -> Callable[..., Any]:
         """The function of the operands alone. An unknown parameter must be unset."""
         given = {name for name, value in params.items() if value is not None}
         optional = getattr(self.function, "__kwdefaults__", None) or {}
@@ -62,6 +79,8 @@ class Rule(NamedTuple):
         if differing := unknown | absent.difference(optional):
             raise Unsupported(f"the parameters {sorted(differing)} are not as expected")
         keywords = {name: params[name] for name in self.parameters - absent}
+        if self.is_staged:
+            return self.function(*avals, **keywords)  # type: ignore[no-any-return]
         return partial(self.function, **keywords) if keywords else self.function
 
 
@@ -73,9 +92,16 @@ def size_of(variable: Any) -> int:
     return math.prod([size or 1 for size in variable.aval.shape])
 
 
-def per_element(nanoseconds: float, overhead: float = 3000) -> Callable[[Any], float]:
+def passing(elements: int) -> float:
+    """The nanoseconds for a pass over so many elements, which is quicker while they fit a cache."""
+    return elements / 4 + max(elements - _CACHED_ELEMENTS, 0)
+
+
+def per_element(nanoseconds: float, overhead: float = 1200) -> Callable[[Any], float]:
     """The cost of a rule whose time follows the size of its largest operand or result."""
-    return lambda eqn: overhead + nanoseconds * max(map(size_of, [*eqn.invars, *eqn.outvars]))
+    return lambda eqn: (
+        overhead + nanoseconds * passing(max(map(size_of, [*eqn.invars, *eqn.outvars])))
+    )
 
 
 _ONE_PASS = per_element(1)
@@ -86,14 +112,15 @@ def primitive(
     types: Types,
     *,
     rounds: bool = False,
+    staged: bool = False,
     cost: Callable[[Any], float] = _ONE_PASS,
-    compile_cost: float = 1.5e6,
+    compile_cost: float = 1e6,
 ) -> Callable[[F], F]:
     """Register the decorated function as the `Rule` for the primitive of that name."""
 
     def register(function: F) -> F:
         names = inspect.getfullargspec(function).kwonlyargs if inspect.isfunction(function) else ()
-        RULES[name] = Rule(function, frozenset(names), types, rounds, cost, compile_cost)
+        RULES[name] = Rule(function, frozenset(names), staged, types, rounds, cost, compile_cost)
         return function
 
     return register

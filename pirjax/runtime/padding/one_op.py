@@ -2,26 +2,65 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from functools import partial
-from typing import Any
+from typing import Any, TypeAlias
 
+import jax
 import jax.numpy as jnp
 import numpy as np
 
 from pirjax.compiler.ir import Value
-from pirjax.compiler.ops import Builder, OpDef, Program, tensors_in
+from pirjax.compiler.ops import Builder, OpDef, Program, registry, tensors_in
 from pirjax.compiler.ops.infer import Metas, infer
 from pirjax.compiler.symbolic import Meta, VectorMeta
+from pirjax.errors import PirjaxError
+from pirjax.runtime.cache import BoundedCache
 from pirjax.runtime.compiler import Compiler
 from pirjax.runtime.disk_cache import CacheKey
+from pirjax.runtime.kernel import Backend
 from pirjax.runtime.padding.capacities import Capacities, Choice, Sizes
 from pirjax.runtime.padding.kernels import PaddedKernel, first_to_work, meta_at
+from pirjax.runtime.padding.rules import has_rule
 from pirjax.runtime.padding.runner import PaddedRunner
 from pirjax.runtime.padding.sizes import PaddingError
+from pirjax.runtime.padding.variation import Variation, abstracted
 from pirjax.runtime.plan import unknown_sizes
 from pirjax.runtime.solver import ActualSizes
 from pirjax.runtime.values import RuntimeValue, resized
+
+PaddedCall: TypeAlias = Callable[[list[Any], Any], list[RuntimeValue] | None]
+"""From the arrays and the random key to the results, or to None if exact code must run."""
+
+
+class PaddedOps:
+    """Decides which eager calls get code for a range of sizes, and keeps that code."""
+
+    def __init__(self, compiler: Compiler, kind: type[PaddedKernel], capacity: int) -> None:
+        self._compiler, self._kind = compiler, kind
+        self._variations = BoundedCache[Variation[PaddedOp | None]](capacity)
+
+    def find(self, opdef: OpDef, metas: Metas, attrs: Mapping[str, Any]) -> PaddedCall | None:
+        """Note a call with new sizes. If such sizes have been seen to vary, give its code."""
+        # An eager slice takes its starts as an array, in a form that no program has.
+        if not has_rule(opdef) or "ranged" in opdef.origin.traits:
+            return None
+        symbolic, sizes = abstracted(metas)
+        make = partial(self._padded_op, opdef, symbolic, attrs)
+        key = opdef, symbolic, repr(attrs), registry.revision
+        padded = self._variations.get(key, partial(Variation, make)).find(sizes)
+        return padded and partial(padded.run, sizes, metas)
+
+    def _padded_op(
+        self, opdef: OpDef, symbolic: Metas, attrs: Mapping[str, Any], fixed: Sizes, first: Sizes
+    ) -> PaddedOp | None:
+        metas = [meta_at(meta, fixed) for meta in symbolic]
+        try:
+            padded = PaddedOp(opdef, metas, attrs, self._compiler, self._kind)
+        except PirjaxError:
+            return None
+        padded.capacities.expect(first)
+        return padded
 
 
 class PaddedOp:
@@ -52,6 +91,8 @@ class PaddedOp:
         """The results for operands of these `metas`, or None if exact code must run."""
         inferred = infer(self._opdef, ActualSizes(), metas, self._attrs)
 
+        arrays = jax.tree.map(_for_numpy, arrays)
+
         def attempt(choice: Choice) -> list[RuntimeValue] | None:
             kernel = self._compiler.kernel((self, choice), partial(self._kernel, choice))
             (counts, *padded), is_ok = kernel.run(sizes, arrays, key)
@@ -61,6 +102,7 @@ class PaddedOp:
             if counts is not None:
                 dims = ActualSizes(iter(np.asarray(counts).tolist()))
                 exact = infer(self._opdef, dims, metas, self._attrs)
+            padded = jax.tree.map(_for_numpy, padded)
             return list(map(RuntimeValue, exact, map(resized, padded, exact)))
 
         is_valid = self.capacities.is_valid(sizes)
@@ -74,7 +116,18 @@ class PaddedOp:
 
         key = CacheKey(f"{self._opdef.name} {self._metas!r} {self._attrs!r}").extended
         metas = {i: meta_at(meta, dict(choice.capacities)) for i, meta in enumerate(self._metas)}
-        return self._kind(self._compiler, self._program, choice, body, key, metas)
+        kernel = self._kind(self._compiler, self._program, choice, body, key, metas)
+        kernel.may_be_quick = True
+        return kernel
+
+
+def _for_numpy(array: Any) -> Any:
+    """NumPy pads and cuts what lies on a CPU, and either tier takes its arrays."""
+    if type(array) is np.ndarray:
+        return array
+    array = Backend.current.accept(array)
+    is_on_cpu = isinstance(array, jax.Array) and all(x.platform == "cpu" for x in array.devices())
+    return np.asarray(array) if is_on_cpu else array
 
 
 def _input(builder: Builder, name: str, meta: Meta) -> Value:

@@ -8,20 +8,24 @@ Images are channels-last, unless a function says otherwise.
 from __future__ import annotations
 
 import itertools
+import math
 from collections.abc import Iterator, Sequence
 from functools import partial, reduce
 from typing import Any, NamedTuple
 
 import jax
 import jax.numpy as jnp
+import numpy as np
 from jax import Array, lax
 from jax.custom_derivatives import SymbolicZero
+from numpy.lib.stride_tricks import sliding_window_view
 
 from pirjax.compiler.ops.families.windows import Layout, Window
 
 _MOST_TAPS = 49
 """The largest window that is unrolled, since each tap is several ops for XLA to compile."""
-_MOST_POOLED = 9
+_MOST_POOLED = _MOST_GATHERED = 9
+_FEWEST_OUTPUTS = 128
 _DIMENSIONS = "NHWC", "HWIO", "NHWC"
 _FIRST, _LAST = Layout.of("NCHW"), Layout.of("NHWC")
 
@@ -69,7 +73,37 @@ def convolve_channels_first(x: Array, filter: Array, found: Sequence[Window], gr
             flat = planes.reshape(batch, inputs, pixels)
             out = lax.dot_general(copies, flat, (([2], [1]), ([0], [0])))
             return out.reshape(batch, outputs, rows, columns)
+    if groups == 1 and _has_few_pixels(found, x, outputs):
+        return _of_few_pixels(found, x, filter)
     return _FIRST.from_channels_last(convolve(_FIRST.to_channels_last(x), filter, found, groups))
+
+
+def _has_few_pixels(found: Sequence[Any], x: Array, outputs: int) -> bool:
+    batch, _, rows, columns = x.shape
+    numbers = [batch, rows, columns, *found[0].padding, *found[1].padding]
+    if not all(isinstance(number, int) and number >= 0 for number in numbers):
+        return False
+    pixels = batch * rows * columns // (found[0].stride * found[1].stride)
+    is_small = found[0].size * found[1].size <= _MOST_GATHERED
+    return bool(is_small and max(pixels, _FEWEST_OUTPUTS) <= outputs)
+
+
+def _of_few_pixels(found: Sequence[Any], x: Array, filter: Array) -> Array:
+    """Channels-first. The patches are smaller than the filter, which so keeps Paddle's layout."""
+    batch, inputs, *sizes = x.shape
+    numbers = np.arange(batch * math.prod(sizes), dtype=np.int32).reshape(batch, *sizes)
+    numbers = np.pad(numbers, [(0, 0), *(w.padding for w in found)], constant_values=numbers.size)
+    windows = sliding_window_view(numbers, [window.extent for window in found], (1, 2))
+    steps = [
+        slice(None, None, n) for n in (1, *(w.stride for w in found), *(w.dilation for w in found))
+    ]
+    windows = windows[tuple(steps)]
+    pixels = jnp.pad(x.transpose(1, 0, 2, 3).reshape(inputs, -1), [(0, 0), (0, 1)])
+    taps = np.moveaxis(windows, (3, 4), (0, 1)).ravel()
+    patches = pixels.at[:, taps].get(mode="promise_in_bounds")
+    matrix = filter.transpose(3, 2, 0, 1).reshape(filter.shape[3], -1)
+    out = lax.dot_general(matrix, patches.reshape(matrix.shape[1], -1), (([1], [0]), ([], [])))
+    return out.reshape(-1, *windows.shape[:3]).transpose(1, 0, 2, 3)
 
 
 def _to_few_channels(found: Sequence[Window], x: Array, filter: Array) -> Array:
