@@ -6,7 +6,7 @@ both are searched for the nearest place at which they meet again:
 
 - If two values there are equal, the ops before them are a rewrite, and stay unpaired.
 - Otherwise two ops of the same kind are paired, and so are their operands, whatever made those.
-  That is how an edited op gets a counterpart from which it differs.
+  If those differ, so does the op at which the search began. That is how an edit is found.
 """
 
 from __future__ import annotations
@@ -64,8 +64,11 @@ class _Alignment:
         self._tolerance = tolerance
         self._counterpart: dict[Node, Node] = {}
         self._claimed: set[Node] = set()
-        self._explained = set(a.nodes) - a.live
-        """Values that need no counterpart: they are dead, or the runs agree again after them."""
+        self._live = a.live
+        self._explained: set[Node] = set()
+        """Values that need no counterpart, since the runs agree again after them."""
+        self._departures: dict[Node, Node] = {}
+        """Ops on equal operands after which the runs were not seen to agree, with the other's."""
         self._spreading: deque[Node] = deque()
         self._by_computation: dict[Hashable, deque[Node]] = defaultdict(deque)
         for node in b.nodes:
@@ -86,6 +89,7 @@ class _Alignment:
         if len(a.outputs) == len(b.outputs):
             for ours, theirs in zip(a.outputs, b.outputs):
                 self._pair_outputs(ours, theirs)
+        self._pair_departures()
 
     def _pair(self, ours: Node, theirs: Node) -> None:
         self.pairs.append((ours, theirs))
@@ -121,18 +125,35 @@ class _Alignment:
         self._pair(ours, self._closest(ours, free) if free else twins[0])
 
     def _search_from(self, start: Node) -> None:
-        anchors = [self._counterpart[o] for o in start.operands if o in self._counterpart]
-        candidates = _window(anchors, self._claimed.__contains__)
-        following = _window([start], self._counterpart.__contains__)
-        following = {node: n for node, n in following.items() if node not in self._counterpart}
-        for ours in following if start not in self._explained else [start]:
+        anchors = {o: self._counterpart[o] for o in start.operands if o in self._counterpart}
+        candidates = _window(anchors.values(), self._claimed.__contains__)
+        following = {
+            node: distance
+            for node, distance in _window([start], self._counterpart.__contains__).items()
+            if node in self._live and node not in self._counterpart
+        }
+        is_explained = start in self._explained or start not in self._live
+        has_parted = any(self._differ(*pair) for pair in anchors.items())
+        for ours in [start] if is_explained or has_parted else following:
             equal = [theirs for theirs in candidates if self._agree(ours, theirs)]
             if equal and (ours is start or _is_telling(ours)):
                 self._pair(ours, self._closest(ours, equal))
-                ancestors([ours], self._explained)
+                ancestors({ours} & self._live, self._explained)
                 return
-        if start not in self._explained:
-            self._pair_nearest_alike(following, candidates)
+        if is_explained:
+            return
+        if not has_parted and start.records and _is_inexact(start) and candidates:
+            is_next = {x: n == 1 and x not in self._claimed for x, n in candidates.items()}
+            self._departures[start] = max(is_next, key=lambda x: (bool(x.records), is_next[x]))
+        self._pair_nearest_alike(following, candidates)
+
+    def _pair_departures(self) -> None:
+        """Where unpaired ops lead to a difference, it begins with the first of them."""
+        paired = set(self._counterpart)
+        bare = [pair for pair in self.pairs if not paired.issuperset(pair[0].operands)]
+        unpaired = (o for ours, theirs in bare if self._differ(ours, theirs) for o in ours.operands)
+        for ours in (ancestors(unpaired, set(paired)) - paired) & self._departures.keys():
+            self.pairs.append((ours, self._departures[ours]))
 
     def _pair_nearest_alike(self, following: dict[Node, int], candidates: dict[Node, int]) -> None:
         nearest = {
@@ -194,10 +215,13 @@ class _Alignment:
         pairs = ((ours.records[i], theirs.records[i]) for i in _ends(ours, theirs))
         return max((gap_in_any_layout(*pair) for pair in pairs), default=math.inf)
 
+    def _differ(self, ours: Node, theirs: Node) -> bool:
+        return bool(_ends(ours, theirs)) and self._gap(ours, theirs) > self._tolerance
+
     def _agree(self, ours: Node, theirs: Node) -> bool:
         for index in _ends(ours, theirs):
             x, y = ours.records[index].array, theirs.records[index].array
-            if x.size != y.size or (x.dtype.kind in "biu") != (y.dtype.kind in "biu"):
+            if x.size != y.size or _is_inexact(ours) != _is_inexact(theirs):
                 return False
             sample = _sample(x)
             allowed = self._tolerance * self._scale(ours, index) / scale(sample)
@@ -230,10 +254,14 @@ def _window(starts: Iterable[Node], is_end: Callable[[Node], bool]) -> dict[Node
     return distances
 
 
+def _is_inexact(node: Node) -> bool:
+    return node.records[0].array.dtype.kind not in "biu"
+
+
 def _is_telling(node: Node) -> bool:
     """Sizes, classes and saturated values may well be equal after a true difference."""
     array = node.records[-1].array
-    return array.dtype.kind not in "biu" and array.size > 0 and bool((array != array.flat[0]).any())
+    return _is_inexact(node) and array.size > 0 and bool((array != array.flat[0]).any())
 
 
 def _ends(ours: Node, theirs: Node) -> list[int]:

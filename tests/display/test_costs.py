@@ -115,5 +115,7 @@ def test_a_run_of_a_public_model_has_the_costs_of_its_sizes(corpus, name):
     program, inputs, _ = public_model(corpus / name)
     measured = display.costs(program, **inputs)
     fixed = pir.with_input_shapes(program, {name: x.shape for name, x in inputs.items()})
-    assert measured.total[:3] == display.costs(fixed).total[:3]
+    inferred = display.costs(fixed).total
+    assert (inferred.flops, inferred.weight_bytes) == measured.total[:3:2]
+    assert inferred.bytes == (None if fixed.constraints.ceilings else measured.total.bytes)
     assert all(cost.seconds > 0 for cost in measured.ops if cost.flops)

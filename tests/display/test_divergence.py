@@ -115,6 +115,13 @@ def test_the_edited_op_is_the_first(edited, first, backwards):
     assert (first_ops(a, b), first_ops(b, a)) == (first, backwards)
 
 
+def test_an_edit_is_found_before_the_rewritten_ops_that_follow_it():
+    norm = residual().stem[1]  # Its unused results are equal whatever its input is.
+    edited = display.values(traced(lambda x: norm(x.sin().cos()).tanh()), IMAGES)
+    program = PassManager.standard().run(traced(lambda x: norm(x.sin()).tanh()))
+    assert first_ops(edited, display.values(program, IMAGES))[0] == "cos"
+
+
 def test_equal_classes_do_not_hide_an_edit():
     a, b = run_of(lambda x: x.tanh().argmax(1)), run_of(lambda x: x.exp().argmax(1))
     assert first_ops(a, b) == ("tanh", "exp")

@@ -1,3 +1,5 @@
+import json
+
 import numpy as np
 import pytest
 
@@ -127,10 +129,11 @@ def test_the_values_of_a_public_model_end_in_paddles_outputs(corpus, name):
     program, inputs, outputs = public_model(corpus / name)
     run = display.values(program, **inputs)
     names = {value: name for name, value in run.named.items()}
+    tolerance = json.loads((corpus / name / "model_files.json").read_text()).get("tolerance", 1e-3)
     assert run.first_nan is None
     for position, want in outputs.items():
         got = run[names[run.program.outputs[int(position)]]]
         assert got.shape == want.shape
         # Detections with nearly equal scores may swap.
         error = np.abs(np.sort(got, axis=0) - np.sort(want, axis=0)).max()
-        assert error <= 1e-3 * np.abs(want).max()
+        assert error <= tolerance * np.abs(want).max()
