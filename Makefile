@@ -80,6 +80,7 @@ bench: .venv/has-oracle .venv/has-training .venv/has-bench .venv-onnx/has-conver
 	$(BIN)/python -m benchmarks.tracing
 	$(BIN)/python -m benchmarks.capture
 	$(BIN)/python -m benchmarks.scaling
+	$(BIN)/python -m benchmarks.explorer $(PIRJAX_CORPUS)
 
 # Kernels and scratch memory, from XLA's compiler for an H100. It needs no card, but 6 GB of disk.
 h100: .venv-cuda/has-cuda

@@ -26,7 +26,6 @@ with _making_lasting_objects():
     from pirjax.compiler.dtypes import *
     from pirjax.compiler.dtypes import DType as dtype  # noqa: F401
     from pirjax.compiler.dtypes import bool_ as bool  # noqa: F401
-    from pirjax.compiler.ops import Program as _Program
     from pirjax.device import *
     from pirjax.device import cuda as cuda
     from pirjax.frontend import Tensor as Tensor
@@ -46,12 +45,3 @@ __git_commit__ = version.commit
 newaxis = None
 half, float, double, cfloat, cdouble = float16, float32, float64, complex64, complex128  # noqa: F405
 short, int, long = int16, int32, int64  # noqa: F405
-
-
-def _program_as_html(program: _Program) -> str:
-    from pirjax.display import show
-
-    return show(program)._repr_html_()
-
-
-_Program._repr_html_ = _program_as_html  # type: ignore[attr-defined]

@@ -3,29 +3,30 @@
 from __future__ import annotations
 
 import argparse
-import os
 import sys
 from collections import Counter
-from pathlib import Path
 from typing import Any
 
-from pirjax import display
 from pirjax.cli import common
 from pirjax.cli.common import Exit
+from pirjax.cli.inputs import read_inputs
 from pirjax.compiler.formats import ModelFiles, as_path, read_graph
 from pirjax.compiler.ops import Program
 from pirjax.compiler.passes.surgery import named_values
+from pirjax.display.explorer import explore_subject, has_graphviz
+from pirjax.display.subject import read_subject, with_inputs
 from pirjax.display.summary import count_parameters
-from pirjax.display.view import folded, joined, printable, tag
-from pirjax.errors import ArgumentError, PirjaxError
+from pirjax.display.view import printable
+from pirjax.errors import ArgumentError
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     common.add_model(parser)
     parser.add_argument("--ir", action="store_true", help="print the program, as PIR text")
     parser.add_argument("--values", action="store_true", help="list the values that can be fetched")
-    help_ = "write a page with the summary, the IR and, if Graphviz is there, the graph"
+    help_ = "write the explorer as one page; with inputs, it has their values and times"
     parser.add_argument("--html", metavar="FILE", help=help_)
+    common.add_inputs(parser)
     common.add_edits(parser)
 
 
@@ -35,8 +36,9 @@ def main(args: argparse.Namespace) -> int:
     program, kind = read_graph(files.graph)
     program = common.edited(program, args)
     if args.html:
-        _page(program, files, as_path(args.html))
-        print("wrote", args.html, file=sys.stderr)
+        _write_page(files, args)
+    elif args.inputs or args.input or args.preprocess:
+        raise ArgumentError("inputs are only for the explorer", hint="add --html FILE")
     if args.ir and not args.json:
         common.print_ir(str(program))
         return Exit.OK
@@ -51,18 +53,16 @@ def main(args: argparse.Namespace) -> int:
     return Exit.OK
 
 
-def _page(program: Program, files: ModelFiles, target: Path) -> None:
+def _write_page(files: ModelFiles, args: argparse.Namespace) -> None:
+    target = as_path(args.html)
     if target.suffix not in (".html", ".htm"):
         raise ArgumentError(f"a page's name must end in .html, unlike {target.name}")
-    parts = [
-        display.summary(program).body,
-        folded("IR", display.listing(program).body, is_open=True),
-    ]
-    try:
-        parts.append(folded("Graph", display.graph(program).body))
-    except PirjaxError as error:
-        parts.append(tag("p.faint", f"There is no graph: {error.message}."))
-    display.View(os.path.join(*files.graph.parts[-2:]), joined(parts), "").save(target)
+    subject = read_subject(files)
+    subject = subject._replace(program=common.edited(subject.program, args))
+    explore_subject(with_inputs(subject, (), read_inputs(args, subject.program))).save(target)
+    print("wrote", args.html, file=sys.stderr)
+    if not has_graphviz():
+        common.complain('the page has no graph; for one, install the extra: ".[explorer]"')
 
 
 def _summary(program: Program) -> dict[str, Any]:

@@ -3,11 +3,13 @@
 from pirjax.display.changes import changes
 from pirjax.display.costs import costs
 from pirjax.display.divergence import divergence
-from pirjax.display.graph import dot, graph
+from pirjax.display.dot import dot
+from pirjax.display.explorer import explore, graph
 from pirjax.display.listing import listing
+from pirjax.display.notebook import show
 from pirjax.display.sizes import sizes
 from pirjax.display.stages import stages
-from pirjax.display.summary import show, summary
+from pirjax.display.summary import summary
 from pirjax.display.values import Values, values
 from pirjax.display.view import View
 
@@ -18,6 +20,7 @@ __all__ = [
     "costs",
     "divergence",
     "dot",
+    "explore",
     "graph",
     "listing",
     "show",

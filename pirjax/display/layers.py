@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from typing import TypeAlias
 
 from pirjax.compiler.ir import Operation, TensorType, Value
+from pirjax.compiler.ir.layers import recorded_layers
 from pirjax.compiler.ops import Program
 from pirjax.compiler.passes.shapes import LITERALS, RESHAPES
 
@@ -29,7 +30,7 @@ def layer_paths(program: Program) -> dict[Operation, LayerPath]:
     everything = list(program.walk())
     constants = constant_ops(program)
     ops = [op for op in everything if op not in constants and not is_boundary(op)]
-    recorded = {op: path for op in ops if (path := _recorded(op)) is not None}
+    recorded = {op: path for op in ops if (path := recorded_layers(op)) is not None}
     paths = _spread(ops, recorded) if any(recorded.values()) else _by_weights(ops, constants)
     for op in reversed(everything):
         if op not in paths:
@@ -65,12 +66,6 @@ def weights_used(op: Operation, constants: set[Operation]) -> list[Value]:
     return weights
 
 
-def _recorded(op: Operation) -> LayerPath | None:
-    if isinstance(name := op.attributes.get("struct_name"), str):
-        return tuple(filter(None, name.split("/")))
-    return op.location.layers if op.location and op.location.function else None
-
-
 def _spread(ops: list[Operation], known: dict[Operation, LayerPath]) -> dict[Operation, LayerPath]:
     """An op with no path is in the layers that the known ops before and after it are both in."""
     paths = dict(known)
@@ -82,7 +77,7 @@ def _spread(ops: list[Operation], known: dict[Operation, LayerPath]) -> dict[Ope
 def _by_weights(ops: list[Operation], constants: set[Operation]) -> dict[Operation, LayerPath]:
     """A layer is an op with a kernel or a matrix, and the bias, norm and activation after it."""
     paths: dict[Operation, LayerPath] = {}
-    for previous, op in itertools.pairwise([None, *ops]):
+    for previous, op in zip([None, *ops], ops):
         weights = weights_used(op, constants)
         matrices = [w for w in weights if isinstance(w.ir_type, TensorType) and len(w.shape) > 1]
         variables = [value for value in op.reads() if value.owner not in constants]

@@ -3,13 +3,11 @@
 from __future__ import annotations
 
 import itertools
-import linecache
-import os
 from collections.abc import Iterable, Iterator
 
 from pirjax.compiler.ir import Block, Operation, Value
 from pirjax.compiler.ops import Program
-from pirjax.display.terms import Terms, notable_attributes, short_name
+from pirjax.display.terms import Terms, notable_attributes, region_name, short_name, source_of
 from pirjax.display.view import Html, View, folded, joined, tag
 
 _CHUNK = 100
@@ -67,20 +65,17 @@ class Lines:
 
     def _regions(self, op: Operation) -> Iterator[Html]:
         for position, block in enumerate(op.blocks()):
-            title = ("then", "else")[position % 2] if op.has("branch") else "body"
+            title = region_name(op, position)
             arguments = ("(", self._values(block.arguments, are_defined=True), ")")
             head = tag("div.faint", title, *(arguments if block.arguments else ()), ":")
             yield tag("div.region", head, *self.of_block(block))
 
     def _source(self, op: Operation) -> Iterator[Html]:
         """The line of Python, where it is not that of the op before."""
-        location = op.location
-        is_python = location and location.function and not op.label
-        if location and location.line and is_python and location[:2] != self._line:
-            self._line = location[:2]
-            code = linecache.getline(location.file, location.line).strip()
-            where = f"{os.path.basename(location.title)}:{location.line}"
-            yield tag("div.line source", f"# {code}  ({where})", title=location)
+        source = None if op.label else source_of(op.location)
+        if source and source != self._line:
+            self._line = where, code = source
+            yield tag("div.line source", f"# {code}  ({where})", title=op.location)
 
     def _values(self, values: Iterable[Value | None], are_defined: bool = False) -> Html:
         return joined((self._value(value, are_defined) if value else "_" for value in values), ", ")

@@ -1,29 +1,18 @@
-"""A summary of a program, and `show`, which picks the summary or the listing by its length."""
+"""A program in a few lines and tables."""
 
 from __future__ import annotations
 
 import math
 from collections import Counter
 
-from pirjax.compiler.ops import Program
+from pirjax.compiler.ops import Program, tensors_in
 from pirjax.compiler.passes.cost import count_flops
-from pirjax.compiler.symbolic import substitute
-from pirjax.display.listing import listing
+from pirjax.compiler.symbolic import substitute, symbols_of
 from pirjax.display.terms import Terms, short_name
 from pirjax.display.view import View, folded, joined, table, tag
 
-_MOST_LISTED = 100
+_EXAMPLE_SIZE = 640
 _KINDS_SHOWN = 10
-
-
-def show(program: Program) -> View:
-    """What a notebook shows: a short program's listing, or a summary with the listing folded."""
-    lines = listing(program)
-    if program.num_ops() <= _MOST_LISTED:
-        return lines
-    overview = summary(program)
-    body = joined([overview.body, folded("The whole IR", lines.body)])
-    return View("Program", body, repr(overview))
 
 
 def summary(program: Program) -> View:
@@ -59,6 +48,16 @@ def count_parameters(program: Program) -> int:
     return sum(abs(math.prod(weight.shape)) for weight in program.all_parameters())
 
 
+def example_sizes(program: Program) -> dict[str, int]:
+    """For the inputs' symbols: one sample in a batch, and 640 along any other axis."""
+    sizes: dict[str, int] = {}
+    for meta in tensors_in(*(value.symbolic_shape for value in program.inputs)):
+        for axis, dim in enumerate(meta.shape):
+            for name in sorted(symbols_of(dim)):
+                sizes.setdefault(name, _EXAMPLE_SIZE if axis else 1)
+    return sizes
+
+
 def _flops(program: Program) -> str:
     flops = count_flops(program)
     if isinstance(flops, int):
@@ -66,7 +65,7 @@ def _flops(program: Program) -> str:
     if len(str(flops)) <= 60:
         return f"; {flops} FLOPs"
     # A formula with a term for each resolution says less than an example does.
-    batches = {str(value.symbolic_shape.shape[0]) for value in program.inputs if value.shape}  # type: ignore[union-attr]
-    sizes = {name: 1 if name in batches else 640 for name in sorted(flops.symbols)}
+    example = example_sizes(program)
+    sizes = {name: example.get(name, _EXAMPLE_SIZE) for name in sorted(flops.symbols)}
     given = ", ".join(f"{name}={size}" for name, size in sizes.items())
     return f"; {substitute(flops, sizes) / 1e9:.3g} GFLOP for {given}"  # type: ignore[operator]

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import linecache
+import os
 from contextlib import suppress
 
-from pirjax.compiler.ir import Operation, Value
+from pirjax.compiler.ir import Location, Operation, Value
 from pirjax.compiler.ir.printer import Printer, format_attribute
 from pirjax.compiler.ops import OpDef, Program, without_data
 from pirjax.compiler.passes.shapes import LITERALS
@@ -50,6 +52,18 @@ def short_name(op: Operation) -> str:
     return op.op_name.removeprefix("pd_op.").removeprefix("builtin.")
 
 
+def region_name(op: Operation, position: int) -> str:
+    return ("then", "else")[position % 2] if op.has("branch") else "body"
+
+
+def source_of(location: Location | None) -> tuple[str, str] | None:
+    """The file and line number of the Python that made an op, and that line's text."""
+    if not (location and location.line and location.function):
+        return None
+    where = f"{os.path.basename(location.title)}:{location.line}"
+    return where, linecache.getline(location.file, location.line).strip()
+
+
 def notable_attributes(op: Operation) -> list[str]:
     """The attributes that differ from their defaults, unless the result's type shows them."""
     defaults = {a.name: a.default for a in op.info.attrs} if isinstance(op.info, OpDef) else {}
@@ -62,5 +76,5 @@ def notable_attributes(op: Operation) -> list[str]:
     ]
 
 
-def shortened(text: str) -> str:
-    return text if len(text) <= _LONGEST else text[: _LONGEST - 1] + "…"
+def shortened(text: str, longest: int = _LONGEST) -> str:
+    return text if len(text) <= longest else text[: longest - 1] + "…"

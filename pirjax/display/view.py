@@ -70,7 +70,7 @@ class View:
         return self._text
 
     def _repr_html_(self) -> str:
-        style, script = tag("style", _asset("view.css")), tag("script", _asset("view.js"))
+        style, script = tag("style", asset("view.css")), tag("script", asset("view.js"))
         return joined([style, tag("div.pirjax", self.body), script])
 
     def page(self) -> str:
@@ -86,5 +86,5 @@ class View:
 
 
 @functools.cache
-def _asset(name: str) -> Html:
+def asset(name: str) -> Html:
     return Html(resources.files("pirjax.display").joinpath(name).read_text(encoding="utf-8"))

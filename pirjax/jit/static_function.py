@@ -10,6 +10,7 @@ from collections.abc import Callable, Sequence
 from types import MethodType
 from typing import Any
 
+from pirjax._notebook import ShownInNotebooks
 from pirjax.compiler.ir import Value
 from pirjax.compiler.ops import Program
 from pirjax.errors import ArgumentError
@@ -23,7 +24,7 @@ from pirjax.jit.input_specs import declared_specs, exact_spec, require_consisten
 from pirjax.runtime.progress import ReportsCompilations
 
 
-class StaticFunction(ReportsCompilations):
+class StaticFunction(ReportsCompilations, ShownInNotebooks):
     """What `to_static` returns. `jit.explain` tells how it runs.
 
     Args:

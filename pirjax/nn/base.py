@@ -9,6 +9,7 @@ from collections.abc import Callable, Sequence
 from types import SimpleNamespace
 from typing import Any, Self
 
+from pirjax._notebook import ShownInNotebooks
 from pirjax.compiler.dtypes import DTypeLike, get_default_dtype
 from pirjax.errors import ArgumentError, UnsupportedError
 from pirjax.frontend import Tensor, current_mode, unique_name
@@ -32,7 +33,7 @@ def _undefined(self: Layer, *inputs: Any, **kwargs: Any) -> Any:
     raise UnsupportedError(f"{type(self).__name__} does not define forward")
 
 
-class Layer(StateDicts, Conversions):
+class Layer(StateDicts, Conversions, ShownInNotebooks):
     """A function with parameters, buffers and sublayers. Subclasses define `forward`.
 
     Parameters and layers that are assigned as attributes are registered under that name. Other

@@ -183,3 +183,10 @@ def test_show_writes_a_page_that_stands_alone(pirjax, tmp_path):
     assert "matmul" in page
     assert not any(link in page for link in (" src=", " href=", "@import", "url("))
     assert "must end in .html" in pirjax("show model --html x.npy", Exit.FAILED)
+
+
+def test_show_runs_the_model_for_a_page(pirjax, tmp_path):
+    np.save(tmp_path / "nan.npy", np.full_like(np.load(tmp_path / "x.npy"), np.nan))
+    pirjax("show model nan.npy --html page.html")
+    assert "already holds a NaN" in (tmp_path / "page.html").read_text()
+    assert "add --html" in pirjax("show model x.npy", Exit.FAILED)

@@ -1,38 +1,11 @@
-"""The views in Chromium."""
-
-import shutil
+"""The listing in Chromium."""
 
 import pytest
 
 from pirjax import display
-from tests.display.programs import chain, with_hostile_names, with_regions
+from tests.display.programs import with_hostile_names, with_regions
 
 pytestmark = pytest.mark.browser
-
-
-@pytest.fixture(scope="module")
-def browser():
-    playwright = pytest.importorskip("playwright.sync_api")
-    if not (path := shutil.which("chromium")):
-        pytest.skip("Chromium is not installed")
-    with playwright.sync_playwright() as driver:
-        yield driver.chromium.launch(executable_path=path)
-
-
-@pytest.fixture
-def opened(browser, tmp_path):
-    """Opens a view as a file. It may fetch nothing else, and its script may not fail."""
-    page, events = browser.new_page(), []
-    for event in "request", "pageerror", "dialog":
-        page.on(event, lambda what, event=event: events.append(event))
-
-    def open_view(view):
-        view.save(tmp_path / "view.html")
-        page.goto((tmp_path / "view.html").as_uri())
-        return page
-
-    yield open_view
-    assert events == ["request"]
 
 
 def test_a_region_folds(opened):
@@ -66,12 +39,3 @@ def test_the_theme_follows_the_notebook_or_else_the_system(opened):
     assert is_dark()
     page.evaluate("document.body.dataset.jpThemeLight = 'true'")
     assert not is_dark()
-
-
-def test_five_thousand_ops_open_as_a_summary(opened):
-    page = opened(display.show(chain(5000)))
-    last = page.get_by_text("%5000", exact=True).first
-    assert not last.is_visible()
-    page.get_by_text("The whole IR").click()
-    last.hover()
-    assert page.locator(".lit").count() == 2

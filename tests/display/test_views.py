@@ -1,16 +1,12 @@
-import shutil
-
 import pytest
 
 import pirjax as paddle
 from pirjax import display, jit
-from pirjax.errors import ArgumentError, DTypeError, UnsupportedError
+from pirjax.errors import ArgumentError, DTypeError
 from pirjax.static import InputSpec
 from tests.display.parsed import Parsed
 from tests.display.programs import HOSTILE, chain, with_hostile_names, with_regions
 from tests.helpers import f32
-
-needs_graphviz = pytest.mark.skipif(not shutil.which("dot"), reason="Graphviz is not installed")
 
 
 def test_a_listing_has_shapes_source_lines_and_regions():
@@ -23,17 +19,18 @@ def test_a_listing_has_shapes_source_lines_and_regions():
     assert repr(program.inputs[0]) == "Value(pd_op.data#0: float32[batch,3])"
 
 
-def test_a_long_program_opens_as_a_summary():
+def test_a_long_program_opens_in_the_explorer():
     view = display.show(chain(150))
     assert "20 parameters in 2 weights; 32*n FLOPs" in repr(view)
     assert "tanh150" in Parsed(view).text
-    assert [own for tag, own in Parsed(view).tags if tag == "details"] == [{}]
+    assert "<iframe" in view._repr_html_()
 
 
 def test_a_program_that_does_not_infer_still_shows():
     text = str(jit.trace(paddle.matmul, InputSpec([2, 3]), InputSpec([3, 4])))
     program = paddle.pir.parse(text)
     program.global_block().ops[2].set_attr("transpose_x", True)
+    assert "x: tensor<2x3xf32>" in repr(display.explore(program))
     assert "matmul(%0, %1) transpose_x=true : tensor<2x4xf32>" in Parsed(display.show(program)).text
 
 
@@ -44,7 +41,6 @@ def test_a_program_that_does_not_infer_still_shows():
         display.summary,
         display.stages,
         lambda program: display.values(program, f32([1, 2])),
-        pytest.param(display.graph, marks=needs_graphviz),
     ],
 )
 def test_names_stay_text(view):
@@ -58,19 +54,10 @@ def test_names_stay_text(view):
     )
 
 
-@needs_graphviz
-def test_a_graph_shows_a_name_exactly():
-    assert HOSTILE[:36] in Parsed(display.graph(with_hostile_names())).text
-
-
-def test_a_graph_around_a_value_and_its_limit(monkeypatch):
-    program = chain(20)
-    assert display.dot(program, "%10", radius=2).count("tanh") == 5
-    with pytest.raises(ArgumentError, match="draw a part, with around="):
-        display.graph(chain(1000))
-    monkeypatch.setenv("PATH", "")
-    with pytest.raises(UnsupportedError, match="needs Graphviz"):
-        display.graph(program, "%10")
+def test_dot_text_whole_and_around_a_value():
+    assert display.dot(chain(1200)).count("tanh") == 1200
+    assert display.dot(chain(20), "%10", radius=2).count("tanh") == 5
+    assert HOSTILE[:19] + '\\"alert(1)\\">&amp;lt;\\\\N' in display.dot(with_hostile_names())
 
 
 def test_stages():
@@ -81,6 +68,6 @@ def test_stages():
         display.stages(program)
 
 
-def test_only_programs_are_shown():
+def test_only_programs_are_listed():
     with pytest.raises(DTypeError, match="expected a Program, not Linear"):
-        display.show(paddle.nn.Linear(1, 1))
+        display.listing(paddle.nn.Linear(1, 1))

@@ -11,6 +11,7 @@ from pirjax.compiler import ir
 from pirjax.compiler.dtypes import DType
 from pirjax.compiler.formats.pir_json import DIALECTS, MNEMONICS, OWN_OP, PLACES, VERSIONS
 from pirjax.compiler.ir import AttrKind, Block, Operation, Program, Value, locate
+from pirjax.compiler.ir.layers import STRUCT_NAME, recorded_layers, struct_name
 from pirjax.compiler.passes.activity import NO_GRAD
 from pirjax.compiler.passes.modes import FOLLOWS_MODE
 from pirjax.errors import UnsupportedError
@@ -91,6 +92,8 @@ class _Writer:
             ]
         except UnsupportedError as error:
             raise error.within(*locate(op)) from None
+        if not op.has("structural") and (layers := recorded_layers(op)):
+            attributes.append(_named(STRUCT_NAME, struct_name(layers), AttrKind("str", False)))
         written = {
             "#": f"{_DIALECT_NUMBERS.get(dialect, dialect)}.{name}",
             "I": [{"%": self._ids[operand]} for operand in op.inputs],

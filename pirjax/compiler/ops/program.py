@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable
 from typing import Any
 
+from pirjax._notebook import ShownInNotebooks
 from pirjax.compiler import ir, symbolic
 from pirjax.compiler.ir import Block, Operation, TensorType, Type, VectorType, locate
 from pirjax.compiler.ir.types import are_compatible
@@ -24,7 +25,7 @@ def lengths_name(name: str) -> str:
     return f"{name}_lengths"
 
 
-class Program(ir.Program):
+class Program(ir.Program, ShownInNotebooks):
     """A program whose ops are those declared in `opdefs/`."""
 
     def __init__(self) -> None:

@@ -45,7 +45,7 @@ class Runner(ReportsCompilations):
 
     def compiled(self, shapes: Sequence[Sequence[Any] | None] = ()) -> CompiledProgram:
         """Compile the program, with each declared size that differs from `shapes` left open."""
-        opened = self._undeclared(shapes)
+        opened = _undeclared(self._declared, shapes)
         return self._variants.get(opened, partial(self._compile, dict(opened)))
 
     def run(self, inputs: Sequence[Any]) -> list[Tensor]:
@@ -56,7 +56,7 @@ class Runner(ReportsCompilations):
             error.context += [
                 f"the model was saved with `{name}` as {format_shape(self._declared[name])}; "
                 "other sizes may run and yet give wrong results"
-                for name, _ in self._undeclared(shapes)
+                for name, _ in _undeclared(self._declared, shapes)
             ]
             raise
 
@@ -64,19 +64,28 @@ class Runner(ReportsCompilations):
         for each in map(self.convention.shapes, shapes):
             self.compiled(each).warm_up(each)
 
-    def _undeclared(self, shapes: Sequence[Any]) -> tuple[tuple[str, tuple[int, ...]], ...]:
-        """The inputs that have other sizes than declared, each with those sizes left open."""
-        return tuple(
-            (name, _opened(declared, shape))
-            for (name, declared), shape in zip(self._declared.items(), shapes)
-            if shape is not None and len(shape) == len(declared) and _differs(declared, shape)
-        )
-
     def _compile(self, shapes: dict[str, tuple[int, ...]]) -> CompiledProgram:
         program = with_input_shapes(self._program, shapes) if shapes else self._program
         compiled = compile(program, buckets=self._buckets, **self._options)
         compiled.report_to(self.compile_log)
         return compiled
+
+
+def opened_for(program: Program, shapes: Sequence[Any]) -> Program:
+    """The program, with each declared size that differs from `shapes` left open."""
+    opened = _undeclared({value.name: value.shape for value in program.inputs}, shapes)
+    return with_input_shapes(program, dict(opened)) if opened else program
+
+
+def _undeclared(
+    inputs: dict[str, list[int]], shapes: Sequence[Any]
+) -> tuple[tuple[str, tuple[int, ...]], ...]:
+    """The inputs that have other sizes than declared, each with those sizes left open."""
+    return tuple(
+        (name, _opened(declared, shape))
+        for (name, declared), shape in zip(inputs.items(), shapes)
+        if shape is not None and len(shape) == len(declared) and _differs(declared, shape)
+    )
 
 
 def _opened(declared: Sequence[int], shape: Sequence[Any]) -> tuple[int, ...]:

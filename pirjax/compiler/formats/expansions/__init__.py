@@ -13,6 +13,7 @@ from pirjax.compiler.formats.expansions.registry import EXPANSIONS, Emitter, Exp
 from pirjax.compiler.formats.files import reading
 from pirjax.compiler.formats.gradient_flags import stops_gradients
 from pirjax.compiler.ir import Operation, Value
+from pirjax.compiler.ir.layers import STRUCT_NAME
 from pirjax.compiler.ops import Builder, Program, compat
 from pirjax.compiler.ops.builder import RecordingBuilder
 from pirjax.compiler.passes.activity import NO_GRAD
@@ -23,7 +24,7 @@ __all__ = ["EXPANSIONS", "REFUSAL", "Emitter", "expand"]
 REFUSAL = "refused_because"
 """The attribute that says why an op which has an expansion stayed."""
 _DIALECTS = ("pd_op", "onednn_op")
-_INHERITED = (NO_GRAD, "struct_name")
+_INHERITED = (NO_GRAD, STRUCT_NAME)
 _NOTES = ("stop_gradient", "persistable", "trainable", *_INHERITED)
 
 for _module in pkgutil.iter_modules(__path__):  # Importing a module registers its expansions.

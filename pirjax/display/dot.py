@@ -1,52 +1,19 @@
-"""The dataflow graph, laid out by Graphviz."""
+"""The dataflow as text for Graphviz and other viewers."""
 
 from __future__ import annotations
 
-import shutil
-import subprocess
 from typing import Any
 
-from pirjax.compiler.ir import Operation
+from pirjax.compiler.ir import Operation, Value
 from pirjax.compiler.ops import Program
 from pirjax.compiler.passes import find_value
-from pirjax.compiler.passes.shapes import LITERALS
+from pirjax.display.layers import constant_ops
 from pirjax.display.terms import Terms, short_name, shortened
-from pirjax.display.view import Html, View, printable, tag
-from pirjax.errors import ArgumentError, UnsupportedError
+from pirjax.display.view import printable
 
-MOST_NODES = 1000
-_SECONDS = 60
 _STYLE = """bgcolor=transparent; ranksep=0.25; nodesep=0.3
 node [shape=box, style=rounded, fontname=Helvetica, fontsize=11, height=0.3, margin="0.12,0.04"]
 edge [fontname=Helvetica, fontsize=9, arrowsize=0.6]"""
-
-
-def graph(program: Program, around: Any = None, *, radius: int = 3) -> View:
-    """`dot` as a picture. It needs Graphviz's program `dot`.
-
-    Args:
-        program: A `Program`, as from `jit.trace` or a loaded model's `.program()`.
-        around: A value, or its name such as "%12". With None, the whole program is drawn.
-        radius: How many steps from the op of `around` the drawing reaches, in both directions.
-    """
-    source = dot(program, around, radius=radius)
-    if (command := shutil.which("dot")) is None:
-        raise UnsupportedError(
-            "drawing a graph needs Graphviz, whose program `dot` is not on the PATH",
-            hint="install Graphviz, or take display.dot(program) to another viewer",
-        )
-    try:
-        done = subprocess.run(
-            [command, "-Tsvg"],
-            input=source.encode(),
-            capture_output=True,
-            timeout=_SECONDS,
-            check=True,
-        )
-    except subprocess.SubprocessError as error:
-        raise UnsupportedError(f"Graphviz could not lay the graph out: {error}") from None
-    svg = done.stdout.decode()
-    return View("Dataflow", tag("div.scroll", Html(svg[svg.index("<svg") :])), source)
 
 
 def dot(program: Program, around: Any = None, *, radius: int = 3) -> str:
@@ -58,15 +25,12 @@ def dot(program: Program, around: Any = None, *, radius: int = 3) -> str:
         radius: How many steps from the op of `around` the drawing reaches, in both directions.
     """
     terms = Terms(program)
-    centre = None if around is None else find_value(program, around).get_defining_op()
-    ops = [op for op in program.global_block().ops if op is centre or not _is_constant(op)]
-    if centre is not None:
-        ops = _near(centre, ops, radius)
-    if len(ops) > MOST_NODES:
-        raise ArgumentError(
-            f"a graph can have {MOST_NODES} ops, but this one would have {len(ops)}",
-            hint='draw a part, with around="%12"',
-        )
+    if around is None:
+        centre, constants = None, constant_ops(program)
+        ops = [op for op in program.global_block().ops if op not in constants]
+    else:
+        value = find_value(program, around)
+        centre, ops = value.get_defining_op(), ops_around(program, value, radius)
     numbers = {op: number for number, op in enumerate(ops)}
     lines = ["digraph program {", _STYLE]
     for op, number in numbers.items():
@@ -81,17 +45,16 @@ def dot(program: Program, around: Any = None, *, radius: int = 3) -> str:
     return "\n".join([*lines, "}", ""])
 
 
-def _is_constant(op: Operation) -> bool:
-    return op.has("parameter") or op.op_name in LITERALS
-
-
-def _near(centre: Operation, ops: list[Operation], radius: int) -> list[Operation]:
+def ops_around(program: Program, value: Value, radius: int) -> list[Operation]:
+    """The ops of the value's block, other than constants, within `radius` steps of its op."""
+    centre, constants = value.get_defining_op(), constant_ops(program)
+    ops = [op for op in value.block.ops if op is centre or op not in constants]
     neighbours: dict[Any, list[Any]] = {op: [] for op in ops}
     for user in ops:
         for maker in (value.owner for value in user.reads() if value.owner in neighbours):
             neighbours[user].append(maker)
             neighbours[maker].append(user)
-    seen = edge = {centre}
+    seen = edge = {centre} if centre else neighbours.keys() & value.all_used_ops()
     for _ in range(min(radius, len(ops))):
         edge = {other for op in edge for other in neighbours[op]} - seen
         seen = seen | edge
