@@ -20,6 +20,7 @@ _MOST_IN_GROUP = 20
 _MOST_SECTIONS = 8
 _SECTION_SIZE = 4
 _MOST_BOUNDARIES = 5
+_WRAPPER_SHARE = 0.8
 _DEEPEST_LAYER = 32
 """A file may name any number of nested layers. Those below this depth are not drawn."""
 
@@ -132,12 +133,17 @@ def _joined_title(outer: str, inner: str) -> str:
 
 
 def _without_wrapper(nodes: list[Node]) -> list[Node]:
-    """The layer that is the model itself would be one box, so its children take its place."""
-    groups = [node for node in nodes if isinstance(node, Group)]
-    if len(groups) != 1 or groups[0].kind != "layer" or len(groups[0].children) < len(nodes):
-        return nodes
-    at = nodes.index(groups[0])
-    return [*nodes[:at], *groups[0].children, *nodes[at + 1 :]]
+    """A layer that is nearly the whole model would tell nothing, so its children take its place."""
+    sizes = list(map(_size, nodes))
+    most = _WRAPPER_SHARE * sum(sizes)
+    for at, (node, size) in enumerate(zip(nodes, sizes)):
+        if isinstance(node, Group) and node.kind == "layer" and size > most:
+            return _without_wrapper([*nodes[:at], *node.children, *nodes[at + 1 :]])
+    return nodes
+
+
+def _size(node: Node) -> int:
+    return sum(1 for _ in ops_in(node))
 
 
 def _crossings(nodes: Sequence[Node]) -> list[int]:
@@ -156,7 +162,7 @@ def _crossings(nodes: Sequence[Node]) -> list[int]:
 def _cuts(nodes: Sequence[Node], count: int) -> list[int]:
     """The narrowest position near each of those that would give `count` parts of as many ops."""
     crossings = _crossings(nodes)
-    starts = [0, *itertools.accumulate(sum(1 for _ in ops_in(node)) for node in nodes)]
+    starts = [0, *itertools.accumulate(map(_size, nodes))]
     step, cuts = starts[-1] / count, set()
     for even in (step * number for number in range(1, count)):
         first, end = (bisect.bisect(starts, even + side * step / 2) for side in (-1, 1))

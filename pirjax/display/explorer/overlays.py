@@ -38,7 +38,9 @@ def add_costs(document: Document, costs: Costs) -> None:
     rows = [(cost.seconds, cost.flops, cost.bytes, cost.weight_bytes) for cost in costs.ops]
     for (name, unit), column in zip(columns.items(), zip(*rows)):
         if any(column):
-            _add_metric(document, name, "sum", column, unit=unit, isCost=True)
+            # An op has no time if it does no work, but no other cost only if a size is open.
+            unknown = [at for at, x in enumerate(column) if x is None and name != "Time"]
+            _add_metric(document, name, "sum", column, unit=unit, isCost=True, unknown=unknown)
 
 
 def add_sizes(document: Document, sizes: Sizes) -> None:

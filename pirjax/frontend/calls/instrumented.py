@@ -16,7 +16,7 @@ from pirjax.compiler.passes.patterns import apply_patterns
 from pirjax.frontend import Tensor
 from pirjax.frontend.calls.calling import Convention, require_dtype, weights_of
 from pirjax.frontend.calls.compiled import require_program
-from pirjax.frontend.generator import GENERATOR
+from pirjax.frontend.generator import GENERATOR, key_at
 from pirjax.runtime import Compiler, Executable, Kernel, Status, find_device
 from pirjax.runtime.op_by_op import OpKernels, Stopwatch
 from pirjax.runtime.placement import placement_on
@@ -66,7 +66,8 @@ class InstrumentedCall:
         self.sizes = executable.solve_symbols(tuple(tensor.meta.shape for tensor in inputs))
         self.env = executable.unoptimized.bind([tensor.payload for tensor in tensors])
         self._plan = Plan(self.program.global_block(), [], keeps_all=True)
-        self._key = GENERATOR.next_key() if executable.draws else None
+        # The generator does not move on, so two runs that are to be compared draw the same numbers.
+        self._key = key_at(GENERATOR.get_state()) if executable.draws else None
 
     def run(self, observer: Observer, *, may_use_numpy: bool = False) -> None:
         """With `may_use_numpy`, a CPU evaluates the ops that would take longer to compile."""

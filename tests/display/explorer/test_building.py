@@ -116,6 +116,13 @@ def test_a_precision_is_compared_with_float32():
     assert "agree" in repr(display.explore(layer, x, against="bfloat16", tolerance=0.1))
 
 
+def test_both_runs_drop_the_same_elements_and_leave_the_generator_alone():
+    layer, x = paddle.nn.Sequential(paddle.nn.Linear(8, 8), paddle.nn.Dropout()), normal(4, 8)
+    state = paddle.get_rng_state()
+    assert "agree" in repr(display.explore(layer, x, against="bfloat16", tolerance=0.1))
+    assert paddle.get_rng_state() == state
+
+
 def test_arguments_that_are_not_tensors_are_fixed():
     def function(pair, power, *, shift):
         return (pair[0] - pair[1] - shift) ** power
@@ -147,3 +154,5 @@ def test_what_cannot_be_explored():
         display.explore(paddle.nn.Linear(1, 1))
     with pytest.raises(ArgumentError, match="comparing two runs needs inputs"):
         display.explore(chain(1), against="bfloat16")
+    with pytest.raises(FileNotFoundError, match="a model, or one of float32, tf32, bfloat16"):
+        display.explore(paddle.exp, f32([1]), against="float16")

@@ -129,6 +129,13 @@ def test_a_run_shows_its_first_nan_values_and_times(opened):
     assert explorer.node("sqrt").locator(".detail").text_content() == "1.02 kB"
 
 
+def test_a_cost_that_depends_on_data_is_not_given_as_a_number(opened):
+    explorer = Driver(opened(display.explore(lambda x: x.exp().nonzero(), InputSpec([250]))))
+    explorer.scope.locator("#metric").select_option("Memory")
+    details = [explorer.node(x).locator(".detail").text_content() for x in ("exp", "nonzero")]
+    assert details == ["1 kB", "?"]
+
+
 def test_two_programs_part_at_the_marked_op(opened):
     view = display.explore(lambda x: x.exp().sin(), f32([1, 2]), against=lambda x: x.exp().cos())
     explorer = Driver(opened(view))

@@ -1,7 +1,6 @@
 // Turns the layouts into SVG.
 
 import { svg } from "dom.js";
-import { quantity } from "format.js";
 import { MARGIN, NODE_HEIGHT, TOGGLE_WIDTH, labelOf } from "labels.js";
 
 const PAINT = ["fill", "stroke", "stroke-width", "stroke-dasharray", "paint-order", "font"];
@@ -13,7 +12,7 @@ export class Drawing {
   /** Each edge's element, with the values that it carries. */
   edges = [];
 
-  /** `heat` has a metric's `unit`, its `totals` and the `greatest` one in sight, or is null. */
+  /** `heat` has a metric's `totals`, the `greatest` in sight and `amount` for the text, or is null. */
   constructor(root, layouts, heat) {
     Object.assign(this, { layouts, heat });
     this.element = svg("g", this.#contents(root));
@@ -41,7 +40,7 @@ export class Drawing {
     const { title, note, detail } = labelOf(node);
     const kind = node.children ? `group.${node.kind}` : node.op.kind.family;
     const total = this.heat?.totals.get(node);
-    const measured = total == null ? "" : quantity(total, this.heat.unit);
+    const measured = this.heat?.amount(node);
     const indent = node.children ? MARGIN + TOGGLE_WIDTH : MARGIN;
     const element = svg(
       `g.node.${kind}${node.isOpen ? ".open" : ""}`,

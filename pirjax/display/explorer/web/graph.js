@@ -100,7 +100,8 @@ export class Graph {
   }
 
   colourBy(metric) {
-    this.#heat = metric && { unit: metric.unit, totals: this.model.totals(metric) };
+    const amount = (node) => this.model.amount(metric, node);
+    this.#heat = metric && { amount, totals: this.model.totals(metric) };
     this.#draw();
   }
 

@@ -3,6 +3,8 @@
 // A node is an op, a group, or both: an `if` or a loop. Ops and values are the document's own
 // entries, with their indices replaced by references.
 
+import { quantity } from "format.js";
+
 export class Model {
   constructor(content) {
     Object.assign(this, content);
@@ -100,12 +102,25 @@ export class Model {
     const combine = metric.combine === "sum" ? (a, b) => a + b : Math.max;
     const totals = (metric.totals = new Map());
     metric.values.forEach((x, index) => {
-      if (x == null) return;
-      for (let node = this.nodeOf(this.ops[index]); node; node = node.parent) {
+      for (const node of x == null ? [] : this.#nodesAround(index)) {
         totals.set(node, totals.has(node) ? combine(totals.get(node), x) : x);
       }
     });
     return totals;
+  }
+
+  /** A node's total as text. It is a lower bound if a part depends on a size that is open. */
+  amount(metric, node) {
+    metric.incomplete ??= new Set(metric.unknown?.flatMap((index) => this.#nodesAround(index)));
+    const total = this.totals(metric).get(node);
+    const text = total == null ? "" : quantity(total, metric.unit);
+    if (!metric.incomplete.has(node)) return metric.isCost && !total ? "" : text;
+    return total ? `≥ ${text}` : "?";
+  }
+
+  #nodesAround(index) {
+    const node = this.nodeOf(this.ops[index]);
+    return node ? [node, ...ancestors(node)] : [];
   }
 }
 

@@ -1,7 +1,7 @@
 // The details of the selected op or group, or of the whole program.
 
 import { html, separated, svg } from "dom.js";
-import { counted, number, quantity } from "format.js";
+import { counted, number } from "format.js";
 import { ancestors } from "model.js";
 
 const MOST_LISTED = 40;
@@ -35,7 +35,7 @@ export class Panel {
     this.#show(
       this.#trail(group),
       html("h2", group.title),
-      html("p", counted(group.size, "op"), this.#measures((x) => this.model.totals(x).get(group))),
+      html("p", counted(group.size, "op"), this.#measures(group)),
       section("Gives", limited([...group.outputs], (value) => this.#value(value))),
       section("Takes", limited([...group.inputs], (value) => this.#value(value))),
       section("Cost by layer", this.#costs(group)),
@@ -57,7 +57,7 @@ export class Panel {
     this.#show(
       this.#trail(this.model.nodeOf(op)),
       html("h2", op.name, " ", html("span.faint", op.label ?? op.layer.at(-1))),
-      html("p", kind.summary, this.#measures((metric) => metric.values[op.index])),
+      html("p", kind.summary, op.node && this.#measures(op.node)),
       source && html("p.code", source[1], html("div.faint", source[0])),
       section("Results", named(op.results, kind.results)),
       section("Operands", named(op.operands, kind.operands)),
@@ -92,21 +92,18 @@ export class Panel {
     return html("nav", this.#link(null, "Program"), outer.length > 0 && [" › ", outer]);
   }
 
-  #measures(valueOf) {
-    const known = this.model.metrics.filter((metric) => valueOf(metric));
-    const parts = known.map((metric) => `${metric.name}: ${quantity(valueOf(metric), metric.unit)}`);
-    return parts.length > 0 && html("div.faint", parts.join(" · "));
+  #measures(node) {
+    const amounts = this.model.metrics.map((metric) => [metric.name, this.model.amount(metric, node)]);
+    const parts = amounts.filter(([, amount]) => amount).map((part) => part.join(": "));
+    return html("div.faint", parts.join(" · "));
   }
 
   #costs(group) {
     const metrics = this.model.metrics.filter(({ isCost }) => isCost);
-    const totals = (node) => metrics.map((metric) => this.model.totals(metric).get(node));
+    const amounts = (node) => metrics.map((metric) => this.model.amount(metric, node));
     const rows = group.children
-      .filter((node) => node.op?.kind.family !== "input" && totals(node).some(Boolean))
-      .map((node) => [
-        this.#link(node.op ?? node, node.op?.label ?? node.title),
-        ...totals(node).map((x, index) => (x ? quantity(x, metrics[index].unit) : "")),
-      ]);
+      .filter((node) => node.op?.kind.family !== "input" && amounts(node).some(Boolean))
+      .map((node) => [this.#link(node.op ?? node, node.op?.label ?? node.title), ...amounts(node)]);
     const note = rows.length > 0 && this.model.example && html("div.faint", `For ${this.model.example}`);
     return [note, table("costs", rows, ["", ...metrics.map(({ name }) => name)])];
   }
