@@ -217,7 +217,7 @@ class Mode(Interpreter, ABC):
 
     def assign(self, target: Tensor, value: Tensor) -> None:
         """Give a lifted tensor the elements of another."""
-        target.hold(value.contents, value.meta)
+        target.hold(self.contents_of(value), value.meta)
 
     def loading_weights(self, *tensors: Any) -> AbstractContextManager[object]:
         """The context in which an initializer or `set_value` writes to a weight."""

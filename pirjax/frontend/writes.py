@@ -9,6 +9,9 @@ from pirjax.frontend.policy import NO_POLICY
 from pirjax.frontend.state import STATE, grad_mode
 from pirjax.frontend.tensor import Tensor, View, Views
 
+_Update = tuple[Tensor, Tensor, bool]
+"""A tensor, its new value, and whether it takes that value's history too."""
+
 
 def link(tensor: Tensor, view: View) -> None:
     tensor.viewing = view
@@ -29,6 +32,9 @@ def write(target: Tensor, value: Tensor) -> None:
 
 def _write(target: Tensor, value: Tensor) -> None:
     updates, records = [], STATE.records_gradients
+    if not records and target.viewing is None:
+        _update_with_views(target, value, records)
+        return
     while True:
         if records and _is_trained(target):
             raise GradientError(
@@ -68,25 +74,32 @@ def _is_trained(tensor: Tensor) -> bool:
 
 def _update_with_views(target: Tensor, value: Tensor, records: bool) -> None:
     """Views can be nested deeper than Python's calls, so this keeps a stack of its own."""
-    mode, pending = current_mode(), [(target, value, records)]
+    pending = _views_to_update(target, _become(target, value, records), records)
     while pending:
         target, value, records = pending.pop()
-        with grad_mode(records):
-            live = _become(target, value)
-        for base in (target,) if live is target else (target, live):
-            # A view that was traced belongs to its program, which reads the base at each call.
-            for child in list(filter(mode.can_use, base.views.alive())) if base.views else ():
-                assert child.viewing
-                follows = records and child.viewing.passes_gradient and not _is_trained(child)
-                with grad_mode(follows):
-                    pending.append((child, child.viewing.take(live), follows))
+        pending += _views_to_update(target, _become(target, value, records), records)
 
 
-def _become(target: Tensor, value: Tensor) -> Tensor:
+def _views_to_update(target: Tensor, live: Tensor, records: bool) -> list[_Update]:
+    updates = []
+    for base in (target,) if live is target else (target, live):
+        # A view that was traced belongs to its program, which reads the base at each call.
+        for child in list(filter(current_mode().can_use, base.views.alive())) if base.views else ():
+            assert child.viewing
+            follows = records and child.viewing.passes_gradient and not _is_trained(child)
+            with grad_mode(follows):
+                updates.append((child, child.viewing.take(live), follows))
+    return updates
+
+
+def _become(target: Tensor, value: Tensor, records: bool) -> Tensor:
     """Returns the tensor that has changed: in a trace, the target's stand-in."""
+    if records != STATE.records_gradients:
+        with grad_mode(records):
+            return _become(target, value, records)
     mode = current_mode()
     live, value = mode.lift(target), mode.lift(value)
     mode.assign(live, value)
-    if STATE.records_gradients:
+    if records:
         live.edge, live._stop_gradient = value.edge, value.stop_gradient
     return live

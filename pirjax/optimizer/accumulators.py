@@ -55,14 +55,15 @@ class Accumulators:
 
     def _key(self, param: Tensor) -> str:
         """The name that the state of a parameter, or of a master copy, is kept under."""
-        if param not in self._keys:
-            taken = set(self._keys.values())
-            for each in (*self._all_parameters(), param):
-                if each not in self._keys:
-                    key, count = each.name, 0
-                    while key in taken:
-                        key = f"{each.name}@{(count := count + 1)}"
-                    taken.add(self._keys.setdefault(each, key))
+        if (known := self._keys.get(param)) is not None:
+            return known
+        taken = set(self._keys.values())
+        for each in (*self._all_parameters(), param):
+            if each not in self._keys:
+                key, count = each.name, 0
+                while key in taken:
+                    key = f"{each.name}@{(count := count + 1)}"
+                taken.add(self._keys.setdefault(each, key))
         return self._keys[param]
 
     # What subclasses call

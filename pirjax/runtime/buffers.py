@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import ctypes
 from typing import Any
 
 import jax
@@ -11,7 +12,7 @@ from pirjax.runtime.forking import require_live_backend
 
 _ALIGNMENT = 64
 """On a CPU, XLA takes over memory that is so aligned, and copies any other."""
-_MOST_BYTES_PER_LAUNCH = 2**16
+_MOST_BYTES_PER_LAUNCH = 2**18
 """A launch copies a NumPy array of this size sooner than `device_put` returns."""
 
 
@@ -52,7 +53,7 @@ class Buffer:
 def aligned_copy(array: np.ndarray[Any, Any]) -> np.ndarray[Any, Any]:
     """A copy for `device_put`, which then shares its memory and copies nothing."""
     memory = np.empty(array.nbytes + _ALIGNMENT, np.uint8)
-    start = -memory.ctypes.data % _ALIGNMENT
+    start = -ctypes.addressof(ctypes.c_char.from_buffer(memory.data)) % _ALIGNMENT
     copy = np.ndarray(array.shape, array.dtype, memory, start)
     copy[...] = array
     return copy

@@ -37,12 +37,13 @@ Draw: TypeAlias = Callable[[], Any]
 _LOG = logging.getLogger("pirjax")
 _LEAST_COMPILE_COST = 25e6
 """In nanoseconds, like the evaluator's costs."""
-_LAUNCH_COST = 25e3
-"""With what it takes to exchange arrays with the NumPy tier, which runs the ops around it."""
+_LAUNCH_COST, _HANDOVER_COST = 25e3, 100e3
+"""XLA runs all but tiny kernels on another thread, for which the NumPy ops around it must wait."""
+_MOST_INLINE_ELEMENTS = 1024
 MOST_CALLS = 200
 """An op that is called more often is compiled, unless a launch costs more than evaluating it."""
-_CALLS_OUTSIDE_LOOPS, _WEIGHT_IN_LOOPS = 3, 4
-"""An op with more calls is likely to have many more, so the time of each counts several times."""
+_CALLS_OUTSIDE_LOOPS, _CALLS_IN_LOOPS = 5, 100
+"""An op with more calls than the first is likely to have as many as the second."""
 _MOST_ELEMENTS = 2**23
 """With more in its operands, a kernel is not even traced for an estimate."""
 
@@ -128,7 +129,8 @@ class _Evaluation:
 
     def __init__(self, kernel: TieredKernel, arguments: list[Any]) -> None:
         leaves, is_limited = jax.tree.leaves(arguments), TIER.get() == "auto"
-        if is_limited and sum(x.size for x in leaves) > _MOST_ELEMENTS:
+        elements = sum(x.size for x in leaves)
+        if is_limited and elements > _MOST_ELEMENTS:
             raise Unsupported("its operands are large")
         _require_unchecked()
         traced, budget = kernel.jit().trace(*arguments), Budget()
@@ -137,15 +139,16 @@ class _Evaluation:
             raise Unsupported("its lowering uses a caller's tracer")
         compile_cost = _LEAST_COMPILE_COST + self.evaluator.compile_cost
         spent = kernel.earlier_calls * self.evaluator.cost
-        budget.left = compile_cost - spent if is_limited else math.inf
+        budget.left = self._first_budget = compile_cost - spent if is_limited else math.inf
         self.calls_left = MOST_CALLS if is_limited else math.inf
+        self.launch_cost = _LAUNCH_COST + _HANDOVER_COST * (elements > _MOST_INLINE_ELEMENTS)
         self.types, self._output_tree = _types_of(leaves), traced.out_tree
         _, _, status, self.info = traced.out_info
         self.is_random, self.has_status = arguments[0] is not None, status is not None
 
     def __call__(self, leaves: list[Any]) -> KernelOutput:
         # Where there is a choice of devices, putting each result on one costs as much as a launch.
-        self.admit(self.evaluator.cost + _LAUNCH_COST * has_choice())
+        self.admit(self.evaluator.cost + self.launch_cost * has_choice())
         if _types_of(leaves) != self.types:
             raise Unsupported("its arrays have other types than before")
         results = self.evaluator.evaluate(map(Backend.current.accept, leaves))
@@ -154,14 +157,20 @@ class _Evaluation:
     def admit(self, cost: float) -> None:
         """Count an evaluation. One that costs less than a launch is free, but for its loops."""
         _require_unchecked()
-        if cost < _LAUNCH_COST:
-            self.evaluator.budget.left += cost
-        elif self.calls_left > 0:
-            self.calls_left -= 1
-            if self.calls_left < MOST_CALLS - _CALLS_OUTSIDE_LOOPS:
-                self.evaluator.budget.spend((_WEIGHT_IN_LOOPS - 1) * cost)
-        else:
+        budget = self.evaluator.budget
+        if cost < self.launch_cost:
+            budget.left += cost
+            return
+        if self.calls_left <= 0:
             raise Unsupported("it is called often")
+        is_in_loop = self.calls_left == MOST_CALLS - _CALLS_OUTSIDE_LOOPS
+        if is_in_loop and self._average_cost() * _CALLS_IN_LOOPS > budget.left:
+            raise Unsupported("it is called in a loop")
+        self.calls_left -= 1
+
+    def _average_cost(self) -> float:
+        """Unlike the evaluator's estimate, it knows how long loops have run."""
+        return (self._first_budget - self.evaluator.budget.left) / _CALLS_OUTSIDE_LOOPS
 
 
 class DirectEvaluation:
@@ -180,7 +189,7 @@ class DirectEvaluation:
         self._evaluator = evaluation.evaluator.with_constants(dict(enumerate(arrays, count)))
         takes_key = evaluation.is_random and self._evaluator.reads(0)
         self._function = None
-        if self._evaluator.cost < _LAUNCH_COST and not takes_key:
+        if self._evaluator.cost < evaluation.launch_cost and not takes_key:
             self._function = self._evaluator.as_function(range(evaluation.is_random, count))
         self.metas = tuple(map(without_data, evaluation.info.metas))
 

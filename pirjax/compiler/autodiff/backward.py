@@ -28,33 +28,38 @@ def backpropagate(
     nodes = ancestors(edge.node for edge, _ in seeds if edge)
     if targets is None:
         targets = {Edge(node, 0) for node in nodes if node.leaf is not None}
-    useful: set[Node] = set()
-
-    def leads_to_target(edge: Edge | None) -> bool:
-        return edge is not None and edge not in blocked and (edge in targets or edge.node in useful)
-
+    useful: dict[Node, list[bool]] = {}
+    """The nodes that lead to a target, each with those of its inputs that do."""
     for node in nodes:
-        if any(map(leads_to_target, node.inputs)):
-            useful.add(node)
-    found: dict[Edge, Any] = {}
+        wanted = [
+            edge is not None and (edge.node in useful or edge in targets) and edge not in blocked
+            for edge in node.inputs
+        ]
+        if True in wanted:
+            useful[node] = wanted
+    found: dict[Any, Any] = {}
 
     def accumulate(edge: Edge | None, gradient: Any) -> None:
         if edge is not None and gradient is not None:
-            is_first = edge not in found
-            found[edge] = gradient if is_first else emit(_ADD, [found[edge], gradient], {})[0]
+            earlier = found.get(edge)
+            found[edge] = gradient if earlier is None else emit(_ADD, [earlier, gradient], {})[0]
 
     def step_back(node: Node) -> None:
-        edges = [Edge(node, position) for position in range(node.outputs)]
         if node.hooks:
+            edges = [Edge(node, position) for position in range(node.outputs)]
             found.update({edge: call_hooks(edge, found[edge]) for edge in edges if edge in found})
-        if node not in useful:
+        if (wanted := useful.get(node)) is None:
             return
-        cotangents = [found.get(e) if e in targets else found.pop(e, None) for e in edges]
-        if all(cotangent is None for cotangent in cotangents):
+        cotangents, is_reached = [], False
+        for position in range(node.outputs):
+            edge = node, position  # It equals an `Edge`, and is quicker to make.
+            cotangents.append(found.get(edge) if edge in targets else found.pop(edge, None))
+            is_reached = is_reached or cotangents[-1] is not None
+        if not is_reached:
             return
-        wanted = list(map(leads_to_target, node.inputs))
         for source, is_wanted, result in zip(node.inputs, wanted, _run(node, cotangents, wanted)):
-            accumulate(source if is_wanted else None, result)
+            if is_wanted:
+                accumulate(source, result)
         if not retain_graph:
             node.backward = None  # This frees the saved operands.
 
@@ -93,4 +98,4 @@ def ancestors(roots: Iterable[Node], since: int = 0) -> list[Node]:
             if edge and edge.node not in seen and edge.node.time >= since:
                 seen.add(edge.node)
                 pending.append(edge.node)
-    return sorted(seen, key=lambda node: node.time)
+    return sorted(seen, key=attrgetter("time"))

@@ -25,7 +25,13 @@ def differentiable(slots: Sequence[Slot], items: Sequence[T]) -> list[T]:
 
 def flat(items: Sequence[Any]) -> list[Any]:
     """The tensors of some operands or results, in one list."""
-    return [tensor for item in items for tensor in listed(item) if tensor is not None]
+    tensors = []
+    for item in items:
+        if isinstance(item, (list, tuple)):
+            tensors += [tensor for tensor in item if tensor is not None]
+        elif item is not None:
+            tensors.append(item)
+    return tensors
 
 
 def call_grad_op(
@@ -42,19 +48,23 @@ def call_grad_op(
     A derived grad op reads no result, so there any placeholder serves for one that is not a list.
     """
     grad, sources = backward_of(opdef)
-    cotangents = list(_regrouped(emit, opdef, results, iter(gradients)))
+    cotangents = _regrouped(emit, opdef, results, iter(gradients))
     pools = {"operand": operands, "result": results, "cotangent": cotangents}
-    flags = iter(wanted)
-    wants = [[next(flags) for _ in flat([x])] for x in differentiable(opdef.tensors, operands)]
-    grad_attrs = {attr.name: attrs[attr.name] for attr in grad.attrs if attr.name in attrs}
+    counts, chosen, first = [], [], 0
+    for number, position in enumerate(opdef.differentiable_tensors):
+        operand = operands[position]
+        count = len(flat(operand)) if isinstance(operand, (list, tuple)) else operand is not None
+        if any(wanted[first : (first := first + count)]):
+            chosen.append(number)
+        counts.append(count)
+    grad_attrs = {name: value for name, value in attrs.items() if name in grad.attr_names}
     if grad.forward:
-        grad_attrs[grad.attrs[-1].name] = [i for i, items in enumerate(wants) if any(items)]
+        grad_attrs[grad.attrs[-1].name] = chosen
     found = emit(grad, [pools[role][position] for role, position in sources], grad_attrs)
-    return [
-        gradient
-        for result, items in zip(found, wants)
-        for gradient in ([None] * len(items) if result is None else listed(result))
-    ]
+    flattened: list[Any] = []
+    for result, count in zip(found, counts):
+        flattened += [None] * count if result is None else listed(result)
+    return flattened
 
 
 def or_zeros(emit: Emit, gradient: Any, like: Any) -> Any:
@@ -63,13 +73,13 @@ def or_zeros(emit: Emit, gradient: Any, like: Any) -> Any:
     return emit(require("pd_op.full_like"), [like], {"value": 0})[0]
 
 
-def _regrouped(
-    emit: Emit, opdef: OpDef, results: list[Any], gradients: Iterator[Any]
-) -> Iterator[Any]:
+def _regrouped(emit: Emit, opdef: OpDef, results: list[Any], gradients: Iterator[Any]) -> list[Any]:
+    regrouped: list[Any] = []
     for slot, result in zip(opdef.results, results):
         if result is None or not slot.has_gradient:
-            yield None
+            regrouped.append(None)
         elif isinstance(result, list):
-            yield [or_zeros(emit, next(gradients), item) for item in result]
+            regrouped.append([or_zeros(emit, next(gradients), item) for item in result])
         else:
-            yield next(gradients)
+            regrouped.append(next(gradients))
+    return regrouped

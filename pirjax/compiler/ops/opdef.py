@@ -144,6 +144,11 @@ class OpDef:
         return (*self.tensors, *mutable)
 
     @cached_property
+    def differentiable_tensors(self) -> tuple[int, ...]:
+        """The positions of the operands that have a gradient."""
+        return tuple(position for position, slot in enumerate(self.tensors) if slot.has_gradient)
+
+    @cached_property
     def selects(self) -> bool:
         """Whether it only picks elements of its first operand. Integers have gradients there."""
         first, *others = [slot.tensor_class for slot in self.tensors] or [""]

@@ -5,6 +5,7 @@ from __future__ import annotations
 import inspect
 from collections.abc import Callable, Mapping
 from dataclasses import replace
+from functools import lru_cache
 from typing import Any, NamedTuple, TypeVar
 
 from pirjax.compiler.ir import AttrKind
@@ -237,12 +238,18 @@ def is_custom_by_platform(opdef: OpDef) -> bool:
 def backward_of(opdef: OpDef) -> tuple[OpDef, list[Source]]:
     """The grad op of `opdef`, and where each of its tensor operands comes from."""
     forward = opdef.variant_of or opdef
+    grad = require(forward.backward or forward.name + "_grad")
+    return grad, _sources(forward, grad)
+
+
+@lru_cache(4096)
+def _sources(forward: OpDef, grad: OpDef) -> list[Source]:
     if forward.backward:
-        grad = require(forward.backward)
-        return grad, sources_by_name(forward, grad)
+        return sources_by_name(forward, grad)
     sources = [Source("operand", position) for position in range(len(forward.tensors))]
-    sources += [Source("cotangent", i) for i, s in enumerate(forward.results) if s.has_gradient]
-    return require(forward.name + "_grad"), sources
+    return sources + [
+        Source("cotangent", i) for i, s in enumerate(forward.results) if s.has_gradient
+    ]
 
 
 def _derive_grad(forward: OpDef) -> OpDef:

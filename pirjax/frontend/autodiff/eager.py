@@ -11,7 +11,6 @@ import numpy as np
 from pirjax.compiler.autodiff import grad_ops
 from pirjax.compiler.autodiff.backward import backpropagate, call_hooks
 from pirjax.compiler.autodiff.graph import Backward, Edge, Gradients
-from pirjax.compiler.nests import map_listed
 from pirjax.compiler.ops import OpDef
 from pirjax.compiler.ops.registry import is_replaced
 from pirjax.compiler.symbolic import TensorMeta
@@ -29,22 +28,30 @@ _LINEAR = frozenset({"pd_op.add", "pd_op.subtract", "pd_op.scale"})
 
 def record_op(opdef: OpDef, operands: list[Any], attrs: dict[str, Any], results: list[Any]) -> None:
     """Put a call on the tape, if an operand wants its gradient."""
-    sources = grad_ops.flat(grad_ops.differentiable(opdef.tensors, operands))
+    sources = grad_ops.flat([operands[position] for position in opdef.differentiable_tensors])
     if not tape.needs_gradient(opdef, sources):
         return
-    edges = [x.gradient_edge(opdef.selects and i == 0) for i, x in enumerate(sources)]
+    edges = list(map(Tensor.gradient_edge, sources))
+    if opdef.selects:
+        edges[0] = sources[0].gradient_edge(integers=True)
     is_linear = opdef.name in _LINEAR and not is_replaced(opdef)
     saved = [_unread(x, results[0]) for x in operands] if is_linear else tape.save(operands)
     attrs = snapshots(attrs)
     kept = tape.save(results) if opdef.backward else list(map(_outline, results))
 
     def backward(gradients: Gradients, wanted: Sequence[bool]) -> Gradients:
-        given = [x.fill(gradients[0]) if isinstance(x, _Unread) else tape.restore(x) for x in saved]
+        given = [x.fill(gradients[0]) if type(x) is _Unread else tape.restore(x) for x in saved]
         if direct := direct_gradients(opdef, given, attrs, gradients[0], wanted):
             wanted = [is_wanted and i not in direct for i, is_wanted in enumerate(wanted)]
         found: Gradients = [None] * len(wanted)
         if any(wanted):
-            arguments = given, attrs, tape.restore(kept), gradients, wanted
+            arguments = (
+                given,
+                attrs,
+                tape.restore(kept) if opdef.backward else kept,
+                gradients,
+                wanted,
+            )
             found = grad_ops.call_grad_op(interpret, opdef, *arguments)
         return [direct.get(i, gradient) for i, gradient in enumerate(found)] if direct else found
 
@@ -77,7 +84,9 @@ def _are_alike(one: TensorMeta, other: TensorMeta) -> bool:
 
 def _outline(result: Any) -> Any:
     """As little of a result as `call_grad_op` needs, so that the tape does not keep it alive."""
-    return map_listed(Tensor.snapshot if isinstance(result, list) else id, result)
+    if isinstance(result, list):
+        return list(map(Tensor.snapshot, result))
+    return None if result is None else id(result)
 
 
 class Gradient(Tensor):

@@ -24,7 +24,7 @@ def is_recorded(inputs: Iterable[Tensor]) -> bool:
 
 def record(edges: Sequence[Edge | None], outputs: Gradients, backward: Backward) -> None:
     """Note a call. `outputs` has None for a result that no gradient comes from."""
-    node = Node(edges, len(outputs), backward, scope=current_mode().backward_scope)
+    node = Node(edges, len(outputs), backward, None, current_mode().backward_scope)
     for position, output in enumerate(outputs):
         if output is not None:
             output.edge = Edge(node, position)
@@ -76,8 +76,9 @@ def needs_gradient(opdef: OpDef, sources: list[Tensor]) -> bool:
 
     An op that only selects elements passes gradients to integers too, if they ask for them.
     """
-    if any(tensor.wants_gradient for tensor in sources):
-        return True
+    for tensor in sources:
+        if tensor.wants_gradient:
+            return True
     return opdef.selects and any(
         x.dtype.kind == Kind.INT and not (x.stop_gradient or x.persistable) for x in sources[:1]
     )
@@ -86,4 +87,4 @@ def needs_gradient(opdef: OpDef, sources: list[Tensor]) -> bool:
 def carriers(opdef: OpDef, results: list[Any]) -> Gradients:
     """A node's outputs, with None for a result that no gradient comes from."""
     outputs = flat(differentiable(opdef.results, results))
-    return [y if y.dtype.is_inexact or opdef.selects else None for y in outputs]
+    return [y if y.meta.dtype.is_inexact or opdef.selects else None for y in outputs]

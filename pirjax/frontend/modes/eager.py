@@ -47,9 +47,9 @@ class Eager(Mode):
         return Tensor.holding(Buffer(np.array(to_numpy(number, dtype))))
 
     def contents_of(self, tensor: Tensor) -> Any:
-        if isinstance(tensor, TracedTensor):
-            return tensor.payload
-        return tensor._buffer or eager.buffer_of(tensor)
+        if (buffer := tensor._buffer) is not None:
+            return buffer
+        return tensor.payload if isinstance(tensor, TracedTensor) else eager.buffer_of(tensor)
 
     def can_use(self, tensor: Tensor) -> bool:
         return not isinstance(tensor, TracedTensor)
