@@ -19,7 +19,7 @@ class BoundedCache(Generic[T]):
     def __init__(self, capacity: int) -> None:
         if capacity < 1:
             raise ArgumentError(f"a cache must hold at least 1 entry, not {capacity}")
-        self._capacity = capacity
+        self.capacity = capacity
         self._entries: OrderedDict[Hashable, T] = OrderedDict()
         self._lock = threading.Lock()
 
@@ -33,7 +33,7 @@ class BoundedCache(Generic[T]):
         entry = make()
         with self._lock:
             entry = self._entries.setdefault(key, entry)
-            if len(self._entries) > self._capacity:
+            if len(self._entries) > self.capacity:
                 self._entries.popitem(last=False)
         return entry
 

@@ -16,6 +16,7 @@ from pirjax.runtime.progress import Progress
 
 T = TypeVar("T")
 _LOG = logging.getLogger("pirjax")
+_MOST_KERNELS_OF_A_CALL = 1024
 
 
 class Compiler:
@@ -40,8 +41,14 @@ class Compiler:
         self.subject = "an op"
         """What its kernels belong to, as errors name it."""
         self._disk = disk
-        self.kernel: Callable[[Hashable, Callable[[], T]], T] = BoundedCache[Any](capacity).get
+        self._kernels = BoundedCache[Any](capacity)
+        self.kernel: Callable[[Hashable, Callable[[], T]], T] = self._kernels.get
         """Gives the kernel that is kept under a key, or else makes it and keeps it."""
+
+    def make_room(self, kernels: int) -> None:
+        """One call has run so many kernels. Were they not all kept, each call would load them."""
+        wanted = self.capacity + min(kernels - 1, _MOST_KERNELS_OF_A_CALL)
+        self._kernels.capacity = max(self._kernels.capacity, wanted)
 
     @property
     def disk(self) -> DiskCache | None:

@@ -7,10 +7,10 @@ branches and loops that have any of these, are also driven from the host.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Container, Iterator, Mapping, Sequence
+from collections.abc import Callable, Container, Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import partial
-from typing import Any
+from typing import Any, TypeVar
 
 import jax
 import jax.numpy as jnp
@@ -38,6 +38,8 @@ from pirjax.runtime.kernel import Kernel, Report
 from pirjax.runtime.processes.collectives import run_collective
 from pirjax.runtime.values import Env, RuntimeValue, read_elements
 
+K = TypeVar("K", bound=Kernel)
+
 
 class Runner:
     """Runs the segments of a plan, and is told about the steps that run on the host."""
@@ -61,6 +63,13 @@ class KernelRunner(Runner):
     key: Any
     report: Report
     keys_given: int = field(default=0, init=False)
+    _kernels_run: set[int] = field(default_factory=set, init=False)
+
+    def kernel(self, key: Hashable, make: Callable[[], K]) -> K:
+        """The compiler's kernel, which it then keeps together with the others of this call."""
+        self._kernels_run.add(hash(key))
+        self.compiler.make_room(len(self._kernels_run))
+        return self.compiler.kernel(key, make)
 
     def run_segment(self, segment: Segment, env: Env) -> None:
         self.run_exactly(segment, env, self.key_for(segment))
@@ -68,7 +77,7 @@ class KernelRunner(Runner):
     def run_exactly(self, segment: Segment, env: Env, key: Any) -> None:
         metas = segment.specialisation(env)
         make = partial(Kernel, self.compiler, segment.body, partial(self.cache_key, segment), metas)
-        kernel = self.compiler.kernel((segment, metas), make)
+        kernel = self.kernel((segment, metas), make)
         arrays = [env[value].array for value in segment.reads]
         env.update(zip(segment.gives, kernel(arrays, key, self.report)))
 

@@ -190,7 +190,7 @@ def compile(
             the rows of the inputs are split among them.
         precision: For float32 products and convolutions: "float32", "tf32", which lets a GPU round
             their operands, or "bfloat16".
-        cache_size: How many compiled computations are kept in memory.
+        cache_size: How many compiled computations are kept in memory. One call's count as one.
         cache_dir: A folder that keeps them for later processes. With None, that of
             `set_cache_dir`, and with False none.
         buckets: The capacities to compile for, in place of those that it would choose. They do not

@@ -204,7 +204,7 @@ class BucketedRunner(KernelRunner):
         if (capacities := buckets.capacities(self.sizes, given)) is None:
             return None
         make = partial(buckets.kernel, self.compiler, self.cache_key, capacities)
-        kernel = self.compiler.kernel((buckets, *capacities.values()), make)
+        kernel = self.kernel((buckets, *capacities.values()), make)
         try:
             (found, *results), is_ok = kernel.run(self.sizes, arrays, key)
         except TracingError as error:
