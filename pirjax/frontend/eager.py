@@ -11,6 +11,7 @@ import numpy as np
 from pirjax import runtime
 from pirjax.compiler import dtypes
 from pirjax.compiler.ir import Place
+from pirjax.compiler.nests import listed
 from pirjax.compiler.ops import Attr, OpDef, Slot, registry
 from pirjax.compiler.ops.builder import scalar_dtype
 from pirjax.compiler.ops.families.slicing import as_block
@@ -22,7 +23,7 @@ from pirjax.frontend.call_site import user_line
 from pirjax.frontend.generator import GENERATOR
 from pirjax.frontend.shape import Size
 from pirjax.frontend.state import STATE
-from pirjax.frontend.tensor import Tensor
+from pirjax.frontend.tensor import NDArray, Tensor
 from pirjax.frontend.traced_tensor import TracedTensor, leaked
 from pirjax.runtime.buffers import Buffer
 from pirjax.runtime.processes.collectives import run_collective
@@ -57,7 +58,7 @@ def run(opdef: OpDef, tensors: list[Any], attrs: dict[str, Any]) -> list[Any]:
     signature: list[Any] = [opdef, registry.revision, *attrs]
     buffers: list[Buffer] = []
     try:
-        for given in tensors:
+        for given in _without_sizes(opdef, tensors, signature) if opdef.reads_on_host else tensors:
             if given is None:
                 signature.append(None)
             elif isinstance(given, list):
@@ -91,6 +92,23 @@ def buffer_of(tensor: Tensor) -> Buffer:
     return tensor._buffer or Buffer(payload)
 
 
+def _without_sizes(opdef: OpDef, tensors: list[Any], signature: list[Any]) -> list[Any]:
+    """The operands that the kernel takes. What the host reads of any goes into the signature."""
+    taken = []
+    for slot, given in zip(opdef.tensors, tensors):
+        if given is not None and (slot.is_read_on_host or slot.holds_counts):
+            read = [(x.meta, _elements(slot, x).tobytes()) for x in listed(given)]
+            signature.append((slot.name, type(given) is list, *read))
+        taken.append(None if slot.is_read_on_host else given)
+    return taken
+
+
+def _elements(slot: Slot, given: Tensor) -> NDArray:
+    if isinstance(given, TracedTensor):
+        raise leaked(given)
+    return given.read(f"the tensor given as `{slot.name}`")
+
+
 class _HasNoKey(Exception):
     """An attribute is something that could change, such as a tensor."""
 
@@ -115,12 +133,8 @@ def _run_afresh(
 ) -> list[Any]:
     operands, attrs = prepare(opdef, tensors, attrs)
     draw = GENERATOR.next_draw() if "random" in opdef.traits else None
-    is_read = any(
-        given is not None and (slot.is_read_on_host or slot.holds_counts)
-        for slot, given in zip(opdef.tensors, tensors)
-    )
     try:
-        return _as_tensors(*launch(opdef, operands, attrs, draw, None if is_read else entry))
+        return _as_tensors(*launch(opdef, operands, attrs, draw, entry))
     except PirjaxError as error:
         blame(error, opdef, [operand.meta for operand in operands], user_line())
         raise
@@ -196,8 +210,7 @@ def _operand(slot: Slot, given: Any) -> RuntimeValue:
         raise leaked(given)
     if not (slot.is_read_on_host or slot.holds_counts):
         return RuntimeValue(given.meta, STATE.mode.contents_of(given))
-    elements = given.read(f"the tensor given as `{slot.name}`")
-    meta = given.meta._replace(data=tuple(elements.ravel().tolist()))
+    meta = given.meta._replace(data=tuple(_elements(slot, given).ravel().tolist()))
     return RuntimeValue(meta, given.contents if slot.holds_counts else None)
 
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import ctypes
 from typing import Any
 
 import jax
@@ -46,14 +45,20 @@ class Buffer:
     def for_launch(self) -> Any:
         """What compiled code is given."""
         array = self.array
-        is_large = type(array) is np.ndarray and array.nbytes > _MOST_BYTES_PER_LAUNCH
-        return self.on_device() if is_large else array
+        if type(array) is not np.ndarray or array.nbytes <= _MOST_BYTES_PER_LAUNCH:
+            return array
+        return self.on_device() if _address_of(array) % _ALIGNMENT else array
 
 
 def aligned_copy(array: np.ndarray[Any, Any]) -> np.ndarray[Any, Any]:
     """A copy for `device_put`, which then shares its memory and copies nothing."""
     memory = np.empty(array.nbytes + _ALIGNMENT, np.uint8)
-    start = -ctypes.addressof(ctypes.c_char.from_buffer(memory.data)) % _ALIGNMENT
+    start = -_address_of(memory) % _ALIGNMENT
     copy = np.ndarray(array.shape, array.dtype, memory, start)
     copy[...] = array
     return copy
+
+
+def _address_of(array: np.ndarray[Any, Any]) -> int:
+    address: int = array.__array_interface__["data"][0]
+    return address

@@ -37,7 +37,7 @@ Draw: TypeAlias = Callable[[], Any]
 _LOG = logging.getLogger("pirjax")
 _LEAST_COMPILE_COST = 25e6
 """In nanoseconds, like the evaluator's costs."""
-_LAUNCH_COST, _HANDOVER_COST = 25e3, 100e3
+_LAUNCH_COST, _HANDOVER_COST = 50e3, 75e3
 """XLA runs all but tiny kernels on another thread, for which the NumPy ops around it must wait."""
 _MOST_INLINE_ELEMENTS = 1024
 MOST_CALLS = 200
@@ -213,8 +213,10 @@ class DirectEvaluation:
 
 
 def compact(array: np.ndarray[Any, Any]) -> np.ndarray[Any, Any]:
-    """A view would keep all of its base alive, and its strides could change how sums round."""
-    return array if array.base is None and array.flags.c_contiguous else array.copy()
+    """A part would keep all of its base alive, and strides could change how sums round."""
+    base = array.base
+    is_whole = base is None or (base.size if type(base) is np.ndarray else array.size) == array.size
+    return array if is_whole and array.flags.c_contiguous else array.copy()
 
 
 def _checked(buffer: Buffer) -> np.ndarray[Any, Any]:

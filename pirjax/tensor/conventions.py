@@ -41,7 +41,9 @@ def aliased(**aliases: str) -> Callable[[F], F]:
 
         @functools.wraps(function)
         def call(*args: Any, **kwargs: Any) -> Any:
-            for alias in originals.keys() & kwargs if kwargs else ():
+            if not kwargs:
+                return function(*args)
+            for alias in originals.keys() & kwargs:
                 if originals[alias] in kwargs:
                     raise ArgumentError(f"{originals[alias]} and {alias} name the same argument")
                 kwargs[originals[alias]] = kwargs.pop(alias)
@@ -61,7 +63,7 @@ def public(function: F) -> F:
     @functools.wraps(function)
     def call(*args: Any, out: Any = None, **kwargs: Any) -> Any:
         result = accepting(*args, **kwargs) if kwargs else function(*args)
-        return store(out, result)
+        return result if out is None else _stored(out, result)
 
     return cast(F, call)
 

@@ -52,14 +52,22 @@ def test_an_op_in_a_loop_is_compiled_once_at_a_fixed_call(compilations):
     def first_compiled_call():
         single_op._kernels_for.cache_clear()
         compilations.clear()
-        x, counts = paddle.to_tensor(np.zeros((64, 64), np.float32)), []
+        x, counts = paddle.to_tensor(np.zeros((512, 64), np.float32)), []
         for _ in range(tiering.MOST_CALLS + 2):
-            check(nn.functional.softmax(x), np.full((64, 64), 1 / 64, np.float32))
+            check(nn.functional.softmax(x), np.full((512, 64), 1 / 64, np.float32))
             counts.append(len(compilations))
         assert counts[-1] == 1
         return counts.index(1)
 
     assert 50 < first_compiled_call() == first_compiled_call()
+
+
+def test_a_costly_op_is_compiled_at_its_sixth_call(compilations):
+    x, counts = paddle.to_tensor(np.zeros(2**17, np.float32)), []
+    for _ in range(7):
+        check(x.exp(), np.ones(2**17, np.float32))
+        counts.append(len(compilations))
+    assert counts == [0] * 5 + [1, 1]
 
 
 def test_an_op_that_costs_less_than_a_launch_is_never_compiled_or_put_on_a_device(compilations):

@@ -149,6 +149,11 @@ class OpDef:
         return tuple(position for position, slot in enumerate(self.tensors) if slot.has_gradient)
 
     @cached_property
+    def reads_on_host(self) -> bool:
+        """Whether the elements of one of its `tensors` decide a result's shape."""
+        return any(slot.is_read_on_host or slot.holds_counts for slot in self.tensors)
+
+    @cached_property
     def selects(self) -> bool:
         """Whether it only picks elements of its first operand. Integers have gradients there."""
         first, *others = [slot.tensor_class for slot in self.tensors] or [""]

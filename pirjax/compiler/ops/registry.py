@@ -86,7 +86,7 @@ def _derived(name: str) -> OpDef | None:
 
 
 def require(name: str) -> OpDef:
-    opdef = lookup(name)
+    opdef = _LOOKED_UP.get(name) or lookup(name)
     if opdef is None:
         raise UnsupportedError(f"pirjax has no op {name}")
     return opdef

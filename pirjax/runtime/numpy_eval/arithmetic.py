@@ -61,16 +61,18 @@ def remainder(x: Array, y: Array) -> Any:
 @primitive("integer_pow", NUMBERS, rounds=True, cost=per_element(2))
 def integer_power(x: Array, *, y: int) -> Any:
     """By repeated squaring, which rounds and overflows where XLA does."""
-    product = np.ones_like(x)
-    for bit in reversed(f"{abs(y):b}"):
+    product = None
+    for position, bit in enumerate(reversed(f"{abs(y):b}")):
+        x = _product(x, x) if position else x
         if bit == "1":
-            product = _product(product, x)
-        x = _product(x, x)
+            product = x if product is None else _product(product, x)
+    if product is None:
+        return np.ones_like(x)
     return 1 / product if y < 0 else product
 
 
 def _product(x: Array, y: Array) -> Array:
-    return flushed(x * y) if x.dtype.kind == "f" else x * y
+    return flushed(np.asarray(x * y)) if x.dtype.kind == "f" else x * y
 
 
 @primitive("one_minus_square", NUMBERS, cost=per_element(3))
@@ -129,6 +131,8 @@ def next_after(x: Array, y: Array) -> Any:
 
 @primitive("select_n", ANY, cost=per_element(4))
 def select(which: Array, *cases: Array) -> Any:
+    if not which.ndim:
+        return cases[min(max(int(which), 0), len(cases) - 1)]
     if which.dtype == bool and len(cases) == 2:
         return np.where(which, cases[1], cases[0])
     chosen = cases[0]

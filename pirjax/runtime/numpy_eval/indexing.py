@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -81,25 +82,55 @@ def _window_starts(
     return starts, were_moved
 
 
+def _takes_rows(x: Any, numbers: lax.GatherDimensionNumbers, sizes: Ints) -> bool:
+    """Whether a gather is `x[i, j, ...]`, with arrays for the leading axes."""
+    count = len(numbers.start_index_map)
+    is_leading = numbers.start_index_map == numbers.collapsed_slice_dims == tuple(range(count))
+    is_whole = tuple(sizes[count:]) == x.shape[count:]
+    return bool(count and is_leading and is_whole and not numbers.operand_batching_dims)
+
+
 def _gather_cost(eqn: Any) -> float:
-    return 30_000 + 5 * size_of(eqn.invars[1]) + size_of(eqn.outvars[0])
+    (x, indices), params = eqn.invars, eqn.params
+    is_plain = _takes_rows(x.aval, params["dimension_numbers"], params["slice_sizes"])
+    return (6000 if is_plain else 30_000) + 5 * size_of(indices) + size_of(eqn.outvars[0])
 
 
-@primitive("gather", ANY - KEY, cost=_gather_cost)
-def gather(
-    x: Array,
-    indices: Array,
+@primitive("gather", ANY - KEY, staged=True, cost=_gather_cost)
+def _gathering(
+    x: Any,
+    indices: Any,
     *,
     dimension_numbers: lax.GatherDimensionNumbers,
     slice_sizes: Ints,
     mode: Mode,
     fill_value: Any,
     unique_indices: bool,
-) -> Array:
-    numbers, batch = dimension_numbers, indices.shape[:-1]
+) -> Staged:
     if mode not in (Mode.CLIP, Mode.FILL_OR_DROP, Mode.PROMISE_IN_BOUNDS) or not x.ndim:
         raise Unsupported("this kind of gather is not handled")
-    batch_axes = numbers.start_indices_batching_dims
+    numbers, first = dimension_numbers, indices.ndim - 1
+    in_general = partial(_gather, numbers, slice_sizes, mode, fill_value)
+    offsets_last = tuple(range(first, first + len(numbers.offset_dims))) == numbers.offset_dims
+    if not (_takes_rows(x, numbers, slice_sizes) and offsets_last):
+        return in_general
+    columns = [(..., column) for column in range(indices.shape[-1])]
+    sizes = np.array(x.shape[: len(columns)], np.uint64)
+    if sizes.max() > np.iinfo(indices.dtype).max:
+        return in_general
+
+    def take_rows(x: Array, indices: Array) -> Any:
+        if np.count_nonzero(indices.astype(np.uint64) >= sizes):  # So is any negative index.
+            return in_general(x, indices)
+        return x[tuple(map(indices.__getitem__, columns))]
+
+    return take_rows
+
+
+def _gather(
+    numbers: Any, slice_sizes: Ints, mode: Mode, fill_value: Any, x: Array, indices: Array
+) -> Array:
+    batch, batch_axes = indices.shape[:-1], numbers.start_indices_batching_dims
     starts, were_moved = _window_starts(
         x, indices, slice_sizes, numbers.start_index_map, numbers, batch_axes
     )

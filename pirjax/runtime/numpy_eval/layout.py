@@ -49,7 +49,7 @@ def _broadcasting(x: Any, *, shape: Ints, broadcast_dimensions: Ints) -> Staged:
     return copied
 
 
-@primitive("reshape", ANY, staged=True, cost=_COPY)
+@primitive("reshape", ANY, staged=True, cost=_VIEW)
 def _reshaping(x: Any, *, new_sizes: Ints, dimensions: Ints | None) -> Staged:
     if dimensions is None:
         return methodcaller("reshape", tuple(new_sizes))
@@ -85,7 +85,8 @@ def concatenate(*parts: Array, dimension: int) -> Array:
 
 @primitive("stack", ANY)
 def stack(*parts: Array, axis: int) -> Array:
-    return np.stack(parts, axis)
+    expanded = (slice(None),) * axis + (None,)
+    return np.concatenate([part[expanded] for part in parts], axis)
 
 
 @primitive("split", ANY)

@@ -26,17 +26,16 @@ from pirjax.runtime.numpy_eval.windows import windows_of
 
 _FEWEST_SHARED_TERMS, _FEWEST_SHARED_WITH_VECTOR = 2**18, 2**13
 """BLAS does not share out a smaller product among threads."""
+_MOST_TERMS_ON_ONE_CORE = 2**22
+"""So many take XLA as long as they take BLAS, and so are no reason to compile."""
 
 
 def _product_cost(eqn: Any, terms: int) -> float:
     """`terms` are added up for each element of the result. BLAS does that only for floats."""
     (result,) = eqn.outvars
-    per_term = 0.03 if result.aval.dtype.kind == "f" else 1
-    return (
-        4000
-        + passing(sum(map(size_of, [*eqn.invars, result])))
-        + per_term * terms * size_of(result)
-    )
+    count, passes = terms * size_of(result), passing(sum(map(size_of, [*eqn.invars, result])))
+    is_float = result.aval.dtype.kind == "f"
+    return 4000 + passes + (0.03 * max(count - _MOST_TERMS_ON_ONE_CORE, 0) if is_float else count)
 
 
 def _dot_cost(eqn: Any) -> float:

@@ -70,12 +70,12 @@ def reduce_min(x: Array, *, axes: Ints) -> Any:
 
 @primitive("reduce_and", BOOL, cost=_COST)
 def reduce_and(x: Array, *, axes: Ints) -> Any:
-    return x.all(tuple(axes))
+    return np.logical_and.reduce(x, tuple(axes))
 
 
 @primitive("reduce_or", BOOL, cost=_COST)
 def reduce_or(x: Array, *, axes: Ints) -> Any:
-    return x.any(tuple(axes))
+    return np.logical_or.reduce(x, tuple(axes))
 
 
 # In both libraries, the first NaN wins, and otherwise the first of equal numbers.
