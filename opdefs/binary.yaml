@@ -5,7 +5,7 @@
   infer: broadcast
   promote: common
   inplace: {x: out}
-  traits: [pure, elementwise]
+  traits: [pure, elementwise, constant_jacobian]
 
 - op: subtract
   summary: Subtract y from x
@@ -14,7 +14,7 @@
   infer: broadcast
   promote: common
   inplace: {x: out}
-  traits: [pure, elementwise]
+  traits: [pure, elementwise, constant_jacobian]
 
 - op: multiply
   summary: Multiply x by y

@@ -24,11 +24,12 @@
   infer: batch_norm
   inplace: {mean: mean_out, variance: variance_out}
   no_gradient: [mean, variance, mean_out, variance_out, saved_mean, saved_variance, reserve_space]
-  traits: [pure]
+  traits: [pure, keeps_statistics]
 
 - <<: *batch_norm
   op: sync_batch_norm_
   summary: Normalise each channel over all devices, which on one device is batch_norm_
+  traits: [pure]
 
 - op: layer_norm
   summary: Normalise over the axes from begin_norm_axis on

@@ -234,7 +234,7 @@
   results: {out: Tensor}
   infer: same_as_input
   inplace: {x: out}
-  traits: [pure, elementwise]
+  traits: [pure, elementwise, constant_jacobian]
 
 - op: clip
   summary: Limit x to a range

@@ -44,7 +44,7 @@ def bind(name: str, /, *operands: Any, **attrs: Any) -> list[Any]:
     results = apply(opdef, tensors, attrs)
     if "view" in opdef.traits:
         return [views.relate(opdef, tensors[0], results[0], snapshots(attrs))]
-    if opdef.name == "pd_op.batch_norm":
+    if "keeps_statistics" in opdef.traits and not opdef.updates:
         _keep_statistics(opdef, tensors, results, attrs)
     for operand, result in opdef.updates.items():
         if (target := tensors[operand]) is not None:

@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 from jax import lax
 
-from pirjax.runtime.numpy_eval import Budget, Evaluator, Unsupported
+from pirjax.runtime.numpy_eval import QUIET, Budget, Evaluator, Unsupported, subnormals
 
 FLOATS = "float32", "float64"
 INTEGERS = "int8", "uint8", "int32", "int64", "uint64"
@@ -196,6 +196,47 @@ def test_gathers_and_scatters_out_of_range(mode):
         return taken, written, rows(x, i), x.at[i[0, 0]].get(**options), x[i[:0]]
 
     agree(function, counting(4, 3, 5), np.array([[1, -1, 4], [1, 0, 9], [3, 2, 2], [1, 0, 1]]))
+
+
+@pytest.mark.parametrize("mode", MODES)
+@pytest.mark.parametrize("dtype", ["int8", "uint8", "int64"])
+@pytest.mark.parametrize("last", [2, 3, 4, -1])
+def test_gathers_of_whole_rows(mode, dtype, last):
+    def function(x, i):
+        options = {"mode": mode, "wrap_negative_indices": False}
+        indices = i, (i, i[::-1]), (i, i, i), i[0, 1], (slice(None), i)
+        return [x.at[index].get(**options) for index in indices]
+
+    agree(function, counting(4, 3, 5), np.array([[1, last], [0, 2]]).astype(dtype))
+
+
+def test_straight_line_code_with_folded_constants_gives_what_the_evaluator_does():
+    def function(x, i, scale):
+        *parts, last = jnp.split(x * jnp.exp(scale), 2)
+        return [*parts, last.sum(), x[i], x * 1e-38, lax.cond(i > 0, jnp.sin, jnp.cos, last), scale]
+
+    arguments = counting(4, 3) / 8, np.array(3), np.array(0.5, "float32")
+    evaluator = Evaluator(jax.make_jaxpr(function)(*arguments), Budget(np.inf))
+    folded = evaluator.with_constants({1: arguments[1], 2: arguments[2]})
+    assert folded.cost < evaluator.cost
+    got = QUIET.copy().run(folded.as_function([0]), arguments[0])
+    for one, want in zip(got, evaluator.evaluate(arguments), strict=True):
+        np.testing.assert_array_equal(one, want, strict=True)
+    assert not got[3].any()
+
+
+@pytest.mark.parametrize("dtype", FLOATS)
+@pytest.mark.parametrize("size", [1, 37, 2**16 + 5])
+def test_every_subnormal_is_found(dtype, size):
+    info = np.finfo(dtype)
+    powers = [np.ldexp(info.smallest_subnormal, n) for n in range(info.nmant)]
+    for number in *powers, -np.nextafter(info.tiny, 0, dtype=dtype):
+        x = np.zeros(size, dtype)
+        x[-1] = number
+        assert not subnormals.flushed(x).any()
+        with pytest.raises(Unsupported, match="subnormal"):
+            subnormals.require_normal(x)
+    assert subnormals.require_normal(subnormals.flushed(np.full(size, info.tiny))).all()
 
 
 def test_scattered_extremes_order_the_zeros():

@@ -98,6 +98,20 @@ def test_a_float_that_is_read_as_a_size_keeps_its_gradient():
     )
 
 
+def test_a_call_keeps_more_segments_than_the_cache_s_size():
+    def function(x):
+        for limit in range(3):
+            x = x[x > limit]
+        return x
+
+    x = f32([0, 1, 2, 3])
+    run = jit.compile(jit.trace(function, InputSpec([4])), cache_size=1)
+    check(run(x), f32([3]))
+    count = run.compilations
+    check(run(x), f32([3]))
+    assert run.compilations == count > 2
+
+
 def test_segments_draw_different_numbers():
     first, second = jit.to_static(lambda n: (paddle.rand([4]), paddle.rand([n])), full_graph=True)(
         i64(4)

@@ -22,10 +22,12 @@ T = TypeVar("T")
 TRAITS = {
     "pure": "has no effect but its results, so it may be erased when they are unused",
     "elementwise": "computes each element from the broadcast operands' elements at that place",
+    "constant_jacobian": "has gradients that do not depend on its operands' elements",
     "gradient": "belongs to a backward pass. An op that is another's `backward` has it too",
     "random": "draws random numbers",
     "view": "gives a result that shares its first operand's memory in Paddle's eager mode",
     "overwrites_leaves": "may update a leaf that wants its gradient, as if under `no_grad`",
+    "keeps_statistics": "updates its `inplace` operands in training, as its variant does",
     "ranged": "reads or writes the part of its first operand between `starts` and `ends`",
     "sized": "has results whose sizes depend on the data, each up to a bound",
     "array": "runs on the host, as every op on a tensor array does",

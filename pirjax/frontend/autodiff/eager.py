@@ -22,9 +22,6 @@ from pirjax.frontend.policy import NO_POLICY
 from pirjax.frontend.state import grad_mode
 from pirjax.frontend.tensor import Tensor, snapshots, to_device
 
-_LINEAR = frozenset({"pd_op.add", "pd_op.subtract", "pd_op.scale"})
-"""Their gradients do not depend on their operands, so the tape need not keep those alive."""
-
 
 def record_op(opdef: OpDef, operands: list[Any], attrs: dict[str, Any], results: list[Any]) -> None:
     """Put a call on the tape, if an operand wants its gradient."""
@@ -34,7 +31,8 @@ def record_op(opdef: OpDef, operands: list[Any], attrs: dict[str, Any], results:
     edges = list(map(Tensor.gradient_edge, sources))
     if opdef.selects:
         edges[0] = sources[0].gradient_edge(integers=True)
-    is_linear = opdef.name in _LINEAR and not is_replaced(opdef)
+    # The tape need not keep such an op's operands alive.
+    is_linear = "constant_jacobian" in opdef.traits and not is_replaced(opdef)
     saved = [_unread(x, results[0]) for x in operands] if is_linear else tape.save(operands)
     attrs = snapshots(attrs)
     kept = tape.save(results) if opdef.backward else list(map(_outline, results))

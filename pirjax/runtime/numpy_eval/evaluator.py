@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import copy
 import functools
+import math
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from types import CodeType
@@ -34,8 +35,8 @@ _IDENTITIES = "copy", "stop_gradient", "optimization_barrier"
 """The primitives whose results are their operands."""
 _REGIONS = "jaxpr", "cond_jaxpr", "body_jaxpr", "branches"
 """The parameters that hold the jaxprs of control flow. A rule gets them as evaluators."""
-_MOST_FOLDED_COST = 5000
-"""A costlier result could be large, and a constant is kept as long as its kernel."""
+_MOST_FOLDED_COST, _MOST_FOLDED_ELEMENTS = 10_000, 2048
+"""A constant is kept as long as its kernel."""
 QUIET = error_context()
 """The context in which instructions run."""
 
@@ -241,7 +242,8 @@ class Evaluator:
                 self._registers[result.register] = np.empty(result.shape, result.dtype)
             return
         gives_many, cost = eqn.primitive.multiple_results, rule.cost(eqn)
-        may_fold = cost <= _MOST_FOLDED_COST and params.keys().isdisjoint(_REGIONS)
+        is_small = all(math.prod(result.shape) <= _MOST_FOLDED_ELEMENTS for result in results)
+        may_fold = is_small and cost <= _MOST_FOLDED_COST and params.keys().isdisjoint(_REGIONS)
         function = rule.bound([atom.aval for atom in eqn.invars], params)
         self._append(_Instruction(function, reads, results, gives_many, frees, cost, may_fold))
 

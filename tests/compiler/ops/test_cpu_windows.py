@@ -9,6 +9,7 @@ import pytest
 import pirjax as paddle
 import pirjax.nn.functional as F
 from pirjax.compiler.ops.families import cpu_windows
+from pirjax.testing import eager_tier
 from tests.helpers import check, leaf, normal
 
 
@@ -69,6 +70,35 @@ def test_values_and_gradients(kind, seed, monkeypatch):
     tuned = run()
     monkeypatch.setattr(cpu_windows, "applies_to", lambda *_: False)
     check(tuned, run())
+
+
+@pytest.mark.parametrize("tier", ["numpy", "xla"])
+@pytest.mark.parametrize(
+    ("size", "options"),
+    [
+        ((3, 3), {"padding": 1}),
+        ((1, 1), {"stride": 2}),
+        ((2, 3), {"stride": [2, 1], "dilation": [1, 2], "padding": [0, 1, 2, 0]}),
+        ((3, 2), {"stride": [3, 2], "padding": "SAME"}),
+    ],
+)
+def test_a_filter_that_is_larger_than_the_patches_keeps_its_layout(
+    size, options, tier, monkeypatch
+):
+    x, filter = normal(2, 3, 5, 6, dtype=float), normal(128, 3, *size, dtype=float)
+    taken, original = [], cpu_windows._of_few_pixels
+    monkeypatch.setattr(cpu_windows, "_of_few_pixels", lambda *a: taken.append(1) or original(*a))
+
+    def results(data_format, there, back):
+        tensors = leaf(x), leaf(filter)
+        out = F.conv2d(tensors[0].transpose(there), tensors[1], data_format=data_format, **options)
+        out = out.transpose(back)
+        return [out, *paddle.grad(out, tensors, paddle.to_tensor(normal(*out.shape, dtype=float)))]
+
+    with eager_tier(tier):
+        want = [each.numpy() for each in results("NHWC", [0, 2, 3, 1], [0, 3, 1, 2])]
+        check(results("NCHW", [0, 1, 2, 3], [0, 1, 2, 3]), want)
+    assert taken
 
 
 @pytest.mark.parametrize(
