@@ -50,7 +50,8 @@ class Rate(Tensor):
 
     @_buffer.setter
     def _buffer(self, buffer: Buffer | None) -> None:
-        """`hold` sets the payload too."""
+        if buffer is not None:
+            self.payload = buffer.on_device()
 
 
 class LearningRate(Accumulators):

@@ -77,6 +77,7 @@ class Invocation:
     ) -> None:
         self.opdef, self.attrs = opdef, attrs
         self.metas = tuple([operand.meta for operand in operands])
+        self._nesting: Any
         leaves, self._nesting = jax.tree.flatten([operand.array for operand in operands])
         self._constants = leaves[len(leaves) - constants :]
         self._location = location_named_by(opdef, attrs)
@@ -139,7 +140,8 @@ def _beside(operands: list[Any], result: Any) -> Any:
 
 
 def as_results(results: list[RuntimeValue]) -> Results:
-    metas, buffers = [], []
+    metas = []
+    buffers: list[Buffer] = []
     for meta, array in results:
         metas.append(meta if getattr(meta, "data", ()) is None else without_data(meta))
         if type(array) is list:

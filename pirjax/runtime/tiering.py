@@ -73,7 +73,7 @@ def require_tier(tier: str) -> None:
 
 def checks_results() -> bool:
     """Whether JAX is set to raise an error for NaN or infinity."""
-    return jax.debug_nans.value or jax.debug_infs.value
+    return bool(jax.debug_nans.value or jax.debug_infs.value)
 
 
 class TieredKernel(Kernel):

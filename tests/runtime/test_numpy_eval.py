@@ -213,7 +213,14 @@ def test_gathers_of_whole_rows(mode, dtype, last):
 def test_straight_line_code_with_folded_constants_gives_what_the_evaluator_does():
     def function(x, i, scale):
         *parts, last = jnp.split(x * jnp.exp(scale), 2)
-        return [*parts, last.sum(), x[i], x * 1e-38, lax.cond(i > 0, jnp.sin, jnp.cos, last), scale]
+        return [
+            *parts,
+            last.sum(),
+            x[i],
+            x * 1e-20 * 1e-20,
+            lax.cond(i > 0, jnp.sin, jnp.cos, last),
+            scale,
+        ]
 
     arguments = counting(4, 3) / 8, np.array(3), np.array(0.5, "float32")
     evaluator = Evaluator(jax.make_jaxpr(function)(*arguments), Budget(np.inf))

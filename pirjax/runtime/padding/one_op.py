@@ -49,7 +49,7 @@ class PaddedOps:
         make = partial(self._padded_op, opdef, symbolic, attrs)
         key = opdef, symbolic, repr(attrs), registry.revision
         padded = self._variations.get(key, partial(Variation, make)).find(sizes)
-        return padded and partial(padded.run, sizes, metas)
+        return partial(padded.run, sizes, metas) if padded else None
 
     def _padded_op(
         self, opdef: OpDef, symbolic: Metas, attrs: Mapping[str, Any], fixed: Sizes, first: Sizes
