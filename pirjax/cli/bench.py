@@ -9,6 +9,7 @@ from typing import Any
 
 import numpy as np
 
+from pirjax._printable import printable
 from pirjax.cli import common
 from pirjax.cli.common import Exit
 from pirjax.cli.inputs import read_inputs
@@ -17,7 +18,6 @@ from pirjax.compiler.formats import ModelFiles, as_path, read_graph
 from pirjax.compiler.ops import Program
 from pirjax.compiler.passes.cost import count_flops
 from pirjax.compiler.symbolic import format_shape
-from pirjax.display.view import printable
 from pirjax.errors import ArgumentError, UnsupportedError
 from pirjax.runtime import find_device, place_of
 from pirjax.runtime.signature import solve_symbols

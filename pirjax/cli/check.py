@@ -5,10 +5,10 @@ from __future__ import annotations
 import argparse
 from collections import Counter
 
+from pirjax._printable import printable
 from pirjax.cli import common
 from pirjax.cli.common import Exit
 from pirjax.compiler.formats.problems import Kind, Problem, find_problems
-from pirjax.display.view import printable
 
 _SECTIONS: dict[Kind, tuple[str, Exit]] = {
     "op": ("these ops are not supported", Exit.UNSUPPORTED),

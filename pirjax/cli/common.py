@@ -9,12 +9,12 @@ import sys
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
+from pirjax._printable import printable, printable_lines
 from pirjax.compiler.formats import ModelFiles, find_model
 from pirjax.compiler.ir import Value
 from pirjax.compiler.ops import Program
 from pirjax.compiler.passes import extract, with_input_shapes
 from pirjax.compiler.symbolic import TensorMeta
-from pirjax.display.view import printable, printable_lines
 from pirjax.errors import ArgumentError, ShapeError
 from pirjax.runtime.misfits import explained
 

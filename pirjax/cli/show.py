@@ -7,16 +7,14 @@ import sys
 from collections import Counter
 from typing import Any
 
+from pirjax._printable import printable
 from pirjax.cli import common
 from pirjax.cli.common import Exit
 from pirjax.cli.inputs import read_inputs
 from pirjax.compiler.formats import ModelFiles, as_path, read_graph
 from pirjax.compiler.ops import Program
+from pirjax.compiler.passes.cost import count_parameters
 from pirjax.compiler.passes.surgery import named_values
-from pirjax.display.explorer import explore_subject, has_graphviz
-from pirjax.display.subject import read_subject, with_inputs
-from pirjax.display.summary import count_parameters
-from pirjax.display.view import printable
 from pirjax.errors import ArgumentError
 
 
@@ -54,6 +52,10 @@ def main(args: argparse.Namespace) -> int:
 
 
 def _write_page(files: ModelFiles, args: argparse.Namespace) -> None:
+    # Every command imports this module, and the views would delay each by a tenth of a second.
+    from pirjax.display.explorer import explore_subject, has_graphviz
+    from pirjax.display.subject import read_subject, with_inputs
+
     target = as_path(args.html)
     if target.suffix not in (".html", ".htm"):
         raise ArgumentError(f"a page's name must end in .html, unlike {target.name}")

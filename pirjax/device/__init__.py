@@ -68,8 +68,13 @@ class CPUPlace(metaclass=_PlaceKind):
         return Place(cls.kind)
 
 
-class CUDAPinnedPlace(CPUPlace):
-    """The CPU's memory, which libraries ask for to keep tensors off a GPU."""
+class CUDAPinnedPlace(metaclass=_PlaceKind):
+    """Gives the CPU, for libraries that use it to keep tensors off a GPU. No place is pinned."""
+
+    kind = "gpu_pinned"
+
+    def __new__(cls) -> Place:  # type: ignore[misc]
+        return Place(CPUPlace.kind)
 
 
 class CUDAPlace(metaclass=_PlaceKind):

@@ -8,6 +8,7 @@ import jax
 
 from pirjax.errors import DeviceError
 from pirjax.runtime import DeviceLike, find_device
+from pirjax.runtime.devices import compute_capability
 
 
 def device_count() -> int:
@@ -94,7 +95,6 @@ def get_device_name(device: DeviceLike = None) -> str:
 def get_device_capability(device: DeviceLike = None) -> tuple[int, int]:
     """An NVIDIA GPU's compute capability, such as (9, 0). An int is its index."""
     found = _find(device)
-    major, dot, minor = getattr(found, "compute_capability", "").partition(".")
-    if not dot:
+    if (capability := compute_capability(found)) is None:
         raise DeviceError(f"{found.platform}:{found.id} is not an NVIDIA GPU")
-    return int(major), int(minor)
+    return capability

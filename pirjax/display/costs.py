@@ -7,13 +7,14 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
+from pirjax._printable import printable
 from pirjax.compiler.ir import Operation, TensorType, Value
 from pirjax.compiler.ops import Program, tensors_in
 from pirjax.compiler.passes.cost import flops_of
 from pirjax.compiler.symbolic import Constraints, Dim, product, substitute, symbol, symbols_of
 from pirjax.display.layers import LayerPath, constant_ops, layer_paths, weights_used
 from pirjax.display.terms import Terms, short_name
-from pirjax.display.view import View, joined, printable, table, tag
+from pirjax.display.view import View, joined, table, tag
 from pirjax.errors import ArgumentError
 from pirjax.frontend.calls.instrumented import InstrumentedCall
 from pirjax.runtime import default_options

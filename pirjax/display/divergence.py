@@ -6,11 +6,12 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from pirjax._printable import printable
 from pirjax.compiler.passes.shapes import LITERALS
 from pirjax.display.alignment import align, gap_in_any_layout
 from pirjax.display.gaps import gap
 from pirjax.display.values import Record, Values, report
-from pirjax.display.view import View, printable
+from pirjax.display.view import View
 from pirjax.errors import ArgumentError, DTypeError
 
 

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from typing import Any
 
+from pirjax._printable import printable
 from pirjax.compiler.ir import Operation, Value
 from pirjax.compiler.ops import Program
 from pirjax.compiler.passes import find_value
 from pirjax.display.layers import constant_ops
 from pirjax.display.terms import Terms, short_name, shortened
-from pirjax.display.view import printable
 
 _STYLE = """bgcolor=transparent; ranksep=0.25; nodesep=0.3
 node [shape=box, style=rounded, fontname=Helvetica, fontsize=11, height=0.3, margin="0.12,0.04"]

@@ -6,12 +6,13 @@ from collections.abc import Iterator
 from functools import cache
 from typing import NamedTuple
 
+from pirjax._printable import printable
 from pirjax.compiler.ir import Operation, Value
 from pirjax.compiler.ops import OpDef, Program, tensors_in
 from pirjax.compiler.symbolic import Dim, substitute, symbol, symbols_of
 from pirjax.compiler.symbolic.statements import essential_sides, statement
 from pirjax.display.terms import short_name
-from pirjax.display.view import View, joined, printable, table, tag
+from pirjax.display.view import View, joined, table, tag
 from pirjax.frontend.calls.compiled import require_program
 
 _AXES_NAMED = 3

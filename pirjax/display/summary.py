@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-import math
 from collections import Counter
 
 from pirjax.compiler.ops import Program, tensors_in
-from pirjax.compiler.passes.cost import count_flops
+from pirjax.compiler.passes.cost import count_flops, count_parameters
 from pirjax.compiler.symbolic import substitute, symbols_of
 from pirjax.display.terms import Terms, short_name
 from pirjax.display.view import View, folded, joined, table, tag
@@ -42,10 +41,6 @@ def summary(program: Program) -> View:
     )
     text = "\n".join([headline, *(f"{name}: {type_}" for name, type_ in (*inputs, *outputs))])
     return View("Summary", joined([tag("p", tag("b", headline)), panels]), text)
-
-
-def count_parameters(program: Program) -> int:
-    return sum(abs(math.prod(weight.shape)) for weight in program.all_parameters())
 
 
 def example_sizes(program: Program) -> dict[str, int]:

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from pirjax._printable import printable
 from pirjax.compiler.ir import Location, Operation, TensorType, Value
 from pirjax.compiler.ir.printer import Printer
 from pirjax.compiler.ops import Program
@@ -14,7 +15,7 @@ from pirjax.compiler.symbolic import format_shape
 from pirjax.display.layouts import channels_last
 from pirjax.display.statistics import extent, has_nan
 from pirjax.display.terms import short_name
-from pirjax.display.view import Html, View, joined, printable, table, tag
+from pirjax.display.view import Html, View, joined, table, tag
 from pirjax.errors import ArgumentError
 from pirjax.frontend.calls.compiled import require_program
 from pirjax.frontend.calls.instrumented import InstrumentedCall

@@ -7,24 +7,13 @@ import html
 from collections.abc import Iterable, Sequence
 from importlib import resources
 
+from pirjax._printable import printable_lines
 from pirjax.compiler.formats import PathLike, as_path
 from pirjax.compiler.formats.writing import write_together
 
 
 class Html(str):
     """Markup. Any other string is text, and is escaped wherever it goes."""
-
-
-def printable(text: str) -> str:
-    """Names come from files, and must not reach a terminal or a page as control codes."""
-    if text.isprintable():
-        return text
-    return "".join(c if c.isprintable() else ascii(c)[1:-1] for c in text)
-
-
-def printable_lines(text: str) -> str:
-    """`printable`, except that line breaks stay."""
-    return "\n".join(map(printable, text.split("\n")))
 
 
 def joined(parts: Iterable[object], separator: str = "") -> Html:

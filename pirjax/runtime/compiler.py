@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import logging
-import re
 from collections.abc import Callable, Hashable
 from typing import Any, TypeVar
 
 from pirjax.compiler.ops import Options
 from pirjax.runtime import xla
 from pirjax.runtime.cache import BoundedCache
+from pirjax.runtime.devices import compute_capability
 from pirjax.runtime.disk_cache import CacheKey, DiskCache, default_cache
 from pirjax.runtime.placement import Placement
 from pirjax.runtime.progress import Progress
@@ -78,9 +78,8 @@ class Compiler:
 
 def _for_card(options: Options, devices: list[Any]) -> Options:
     """Code for one known card may call libraries that other cards lack, or that cannot be split."""
-    capability = getattr(devices[0], "compute_capability", "") if len(devices) == 1 else ""
-    found = re.fullmatch(r"(\d+)\.(\d+)", capability)  # AMD's cards have names there.
-    return options._replace(compute_capability=(int(found[1]), int(found[2]))) if found else options
+    capability = compute_capability(devices[0]) if len(devices) == 1 else None
+    return options._replace(compute_capability=capability) if capability else options
 
 
 def _load(disk: DiskCache, key: CacheKey, device: Any) -> Any | None:

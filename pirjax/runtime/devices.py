@@ -139,3 +139,9 @@ def options_for(platform: str, precision: str = "float32") -> Options:
 
 def default_options() -> Options:
     return Options(jax.default_backend() if _chosen is None else _chosen.platform)
+
+
+def compute_capability(device: Any) -> tuple[int, int] | None:
+    """None unless it is one of NVIDIA's cards. AMD's have names there."""
+    found = re.fullmatch(r"(\d+)\.(\d+)", getattr(device, "compute_capability", ""))
+    return (int(found[1]), int(found[2])) if found else None

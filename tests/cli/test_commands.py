@@ -1,5 +1,7 @@
 import io
 import json
+import subprocess
+import sys
 
 import jax
 import numpy as np
@@ -190,3 +192,8 @@ def test_show_runs_the_model_for_a_page(pirjax, tmp_path):
     pirjax("show model nan.npy --html page.html")
     assert "already holds a NaN" in (tmp_path / "page.html").read_text()
     assert "add --html" in pirjax("show model x.npy", Exit.FAILED)
+
+
+def test_the_command_starts_without_the_views():
+    code = "import sys, pirjax.cli; sys.exit('pirjax.display' in sys.modules)"
+    assert subprocess.run([sys.executable, "-c", code], timeout=120).returncode == 0

@@ -361,3 +361,8 @@ def test_there_are_no_plug_ins_and_no_cudnn():
     device = paddle.device
     assert device.get_all_custom_device_type() == device.get_available_custom_device() == []
     assert device.get_cudnn_version() is None
+
+
+def test_no_place_is_pinned():
+    assert paddle.CUDAPinnedPlace() == paddle.CPUPlace()
+    assert not isinstance(paddle.CPUPlace(), paddle.CUDAPinnedPlace)

@@ -1,7 +1,8 @@
-"""Counts the floating-point operations (FLOPs) of a program."""
+"""Counts the parameters and the floating-point operations (FLOPs) of a program."""
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
@@ -10,6 +11,10 @@ from pirjax.compiler.ops import OpDef, Program
 from pirjax.compiler.ops.families.einsum import parse_equation
 from pirjax.compiler.passes.patterns import attribute, meta_of
 from pirjax.compiler.symbolic import Dim, product, total
+
+
+def count_parameters(program: Program) -> int:
+    return sum(abs(math.prod(weight.shape)) for weight in program.all_parameters())
 
 
 def count_flops(program: Program) -> Dim:

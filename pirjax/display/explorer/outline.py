@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
+from pirjax._printable import printable
 from pirjax.display.explorer.document import Document
 from pirjax.display.explorer.hierarchy import Group, Node, ops_in
 from pirjax.display.summary import summary
 from pirjax.display.terms import short_name
-from pirjax.display.view import View, joined, printable, table, tag
+from pirjax.display.view import View, joined, table, tag
 
 _MOST_ROWS = 40
 

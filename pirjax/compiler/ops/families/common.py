@@ -73,7 +73,8 @@ def same_shape(dims: Solver, shapes: Sequence[Shape]) -> Shape:
     shape = shapes[0]
     for other in shapes[1:]:
         if len(other) != len(shape):
-            raise ShapeError(f"the tensors must have one rank, not {len(shape)} and {len(other)}")
+            pair = f"{format_shape(shape)} and {format_shape(other)}"  # Perhaps parts of shapes.
+            raise ShapeError(f"the sizes {pair} must match, but the tensors differ in rank")
         message = "the tensors' sizes must match, but are {} and {}"
         shape = tuple([dims.equal(m, n, message) for m, n in zip(shape, other)])
     return shape
