@@ -40,7 +40,7 @@ def seconds_to_picture(page, url, drawn):
     start = time.perf_counter()
     page.goto(url, wait_until="commit")
     page.locator(drawn).first.wait_for(timeout=PATIENCE_MS)
-    page.evaluate(PAINTED)
+    page.screenshot()
     return time.perf_counter() - start
 
 

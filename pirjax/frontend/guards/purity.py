@@ -54,8 +54,9 @@ _MODULES = re.compile(
     r"|copy|dataclasses|enum|_?abc|numbers|_?typing|reprlib|_?bisect|_?heapq|re|string|ml_dtypes"
     r"|numpy(\.(_core|_?lib|linalg|fft|dtypes)(\..*)?)?"
     r"|pirjax\.(_C_ops|tensor|linalg|fft|signal|nn|vision\.ops|geometric|autograd|optimizer|device"
-    r"|distributed\.(collectives|environment|groups|objects|parallel|reducer|tasks|fleet\.collective)"
-    r"|distributed\.auto_parallel\.sharding|amp|regularizer|errors|frontend|compiler\.dtypes)"
+    r"|distributed\.(collectives|environment|groups|objects|parallel|reducer|tasks)"
+    r"|distributed\.auto_parallel\.sharding|amp|regularizer|errors|frontend|compiler\.dtypes"
+    r"|_notebook)"
     r"(\..*)?)"
 )
 _EXCEPTIONS = re.compile(
