@@ -19,7 +19,7 @@ DeviceLike: TypeAlias = "str | Place | Any | None"
 """`"cpu"`, `"gpu"`, `"gpu:1"`, a Place, a JAX device, or None for the current one."""
 
 _NAME = re.compile(r"(cpu|gpu|cuda|tpu)(?::(\d+))?")
-_PRECISIONS = {
+PRECISIONS = {
     "float32": lax.Precision.HIGHEST,
     "tf32": lax.Precision.HIGH,
     "bfloat16": lax.Precision.DEFAULT,
@@ -132,9 +132,9 @@ def platform_of(target: str) -> str:
 
 
 def options_for(platform: str, precision: str = "float32") -> Options:
-    if precision not in _PRECISIONS:
+    if precision not in PRECISIONS:
         raise ArgumentError(f'precision must be "float32", "tf32" or "bfloat16", not {precision!r}')
-    return Options(platform, _PRECISIONS[precision], narrows_products=precision == "bfloat16")
+    return Options(platform, PRECISIONS[precision], narrows_products=precision == "bfloat16")
 
 
 def default_options() -> Options:

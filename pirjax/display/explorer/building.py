@@ -22,8 +22,7 @@ from pirjax.display.summary import example_sizes
 from pirjax.display.values import Values, values
 from pirjax.errors import ArgumentError, MissingFileError, ShapeError
 from pirjax.frontend.calls.compiled import require_program
-
-_PRECISIONS = ("float32", "tf32", "bfloat16")
+from pirjax.runtime.devices import PRECISIONS
 
 
 def explore(
@@ -57,12 +56,12 @@ def explore(
         return explore_subject(subject, passes=passes)
     if subject.inputs is None:
         raise ArgumentError("comparing two runs needs inputs", hint="pass arrays after the model")
-    if isinstance(against, str) and against in _PRECISIONS:
+    if isinstance(against, str) and against in PRECISIONS:
         return explore_subject(subject, subject._replace(precision=against), tolerance, passes)
     try:
         other = subject_of(against, inputs, named_inputs)
     except MissingFileError as error:
-        raise error.within(f"against takes a model, or one of {', '.join(_PRECISIONS)}") from None
+        raise error.within(f"against takes a model, or one of {', '.join(PRECISIONS)}") from None
     return explore_subject(subject, other, tolerance, passes)
 
 

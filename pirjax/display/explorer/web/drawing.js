@@ -30,7 +30,10 @@ export class Drawing {
     const element = svg(
       values.size > 1 ? "path.edge.bundle" : "path.edge",
       { d: `M${start}C${rest.join(" ")}${goesOn ? "" : arrowhead(points)}` },
-      svg("title", [...values].slice(0, 8).map(({ name, type }) => `${name}: ${type}  `)),
+      svg(
+        "title",
+        [...values].slice(0, 8).map(({ name, type }) => `${name}: ${type}  `),
+      ),
     );
     this.edges.push({ element, values });
     return element;
@@ -83,6 +86,7 @@ function toggle(isOpen) {
 function arrowhead(points) {
   const [before, end] = points.slice(-2);
   const angle = Math.atan2(end.y - before.y, end.x - before.x);
-  const barb = (turn) => `${end.x - 6 * Math.cos(angle + turn)} ${end.y - 6 * Math.sin(angle + turn)}`;
+  const barb = (turn) =>
+    `${end.x - 6 * Math.cos(angle + turn)} ${end.y - 6 * Math.sin(angle + turn)}`;
   return `M${barb(0.5)}L${end.x} ${end.y}L${barb(-0.5)}`;
 }

@@ -36,7 +36,9 @@ export class Graph {
     const scale = () => this.viewport.scaleToFit(this.layouts.of(root));
     const tried = new Set();
     while (tried.size < OPENING_TRIES && scale() >= OPENING_SCALE) {
-      const folded = [...visibleNodes(root)].filter((x) => x.children && !x.isOpen && !tried.has(x));
+      const folded = [...visibleNodes(root)].filter(
+        (x) => x.children && !x.isOpen && !tried.has(x),
+      );
       const [largest] = folded.sort((a, b) => b.size - a.size);
       if (!largest) break;
       tried.add(largest);
@@ -155,7 +157,10 @@ export class Graph {
       classList.toggle("fault", faulty.includes(node));
     }
     for (const { element, values } of edges) {
-      element.classList.toggle("selected", this.#values.some((value) => values.has(value)));
+      element.classList.toggle(
+        "selected",
+        this.#values.some((value) => values.has(value)),
+      );
     }
   }
 

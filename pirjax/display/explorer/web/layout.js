@@ -53,13 +53,17 @@ export class Layouts {
     // A row of ports takes one gap between ranks, which serves as part of the margin.
     const top = group.parent ? HEADER - (ports.inputs.size ? RANK_GAP : 0) : 0;
     const bottom = !group.parent || ports.outputs.size ? 0 : PADDING;
-    const width = group.parent ? Math.max(innerWidth + 2 * PADDING, labelOf(group).width) : innerWidth;
+    const width = group.parent
+      ? Math.max(innerWidth + 2 * PADDING, labelOf(group).width)
+      : innerWidth;
     const height = top + innerHeight + bottom;
     const point = (text) => {
       const [x, y] = text.split(",").map(Number);
       return { x: x + (width - innerWidth) / 2, y: top + innerHeight - y };
     };
-    const centres = new Map((drawn.objects ?? []).map(({ name, pos }) => [name, pos && point(pos)]));
+    const centres = new Map(
+      (drawn.objects ?? []).map(({ name, pos }) => [name, pos && point(pos)]),
+    );
     const boxes = new Map(
       group.children.map((child, index) => {
         const [{ x, y }, size] = [centres.get(`n${index}`), sizes[index]];
@@ -128,7 +132,9 @@ function dotText(group, sizes, edges, ports) {
     return `n${index} [width=${inches(size.width)} height=${inches(size.height)} ${record}]`;
   });
   const row = (rank, names) =>
-    names.size ? `{rank=${rank} node [shape=point width=0.01 height=0.01] ${[...names.values()].join(" ")}}` : "";
+    names.size
+      ? `{rank=${rank} node [shape=point width=0.01 height=0.01] ${[...names.values()].join(" ")}}`
+      : "";
   const end = ({ name, portX, slot }, side) => (portX == null ? name : `${name}:${slot}:${side}`);
   // An edge to the next node pulls harder, which keeps the main path straight beside shortcuts.
   const edge = ({ from, to }, id) =>

@@ -42,7 +42,10 @@ export class Listing {
 
   #render() {
     const first = Math.floor(this.frame.scrollTop / ROW_HEIGHT);
-    const rows = this.rows.slice(first, first + Math.ceil(this.frame.clientHeight / ROW_HEIGHT) + 1);
+    const rows = this.rows.slice(
+      first,
+      first + Math.ceil(this.frame.clientHeight / ROW_HEIGHT) + 1,
+    );
     this.sheet.style.paddingTop = `${first * ROW_HEIGHT}px`;
     this.sheet.replaceChildren(...rows.map((row) => this.#row(row)));
   }
@@ -51,7 +54,8 @@ export class Listing {
     let indent = "";
     for (let outer = op.parent; outer; outer = outer.parent) indent += "  ";
     const onclick = () => this.select(op);
-    if (source) return html("div.row.source", { onclick }, indent, `# ${source[1]}  (${source[0]})`);
+    if (source)
+      return html("div.row.source", { onclick }, indent, `# ${source[1]}  (${source[0]})`);
     const results = op.results.filter((value) => value.type);
     const names = (values) => separated(values.map((x) => html("span.value", x?.name ?? "_")));
     const defined = results.length > 2 ? [names(results.slice(0, 1)), ", …"] : names(results);

@@ -43,7 +43,8 @@ function goTo(item) {
 
 const panel = new Panel(element("panel"), model, goTo);
 const listing = new Listing(element("listing"), model, goTo);
-const graph = graphviz && new Graph(element("graph"), model, graphviz, (node) => select(node?.op ?? node));
+const graph =
+  graphviz && new Graph(element("graph"), model, graphviz, (node) => select(node?.op ?? node));
 const markMatches = (items) => graph?.markMatches(items.map(nodeOf).filter(Boolean));
 new Search(element("search"), element("matches"), model, goTo, markMatches);
 select(null);
@@ -54,7 +55,9 @@ addEventListener("keydown", (event) => {
   element("search").select();
 });
 element("fullscreen").onclick = () =>
-  document.fullscreenElement ? document.exitFullscreen() : document.documentElement.requestFullscreen();
+  document.fullscreenElement
+    ? document.exitFullscreen()
+    : document.documentElement.requestFullscreen();
 element("fullscreen").hidden = !document.fullscreenEnabled;
 
 function openGraph() {
@@ -91,5 +94,7 @@ if (graph) {
 } else {
   document.body.classList.add("no-graph");
   const command = html("code", 'pip install ".[explorer]"');
-  element("graph").append(html("p", "The graph needs a package. In pirjax's folder, run ", command));
+  element("graph").append(
+    html("p", "The graph needs a package. In pirjax's folder, run ", command),
+  );
 }

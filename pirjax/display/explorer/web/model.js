@@ -92,7 +92,9 @@ export class Model {
   twinsOf(group) {
     const outline = (each) => [...opsIn(each)].map((op) => op.name + op.notable).join();
     const own = outline(group);
-    const others = this.groups.filter((x) => x !== group && x.kind === "layer" && x.size === group.size);
+    const others = this.groups.filter(
+      (x) => x !== group && x.kind === "layer" && x.size === group.size,
+    );
     return others.filter((other) => outline(other) === own);
   }
 

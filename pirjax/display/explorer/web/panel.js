@@ -22,12 +22,20 @@ export class Panel {
     this.#show(
       html("h2", title),
       html("p", headline),
-      findings.map(({ text, op }) => (op == null ? html("p", text) : html("p.fault", this.#link(ops[op], text)))),
-      section("Passes", passes.map((pass) => this.#pass(pass))),
+      findings.map(({ text, op }) =>
+        op == null ? html("p", text) : html("p.fault", this.#link(ops[op], text)),
+      ),
+      section(
+        "Passes",
+        passes.map((pass) => this.#pass(pass)),
+      ),
       section("Inputs", boundary("input", "results")),
       section("Outputs", boundary("output", "operands")),
       section("Cost by layer", this.#costs(root)),
-      section("Open sizes", limited(sizes, (size) => this.#size(size))),
+      section(
+        "Open sizes",
+        limited(sizes, (size) => this.#size(size)),
+      ),
     );
   }
 
@@ -36,10 +44,19 @@ export class Panel {
       this.#trail(group),
       html("h2", group.title),
       html("p", counted(group.size, "op"), this.#measures(group)),
-      section("Gives", limited([...group.outputs], (value) => this.#value(value))),
-      section("Takes", limited([...group.inputs], (value) => this.#value(value))),
+      section(
+        "Gives",
+        limited([...group.outputs], (value) => this.#value(value)),
+      ),
+      section(
+        "Takes",
+        limited([...group.inputs], (value) => this.#value(value)),
+      ),
       section("Cost by layer", this.#costs(group)),
-      section("Layers with the same ops", limited(this.model.twinsOf(group), (twin) => html("div", this.#path(twin)))),
+      section(
+        "Layers with the same ops",
+        limited(this.model.twinsOf(group), (twin) => html("div", this.#path(twin))),
+      ),
     );
   }
 
@@ -51,7 +68,9 @@ export class Panel {
         ([value, name]) => this.#value(value, name),
       );
     const users = [...new Set(op.results.flatMap((value) => value.users))];
-    const symbols = new Set(op.results.flatMap(({ type }) => type?.match(/[\p{L}_][\p{L}\w]*/gu) ?? []));
+    const symbols = new Set(
+      op.results.flatMap(({ type }) => type?.match(/[\p{L}_][\p{L}\w]*/gu) ?? []),
+    );
     const isAbout = (size) =>
       symbols.has(size.name) || size.constraints.some((each) => each.op === op.index);
     this.#show(
@@ -62,8 +81,14 @@ export class Panel {
       section("Results", named(op.results, kind.results)),
       section("Operands", named(op.operands, kind.operands)),
       section("Attributes", table("attributes", op.attributes)),
-      section("Used by", limited(users, (user) => html("div", this.#opLink(user)))),
-      section("Open sizes", this.model.sizes.filter(isAbout).map((size) => this.#size(size))),
+      section(
+        "Used by",
+        limited(users, (user) => html("div", this.#opLink(user))),
+      ),
+      section(
+        "Open sizes",
+        this.model.sizes.filter(isAbout).map((size) => this.#size(size)),
+      ),
     );
   }
 
@@ -84,7 +109,10 @@ export class Panel {
   /** Links to a group and those around it, from the outermost inward. */
   #path(group) {
     const groups = [group, ...ancestors(group)].filter((each) => each?.parent).reverse();
-    return separated(groups.map((each) => this.#link(each.op ?? each, each.title)), " › ");
+    return separated(
+      groups.map((each) => this.#link(each.op ?? each, each.title)),
+      " › ",
+    );
   }
 
   #trail(node) {
@@ -93,7 +121,10 @@ export class Panel {
   }
 
   #measures(node) {
-    const amounts = this.model.metrics.map((metric) => [metric.name, this.model.amount(metric, node)]);
+    const amounts = this.model.metrics.map((metric) => [
+      metric.name,
+      this.model.amount(metric, node),
+    ]);
     const parts = amounts.filter(([, amount]) => amount).map((part) => part.join(": "));
     return html("div.faint", parts.join(" · "));
   }
@@ -104,7 +135,8 @@ export class Panel {
     const rows = group.children
       .filter((node) => node.op?.kind.family !== "input" && amounts(node).some(Boolean))
       .map((node) => [this.#link(node.op ?? node, node.op?.label ?? node.title), ...amounts(node)]);
-    const note = rows.length > 0 && this.model.example && html("div.faint", `For ${this.model.example}`);
+    const note =
+      rows.length > 0 && this.model.example && html("div.faint", `For ${this.model.example}`);
     return [note, table("costs", rows, ["", ...metrics.map(({ name }) => name)])];
   }
 
@@ -128,7 +160,9 @@ export class Panel {
     return html(
       "div.tensor",
       [html("b.type", name), ` is ${origin}`, at(op)],
-      limited(constraints, (each) => html("div.condition", html("span.type", each.text), at(each.op))),
+      limited(constraints, (each) =>
+        html("div.condition", html("span.type", each.text), at(each.op)),
+      ),
     );
   }
 
@@ -136,10 +170,17 @@ export class Panel {
     const details = html("details", html("summary", html("b", name), `: ${summary}`));
     details.addEventListener(
       "toggle",
-      () => details.append(
-        html("div", limited(removed, (op) => html("div.removed", "− ", this.#opLink(this.model.ops[op])))),
-        html("div", limited(added, (line) => html("div.added", `+ ${line}`))),
-      ),
+      () =>
+        details.append(
+          html(
+            "div",
+            limited(removed, (op) => html("div.removed", "− ", this.#opLink(this.model.ops[op]))),
+          ),
+          html(
+            "div",
+            limited(added, (line) => html("div.added", `+ ${line}`)),
+          ),
+        ),
       { once: true },
     );
     return details;
@@ -152,12 +193,21 @@ function section(title, content) {
 
 function limited(items, render) {
   const rest = items.length - MOST_LISTED;
-  return [...items.slice(0, MOST_LISTED).map(render), rest > 0 && html("div.faint", `and ${rest} more`)];
+  return [
+    ...items.slice(0, MOST_LISTED).map(render),
+    rest > 0 && html("div.faint", `and ${rest} more`),
+  ];
 }
 
 function table(kind, rows, head) {
-  const line = (cell) => (cells) => html("tr", cells.map((each) => html(cell, each)));
-  return rows.length > 0 && html(`table.${kind}`, head && line("th")(head), limited(rows, line("td")));
+  const line = (cell) => (cells) =>
+    html(
+      "tr",
+      cells.map((each) => html(cell, each)),
+    );
+  return (
+    rows.length > 0 && html(`table.${kind}`, head && line("th")(head), limited(rows, line("td")))
+  );
 }
 
 /** A tensor's range, beside its histogram. */
@@ -171,7 +221,10 @@ function spread({ least, mean, greatest, nans, infinities, histogram }) {
   return html(
     "div.spread",
     isSpread && svg("svg", { width: 4 * histogram.length, height: 20 }, bars),
-    html("span", isSpread ? `${number(least)} to ${number(greatest)}, mean ${number(mean)}` : number(least)),
+    html(
+      "span",
+      isSpread ? `${number(least)} to ${number(greatest)}, mean ${number(mean)}` : number(least),
+    ),
     nans > 0 && html("b.fault", counted(nans, "NaN")),
     infinities > 0 && html("b.fault", `${infinities.toLocaleString("en")} infinite`),
   );

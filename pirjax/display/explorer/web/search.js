@@ -57,20 +57,32 @@ export class Search {
     });
     this.list.replaceChildren(html("div.faint", counted(this.#found.length, "result")), ...rows);
     this.list.hidden = !this.input.value;
-    this.list.querySelector(".selected")?.scrollIntoView({ block: "nearest", container: "nearest" });
+    this.list
+      .querySelector(".selected")
+      ?.scrollIntoView({ block: "nearest", container: "nearest" });
   }
 }
 
 /** Layers come first, and constants last. */
 function entriesOf({ groups, ops }) {
-  const layers = groups.filter(({ kind }) => kind === "layer").map((item) => {
-    const { title, size } = item;
-    return { item, title, note: counted(size, "op"), text: title.toLowerCase(), names: [] };
-  });
+  const layers = groups
+    .filter(({ kind }) => kind === "layer")
+    .map((item) => {
+      const { title, size } = item;
+      return { item, title, note: counted(size, "op"), text: title.toLowerCase(), names: [] };
+    });
   const entries = [...ops.filter((op) => op.node), ...ops.filter((op) => !op.node)].map((op) => {
     const results = op.results.filter((value) => value.type);
     const [names, types] = [results.map((x) => x.name), results.map((x) => x.type)];
-    const words = [op.name, op.label, op.notable, op.layer, types, results.map((x) => x.shape), op.source];
+    const words = [
+      op.name,
+      op.label,
+      op.notable,
+      op.layer,
+      types,
+      results.map((x) => x.shape),
+      op.source,
+    ];
     const note = [types[0], op.label ?? op.layer.at(-1), op.source?.[0]].filter(Boolean).join("  ");
     const title = [names[0], op.name].filter(Boolean).join(" ");
     return { item: op, title, note, names, text: words.flat().join("\n").toLowerCase() };
