@@ -6,7 +6,8 @@ import pytest
 from PIL import Image
 
 import pirjax as paddle
-from pirjax.display.statistics import feature_maps, statistics
+from pirjax.display.feature_maps import feature_maps
+from pirjax.display.statistics import statistics
 from tests.helpers import f32, normal
 
 

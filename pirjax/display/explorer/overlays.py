@@ -14,8 +14,9 @@ from pirjax.display.changes import Changes
 from pirjax.display.costs import Costs
 from pirjax.display.divergence import Divergence
 from pirjax.display.explorer.document import Document, Json
+from pirjax.display.feature_maps import feature_maps
 from pirjax.display.sizes import Sizes
-from pirjax.display.statistics import feature_maps, statistics
+from pirjax.display.statistics import statistics
 from pirjax.display.terms import Terms, notable_attributes, short_name
 from pirjax.display.values import Record, Values
 

@@ -208,7 +208,7 @@ def test_ops_and_tracebacks_have_the_users_lines():
 
     first = model.__code__.co_firstlineno
     ops = paddle.jit.trace(model, InputSpec([2]), False).walk()
-    places = {op.name(): tuple(op.location)[1:] for op in ops if op.location}
+    places = {op.name(): op.location[1:3] for op in ops if op.location}
     for name, offset in ("while", 1), ("if", 2), ("sin", 3):
         assert places[f"pd_op.{name}"] == (first + offset, model.__qualname__)
     with pytest.raises(ValueError, match="matmul") as raised:
