@@ -19,6 +19,7 @@ from paddleseg.transforms import Compose
 iterations, first = int(sys.argv[1]), Path("../first.pdparams")
 criteria = [manager.LOSSES[name]() for name in sys.argv[2:]]
 builder = SegBuilder(Config(str(Path(__file__).with_name("config.yml")), iters=iterations))
+paddle.seed(0)
 model = builder.model
 if not first.exists():
     paddle.save(model.state_dict(), str(first))

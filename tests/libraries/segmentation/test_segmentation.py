@@ -19,7 +19,8 @@ numpy.save(sys.argv[2], paddle.jit.load(sys.argv[1])(paddle.to_tensor(image)).nu
 @pytest.fixture(scope="module")
 def runs(tmp_path_factory):
     sides = environments("segmentation", tmp_path_factory.mktemp("segmentation"))
-    return {side: jobs.run_script(side, 3) for side in sides}
+    # At a third step, Paddle's own losses move by 0.5% if the first weights move by one last bit.
+    return {side: jobs.run_script(side, 2) for side in sides}
 
 
 def predictions(side):
@@ -29,7 +30,7 @@ def predictions(side):
 
 def test_training_gives_paddles_losses(runs):
     wanted, found = (report["losses"] for report in runs.values())
-    assert len(wanted) == 9
+    assert len(wanted) == 6
     np.testing.assert_allclose(found, wanted, rtol=1e-3)
 
 
