@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import threading
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache, partial
 from typing import Any, ClassVar, NamedTuple, TypeAlias
@@ -71,6 +71,8 @@ class Kernel:
         body_key: Gives what identifies `body` in another process, or None if nothing does.
         metas: What `body` is told about each argument, if it needs to be told.
         donated: The positions of the arguments that XLA may write over.
+        updates: For an argument's position, that of the result which replaces it in the next call.
+            On a mesh, the result is split as the argument is, so that call needs no other code.
         may_be_quick: Whether it is one op, for which compiling soon counts more than for a program.
         cause: Why it is needed, for the user. With None, the arguments' shapes are given.
     """
@@ -83,12 +85,14 @@ class Kernel:
         metas: Sequence[Meta | None] = (),
         *,
         donated: Sequence[int] = (),
+        updates: Mapping[int, int] | None = None,
         may_be_quick: bool = False,
         cause: str | None = None,
     ) -> None:
         self.compiler, self.may_be_quick, self.cause = compiler, may_be_quick, cause
         self._body, self._body_key, self._metas = body, body_key, metas
         self._donated = tuple([position + 1 for position in donated])
+        self._updates = (updates or {}) if compiler.options.mesh else {}
         self._launchers: dict[Backend, Launcher] = {}
         # A fork may copy a lock that is held, so each backend has its own.
         self._locks: defaultdict[Backend, threading.Lock] = defaultdict(threading.Lock)
@@ -147,9 +151,14 @@ class Kernel:
         key = self._body_key()
         return key and key.extended(types, self.compiler.options, self.may_be_quick, settings)
 
-    def jit(self) -> Any:
-        """The kernel as a new `jax.jit` function. Its traces are freed with it."""
+    def jit(self, arguments: Sequence[Any] = ()) -> Any:
+        """The kernel as a new `jax.jit` function. Its traces are freed with it.
+
+        With `arguments`, a key and then arrays, it is for arrays that are split like those.
+        """
         body, metas, options = self._body, self._metas, self.compiler.options
+        updates = self._updates.items() if arguments else ()
+        shardings = {result: getattr(arguments[at + 1], "sharding", None) for at, result in updates}
 
         def pirjax_kernel(key: Array | None, *arrays: Any) -> KernelOutput:
             state = LoweringState(ActualSizes(), options, key)
@@ -158,6 +167,9 @@ class Kernel:
             exact_metas = {i: result.exact_meta for i, result in padded.items()}
             info = _OutputInfo([result.meta for result in results], exact_metas, state.failures)
             outputs = [padded.get(i, result).array for i, result in enumerate(results)]
+            for i, sharding in shardings.items():
+                if isinstance(sharding, jax.sharding.NamedSharding):
+                    outputs[i] = jax.lax.with_sharding_constraint(outputs[i], sharding)
             return outputs, {i: result.counts for i, result in padded.items()}, state.status, info
 
         return jax.jit(pirjax_kernel, donate_argnums=self._donated)
@@ -237,7 +249,7 @@ def _indices(sharding: Any, shape: tuple[int, ...]) -> str:
 
 
 def _lower(kernel: Kernel, arguments: list[Any]) -> Any:
-    traced = kernel.jit().trace(*arguments)
+    traced = kernel.jit(arguments).trace(*arguments)
     _require_addressable(traced.jaxpr.jaxpr)
     return traced.lower()
 

@@ -6,8 +6,6 @@ from collections.abc import Mapping, Sequence
 from functools import cache, cached_property, lru_cache, partial
 from typing import Any
 
-from jax.experimental.shard_alike import shard_alike
-
 from pirjax.compiler.ir import Operation, Value
 from pirjax.compiler.ops import LoweringState, Program, draws, opdef_of
 from pirjax.compiler.ops.registry import is_built_in, is_replaced
@@ -149,12 +147,10 @@ class OptimizedProgram:
     def _as_kernel(self, updates: Mapping[int, int]) -> Kernel:
         def body(state: LoweringState, arguments: list[RuntimeValue]) -> list[RuntimeValue]:
             results = self.plan.inline(state, self.bind([x.array for x in arguments]))
-            for position, result in updates.items() if state.options.mesh else ():
-                new, _ = shard_alike(results[result].array, arguments[position].array)
-                results[result] = results[result]._replace(array=new)
             return kept_on_failure(state, arguments, results, updates)
 
-        return Kernel(self.compiler, body, partial(self.cache_key, updates), donated=list(updates))
+        key = partial(self.cache_key, updates)
+        return Kernel(self.compiler, body, key, donated=list(updates), updates=updates)
 
     def cache_key(self, part: object, *details: object) -> CacheKey | None:
         """Identifies a segment of this program, or another kernel that `part` describes."""

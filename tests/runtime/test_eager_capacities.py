@@ -31,7 +31,9 @@ def traced(monkeypatch):
     """Gets each kernel that is traced. None is kept from other tests."""
     kernels, jit = [], Kernel.jit
     forget_kernels(monkeypatch)
-    monkeypatch.setattr(Kernel, "jit", lambda self: kernels.append(self) or jit(self))
+    monkeypatch.setattr(
+        Kernel, "jit", lambda self, *given: kernels.append(self) or jit(self, *given)
+    )
     return kernels
 
 
