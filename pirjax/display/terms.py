@@ -7,6 +7,7 @@ import os
 from contextlib import suppress
 
 from pirjax.compiler.ir import Location, Operation, Value
+from pirjax.compiler.ir.layers import STRUCT_NAME
 from pirjax.compiler.ir.printer import Printer, format_attribute
 from pirjax.compiler.ops import OpDef, Program, without_data
 from pirjax.compiler.passes.shapes import LITERALS
@@ -15,7 +16,7 @@ from pirjax.errors import PirjaxError
 from pirjax.frontend.calls.compiled import require_program
 
 _BOOKKEEPING = frozenset(
-    ["stop_gradient", "persistable", "trainable", "place", "struct_name", "dims", "col", "shape"]
+    ["stop_gradient", "persistable", "trainable", "place", STRUCT_NAME, "dims", "col", "shape"]
 )
 _LONGEST = 48
 

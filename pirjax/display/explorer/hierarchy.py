@@ -11,7 +11,7 @@ from typing import Literal, TypeAlias
 
 from pirjax.compiler.ir import Block, Operation
 from pirjax.compiler.ops import Program
-from pirjax.display.layers import constant_ops, layer_paths, weights_used
+from pirjax.display.layers import constant_ops, is_boundary, layer_paths, weights_used
 from pirjax.display.terms import region_name, short_name
 
 _MOST_AT_TOP = 12
@@ -56,7 +56,7 @@ class Hierarchy:
         self.constants = constant_ops(program)
         self.paths = layer_paths(program)
         top = [op for op in program.global_block().ops if op not in self.constants]
-        body = [op for op in top if not (op.has("input") or op.has("output"))]
+        body = [op for op in top if not is_boundary(op)]
         self.nodes: list[Node] = [
             *self._boundary("inputs", [op for op in top if op.has("input")]),
             *self._sections(_without_wrapper(self._layers(body, 0)), _MOST_AT_TOP),
